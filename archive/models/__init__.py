@@ -1,0 +1,48 @@
+"""The tables, one file to a concept. Only `archive.curation` writes to them."""
+
+from .accounts import Ability, Role, User
+from .claims import Claim
+from .events import Event
+from .history import Action, HistoryEntry
+from .imports import Import
+from .labels import LabelWord, PersonLabel
+from .own_fields import OwnField
+from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSource, PublicWord
+from .revision import Revision
+from .settings import ArchiveSettings
+from .sources import Source, SourceKind
+from .states import State
+from .tags import Tag, TaggedEvent, TaggedVictim
+from .victims import Basis, Hold, Victim
+
+__all__ = [
+    "Ability",
+    "Action",
+    "ArchiveSettings",
+    "Basis",
+    "Claim",
+    "Event",
+    "Gone",
+    "HistoryEntry",
+    "Hold",
+    "Import",
+    "LabelWord",
+    "OwnField",
+    "PersonLabel",
+    "PublicCitation",
+    "PublicEvent",
+    "PublicPart",
+    "PublicPerson",
+    "PublicSource",
+    "PublicWord",
+    "Revision",
+    "Role",
+    "Source",
+    "SourceKind",
+    "State",
+    "Tag",
+    "TaggedEvent",
+    "TaggedVictim",
+    "User",
+    "Victim",
+]

@@ -1,0 +1,76 @@
+"""The people who keep the archive, and what each may do. Accounts are deactivated, never deleted."""
+
+from enum import Enum, auto
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from .columns import one_of
+
+
+class Role(models.TextChoices):
+    CONTRIBUTOR = "contributor", _("Contributor")
+    REVIEWER = "reviewer", _("Reviewer")
+    ADMINISTRATOR = "administrator", _("Administrator")
+
+
+class Ability(Enum):
+    PROPOSE = auto()
+    REVIEW = auto()
+    ADMINISTER = auto()
+    SEE_CONFIDENTIAL = auto()
+
+
+_ABILITIES: dict[str, set[Ability]] = {
+    Role.CONTRIBUTOR: {Ability.PROPOSE},
+    Role.REVIEWER: {Ability.PROPOSE, Ability.REVIEW},
+    Role.ADMINISTRATOR: {Ability.PROPOSE, Ability.REVIEW, Ability.ADMINISTER},
+}
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+    def people(self) -> models.QuerySet["User"]:
+        """Every account but the Operator's."""
+        return self.filter(is_operator=False)
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(_("username"), max_length=150, unique=True, validators=[UnicodeUsernameValidator()])
+    name = models.CharField(_("name"), max_length=150, blank=True)
+    role = models.CharField(_("role"), max_length=20, choices=Role, default=Role.CONTRIBUTOR)
+    sees_confidential = models.BooleanField(_("may see confidential sources"), default=False)
+    is_active = models.BooleanField(_("active"), default=True)
+    # The built-in account that commands act as. Nobody can sign in to it.
+    is_operator = models.BooleanField(default=False, editable=False)
+    joined_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            one_of("role", Role.values, "user_role_known"),
+            models.UniqueConstraint(Lower("username"), name="user_name_unique_in_any_case"),
+            models.UniqueConstraint(fields=["is_operator"], condition=models.Q(is_operator=True), name="one_operator"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.username
+
+    def may(self, ability: Ability) -> bool:
+        if not self.is_active:
+            return False
+        return self.sees_confidential if ability is Ability.SEE_CONFIDENTIAL else ability in _ABILITIES[self.role]
+
+    @property
+    def is_staff(self) -> bool:
+        """Lets the account into the admin."""
+        return self.is_active and not self.is_operator

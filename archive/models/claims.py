@@ -1,0 +1,95 @@
+"""What one source says of one person or event.
+
+A trigger, made in the migrations, refuses any change to what a reviewed claim says: a correction is a new claim.
+"""
+
+from django.db import models
+from django.db.models import F, Q
+
+from archive.values.settling import ClaimState
+
+from .accounts import User
+from .columns import one_of, where_set
+from .events import Event
+from .imports import Import
+from .sources import Source
+from .victims import Victim
+
+QUOTATION_LIMIT = 600
+LOCATOR_LIMIT = 300
+
+
+class Claim(models.Model):
+    id = models.BigIntegerField(primary_key=True)  # From Revision.take_claim_ids.
+    victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="claims")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="claims", db_index=False)
+
+    field = models.CharField(max_length=40)
+    # The two halves of `Value.store()`. The value is empty where the source says "not known" or "withheld".
+    value = models.TextField(blank=True)
+    detail = models.TextField(blank=True)  # A JSON object, or empty.
+    # `Value.bounds()`: YYYYMMDD for a date, days for an age, people for a toll.
+    lowest = models.BigIntegerField(null=True)
+    highest = models.BigIntegerField(null=True)
+    linked_event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="links", db_index=False)
+    wording = models.TextField(blank=True)  # As found. Never public.
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="claims")
+    locator = models.CharField(max_length=LOCATOR_LIMIT, blank=True)
+    quotation = models.CharField(max_length=QUOTATION_LIMIT, blank=True)
+    attributed_to = models.CharField(max_length=LOCATOR_LIMIT, blank=True)
+    inferred = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=10, default=ClaimState.PROPOSED.value)
+    shown = models.BooleanField(null=True)  # A reviewer's exception to the field's privacy.
+    position = models.BigIntegerField()
+    corrects = models.ForeignKey("self", models.RESTRICT, null=True, related_name="corrections", db_index=False)
+    superseded_by = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+", db_index=False)
+    reason = models.TextField(blank=True)  # Why it corrects another. Never public.
+
+    batch = models.ForeignKey(Import, models.PROTECT, null=True, related_name="claims")
+    entered_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    entered_at = models.DateTimeField()
+    reviewed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    reviewed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            where_set("event", "claim_event"),
+            where_set("linked_event", "claim_linked_event"),
+            where_set("corrects", "claim_corrects"),
+            where_set("superseded_by", "claim_superseded_by"),
+        ]
+        constraints = [
+            one_of("state", ClaimState, "claim_state_known"),
+            models.CheckConstraint(
+                condition=Q(victim__isnull=False, event__isnull=True) | Q(victim__isnull=True, event__isnull=False),
+                name="claim_has_one_subject",
+            ),
+            models.CheckConstraint(condition=~Q(field="") & ~Q(value="", detail=""), name="claim_says_something"),
+            models.CheckConstraint(condition=Q(lowest__lte=F("highest")), name="claim_bounds_in_order"),
+            models.CheckConstraint(
+                condition=~Q(field="toll") | Q(event__isnull=False, lowest__isnull=False, lowest__gte=0),
+                name="toll_counts_an_event",
+            ),
+            models.CheckConstraint(
+                condition=Q(field__in=["event", "related"], linked_event__isnull=False, linked_event=F("value"))
+                | (~Q(field__in=["event", "related"]) & Q(linked_event__isnull=True)),
+                name="claim_link_matches_value",
+            ),
+            models.CheckConstraint(
+                condition=Q(state="proposed", reviewed_by__isnull=True, reviewed_at__isnull=True)
+                | (~Q(state="proposed") & Q(reviewed_by__isnull=False, reviewed_at__isnull=False)),
+                name="reviewed_claim_has_reviewer",
+            ),
+            models.CheckConstraint(
+                condition=Q(state="superseded", superseded_by__isnull=False)
+                | (~Q(state="superseded") & Q(superseded_by__isnull=True)),
+                name="superseded_claim_has_successor",
+            ),
+            models.CheckConstraint(condition=~Q(superseded_by=F("id")), name="claim_not_its_own_successor"),
+            models.CheckConstraint(condition=Q(corrects__isnull=True) | ~Q(reason=""), name="correction_has_reason"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Claim {self.pk}"

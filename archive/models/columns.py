@@ -1,0 +1,48 @@
+"""Columns that behave alike on SQLite and PostgreSQL, and the permanent ids that records carry."""
+
+import secrets
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+ID_LENGTH = 10
+# No vowels, so an id spells no word, and nothing that is misread when copied by hand.
+_LETTERS = "bcdfghjkmnpqrstvwxz"
+_ALPHABET = _LETTERS + "23456789"
+
+_CharField = models.CharField[str, str] if TYPE_CHECKING else models.CharField
+
+
+def new_id() -> str:
+    """A random id. It starts with a letter, so that no spreadsheet takes it for a number."""
+    number, first = divmod(secrets.randbits(96), len(_LETTERS))
+    characters = [_LETTERS[first]]
+    for _ in range(ID_LENGTH - 1):
+        number, digit = divmod(number, len(_ALPHABET))
+        characters.append(_ALPHABET[digit])
+    return "".join(characters)
+
+
+class KeyField(_CharField):  # type: ignore[misc,valid-type,unused-ignore]
+    """Text that is ordered byte by byte, whatever the database's locale."""
+
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
+        # Spelled out, because for "varchar" Django adds a second index that bytewise text has no use for.
+        return f"character varying({self.max_length})"
+
+    def db_parameters(self, connection: BaseDatabaseWrapper) -> Any:
+        return {**super().db_parameters(connection), "collation": "C" if connection.vendor == "postgresql" else None}
+
+
+def id_column() -> KeyField:
+    return KeyField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
+
+
+def one_of(column: str, values: Any, name: str) -> models.CheckConstraint:
+    return models.CheckConstraint(condition=models.Q(**{f"{column}__in": [str(each) for each in values]}), name=name)
+
+
+def where_set(column: str, name: str) -> models.Index:
+    """An index for a column that is nearly always empty."""
+    return models.Index(fields=[column], condition=models.Q(**{f"{column}__isnull": False}), name=name)

@@ -1,0 +1,34 @@
+"""What happened: an attack, a disaster, a war. Its dates, account and tolls are claims."""
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
+from taggit.managers import TaggableManager
+
+from .accounts import User
+from .columns import id_column, one_of
+from .states import State
+from .tags import TaggedEvent
+
+
+class Event(models.Model):
+    id = id_column()
+    title = models.CharField(_("title"), max_length=300)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="parts")
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    # The scope (folded) of the toll that counts the people remembered here. It outlives corrections to the figure.
+    leading_scope = models.TextField(blank=True)
+    entered_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    entered_at = models.DateTimeField()
+
+    tags = TaggableManager(through=TaggedEvent, blank=True)
+
+    class Meta:
+        constraints = [
+            one_of("state", State.values, "event_state_known"),
+            models.CheckConstraint(condition=~Q(title=""), name="event_has_title"),
+            models.CheckConstraint(condition=~Q(parent=F("id")), name="event_not_part_of_itself"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Event {self.pk}"

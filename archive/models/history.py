@@ -1,0 +1,69 @@
+"""Who did what to which record, when and why. An entry holds ids, not names."""
+
+from enum import StrEnum
+
+from django.db import models
+
+from .accounts import User
+from .columns import where_set
+from .events import Event
+from .sources import Source
+from .victims import Victim
+
+
+class Action(StrEnum):
+    ADDED = "added"
+    EDITED = "edited"
+    PROPOSED = "proposed"
+    ACCEPTED = "accepted"
+    DISPUTED = "disputed"
+    REJECTED = "rejected"
+    SUPERSEDED = "superseded"
+    REOPENED = "reopened"
+    SHOWN = "shown"
+    HIDDEN = "hidden"
+    TAGGED = "tagged"
+    UNTAGGED = "untagged"
+    BASIS_RECORDED = "basis-recorded"
+    CONSENT_RECORDED = "consent-recorded"
+    CONSENT_ENDED = "consent-ended"
+    WAIT_PASSED = "wait-passed"
+    HELD = "held"
+    HOLD_LIFTED = "hold-lifted"
+    PUBLISHED = "published"
+    WITHDRAWN = "withdrawn"
+    RETRACTED = "retracted"
+    REINSTATED = "reinstated"
+    TOLL_CHOSEN = "toll-chosen"
+    IMPORTED = "imported"
+    SETTINGS_CHANGED = "settings-changed"
+    FIELD_CHANGED = "field-changed"
+    TAG_CHANGED = "tag-changed"
+    ACCOUNT_CHANGED = "account-changed"
+
+
+class HistoryEntry(models.Model):
+    at = models.DateTimeField()
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    action = models.CharField(max_length=30)
+    # None of the three is set for a change to the archive as a whole.
+    victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="history")
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="history", db_index=False)
+    source = models.ForeignKey(Source, models.CASCADE, null=True, related_name="history", db_index=False)
+    reason = models.TextField(blank=True)
+    # Ids of claims and the like. For an edit, "changes" gives each column's value before and after.
+    detail = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [where_set("event", "history_event"), where_set("source", "history_source")]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(victim=None, event=None)
+                | models.Q(victim=None, source=None)
+                | models.Q(event=None, source=None),
+                name="history_has_at_most_one_subject",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"History entry {self.pk}"

@@ -1,0 +1,46 @@
+"""How moderators' lists show and find a person. Private, and derived from the claims at every change."""
+
+from django.db import models
+from django.db.models import Q
+
+from archive.values.names import SORT_KEY_LIMIT
+
+from .columns import KeyField
+from .events import Event
+from .victims import Victim
+from .words import Word
+
+
+class PersonLabel(models.Model):
+    victim = models.OneToOneField(Victim, models.CASCADE, primary_key=True, related_name="label")
+    name = models.TextField(blank=True)
+    sort_key = KeyField(max_length=SORT_KEY_LIMIT)
+    # What tells namesakes apart, as stored values.
+    born = models.TextField(blank=True)
+    died = models.TextField(blank=True)
+    age = models.TextField(blank=True)
+    outcome = models.TextField(blank=True)
+    event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+", db_index=False)
+    # What the person needs from a reviewer.
+    waiting = models.BooleanField()
+    conflict = models.BooleanField()
+    ready = models.BooleanField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["sort_key", "victim"], name="label_order"),
+            *(
+                models.Index(fields=["sort_key", "victim"], condition=Q(**{need: True}), name=f"label_{need}")
+                for need in ("waiting", "conflict", "ready")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Label of {self.pk}"
+
+
+class LabelWord(Word):
+    person = models.ForeignKey(PersonLabel, models.DO_NOTHING, related_name="+", db_constraint=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["word", "person"], name="label_word")]

@@ -1,0 +1,86 @@
+"""Public records: all that any public outlet may read. Derived, and written only by `archive.public.building`.
+
+The tables that link to a record carry no database constraint, so that a record can be replaced in one statement.
+"""
+
+from django.db import models
+from django.db.models import Q
+
+from archive.values.names import SORT_KEY_LIMIT
+
+from .columns import ID_LENGTH, KeyField, where_set
+from .words import Word
+
+
+class PublicRecord(models.Model):
+    id = KeyField(primary_key=True, max_length=ID_LENGTH)
+    sort_key = KeyField(max_length=SORT_KEY_LIMIT)
+    revision = models.BigIntegerField()  # The public revision at which the document last changed.
+
+    class Meta:
+        abstract = True
+
+
+class PublicPerson(PublicRecord):
+    named = models.BooleanField()
+    outcome = models.CharField(max_length=20, blank=True)  # Empty where it is disputed.
+    year = models.BigIntegerField(null=True)  # Of the death or disappearance.
+    stale = models.BooleanField(default=False)  # Never served as it is.
+    # Last, so that SQLite reads the other columns without walking through it.
+    document = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["sort_key", "id"], condition=Q(stale=False), name="public_person_order")]
+
+
+class PublicEvent(PublicRecord):
+    parent_id = KeyField(max_length=ID_LENGTH, blank=True, db_index=True)
+    search_text = models.TextField()  # The folded title.
+    document = models.TextField()
+
+
+class PublicSource(PublicRecord):
+    document = models.TextField()
+
+
+class PublicPart(models.Model):
+    """A person is remembered under an event, directly or through one of its parts."""
+
+    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="parts", db_constraint=False)
+    event_id = KeyField(max_length=ID_LENGTH)
+    sort_key = KeyField(max_length=SORT_KEY_LIMIT)
+
+    class Meta:
+        indexes = [models.Index(fields=["event_id", "sort_key", "person"], name="public_part_order")]
+
+
+class PublicCitation(models.Model):
+    """A public person or event cites a source. A source is public only for as long as one does."""
+
+    source_id = KeyField(max_length=ID_LENGTH)
+    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, null=True, related_name="cited", db_constraint=False)
+    event = models.ForeignKey(
+        PublicEvent, models.DO_NOTHING, null=True, related_name="cited", db_constraint=False, db_index=False
+    )
+    sort_key = KeyField(max_length=SORT_KEY_LIMIT)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["source_id", "sort_key", "person"], name="public_citation_order"),
+            where_set("event", "public_citation_event"),
+        ]
+
+
+class PublicWord(Word):
+    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["word", "person"], name="public_word")]
+
+
+class Gone(models.Model):
+    """An address that was public once. It says nothing of what stood there."""
+
+    id = KeyField(primary_key=True, max_length=ID_LENGTH)
+    kind = models.CharField(max_length=10)  # person, event or source
+    revision = models.BigIntegerField()

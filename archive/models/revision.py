@@ -1,0 +1,35 @@
+"""The one row that orders all writers, and tells readers when anything public has changed."""
+
+import secrets
+
+from django.db import models
+
+
+class Revision(models.Model):
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    written = models.BigIntegerField(default=0)
+    public = models.BigIntegerField(default=0)
+    # Changes with `public`. It is random, so that a restored archive never repeats an ETag for other content.
+    stamp = models.CharField(max_length=16, default="")
+    # Claim ids are handed out here, so that a batch knows its ids before it is inserted.
+    last_claim = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_revision")]
+
+    @classmethod
+    def lock(cls) -> None:
+        """Wait for every earlier writer. The lock is held until the transaction ends."""
+        if not cls.objects.update(written=models.F("written") + 1):
+            cls.objects.get_or_create(id=1)
+            cls.lock()
+
+    @classmethod
+    def advance_public(cls) -> None:
+        cls.objects.update(public=models.F("public") + 1, stamp=secrets.token_hex(8))
+
+    @classmethod
+    def take_claim_ids(cls, count: int) -> range:
+        cls.objects.update(last_claim=models.F("last_claim") + count)
+        last = cls.objects.values_list("last_claim", flat=True).get()
+        return range(last - count + 1, last + 1)

@@ -1,0 +1,30 @@
+"""What the archive is called, and the rules that its administrators have chosen."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+LONGEST_WAIT = 3650
+
+
+class ArchiveSettings(models.Model):
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    name = models.CharField(_("name of the memorial"), max_length=120, default="Memorial")
+    introduction = models.TextField(_("introduction"), max_length=2000, blank=True)
+    method = models.TextField(_("how you work"), max_length=20_000, blank=True)
+    inclusion_rule = models.TextField(_("who is remembered here"), max_length=5000, blank=True)
+    support = models.TextField(_("where to find support"), max_length=5000, blank=True)
+    contact = models.CharField(_("how to reach the moderators"), max_length=300, blank=True)
+    waiting_days = models.PositiveSmallIntegerField(_("waiting period, in days"), default=14)
+    second_review = models.BooleanField(_("every fact needs a second person's review"), default=False)
+    # True for the example, whose every page says so.
+    invented = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(id=1), name="one_settings_row"),
+            models.CheckConstraint(condition=models.Q(waiting_days__lte=LONGEST_WAIT), name="wait_within_ten_years"),
+        ]
+
+    @classmethod
+    def load(cls) -> "ArchiveSettings":
+        return cls.objects.first() or cls()

@@ -1,0 +1,48 @@
+"""Where a claim comes from. Whatever is not known about a source stays empty, and is never invented."""
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
+
+from .accounts import User
+from .columns import id_column, one_of
+
+
+class SourceKind(models.TextChoices):
+    NEWS = "news", _("News report")
+    OFFICIAL = "official", _("Official record")
+    TESTIMONY = "testimony", _("Testimony")
+    FAMILY = "family", _("Family statement")
+    LIST = "list", _("List")
+    BOOK = "book", _("Book")
+    PHOTOGRAPH = "photograph", _("Photograph")
+    PERSONAL = "personal", _("Personal knowledge")
+    OTHER = "other", _("Document")
+
+
+class Source(models.Model):
+    id = id_column()
+    kind = models.CharField(_("kind"), max_length=20, choices=SourceKind, default=SourceKind.OTHER)
+    title = models.CharField(_("title"), max_length=500)
+    author = models.CharField(_("author"), max_length=300, blank=True)
+    publisher = models.CharField(_("publisher"), max_length=300, blank=True)
+    date = models.CharField(_("date"), max_length=40, blank=True)  # EDTF
+    url = models.CharField(_("web address"), max_length=2000, blank=True)
+    # A reprinted story counts once, as the source it came from.
+    derives_from = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="derived")
+    confidential = models.BooleanField(_("confidential"), default=False)
+    retracted_at = models.DateTimeField(null=True, blank=True)
+    note = models.TextField(_("private note"), blank=True)
+    entered_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    entered_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["title"], name="source_title")]
+        constraints = [
+            one_of("kind", SourceKind.values, "source_kind_known"),
+            models.CheckConstraint(condition=~Q(title=""), name="source_has_title"),
+            models.CheckConstraint(condition=~Q(derives_from=F("id")), name="source_not_from_itself"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Source {self.pk}"

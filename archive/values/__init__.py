@@ -1,0 +1,1 @@
+"""Dates, ages, names, counts and the field registry. Nothing here touches the database."""

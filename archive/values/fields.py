@@ -1,0 +1,154 @@
+"""The field registry. Forms, the importer, public records, the API and the docs' table all read it."""
+
+import datetime
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from .age_reading import read_age
+from .ages import Age
+from .base import Absent, Detail, Value
+from .choices import Choice, Label, Outcome, Sex
+from .counts import GroupAge, Toll
+from .date_reading import DateOrder, read_date
+from .dates import Date, Period
+from .edtf import number_of
+from .errors import BadValue
+from .names import Name
+from .texts import EventLink, Line, Moment, Paragraph
+from .wording import tidy
+
+
+class About(StrEnum):
+    """What a claim can be about."""
+
+    PERSON = "person"
+    EVENT = "event"
+
+
+class Privacy(StrEnum):
+    PUBLIC = "public"
+    PRIVATE = "private"  # Until a reviewer says otherwise.
+    NEVER = "never"  # Nobody can make it public.
+
+
+VALUE_TYPES: Mapping[str, type[Value]] = {
+    "name": Name,
+    "date": Date,
+    "period": Period,
+    "age": Age,
+    "outcome": Outcome,
+    "sex": Sex,
+    "line": Line,
+    "paragraph": Paragraph,
+    "event": EventLink,
+    "toll": Toll,
+    "group-age": GroupAge,
+    "moment": Moment,
+}
+
+
+def restore(type_name: str, text: str, detail: Detail) -> Value:
+    """A stored value of the named type."""
+    return (VALUE_TYPES[type_name] if text else Absent).restore(text, detail)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    key: str
+    label: Label
+    type: str
+    many: bool = False
+    privacy: Privacy = Privacy.PUBLIC
+    own: bool = False  # Added by the archive's administrator.
+
+    def read(self, text: str, order: DateOrder | None = None) -> Value:
+        """The value that one piece of text states. Tolls and the like have several parts, and are not read here."""
+        kind = VALUE_TYPES[self.type]
+        if issubclass(kind, Date):
+            return kind.parse(read_date(text, order).edtf)
+        if kind is Age:
+            return read_age(text)
+        if issubclass(kind, Choice):
+            key = tidy(text).lower().replace(" ", "-")
+            return kind(key if key in kind.LABELS else text).checked()
+        if issubclass(kind, Name | Line | Moment):
+            return kind(text).checked()
+        raise BadValue(gettext("%s cannot be given as one piece of text.") % self.label)
+
+    def check(self, value: Value, today: datetime.date) -> Value:
+        """The value as it is fit to be kept in this field, or BadValue."""
+        if isinstance(value, Absent):
+            # An outcome that nobody knows is "not established", and the gate depends on there being one.
+            if self.type in ("outcome", "event", "toll", "group-age", "moment"):
+                raise BadValue(gettext("%s cannot be recorded as not known or withheld.") % self.label)
+        elif type(value) is not VALUE_TYPES[self.type]:
+            raise BadValue(gettext("%s does not take that kind of value.") % self.label)
+        # It is already tomorrow somewhere.
+        elif isinstance(value, Date) and (value.earliest or 0) > number_of(today + datetime.timedelta(days=1)):
+            raise BadValue(gettext("“%s” is in the future.") % value.words())
+        return value.checked()
+
+
+PERSON_FIELDS = (
+    Field("name", _("Name"), "name", many=True),
+    Field("outcome", _("What happened"), "outcome"),
+    Field("event", _("Event"), "event", many=True),
+    Field("born", _("Born"), "date"),
+    Field("born.place", _("Place of birth"), "line"),
+    Field("detained", _("Detained"), "date"),
+    Field("detained.place", _("Where detained"), "line"),
+    Field("disappeared", _("Disappeared"), "date"),
+    Field("disappeared.place", _("Where last seen"), "line"),
+    Field("died", _("Died"), "date"),
+    Field("died.place", _("Place of death"), "line"),
+    Field("found", _("Found"), "date"),
+    Field("found.place", _("Where found"), "line"),
+    Field("age", _("Age"), "age"),
+    Field("sex", _("Sex"), "sex"),
+    Field("home", _("Home"), "line"),
+    Field("occupation", _("Work"), "line", many=True),
+    Field("story", _("Life story"), "paragraph", many=True),
+    Field("tribute", _("Words of remembrance"), "paragraph", many=True),
+    Field("cause", _("Circumstances"), "paragraph", many=True, privacy=Privacy.PRIVATE),
+    Field("ref", _("Number in the list"), "line", many=True, privacy=Privacy.NEVER),
+    Field("note", _("Private note"), "paragraph", many=True, privacy=Privacy.NEVER),
+)
+EVENT_FIELDS = (
+    Field("date", _("When"), "period"),
+    Field("place", _("Where"), "line"),
+    Field("account", _("What happened"), "paragraph", many=True),
+    Field("toll", _("How many people"), "toll", many=True),
+    Field("ages", _("Their ages"), "group-age", many=True),
+    Field("timeline", _("Remembrance"), "moment", many=True),
+    Field("support", _("Where to find support"), "paragraph", many=True),
+    Field("related", _("Related event"), "event", many=True),
+    Field("cause", _("Circumstances"), "paragraph", many=True, privacy=Privacy.PRIVATE),
+    Field("note", _("Private note"), "paragraph", many=True, privacy=Privacy.NEVER),
+)
+# Shown only for someone whose death is settled.
+DEATH_FIELDS = frozenset({"died", "died.place"})
+
+
+class Registry:
+    """The built-in fields, with an archive's own fields for people after them."""
+
+    def __init__(self, own: Iterable[Field] = ()) -> None:
+        self._fields = {
+            About.PERSON: {field.key: field for field in (*PERSON_FIELDS, *own)},
+            About.EVENT: {field.key: field for field in EVENT_FIELDS},
+        }
+
+    def of(self, about: About) -> Mapping[str, Field]:
+        return self._fields[about]
+
+    def get(self, about: About, key: str) -> Field:
+        if key not in self._fields[about]:
+            raise BadValue(gettext("There is no field called “%s”.") % key)
+        return self._fields[about][key]
+
+
+BUILT_IN = Registry()

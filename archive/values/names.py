@@ -1,0 +1,87 @@
+"""A name is one string, as written. The forms in which names are compared are derived, and never displayed."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from .base import Detail, Stored, Value, stored
+from .errors import BadValue
+from .wording import fold, language_tag, required, tidy, words_of
+
+NAME_LIMIT = 300
+SORT_KEY_LIMIT = 120
+
+# In the order in which they are chosen to lead a page.
+NAME_KINDS = {
+    "full": gettext_lazy("Full name"),
+    "as-printed": gettext_lazy("Name as printed"),
+    "birth": gettext_lazy("Name at birth"),
+    "married": gettext_lazy("Married name"),
+    "nickname": gettext_lazy("Nickname"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Value):
+    text: str
+    kind: str = "full"
+    language: str = ""
+    sort_form: str = ""
+    pronunciation: str = ""
+
+    @classmethod
+    def from_parts(cls, given: str, family: str, language: str = "") -> Self:
+        """One name from a list's separate columns, sorted by the family name."""
+        given, family = tidy(given), tidy(family)
+        return cls(f"{given} {family}".strip(), "full", language, f"{family}, {given}" if given and family else "")
+
+    @classmethod
+    def restore(cls, text: str, detail: Detail) -> Self:
+        return cls(text, **detail)
+
+    def store(self) -> Stored:
+        return stored(
+            self.text,
+            kind=self.kind,
+            language=self.language,
+            sort_form=self.sort_form,
+            pronunciation=self.pronunciation,
+        )
+
+    def checked(self) -> Self:
+        if self.kind not in NAME_KINDS:
+            raise BadValue(_("“%s” is not a kind of name.") % self.kind)
+        text = required(self.text, NAME_LIMIT)
+        if not any(character.isalpha() for character in text):
+            raise BadValue(_("“%s” has no letters, so it is not a name.") % text)
+        return replace(
+            self,
+            text=text,
+            language=language_tag(self.language),
+            sort_form=tidy(self.sort_form, NAME_LIMIT + 1),
+            pronunciation=tidy(self.pronunciation, NAME_LIMIT),
+        )
+
+    def words(self) -> str:
+        return self.text
+
+    def identity(self) -> Hashable:
+        return self.text.casefold()
+
+    def vagueness(self) -> float:
+        # Of two equal names, lead with the one not in capitals, then the one that says more about itself.
+        return 10 * self.text.isupper() - sum(map(bool, (self.language, self.sort_form, self.pronunciation)))
+
+    def rank(self) -> int:
+        return list(NAME_KINDS).index(self.kind)
+
+    def sort_key(self) -> str:
+        """Orders names byte by byte, and so alike on every database."""
+        return " ".join(f"{fold(part)} " for part in (self.sort_form or self.text).split(",")).strip()[:SORT_KEY_LIMIT]
+
+    def search_words(self) -> list[str]:
+        # "D'Arcy" is found as "darcy" and as "d arcy".
+        return words_of(f"{self.text} {self.text.replace(chr(39), ' ').replace('’', ' ')}")

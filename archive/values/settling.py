@@ -1,0 +1,118 @@
+"""Settling: fold what the sources say of one field into facts, and find where they conflict."""
+
+import datetime
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .base import Absent, Value
+from .fields import Field
+
+
+class ClaimState(StrEnum):
+    PROPOSED = "proposed"
+    ACCEPTED = "accepted"
+    DISPUTED = "disputed"
+    SUPERSEDED = "superseded"
+    REJECTED = "rejected"
+
+
+REVIEWED = (ClaimState.ACCEPTED, ClaimState.DISPUTED)
+OPEN = (ClaimState.PROPOSED, *REVIEWED)
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """Where a source says something."""
+
+    source_id: str
+    locator: str = ""
+    quotation: str = ""
+    attributed_to: str = ""
+    inferred: bool = False
+
+
+@dataclass(slots=True)
+class Statement:
+    """A claim in memory, with its value typed."""
+
+    id: int
+    field: Field
+    value: Value
+    citation: Citation
+    state: str = ClaimState.PROPOSED
+    position: int = 0  # Its place among the field's values. A correction takes the place of what it corrects.
+    shown: bool | None = None  # A reviewer's exception to the field's privacy.
+    corrects: int | None = None
+    entered_by: int | None = None
+    reviewed_by: int | None = None
+    reviewed_at: datetime.datetime | None = None
+
+    @property
+    def topic(self) -> Hashable:
+        return self.field.key, self.value.topic() if self.field.many else None
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One value, with every statement that supports it. Those that say exactly this come first."""
+
+    value: Value
+    disputed: bool
+    statements: tuple[Statement, ...]
+
+    @property
+    def field(self) -> Field:
+        return self.statements[0].field
+
+
+def contradict(first: Statement, second: Statement) -> bool:
+    """Whether the two cannot both be true. That one source did not know something contradicts no other."""
+    if first.topic != second.topic or isinstance(first.value, Absent) or isinstance(second.value, Absent):
+        return False
+    return not first.value.agrees_with(second.value)
+
+
+def _by_topic(statements: Iterable[Statement]) -> Iterable[list[Statement]]:
+    topics: dict[Hashable, list[Statement]] = {}
+    for statement in statements:
+        topics.setdefault(statement.topic, []).append(statement)
+    return topics.values()
+
+
+def conflicts(statements: Iterable[Statement]) -> list[Statement]:
+    """The open statements whose contradiction no reviewer has dealt with yet."""
+    return [
+        statement
+        for group in _by_topic(each for each in statements if each.state in OPEN)
+        if len(group) > 1
+        for statement in group
+        if any(
+            contradict(statement, other) and not statement.state == other.state == ClaimState.DISPUTED
+            for other in group
+        )
+    ]
+
+
+def settle(statements: Iterable[Statement]) -> list[Fact]:
+    """The facts that the reviewed statements amount to, in the order in which they were entered."""
+    reviewed = sorted((each for each in statements if each.state in REVIEWED), key=lambda each: each.position)
+    facts = [fact for group in _by_topic(reviewed) for fact in _settle_topic(group)]
+    known = {fact.field.key for fact in facts if not isinstance(fact.value, Absent)}
+    return [fact for fact in facts if not isinstance(fact.value, Absent) or fact.field.key not in known]
+
+
+def _settle_topic(group: Sequence[Statement]) -> list[Fact]:
+    if len(group) == 1:
+        return [Fact(group[0].value, group[0].state == ClaimState.DISPUTED, (group[0],))]
+    group = [each for each in group if not isinstance(each.value, Absent)] or group
+    # Review never leaves accepted statements in contradiction, but a source that stands again after
+    # a retraction can. Then nobody has chosen between them, and they are shown as disputed.
+    disputed = any(each.state == ClaimState.DISPUTED for each in group) or bool(conflicts(group))
+    ranked = sorted(group, key=lambda each: each.value.vagueness())
+    equal: dict[Hashable, list[Statement]] = {}
+    for statement in ranked:
+        equal.setdefault(statement.value.identity(), []).append(statement)
+    if disputed:
+        return [Fact(same[0].value, True, tuple(same)) for same in equal.values()]
+    return [Fact(ranked[0].value, False, tuple(each for same in equal.values() for each in same))]

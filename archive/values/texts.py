@@ -1,0 +1,89 @@
+"""Values that are words: a line, a paragraph, an entry in a timeline, or a link to an event."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from .base import Detail, Stored, Value, stored
+from .dates import Period
+from .wording import LINE_LIMIT, PARAGRAPH_LIMIT, language_tag, required, tidy
+
+
+@dataclass(frozen=True, slots=True)
+class Line(Value):
+    """A few words, such as a place or an occupation."""
+
+    text: str
+    language: str = ""
+    LIMIT: ClassVar[int] = LINE_LIMIT
+
+    @classmethod
+    def restore(cls, text: str, detail: Detail) -> Self:
+        return cls(text, **detail)
+
+    def store(self) -> Stored:
+        return stored(self.text, language=self.language)
+
+    def checked(self) -> Self:
+        return replace(self, text=required(self.text, self.LIMIT), language=language_tag(self.language))
+
+    def words(self) -> str:
+        return self.text
+
+    def identity(self) -> Hashable:
+        return self.text.casefold()
+
+    def vagueness(self) -> float:
+        return self.text.isupper()
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph(Line):
+    LIMIT: ClassVar[int] = PARAGRAPH_LIMIT
+
+
+@dataclass(frozen=True, slots=True)
+class Moment(Value):
+    """An entry in an event's timeline. Where the source has no date, `when` keeps what it has: "Friday evening"."""
+
+    text: str
+    date: Period | None = None
+    when: str = ""
+    language: str = ""
+
+    @classmethod
+    def restore(cls, text: str, detail: Detail) -> Self:
+        date = Period.parse(detail["date"]) if "date" in detail else None
+        return cls(text, date, detail.get("when", ""), detail.get("language", ""))
+
+    def store(self) -> Stored:
+        return stored(self.text, date=self.date.edtf if self.date else "", when=self.when, language=self.language)
+
+    def checked(self) -> Self:
+        return replace(self, text=required(self.text), when=tidy(self.when), language=language_tag(self.language))
+
+    def identity(self) -> Hashable:
+        return self.text.casefold(), self.date, self.when.casefold()
+
+    def when_words(self) -> str:
+        return self.date.words() if self.date else self.when
+
+    def words(self) -> str:
+        return f"{when}: {self.text}" if (when := self.when_words()) else self.text
+
+
+@dataclass(frozen=True, slots=True)
+class EventLink(Value):
+    """Holds an event's id alone. Whoever shows it looks the title up."""
+
+    event_id: str
+
+    @classmethod
+    def restore(cls, text: str, detail: Detail) -> Self:
+        return cls(text)
+
+    def store(self) -> Stored:
+        return Stored(self.event_id)
+
+    def words(self) -> str:
+        return self.event_id

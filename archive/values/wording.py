@@ -1,0 +1,74 @@
+"""Tidy the text that people give us, and derive the forms in which it is compared."""
+
+import re
+import unicodedata
+
+from anyascii import anyascii
+from django.utils.translation import gettext as _
+
+from .errors import BadValue
+
+LINE_LIMIT = 500
+PARAGRAPH_LIMIT = 5000
+WORD_LIMIT = 40
+
+# Controls and lone surrogates cannot be stored in both databases. Direction overrides can make text read as other text.
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
+_LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
+_APOSTROPHES = dict.fromkeys(map(ord, "'’‘ʼʻʾʿ`´"))
+_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
+
+
+def tidy(text: str, limit: int = LINE_LIMIT) -> str:
+    """The text on one line, composed (NFC), with single spaces."""
+    if _UNSTORABLE.search(text):
+        raise BadValue(_("This text holds a control character, which cannot be stored. Type it again without it."))
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = " ".join(text.split())
+    if len(text) > limit:
+        raise BadValue(
+            _("This text has %(length)d characters, and the limit is %(limit)d.")
+            % {"length": len(text), "limit": limit}
+        )
+    return text
+
+
+def required(text: str, limit: int = LINE_LIMIT) -> str:
+    """Like `tidy`, for text that must not be empty."""
+    if not (text := tidy(text, limit)):
+        raise BadValue(_("This cannot be empty."))
+    return text
+
+
+def language_tag(text: str) -> str:
+    """A language code such as "es" or "zh-Hant", or "" where the language was not stated."""
+    if (text := text.strip()) and not _LANGUAGE.fullmatch(text):
+        raise BadValue(_("“%s” is not a language code. Use one such as en, es or zh-Hant.") % text[:40])
+    return text
+
+
+def fold(text: str) -> str:
+    """The text without case, accents or punctuation, in its own script. For comparing only: never display it."""
+    text = text.translate(_APOSTROPHES)
+    if text.isascii():
+        return _NOT_A_WORD.sub(" ", text.lower()).strip()
+    kept = []
+    for character in unicodedata.normalize("NFKD", text.casefold()):
+        category = unicodedata.category(character)
+        if category[0] in "LN":
+            # Letters such as ł and ø have no decomposition, yet people type them as l and o.
+            kept.append(anyascii(character).lower() if "\x80" <= character <= "\u02af" else character)
+        elif category[0] == "M":
+            # From Devanagari on, marks are vowels and tones that belong to the spelling.
+            if "\u0900" <= character < "\u1ab0" or character in "\u3099\u309a":
+                kept.append(character)
+        elif category != "Cf":
+            kept.append(" ")
+    return " ".join(unicodedata.normalize("NFC", "".join(kept)).replace("\u0640", "").split())
+
+
+def words_of(text: str) -> list[str]:
+    """The distinct folded words of a text, in order."""
+    return list(dict.fromkeys(word[:WORD_LIMIT] for word in fold(text).split()))

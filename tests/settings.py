@@ -1,0 +1,17 @@
+"""The real settings, on a scratch data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_home = os.environ["MEMORIAL_HOME"] = tempfile.mkdtemp(prefix="memorial-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+
+from memorial.settings import *  # noqa: E402, F403
+from memorial.settings import DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, not memory, so that tests meet the locking that a real archive has.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}
