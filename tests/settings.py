@@ -1,4 +1,4 @@
-"""The real settings, on a scratch data folder."""
+"""The real settings, on a scratch data folder, and on PostgreSQL only if TEST_DATABASE_URL names one."""
 
 import atexit
 import os
@@ -7,6 +7,9 @@ import tempfile
 
 _home = os.environ["MEMORIAL_HOME"] = tempfile.mkdtemp(prefix="memorial-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
+# Whoever runs the tests may keep a real archive, and these may name it.
+os.environ.pop("MEMORIAL_URL", None)
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
 from memorial.settings import *  # noqa: E402, F403
 from memorial.settings import DATABASES  # noqa: E402
