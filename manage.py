@@ -1,8 +1,7 @@
 #!/usr/bin/env python
-import os
-import sys
+"""The `memorial` program, in a checkout."""
 
-from django.core.management import execute_from_command_line
+from memorial.cli import main
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memorial.settings")
-execute_from_command_line(sys.argv)
+if __name__ == "__main__":
+    main()

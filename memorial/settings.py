@@ -1,18 +1,26 @@
-"""Django settings, read from MEMORIAL_HOME, DATABASE_URL and MEMORIAL_URL."""
+"""Django settings, read from MEMORIAL_HOME, DATABASE_URL and MEMORIAL_URL. Loading them creates nothing."""
 
-import os
-import secrets
 from pathlib import Path
 
-import dj_database_url
+from memorial import environment, home
 
 PACKAGE = Path(__file__).resolve().parent
-MEMORIAL_HOME = Path(os.environ.get("MEMORIAL_HOME") or "data").resolve()
-MEMORIAL_URL = os.environ.get("MEMORIAL_URL", "").rstrip("/")
+MEMORIAL_HOME = environment.home()
+_address = environment.public_address()
+MEMORIAL_URL = str(_address)
 
-SECRET_KEY = secrets.token_urlsafe(50)
+SECRET_KEY = home.current_secret(MEMORIAL_HOME)
 DEBUG = False
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+# The loopback names let a proxy or a monitor on the same machine in.
+ALLOWED_HOSTS = [_address.host, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [MEMORIAL_URL]
+if _address.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # The proxy that holds the certificate redirects plain HTTP (W008). The operator's other subdomains (W005) and
+    # the browsers' preload list (W021) are not ours to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
 
 INSTALLED_APPS = [
     "archive",
@@ -27,6 +35,7 @@ INSTALLED_APPS = [
     "taggit",
 ]
 MIDDLEWARE = [
+    "memorial.hosts.explain_wrong_host",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -40,7 +49,8 @@ ROOT_URLCONF = "memorial.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE.parent / "templates"],
+        # A wheel carries the templates inside the package, and a checkout beside it.
+        "DIRS": [PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -52,21 +62,7 @@ TEMPLATES = [
     }
 ]
 
-if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dict(dj_database_url.parse(os.environ["DATABASE_URL"], conn_max_age=None))}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": MEMORIAL_HOME / "archive.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-64000",
-            },
-        }
-    }
+DATABASES = {"default": environment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "archive.User"
@@ -84,4 +80,17 @@ TIME_ZONE = "UTC"
 USE_TZ = True
 
 STATIC_URL = "/static/"
+# Files are served from where they lie, so there is nothing to collect.
 WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "memorial.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
+}

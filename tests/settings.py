@@ -14,6 +14,9 @@ os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 from memorial.settings import *  # noqa: E402, F403
 from memorial.settings import DATABASES  # noqa: E402
 
+# A program that a test starts is not to find the database by accident.
+del os.environ["DATABASE_URL"]
+
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory, so that tests meet the locking that a real archive has.

@@ -1,7 +1,6 @@
 """What every command shares: its help, its report, its exit statuses, and one plain sentence when it fails."""
 
 import argparse
-import errno
 import json
 import os
 import sys
@@ -15,6 +14,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, InterfaceError, connections
 
 from archive.values.errors import Refused
+from memorial.opening import open_archive
+from memorial.trouble import describe_trouble
 
 REFUSED = 1
 WRONG_USAGE = 2
@@ -23,30 +24,6 @@ DONE_IN_PART = 3
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
-_DISK_FULL = "The disk is full, so free some space and try again."
-_BUSY = "The archive is busy with other work, so try again in a moment."
-_READ_ONLY = "The database cannot be written to, so check its permissions and try again."
-_DAMAGED = "The database file is damaged or is not an archive, so restore it from a backup."
-_SQLITE_TROUBLE = {
-    "SQLITE_FULL": _DISK_FULL,
-    "SQLITE_BUSY": _BUSY,
-    "SQLITE_LOCKED": _BUSY,
-    "SQLITE_READONLY": _READ_ONLY,
-    "SQLITE_CORRUPT": _DAMAGED,
-    "SQLITE_NOTADB": _DAMAGED,
-    "SQLITE_CANTOPEN": "The database file cannot be opened, so check the permissions of MEMORIAL_HOME.",
-    "SQLITE_IOERR": "The database file cannot be read or written, so check that the disk is sound and not full.",
-}
-_POSTGRESQL_TROUBLE = {
-    "53100": _DISK_FULL,
-    "55P03": _BUSY,
-    "40P01": _BUSY,
-    "40001": _BUSY,
-    "57014": _BUSY,
-    "25006": _READ_ONLY,
-    "42501": "The user in DATABASE_URL lacks a permission, so make that user the owner of the database.",
-}
-
 
 class WrongUsage(Exception):
     """The arguments were parsed, but make no sense together."""
@@ -54,37 +31,6 @@ class WrongUsage(Exception):
 
 class DoneInPart(Exception):
     """The report has been printed, and lists rows or records that need attention."""
-
-
-def describe_trouble(error: BaseException) -> str | None:
-    """One sentence for a failure of the database or the disk. None if the error is a fault of our own.
-
-    The driver's own words are never passed on: they can quote a password or a name.
-    """
-    if isinstance(error, OSError):
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            return _DISK_FULL
-        return f"Cannot use {error.filename}: {str(error.strerror).lower()}." if error.filename else None
-    if not isinstance(error, DatabaseError | InterfaceError):
-        return None
-    cause = error.__cause__
-    if code := getattr(cause, "sqlite_errorname", None):
-        return _SQLITE_TROUBLE.get("_".join(code.split("_")[:2]))
-    state = getattr(cause, "sqlstate", None)
-    if state in _POSTGRESQL_TROUBLE:
-        return _POSTGRESQL_TROUBLE[state]
-    if type(cause).__module__.startswith("psycopg") and type(error).__name__ in ("OperationalError", "InterfaceError"):
-        return _describe_no_connection(str(error))
-    return _BUSY if "database is locked" in str(error) else None
-
-
-def _describe_no_connection(message: str) -> str:
-    # A failure to connect carries no SQLSTATE, only words.
-    if "authentication failed" in message or "no password" in message or 'role "' in message:
-        return "PostgreSQL did not accept the user or password, so check DATABASE_URL."
-    if 'database "' in message and "does not exist" in message:
-        return "PostgreSQL has no database of that name, so create it or check DATABASE_URL."
-    return "The database cannot be reached, so check that PostgreSQL is running and that DATABASE_URL is right."
 
 
 def release() -> str:
@@ -113,6 +59,7 @@ class ArchiveCommand(BaseCommand):
         "--force-color",
     }
     _as_json = False
+    _called_from_command_line = False
 
     def get_version(self) -> str:
         return release()
@@ -143,8 +90,11 @@ class ArchiveCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         self._as_json = self.reports and bool(options.get("json"))
-        with _exit_statuses():
+        with exit_statuses():
             self.check_usage(**options)
+            # Code that calls a command has an open archive already.
+            if self._called_from_command_line:
+                open_archive()
             return super().execute(*args, **options)
 
     def run_from_argv(self, argv: Sequence[str]) -> None:
@@ -190,7 +140,8 @@ def _drop_output() -> None:
 
 
 @contextmanager
-def _exit_statuses() -> Iterator[None]:
+def exit_statuses() -> Iterator[None]:
+    """Turn each failure that we expect into a CommandError with its sentence and its exit status."""
     try:
         yield
     except Refused as error:

@@ -1,0 +1,105 @@
+"""Reads MEMORIAL_HOME, MEMORIAL_URL and DATABASE_URL, and refuses what cannot be used. Creates nothing."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from archive.values.errors import Refused
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+_USUAL_PORTS = {"http": 80, "https": 443}
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where the public finds the archive, spelt as a browser spells it in Host and Origin."""
+
+    scheme: str
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        port = "" if self.port == _USUAL_PORTS[self.scheme] else f":{self.port}"
+        return f"{self.scheme}://{self.host}{port}"
+
+
+def _read(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def home() -> Path:
+    return Path(os.path.realpath(os.path.expanduser(_read("MEMORIAL_HOME") or "data")))  # noqa: PTH111
+
+
+def use_example() -> None:
+    """Point this process, and those it starts, away from the real archive."""
+    os.environ["MEMORIAL_HOME"] = str(home() / "example")
+    os.environ.pop("DATABASE_URL", None)
+
+
+def address_is_set() -> bool:
+    return bool(_read("MEMORIAL_URL"))
+
+
+def public_address() -> Address:
+    refusal = Refused("MEMORIAL_URL must be an address such as https://memorial.example.org, with no path after it.")
+    try:
+        parts = urlsplit(_read("MEMORIAL_URL") or DEFAULT_URL)
+        host = (parts.hostname or "").encode("idna").decode().rstrip(".")
+        port = parts.port
+    except ValueError:
+        raise refusal from None
+    if ":" in host:
+        host = f"[{host}]"
+    if (
+        parts.scheme not in _USUAL_PORTS
+        or not re.fullmatch(r"[a-z0-9.-]+|\[[a-f0-9:.]+\]", host)
+        or port == 0
+        or "@" in parts.netloc
+        or parts.path.strip("/")
+        or parts.query
+        or parts.fragment
+    ):
+        raise refusal
+    return Address(parts.scheme, host, port or _USUAL_PORTS[parts.scheme])
+
+
+def database() -> dict[str, Any]:
+    chosen = _postgresql(url) if (url := _read("DATABASE_URL")) else _sqlite()
+    # Opening a connection for each request halves what the server can answer.
+    return chosen | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _sqlite() -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": home() / "archive.sqlite3",
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-64000",
+        },
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    # The refusal does not quote the address, which may hold a password.
+    refusal = Refused(
+        "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME, with any punctuation in the password "
+        "percent-encoded, or be unset to use SQLite."
+    )
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise refusal
+    try:
+        parsed: dict[str, Any] = dict(dj_database_url.parse(url))
+    except ValueError:
+        raise refusal from None
+    if not 0 < len(parsed["NAME"]) < 64:
+        raise refusal
+    parsed.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    return parsed

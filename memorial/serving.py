@@ -1,0 +1,87 @@
+"""Runs the site on granian: one supervising process, which also does the background work, and the web processes."""
+
+import copy
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from archive.values.errors import Refused
+
+from .ports import Port
+from .worker import TaskWorker
+
+# More threads only contend for the interpreter, and each one keeps a database connection.
+_THREADS = 4
+_SECONDS_TO_FINISH = 10
+
+
+def serve(port: Port, workers: int, tasks: TaskWorker, announce: Callable[[], None]) -> None:
+    """Serve until a signal says stop. `announce` is called once the port answers."""
+    # Fresh interpreters, never forks: no database connection or thread of this process reaches a web process.
+    multiprocessing.set_start_method("spawn", force=True)
+    server = Granian(
+        "memorial",
+        address=port.ip,
+        port=port.number,
+        interface=Interfaces.WSGI,
+        websockets=False,
+        workers=workers,
+        blocking_threads=_THREADS,
+        blocking_threads_idle_timeout=600,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=_SECONDS_TO_FINISH,
+        log_level=LogLevels.error,
+        log_dictconfig=copy.deepcopy(settings.LOGGING),
+    )
+    under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+
+    def announce_when_ready() -> None:
+        while not port.answers():
+            time.sleep(0.05)
+        announce()
+
+    def start() -> None:
+        # Granian would take a closed terminal for an order to reload, and live on unseen.
+        signal.signal(signal.SIGHUP, signal.SIG_IGN if under_nohup else server.signal_handler_interrupt)
+        tasks.start()
+        threading.Thread(target=announce_when_ready, daemon=True).start()
+
+    server.on_startup(start)
+    try:
+        server.serve(target_loader=load_site, wrap_loader=False)
+    except SystemExit as stop:
+        # A signal to the whole group can end a web process first, which granian counts as a failure.
+        if not server.interrupt_signal:
+            raise Refused("The server stopped because its web processes keep failing.") from stop
+    finally:
+        tasks.stop(_SECONDS_TO_FINISH)
+
+
+def load_site() -> Callable[..., Any]:
+    """Runs in each web process, before it listens."""
+    threading.Thread(target=_end_with_supervisor, daemon=True).start()
+    application = get_wsgi_application()
+    # Imports every view now, so that the first reader does not wait for it.
+    get_resolver().url_patterns  # noqa: B018
+    return application
+
+
+def _end_with_supervisor() -> None:
+    """Leave no orphan holding the port, even when the supervisor was killed outright."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(_SECONDS_TO_FINISH)
+        os._exit(1)
