@@ -7,7 +7,7 @@ from django.db import connections
 
 from memorial.opening import open_archive
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "memorial.settings")
+os.environ["DJANGO_SETTINGS_MODULE"] = "memorial.settings"
 application = get_wsgi_application()
 open_archive()
 # The server may fork after loading this module.
