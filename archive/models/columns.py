@@ -1,7 +1,7 @@
 """Columns that behave alike on SQLite and PostgreSQL, and the permanent ids that records carry."""
 
 import secrets
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import models
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -10,8 +10,6 @@ ID_LENGTH = 10
 # No vowels, so an id spells no word, and nothing that is misread when copied by hand.
 _LETTERS = "bcdfghjkmnpqrstvwxz"
 _ALPHABET = _LETTERS + "23456789"
-
-_CharField = models.CharField[str, str] if TYPE_CHECKING else models.CharField
 
 
 def new_id() -> str:
@@ -24,7 +22,7 @@ def new_id() -> str:
     return "".join(characters)
 
 
-class KeyField(_CharField):  # type: ignore[misc,valid-type,unused-ignore]
+class KeyField(models.CharField):  # type: ignore[type-arg]
     """Text that is ordered byte by byte, whatever the database's locale."""
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:
@@ -33,10 +31,6 @@ class KeyField(_CharField):  # type: ignore[misc,valid-type,unused-ignore]
 
     def db_parameters(self, connection: BaseDatabaseWrapper) -> Any:
         return {**super().db_parameters(connection), "collation": "C" if connection.vendor == "postgresql" else None}
-
-
-def id_column() -> KeyField:
-    return KeyField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
 
 
 def one_of(column: str, values: Any, name: str) -> models.CheckConstraint:

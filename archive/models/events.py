@@ -6,13 +6,13 @@ from django.utils.translation import gettext_lazy as _
 from taggit.managers import TaggableManager
 
 from .accounts import User
-from .columns import id_column, one_of
+from .columns import ID_LENGTH, KeyField, new_id, one_of
 from .states import State
 from .tags import TaggedEvent
 
 
-class Event(models.Model):
-    id = id_column()
+class Event(models.Model):  # type: ignore[django-manager-missing]
+    id = KeyField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     title = models.CharField(_("title"), max_length=300)
     parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="parts")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)

@@ -25,11 +25,12 @@ class Revision(models.Model):
             cls.lock()
 
     @classmethod
-    def advance_public(cls) -> None:
+    def advance_public(cls) -> int:
         cls.objects.update(public=models.F("public") + 1, stamp=secrets.token_hex(8))
+        return cls.objects.get().public
 
     @classmethod
     def take_claim_ids(cls, count: int) -> range:
         cls.objects.update(last_claim=models.F("last_claim") + count)
-        last = cls.objects.values_list("last_claim", flat=True).get()
+        last = cls.objects.get().last_claim
         return range(last - count + 1, last + 1)

@@ -4,8 +4,8 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
-from .accounts import User
-from .columns import id_column, one_of
+from .accounts import Ability, User
+from .columns import ID_LENGTH, KeyField, new_id, one_of
 
 
 class SourceKind(models.TextChoices):
@@ -21,7 +21,7 @@ class SourceKind(models.TextChoices):
 
 
 class Source(models.Model):
-    id = id_column()
+    id = KeyField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     kind = models.CharField(_("kind"), max_length=20, choices=SourceKind, default=SourceKind.OTHER)
     title = models.CharField(_("title"), max_length=500)
     author = models.CharField(_("author"), max_length=300, blank=True)
@@ -46,3 +46,16 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return f"Source {self.pk}"
+
+    def visible_to(self, user: User) -> bool:
+        """Whoever entered a confidential source knows it already."""
+        return not self.confidential or self.entered_by_id == user.pk or user.may(Ability.SEE_CONFIDENTIAL)
+
+    @classmethod
+    def all_visible_to(cls, user: User) -> models.QuerySet["Source"]:
+        sources = cls.objects.all()
+        return (
+            sources
+            if user.may(Ability.SEE_CONFIDENTIAL)
+            else sources.filter(Q(confidential=False) | Q(entered_by=user))
+        )

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from taggit.managers import TaggableManager
 
 from .accounts import User
-from .columns import id_column, one_of
+from .columns import ID_LENGTH, KeyField, new_id, one_of
 from .states import State
 from .tags import TaggedVictim
 
@@ -22,8 +22,8 @@ class Basis(models.TextChoices):
     NO_FAMILY_FOUND = "no-family-found", _("No family could be found")
 
 
-class Victim(models.Model):
-    id = id_column()
+class Victim(models.Model):  # type: ignore[django-manager-missing]
+    id = KeyField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     basis = models.CharField(max_length=20, choices=Basis, blank=True)
     # A living person's agreement to be named. How it was given is in the history.

@@ -21,7 +21,7 @@ class Word(models.Model):
     @classmethod
     def having(cls, words: Sequence[str], *, whole: bool = False) -> models.Q:
         """Matches people who have a word that begins with (or, if `whole`, is) each of these."""
-        rows: models.QuerySet[Any] = cls._default_manager.values("person")
+        rows: models.QuerySet[Any] = cls._default_manager.values("person")  # type: ignore[misc]
         condition = models.Q() if words else models.Q(pk__in=[])
         for word in words[:MOST_SEARCH_WORDS]:
             found = rows.filter(word=word) if whole else rows.filter(word__gte=word, word__lt=word + "\U0010ffff")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -11,9 +11,9 @@ from .base import Detail, Stored, Value
 from .errors import BadValue
 
 if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise as Label
-else:
-    Label = str
+    from django.utils.functional import _StrOrPromise
+
+Label: TypeAlias = "_StrOrPromise"
 
 
 @dataclass(frozen=True, slots=True)

@@ -129,6 +129,10 @@ EVENT_FIELDS = (
     Field("cause", _("Circumstances"), "paragraph", many=True, privacy=Privacy.PRIVATE),
     Field("note", _("Private note"), "paragraph", many=True, privacy=Privacy.NEVER),
 )
+# What a list's column can be besides a field. No field may take one of these keys.
+LIST_KEYS = frozenset(
+    {"given_names", "family_name", "birth_name", "married_name", "nickname", "tags", "count", "locator", "url", "skip"}
+)
 # Shown only for someone whose death is settled.
 DEATH_FIELDS = frozenset({"died", "died.place"})
 

@@ -46,7 +46,7 @@ class Statement:
     corrects: int | None = None
     entered_by: int | None = None
     reviewed_by: int | None = None
-    reviewed_at: datetime.datetime | None = None
+    reviewed_on: datetime.date | None = None
 
     @property
     def topic(self) -> Hashable:

@@ -1,0 +1,45 @@
+"""Change the archive's settings, and the fields of its own."""
+
+import re
+from collections.abc import Mapping
+
+from anyascii import anyascii
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, ArchiveSettings, Claim, OwnField, State, User, Victim
+from archive.values.errors import Refused
+from archive.values.fields import BUILT_IN, LIST_KEYS, About
+from archive.values.wording import required
+
+from .editing import apply
+from .writing import writing
+
+
+def change_settings(user: User, values: Mapping[str, object]) -> None:
+    """`values` has the names of ArchiveSettings' columns as keys. Those left out stay as they are."""
+    with writing(user, Ability.ADMINISTER) as write:
+        if changes := apply(ArchiveSettings.load(), values):
+            write.log(Action.SETTINGS_CHANGED, detail={"changes": changes})
+            write.change_public_settings()
+
+
+def add_own_field(user: User, label: str, type_name: str = "line", *, many: bool = False) -> OwnField:
+    """The field's key, which imports and the API use, comes from its label and never changes. It starts private."""
+    label = required(label, 80)
+    key = re.sub("[^a-z0-9]+", "_", anyascii(label).lower()).strip("_")[:40]
+    with writing(user, Ability.ADMINISTER) as write:
+        reserved = key in BUILT_IN.of(About.PERSON) or key in BUILT_IN.of(About.EVENT) or key in LIST_KEYS
+        if not key or reserved or OwnField.objects.filter(key=key).exists():
+            raise Refused(_("There is already a field called “%s”. Choose another label.") % label)
+        field = OwnField()
+        apply(field, {"key": key, "label": label, "type": type_name, "many": many})
+        write.log(Action.FIELD_CHANGED, detail={"field": key})
+    return field
+
+
+def change_own_field(user: User, key: str, *, label: str, public: bool) -> None:
+    with writing(user, Ability.REVIEW) as write:
+        if changes := apply(OwnField.objects.get(key=key), {"label": required(label, 80), "public": public}):
+            write.log(Action.FIELD_CHANGED, detail={"field": key, "changes": changes})
+            having = Claim.objects.filter(field=key).values("victim")
+            write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=having))

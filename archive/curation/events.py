@@ -1,0 +1,96 @@
+"""Add, edit, publish and withdraw events."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Claim, Event, State, User, Victim
+from archive.public.building.dossiers import load_events
+from archive.values.counts import Toll
+from archive.values.errors import Refused
+from archive.values.settling import settle
+from archive.values.wording import fold, required
+
+from .editing import apply, leads_back
+from .gate import Gate
+from .writing import Subject, Write, batches, chunks, need_reason, require, writing
+
+TITLE_LIMIT = 300
+
+
+def add_event(user: User, title: str, parent_id: str | None = None) -> Event:
+    with writing(user, Ability.PROPOSE) as write:
+        event = Event(entered_by=user, entered_at=write.now)
+        apply(event, {"title": required(title, TITLE_LIMIT), "parent_id": parent_id})
+        write.log(Action.ADDED, Subject.event(event.id))
+    return event
+
+
+def edit_event(user: User, event_id: str, title: str, parent_id: str | None) -> None:
+    """Once an event is public, only a reviewer can."""
+    with writing(user, Ability.PROPOSE) as write:
+        event = Event.objects.get(id=event_id)
+        if event.state != State.DRAFT:
+            require(user, Ability.REVIEW)
+        parents = Event.objects.values_list("parent_id", flat=True)
+        if leads_back(parent_id, event_id, lambda id_: parents.filter(id=id_).first()):
+            raise Refused(_("An event cannot be part of itself, or of one of its own parts."))
+        if changes := apply(event, {"title": required(title, TITLE_LIMIT), "parent_id": parent_id}):
+            write.log(Action.EDITED, Subject.event(event_id), detail={"changes": changes})
+        if "parent_id" in changes:
+            _rebuild_around(write, [event_id])
+
+
+def choose_leading_toll(user: User, event_id: str, scope: str) -> None:
+    """Say which count is of the people remembered here. An empty scope chooses none."""
+    with writing(user, Ability.REVIEW) as write:
+        key = fold(scope)
+        facts = settle(load_events([event_id])[0].statements)
+        tolls = [fact for fact in facts if isinstance(fact.value, Toll) and fact.value.scope_key == key]
+        if key and not tolls:
+            raise Refused(_("Only an accepted count can lead. Accept it first."))
+        Event.objects.filter(id=event_id).update(leading_scope=key)
+        claims = [fact.statements[0].id for fact in tolls]
+        write.log(Action.TOLL_CHOSEN, Subject.event(event_id), detail={"claims": claims})
+
+
+def publish_events(user: User, events: QuerySet[Event], reason: str = "") -> None:
+    """An event needs no date and no people to be published. Only its reviewed facts are shown."""
+    require(user, Ability.REVIEW)
+    for ids in batches(list(events.exclude(state=State.PUBLISHED).values_list("id", flat=True))):
+        with writing(user, Ability.REVIEW) as write:
+            gate = Gate([], write.now.date())
+            if any(gate.self_reviewed(event) for event in load_events(ids)):
+                raise Refused(_("Someone other than who entered them must review this event's facts."))
+            _set_state(write, ids, State.PUBLISHED, Action.PUBLISHED, reason)
+
+
+def withdraw_events(user: User, events: QuerySet[Event], reason: str) -> None:
+    """The event leaves the site, and its people's pages stop mentioning it. The people stay."""
+    require(user, Ability.REVIEW)
+    reason = need_reason(reason)
+    for ids in batches(list(events.exclude(state=State.WITHDRAWN).values_list("id", flat=True))):
+        with writing(user, Ability.REVIEW) as write:
+            _set_state(write, ids, State.WITHDRAWN, Action.WITHDRAWN, reason)
+
+
+def _set_state(write: Write, ids: Collection[str], state: State, action: Action, reason: str) -> None:
+    Event.objects.filter(id__in=ids).update(state=state)
+    for id_ in ids:
+        write.log(action, Subject.event(id_), reason=reason)
+    _rebuild_around(write, ids)
+
+
+def _rebuild_around(write: Write, ids: Collection[str]) -> None:
+    """Rebuild the events' parts, and every public record that refers to any of them."""
+    family, level = list(ids), list(ids)
+    while level := [
+        id_ for part in chunks(level) for id_ in Event.objects.filter(parent__in=part).values_list("id", flat=True)
+    ]:
+        family += level
+    write.rebuild(map(Subject.event, family))
+    for part in chunks(family):
+        links = Claim.objects.filter(linked_event__in=part)
+        write.rebuild(map(Subject.event, links.filter(event__isnull=False).values_list("event", flat=True)))
+        write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=links.values("victim")))

@@ -1,0 +1,43 @@
+"""Derive the private labels by which moderators' lists show and find people."""
+
+from collections.abc import Sequence
+
+from archive.models import LabelWord, PersonLabel, State
+from archive.models.bulk import insert
+from archive.public.building.dossiers import PersonDossier
+from archive.public.building.rules import obstacles
+from archive.public.building.storing import UNNAMED_SORT_KEY
+from archive.values.names import Name
+from archive.values.settling import ClaimState, conflicts
+
+_SUMMARY = ("born", "died", "age", "outcome")
+_COLUMNS = ("victim", "name", "sort_key", *_SUMMARY, "event", "waiting", "conflict", "ready")
+
+
+def store_labels(people: Sequence[PersonDossier]) -> None:
+    ids = [person.id for person in people]
+    LabelWord.objects.filter(person__in=ids).delete()
+    PersonLabel.objects.filter(victim__in=ids).delete()
+    labels, words = [], []
+    for person in people:
+        # Reviewed values come first, but a draft is listed under whatever has been proposed.
+        statements = sorted(person.statements, key=lambda each: each.state == ClaimState.PROPOSED)
+        names = [(each.state == ClaimState.PROPOSED, each.value) for each in statements if isinstance(each.value, Name)]
+        name = min(names, key=lambda each: (each[0], each[1].rank()))[1] if names else None
+        first = {each.field.key: each.value for each in reversed(statements)}
+        waiting = any(each.state == ClaimState.PROPOSED for each in statements)
+        conflict = bool(conflicts(statements))
+        labels.append(
+            (
+                person.id,
+                *((name.text, name.sort_key()) if name else ("", UNNAMED_SORT_KEY)),
+                *(first[key].store().text if key in first else "" for key in _SUMMARY),
+                first["event"].store().text if "event" in first else None,
+                waiting,
+                conflict,
+                person.state == State.DRAFT and not (waiting or conflict or obstacles(person)),
+            )
+        )
+        words += [(person.id, word) for word in {word for _, each in names for word in each.search_words()}]
+    insert(PersonLabel, _COLUMNS, labels)
+    insert(LabelWord, ("person", "word"), words)

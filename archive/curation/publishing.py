@@ -1,0 +1,129 @@
+"""Publish and withdraw people. A person does this, never a timer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Basis, Claim, Event, State, User, Victim
+from archive.public.building.dossiers import load_people
+from archive.values.errors import Refused
+from archive.values.settling import ClaimState
+
+from .events import publish_events
+from .gate import Check, Gate
+from .reviewing import accept
+from .writing import Subject, Write, batches, ids_of, need_reason, require, writing
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    id: str
+    reasons: list[str]
+
+
+@dataclass(slots=True)
+class Publication:
+    published: int = 0
+    already_published: int = 0
+    held: list[Held] = field(default_factory=list)
+
+
+def checklist(person_id: str) -> list[Check]:
+    people = load_people([person_id])
+    return Gate(people, timezone.now().date()).checklist(people[0])
+
+
+def publish(
+    user: User,
+    people: QuerySet[Victim],
+    basis: Basis | None = None,
+    *,
+    accept_proposed: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Publication:
+    """Put drafts through the gate, with their events. Their sources follow by being cited.
+
+    The basis, and any claims accepted on the way, stay recorded for those who are held. Someone who was withdrawn is
+    held and left untouched: only `reinstate` brings them back.
+    """
+    require(user, Ability.REVIEW)
+    result, every, done = Publication(), ids_of(people), 0
+    for ids in batches(every):
+        with writing(user, Ability.REVIEW) as write:
+            states = dict(Victim.objects.filter(id__in=ids).order_by("id").values_list("id", "state"))
+            reason = _("This person was withdrawn. A reviewer can publish them again from their own record.")
+            result.held += [Held(id_, [reason]) for id_, state in states.items() if state == State.WITHDRAWN]
+            result.already_published += sum(state == State.PUBLISHED for state in states.values())
+            if accept_proposed:
+                wanted = [id_ for id_, state in states.items() if state != State.WITHDRAWN]
+                accept(user, Claim.objects.filter(victim__in=wanted, state=ClaimState.PROPOSED))
+            drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
+            if basis:
+                record_basis(user, Victim.objects.filter(id__in=drafts), basis)
+            held = _pass_gate(write, drafts)
+            result.published += len(drafts) - len(held)
+            result.held += held
+        done += len(ids)
+        if progress:
+            progress(done, len(every))
+    return result
+
+
+def _pass_gate(write: Write, ids: Sequence[str], reason: str = "") -> list[Held]:
+    people = load_people(ids)
+    gate = Gate(people, write.now.date())
+    held, passed, events = [], [], set()
+    for person in people:
+        if reasons := gate.reasons(person):
+            held.append(Held(person.id, reasons))
+        else:
+            passed.append(person.id)
+            events.update(gate.events_of(person))
+            write.log(Action.PUBLISHED, Subject.person(person.id), reason=reason)
+    if drafts := [id_ for id_ in events if gate.events[id_].state == State.DRAFT]:
+        publish_events(write.user, Event.objects.filter(id__in=drafts))
+    Victim.objects.filter(id__in=passed).update(
+        state=State.PUBLISHED, first_published_at=Coalesce("first_published_at", write.now)
+    )
+    return held
+
+
+def record_basis(user: User, people: QuerySet[Victim], basis: Basis, note: str = "") -> None:
+    require(user, Ability.REVIEW)
+    for ids in batches(ids_of(people if note else people.exclude(basis=basis))):
+        with writing(user, Ability.REVIEW) as write:
+            Victim.objects.filter(id__in=ids).update(basis=basis)
+            for id_ in ids:
+                write.log(Action.BASIS_RECORDED, Subject.person(id_), reason=note, detail={"basis": basis.value})
+
+
+def withdraw(user: User, people: QuerySet[Victim], reason: str) -> int:
+    """Take people out of public view, and keep all that is known of them. It is complete when this returns.
+
+    A draft can be withdrawn too, which keeps it out of any later bulk publishing.
+    """
+    require(user, Ability.REVIEW)
+    reason, count = need_reason(reason), 0
+    for ids in batches(ids_of(people)):
+        with writing(user, Ability.REVIEW) as write:
+            changing = Victim.objects.filter(id__in=ids).exclude(state=State.WITHDRAWN)
+            for id_ in changing.values_list("id", flat=True):
+                write.log(Action.WITHDRAWN, Subject.person(id_), reason=reason)
+            count += changing.update(state=State.WITHDRAWN)
+    return count
+
+
+def reinstate(user: User, person_id: str, reason: str, basis: Basis | None = None) -> None:
+    """Publish a withdrawn person again, through the whole gate. One at a time, on purpose."""
+    with writing(user, Ability.REVIEW) as write:
+        person = Victim.objects.filter(id=person_id, state=State.WITHDRAWN)
+        if not person.exists():
+            raise Refused(_("This person is not withdrawn."))
+        if basis:
+            record_basis(user, person, basis)
+        if held := _pass_gate(write, [person_id], need_reason(reason)):
+            raise Refused(" ".join(held[0].reasons))

@@ -1,0 +1,142 @@
+"""Add people and propose claims. Nothing proposed is public until a reviewer accepts it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import msgspec
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Claim, Event, OwnField, Revision, Source, State, User, Victim
+from archive.models.bulk import insert
+from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
+from archive.models.columns import new_id
+from archive.values.base import Value
+from archive.values.errors import Refused
+from archive.values.fields import About
+from archive.values.settling import OPEN, Citation, ClaimState
+from archive.values.texts import EventLink
+from archive.values.wording import PARAGRAPH_LIMIT, tidy
+
+from .writing import Subject, Write, chunks, need_reason, require, writing
+
+_CLAIM_COLUMNS = (
+    *("id", "victim", "event", "field", "value", "detail", "lowest", "highest", "linked_event", "wording"),
+    *("source", "locator", "quotation", "attributed_to", "inferred"),
+    *("state", "position", "shown", "corrects", "reason", "batch", "entered_by", "entered_at"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Says:
+    """What a source says of one field."""
+
+    field: str
+    value: Value
+    citation: Citation
+    wording: str = ""  # As found, where that differs from the value.
+    corrects: int | None = None  # The claim that this is to supersede, once it is accepted.
+    reason: str = ""
+
+
+def add_people(user: User, people: Sequence[Sequence[Says]], *, batch: int | None = None) -> list[str]:
+    """Add a draft for each list of claims, in one transaction. Returns the new ids in the same order."""
+    if not all(people):
+        raise Refused(_("A person needs at least one fact from a source, if only that their name is not known."))
+    with writing(user, Ability.PROPOSE) as write:
+        ids = _unused_ids(len(people))
+        insert(
+            Victim,
+            ("id", "state", "basis", "consented", "wait_passed", "stale", "entered_by", "entered_at"),
+            [(id_, State.DRAFT.value, "", False, False, False, user.pk, write.stored_now) for id_ in ids],
+        )
+        claims = [(Subject.person(id_), says) for id_, person in zip(ids, people, strict=True) for says in person]
+        _insert_claims(write, claims, Action.ADDED, batch)
+    return ids
+
+
+def propose(user: User, claims: Sequence[tuple[Subject, Says]], *, batch: int | None = None) -> list[int]:
+    """Add claims to people and events, in one transaction. Returns their ids in the same order."""
+    with writing(user, Ability.PROPOSE) as write:
+        _check_exist(Victim, {subject.id for subject, _says in claims if subject.about is About.PERSON})
+        _check_exist(Event, {subject.id for subject, _says in claims if subject.about is About.EVENT})
+        return _insert_claims(write, claims, Action.PROPOSED, batch)
+
+
+def _unused_ids(count: int) -> list[str]:
+    ids: set[str] = set()
+    while missing := count - len(ids):
+        for fresh in chunks([new_id() for _each in range(missing)]):
+            ids |= set(fresh) - set(Victim.objects.filter(id__in=fresh).values_list("id", flat=True))
+    return list(ids)
+
+
+def _check_exist(model: type[Victim] | type[Event], ids: Collection[str]) -> None:
+    for part in chunks(list(ids)):
+        if missing := set(part) - set(model.objects.filter(id__in=part).values_list("id", flat=True)):
+            raise Refused(_("The archive has no person or event with the id %s.") % min(missing))
+
+
+def _check_sources(user: User, ids: Collection[str]) -> None:
+    for part in chunks(list(ids)):
+        sources = list(Source.objects.filter(id__in=part))
+        if len(sources) < len(part):
+            raise Refused(_("Every fact needs a source that the archive holds."))
+        for source in sources:
+            if not source.visible_to(user):
+                require(user, Ability.SEE_CONFIDENTIAL)
+            if source.retracted_at:
+                raise Refused(_("That source has been retracted, so nothing new can rest on it. Choose another."))
+
+
+def _place_of_corrected(subject: Subject, says: Says) -> tuple[int, bool | None]:
+    """A correction takes the position of the claim that it corrects, and is shown or kept back as that was."""
+    victim, event = subject.columns
+    old = Claim.objects.filter(id=says.corrects or 0, victim=victim, event=event, field=says.field, state__in=OPEN)
+    if (place := old.values_list("position", "shown").first()) is None:
+        raise Refused(_("The fact that you are correcting has already been replaced or rejected. Look at it again."))
+    return place
+
+
+def _insert_claims(
+    write: Write, claims: Sequence[tuple[Subject, Says]], action: Action, batch: int | None
+) -> list[int]:
+    registry, today = OwnField.registry(), write.now.date()
+    citations = {
+        cited: (
+            cited.source_id,
+            tidy(cited.locator, LOCATOR_LIMIT),
+            tidy(cited.quotation, QUOTATION_LIMIT),
+            tidy(cited.attributed_to, LOCATOR_LIMIT),
+            cited.inferred,
+        )
+        for cited in {says.citation for _subject, says in claims}
+    }
+    _check_sources(write.user, {cited.source_id for cited in citations})
+    _check_exist(Event, {says.value.event_id for _subject, says in claims if isinstance(says.value, EventLink)})
+    ids = Revision.take_claim_ids(len(claims))
+    rows = []
+    entered: dict[Subject, list[int]] = defaultdict(list)
+    for id_, (subject, says) in zip(ids, claims, strict=True):
+        value = registry.get(subject.about, says.field).check(says.value, today)
+        text, detail = value.store()
+        link = value.event_id if isinstance(value, EventLink) else None
+        if link == subject.id:
+            raise Refused(_("An event cannot be related to itself."))
+        rows.append(
+            (
+                *(id_, *subject.columns, says.field, text, msgspec.json.encode(detail).decode() if detail else ""),
+                *(*value.bounds(), link, says.wording and tidy(says.wording, PARAGRAPH_LIMIT)),
+                *citations[says.citation],
+                ClaimState.PROPOSED.value,
+                *(_place_of_corrected(subject, says) if says.corrects else (id_, None)),
+                says.corrects,
+                need_reason(says.reason) if says.corrects else "",
+                *(batch, write.user.pk, write.stored_now),
+            )
+        )
+        entered[subject].append(id_)
+    insert(Claim, _CLAIM_COLUMNS, rows)
+    for subject, claim_ids in entered.items():
+        write.log(action, subject, detail={"claims": claim_ids} | ({"import": batch} if batch else {}))
+    return list(ids)

@@ -1,0 +1,237 @@
+"""Accept, dispute, reject and supersede claims. Each takes a set, of which one claim is the smallest.
+
+A large set is worked through a few subjects at a time. Each step is whole, and running it again finishes the rest.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, ArchiveSettings, Claim, User
+from archive.public.building.dossiers import Dossier, load_events, load_people, statements_of
+from archive.values.errors import Refused
+from archive.values.fields import About, Privacy
+from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, conflicts, contradict
+
+from .recording import Says, propose
+from .writing import Subject, Write, batches, chunks, need_reason, require, writing
+
+
+@dataclass(slots=True)
+class Reviewed:
+    """What a review did, and what it had to leave."""
+
+    changed: int = 0
+    in_conflict: int = 0  # Sources disagree, and a reviewer must choose.
+    own: int = 0  # Entered by the reviewer, where a second person must review.
+
+
+@dataclass(slots=True)
+class _Decisions:
+    """One transaction's decisions, gathered so that they are written in a few statements."""
+
+    write: Write
+    result: Reviewed
+    needs_another: bool
+    _moves: dict[tuple[ClaimState, int | None], list[int]] = field(default_factory=dict)
+
+    def is_own(self, statement: Statement) -> bool:
+        return self.needs_another and statement.entered_by == self.write.user.pk
+
+    def move(
+        self, subject: Subject, moved: Sequence[Statement], state: ClaimState, reason: str = "", by: int | None = None
+    ) -> None:
+        if not moved:
+            return
+        for statement in moved:
+            statement.state = state
+        ids = [each.id for each in moved]
+        self._moves.setdefault((state, by), []).extend(ids)
+        self.write.log(Action(state.value), subject, reason=reason, detail={"claims": ids} | ({"by": by} if by else {}))
+
+    def flush(self) -> None:
+        for (state, by), ids in self._moves.items():
+            for part in chunks(ids):
+                Claim.objects.filter(id__in=part).update(
+                    state=state.value, superseded_by=by, reviewed_by=self.write.user, reviewed_at=self.write.now
+                )
+
+
+def needs_second_person(user: User) -> bool:
+    """Whether what this user enters must be reviewed by someone else."""
+    return not user.is_operator and ArchiveSettings.load().second_review
+
+
+def _in_batches(claims: QuerySet[Claim]) -> Iterator[tuple[About, Sequence[str], QuerySet[Claim]]]:
+    for about, column in ((About.PERSON, "victim"), (About.EVENT, "event")):
+        subjects = claims.filter(**{f"{column}__isnull": False}).order_by().values_list(column, flat=True).distinct()
+        for ids in batches(sorted(subjects)):
+            yield about, ids, claims.filter(**{f"{column}__in": ids})
+
+
+Decide = Callable[[_Decisions, Subject, list[Statement], list[Statement]], None]
+
+
+def _review(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed:
+    """Call `decide` with each subject's chosen statements, and all its open ones."""
+    require(user, Ability.REVIEW)
+    result = Reviewed()
+    for about, ids, part in _in_batches(claims):
+        with writing(user, Ability.REVIEW) as write:
+            decisions = _Decisions(write, result, needs_second_person(user))
+            chosen = set(part.values_list("id", flat=True))
+            dossiers: Iterable[Dossier] = load_people(ids) if about is About.PERSON else load_events(ids)
+            for dossier in dossiers:
+                picked = [each for each in dossier.statements if each.id in chosen]
+                decide(decisions, Subject(about, dossier.id), picked, dossier.statements)
+            decisions.flush()
+    return result
+
+
+def _awaits(statement: Statement, decisions: _Decisions) -> bool:
+    """Proposed, or so far reviewed only by whoever entered it."""
+    if statement.state == ClaimState.PROPOSED:
+        return True
+    return decisions.needs_another and statement.reviewed_by == statement.entered_by != decisions.write.user.pk
+
+
+def accept(user: User, claims: QuerySet[Claim]) -> Reviewed:
+    """Accept the claims that nothing contradicts. Conflicts, and corrections of what stands, wait for `supersede`."""
+
+    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+        contested = {each.id for each in conflicts(every)}
+        standing = {each.id for each in every}
+        # A claim that agrees with every side of a dispute settles nothing, and joins it.
+        disputed = {each.topic for each in every if each.state == ClaimState.DISPUTED}
+        taken: dict[ClaimState, list[Statement]] = {ClaimState.ACCEPTED: [], ClaimState.DISPUTED: []}
+        for statement in picked:
+            if not _awaits(statement, decisions):
+                continue
+            if decisions.is_own(statement):
+                decisions.result.own += 1
+            elif statement.id in contested or statement.corrects in standing:
+                decisions.result.in_conflict += 1
+            else:
+                taken[ClaimState.DISPUTED if statement.topic in disputed else ClaimState.ACCEPTED].append(statement)
+        for state, statements in taken.items():
+            decisions.move(subject, statements, state)
+            decisions.result.changed += len(statements)
+
+    return _review(user, claims, decide)
+
+
+def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewed:
+    """Accept these claims in place of what they correct or contradict. A correction brings its own reason."""
+
+    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+        for winner in picked:
+            if decisions.is_own(winner):
+                decisions.result.own += 1
+                continue
+            losers = _displaced_by(winner, every)
+            if any(each in picked for each in losers):
+                raise Refused(_("Two of the chosen facts contradict each other. Choose one of them."))
+            why = reason.strip() or Claim.objects.values_list("reason", flat=True).get(id=winner.id)
+            decisions.move(subject, losers, ClaimState.SUPERSEDED, need_reason(why) if losers else "", by=winner.id)
+            # With the other side gone, whatever was disputed alongside the winner is settled too.
+            allies = [each for each in every if each.topic == winner.topic and each.state == ClaimState.DISPUTED]
+            decisions.move(subject, [winner, *(each for each in allies if each is not winner)], ClaimState.ACCEPTED)
+            decisions.result.changed += 1
+
+    return _review(user, winners, decide)
+
+
+def _displaced_by(winner: Statement, every: list[Statement]) -> list[Statement]:
+    corrected = next((each for each in every if each.id == winner.corrects), None)
+
+    def is_corrected(other: Statement) -> bool:
+        if corrected is None or other.field != corrected.field:
+            return False
+        # Where only the citation or a detail is put right, other sources for the same value keep standing.
+        same = corrected.value.identity()
+        return other is corrected or other.value.identity() == same != winner.value.identity()
+
+    return [
+        each
+        for each in every
+        if each is not winner and each.state in OPEN and (contradict(each, winner) or is_corrected(each))
+    ]
+
+
+def dispute(user: User, claims: QuerySet[Claim], reason: str = "") -> Reviewed:
+    """Mark these claims' fields as disputed: every value that the sources give is shown, each with its citation."""
+
+    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+        topics = {each.topic for each in picked}
+        moved = [each for each in every if each.topic in topics and each.state != ClaimState.DISPUTED]
+        own = [each for each in moved if each.state == ClaimState.PROPOSED and decisions.is_own(each)]
+        decisions.move(subject, [each for each in moved if each not in own], ClaimState.DISPUTED, reason)
+        decisions.result.own += len(own)
+        decisions.result.changed += len(moved) - len(own)
+
+    return _review(user, claims, decide)
+
+
+def reject(user: User, claims: QuerySet[Claim], reason: str) -> Reviewed:
+    """Set claims aside. They are kept, and never shown."""
+    reason = need_reason(reason)
+
+    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+        decisions.move(subject, picked, ClaimState.REJECTED, reason)
+        decisions.result.changed += len(picked)
+
+    return _review(user, claims, decide)
+
+
+def reopen(user: User, claims: QuerySet[Claim], reason: str) -> Reviewed:
+    """Put rejected or superseded claims before a reviewer again, as new proposals. The old decision stays on record."""
+    require(user, Ability.REVIEW)
+    reason, result = need_reason(reason), Reviewed()
+    for about, _ids, part in _in_batches(claims.exclude(state__in=OPEN)):
+        with writing(user, Ability.REVIEW) as write:
+            wordings = dict(part.values_list("id", "wording"))
+            again = [(Subject(about, id_), each) for id_, each in statements_of(part)]
+            propose(
+                user,
+                [(subject, Says(old.field.key, old.value, old.citation, wordings[old.id])) for subject, old in again],
+            )
+            for subject, old in again:
+                write.log(Action.REOPENED, subject, reason=reason, detail={"claims": [old.id]})
+            result.changed += len(again)
+    return result
+
+
+def set_shown(user: User, claims: QuerySet[Claim], shown: bool) -> Reviewed:
+    """Show claims of a field that is private by default, or keep back claims of one that is public."""
+
+    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+        for statement in picked:
+            if statement.field.privacy is Privacy.NEVER:
+                raise Refused(_("“%s” is never shown to the public.") % statement.field.label)
+            if statement.field.key == "outcome":
+                raise Refused(_("A page must say what happened. To show nothing, withdraw the person."))
+        if ids := [each.id for each in picked]:
+            Claim.objects.filter(id__in=ids).update(shown=shown)
+            decisions.write.log(Action.SHOWN if shown else Action.HIDDEN, subject, detail={"claims": ids})
+            decisions.result.changed += len(ids)
+
+    return _review(user, claims, decide)
+
+
+def propose_and_review(user: User, claims: Sequence[tuple[Subject, Says]]) -> Reviewed:
+    """What a moderator's form does: propose, and go on to accept where the moderator may do that alone."""
+    with writing(user, Ability.PROPOSE):
+        return review_own(user, propose(user, claims))
+
+
+def review_own(user: User, claim_ids: Collection[int]) -> Reviewed:
+    """Accept what the user has just entered, unless someone else must."""
+    if not user.may(Ability.REVIEW) or needs_second_person(user):
+        return Reviewed(own=len(claim_ids))
+    entered = Claim.objects.filter(id__in=claim_ids)
+    corrected = supersede(user, entered.filter(corrects__isnull=False))
+    result = accept(user, entered.exclude(state__in=REVIEWED))
+    result.changed += corrected.changed
+    return result

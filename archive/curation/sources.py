@@ -1,0 +1,108 @@
+"""Add, edit and retract sources."""
+
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Claim, Source, SourceKind, User, Victim
+from archive.values.dates import Date
+from archive.values.errors import BadValue, Refused
+from archive.values.settling import OPEN, ClaimState
+from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
+
+from .editing import apply, leads_back
+from .writing import Subject, Write, need_reason, require, writing
+
+
+@dataclass(frozen=True, slots=True)
+class SourceDetails:
+    """Leave out whatever is not known."""
+
+    title: str
+    kind: str = SourceKind.OTHER
+    author: str = ""
+    publisher: str = ""
+    date: Date | None = None
+    url: str = ""
+    derives_from_id: str | None = None
+    confidential: bool = False
+    note: str = ""
+
+    def columns(self) -> dict[str, object]:
+        return {
+            "title": required(self.title),
+            "kind": str(self.kind),
+            "author": tidy(self.author),
+            "publisher": tidy(self.publisher),
+            "date": self.date.edtf if self.date else "",
+            "url": web_address(self.url),
+            "derives_from_id": self.derives_from_id,
+            "confidential": self.confidential,
+            "note": tidy(self.note, PARAGRAPH_LIMIT),
+        }
+
+
+def web_address(text: str) -> str:
+    """The address, if a reader can safely be sent to it, or "" for none."""
+    try:
+        if text := tidy(text, 2000):
+            URLValidator(schemes=["http", "https"])(text)
+    except ValidationError:
+        raise BadValue(_("“%s” is not a web address. It should begin with https:// or http://.") % text[:80]) from None
+    return text
+
+
+def add_source(user: User, details: SourceDetails) -> Source:
+    with writing(user, Ability.PROPOSE) as write:
+        source = Source(entered_by=user, entered_at=write.now)
+        apply(source, details.columns())
+        write.log(Action.ADDED, source=source.id)
+    return source
+
+
+def _source_for(user: User, source_id: str) -> Source:
+    source = Source.objects.get(id=source_id)
+    if not source.visible_to(user):
+        require(user, Ability.SEE_CONFIDENTIAL)
+    return source
+
+
+def edit_source(user: User, source_id: str, details: SourceDetails) -> None:
+    """Once a reviewed fact rests on a source, only a reviewer can."""
+    with writing(user, Ability.PROPOSE) as write:
+        source = _source_for(user, source_id)
+        if source.claims.exclude(state=ClaimState.PROPOSED).exists():
+            require(user, Ability.REVIEW)
+        origins = Source.objects.values_list("derives_from_id", flat=True)
+        if leads_back(details.derives_from_id, source_id, lambda id_: origins.filter(id=id_).first()):
+            raise Refused(_("A source cannot derive from itself, or from one that derives from it."))
+        if changes := apply(source, details.columns()):
+            write.log(Action.EDITED, source=source_id, detail={"changes": changes})
+        if "confidential" in changes:
+            _rebuild_citing(write, source_id)
+
+
+def retract_source(user: User, source_id: str, reason: str) -> None:
+    """Facts with no other support leave the public pages at once. The claims themselves are kept."""
+    _set_retracted(user, source_id, reason, retracted=True)
+
+
+def reinstate_source(user: User, source_id: str, reason: str) -> None:
+    _set_retracted(user, source_id, reason, retracted=False)
+
+
+def _set_retracted(user: User, source_id: str, reason: str, *, retracted: bool) -> None:
+    with writing(user, Ability.REVIEW) as write:
+        if bool(_source_for(user, source_id).retracted_at) == retracted:
+            raise Refused(_("This source is already retracted.") if retracted else _("This source is not retracted."))
+        Source.objects.filter(id=source_id).update(retracted_at=write.now if retracted else None)
+        write.log(Action.RETRACTED if retracted else Action.REINSTATED, source=source_id, reason=need_reason(reason))
+        _rebuild_citing(write, source_id)
+
+
+def _rebuild_citing(write: Write, source_id: str) -> None:
+    claims = Claim.objects.filter(source=source_id, state__in=OPEN)
+    write.rebuild(map(Subject.event, claims.filter(event__isnull=False).values_list("event", flat=True)))
+    write.rebuild_people(Victim.objects.filter(id__in=claims.values("victim")))

@@ -1,0 +1,61 @@
+"""Tag people and events, and choose which tags the public sees."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Event, State, Tag, TaggedEvent, TaggedVictim, User, Victim
+from archive.values.errors import Refused
+from archive.values.fields import About
+from archive.values.wording import required
+
+from .writing import Subject, batches, require, writing
+
+TAG_LIMIT = 100
+
+_TABLES: dict[About, tuple[Any, Any]] = {About.PERSON: (Victim, TaggedVictim), About.EVENT: (Event, TaggedEvent)}
+
+
+def tag(user: User, about: About, ids: Sequence[str], name: str) -> None:
+    """A new tag is private."""
+    _set_tagged(user, about, ids, name, tagged=True)
+
+
+def untag(user: User, about: About, ids: Sequence[str], name: str) -> None:
+    _set_tagged(user, about, ids, name, tagged=False)
+
+
+def _set_tagged(user: User, about: About, every: Sequence[str], name: str, *, tagged: bool) -> None:
+    name = required(name, TAG_LIMIT)
+    model, through = _TABLES[about]
+    for ids in batches(every):
+        with writing(user, Ability.PROPOSE) as write:
+            found = Tag.objects.filter(name=name).first()
+            if not found and not tagged:
+                raise Refused(_("There is no tag called “%s”.") % name)
+            found = found or Tag.objects.create(name=name)
+            records = model.objects.filter(id__in=ids)
+            # A tag passes through no review, so the one who puts it before the public must be a reviewer.
+            if found.public and records.exclude(state=State.DRAFT).exists():
+                require(user, Ability.REVIEW)
+            links = through.objects.filter(tag=found, content_object__in=ids)
+            changing = set(links.values_list("content_object", flat=True))
+            if tagged:
+                changing = set(records.values_list("id", flat=True)) - changing
+                through.objects.bulk_create(through(tag=found, content_object_id=id_) for id_ in changing)
+            else:
+                links.delete()
+            for id_ in changing:
+                write.log(Action.TAGGED if tagged else Action.UNTAGGED, Subject(about, id_), detail={"tag": found.pk})
+
+
+def set_tag_public(user: User, tag_id: int, public: bool) -> None:
+    with writing(user, Ability.REVIEW) as write:
+        Tag.objects.filter(id=tag_id).update(public=public)
+        write.log(Action.TAG_CHANGED, detail={"tag": tag_id, "public": public})
+        write.rebuild(
+            map(Subject.event, TaggedEvent.objects.filter(tag=tag_id).values_list("content_object", flat=True))
+        )
+        tagged = TaggedVictim.objects.filter(tag=tag_id).values("content_object")
+        write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=tagged))

@@ -1,0 +1,195 @@
+"""The frame around every write: permission, the lock, the history, and the rebuilding of what is derived."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+import msgspec
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, HistoryEntry, PublicPerson, Revision, User, Victim
+from archive.models.bulk import insert, moment
+from archive.public.building.dossiers import load_people
+from archive.public.building.storing import Rebuild
+from archive.values.errors import Refused
+from archive.values.fields import About
+from archive.values.wording import PARAGRAPH_LIMIT, tidy
+
+from .labels import store_labels
+
+T = TypeVar("T")
+
+# People in one transaction: enough to be quick, and few enough that nobody else's save waits long.
+BATCH_SIZE = 1000
+# SQLite has no queue. A waiting writer tries again every 100 ms, so the lock must stay free for longer than that.
+SQLITE_PAUSE = 0.12
+
+
+class NotAllowed(Refused):
+    """The acting user's role does not allow this."""
+
+
+class Subject(NamedTuple):
+    """The person or event that a claim is about."""
+
+    about: About
+    id: str
+
+    @classmethod
+    def person(cls, id_: str) -> "Subject":
+        return cls(About.PERSON, id_)
+
+    @classmethod
+    def event(cls, id_: str) -> "Subject":
+        return cls(About.EVENT, id_)
+
+    @property
+    def columns(self) -> tuple[str | None, str | None]:
+        """The values of a claim's or a history entry's `victim` and `event`."""
+        return (self.id, None) if self.about is About.PERSON else (None, self.id)
+
+
+@dataclass(slots=True)
+class _Pending:
+    """What a transaction must still write or rebuild before it commits."""
+
+    history: list[tuple[object, ...]] = field(default_factory=list)
+    subjects: set[Subject] = field(default_factory=set)
+    sources: set[str] = field(default_factory=set)
+    public_changed: bool = False
+
+    def absorb(self, other: "_Pending") -> None:
+        self.history += other.history
+        self.subjects |= other.subjects
+        self.sources |= other.sources
+        self.public_changed |= other.public_changed
+
+    def flush(self) -> None:
+        insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
+        rebuild = Rebuild()
+        if self.public_changed:
+            rebuild.advance()
+        for ids in chunks(sorted(each.id for each in self.subjects if each.about is About.EVENT)):
+            rebuild.events(ids)
+        for ids in chunks(sorted(each.id for each in self.subjects if each.about is About.PERSON)):
+            dossiers = load_people(ids)
+            store_labels(dossiers)
+            rebuild.people(dossiers)
+            Victim.objects.filter(id__in=ids, stale=True).update(stale=False)
+        rebuild.finish(self.sources)
+
+
+class Write:
+    """One user's change, inside a transaction that holds the archive's lock."""
+
+    def __init__(self, user: User, pending: _Pending) -> None:
+        self.user = user
+        self.now = timezone.now()
+        self.stored_now = moment(self.now)
+        self._pending = pending
+
+    def log(
+        self,
+        action: Action,
+        subject: Subject | None = None,
+        *,
+        source: str | None = None,
+        reason: str = "",
+        detail: Mapping[str, object] | None = None,
+    ) -> None:
+        """Enter the change in the history. Its subject is rebuilt before the transaction commits."""
+        victim, event = subject.columns if subject else (None, None)
+        encoded = msgspec.json.encode(detail).decode() if detail else None
+        reason = reason and tidy(reason, PARAGRAPH_LIMIT)
+        self._pending.history.append(
+            (self.stored_now, self.user.pk, action.value, victim, event, source, reason, encoded)
+        )
+        if subject:
+            self._pending.subjects.add(subject)
+        if source:
+            self._pending.sources.add(source)
+
+    def rebuild(self, subjects: Iterable[Subject]) -> None:
+        """Rebuild records that the change affects at one remove."""
+        self._pending.subjects.update(subjects)
+
+    def change_public_settings(self) -> None:
+        self._pending.public_changed = True
+
+    def rebuild_people(self, people: QuerySet[Victim]) -> None:
+        """For a change that may be wide. A few people are rebuilt now; many are marked stale, for a task to reach."""
+        few = list(people.values_list("id", flat=True)[: BATCH_SIZE + 1])
+        if len(few) <= BATCH_SIZE:
+            self.rebuild(map(Subject.person, few))
+            return
+        Victim.objects.filter(id__in=people.values("id")).update(stale=True)
+        self._pending.public_changed |= bool(PublicPerson.objects.filter(id__in=people.values("id")).update(stale=True))
+
+
+_outer: ContextVar[_Pending | None] = ContextVar("outer_write", default=None)
+
+
+def require(user: User, ability: Ability) -> None:
+    if not user.may(ability):
+        raise NotAllowed(
+            {
+                Ability.PROPOSE: _("This account is no longer active. Ask an administrator."),
+                Ability.REVIEW: _("Only a reviewer can do this. Ask one to look at it."),
+                Ability.ADMINISTER: _("Only an administrator can do this."),
+                Ability.SEE_CONFIDENTIAL: _("This concerns a confidential source. Ask an administrator for access."),
+            }[ability]
+        )
+
+
+def need_reason(reason: str) -> str:
+    if not (reason := tidy(reason, PARAGRAPH_LIMIT)):
+        raise Refused(_("Give a reason, so that whoever comes after you knows why."))
+    return reason
+
+
+@contextmanager
+def writing(user: User, ability: Ability) -> Iterator[Write]:
+    """All or nothing. Writes nest: those inside another share its transaction, and are rebuilt once, at its end."""
+    require(user, ability)
+    outer, pending = _outer.get(), _Pending()
+    token = _outer.set(pending)
+    try:
+        with transaction.atomic():
+            if outer is None:
+                Revision.lock()
+            yield Write(user, pending)
+            if outer is None:
+                pending.flush()
+            else:
+                outer.absorb(pending)
+    finally:
+        _outer.reset(token)
+
+
+def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (items[start : start + BATCH_SIZE] for start in range(0, len(items), BATCH_SIZE))
+
+
+def pause() -> None:
+    """Let other writers in, between two transactions of one long job."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(SQLITE_PAUSE)
+
+
+def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """The items in parts, each for a transaction of its own."""
+    for number, part in enumerate(chunks(items)):
+        if number:
+            pause()
+        yield part
+
+
+def ids_of(people: QuerySet[Victim]) -> list[str]:
+    """The set as it stands now, so that work on its first part cannot change who is in the rest."""
+    return sorted(set(people.values_list("id", flat=True).iterator()))

@@ -1,0 +1,123 @@
+"""Pure functions from dossiers to public documents.
+
+They copy allowed fields in, and never take private ones out. They read neither the database nor the clock, so a
+rebuild gives the same result.
+"""
+
+from archive.models import Source, State
+from archive.values.base import Value
+from archive.values.choices import DIED
+from archive.values.counts import Toll
+from archive.values.fields import DEATH_FIELDS, EVENT_FIELDS, PERSON_FIELDS
+from archive.values.names import Name
+from archive.values.settling import Fact, Statement, settle
+
+from ..documents import EventDocument, PersonDocument, PublicCitation, PublicFact, PublicValue, SourceDocument
+from .dossiers import Dossier, EventDossier, PersonDossier, Surroundings
+from .rules import may_show, obstacles
+
+_PERSON_ORDER = {field.key: place for place, field in enumerate(PERSON_FIELDS)}
+_EVENT_ORDER = {field.key: place for place, field in enumerate(EVENT_FIELDS)}
+
+
+def build_person(person: PersonDossier, around: Surroundings) -> PersonDocument | None:
+    """The person's public record, or None if they may not be shown."""
+    if person.state != State.PUBLISHED or obstacles(person):
+        return None
+    return describe_person(person, around)
+
+
+def describe_person(person: PersonDossier, around: Surroundings) -> PersonDocument:
+    """What the person's record would hold if they were shown."""
+    facts = _allowed_facts(person, around, _PERSON_ORDER)
+    if not any(fact.value == DIED and not fact.disputed for fact in facts):
+        # The missing and the disappeared are never shown as dead, whatever else a source says.
+        facts = [fact for fact in facts if fact.field.key not in DEATH_FIELDS]
+    return PersonDocument(
+        id=person.id,
+        facts=tuple(_copy_fact(fact, around) for fact in facts),
+        tags=tuple(person.public_tags),
+        reviewed=_last_reviewed(facts),
+    )
+
+
+def build_event(event: EventDossier, around: Surroundings) -> EventDocument | None:
+    if not (lineage := around.published_events.get(event.id)):
+        return None
+    facts = _allowed_facts(event, around, _EVENT_ORDER)
+    has_toll = any(isinstance(fact.value, Toll) and fact.value.scope_key == event.leading_scope for fact in facts)
+    return EventDocument(
+        id=event.id,
+        title=event.title,
+        parent=lineage[1] if len(lineage) > 1 else "",
+        leading_scope=event.leading_scope if has_toll else "",
+        facts=tuple(_copy_fact(fact, around) for fact in facts),
+        tags=tuple(event.public_tags),
+        reviewed=_last_reviewed(facts),
+    )
+
+
+def build_source(source: Source) -> SourceDocument:
+    if source.confidential:
+        return SourceDocument(id=source.id, kind=source.kind, confidential=True)
+    return SourceDocument(
+        id=source.id,
+        kind=source.kind,
+        title=source.title,
+        author=source.author,
+        publisher=source.publisher,
+        date=source.date,
+        url=source.url,
+    )
+
+
+def _allowed_facts(dossier: Dossier, around: Surroundings, order: dict[str, int]) -> list[Fact]:
+    facts = settle(
+        each
+        for each in dossier.statements
+        if may_show(each) and (each.field.type != "event" or each.value.store().text in around.published_events)
+    )
+
+    def place(fact: Fact) -> tuple[int, str, bool, int]:
+        key = fact.field.key
+        return order.get(key, len(order)), key, fact.disputed, fact.value.rank() if isinstance(fact.value, Name) else 0
+
+    return sorted(facts, key=place)
+
+
+def _last_reviewed(facts: list[Fact]) -> str:
+    days = [each.reviewed_on for fact in facts for each in fact.statements if each.reviewed_on]
+    return max(days).isoformat() if days else ""
+
+
+def _copy_value(type_name: str, value: Value) -> PublicValue:
+    text, detail = value.store()
+    return PublicValue(type_name, text, dict(detail))
+
+
+def _copy_fact(fact: Fact, around: Surroundings) -> PublicFact:
+    return PublicFact(
+        field=fact.field.key,
+        value=_copy_value(fact.field.type, fact.value),
+        citations=_copy_citations(fact, around),
+        status="disputed" if fact.disputed else "accepted",
+        label=str(fact.field.label) if fact.field.own else "",
+    )
+
+
+def _copy_citations(fact: Fact, around: Surroundings) -> tuple[PublicCitation, ...]:
+    citations: list[PublicCitation] = []
+    for statement in fact.statements:
+        if (citation := _copy_citation(statement, fact, around)) not in citations:
+            citations.append(citation)
+    return tuple(citations)
+
+
+def _copy_citation(statement: Statement, fact: Fact, around: Surroundings) -> PublicCitation:
+    cited = statement.citation
+    same = statement.value is fact.value or statement.value.identity() == fact.value.identity()
+    says = None if same else _copy_value(fact.field.type, statement.value)
+    if cited.source_id in around.confidential:
+        # A page number or a turn of phrase can be enough to tell who spoke.
+        return PublicCitation(cited.source_id, inferred=cited.inferred, says=says)
+    return PublicCitation(cited.source_id, cited.locator, cited.quotation, cited.attributed_to, cited.inferred, says)

@@ -1,0 +1,140 @@
+"""Bring the stored public records into line with the archive. Call it inside the transaction that changed them."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from django.db.models import Exists, OuterRef
+
+from archive.models import (
+    Gone,
+    PublicCitation,
+    PublicEvent,
+    PublicPart,
+    PublicPerson,
+    PublicSource,
+    PublicWord,
+    Revision,
+    Source,
+    State,
+)
+from archive.models.bulk import insert
+from archive.models.public import PublicRecord
+from archive.values.choices import Outcome
+from archive.values.dates import Date
+from archive.values.names import SORT_KEY_LIMIT
+from archive.values.wording import fold
+
+from ..documents import PersonDocument
+from .dossiers import PersonDossier, Surroundings, load_events, load_surroundings
+from .records import build_event, build_person, build_source
+
+# After every name, in any script.
+UNNAMED_SORT_KEY = "\U0010ffff"
+
+
+class Rebuild:
+    """One transaction's changes to the public records. `finish` must be called last."""
+
+    def __init__(self) -> None:
+        self._revision: int | None = None
+        self._sources: set[str] = set()
+
+    @property
+    def revision(self) -> int:
+        """The revision that changed records are stamped with."""
+        return self.advance()
+
+    def advance(self) -> int:
+        """Note that something public has changed. The revision advances once, however often this is called."""
+        if self._revision is None:
+            self._revision = Revision.advance_public()
+        return self._revision
+
+    def people(self, dossiers: Sequence[PersonDossier]) -> None:
+        rows = PublicPerson.objects.filter(id__in=[each.id for each in dossiers]).values_list("id", "document", "stale")
+        # A stale record's links may be out of date even where its document is not.
+        before = {id_: "" if stale else document for id_, document, stale in rows}
+        published = [each for each in dossiers if each.state == State.PUBLISHED]
+        if not before and not published:
+            return
+        around = load_surroundings(published)
+        built = {each.id: document for each in published if (document := build_person(each, around))}
+        encoded = {id_: document.encode() for id_, document in built.items()}
+        changed, outdated = self._compare(PublicPerson, "person", before, encoded)
+        if outdated:
+            citations = PublicCitation.objects.filter(person__in=outdated)
+            self._sources.update(citations.values_list("source_id", flat=True).distinct())
+            citations.delete()
+            PublicPart.objects.filter(person__in=outdated).delete()
+            PublicWord.objects.filter(person__in=outdated).delete()
+        self._insert_people([built[id_] for id_ in changed], encoded, around)
+
+    def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str], around: Surroundings) -> None:
+        records, parts, citations, words = [], [], [], []
+        for person in people:
+            names = person.names()
+            key = names[0].sort_key() if names else UNNAMED_SORT_KEY
+            outcome = person.settled("outcome")
+            date = person.settled("died") or person.settled("disappeared")
+            records.append(
+                (
+                    *(person.id, key, self.revision, bool(names), False, encoded[person.id]),
+                    outcome.key if isinstance(outcome, Outcome) else "",
+                    date.year if isinstance(date, Date) else None,
+                )
+            )
+            events = {each for event in person.event_ids() for each in around.published_events[event]}
+            parts += [(person.id, event, key) for event in events]
+            citations += [(person.id, source, key) for source in person.source_ids()]
+            words += [(person.id, word) for word in {word for name in names for word in name.search_words()}]
+        insert(PublicPerson, ("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year"), records)
+        insert(PublicPart, ("person", "event_id", "sort_key"), parts)
+        insert(PublicCitation, ("person", "source_id", "sort_key"), citations)
+        insert(PublicWord, ("person", "word"), words)
+        self._sources.update(source for _, source, _ in citations)
+
+    def events(self, ids: Collection[str]) -> None:
+        dossiers = load_events(ids)
+        around = load_surroundings(dossiers)
+        built = {each.id: document for each in dossiers if (document := build_event(each, around))}
+        before = dict(PublicEvent.objects.filter(id__in=ids).values_list("id", "document"))
+        encoded = {id_: document.encode() for id_, document in built.items()}
+        changed, outdated = self._compare(PublicEvent, "event", before, encoded)
+        citations = PublicCitation.objects.filter(event__in=outdated)
+        self._sources.update(citations.values_list("source_id", flat=True))
+        citations.delete()
+        records, cited = [], []
+        for event in (built[id_] for id_ in changed):
+            title = fold(event.title)
+            records.append((event.id, title[:SORT_KEY_LIMIT], self.revision, event.parent, title, encoded[event.id]))
+            cited += [(event.id, source, "") for source in event.source_ids()]
+        insert(PublicEvent, ("id", "sort_key", "revision", "parent_id", "search_text", "document"), records)
+        insert(PublicCitation, ("event", "source_id", "sort_key"), cited)
+        self._sources.update(source for _, source, _ in cited)
+
+    def finish(self, edited_sources: Collection[str] = ()) -> None:
+        """Rebuild each source that was edited, or that gained or lost a citation.
+
+        A source that nothing public cites leaves the site: its title may name someone who was withdrawn.
+        """
+        if not (ids := self._sources | set(edited_sources)):
+            return
+        cited = Source.objects.filter(id__in=ids, retracted_at=None).filter(
+            Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
+        )
+        built = {source.id: build_source(source) for source in cited}
+        before = dict(PublicSource.objects.filter(id__in=ids).values_list("id", "document"))
+        encoded = {id_: document.encode() for id_, document in built.items()}
+        changed, _ = self._compare(PublicSource, "source", before, encoded)
+        rows = [(id_, fold(built[id_].title)[:SORT_KEY_LIMIT], self.revision, encoded[id_]) for id_ in changed]
+        insert(PublicSource, ("id", "sort_key", "revision", "document"), rows)
+
+    def _compare(
+        self, model: type[PublicRecord], kind: str, before: Mapping[str, str], after: Mapping[str, str]
+    ) -> tuple[list[str], list[str]]:
+        """Delete the outdated records and keep `Gone` in step. Returns the ids to insert, and those deleted."""
+        changed = [id_ for id_, document in after.items() if before.get(id_) != document]
+        outdated = [id_ for id_, document in before.items() if after.get(id_) != document]
+        model._default_manager.filter(id__in=outdated).delete()
+        Gone.objects.filter(id__in=changed).delete()
+        insert(Gone, ("id", "kind", "revision"), [(id_, kind, self.revision) for id_ in before if id_ not in after])
+        return changed, outdated

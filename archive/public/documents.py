@@ -1,0 +1,110 @@
+"""The shape of public records. What has no place here cannot be shown by any outlet.
+
+A person's record holds the ids of events and sources, not their text, and values rather than their words: the words
+depend on the reader's language.
+"""
+
+from typing import Literal
+
+import msgspec
+
+from archive.values.base import Absent, Value
+from archive.values.fields import restore
+from archive.values.names import Name
+
+
+class Document(msgspec.Struct, frozen=True, omit_defaults=True):
+    def encode(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+
+class PublicValue(Document, frozen=True):
+    type: str
+    text: str
+    detail: dict[str, str] = {}
+
+    def typed(self) -> Value:
+        return restore(self.type, self.text, self.detail)
+
+
+class PublicCitation(Document, frozen=True):
+    source: str
+    locator: str = ""
+    quotation: str = ""
+    attributed_to: str = ""
+    inferred: bool = False
+    # What this source gives, where that agrees with the fact but is less precise.
+    says: PublicValue | None = None
+
+
+class PublicFact(Document, frozen=True):
+    field: str
+    value: PublicValue
+    citations: tuple[PublicCitation, ...]
+    status: Literal["accepted", "disputed"] = "accepted"
+    label: str = ""  # Only for a field of the archive's own.
+
+
+class FactsDocument(Document, frozen=True):
+    id: str
+    facts: tuple[PublicFact, ...]
+    tags: tuple[str, ...] = ()
+    reviewed: str = ""  # The day on which a fact shown here was last reviewed.
+
+    def facts_of(self, field: str) -> list[PublicFact]:
+        return [fact for fact in self.facts if fact.field == field]
+
+    def settled(self, field: str) -> Value | None:
+        """The field's first value, unless it is disputed, not known or withheld."""
+        for fact in self.facts:
+            if fact.field == field:
+                value = fact.value.typed()
+                return None if fact.status == "disputed" or isinstance(value, Absent) else value
+        return None
+
+    def source_ids(self) -> list[str]:
+        return list(dict.fromkeys(citation.source for fact in self.facts for citation in fact.citations))
+
+    def event_ids(self) -> list[str]:
+        return [fact.value.text for fact in self.facts if fact.value.type == "event"]
+
+
+class PersonDocument(FactsDocument, frozen=True):
+    def names(self) -> list[Name]:
+        """The leading name comes first. Someone unnamed has none."""
+        return [name for fact in self.facts_of("name") if isinstance(name := fact.value.typed(), Name)]
+
+
+class EventDocument(FactsDocument, frozen=True):
+    title: str = ""
+    parent: str = ""
+    leading_scope: str = ""
+
+
+class SourceDocument(Document, frozen=True):
+    id: str
+    kind: str
+    # A confidential source has nothing but its kind.
+    confidential: bool = False
+    title: str = ""
+    author: str = ""
+    publisher: str = ""
+    date: str = ""
+    url: str = ""
+
+
+class Bundle(msgspec.Struct, frozen=True):
+    """The events and sources that some records refer to, by id."""
+
+    events: dict[str, EventDocument]
+    sources: dict[str, SourceDocument]
+
+    def covers(self, document: FactsDocument) -> bool:
+        return all(each in self.sources for each in document.source_ids()) and all(
+            each in self.events for each in document.event_ids()
+        )
+
+
+decode_person = msgspec.json.Decoder(PersonDocument).decode
+decode_event = msgspec.json.Decoder(EventDocument).decode
+decode_source = msgspec.json.Decoder(SourceDocument).decode

@@ -1,0 +1,29 @@
+"""Read public records. Pages, the API and downloads use this alone, and have no privacy rule of their own."""
+
+from .events import Remembered, event, event_page, events_by_id, find_events, parts_of, remembered
+from .lookups import Listing, NotPublic, NotShown, bundle_for
+from .people import People, every_person, person
+from .site import Site, site
+from .sources import events_citing, source, source_page
+
+__all__ = [
+    "Listing",
+    "NotPublic",
+    "NotShown",
+    "People",
+    "Remembered",
+    "Site",
+    "bundle_for",
+    "event",
+    "event_page",
+    "events_by_id",
+    "events_citing",
+    "every_person",
+    "find_events",
+    "parts_of",
+    "person",
+    "remembered",
+    "site",
+    "source",
+    "source_page",
+]

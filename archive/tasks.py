@@ -1,0 +1,15 @@
+"""Background work.
+
+There is no queue: what is left to do is read from the archive itself, and each step is one transaction. A worker can
+therefore be killed at any moment, and several can run at once.
+"""
+
+from archive.curation.refreshing import refresh_some
+from archive.curation.writing import pause
+
+
+def run_due() -> bool:
+    """Do one step of whatever is waiting. Returns whether there was anything."""
+    if worked := refresh_some():
+        pause()
+    return worked
