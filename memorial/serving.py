@@ -1,7 +1,9 @@
 """Runs the site on granian: one supervising process, which also does the background work, and the web processes."""
 
+import atexit
 import copy
 import multiprocessing
+import multiprocessing.resource_tracker
 import os
 import signal
 import threading
@@ -45,7 +47,7 @@ def serve(port: Port, workers: int, tasks: TaskWorker, announce: Callable[[], No
         log_level=LogLevels.error,
         log_dictconfig=copy.deepcopy(settings.LOGGING),
     )
-    under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    _take_terminal_signals(server.signal_handler_interrupt)
 
     def announce_when_ready() -> None:
         while not port.answers():
@@ -53,8 +55,6 @@ def serve(port: Port, workers: int, tasks: TaskWorker, announce: Callable[[], No
         announce()
 
     def start() -> None:
-        # Granian would take a closed terminal for an order to reload, and live on unseen.
-        signal.signal(signal.SIGHUP, signal.SIG_IGN if under_nohup else server.signal_handler_interrupt)
         tasks.start()
         threading.Thread(target=announce_when_ready, daemon=True).start()
 
@@ -69,19 +69,53 @@ def serve(port: Port, workers: int, tasks: TaskWorker, announce: Callable[[], No
         tasks.stop(_SECONDS_TO_FINISH)
 
 
+def _take_terminal_signals(stop: Callable[[], None]) -> None:
+    """Have Ctrl-C and a closed terminal reach this process alone, which then stops the others in good order.
+
+    Granian would take a closed terminal for an order to reload, and live on unseen.
+    """
+    under_nohup = signal.getsignal(signal.SIGHUP) is signal.SIG_IGN
+    # Starting this helper unblocks SIGINT, so it must not be left until the first web process starts.
+    multiprocessing.resource_tracker.ensure_running()
+    # Every thread and process started from here on inherits the mask.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+
+    def wait() -> None:
+        signal.sigwait({signal.SIGINT} if under_nohup else {signal.SIGINT, signal.SIGHUP})
+        stop()
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
 def load_site() -> Callable[..., Any]:
     """Runs in each web process, before it listens."""
-    threading.Thread(target=_end_with_supervisor, daemon=True).start()
+    _arrange_to_stop()
     application = get_wsgi_application()
     # Imports every view now, so that the first reader does not wait for it.
     get_resolver().url_patterns  # noqa: B018
     return application
 
 
-def _end_with_supervisor() -> None:
-    """Leave no orphan holding the port, even when the supervisor was killed outright."""
-    if supervisor := multiprocessing.parent_process():
-        supervisor.join()
-        os.kill(os.getpid(), signal.SIGTERM)
-        time.sleep(_SECONDS_TO_FINISH)
-        os._exit(1)
+def _arrange_to_stop() -> None:
+    """Make this web process end promptly and quietly: on SIGTERM, and when the supervisor is killed outright."""
+    # Granian's threads can panic if they outlive the interpreter, so leave without taking it apart.
+    atexit.register(os._exit, 0)
+    # A second call of granian's handler hangs the process and loses the requests in hand, and a service manager
+    # signals us as well as the supervisor does. So the signal is blocked, and the handler is called once, by us.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+
+    def stop_once() -> None:
+        signal.sigwait({signal.SIGTERM})
+        # With no handler yet, granian has not begun to serve and there is nothing to finish.
+        if callable(handler := signal.getsignal(signal.SIGTERM)):
+            handler(signal.SIGTERM, None)
+            time.sleep(_SECONDS_TO_FINISH)
+        os._exit(0)
+
+    def follow_supervisor() -> None:
+        if supervisor := multiprocessing.parent_process():
+            supervisor.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    for watcher in (stop_once, follow_supervisor):
+        threading.Thread(target=watcher, daemon=True).start()

@@ -113,11 +113,11 @@ def test_a_database_that_is_down_gets_one_sentence_without_the_password(on_sqlit
     assert not on_sqlite.home.exists()
 
 
-def test_a_wrong_password_database_or_option_is_each_named(on_postgresql):
+def test_a_wrong_user_database_or_option_is_each_named(on_postgresql):
     url = on_postgresql.database_url
     joiner = "&" if "?" in url else "?"
 
-    assert "password" in refusal(on_postgresql.open(DATABASE_URL=f"{url}{joiner}user=nobody_at_all"))
+    assert "password" in refusal(on_postgresql.open(DATABASE_URL=url.replace("://", "://not_")))
     assert "no database" in refusal(on_postgresql.open(DATABASE_URL=url.replace("test_running", "test_absent")))
     assert "option" in refusal(on_postgresql.open(DATABASE_URL=f"{url}{joiner}colour=blue"))
     assert not on_postgresql.home.exists()

@@ -5,8 +5,11 @@ import os
 import signal
 import socket
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from archive.values.errors import Refused
@@ -91,12 +94,29 @@ def test_however_the_server_is_stopped_it_leaves_no_process_behind(on_sqlite, se
         idle_reader.request("GET", STYLESHEET)
         idle_reader.getresponse().read()
 
+        sent = time.monotonic()
         send(server.process.pid, number)
 
         assert server.wait() == status
+    assert time.monotonic() - sent < 9, "A process had to be killed."
     assert server.log == ""
     with pytest.raises(ConnectionRefusedError):
         server.get("/")
+
+
+def test_a_request_in_hand_is_finished_when_a_service_manager_signals_every_process(on_postgresql):
+    server = on_postgresql.serve()
+    waiting = "SELECT pid FROM pg_locks WHERE NOT granted AND relation = 'archive_user'::regclass"
+    with ThreadPoolExecutor() as reader, psycopg.connect(on_postgresql.database_url) as other:
+        other.execute("LOCK TABLE archive_user")
+        page = reader.submit(server.get, server.setup_path)
+        assert eventually(lambda: on_postgresql.sql(waiting))
+
+        os.killpg(server.process.pid, signal.SIGTERM)
+        time.sleep(0.5)
+
+    assert page.result().status == 200
+    assert server.wait() == 0
 
 
 def test_the_site_and_its_tasks_reconnect_when_the_database_drops_them(on_postgresql):
