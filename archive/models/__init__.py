@@ -3,8 +3,9 @@
 from .accounts import Ability, Role, User
 from .claims import Claim
 from .events import Event
+from .files import StoredFile
 from .history import Action, HistoryEntry
-from .imports import Import
+from .imports import Import, ImportProblem, ImportRow, Upload
 from .labels import LabelWord, PersonLabel
 from .own_fields import OwnField
 from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSource, PublicWord
@@ -26,6 +27,8 @@ __all__ = [
     "HistoryEntry",
     "Hold",
     "Import",
+    "ImportProblem",
+    "ImportRow",
     "LabelWord",
     "OwnField",
     "PersonLabel",
@@ -40,9 +43,11 @@ __all__ = [
     "Source",
     "SourceKind",
     "State",
+    "StoredFile",
     "Tag",
     "TaggedEvent",
     "TaggedVictim",
+    "Upload",
     "User",
     "Victim",
 ]

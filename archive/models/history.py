@@ -36,6 +36,7 @@ class Action(StrEnum):
     REINSTATED = "reinstated"
     TOLL_CHOSEN = "toll-chosen"
     IMPORTED = "imported"
+    IMPORT_UNDONE = "import-undone"
     SETTINGS_CHANGED = "settings-changed"
     FIELD_CHANGED = "field-changed"
     TAG_CHANGED = "tag-changed"

@@ -1,17 +1,103 @@
-"""One reading of a list into the archive."""
+"""Readings of lists into the archive: the upload that waits, the import, its rows and its problems. All private."""
+
+from enum import StrEnum
 
 from django.db import models
 
 from .accounts import User
+from .columns import KeyField, one_of
+from .files import StoredFile
 from .sources import Source
+from .victims import Victim
+
+
+class Upload(models.Model):
+    """A list that a moderator is still previewing. It becomes an import when they confirm it."""
+
+    file = models.ForeignKey(StoredFile, models.PROTECT, related_name="uploads")
+    file_name = models.CharField(max_length=255)
+    request = models.TextField()  # An `archive.importing.mapping.Request`, as JSON.
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    added_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Upload {self.pk}"
+
+
+class Stage(StrEnum):
+    RUNNING = "running"
+    FINISHED = "finished"
+    UNDOING = "undoing"
+    UNDONE = "undone"
 
 
 class Import(models.Model):
+    """Its id is its number, which is handed out under the archive's lock so that there are no gaps."""
+
     source = models.ForeignKey(Source, models.PROTECT, related_name="imports")
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     started_at = models.DateTimeField()
-    # Until this is set, the gate holds everyone whom the import has touched.
+    # Until this is set, the gate holds everyone whom the import has touched. An undo clears it while it works.
     finished_at = models.DateTimeField(null=True, blank=True)
+
+    file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="imports")
+    file_name = models.CharField(max_length=255, default="")
+    sheet = models.TextField(default="")
+    request = models.TextField(default="")  # As in Upload. With the file, it is all that resuming needs.
+    headers = models.CharField(max_length=64, default="")  # A hash, by which a list of the same shape is known.
+    notices = models.JSONField(default=list)
+
+    total = models.IntegerField(default=0)
+    done = models.IntegerField(default=0)
+    absent = models.IntegerField(default=0)  # People of earlier editions who are not in this one.
+    # Whether the server's worker carries it on. A command does its own work.
+    in_background = models.BooleanField(default=False)
+    stopped_because = models.TextField(default="")
+    undone_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    undone_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
+
+    @property
+    def stage(self) -> Stage:
+        if self.undone_by_id:
+            return Stage.UNDONE if self.undone_at else Stage.UNDOING
+        return Stage.FINISHED if self.finished_at else Stage.RUNNING
+
+
+class RowResult(StrEnum):
+    CREATED = "created"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+
+
+class ImportRow(models.Model):
+    """Whom a row of the file is about, which is how a later edition, and an undo, find them."""
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="rows")
+    number = models.IntegerField()
+    victim = models.ForeignKey(Victim, models.CASCADE, related_name="import_rows")
+    # True for the unnamed others of a row that names one person and counts several.
+    others = models.BooleanField()
+    result = models.CharField(max_length=10)
+    ref = models.TextField(blank=True)
+    digest = KeyField(max_length=32)  # Of what the row says.
+    kept_because = models.CharField(max_length=20, blank=True)  # Set by an undo that had to leave it.
+
+    class Meta:
+        constraints = [
+            one_of("result", RowResult, "import_row_result_known"),
+            models.UniqueConstraint(fields=["batch", "number", "others"], name="row_imported_once"),
+        ]
+
+
+class ImportProblem(models.Model):
+    """A cell or a row that needs a moderator, with its wording."""
+
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="problems")
+    victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="import_problems")
+    row = models.IntegerField()
+    column = models.TextField(blank=True)
+    value = models.TextField(blank=True)
+    message = models.TextField()

@@ -23,6 +23,7 @@ class PublicRecord(models.Model):
 
 class PublicPerson(PublicRecord):
     named = models.BooleanField()
+    people = models.BigIntegerField(default=1)  # More for a record that stands for several unnamed people.
     outcome = models.CharField(max_length=20, blank=True)  # Empty where it is disputed.
     year = models.BigIntegerField(null=True)  # Of the death or disappearance.
     stale = models.BooleanField(default=False)  # Never served as it is.

@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 from archive.values.base import Absent, Value
+from archive.values.counts import Headcount
 from archive.values.fields import restore
 from archive.values.names import Name
 
@@ -73,6 +74,11 @@ class PersonDocument(FactsDocument, frozen=True):
     def names(self) -> list[Name]:
         """The leading name comes first. Someone unnamed has none."""
         return [name for fact in self.facts_of("name") if isinstance(name := fact.value.typed(), Name)]
+
+    def headcount(self) -> int:
+        """How many people this stands for: one, unless it is of several whose names are not known."""
+        counts = [count.people for fact in self.facts_of("count") if isinstance(count := fact.value.typed(), Headcount)]
+        return min(counts) if counts and not self.names() else 1
 
 
 class EventDocument(FactsDocument, frozen=True):

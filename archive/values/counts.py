@@ -34,6 +34,37 @@ def read_count(text: str) -> tuple[int, int | None]:
 
 
 @dataclass(frozen=True, slots=True)
+class Headcount(Value):
+    """How many unnamed people one record stands for."""
+
+    people: int
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        if not (match := re.fullmatch(r"(\d{1,9})(?:[.,]00?)?|\d{1,3}(?:[.,' ]\d{3}){1,2}", tidy(text))):
+            raise BadValue(_("“%s” could not be read as a number of people. Write one whole number.") % text)
+        return cls(int(match[1] or re.sub(r"\D", "", text))).checked()
+
+    @classmethod
+    def restore(cls, text: str, detail: Detail) -> Self:
+        return cls(int(text))
+
+    def store(self) -> Stored:
+        return Stored(str(self.people))
+
+    def checked(self) -> Self:
+        if not 1 <= self.people <= LARGEST_COUNT:
+            raise BadValue(_("A number of people is between 1 and 1,000,000,000."))
+        return self
+
+    def bounds(self) -> Bounds:
+        return self.people, self.people
+
+    def words(self) -> str:
+        return f"{self.people:,}"
+
+
+@dataclass(frozen=True, slots=True)
 class Toll(Value):
     """Stored as "26", "26/28" or "26/..", with who is counted and as of when."""
 

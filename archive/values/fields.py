@@ -12,7 +12,7 @@ from .age_reading import read_age
 from .ages import Age
 from .base import Absent, Detail, Value
 from .choices import Choice, Label, Outcome, Sex
-from .counts import GroupAge, Toll
+from .counts import GroupAge, Headcount, Toll
 from .date_reading import DateOrder, read_date
 from .dates import Date, Period
 from .edtf import number_of
@@ -47,6 +47,7 @@ VALUE_TYPES: Mapping[str, type[Value]] = {
     "event": EventLink,
     "toll": Toll,
     "group-age": GroupAge,
+    "count": Headcount,
     "moment": Moment,
 }
 
@@ -72,6 +73,8 @@ class Field:
             return kind.parse(read_date(text, order).edtf)
         if kind is Age:
             return read_age(text)
+        if kind is Headcount:
+            return Headcount.read(text)
         if issubclass(kind, Choice):
             key = tidy(text).lower().replace(" ", "-")
             return kind(key if key in kind.LABELS else text).checked()
@@ -83,7 +86,7 @@ class Field:
         """The value as it is fit to be kept in this field, or BadValue."""
         if isinstance(value, Absent):
             # An outcome that nobody knows is "not established", and the gate depends on there being one.
-            if self.type in ("outcome", "event", "toll", "group-age", "moment"):
+            if self.type in ("outcome", "event", "toll", "group-age", "moment", "count"):
                 raise BadValue(gettext("%s cannot be recorded as not known or withheld.") % self.label)
         elif type(value) is not VALUE_TYPES[self.type]:
             raise BadValue(gettext("%s does not take that kind of value.") % self.label)
@@ -95,6 +98,8 @@ class Field:
 
 PERSON_FIELDS = (
     Field("name", _("Name"), "name", many=True),
+    # Only where one record stands for several people whose names are not known.
+    Field("count", _("Number of people"), "count"),
     Field("outcome", _("What happened"), "outcome"),
     Field("event", _("Event"), "event", many=True),
     Field("born", _("Born"), "date"),
@@ -131,7 +136,7 @@ EVENT_FIELDS = (
 )
 # What a list's column can be besides a field. No field may take one of these keys.
 LIST_KEYS = frozenset(
-    {"given_names", "family_name", "birth_name", "married_name", "nickname", "tags", "count", "locator", "url", "skip"}
+    {"given_names", "family_name", "birth_name", "married_name", "nickname", "tags", "locator", "url", "skip"}
 )
 # Shown only for someone whose death is settled.
 DEATH_FIELDS = frozenset({"died", "died.place"})

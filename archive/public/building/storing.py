@@ -80,13 +80,15 @@ class Rebuild:
                     *(person.id, key, self.revision, bool(names), False, encoded[person.id]),
                     outcome.key if isinstance(outcome, Outcome) else "",
                     date.year if isinstance(date, Date) else None,
+                    person.headcount(),
                 )
             )
             events = {each for event in person.event_ids() for each in around.published_events[event]}
             parts += [(person.id, event, key) for event in events]
             citations += [(person.id, source, key) for source in person.source_ids()]
             words += [(person.id, word) for word in {word for name in names for word in name.search_words()}]
-        insert(PublicPerson, ("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year"), records)
+        columns = ("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year", "people")
+        insert(PublicPerson, columns, records)
         insert(PublicPart, ("person", "event_id", "sort_key"), parts)
         insert(PublicCitation, ("person", "source_id", "sort_key"), citations)
         insert(PublicWord, ("person", "word"), words)

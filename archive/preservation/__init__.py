@@ -1,0 +1,1 @@
+"""Files that the archive keeps exactly as they were given."""
