@@ -1,0 +1,187 @@
+"""Write an import: begin it, add its rows a batch at a time, and finish it. `archive.importing` decides what."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from django.db.models import ForeignObjectRel, Max
+from django.utils.translation import gettext as _
+
+from archive.models import (
+    Ability,
+    Action,
+    Event,
+    Import,
+    ImportProblem,
+    ImportRow,
+    Source,
+    SourceKind,
+    State,
+    StoredFile,
+    Tag,
+    TaggedVictim,
+    Upload,
+    User,
+    Victim,
+)
+from archive.models.bulk import insert
+from archive.models.imports import RowResult, Stage
+from archive.values.errors import Refused
+
+from .events import add_event
+from .recording import Says, add_people, propose
+from .sources import SourceDetails, add_source
+from .writing import Subject, Write, require, writing
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    row: int
+    column: str
+    value: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What one row adds: a new person, or claims about someone from an earlier edition."""
+
+    row: int
+    others: bool
+    ref: str
+    digest: str
+    person_id: str | None
+    says: Sequence[Says]
+    tags: Sequence[str]
+
+    @property
+    def result(self) -> RowResult:
+        if self.person_id is None:
+            return RowResult.CREATED
+        return RowResult.UPDATED if self.says or self.tags else RowResult.UNCHANGED
+
+
+def source_titled(user: User, title: str) -> Source | None:
+    return Source.all_visible_to(user).filter(title=title).order_by("entered_at", "id").first()
+
+
+def begin_import(user: User, source_title: str, details: Import) -> Import:
+    """Number and save the import that `details` describes. A source with that title is reused."""
+    with writing(user, Ability.PROPOSE) as write:
+        source = source_titled(user, source_title) or add_source(user, SourceDetails(source_title, SourceKind.LIST))
+        if unfinished := source.imports.filter(finished_at=None).first():
+            raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % unfinished.pk)
+        details.pk = (Import.objects.aggregate(last=Max("id"))["last"] or 0) + 1
+        details.source, details.started_by, details.started_at = source, user, write.now
+        details.save(force_insert=True)
+        write.log(Action.IMPORTED, source=source.id, detail={"import": details.pk, "file": details.file_id})
+    return details
+
+
+def events_titled(titles: Collection[str]) -> dict[str, str]:
+    """The ids of those events that exist. Of namesakes, the oldest."""
+    return dict(Event.objects.filter(title__in=titles).order_by("-entered_at").values_list("title", "id"))
+
+
+def ensure_events(user: User, number: int, titles: Collection[str]) -> dict[str, str]:
+    with writing(user, Ability.PROPOSE) as write:
+        ids = events_titled(titles)
+        for title in sorted(set(titles) - set(ids)):
+            ids[title] = add_event(user, title).id
+            write.log(Action.IMPORTED, Subject.event(ids[title]), detail={"import": number, "made": True})
+    return ids
+
+
+def sources_at(user: User, urls: Collection[str]) -> dict[str, str]:
+    return dict(Source.all_visible_to(user).filter(url__in=urls).order_by("-entered_at").values_list("url", "id"))
+
+
+def ensure_sources(user: User, number: int, urls: Collection[str]) -> dict[str, str]:
+    """The further sources that a list points to. Nothing is known of a new one but its address."""
+    with writing(user, Ability.PROPOSE) as write:
+        ids = sources_at(user, urls)
+        made = [
+            Source(title=url.split("://")[-1][:500], url=url, entered_by=user, entered_at=write.now)
+            for url in sorted(set(urls) - set(ids))
+        ]
+        for source in Source.objects.bulk_create(made):
+            ids[source.url] = source.id
+            write.log(Action.IMPORTED, source=source.id, detail={"import": number, "made": True})
+    return ids
+
+
+def is_next(number: int, start: int) -> bool:
+    """Whether the import still waits for the batch that begins here. Ask under the lock: others may be at work."""
+    batch = Import.objects.get(id=number)
+    return batch.stage is Stage.RUNNING and batch.done == start
+
+
+def add_rows(user: User, number: int, entries: Sequence[Entry], problems: Sequence[Problem], done: int) -> None:
+    """Write one batch, and with it how far the import has come. The last batch finishes it."""
+    with writing(user, Ability.PROPOSE) as write:
+        known = [(Subject.person(each.person_id), says) for each in entries if each.person_id for says in each.says]
+        if known:
+            propose(user, known, batch=number)
+        new_ids = iter(add_people(user, [each.says for each in entries if not each.person_id], batch=number))
+        placed = [replace(each, person_id=each.person_id or next(new_ids)) for each in entries]
+        insert(
+            ImportRow,
+            ("batch", "number", "victim", "others", "result", "ref", "digest", "kept_because"),
+            [
+                (number, each.row, now.person_id, each.others, each.result.value, each.ref, each.digest, "")
+                for each, now in zip(entries, placed, strict=True)
+            ],
+        )
+        people = {each.row: each.person_id for each in placed if not each.others}
+        insert(
+            ImportProblem,
+            ("batch", "victim", "row", "column", "value", "message"),
+            [(number, people.get(each.row), each.row, each.column, each.value, each.message) for each in problems],
+        )
+        _tag(write, number, placed)
+        Import.objects.filter(id=number).update(done=done, stopped_because="")
+        Import.objects.filter(id=number, total__lte=done).update(finished_at=write.now)
+
+
+def _tag(write: Write, number: int, entries: Sequence[Entry]) -> None:
+    """Like `tagging.tag`, but many tags at once, and with history entries by which an undo can find them."""
+    if not (links := [(str(each.person_id), name) for each in entries for name in each.tags]):
+        return
+    names = {name for _id, name in links}
+    tags = {tag.name: tag for tag in Tag.objects.filter(name__in=names)}
+    tags |= {name: Tag.objects.create(name=name) for name in names - set(tags)}
+    shown = {id_ for id_, name in links if tags[name].public}
+    if Victim.objects.filter(id__in=shown).exclude(state=State.DRAFT).exists():
+        require(write.user, Ability.REVIEW)
+    insert(TaggedVictim, ("content_object", "tag"), [(id_, tags[name].pk) for id_, name in links])
+    for id_, name in links:
+        write.log(Action.TAGGED, Subject.person(id_), detail={"tag": tags[name].pk, "import": number})
+
+
+def set_running(user: User, number: int, *, in_background: bool, stopped_because: str = "") -> None:
+    """Hand unfinished work to the server's worker, or take it back."""
+    with writing(user, Ability.PROPOSE):
+        unfinished = Import.objects.filter(id=number, finished_at=None)
+        unfinished.update(in_background=in_background, stopped_because=stopped_because)
+
+
+def add_upload(user: User, file: StoredFile, file_name: str, request: str) -> Upload:
+    with writing(user, Ability.PROPOSE) as write:
+        return Upload.objects.create(file=file, file_name=file_name, request=request, added_by=user, added_at=write.now)
+
+
+def change_upload(user: User, upload_id: int, request: str) -> None:
+    with writing(user, Ability.PROPOSE):
+        Upload.objects.filter(id=upload_id, added_by=user).update(request=request)
+
+
+def drop_upload(user: User, upload: Upload) -> None:
+    """Forget the upload, and the record of its file too if nothing else rests on that."""
+    with writing(user, Ability.PROPOSE):
+        Upload.objects.filter(id=upload.pk, added_by=user).delete()
+        unused = StoredFile.objects.filter(sha256=upload.file_id)
+        for link in StoredFile._meta.get_fields(include_hidden=True):
+            if link.auto_created and isinstance(link, ForeignObjectRel):
+                users = link.related_model._default_manager.filter(**{link.field.name: upload.file_id})  # type: ignore[union-attr]
+                if users.exists():
+                    return
+        unused.delete()

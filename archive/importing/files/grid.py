@@ -1,0 +1,16 @@
+"""What every kind of file is read into: rows of text, numbered as the user sees them."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Grid:
+    rows: list[list[str]]  # Row 1 is first, and blank rows keep their place.
+    sheet: str = ""  # Only where the workbook has several.
+    keys: list[str] | None = None  # For JSON, whose headers are in no row.
+    delimited: bool = False  # In such a file, a stray separator shifts the rest of its row.
+    notices: list[str] = field(default_factory=list)
+
+
+def number_text(number: float) -> str:
+    return str(int(number)) if number.is_integer() else f"{number:.10f}".rstrip("0").rstrip(".")

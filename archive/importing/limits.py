@@ -1,0 +1,42 @@
+"""The most that one import takes. Each is well above real lists, and beyond it a file is refused at once."""
+
+from django.utils.translation import gettext as _
+
+from archive.values.errors import Refused
+
+MEGABYTE = 1024 * 1024
+FILE_SIZE = 100 * MEGABYTE
+UNPACKED_SIZE = 500 * MEGABYTE
+ROWS = 500_000
+COLUMNS = 1000
+CELLS = 20_000_000
+CELL_LENGTH = 32_767  # What a spreadsheet's cell can hold.
+
+
+def check_size(size: int) -> None:
+    if size > FILE_SIZE:
+        raise Refused(_("The file is larger than the limit of %d MB. Split it into parts.") % (FILE_SIZE // MEGABYTE))
+
+
+def check_unpacked(size: int) -> None:
+    if size > UNPACKED_SIZE:
+        raise Refused(
+            _("The workbook unpacks to more than the limit of %d MB. Save the list alone, as CSV.")
+            % (UNPACKED_SIZE // MEGABYTE)
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > ROWS:
+        raise Refused(_("The list has more than the limit of %s rows. Split it into parts.") % f"{ROWS:,}")
+    if columns > COLUMNS:
+        raise Refused(_("The list has more than the limit of %s columns. Delete those not needed.") % f"{COLUMNS:,}")
+    if rows * columns > CELLS:
+        raise Refused(_("The list has more than the limit of %s cells. Split it into parts.") % f"{CELLS:,}")
+
+
+def cell_too_long(row: int) -> Refused:
+    return Refused(
+        _("Row %(row)d has a cell longer than the limit of %(limit)s characters, or a quotation mark left open.")
+        % {"row": row, "limit": f"{CELL_LENGTH:,}"}
+    )
