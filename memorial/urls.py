@@ -1,5 +1,23 @@
 """Every address that the archive answers."""
 
-from django.urls import URLPattern, URLResolver
+from django.urls import path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from memorial.api.routes import api
+from memorial.pages import service, views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("people/", views.people, name="people"),
+    path("people/<str:person_id>/", views.person, name="person"),
+    path("events/", views.events, name="events"),
+    path("events/<str:event_id>/", views.event, name="event"),
+    path("sources/<str:source_id>/", views.source, name="source"),
+    path("search/", views.search, name="search"),
+    path("about/", views.about, name="about"),
+    path("robots.txt", service.robots, name="robots"),
+    path("healthz", service.health, name="health"),
+    path("api/v1/", api.urls),
+]
+
+handler404 = service.not_found
+handler500 = service.server_error

@@ -22,7 +22,7 @@ def new_id() -> str:
     return "".join(characters)
 
 
-class KeyField(models.CharField):  # type: ignore[type-arg]
+class KeyField(models.CharField):
     """Text that is ordered byte by byte, whatever the database's locale."""
 
     def db_type(self, connection: BaseDatabaseWrapper) -> str:

@@ -4,20 +4,22 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
+from archive.values.sources import SOURCE_KINDS
+
 from .accounts import Ability, User
 from .columns import ID_LENGTH, KeyField, new_id, one_of
 
 
 class SourceKind(models.TextChoices):
-    NEWS = "news", _("News report")
-    OFFICIAL = "official", _("Official record")
-    TESTIMONY = "testimony", _("Testimony")
-    FAMILY = "family", _("Family statement")
-    LIST = "list", _("List")
-    BOOK = "book", _("Book")
-    PHOTOGRAPH = "photograph", _("Photograph")
-    PERSONAL = "personal", _("Personal knowledge")
-    OTHER = "other", _("Document")
+    NEWS = "news", SOURCE_KINDS["news"]
+    OFFICIAL = "official", SOURCE_KINDS["official"]
+    TESTIMONY = "testimony", SOURCE_KINDS["testimony"]
+    FAMILY = "family", SOURCE_KINDS["family"]
+    LIST = "list", SOURCE_KINDS["list"]
+    BOOK = "book", SOURCE_KINDS["book"]
+    PHOTOGRAPH = "photograph", SOURCE_KINDS["photograph"]
+    PERSONAL = "personal", SOURCE_KINDS["personal"]
+    OTHER = "other", SOURCE_KINDS["other"]
 
 
 class Source(models.Model):

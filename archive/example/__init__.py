@@ -1,0 +1,36 @@
+"""An invented community memorial, for trying the product. Every person, place and source in it is made up."""
+
+from archive.curation.accounts import operator
+from archive.curation.configuring import change_settings
+from archive.curation.writing import writing
+from archive.models import Ability, ArchiveSettings, Victim
+from archive.values.errors import Refused
+
+from .event import add_events
+from .people import add_the_people
+from .sources import add_sources
+
+_SETTINGS = {
+    "invented": True,
+    "name": "Port Averil Remembers",
+    "introduction": "On a November evening in 1994, a fire took eleven of our neighbours from the harbour school. "
+    "Their families and friends keep these pages.",
+    "inclusion_rule": "Everyone who died in the fire or was never found after it, where their family is content for "
+    "them to be named, and those who survived and wish to be named beside them.",
+    "method": "We do not name the man who set the fire.",
+    "support": "The Harbour Listening Room is open on weekday evenings, above the library.",
+    "contact": "Write to the moderators at remembering@port-averil.example",
+}
+
+
+def ensure_example() -> None:
+    """Fill an empty archive with the example, in one transaction, through the functions that moderators use."""
+    user = operator()
+    with writing(user, Ability.ADMINISTER):
+        if ArchiveSettings.load().invented:
+            return
+        if Victim.objects.exists():
+            raise Refused("This archive holds real people, so the example cannot be added to it.")
+        change_settings(user, _SETTINGS)
+        sources = add_sources(user)
+        add_the_people(user, sources, add_events(user, sources))

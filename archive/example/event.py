@@ -1,0 +1,69 @@
+"""The example's events: three tolls that do not conflict, an early report that was wrong, and details kept private."""
+
+from archive.curation.events import add_event, choose_leading_toll, publish_events
+from archive.curation.recording import Says, propose
+from archive.curation.reviewing import propose_and_review, review_own
+from archive.curation.writing import Subject
+from archive.models import Event, User
+from archive.values.ages import Age
+from archive.values.counts import GroupAge, Toll
+from archive.values.dates import Period
+from archive.values.settling import Citation
+from archive.values.texts import EventLink, Line, Moment, Paragraph
+
+from .sources import Sources
+
+_AT_THE_SCHOOL = "people lost at the school"
+
+
+def add_events(user: User, sources: Sources) -> tuple[str, str]:
+    """Returns the ids of the fire, and of the death at the cottage earlier that day."""
+    first, second = Citation(sources.first_report), Citation(sources.second_report)
+    inquiry, year_on = Citation(sources.inquiry, "page 3"), Citation(sources.year_on)
+    fire = Subject.event(add_event(user, "The fire at the harbour school").id)
+    cottage = Subject.event(add_event(user, "The death at Netter’s Cottage").id)
+
+    early_ages = propose(user, [(fire, Says("ages", GroupAge(Age(5, 10), "The children"), first))])
+    review_own(user, early_ages)
+    twelve = Citation(sources.first_report, quotation="The thirteenth was found at a cottage nearby.", inferred=True)
+    about_the_fire = [
+        Says("date", Period.parse("1994-11-11"), inquiry),
+        Says("place", Line("Port Averil"), inquiry),
+        Says(
+            "account",
+            Paragraph(
+                "The school was open late for a rehearsal of the winter concert when a fire was set in the boat store "
+                "beneath the hall. Ten people died, and one was never found."
+            ),
+            inquiry,
+        ),
+        Says("account", Paragraph("The families were told before any name was given out."), second),
+        Says("toll", Toll(11, 11, _AT_THE_SCHOOL), inquiry),
+        Says("toll", Toll(11, 11, _AT_THE_SCHOOL), second),
+        Says("toll", Toll(13, 13, "people, with a woman who died nearby and the man who set the fire"), first),
+        Says("toll", Toll(12, 12, "people, with the woman who died nearby"), twelve),
+        Says("toll", Toll(2, 2, "people injured, who survived"), inquiry),
+        Says(
+            "ages",
+            GroupAge(Age(6, 7), "The children"),
+            second,
+            corrects=early_ages[0],
+            reason="The first report was written before the names were released.",
+        ),
+        # The reports differ on how it was done. Both are kept, and neither is shown.
+        Says("cause", Paragraph("Petrol was poured in the boat store."), first),
+        Says("cause", Paragraph("Paraffin from the school’s own heaters was used."), second),
+        Says("timeline", Moment("A vigil on the north quay", when="Friday evening"), first),
+        Says("timeline", Moment("Flags lowered on every boat in the harbour", when="Saturday"), second),
+        Says("timeline", Moment("Eleven rowan trees planted by the school", Period.parse("1995-11")), year_on),
+        Says("support", Paragraph("The cottage hospital opened a room for anyone who needed to talk."), second),
+        Says("related", EventLink(cottage.id), inquiry),
+    ]
+    # Nothing gives this one a date, and it is published without.
+    about_the_cottage = [Says("place", Line("Port Averil"), first), Says("related", EventLink(fire.id), inquiry)]
+    propose_and_review(
+        user, [(fire, says) for says in about_the_fire] + [(cottage, says) for says in about_the_cottage]
+    )
+    choose_leading_toll(user, fire.id, _AT_THE_SCHOOL)
+    publish_events(user, Event.objects.all())
+    return fire.id, cottage.id

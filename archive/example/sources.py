@@ -1,0 +1,46 @@
+"""The example's sources. The two press cuttings have no author, publisher or date, and none is filled in."""
+
+from dataclasses import dataclass
+
+from archive.curation.sources import SourceDetails, add_source
+from archive.models import SourceKind, User
+from archive.values.dates import Date
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    first_report: str
+    second_report: str
+    reprint: str
+    inquiry: str
+    year_on: str
+    family: str
+    witness: str
+
+
+def add_sources(user: User) -> Sources:
+    def add(details: SourceDetails) -> str:
+        return add_source(user, details).id
+
+    first = add(SourceDetails("Press cutting: “Fire at harbour school”", SourceKind.NEWS))
+    return Sources(
+        first_report=first,
+        second_report=add(SourceDetails("Press cutting: “Town names its dead”", SourceKind.NEWS)),
+        reprint=add(
+            SourceDetails("School blaze", SourceKind.NEWS, publisher="The Northern Packet", derives_from_id=first)
+        ),
+        inquiry=add(
+            SourceDetails(
+                "Report of the inquiry",
+                SourceKind.OFFICIAL,
+                author="Port Averil Harbour Authority",
+                date=Date.parse("1995-06"),
+                url="https://port-averil.example/inquiry",
+            )
+        ),
+        year_on=add(
+            SourceDetails("A year on", SourceKind.NEWS, publisher="The Averil Courier", date=Date.parse("1995-11-12"))
+        ),
+        family=add(SourceDetails("Statements from the families", SourceKind.FAMILY, date=Date.parse("2019"))),
+        witness=add(SourceDetails("Interview with Dorrit Quell", SourceKind.TESTIMONY, confidential=True)),
+    )

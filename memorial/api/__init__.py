@@ -1,0 +1,1 @@
+"""JSON and downloads. They say what the pages say, from the same public records."""

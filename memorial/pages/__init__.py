@@ -1,0 +1,1 @@
+"""Views for readers. They read public records and nothing else."""

@@ -1,0 +1,85 @@
+"""What every public response has: an ETag from the public revision, a rule that it be revalidated, and a strict CSP."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseNotModified
+from django.http.response import HttpResponseBase
+from django.template.loader import render_to_string
+from django.utils.cache import parse_etags  # type: ignore[attr-defined]
+from django.views.decorators.csrf import csrf_exempt
+
+from archive.public import reading
+
+logger = logging.getLogger(__name__)
+
+CONTENT_POLICY = (
+    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+class PublicRequest(HttpRequest):
+    site: reading.Site  # type: ignore[assignment]
+
+
+@cache
+def release_mark() -> str:
+    """Changes with the code that makes pages, so that an upgrade is not hidden behind an old ETag."""
+    folders = [Path(__file__).parents[1], *map(Path, settings.TEMPLATES[0]["DIRS"])]  # type: ignore[arg-type,call-overload,unused-ignore]
+    files = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".html", ".css"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+
+
+def page(site: reading.Site | None, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    html = render_to_string(f"memorial/{template}.html", {"site": site, "release": release_mark(), **context})
+    response = HttpResponse(html, status=status)
+    response["Content-Security-Policy"] = CONTENT_POLICY
+    # A copy may be kept, but never used without asking: no cache may outlive a withdrawal.
+    response["Cache-Control"] = "no-cache"
+    return response
+
+
+def outlet(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """Wrap a public, read-only view. The view finds the site's settings at `request.site`."""
+
+    @csrf_exempt  # It refuses every method that could write.
+    @wraps(view)
+    def wrapped(request: PublicRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if request.method not in ("GET", "HEAD"):
+            return HttpResponseNotAllowed(["GET", "HEAD"])
+        try:
+            response = _answer(view, request, args, kwargs)
+        except (OperationalError, InterfaceError):
+            logger.exception("The database did not answer.")
+            response = page(None, "unavailable", {}, status=503)
+            response["Retry-After"] = "60"
+        response["Cache-Control"] = "no-cache"
+        response["Content-Security-Policy"] = CONTENT_POLICY
+        return response
+
+    return wrapped
+
+
+def _answer(
+    view: Callable[..., HttpResponseBase], request: PublicRequest, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> HttpResponseBase:
+    request.site = site = reading.site()
+    key = f"{site.stamp} {release_mark()} {settings.MEMORIAL_URL} {request.get_full_path()}"
+    etag = f'"{hashlib.sha256(key.encode()).hexdigest()[:24]}"'
+    if etag in (each.removeprefix("W/") for each in parse_etags(request.headers.get("If-None-Match", ""))):
+        return HttpResponseNotModified(headers={"ETag": etag})
+    try:
+        response = view(request, *args, **kwargs)
+    except reading.NotShown:
+        return page(site, "gone", {}, status=410)
+    except reading.NotPublic:
+        return page(site, "not_found", {}, status=404)
+    if response.status_code == 200:
+        response["ETag"] = etag
+    return response

@@ -1,0 +1,44 @@
+"""Addresses for machines, and the pages for when something goes wrong."""
+
+from django.db import Error as DatabaseFailure
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from archive.public import reading
+
+from .outlet import PublicRequest, outlet, page
+
+
+@never_cache
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        reading.site()
+    except DatabaseFailure:
+        return HttpResponse("The database is not answering.\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+@outlet
+def robots(request: PublicRequest) -> HttpResponse:
+    # Invented people have no business in a search engine.
+    closed = ["/"] if request.site.invented else ["/admin/", "/search/", "/api/"]
+    return HttpResponse(
+        "User-agent: *\n" + "".join(f"Disallow: {path}\n" for path in closed), content_type="text/plain"
+    )
+
+
+def _site_if_possible() -> reading.Site | None:
+    try:
+        return reading.site()
+    except DatabaseFailure:
+        return None
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return page(_site_if_possible(), "not_found", {}, status=404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return page(_site_if_possible(), "unavailable", {}, status=500)
