@@ -46,7 +46,7 @@ class Entry:
     """What one row adds: a new person, or claims about someone from an earlier edition."""
 
     row: int
-    others: bool
+    part: int
     ref: str
     digest: str
     person_id: str | None
@@ -125,13 +125,13 @@ def add_rows(user: User, number: int, entries: Sequence[Entry], problems: Sequen
         placed = [replace(each, person_id=each.person_id or next(new_ids)) for each in entries]
         insert(
             ImportRow,
-            ("batch", "number", "victim", "others", "result", "ref", "digest", "kept_because"),
+            ("batch", "number", "victim", "part", "result", "ref", "digest", "kept_because"),
             [
-                (number, each.row, now.person_id, each.others, each.result.value, each.ref, each.digest, "")
+                (number, each.row, now.person_id, each.part, each.result.value, each.ref, each.digest, "")
                 for each, now in zip(entries, placed, strict=True)
             ],
         )
-        people = {each.row: each.person_id for each in placed if not each.others}
+        people = {each.row: each.person_id for each in placed if not each.part}
         insert(
             ImportProblem,
             ("batch", "victim", "row", "column", "value", "message"),

@@ -78,8 +78,7 @@ class ImportRow(models.Model):
     batch = models.ForeignKey(Import, models.CASCADE, related_name="rows")
     number = models.IntegerField()
     victim = models.ForeignKey(Victim, models.CASCADE, related_name="import_rows")
-    # True for the unnamed others of a row that names one person and counts several.
-    others = models.BooleanField()
+    part = models.IntegerField(default=0)  # Counts from 0 within a row that is about several people.
     result = models.CharField(max_length=10)
     ref = models.TextField(blank=True)
     digest = KeyField(max_length=32)  # Of what the row says.
@@ -88,7 +87,7 @@ class ImportRow(models.Model):
     class Meta:
         constraints = [
             one_of("result", RowResult, "import_row_result_known"),
-            models.UniqueConstraint(fields=["batch", "number", "others"], name="row_imported_once"),
+            models.UniqueConstraint(fields=["batch", "number", "part"], name="row_imported_once"),
         ]
 
 

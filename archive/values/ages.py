@@ -84,7 +84,9 @@ class Age(Value):
             }[self.band]
         last = self.high or self.low
         text = str(self.low) if self.high is None else _("%(first)s to %(last)s") % {"first": self.low, "last": last}
-        if self.unit == "m":
+        if self.unit == "y" and self.high == OLDEST:
+            text = _("%d or older") % self.low
+        elif self.unit == "m":
             text = ngettext("%s month", "%s months", last) % text
         elif self.unit == "w":
             text = ngettext("%s week", "%s weeks", last) % text

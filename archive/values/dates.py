@@ -113,12 +113,15 @@ def _year_of(point: Point | None) -> Point | None:
 
 def _year_words(year: int) -> str:
     # EDTF counts a year 0, which is 1 BCE.
-    return str(year) if year > 0 else _("%d BCE") % (1 - year)
+    if year <= 0:
+        return _("%d BCE") % (1 - year)
+    # Without its era, an early year would look like a slip, or like the end of a recent one.
+    return str(year) if year >= 1000 else _("%d CE") % year
 
 
 def _point_words(point: Point) -> str:
     parts = {"year": _year_words(point.year), "month": MONTHS.get(point.month or 0), "day": point.day}
-    if point.years == 10 and point.year > 0 and point.year % 100:
+    if point.years == 10 and point.year >= 1000 and point.year % 100:
         text = _("the %(year)ss") % parts
     elif point.years > 1:
         # "The 1900s" could be ten years or a hundred.
