@@ -4,12 +4,13 @@ There is no queue: what is left to do is read from the archive itself, and each 
 therefore be killed at any moment, and several can run at once.
 """
 
+from archive.curation.bulk_reviews import continue_some
 from archive.curation.refreshing import refresh_some
 from archive.curation.writing import pause
 
 
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
-    if worked := refresh_some():
+    if worked := refresh_some() or continue_some():
         pause()
     return worked

@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from archive.admin.site import site as desk
 from memorial.api.routes import api
 from memorial.pages import service, views
 
@@ -17,6 +18,7 @@ urlpatterns = [
     path("robots.txt", service.robots, name="robots"),
     path("healthz", service.health, name="health"),
     path("api/v1/", api.urls),
+    path("admin/", desk.urls),
 ]
 
 handler404 = service.not_found

@@ -82,13 +82,19 @@ def _set_state(write: Write, ids: Collection[str], state: State, action: Action,
     _rebuild_around(write, ids)
 
 
+def with_parts(ids: Collection[str]) -> list[str]:
+    """The events, their parts, and the parts of those."""
+    family, level = list(ids), list(ids)
+    while level:
+        parts = (Event.objects.filter(parent__in=some).values_list("id", flat=True) for some in chunks(level))
+        level = [id_ for found in parts for id_ in found]
+        family += level
+    return family
+
+
 def _rebuild_around(write: Write, ids: Collection[str]) -> None:
     """Rebuild the events' parts, and every public record that refers to any of them."""
-    family, level = list(ids), list(ids)
-    while level := [
-        id_ for part in chunks(level) for id_ in Event.objects.filter(parent__in=part).values_list("id", flat=True)
-    ]:
-        family += level
+    family = with_parts(ids)
     write.rebuild(map(Subject.event, family))
     for part in chunks(family):
         links = Claim.objects.filter(linked_event__in=part)

@@ -25,6 +25,7 @@ class Check:
     key: str
     passed: bool
     words: str
+    undated: bool = False  # Of the waiting period: there is no date to count from.
 
 
 def _dates(dossier: Dossier, field: str) -> list[Date]:
@@ -54,7 +55,7 @@ class Gate:
 
     def checklist(self, person: PersonDossier) -> list[Check]:
         return [
-            Check(key, problem is None, problem or met)
+            Check(key, problem is None, problem or met, key == "wait" and self.has_no_date(person))
             for (key, problem), met in zip(self._problems(person).items(), self._when_met(person), strict=True)
         ]
 

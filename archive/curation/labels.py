@@ -11,7 +11,7 @@ from archive.values.names import Name
 from archive.values.settling import ClaimState, conflicts
 
 _SUMMARY = ("born", "died", "age", "outcome")
-_COLUMNS = ("victim", "name", "sort_key", *_SUMMARY, "event", "waiting", "conflict", "ready")
+_COLUMNS = ("victim", "name", "sort_key", *_SUMMARY, "event", "state", "waiting", "conflict", "ready")
 
 
 def store_labels(people: Sequence[PersonDossier]) -> None:
@@ -33,6 +33,7 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
                 *((name.text, name.sort_key()) if name else ("", UNNAMED_SORT_KEY)),
                 *(first[key].store().text if key in first else "" for key in _SUMMARY),
                 first["event"].store().text if "event" in first else None,
+                person.state,
                 waiting,
                 conflict,
                 person.state == State.DRAFT and not (waiting or conflict or obstacles(person)),

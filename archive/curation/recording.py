@@ -16,7 +16,7 @@ from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.settling import OPEN, Citation, ClaimState
 from archive.values.texts import EventLink
-from archive.values.wording import PARAGRAPH_LIMIT, tidy
+from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
 
 from .writing import Subject, Write, chunks, need_reason, require, writing
 
@@ -61,6 +61,12 @@ def propose(user: User, claims: Sequence[tuple[Subject, Says]], *, batch: int | 
         _check_exist(Victim, {subject.id for subject, _says in claims if subject.about is About.PERSON})
         _check_exist(Event, {subject.id for subject, _says in claims if subject.about is About.EVENT})
         return _insert_claims(write, claims, Action.PROPOSED, batch)
+
+
+def leave_note(user: User, subject: Subject, text: str) -> None:
+    """A private note for other moderators. It claims nothing, so it needs no source, and lives in the history."""
+    with writing(user, Ability.PROPOSE) as write:
+        write.log(Action.NOTED, subject, reason=required(text, PARAGRAPH_LIMIT))
 
 
 def _unused_ids(count: int) -> list[str]:

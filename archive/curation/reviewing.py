@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, ArchiveSettings, Claim, User
+from archive.models import Ability, Action, ArchiveSettings, Claim, Source, User
 from archive.public.building.dossiers import Dossier, load_events, load_people, statements_of
 from archive.values.errors import Refused
 from archive.values.fields import About, Privacy
@@ -25,7 +25,7 @@ class Reviewed:
 
     changed: int = 0
     in_conflict: int = 0  # Sources disagree, and a reviewer must choose.
-    own: int = 0  # Entered by the reviewer, where a second person must review.
+    own: int = 0  # For another reviewer: this one entered them, or may not see their source.
 
 
 @dataclass(slots=True)
@@ -35,10 +35,13 @@ class _Decisions:
     write: Write
     result: Reviewed
     needs_another: bool
+    unseen_sources: set[str]  # Confidential, so that this reviewer cannot check what rests on them.
     _moves: dict[tuple[ClaimState, int | None], list[int]] = field(default_factory=dict)
 
-    def is_own(self, statement: Statement) -> bool:
-        return self.needs_another and statement.entered_by == self.write.user.pk
+    def is_for_another(self, statement: Statement) -> bool:
+        """Whether someone else must be the one to let this be shown."""
+        own = self.needs_another and statement.entered_by == self.write.user.pk
+        return own or statement.citation.source_id in self.unseen_sources
 
     def move(
         self, subject: Subject, moved: Sequence[Statement], state: ClaimState, reason: str = "", by: int | None = None
@@ -65,7 +68,8 @@ def needs_second_person(user: User) -> bool:
 
 
 def _in_batches(claims: QuerySet[Claim]) -> Iterator[tuple[About, Sequence[str], QuerySet[Claim]]]:
-    for about, column in ((About.PERSON, "victim"), (About.EVENT, "event")):
+    for about in About:
+        column = about.column
         subjects = claims.filter(**{f"{column}__isnull": False}).order_by().values_list(column, flat=True).distinct()
         for ids in batches(sorted(subjects)):
             yield about, ids, claims.filter(**{f"{column}__in": ids})
@@ -79,8 +83,13 @@ def _review(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed:
     require(user, Ability.REVIEW)
     result = Reviewed()
     for about, ids, part in _in_batches(claims):
+        column = about.column
         with writing(user, Ability.REVIEW) as write:
-            decisions = _Decisions(write, result, needs_second_person(user))
+            confidential = Source.objects.filter(
+                id__in=Claim.objects.filter(**{f"{column}__in": ids}).values("source"), confidential=True
+            )
+            unseen = {source.id for source in confidential if not source.visible_to(user)}
+            decisions = _Decisions(write, result, needs_second_person(user), unseen)
             chosen = set(part.values_list("id", flat=True))
             dossiers: Iterable[Dossier] = load_people(ids) if about is About.PERSON else load_events(ids)
             for dossier in dossiers:
@@ -109,7 +118,7 @@ def accept(user: User, claims: QuerySet[Claim]) -> Reviewed:
         for statement in picked:
             if not _awaits(statement, decisions):
                 continue
-            if decisions.is_own(statement):
+            if decisions.is_for_another(statement):
                 decisions.result.own += 1
             elif statement.id in contested or statement.corrects in standing:
                 decisions.result.in_conflict += 1
@@ -127,7 +136,7 @@ def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewe
 
     def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
         for winner in picked:
-            if decisions.is_own(winner):
+            if decisions.is_for_another(winner):
                 decisions.result.own += 1
                 continue
             losers = _displaced_by(winner, every)
@@ -166,7 +175,7 @@ def dispute(user: User, claims: QuerySet[Claim], reason: str = "") -> Reviewed:
     def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
         topics = {each.topic for each in picked}
         moved = [each for each in every if each.topic in topics and each.state != ClaimState.DISPUTED]
-        own = [each for each in moved if each.state == ClaimState.PROPOSED and decisions.is_own(each)]
+        own = [each for each in moved if each.state == ClaimState.PROPOSED and decisions.is_for_another(each)]
         decisions.move(subject, [each for each in moved if each not in own], ClaimState.DISPUTED, reason)
         decisions.result.own += len(own)
         decisions.result.changed += len(moved) - len(own)

@@ -62,6 +62,14 @@ def add_source(user: User, details: SourceDetails) -> Source:
     return source
 
 
+def personal_knowledge(user: User) -> Source:
+    """The source for "I knew this person". Each moderator has one, and the public is not told whose it is."""
+    with writing(user, Ability.PROPOSE):
+        title = _("Recollection of someone who knew them")
+        own = Source.objects.filter(entered_by=user, kind=SourceKind.PERSONAL, title=title, retracted_at=None)
+        return own.first() or add_source(user, SourceDetails(title, SourceKind.PERSONAL))
+
+
 def _source_for(user: User, source_id: str) -> Source:
     source = Source.objects.get(id=source_id)
     if not source.visible_to(user):

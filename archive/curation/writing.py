@@ -172,8 +172,9 @@ def writing(user: User, ability: Ability) -> Iterator[Write]:
         _outer.reset(token)
 
 
-def chunks(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[start : start + BATCH_SIZE] for start in range(0, len(items), BATCH_SIZE))
+def chunks(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
+    size = size or BATCH_SIZE
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def pause() -> None:
@@ -182,9 +183,9 @@ def pause() -> None:
         time.sleep(SQLITE_PAUSE)
 
 
-def batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def batches(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
     """The items in parts, each for a transaction of its own."""
-    for number, part in enumerate(chunks(items)):
+    for number, part in enumerate(chunks(items, size)):
         if number:
             pause()
         yield part

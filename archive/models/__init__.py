@@ -1,6 +1,7 @@
 """The tables, one file to a concept. Only `archive.curation` writes to them."""
 
 from .accounts import Ability, Role, User
+from .bulk_reviews import BulkItem, BulkReview
 from .claims import Claim
 from .events import Event
 from .files import StoredFile
@@ -21,6 +22,8 @@ __all__ = [
     "Action",
     "ArchiveSettings",
     "Basis",
+    "BulkItem",
+    "BulkReview",
     "Claim",
     "Event",
     "Gone",

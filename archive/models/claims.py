@@ -55,6 +55,7 @@ class Claim(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["source", "batch"], condition=Q(state="proposed"), name="claim_waiting"),
             where_set("event", "claim_event"),
             where_set("linked_event", "claim_linked_event"),
             where_set("corrects", "claim_corrects"),

@@ -1,9 +1,13 @@
 """What happened: an attack, a disaster, a war. Its dates, account and tolls are claims."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 from taggit.managers import TaggableManager
+
+from archive.values.wording import fold
 
 from .accounts import User
 from .columns import ID_LENGTH, KeyField, new_id, one_of
@@ -18,12 +22,14 @@ class Event(models.Model):  # type: ignore[django-manager-missing]
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     # The scope (folded) of the toll that counts the people remembered here. It outlives corrections to the figure.
     leading_scope = models.TextField(blank=True)
+    search_text = models.TextField(blank=True, editable=False)  # The title, folded.
     entered_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     entered_at = models.DateTimeField()
 
     tags = TaggableManager(through=TaggedEvent, blank=True)
 
     class Meta:
+        indexes = [models.Index(fields=["-entered_at", "id"], name="event_latest")]
         constraints = [
             one_of("state", State.values, "event_state_known"),
             models.CheckConstraint(condition=~Q(title=""), name="event_has_title"),
@@ -32,3 +38,7 @@ class Event(models.Model):  # type: ignore[django-manager-missing]
 
     def __str__(self) -> str:
         return f"Event {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.search_text = fold(self.title)
+        super().save(*args, **kwargs)

@@ -24,6 +24,7 @@ class Action(StrEnum):
     HIDDEN = "hidden"
     TAGGED = "tagged"
     UNTAGGED = "untagged"
+    NOTED = "noted"
     BASIS_RECORDED = "basis-recorded"
     CONSENT_RECORDED = "consent-recorded"
     CONSENT_ENDED = "consent-ended"

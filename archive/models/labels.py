@@ -22,6 +22,7 @@ class PersonLabel(models.Model):
     outcome = models.TextField(blank=True)
     event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+", db_index=False)
     # What the person needs from a reviewer.
+    state = models.CharField(max_length=10, default="draft")
     waiting = models.BooleanField()
     conflict = models.BooleanField()
     ready = models.BooleanField()
@@ -29,6 +30,7 @@ class PersonLabel(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["sort_key", "victim"], name="label_order"),
+            models.Index(fields=["state", "sort_key", "victim"], name="label_state"),
             *(
                 models.Index(fields=["sort_key", "victim"], condition=Q(**{need: True}), name=f"label_{need}")
                 for need in ("waiting", "conflict", "ready")

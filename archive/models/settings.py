@@ -14,6 +14,7 @@ class ArchiveSettings(models.Model):
     inclusion_rule = models.TextField(_("who is remembered here"), max_length=5000, blank=True)
     support = models.TextField(_("where to find support"), max_length=5000, blank=True)
     contact = models.CharField(_("how to reach the moderators"), max_length=300, blank=True)
+    languages = models.CharField(_("languages"), max_length=200, default="en")  # Codes, with commas between.
     waiting_days = models.PositiveSmallIntegerField(_("waiting period, in days"), default=14)
     second_review = models.BooleanField(_("every fact needs a second person's review"), default=False)
     # True for the example, whose every page says so.

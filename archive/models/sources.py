@@ -1,10 +1,13 @@
 """Where a claim comes from. Whatever is not known about a source stays empty, and is never invented."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from archive.values.sources import SOURCE_KINDS
+from archive.values.wording import fold
 
 from .accounts import Ability, User
 from .columns import ID_LENGTH, KeyField, new_id, one_of
@@ -35,11 +38,15 @@ class Source(models.Model):
     confidential = models.BooleanField(_("confidential"), default=False)
     retracted_at = models.DateTimeField(null=True, blank=True)
     note = models.TextField(_("private note"), blank=True)
+    search_text = models.TextField(blank=True, editable=False)  # The title, author and publisher, folded.
     entered_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     entered_at = models.DateTimeField()
 
     class Meta:
-        indexes = [models.Index(fields=["title"], name="source_title")]
+        indexes = [
+            models.Index(fields=["title"], name="source_title"),
+            models.Index(fields=["-entered_at", "id"], name="source_latest"),
+        ]
         constraints = [
             one_of("kind", SourceKind.values, "source_kind_known"),
             models.CheckConstraint(condition=~Q(title=""), name="source_has_title"),
@@ -48,6 +55,10 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return f"Source {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.search_text = fold(f"{self.title} {self.author} {self.publisher}")
+        super().save(*args, **kwargs)
 
     def visible_to(self, user: User) -> bool:
         """Whoever entered a confidential source knows it already."""

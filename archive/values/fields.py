@@ -28,6 +28,11 @@ class About(StrEnum):
     PERSON = "person"
     EVENT = "event"
 
+    @property
+    def column(self) -> str:
+        """The column of a claim or a history entry that points to such a subject."""
+        return "victim" if self is About.PERSON else "event"
+
 
 class Privacy(StrEnum):
     PUBLIC = "public"

@@ -108,7 +108,8 @@ class Notes:
                 self._notes[place] = Note(len(self._notes) + 1, reference, citation.locator)
             note = self._notes[place]
             marks.setdefault(note.number, Mark(note.number, first))
-            if citation.quotation or citation.attributed_to or citation.inferred or citation.says:
+            speaker = citation.attributed_to not in ("", aside)
+            if citation.quotation or speaker or citation.inferred or citation.says:
                 self._remark(note, Remark(label_of(fact, self._about), citation))
         return Cited(
             text or text_of(fact, self._bundle),

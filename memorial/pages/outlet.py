@@ -7,10 +7,12 @@ from functools import cache, wraps
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseNotModified
 from django.http.response import HttpResponseBase
+from django.template import Engine
 from django.template.loader import render_to_string
 from django.utils.cache import parse_etags  # type: ignore[attr-defined]
 from django.views.decorators.csrf import csrf_exempt
@@ -31,8 +33,11 @@ class PublicRequest(HttpRequest):
 @cache
 def release_mark() -> str:
     """Changes with the code that makes pages, so that an upgrade is not hidden behind an old ETag."""
-    folders = [Path(__file__).parents[1], *map(Path, settings.TEMPLATES[0]["DIRS"])]  # type: ignore[arg-type,call-overload,unused-ignore]
-    files = sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".html", ".css"))
+    folders = [Path(apps.get_app_config(name).path) for name in ("archive", "memorial")]
+    folders += map(Path, Engine.get_default().dirs)
+    files = sorted(
+        path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".html", ".css", ".js")
+    )
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse
 
 from archive.public import reading
-from archive.public.documents import EventDocument
+from archive.public.documents import Bundle, EventDocument
 from archive.values.wording import fold
 
 from .citing import Reference
@@ -22,7 +22,7 @@ QUERY_LIMIT = 200
 LAST_PAGE = 100_000
 
 
-def _names(request: PublicRequest, people: reading.People) -> dict[str, Any]:
+def _names(request: HttpRequest, site: reading.Site, people: reading.People) -> dict[str, Any]:
     """One page of names, with the ways to the others. An address holds an id or a letter, and never a name."""
     letter = fold(request.GET.get("letter", "")[:4])[:1]
     listing = people.by_name(
@@ -32,7 +32,7 @@ def _names(request: PublicRequest, people: reading.People) -> dict[str, Any]:
         "entries": entries(listing.items),
         "previous": listing.previous and f"?before={listing.previous}#names",
         "next": listing.next and f"?after={listing.next}#names",
-        "letters": people.initials(request.site) if listing.next or listing.previous else (),
+        "letters": people.initials(site) if listing.next or listing.previous else (),
         "letter": letter,
     }
 
@@ -69,7 +69,9 @@ def home(request: PublicRequest) -> HttpResponse:
 @outlet
 def people(request: PublicRequest) -> HttpResponse:
     everyone = reading.People()
-    return page(request.site, "people", {**_names(request, everyone), "count": everyone.count(request.site)})
+    return page(
+        request.site, "people", {**_names(request, request.site, everyone), "count": everyone.count(request.site)}
+    )
 
 
 @outlet
@@ -86,17 +88,21 @@ def events(request: PublicRequest) -> HttpResponse:
 
 @outlet
 def event(request: PublicRequest, event_id: str) -> HttpResponse:
-    document, bundle = reading.event(event_id)
+    return page(request.site, "event", event_page_context(request, request.site, *reading.event(event_id)))
+
+
+def event_page_context(
+    request: HttpRequest, site: reading.Site, document: EventDocument, bundle: Bundle
+) -> dict[str, Any]:
     number = _page_number(request)
-    count, parts = reading.parts_of(event_id, EVENTS_PER_PAGE, (number - 1) * EVENTS_PER_PAGE)
-    context = {
-        **_names(request, reading.People(event=event_id)),
-        **event_context(document, bundle, reading.remembered(document, request.site)),
+    count, parts = reading.parts_of(document.id, EVENTS_PER_PAGE, (number - 1) * EVENTS_PER_PAGE)
+    return {
+        **_names(request, site, reading.People(event=document.id)),
+        **event_context(document, bundle, reading.remembered(document, site)),
         "parent": reading.events_by_id([document.parent]).get(document.parent) if document.parent else None,
         "parts": _event_list(parts),
         "more_parts": _numbered(number, count, EVENTS_PER_PAGE),
     }
-    return page(request.site, "event", context)
 
 
 @outlet
@@ -105,7 +111,7 @@ def source(request: PublicRequest, source_id: str) -> HttpResponse:
     context: dict[str, Any] = {"reference": Reference(document)}
     # To list everyone of whom a confidential witness spoke could be enough to tell who they are.
     if not document.confidential:
-        context |= _names(request, reading.People(source=source_id))
+        context |= _names(request, request.site, reading.People(source=source_id))
         context["events"] = _event_list(reading.events_citing(source_id, EVENTS_PER_PAGE))
     return page(request.site, "source", context)
 

@@ -42,8 +42,11 @@ def describe_person(person: PersonDossier, around: Surroundings) -> PersonDocume
 
 
 def build_event(event: EventDossier, around: Surroundings) -> EventDocument | None:
-    if not (lineage := around.published_events.get(event.id)):
-        return None
+    return describe_event(event, around) if event.id in around.published_events else None
+
+
+def describe_event(event: EventDossier, around: Surroundings) -> EventDocument:
+    lineage = around.published_events.get(event.id, ())
     facts = _allowed_facts(event, around, _EVENT_ORDER)
     has_toll = any(isinstance(fact.value, Toll) and fact.value.scope_key == event.leading_scope for fact in facts)
     return EventDocument(

@@ -16,6 +16,7 @@ class Site:
     inclusion_rule: str
     support: str
     contact: str
+    languages: tuple[str, ...]  # The first is that of the texts above.
     waiting_days: int
     second_review: bool
     invented: bool
@@ -37,6 +38,7 @@ def _site_at(stamp: str) -> Site:
         inclusion_rule=settings.inclusion_rule,
         support=settings.support,
         contact=settings.contact,
+        languages=tuple(settings.languages.split(", ")),
         waiting_days=settings.waiting_days,
         second_review=settings.second_review,
         invented=settings.invented,

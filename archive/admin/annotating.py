@@ -1,0 +1,40 @@
+"""Private notes and tags, on people and events."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from archive.curation import tagging
+from archive.curation.recording import leave_note
+from archive.models import Ability
+
+from .forms.inputs import line, paragraph
+from .records import Record, act
+from .views import DeskRequest, page
+
+
+@page("note/<str:kind>/<str:record_id>/", "note", Ability.PROPOSE)
+def note(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
+    record = Record.of(kind, record_id)
+
+    def do(data: dict[str, Any]) -> str:
+        leave_note(request.user, record.subject, data["text"])
+        return _("Your note has been saved.")
+
+    text = paragraph(_("Note"), _("Every moderator can read it. The public never can."), required=True)
+    return act(request, record, do, {"title": _("Leave a private note"), "whatever_changed": True}, text=text)
+
+
+@page("tag/<str:kind>/<str:record_id>/", "tag", Ability.PROPOSE)
+def tag(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
+    record, removing = Record.of(kind, record_id), "remove" in request.POST
+
+    def do(data: dict[str, Any]) -> str:
+        (tagging.untag if removing else tagging.tag)(request.user, record.subject.about, [record_id], data["name"])
+        return _("The tag has been removed.") if removing else _("Tagged.")
+
+    name = line(
+        _("Tag"), _("A new tag is private until a reviewer makes it public."), limit=tagging.TAG_LIMIT, required=True
+    )
+    return act(request, record, do, {"title": _("Add a tag"), "whatever_changed": True}, name=name)

@@ -1,0 +1,170 @@
+"""A reviewer's decisions on what sources say."""
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from archive.curation import reviewing
+from archive.curation.reviewing import Reviewed
+from archive.models import Ability, Claim
+
+from .forms.inputs import reason
+from .records import Record, act
+from .sheet import lines_of
+from .views import DeskRequest, page
+
+
+def outcome_words(result: Reviewed, changed: str) -> str:
+    """What was done, then what had to be left and why."""
+    left = [
+        result.in_conflict
+        and ngettext(
+            "%d fact waits for you to choose, because sources disagree.",
+            "%d facts wait for you to choose, because sources disagree.",
+            result.in_conflict,
+        )
+        % result.in_conflict,
+        result.own
+        and ngettext("%d fact waits for another moderator.", "%d facts wait for another moderator.", result.own)
+        % result.own,
+    ]
+    return " ".join(part for part in (result.changed and changed, *left) if isinstance(part, str)) or _(
+        "Nothing needed changing."
+    )
+
+
+def claim_and_record(claim_id: int) -> tuple[QuerySet[Claim], Record]:
+    claim = get_object_or_404(Claim, id=claim_id)
+    record = Record.person(claim.victim_id) if claim.victim_id else Record.event(str(claim.event_id))
+    return Claim.objects.filter(id=claim_id), record
+
+
+def _about(
+    request: DeskRequest, record: Record, claim_id: int, title: str, explanation: str, button: str
+) -> dict[str, object]:
+    """The screen shows the claim, and whatever else is said on the same matter."""
+    lines = lines_of(record, request.user)
+    this = next(line for line in lines if line.statement.id == claim_id)
+    claim = this.statement
+    others = [
+        line
+        for line in lines
+        if line is not this
+        and line.stands
+        and (line.statement.topic == claim.topic or line.statement.id == claim.corrects)
+    ]
+    anchor = f"#field-{claim.field.key}"
+    return {
+        "title": title,
+        "explanation": explanation,
+        "button": button,
+        "line": this,
+        "others": others,
+        "anchor": anchor,
+    }
+
+
+@page("facts/<int:claim_id>/accept/", "claim_accept", Ability.REVIEW)
+def accept(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    about = _about(request, record, claim_id, _("Accept this?"), "", _("Accept"))
+    return act(
+        request, record, lambda _data: outcome_words(reviewing.accept(request.user, claims), _("Accepted.")), about
+    )
+
+
+@page("facts/<int:claim_id>/prefer/", "claim_prefer", Ability.REVIEW)
+def prefer(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    explanation = _("What it corrects or contradicts is kept here, and is no longer shown to the public.")
+    return act(
+        request,
+        record,
+        lambda data: outcome_words(reviewing.supersede(request.user, claims, data["reason"]), _("Accepted.")),
+        _about(request, record, claim_id, _("Accept this in place of the others?"), explanation, _("Accept this one")),
+        reason=reason(required=not claims.get().corrects_id),
+    )
+
+
+@page("facts/<int:claim_id>/dispute/", "claim_dispute", Ability.REVIEW)
+def dispute(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    explanation = _("The public page will give each of these with its source, and say that the matter is disputed.")
+    return act(
+        request,
+        record,
+        lambda data: outcome_words(reviewing.dispute(request.user, claims, data["reason"]), _("Marked as disputed.")),
+        _about(request, record, claim_id, _("Mark this as disputed?"), explanation, _("Mark as disputed")),
+        reason=reason(required=False),
+    )
+
+
+@page("facts/<int:claim_id>/reject/", "claim_reject", Ability.REVIEW)
+def reject(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    explanation = _(
+        "It is kept here and never shown. A page left without a name, or without what happened, is taken down."
+    )
+    return act(
+        request,
+        record,
+        lambda data: outcome_words(reviewing.reject(request.user, claims, data["reason"]), _("Rejected.")),
+        _about(request, record, claim_id, _("Reject this?"), explanation, _("Reject")),
+        reason=reason(),
+    )
+
+
+@page("facts/<int:claim_id>/reopen/", "claim_reopen", Ability.REVIEW)
+def reopen(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    explanation = _("It will wait for review again. The earlier decision stays in the history.")
+    return act(
+        request,
+        record,
+        lambda data: outcome_words(
+            reviewing.reopen(request.user, claims, data["reason"]), _("It is waiting for review.")
+        ),
+        _about(request, record, claim_id, _("Look at this again?"), explanation, _("Put it up for review")),
+        reason=reason(),
+    )
+
+
+@page("facts/<int:claim_id>/show/", "claim_show", Ability.REVIEW)
+def show(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    explanation = _("Think of the family reading it. Circumstances stay folded away until a reader asks for them.")
+    return act(
+        request,
+        record,
+        lambda _data: outcome_words(reviewing.set_shown(request.user, claims, True), _("It may now be shown.")),
+        _about(request, record, claim_id, _("Show this to the public?"), explanation, _("Show it")),
+    )
+
+
+@page("facts/<int:claim_id>/hide/", "claim_hide", Ability.REVIEW)
+def hide(request: DeskRequest, claim_id: int) -> HttpResponse:
+    """Other sources for the same fact are kept back with it, or the page would go on showing it."""
+    _claims, record = claim_and_record(claim_id)
+    explanation = _("It stays in the archive, and leaves the public page at once, with what other sources say of it.")
+    about = _about(request, record, claim_id, _("Keep this private?"), explanation, _("Keep it private"))
+    ids = [claim_id, *(line.statement.id for line in about["others"])]  # type: ignore[attr-defined]
+    return act(
+        request,
+        record,
+        lambda _data: outcome_words(
+            reviewing.set_shown(request.user, Claim.objects.filter(id__in=ids), False), _("It is now private.")
+        ),
+        about,
+    )
+
+
+@page("accept/<str:kind>/<str:record_id>/", "accept_all", Ability.REVIEW)
+def accept_all(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
+    record = Record.of(kind, record_id)
+    claims = Claim.objects.filter(**{record.subject.about.column: record_id})
+    context = {"title": _("Accept everything that is waiting?"), "button": _("Accept")}
+    return act(
+        request, record, lambda _data: outcome_words(reviewing.accept(request.user, claims), _("Accepted.")), context
+    )

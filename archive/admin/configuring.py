@@ -1,0 +1,134 @@
+"""The archive's settings, its own fields, and which tags are public."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Max
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from archive.curation import configuring, tagging
+from archive.curation.writing import writing
+from archive.models import Ability, Action, ArchiveSettings, HistoryEntry, OwnField, Tag, TaggedVictim
+from archive.models.own_fields import OWN_TYPES
+from archive.models.settings import LONGEST_WAIT
+from archive.values.errors import Refused
+from archive.values.wording import language_tag
+
+from .forms.inputs import errors_on, form_of, line, paragraph, tick
+from .listing import PAGE_SIZE, about_count
+from .paging import numbered
+from .views import DeskRequest, address, bound, done, form_screen, page, screen
+
+
+class SettingsForm(forms.Form):
+    name = line(gettext_lazy("Name of the memorial"), limit=120, required=True)
+    introduction = paragraph(
+        gettext_lazy("Introduction"), gettext_lazy("A few sentences for the home page."), limit=2000
+    )
+    inclusion_rule = paragraph(gettext_lazy("Who is remembered here"))
+    method = paragraph(
+        gettext_lazy("How you work"), gettext_lazy("The About page adds this to the rules in force."), limit=20_000
+    )
+    contact = line(
+        gettext_lazy("How to reach the moderators"),
+        gettext_lazy("Public. Families need it to ask for a correction or a removal."),
+        limit=300,
+    )
+    support = paragraph(gettext_lazy("Where to find support"), gettext_lazy("Helplines and local services."))
+    languages = line(
+        gettext_lazy("Languages"),
+        gettext_lazy("Codes such as “en, ar”, which forms then offer. The first is the language of the texts above."),
+        limit=200,
+        required=True,
+    )
+    waiting_days = forms.IntegerField(
+        label=gettext_lazy("Waiting period, in days"),
+        help_text=gettext_lazy("So that families hear before the public does."),
+        min_value=0,
+        max_value=LONGEST_WAIT,
+    )
+    second_review = tick(
+        gettext_lazy("Every fact needs a second person’s review"),
+        gettext_lazy("Nobody can then accept what they entered themselves. Pages already public stay so."),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        with errors_on(self, "languages"):
+            codes = self.cleaned_data.get("languages", "").replace(",", " ").split()
+            self.cleaned_data["languages"] = ", ".join(dict.fromkeys(map(language_tag, codes)))
+        return self.cleaned_data
+
+
+@page("settings/", "settings", Ability.ADMINISTER)
+def settings(request: DeskRequest) -> HttpResponse:
+    changes = HistoryEntry.objects.filter(victim=None, event=None, source=None, action=Action.SETTINGS_CHANGED)
+
+    def last_change() -> int:
+        return int(changes.aggregate(last=Max("id"))["last"] or 0)
+
+    def save(form: SettingsForm) -> HttpResponse:
+        with writing(request.user, Ability.ADMINISTER):
+            if request.POST.get("seen") != str(last_change()):
+                raise Refused(_("The settings were changed while you had them open. Saving again will replace that."))
+            configuring.change_settings(request.user, form.cleaned_data)
+        return done(request, _("The settings have been saved."), address("index"))
+
+    seen, current = last_change(), ArchiveSettings.load()
+    form = bound(request, SettingsForm, initial={name: getattr(current, name) for name in SettingsForm.base_fields})
+    return form_screen(request, form, save, {"title": _("Settings"), "seen": str(seen)}, "desk/settings")
+
+
+@page("fields/", "fields", Ability.REVIEW)
+def fields_and_tags(request: DeskRequest) -> HttpResponse:
+    tags, pager = numbered(request, Tag.objects.order_by("name"), PAGE_SIZE)
+    context = {"title": _("Fields and tags"), "fields": OwnField.objects.order_by("id"), "tags": tags, **pager}
+    return screen(request, "desk/fields", context)
+
+
+@page("fields/add/", "field_add", Ability.ADMINISTER)
+def add_field(request: DeskRequest) -> HttpResponse:
+    def save(form: forms.Form) -> HttpResponse:
+        data = form.cleaned_data
+        configuring.add_own_field(request.user, data["label"], data["type"], many=data["many"])
+        return done(request, _("The field has been added. It is private until a reviewer shows it."), address("fields"))
+
+    form_class = form_of(
+        label=line(_("Label"), _("For example “Regiment” or “Grave plot”."), limit=80, required=True),
+        type=forms.ChoiceField(label=_("What it holds"), choices=list(OWN_TYPES.items())),
+        many=tick(_("A person can have several")),
+    )
+    return form_screen(
+        request, bound(request, form_class), save, {"title": _("Add a field"), "back": address("fields")}
+    )
+
+
+@page("fields/change/<str:key>/", "field_change", Ability.REVIEW)
+def change_field(request: DeskRequest, key: str) -> HttpResponse:
+    field = get_object_or_404(OwnField, key=key)
+
+    def save(form: forms.Form) -> HttpResponse:
+        configuring.change_own_field(request.user, key, **form.cleaned_data)
+        return done(request, _("Saved."), address("fields"))
+
+    form_class = form_of(
+        label=line(_("Label"), limit=80, required=True),
+        public=tick(_("Show it on public pages"), _("For every published person who has it, and in downloads.")),
+    )
+    form = bound(request, form_class, initial={"label": field.label, "public": field.public})
+    return form_screen(request, form, save, {"title": _("Change a field"), "back": address("fields")})
+
+
+@page("tags/<int:tag_id>/", "tag_change", Ability.REVIEW)
+def change_tag(request: DeskRequest, tag_id: int) -> HttpResponse:
+    tag = get_object_or_404(Tag, id=tag_id)
+
+    def save(form: forms.Form) -> HttpResponse:
+        tagging.set_tag_public(request.user, tag_id, form.cleaned_data["public"])
+        return done(request, _("Saved."), address("fields"))
+
+    explanation = _("People who have this tag: %s.") % (about_count(TaggedVictim.objects.filter(tag=tag)) or "0")
+    form = bound(request, form_of(public=tick(_("Show it on public pages"))), initial={"public": tag.public})
+    return form_screen(request, form, save, {"title": tag.name, "explanation": explanation, "back": address("fields")})

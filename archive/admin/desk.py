@@ -1,0 +1,78 @@
+"""The first screen: what needs me now. And the review queue, by source and by import."""
+
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from archive.models import (
+    Ability,
+    ArchiveSettings,
+    BulkReview,
+    Claim,
+    Event,
+    Hold,
+    Import,
+    PersonLabel,
+    Role,
+    Source,
+    State,
+    User,
+    Victim,
+)
+from archive.values.settling import ClaimState
+
+from .events import EVENT_WAITS
+from .listing import PAGE_SIZE, VIEWS, about_count, listed
+from .pickers import source_label
+from .views import DeskRequest, page, screen
+
+_PROPOSED = Claim.objects.filter(state=ClaimState.PROPOSED)
+
+
+@page("", "index", Ability.PROPOSE)
+def desk(request: DeskRequest) -> HttpResponse:
+    labels, settings = PersonLabel.objects.all(), ArchiveSettings.load()
+    queues = [
+        {"key": key, "label": VIEWS[key][0], "count": count, "people": listed(labels.filter(VIEWS[key][1]), 5)}
+        for key in ("conflict", "waiting", "ready")
+        if (count := about_count(labels.filter(VIEWS[key][1])))
+    ]
+    reviewers = User.objects.people().filter(is_active=True).exclude(role=Role.CONTRIBUTOR)
+    context = {
+        "title": _("The desk"),
+        "steps": {
+            "named": settings.name != ArchiveSettings().name,
+            "added": labels.exists(),
+            "published": labels.filter(state__in=[State.PUBLISHED, State.WITHDRAWN]).exists(),
+        },
+        "queues": queues,
+        "events": Event.objects.filter(id__in=_PROPOSED.filter(event__isnull=False).values("event")).filter(
+            EVENT_WAITS
+        )[:10],
+        "holds": listed(labels.filter(victim__in=Hold.objects.filter(lifted_at=None).values("victim")), 10),
+        "imports": Import.objects.filter(finished_at=None).order_by("id")[:10],
+        "reviews": BulkReview.objects.filter(confirmed_at__isnull=False, finished_at=None),
+        "catching_up": Victim.objects.filter(stale=True).exists(),
+        "offer_second_review": not settings.second_review and reviewers.count() > 1,
+        "no_contact": not settings.contact,
+    }
+    return screen(request, "desk/index", context)
+
+
+@page("review/", "review", Ability.PROPOSE)
+def review(request: DeskRequest) -> HttpResponse:
+    waiting = list(_PROPOSED.order_by("source").values_list("source", flat=True).distinct()[: 4 * PAGE_SIZE])
+    sources = Source.all_visible_to(request.user).filter(id__in=waiting, retracted_at=None).select_related("entered_by")
+    imports = Import.objects.filter(Exists(_PROPOSED.filter(source=OuterRef("source"), batch=OuterRef("id"))))
+    labels = PersonLabel.objects.filter(waiting=True)
+    context = {
+        "title": _("Review"),
+        "people": listed(labels, 10),
+        "count": about_count(labels),
+        "sources": [(each, source_label(each)) for each in sources.order_by("-entered_at")],
+        "imports": imports.filter(source__in=sources).select_related("source").order_by("-id")[:PAGE_SIZE],
+        "events": Event.objects.filter(id__in=_PROPOSED.filter(event__isnull=False).values("event")).filter(
+            EVENT_WAITS
+        )[:PAGE_SIZE],
+    }
+    return screen(request, "desk/review", context)

@@ -1,0 +1,192 @@
+"""Entering facts: a person, an event or a single fact, each with its source, in one form and one save."""
+
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpResponse, JsonResponse
+from django.utils.translation import gettext as _
+
+from archive.curation import reviewing
+from archive.curation.events import add_event
+from archive.curation.recording import Says, add_people
+from archive.curation.writing import Subject, writing
+from archive.models import Ability, Claim, Event, OwnField
+from archive.public.building.dossiers import statements_of
+from archive.values.errors import BadValue
+from archive.values.fields import BUILT_IN, About, Field
+from archive.values.names import Name
+from archive.values.texts import EventLink
+
+from .claims import claim_and_record, outcome_words
+from .forms.facts import EventForm, FactsForm, OneFactForm, PersonForm, input_name
+from .forms.values import read_value, read_when, typed_out
+from .listing import likely_the_same
+from .records import Record, unchanged
+from .sheet import lines_of
+from .views import DeskRequest, address, bound, done, form_screen, page
+
+
+def _carried(request: DeskRequest) -> dict[str, Any]:
+    """The source and the event to start from: those in the address, or else the source last used."""
+    initial = {"source": request.GET.get("source") or request.session.get("source")}
+    if request.GET.get("source"):
+        initial["how"] = "picked"
+    if "event" in request.GET:
+        initial |= {"event": request.GET["event"], "event_how": "picked" if request.GET["event"] else ""}
+    return initial
+
+
+def _saved(result: reviewing.Reviewed) -> str:
+    return (
+        _("Saved.")
+        if result.changed and not (result.own or result.in_conflict)
+        else f"{_('Saved.')} {outcome_words(result, '')}"
+    )
+
+
+def _claims(request: DeskRequest, form: FactsForm) -> list[Says]:
+    citation = form.citation()
+    request.session["source"] = citation.source_id
+    return form.claims(citation)
+
+
+def _save_person(request: DeskRequest, form: PersonForm, person_id: str | None) -> HttpResponse:
+    data, user = form.cleaned_data, request.user
+    with writing(user, Ability.PROPOSE):
+        citation = form.citation()
+        claims = form.claims(citation)
+        event = {"picked": data["event"], "": None}.get(data["event_how"])
+        if data["event_how"] == "new":
+            event = add_event(user, data["event_title"])
+        if isinstance(event, Event):
+            claims.append(Says("event", EventLink(event.id), citation))
+        if person_id:
+            result = reviewing.propose_and_review(user, [(Subject.person(person_id), says) for says in claims])
+        else:
+            (person_id,) = add_people(user, [claims])
+            result = reviewing.review_own(
+                user, list(Claim.objects.filter(victim=person_id).values_list("id", flat=True))
+            )
+    request.session["source"] = citation.source_id
+    if "another" in request.POST:
+        carried = urlencode({"source": citation.source_id, "event": event.id if event else "", "saved": person_id})
+        return done(request, _saved(result), f"{address('person_add')}?{carried}")
+    return done(request, _saved(result), address("person", person_id))
+
+
+@page("people/add/", "person_add", Ability.PROPOSE)
+def add_person(request: DeskRequest) -> HttpResponse:
+    context: dict[str, Any] = {"title": _("Add a person"), "offer_another": True, "likely": []}
+    if saved := request.GET.get("saved"):
+        context["saved"] = Record.person(saved)
+
+    def save(form: PersonForm) -> HttpResponse | None:
+        name, answer = form.values["name"], form.cleaned_data["same_as"]
+        likely = likely_the_same(name.text) if isinstance(name, Name) else []
+        same = answer if answer in (each.label.victim_id for each in likely) else None
+        context["likely"] += likely
+        return _save_person(request, form, same) if same or answer == "nobody" or not likely else None
+
+    form = bound(request, PersonForm, user=request.user, initial=_carried(request))
+    return form_screen(request, form, save, context, "records/person_form")
+
+
+@page("people/<str:person_id>/more/", "person_more", Ability.PROPOSE)
+def add_to_person(request: DeskRequest, person_id: str) -> HttpResponse:
+    record = Record.person(person_id)
+    form = bound(request, PersonForm, user=request.user, needs_name=False, initial=_carried(request))
+    context = {"title": _("Add what a source says"), "record": record, "back": record.url}
+    return form_screen(
+        request, form, lambda form: _save_person(request, form, person_id), context, "records/person_form"
+    )
+
+
+@page("events/add/", "event_add", Ability.PROPOSE)
+def add_an_event(request: DeskRequest) -> HttpResponse:
+    def save(form: EventForm) -> HttpResponse:
+        data, user = form.cleaned_data, request.user
+        with writing(user, Ability.PROPOSE):
+            event = add_event(user, data["event_title"], data["parent"] and data["parent"].id)
+            claims = _claims(request, form) if data["how"] else []
+            result = reviewing.propose_and_review(user, [(Subject.event(event.id), says) for says in claims])
+        return done(request, _saved(result) if claims else _("Saved."), address("event", event.id))
+
+    form = bound(request, EventForm, user=request.user, initial=_carried(request))
+    return form_screen(request, form, save, {"title": _("Add an event")}, "records/event_form")
+
+
+@page("add/<str:kind>/<str:record_id>/<str:key>/", "fact_add", Ability.PROPOSE)
+def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpResponse:
+    record = Record.of(kind, record_id)
+    if not (field := OwnField.registry().of(record.subject.about).get(key)):
+        raise Http404
+
+    def save(form: OneFactForm) -> HttpResponse:
+        with writing(request.user, Ability.PROPOSE):
+            result = reviewing.propose_and_review(
+                request.user, [(record.subject, says) for says in _claims(request, form)]
+            )
+        return done(request, _saved(result), request.path if "another" in request.POST else f"{record.url}#field-{key}")
+
+    form = bound(request, OneFactForm, user=request.user, field=field, initial=_carried(request))
+    context = {"title": _("Add: %s") % field.label, "record": record, "back": record.url, "offer_another": field.many}
+    return form_screen(request, form, save, context, "records/fact_form")
+
+
+@page("facts/<int:claim_id>/correct/", "claim_correct", Ability.PROPOSE)
+def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    seen, ((_id, old),) = record.seen, statements_of(claims)
+    line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
+    initial = {input_name("value", part): text for part, text in typed_out(old.value).items()}
+    if line.source:
+        # The quotation is left out: it is likely to hold the very thing that is being corrected.
+        cited = old.citation
+        initial |= {
+            "source": cited.source_id,
+            "locator": cited.locator,
+            "attributed_to": cited.attributed_to,
+            "inferred": cited.inferred,
+        }
+
+    def save(form: OneFactForm) -> HttpResponse:
+        with unchanged(request, record):
+            says = replace(_claims(request, form)[0], corrects=claim_id, reason=form.cleaned_data["reason"])
+            result = reviewing.propose_and_review(request.user, [(record.subject, says)])
+        message = (
+            _("Corrected.") if result.changed else _("Saved. Nothing changes for the public until it is reviewed.")
+        )
+        return done(request, message, f"{record.url}#field-{old.field.key}")
+
+    form = bound(request, OneFactForm, user=request.user, field=old.field, correcting=True, initial=initial)
+    context = {
+        "title": _("Correct: %s") % old.field.label,
+        "record": record,
+        "back": record.url,
+        "seen": seen,
+        "line": line,
+    }
+    return form_screen(request, form, save, context, "records/fact_form")
+
+
+@page("understand/", "understand", Ability.PROPOSE)
+def understand(request: DeskRequest) -> HttpResponse:
+    """How a date or an age will be read, for the form to say while it is typed."""
+    kind, text = request.GET.get("type", ""), request.GET.get("text", "").strip()
+    fields: dict[str, Field] = {
+        "date": BUILT_IN.get(About.PERSON, "born"),
+        "age": BUILT_IN.get(About.PERSON, "age"),
+        "period": BUILT_IN.get(About.EVENT, "date"),
+    }
+    try:
+        if kind == "moment":
+            date = read_when(text)
+            words = _("Understood as %s") % date.words() if date else _("Kept as words, with no date.")
+        elif kind in fields:
+            words = _("Understood as %s") % read_value(fields[kind], {"": text}).words()
+        else:
+            raise Http404
+    except BadValue as refusal:
+        return JsonResponse({"understood": False, "words": str(refusal)})
+    return JsonResponse({"understood": True, "words": words})

@@ -1,0 +1,167 @@
+"""The list of events, and an event's record, with its tolls set against the people whom the archive holds."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.db.models import Count, Exists, OuterRef, Q
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from archive.curation import events as curating
+from archive.curation import reviewing
+from archive.models import Ability, Claim, Event, PersonLabel, PublicPerson, State
+from archive.public.building.dossiers import load_events
+from archive.values.choices import Outcome
+from archive.values.counts import Toll
+from archive.values.settling import OPEN, ClaimState, settle
+
+from .forms.inputs import line, reason
+from .forms.sources import DeskForm
+from .listing import PAGE_SIZE, about_count
+from .paging import numbered
+from .pickers import EventPicker, event_labels, titled
+from .records import Record, act
+from .sheet import sheet
+from .views import DeskRequest, bound, page, screen
+
+EVENT_WAITS = Exists(Claim.objects.filter(event=OuterRef("id"), state=ClaimState.PROPOSED, source__retracted_at=None))
+
+
+class EventDetailsForm(DeskForm):
+    title = line(_("Title"), limit=300, required=True)
+    parent = EventPicker(label=_("Part of"))
+
+
+@dataclass(frozen=True, slots=True)
+class Reckoning:
+    """An event's people by how they stand. The living are counted apart from the toll."""
+
+    named: int
+    unnamed: int
+    withheld: int
+    drafts: int
+    living: int
+    toll: Toll | None
+
+    @property
+    def difference(self) -> int:
+        """How many of the toll the archive does not hold. Below zero, it holds more than the toll."""
+        held = self.named + self.unnamed + self.withheld + self.drafts
+        if not self.toll:
+            return 0
+        return self.toll.lowest - held if held < self.toll.lowest else min(0, (self.toll.highest or held) - held)
+
+    @property
+    def excess(self) -> int:
+        return max(0, -self.difference)
+
+
+def _tolls(event_id: str) -> dict[str, Toll]:
+    """The latest reviewed toll of each scope."""
+    tolls = [fact.value for fact in settle(load_events([event_id])[0].statements) if isinstance(fact.value, Toll)]
+    return {toll.scope_key: toll for toll in sorted(tolls, key=lambda each: (each.as_of and each.as_of.earliest) or 0)}
+
+
+def _reckon(event: Event) -> Reckoning:
+    links = Claim.objects.filter(
+        linked_event__in=curating.with_parts([event.id]), state__in=OPEN, source__retracted_at=None
+    )
+    public = Q(Exists(PublicPerson.objects.filter(id=OuterRef("victim"), named=True)))
+    living, draft, nameless = Q(outcome__in=Outcome.LIVING), Q(state=State.DRAFT), Q(name="")
+    counts = PersonLabel.objects.filter(victim__in=links.values("victim")).aggregate(
+        named=Count("pk", filter=~living & ~nameless & public),
+        unnamed=Count("pk", filter=~living & nameless),
+        withheld=Count("pk", filter=~living & ~nameless & ~draft & ~public),
+        drafts=Count("pk", filter=~living & ~nameless & draft),
+        living=Count("pk", filter=living),
+    )
+    return Reckoning(**counts, toll=_tolls(event.id).get(event.leading_scope))
+
+
+@page("events/", "events", Ability.PROPOSE)
+def events(request: DeskRequest) -> HttpResponse:
+    found = Event.objects.filter(titled(request.GET.get("q", ""))).annotate(waits=EVENT_WAITS)
+    if request.GET.get("show") == "waiting":
+        found = found.filter(waits=True)
+    shown, pager = numbered(request, found.order_by("-entered_at", "id"), PAGE_SIZE)
+    context = {"title": _("Events"), "events": list(zip(shown, event_labels(shown), strict=True)), **pager}
+    return screen(request, "records/events", context)
+
+
+@page("events/<str:event_id>/", "event", Ability.PROPOSE)
+def event(request: DeskRequest, event_id: str) -> HttpResponse:
+    context = sheet(Record.event(event_id), request.user)
+    found = Event.objects.select_related("parent").get(id=event_id)
+    context |= {
+        "event": found,
+        "reckoning": _reckon(found),
+        "has_tolls": any(section.field.key == "toll" for section in context["sections"]),
+        "parts": found.parts.order_by("search_text")[:PAGE_SIZE],
+    }
+    return screen(request, "records/event", context)
+
+
+@page("events/<str:event_id>/edit/", "event_edit", Ability.PROPOSE)
+def edit(request: DeskRequest, event_id: str) -> HttpResponse:
+    record, found = Record.event(event_id), Event.objects.get(id=event_id)
+
+    def do(data: dict[str, Any]) -> str:
+        curating.edit_event(request.user, event_id, data["title"], data["parent"] and data["parent"].id)
+        return _("Saved.")
+
+    form = bound(
+        request, EventDetailsForm, user=request.user, initial={"title": found.title, "parent": found.parent_id}
+    )
+    return act(request, record, do, {"title": _("Change the title, or what it is part of")}, form)
+
+
+@page("events/<str:event_id>/toll/", "event_toll", Ability.REVIEW)
+def leading_toll(request: DeskRequest, event_id: str) -> HttpResponse:
+    record = Record.event(event_id)
+
+    def do(data: dict[str, Any]) -> str:
+        curating.choose_leading_toll(request.user, event_id, data["scope"])
+        return _("Saved.")
+
+    choices = [*((key, toll.words()) for key, toll in _tolls(event_id).items()), ("", _("None of these"))]
+    explanation = _(
+        "It leads the event’s page, which says how many of that number are not named. So choose a count that takes in "
+        "everyone who is named under this event, survivors apart."
+    )
+    scope = forms.ChoiceField(
+        label=_("Which count is of the people remembered here?"),
+        choices=choices,
+        required=False,
+        widget=forms.RadioSelect,
+        initial=Event.objects.get(id=event_id).leading_scope,
+    )
+    return act(
+        request, record, do, {"title": _("Choose the count that leads"), "explanation": explanation}, scope=scope
+    )
+
+
+@page("events/<str:event_id>/publish/", "event_publish", Ability.REVIEW)
+def publish(request: DeskRequest, event_id: str) -> HttpResponse:
+    def do(_data: dict[str, Any]) -> str:
+        reviewing.accept(request.user, Claim.objects.filter(event=event_id))
+        curating.publish_events(request.user, Event.objects.filter(id=event_id))
+        return _("Published.")
+
+    explanation = _("What is waiting is accepted, and its title and facts become public. Its people are not published.")
+    context = {"title": _("Publish this event?"), "explanation": explanation, "button": _("Publish")}
+    return act(request, Record.event(event_id), do, context)
+
+
+@page("events/<str:event_id>/withdraw/", "event_withdraw", Ability.REVIEW)
+def withdraw(request: DeskRequest, event_id: str) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        curating.withdraw_events(request.user, Event.objects.filter(id=event_id), data["reason"])
+        return _("Withdrawn.")
+
+    touched = about_count(PublicPerson.objects.filter(parts__event_id=event_id)) or "0"
+    explanation = _("Its page goes at once. Its people stay, and their pages stop mentioning it. Pages affected: %s.")
+    context = {"title": _("Withdraw this event?"), "explanation": explanation % touched, "button": _("Withdraw")}
+    return act(
+        request, Record.event(event_id), do, context | {"drastic": True, "whatever_changed": True}, reason=reason()
+    )

@@ -1,0 +1,134 @@
+"""Tell a record's history in sentences, with what stood before and after."""
+
+import datetime
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from archive.models import Action, Basis, Claim, Event, HistoryEntry, Source, Tag, User
+from archive.public.building.dossiers import statements_of
+from archive.values.settling import Statement
+from archive.values.texts import EventLink
+
+_VERBS = {
+    Action.ADDED: gettext_lazy("added this"),
+    Action.EDITED: gettext_lazy("changed its details"),
+    Action.PROPOSED: gettext_lazy("entered"),
+    Action.ACCEPTED: gettext_lazy("accepted"),
+    Action.DISPUTED: gettext_lazy("marked as disputed"),
+    Action.REJECTED: gettext_lazy("rejected"),
+    Action.SUPERSEDED: gettext_lazy("replaced"),
+    Action.REOPENED: gettext_lazy("asked for a second look at"),
+    Action.SHOWN: gettext_lazy("chose to show"),
+    Action.HIDDEN: gettext_lazy("chose to keep private"),
+    Action.TAGGED: gettext_lazy("added a tag"),
+    Action.UNTAGGED: gettext_lazy("removed a tag"),
+    Action.NOTED: gettext_lazy("left a note"),
+    Action.BASIS_RECORDED: gettext_lazy("recorded the basis for naming them"),
+    Action.CONSENT_RECORDED: gettext_lazy("recorded their consent"),
+    Action.CONSENT_ENDED: gettext_lazy("recorded that they no longer consent"),
+    Action.WAIT_PASSED: gettext_lazy("recorded that the waiting period has passed"),
+    Action.HELD: gettext_lazy("placed a hold"),
+    Action.HOLD_LIFTED: gettext_lazy("lifted a hold"),
+    Action.PUBLISHED: gettext_lazy("published this"),
+    Action.WITHDRAWN: gettext_lazy("withdrew this"),
+    Action.RETRACTED: gettext_lazy("marked this as retracted"),
+    Action.REINSTATED: gettext_lazy("marked this as standing again"),
+    Action.TOLL_CHOSEN: gettext_lazy("chose which count leads"),
+    Action.IMPORTED: gettext_lazy("imported this list"),
+}
+_COLUMNS = {
+    "title": gettext_lazy("Title"),
+    "kind": gettext_lazy("Kind"),
+    "author": gettext_lazy("Author"),
+    "publisher": gettext_lazy("Publisher"),
+    "date": gettext_lazy("Date"),
+    "url": gettext_lazy("Web address"),
+    "confidential": gettext_lazy("Confidential"),
+    "note": gettext_lazy("Private note"),
+    "parent_id": gettext_lazy("Part of"),
+    "derives_from_id": gettext_lazy("Copied from"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    label: str
+    after: str
+    before: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    at: datetime.datetime
+    sentence: str
+    changes: list[Change]
+    reason: str
+
+    def in_short(self) -> str:
+        changes = "; ".join(f"{each.label}: {each.after[:80]}" for each in self.changes[:3])
+        return f"{self.sentence} ({changes})." if changes else f"{self.sentence}."
+
+
+class _Names:
+    """The words for the ids that some entries hold, looked up together, and only as far as the user may see."""
+
+    def __init__(self, entries: list[HistoryEntry], user: User) -> None:
+        details = [each.detail for each in entries if each.detail]
+        ids = {id_ for detail in details for id_ in (*detail.get("claims", ()), detail.get("by")) if id_}
+        self.statements = {each.id: each for _, each in statements_of(Claim.objects.filter(id__in=ids))}
+        linked = {
+            value
+            for detail in details
+            for column, values in detail.get("changes", {}).items()
+            for value in values
+            if column.endswith("_id") and value
+        } | {each.value.event_id for each in self.statements.values() if isinstance(each.value, EventLink)}
+        self.titles = dict(Event.objects.filter(id__in=linked).values_list("id", "title"))
+        self.titles |= dict(Source.all_visible_to(user).filter(id__in=linked).values_list("id", "title"))
+        tags = Tag.objects.filter(id__in=[detail["tag"] for detail in details if "tag" in detail])
+        self.tags = dict(tags.values_list("id", "name"))
+
+    def value(self, statement: Statement) -> str:
+        words = statement.value.words()
+        return self.titles.get(words, words) if isinstance(statement.value, EventLink) else words
+
+    def column(self, name: str, value: object) -> str:
+        if isinstance(value, bool):
+            return _("yes") if value else _("no")
+        if value and name.endswith("_id"):
+            return self.titles.get(str(value), _("A confidential source"))
+        return str(value) if value else _("nothing")
+
+    def changes(self, entry: HistoryEntry) -> list[Change]:
+        detail = entry.detail or {}
+        claims = [self.statements[id_] for id_ in detail.get("claims", ()) if id_ in self.statements]
+        if successor := self.statements.get(detail.get("by", 0)):
+            return [Change(str(each.field.label), self.value(successor), self.value(each)) for each in claims]
+        changes = [Change(str(each.field.label), self.value(each)) for each in claims]
+        for name, (before, after) in detail.get("changes", {}).items():
+            changes.append(Change(str(_COLUMNS.get(name, name)), self.column(name, after), self.column(name, before)))
+        if "basis" in detail:
+            changes.append(Change(_("Basis"), str(Basis(detail["basis"]).label)))
+        if detail.get("tag") in self.tags:
+            changes.append(Change(_("Tag"), self.tags[detail["tag"]]))
+        if "import" in detail:
+            changes.append(Change(_("Import"), str(detail["import"])))
+        return changes
+
+
+def told(entries: Iterable[HistoryEntry], user: User) -> list[Told]:
+    entries = list(entries)
+    names = _Names(entries, user)
+    actors = User.objects.in_bulk({each.actor_id for each in entries})
+    return [
+        Told(
+            each.at,
+            f"{actors[each.actor_id]} {_VERBS.get(Action(each.action), each.action.replace('-', ' '))}",
+            names.changes(each),
+            each.reason,
+        )
+        for each in entries
+    ]

@@ -1,0 +1,188 @@
+"""The list of people, a person's record, and the decisions that take them through the gate or out of view."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from archive.curation import publishing, reviewing, safeguards
+from archive.models import Ability, Basis, Claim, Event, Hold, PublicPerson, Source, State, Tag, Victim
+from archive.values.errors import Refused
+
+from .forms.inputs import paragraph, reason
+from .listing import VIEWS, Choice, about_count, page_after
+from .records import Record, act
+from .sheet import sheet
+from .views import DeskRequest, page, screen
+
+
+def basis_input(**options: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(
+        label=_("Why is it right to name them in public?"), choices=Basis.choices, widget=forms.RadioSelect, **options
+    )
+
+
+def _one(person_id: str) -> tuple[Record, Any]:
+    return Record.person(person_id), Victim.objects.filter(id=person_id)
+
+
+@page("people/", "people", Ability.PROPOSE)
+def people(request: DeskRequest) -> HttpResponse:
+    choice = Choice.read(request.GET)
+    labels = choice.labels(request.user)
+    shown, after = page_after(labels, request.GET.get("after", ""))
+    narrowed = [
+        *Source.all_visible_to(request.user).filter(id=choice.source).values_list("title", flat=True),
+        *Event.objects.filter(id=choice.event).values_list("title", flat=True),
+        *Tag.objects.filter(id=int(choice.tag or 0)).values_list("name", flat=True),
+        *([_("Import %s") % choice.batch] if choice.batch else []),
+    ]
+    context = {
+        "title": VIEWS[choice.show][0] if choice.show else _("People"),
+        "choice": choice,
+        "views": [(label, choice.query(show=key), key == choice.show) for key, (label, _q) in VIEWS.items()],
+        "narrowed": narrowed,
+        "people": shown,
+        "count": about_count(labels),
+        "next": after and choice.query(after=after),
+        "first": "after" in request.GET and choice.query(),
+    }
+    return screen(request, "records/people", context)
+
+
+@page("people/<str:person_id>/", "person", Ability.PROPOSE)
+def person(request: DeskRequest, person_id: str) -> HttpResponse:
+    context = sheet(Record.person(person_id), request.user)
+    victim = Victim.objects.get(id=person_id)
+    context |= {
+        "victim": victim,
+        "checks": publishing.checklist(person_id),
+        "holds": victim.holds.filter(lifted_at=None).select_related("placed_by"),
+        "is_public": PublicPerson.objects.filter(id=person_id).exists(),
+        "bases": Basis.choices,
+    }
+    return screen(request, "records/person", context)
+
+
+@page("people/<str:person_id>/publish/", "person_publish", Ability.REVIEW)
+def publish(request: DeskRequest, person_id: str) -> HttpResponse:
+    record, them = _one(person_id)
+
+    def do(data: dict[str, Any]) -> str:
+        if them.get().state != State.DRAFT:
+            raise Refused(_("This person is not a draft any more. Go back to see how they stand."))
+        reviewing.accept(request.user, Claim.objects.filter(victim=person_id))
+        publishing.record_basis(request.user, them, Basis(data["basis"]), data["note"])
+        if held := publishing.publish(request.user, them).held:
+            messages.warning(request, " ".join([_("Not published yet."), *held[0].reasons]))
+            return _("The basis has been recorded.")
+        return _("Published.")
+
+    return act(
+        request,
+        record,
+        do,
+        {"title": _("Publish this person?"), "button": _("Publish")},
+        basis=basis_input(initial=them.get().basis),
+        note=paragraph(_("How do you know?"), _("Private."), rows=2),
+    )
+
+
+@page("people/<str:person_id>/withdraw/", "person_withdraw", Ability.REVIEW)
+def withdraw(request: DeskRequest, person_id: str) -> HttpResponse:
+    record, them = _one(person_id)
+
+    def do(data: dict[str, Any]) -> str:
+        publishing.withdraw(request.user, them, data["reason"])
+        return _("Withdrawn. Nothing that this archive serves shows them now.")
+
+    explanation = _(
+        "Their page, and their name in every list, search and download, go at once. All that is known of them is "
+        "kept, and they can be published again. Copies that others have already made cannot be recalled."
+    )
+    context = {
+        "title": _("Withdraw this person?"),
+        "explanation": explanation,
+        "button": _("Withdraw"),
+        "drastic": True,
+    }
+    return act(request, record, do, context | {"whatever_changed": True}, reason=reason())
+
+
+@page("people/<str:person_id>/reinstate/", "person_reinstate", Ability.REVIEW)
+def reinstate(request: DeskRequest, person_id: str) -> HttpResponse:
+    record, them = _one(person_id)
+
+    def do(data: dict[str, Any]) -> str:
+        publishing.reinstate(request.user, person_id, data["reason"], Basis(data["basis"]))
+        return _("Published again.")
+
+    last = record.history().filter(action="withdrawn").order_by("id").last()
+    explanation = _("They were withdrawn for this reason: %s") % last.reason if last else ""
+    context = {"title": _("Publish this person again?"), "explanation": explanation, "button": _("Publish again")}
+    return act(
+        request, record, do, context, basis=basis_input(initial=them.get().basis), reason=reason(_("What has changed?"))
+    )
+
+
+@page("people/<str:person_id>/hold/", "person_hold", Ability.REVIEW)
+def hold(request: DeskRequest, person_id: str) -> HttpResponse:
+    record, them = _one(person_id)
+
+    def do(data: dict[str, Any]) -> str:
+        safeguards.place_hold(request.user, them, data["reason"])
+        return _("They are out of public view until the hold is lifted.")
+
+    explanation = _("For an objection, or a doubt to look into. They stay out of public view until it is lifted.")
+    context = {"title": _("Place a hold?"), "explanation": explanation, "button": _("Place the hold")}
+    return act(request, record, do, context | {"whatever_changed": True}, reason=reason())
+
+
+@page("holds/<int:hold_id>/lift/", "hold_lift", Ability.REVIEW)
+def lift_hold(request: DeskRequest, hold_id: int) -> HttpResponse:
+    standing = get_object_or_404(Hold, id=hold_id)
+
+    def do(data: dict[str, Any]) -> str:
+        safeguards.lift_holds(request.user, Hold.objects.filter(id=hold_id), data["reason"])
+        return _("The hold has been lifted.")
+
+    explanation = _("If they were published, their page comes back. The hold was placed for this reason: %s")
+    context = {
+        "title": _("Lift this hold?"),
+        "explanation": explanation % standing.reason,
+        "button": _("Lift the hold"),
+    }
+    return act(request, Record.person(standing.victim_id), do, context, reason=reason(_("How was it settled?")))
+
+
+@page("people/<str:person_id>/consent/", "person_consent", Ability.REVIEW)
+def consent(request: DeskRequest, person_id: str) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        safeguards.record_consent(request.user, person_id, data["given"] == "yes", data["how"])
+        return _("Recorded.")
+
+    answers = [("yes", _("They agree to be named")), ("no", _("They do not, or no longer"))]
+    return act(
+        request,
+        Record.person(person_id),
+        do,
+        {"title": _("Record a living person’s consent")},
+        given=forms.ChoiceField(label=_("What did they say?"), choices=answers, widget=forms.RadioSelect),
+        how=reason(_("How and when did they tell you?")),
+    )
+
+
+@page("people/<str:person_id>/wait/", "person_wait", Ability.REVIEW)
+def wait_passed(request: DeskRequest, person_id: str) -> HttpResponse:
+    record, them = _one(person_id)
+
+    def do(data: dict[str, Any]) -> str:
+        safeguards.record_wait_passed(request.user, them, data["reason"])
+        return _("Recorded.")
+
+    explanation = _("Only where no source gives a date, and you know that it happened long enough ago.")
+    context = {"title": _("Record that the waiting period has passed"), "explanation": explanation}
+    return act(request, record, do, context, reason=reason(_("How do you know?")))

@@ -1,0 +1,99 @@
+"""What acting on a person, an event or a source has in common: naming it, and never overwriting a colleague."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.db.models import Max, QuerySet
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from archive.curation.writing import Subject, writing
+from archive.models import Ability, Event, HistoryEntry, PersonLabel, Source, User
+from archive.values.errors import Refused
+from archive.values.fields import About
+
+from .forms.inputs import form_of
+from .history import told
+from .listing import label_name
+from .views import DeskRequest, address, bound, done, form_screen
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    kind: str  # person, event or source: also the name of its route.
+    id: str
+    title: str
+
+    @classmethod
+    def person(cls, id_: str) -> "Record":
+        return cls("person", id_, label_name(get_object_or_404(PersonLabel, victim=id_)))
+
+    @classmethod
+    def event(cls, id_: str) -> "Record":
+        return cls("event", id_, get_object_or_404(Event, id=id_).title)
+
+    @classmethod
+    def source(cls, id_: str, user: User) -> "Record":
+        return cls("source", id_, get_object_or_404(Source.all_visible_to(user), id=id_).title)
+
+    @classmethod
+    def of(cls, kind: str, id_: str) -> "Record":
+        """A person or an event."""
+        if kind not in ("person", "event"):
+            raise Http404
+        return cls.person(id_) if kind == "person" else cls.event(id_)
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(About(self.kind), self.id)
+
+    @property
+    def url(self) -> str:
+        return address(self.kind, self.id)
+
+    def history(self) -> QuerySet[HistoryEntry]:
+        return HistoryEntry.objects.filter(**{"victim" if self.kind == "person" else self.kind: self.id})
+
+    @property
+    def seen(self) -> int:
+        """The latest history entry. A form carries this, to say which state of the record its user looked at."""
+        return int(self.history().aggregate(last=Max("id"))["last"] or 0)
+
+
+@contextmanager
+def unchanged(request: DeskRequest, record: Record) -> Iterator[None]:
+    """Hold the archive's lock, unless someone else has changed the record since the user's screen was made."""
+    seen = request.POST.get("seen", "")
+    with writing(request.user, Ability.PROPOSE):
+        since = record.history().filter(id__gt=int(seen) if seen.isdecimal() and len(seen) < 19 else 0)
+        if news := told(since.exclude(actor=request.user).order_by("-id")[:3], request.user):
+            raise Refused(
+                _("While you had this open, someone else changed it. %s Check yours, and try again.")
+                % " ".join(each.in_short() for each in reversed(news))
+            )
+        yield
+
+
+def act(
+    request: DeskRequest,
+    record: Record,
+    do: Callable[[Any], str],
+    context: dict[str, Any],
+    form: forms.BaseForm | None = None,
+    **inputs: forms.Field,
+) -> HttpResponse:
+    """Ask about a record, then `do` it with the answers and go back to the record with the message it returns."""
+
+    def save(answered: forms.BaseForm) -> HttpResponse:
+        # What adds to a record or shows less of it is right whatever a colleague has done meanwhile.
+        with nullcontext() if context.get("whatever_changed") else unchanged(request, record):
+            message = do(answered.cleaned_data)
+        return done(request, message, record.url + context.get("anchor", ""))
+
+    asking = form or bound(request, form_of(**inputs))
+    # Read before anything that the screen shows.
+    return form_screen(request, asking, save, {"record": record, "seen": record.seen, "back": record.url, **context})

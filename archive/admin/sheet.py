@@ -1,0 +1,175 @@
+"""Lay out what every source says of a person or an event, field by field, with what the user may do about each."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from archive.curation.reviewing import needs_second_person
+from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag, User
+from archive.public.building.dossiers import statements_of
+from archive.public.building.rules import may_show
+from archive.values.fields import Field, Privacy
+from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, conflicts, contradict
+from archive.values.texts import EventLink
+
+from .history import told
+from .records import Record
+
+HISTORY_SHOWN = 200
+
+
+@dataclass(slots=True)
+class Line:
+    """One claim."""
+
+    statement: Statement
+    text: str
+    source: Source | None  # None where it is confidential and the user may not see it.
+    wording: str
+    reason: str
+    entered_by: str
+    retracted: bool
+    status: str = ""
+    tone: str = ""
+    agreeing: int = 0  # Independent sources, with this one.
+    actions: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def stands(self) -> bool:
+        return self.statement.state in OPEN and not self.retracted
+
+    @property
+    def private(self) -> bool:
+        return not may_show(self.statement)
+
+    @property
+    def details(self) -> list[str]:
+        detail = self.statement.value.store().detail
+        return [
+            detail[key]
+            for key in ("kind", "language", "sort_form", "pronunciation")
+            if detail.get(key, "full") != "full"
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    field: Field
+    lines: list[Line]
+    set_aside: list[Line]
+
+
+def origins(source_ids: Collection[str]) -> dict[str, str]:
+    """Each source's original. Sources with one original count as one."""
+    parents: dict[str, str | None] = {}
+    wanted = set(source_ids)
+    while wanted:
+        parents |= dict(Source.objects.filter(id__in=wanted).values_list("id", "derives_from"))
+        wanted = {parent for parent in parents.values() if parent and parent not in parents}
+
+    def original(id_: str) -> str:
+        return original(parent) if (parent := parents[id_]) else id_
+
+    return {id_: original(id_) for id_ in source_ids}
+
+
+def lines_of(record: Record, user: User) -> list[Line]:
+    victim, event = record.subject.columns
+    claims = Claim.objects.filter(victim=victim) if victim else Claim.objects.filter(event=event)
+    rows = claims.select_related("source", "entered_by").in_bulk()
+    statements = sorted(
+        (each for _, each in statements_of(claims.filter(id__in=rows))), key=lambda s: (s.position, s.id)
+    )
+    titles = dict(
+        Event.objects.filter(id__in=[row.linked_event_id for row in rows.values()]).values_list("id", "title")
+    )
+    lines = []
+    for statement in statements:
+        row = rows[statement.id]
+        visible = row.source.visible_to(user)
+        text = titles[row.value] if isinstance(statement.value, EventLink) else statement.value.words()
+        source, wording = (row.source, row.wording) if visible else (None, "")
+        lines.append(
+            Line(statement, text, source, wording, row.reason, str(row.entered_by), bool(row.source.retracted_at))
+        )
+    _weigh(lines, user)
+    return lines
+
+
+def _weigh(lines: list[Line], user: User) -> None:
+    standing = [line.statement for line in lines if line.stands]
+    contested, open_ids = {each.id for each in conflicts(standing)}, {each.id for each in standing}
+    original = origins({each.citation.source_id for each in standing})
+    reviewer, needs_another = user.may(Ability.REVIEW), needs_second_person(user)
+    for line in lines:
+        claim = line.statement
+        if not line.stands:
+            line.status = {"superseded": _("Replaced"), "rejected": _("Rejected")}.get(
+                claim.state, _("Source retracted")
+            )
+            line.actions = [("reopen", _("Look again"))] if reviewer and line.source and not line.retracted else []
+            continue
+        allies = [each for each in standing if each.topic == claim.topic and not contradict(each, claim)]
+        line.agreeing = len({original[each.citation.source_id] for each in allies if each.value.store().text})
+        alone = needs_another and claim.state in REVIEWED and claim.reviewed_by == claim.entered_by
+        proposed, replacing = claim.state == ClaimState.PROPOSED, claim.corrects in open_ids
+        if proposed and replacing:
+            line.status, line.tone = _("Correction, waiting for review"), "waiting"
+        elif claim.id in contested and proposed:
+            line.status, line.tone = _("Sources disagree"), "conflict"
+        elif proposed or alone:
+            line.status, line.tone = _("Waiting for review") if proposed else _("Needs a second look"), "waiting"
+        else:
+            line.status, line.tone = (
+                (_("Disputed"), "conflict") if claim.state == "disputed" else (_("Accepted"), "good")
+            )
+        choosing = claim.id in contested or replacing or (claim.state == ClaimState.DISPUTED and not alone)
+        if reviewer and line.source and not (needs_another and claim.entered_by == user.pk):
+            if choosing:
+                line.actions.append(("prefer", _("Accept the correction") if replacing else _("Choose this one")))
+            elif proposed or alone:
+                line.actions.append(("accept", _("Accept")))
+        line.actions.append(("correct", _("Correct")))
+        if reviewer:
+            line.actions += _reviewers_actions(line)
+
+
+def _reviewers_actions(line: Line) -> list[tuple[str, str]]:
+    claim = line.statement
+    actions = [("dispute", _("Dispute"))] if claim.state != ClaimState.DISPUTED else []
+    actions.append(("reject", _("Reject")))
+    if claim.field.privacy is not Privacy.NEVER and claim.field.key != "outcome":
+        actions.append(("show", _("Show publicly")) if line.private else ("hide", _("Keep private")))
+    return actions
+
+
+def sheet(record: Record, user: User) -> dict[str, Any]:
+    """What admin/records/record.html needs."""
+    seen, lines = record.seen, lines_of(record, user)
+    sections = [
+        Section(
+            each,
+            [line for line in lines if line.statement.field == each and line.stands],
+            [line for line in lines if line.statement.field == each and not line.stands],
+        )
+        for each in OwnField.registry().of(record.subject.about).values()
+    ]
+    history = record.history().order_by("-id")
+    tagged = "tagged_victims" if record.kind == "person" else "tagged_events"
+    return {
+        "record": record,
+        "seen": seen,
+        "title": record.title,
+        "sections": [each for each in sections if each.lines or each.set_aside],
+        "unresearched": [
+            each.field for each in sections if not (each.lines or each.set_aside or each.field.key == "note")
+        ],
+        "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
+        "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),
+        "tags": Tag.objects.filter(**{f"{tagged}__content_object": record.id}).order_by("name"),
+        "notes": history.filter(action=Action.NOTED).select_related("actor"),
+        "history": told(history[:HISTORY_SHOWN], user),
+        "history_cut": history[HISTORY_SHOWN:].exists(),
+    }

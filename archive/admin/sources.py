@@ -1,0 +1,151 @@
+"""The list of sources, a source's record with every fact that rests on it, and retracting it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from archive.curation import sources as curating
+from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source
+from archive.public.building.dossiers import load_events, load_people, statements_of
+from archive.values.dates import Date
+from archive.values.settling import REVIEWED, Statement, contradict
+
+from .forms.inputs import reason
+from .forms.sources import SourceForm
+from .history import told
+from .listing import PAGE_SIZE, about_count, label_name
+from .paging import numbered
+from .pickers import source_label, titled
+from .records import Record, act
+from .views import DeskRequest, address, bound, done, form_screen, page, screen
+
+
+@dataclass(frozen=True, slots=True)
+class Resting:
+    """A fact that rests on the source."""
+
+    record: Record
+    statement: Statement
+    text: str
+    supported: bool  # By another source that stands.
+
+
+def _resting(claims: list[Claim]) -> list[Resting]:
+    people, events = (
+        {each.victim_id for each in claims if each.victim_id},
+        {each.event_id for each in claims if each.event_id},
+    )
+    linked = {each.linked_event_id for each in claims if each.linked_event_id}
+    titles = dict(Event.objects.filter(id__in=events | linked).values_list("id", "title"))
+    titles |= {each.victim_id: label_name(each) for each in PersonLabel.objects.filter(victim__in=people)}
+    standing = {each.id: each.statements for each in (*load_people(people), *load_events(events))}
+    return [
+        Resting(
+            Record("person" if id_ in people else "event", id_, titles[id_]),
+            claim,
+            titles[claim.value.words()] if claim.field.type == "event" else claim.value.words(),
+            any(
+                other.citation.source_id != claim.citation.source_id
+                and other.state in REVIEWED
+                and other.topic == claim.topic
+                and bool(other.value.store().text)
+                and not contradict(other, claim)
+                for other in standing[id_]
+            ),
+        )
+        for id_, claim in statements_of(Claim.objects.filter(id__in=[each.id for each in claims]).order_by("id"))
+    ]
+
+
+def _claims_of(source_id: str) -> QuerySet[Claim]:
+    return Claim.objects.filter(source=source_id).order_by("id")
+
+
+@page("sources/", "sources", Ability.PROPOSE)
+def sources(request: DeskRequest) -> HttpResponse:
+    found = Source.all_visible_to(request.user).filter(titled(request.GET.get("q", ""))).select_related("entered_by")
+    shown, pager = numbered(request, found.order_by("-entered_at", "id"), PAGE_SIZE)
+    context = {"title": _("Sources"), "sources": [(each, source_label(each)) for each in shown], **pager}
+    return screen(request, "records/sources", context)
+
+
+@page("sources/add/", "source_add", Ability.PROPOSE)
+def add(request: DeskRequest) -> HttpResponse:
+    def save(form: SourceForm) -> HttpResponse:
+        source = curating.add_source(request.user, form.details())
+        request.session["source"] = source.id
+        return done(request, _("Saved."), address("source", source.id))
+
+    context = {"title": _("Add a source"), "explanation": _("Leave out whatever you do not know. Never guess.")}
+    return form_screen(request, bound(request, SourceForm, user=request.user), save, context)
+
+
+@page("sources/<str:source_id>/", "source", Ability.PROPOSE)
+def source(request: DeskRequest, source_id: str) -> HttpResponse:
+    record, found = Record.source(source_id, request.user), Source.objects.get(id=source_id)
+    claims, pager = numbered(request, _claims_of(source_id), 2 * PAGE_SIZE)
+    context = {
+        "title": record.title,
+        "record": record,
+        "source": found,
+        "date": Date.parse(found.date).words() if found.date else "",
+        "original": Source.all_visible_to(request.user).filter(id=found.derives_from_id or "").first(),
+        "copies": Source.all_visible_to(request.user).filter(derives_from=found)[:PAGE_SIZE],
+        "resting": _resting(claims),
+        "waiting": _claims_of(source_id).filter(state="proposed").exists(),
+        "history": told(record.history().order_by("-id")[:PAGE_SIZE], request.user),
+        **pager,
+    }
+    return screen(request, "records/source", context)
+
+
+@page("sources/<str:source_id>/edit/", "source_edit", Ability.PROPOSE)
+def edit(request: DeskRequest, source_id: str) -> HttpResponse:
+    record, found = Record.source(source_id, request.user), Source.objects.get(id=source_id)
+    form = bound(request, SourceForm, user=request.user, initial=SourceForm.initial_of(found))
+    if found.derives_from and (found.derives_from.retracted_at or not found.derives_from.visible_to(request.user)):
+        # The picker cannot offer it, and saving must not drop the link.
+        del form.fields["derives_from"]
+
+    def do(data: dict[str, Any]) -> str:
+        data.setdefault("derives_from", found.derives_from)
+        curating.edit_source(request.user, source_id, form.details())
+        return _("Saved.")
+
+    return act(request, record, do, {"title": _("Change this source’s details")}, form)
+
+
+@page("sources/<str:source_id>/retract/", "source_retract", Ability.REVIEW)
+def retract(request: DeskRequest, source_id: str) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        curating.retract_source(request.user, source_id, data["reason"])
+        return _("Retracted. Facts with no other support have left the public pages.")
+
+    explanation = _(
+        "Facts with no other support leave the public pages at once, and a person left with no name, or with nothing "
+        "to say what happened, leaves the site. Everything is kept, and this can be undone. "
+        "Public pages that cite it: %s."
+    ) % (about_count(PublicCitation.objects.filter(source_id=source_id)) or "0")
+    record = Record.source(source_id, request.user)
+    context = {
+        "title": _("Retract this source?"),
+        "explanation": explanation,
+        "button": _("Retract"),
+        "drastic": True,
+        "resting": _resting(list(_claims_of(source_id).filter(state__in=REVIEWED)[:20])),
+    }
+    return act(request, record, do, context, reason=reason())
+
+
+@page("sources/<str:source_id>/reinstate/", "source_reinstate", Ability.REVIEW)
+def reinstate(request: DeskRequest, source_id: str) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        curating.reinstate_source(request.user, source_id, data["reason"])
+        return _("The source stands again.")
+
+    explanation = _("The accepted facts that rest on it return to the public pages.")
+    context = {"title": _("Let this source stand again?"), "explanation": explanation, "button": _("Let it stand")}
+    return act(request, Record.source(source_id, request.user), do, context, reason=reason())

@@ -1,0 +1,99 @@
+"""Accept or publish a large set in the background, exactly as it stood when the reviewer looked at its samples."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Basis, BulkItem, BulkReview, Claim, Revision, Source, User, Victim
+from archive.models.bulk import insert
+from archive.public.building.dossiers import load_people
+from archive.values.errors import Refused
+from archive.values.settling import ClaimState, conflicts
+
+from .accounts import operator
+from .publishing import publish
+from .reviewing import accept
+from .writing import BATCH_SIZE, batches, ids_of, writing
+
+
+def prepare(
+    user: User, people: QuerySet[Victim], *, publishing: bool, source_id: str | None = None, batch: int | None = None
+) -> BulkReview:
+    """Fix the set, and change nothing yet. It replaces any that this user prepared and never confirmed."""
+    with writing(user, Ability.REVIEW):
+        BulkReview.objects.filter(reviewer=user, confirmed_at=None).delete()
+        review = BulkReview.objects.create(
+            publishing=publishing,
+            last_claim=Revision.objects.get().last_claim,
+            source=Source.objects.get(id=source_id) if source_id else None,
+            batch_id=batch,
+            reviewer=user,
+        )
+    every = ids_of(people)
+    # A row for each person is far less work than reviewing one, so many more fit in a transaction.
+    for ids in batches(every, 20 * BATCH_SIZE):
+        with writing(user, Ability.REVIEW):
+            insert(BulkItem, ("review", "victim", "held_because"), [(review.id, id_, "") for id_ in ids])
+    review.total = len(every)
+    review.save(update_fields=["total"])
+    return review
+
+
+def confirm(user: User, review_id: int, basis: Basis | None) -> None:
+    """Set it going, and do the first batch, which for most archives is all of it."""
+    with writing(user, Ability.REVIEW) as write:
+        waiting = BulkReview.objects.filter(id=review_id, reviewer=user, confirmed_at=None)
+        if not waiting.update(confirmed_at=write.now, basis=basis or ""):
+            raise Refused(_("This has been started already, or was prepared by someone else."))
+        _step(BulkReview.objects.get(id=review_id))
+
+
+def continue_some() -> bool:
+    """Do one batch of the oldest unfinished review. Returns whether there was one."""
+    running = BulkReview.objects.filter(confirmed_at__isnull=False, finished_at=None).order_by("id")
+    if not running.exists():
+        return False
+    with writing(operator(), Ability.REVIEW):
+        if review := running.first():
+            _step(review)
+    return True
+
+
+def _step(review: BulkReview) -> None:
+    with writing(operator(), Ability.REVIEW) as write:
+        to_do = review.items.filter(held_because="")
+        ids = list(to_do.order_by("victim").values_list("victim", flat=True)[:BATCH_SIZE])
+        if review.reviewer.may(Ability.REVIEW):
+            held = _review(review, ids)
+        else:
+            held = dict.fromkeys(ids, _("The moderator who started this may no longer review."))
+        to_do.filter(victim__in=ids).delete()
+        insert(BulkItem, ("review", "victim", "held_because"), [(review.id, id_, why) for id_, why in held.items()])
+        review.done += len(ids)
+        if not to_do.exists():
+            review.finished_at = write.now
+        review.save()
+
+
+def _review(review: BulkReview, ids: list[str]) -> dict[str, str]:
+    """Returns those who were held, and why."""
+    people = Victim.objects.filter(id__in=ids)
+    claims = Claim.objects.filter(victim__in=ids, id__lte=review.last_claim).exclude(victim__state="withdrawn")
+    if review.source_id:
+        claims = claims.filter(source=review.source_id)
+    if review.batch_id:
+        claims = claims.filter(batch=review.batch_id)
+    accepted = accept(review.reviewer, claims)
+    if review.publishing:
+        result = publish(review.reviewer, people, Basis(review.basis))
+        review.changed += result.published
+        return {each.id: " ".join(each.reasons) for each in result.held}
+    review.changed += accepted.changed
+    left = dict(claims.filter(state=ClaimState.PROPOSED).values_list("id", "victim"))
+    held = {}
+    for person in load_people(set(left.values())):
+        waiting = [each for each in person.statements if each.id in left]
+        if any(each in conflicts(person.statements) or each.corrects for each in waiting):
+            held[person.id] = _("Sources disagree, or a correction is proposed. Choose on the person’s own record.")
+        elif waiting:
+            held[person.id] = _("Another moderator must review this: you entered it, or its source is confidential.")
+    return held

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+
+class Moderator(Client):
+    """A signed-in client that fills in forms as a browser would."""
+
+    def __init__(self, user):
+        super().__init__()
+        self.force_login(user)
+
+    def open(self, name, *arguments, **query):
+        return self.get(reverse(f"admin:{name}", args=arguments), query)
+
+    def text(self, name, *arguments, **query):
+        response = self.open(name, *arguments, **query)
+        assert response.status_code == 200
+        return response.text
+
+    def seen(self, name, *arguments):
+        """What the form on this screen carries to say which state of the record it shows."""
+        found = re.search(r'name="seen" value="(\d+)"', self.open(name, *arguments).text)
+        return found[1] if found else ""
+
+    def submit(self, route, *arguments, **data):
+        """Open the screen, then send its form. fact_born_place stands for the input fact-born-place."""
+        data = {key.replace("_", "-") if key.startswith("fact_") else key: value for key, value in data.items()}
+        if "seen" not in data:
+            data["seen"] = self.seen(route, *arguments)
+        return self.post(reverse(f"admin:{route}", args=arguments), data, follow=True)
+
+
+@pytest.fixture
+def as_contributor(contributor):
+    return Moderator(contributor)
+
+
+@pytest.fixture
+def as_reviewer(reviewer):
+    return Moderator(reviewer)
+
+
+@pytest.fixture
+def as_administrator(administrator):
+    return Moderator(administrator)

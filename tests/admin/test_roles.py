@@ -1,0 +1,133 @@
+"""Every route of the admin has a case for each role. A route that is missing from CASES fails the first test."""
+
+import pytest
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from archive.curation import bulk_reviews
+from archive.curation.accounts import operator
+from archive.curation.configuring import add_own_field
+from archive.curation.safeguards import place_hold
+from archive.curation.tagging import tag
+from archive.models import Claim, HistoryEntry, Hold, Role, Tag
+from archive.values.fields import About
+from tests.admin.conftest import Moderator
+from tests.conftest import make_user
+from tests.making import an_event, draft, them
+
+RANKS = ("anyone", *Role.values)
+ANYONE, CONTRIBUTOR, REVIEWER, ADMINISTRATOR = RANKS
+
+# The route's name: the lowest role that may use it, then its arguments, each a key of `things` or else itself.
+CASES = {
+    "login": (ANYONE,),
+    "setup": (ANYONE, "not-the-token"),
+    "logout": (CONTRIBUTOR,),
+    "password_change": (CONTRIBUTOR,),
+    "index": (CONTRIBUTOR,),
+    "review": (CONTRIBUTOR,),
+    "pick": (CONTRIBUTOR, "sources"),
+    "understand": (CONTRIBUTOR,),
+    "preview": (CONTRIBUTOR, "person", "PERSON"),
+    "note": (CONTRIBUTOR, "person", "PERSON"),
+    "tag": (CONTRIBUTOR, "event", "EVENT"),
+    "fact_add": (CONTRIBUTOR, "person", "PERSON", "born"),
+    "accept_all": (REVIEWER, "person", "PERSON"),
+    "people": (CONTRIBUTOR,),
+    "person_add": (CONTRIBUTOR,),
+    "person": (CONTRIBUTOR, "PERSON"),
+    "person_more": (CONTRIBUTOR, "PERSON"),
+    "person_publish": (REVIEWER, "PERSON"),
+    "person_withdraw": (REVIEWER, "PERSON"),
+    "person_reinstate": (REVIEWER, "PERSON"),
+    "person_hold": (REVIEWER, "PERSON"),
+    "person_consent": (REVIEWER, "PERSON"),
+    "person_wait": (REVIEWER, "PERSON"),
+    "hold_lift": (REVIEWER, "HOLD"),
+    "claim_correct": (CONTRIBUTOR, "CLAIM"),
+    "claim_accept": (REVIEWER, "CLAIM"),
+    "claim_prefer": (REVIEWER, "CLAIM"),
+    "claim_dispute": (REVIEWER, "CLAIM"),
+    "claim_reject": (REVIEWER, "CLAIM"),
+    "claim_reopen": (REVIEWER, "CLAIM"),
+    "claim_show": (REVIEWER, "CLAIM"),
+    "claim_hide": (REVIEWER, "CLAIM"),
+    "events": (CONTRIBUTOR,),
+    "event_add": (CONTRIBUTOR,),
+    "event": (CONTRIBUTOR, "EVENT"),
+    "event_edit": (CONTRIBUTOR, "EVENT"),
+    "event_toll": (REVIEWER, "EVENT"),
+    "event_publish": (REVIEWER, "EVENT"),
+    "event_withdraw": (REVIEWER, "EVENT"),
+    "sources": (CONTRIBUTOR,),
+    "source_add": (CONTRIBUTOR,),
+    "source": (CONTRIBUTOR, "SOURCE"),
+    "source_edit": (CONTRIBUTOR, "SOURCE"),
+    "source_retract": (REVIEWER, "SOURCE"),
+    "source_reinstate": (REVIEWER, "SOURCE"),
+    "bulk_prepare": (REVIEWER,),
+    "bulk": (REVIEWER, "BULK"),
+    "fields": (REVIEWER,),
+    "field_change": (REVIEWER, "regiment"),
+    "tag_change": (REVIEWER, "TAG"),
+    "field_add": (ADMINISTRATOR,),
+    "settings": (ADMINISTRATOR,),
+}
+# What an allowed GET answers, where that is not 200.
+OTHERWISE = {"setup": 404, "understand": 404, "logout": 405, "bulk_prepare": 405}
+
+
+@pytest.fixture
+def things(source):
+    event = an_event(source)
+    person = draft(source, event=event)
+    place_hold(operator(), them(person), "An objection")
+    tag(operator(), About.PERSON, [person], "teachers")
+    add_own_field(operator(), "Regiment")
+    return {
+        "PERSON": person,
+        "EVENT": event.id,
+        "SOURCE": source.id,
+        "CLAIM": Claim.objects.get(victim=person, field="name").id,
+        "HOLD": Hold.objects.get().id,
+        "TAG": Tag.objects.get().id,
+        "BULK": bulk_reviews.prepare(operator(), them(person), publishing=True).id,
+    }
+
+
+def test_every_route_of_the_admin_has_a_case():
+    (admin,) = (each for each in get_resolver().url_patterns if getattr(each, "namespace", None) == "admin")
+    assert sorted(each.name for each in admin.url_patterns) == sorted(CASES)
+
+
+@pytest.mark.parametrize("role", RANKS)
+def test_each_role_reaches_its_own_screens_and_no_others(things, role):
+    client = Client() if role == ANYONE else Moderator(make_user("someone", role))
+    entries = HistoryEntry.objects.count()
+    for name, (lowest, *arguments) in CASES.items():
+        address = reverse(f"admin:{name}", args=[things.get(each, each) for each in arguments])
+        if RANKS.index(role) >= RANKS.index(lowest):
+            assert client.get(address).status_code == OTHERWISE.get(name, 200), name
+            continue
+        for response in (client.get(address), client.post(address, {"reason": "Because", "seen": "999999"})):
+            if role == ANYONE:
+                assert (response.status_code, response.url.split("?")[0]) in (
+                    (302, "/admin/login/"),
+                    (302, "/admin/"),
+                ), name
+            else:
+                assert response.status_code == 403, name
+    assert HistoryEntry.objects.count() == entries, "opening a screen, or being refused, changed something"
+
+
+def test_a_deactivated_account_is_signed_out(reviewer):
+    client = Moderator(reviewer)
+    reviewer.is_active = False
+    reviewer.save()
+    assert client.open("people").status_code == 302
+
+
+def test_a_form_sent_from_another_site_is_refused(things, reviewer):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(reviewer)
+    assert client.post(reverse("admin:person_withdraw", args=[things["PERSON"]]), {"reason": "x"}).status_code == 403
