@@ -64,12 +64,21 @@ def source_titled(user: User, title: str) -> Source | None:
     return Source.all_visible_to(user).filter(title=title).order_by("entered_at", "id").first()
 
 
-def begin_import(user: User, source_title: str, details: Import) -> Import:
-    """Number and save the import that `details` describes. A source with that title is reused."""
+def latest_import(source: Source) -> int:
+    return source.imports.aggregate(last=Max("id"))["last"] or 0
+
+
+def begin_import(user: User, source_title: str, details: Import, *, after: int) -> Import:
+    """Number and save the import that `details` describes. A source with that title is reused.
+
+    `after` is the source's latest import at the time when the rows were matched with its people.
+    """
     with writing(user, Ability.PROPOSE) as write:
         source = source_titled(user, source_title) or add_source(user, SourceDetails(source_title, SourceKind.LIST))
         if unfinished := source.imports.filter(finished_at=None).first():
             raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % unfinished.pk)
+        if latest_import(source) != after:
+            raise Refused(_("Another list of this source has just been imported. Try again, to compare the two."))
         details.pk = (Import.objects.aggregate(last=Max("id"))["last"] or 0) + 1
         details.source, details.started_by, details.started_at = source, user, write.now
         details.save(force_insert=True)

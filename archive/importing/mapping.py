@@ -1,5 +1,6 @@
 """What the user asks of an import. With the file, this is all that is needed to do it again, or to resume it."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -29,6 +30,14 @@ class Mapping(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     name_order: NameOrder | None = None
     date_order: DateOrder | dict[str, DateOrder] = {}
     years_from: int | dict[str, int] = {}  # The first of the hundred years in which two-digit years fall.
+
+    @staticmethod
+    def columns(pairs: Iterable[tuple[str, str]]) -> dict[str, str | list[str]]:
+        """The `map` of these pairs of column and field."""
+        keys: dict[str, list[str]] = {}
+        for column, key in pairs:
+            keys.setdefault(column, []).append(key)
+        return {column: each[0] if len(each) == 1 else each for column, each in keys.items()}
 
     def pairs(self) -> list[tuple[str, str]]:
         return [

@@ -1,105 +1,152 @@
-"""Read a date as people write it: "14 March 1977", "about 1977", "before May 1980", "14/03/1977", or EDTF."""
+"""Read a date as people write it, in several languages: "14 March 1977", "hacia 1977", "14-15/03/1977", or EDTF."""
 
 import re
-from typing import Literal
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
 from . import edtf
+from .base import Absent
+from .date_grammar import DateOrder, Habits, Meaning, meanings
+from .date_words import Token, token_of, tokens_of
 from .dates import Date
 from .errors import BadValue
+from .phrases import plain
+from .placeholder_reading import absence, is_blank
 from .wording import tidy
 
-DateOrder = Literal["dmy", "mdy"]
+__all__ = ["AmbiguousDate", "DateCell", "DateOrder", "Habits", "read_date", "read_date_and_place"]
 
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {
-    spelling: number for number, name in enumerate(_MONTH_NAMES.split(), start=1) for spelling in (name, name[:3])
-} | {"sept": 9}
-_SEASONS = {"spring": 21, "summer": 22, "autumn": 23, "fall": 23, "winter": 24}
-
-_ABOUT = re.compile(r"(?:about|around|circa|approximately|approx\.?|ca?\.|~) ?(.+)")
-_POSSIBLY = re.compile(r"(?:possibly|probably|perhaps) (.+)|(.+?) ?\?")
-_RANGE = re.compile(r"between (.+) and (.+)|(?:from )?(.+?) (?:to|until|[-–—]) (.+)|(\d{4})[-–—](\d{4})")
-_UP_TO = re.compile(r"(?:before|by|until|on or before) (.+)|(.+) or earlier")
-_FROM = re.compile(r"(?:after|since|from|on or after) (.+)|(.+) or later")
-_NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
-_YEAR_FIRST = re.compile(r"(\d{4})([./-])(\d{1,2})\2(\d{1,2})(?: \d\d:\d\d(?::\d\d)?)?")
-_WORDED = (
-    re.compile(r"(?:(?P<day>\d{1,2})(?:st|nd|rd|th)?[ -](?:of )?)?(?P<month>[a-z]+)\.?,?[ -](?:of )?(?P<year>\d{4})"),
-    re.compile(r"(?P<month>[a-z]+)\.? (?P<day>\d{1,2})(?:st|nd|rd|th)?,? (?P<year>\d{4})"),
-)
+_MOST_TOKENS = 40
+_GAP = re.compile(r"\s{2,}|[\t\n]")
+_BREAK = re.compile(r"\s*[,;|]\s*|\s+[-–—/]\s+|\s*\(|\s+")
+_PREPOSITION = re.compile(r"(?:in|at|en|à|em|in der|в|في) ")
 
 
 class AmbiguousDate(BadValue):
-    """The day and the month could be either way round."""
+    """The text can mean two dates."""
+
+
+class NotADate(BadValue):
+    """The text does not have the shape of a date."""
+
+
+@dataclass(frozen=True, slots=True)
+class DateCell:
+    date: Date | Absent | None
+    place: str = ""
+    labels: frozenset[str] = frozenset()  # The fields that words such as "born" in the text point to.
+    short_years: tuple[int, ...] = ()
+    could_be_day: bool = False  # As in `Parts`.
 
 
 def read_date(text: str, order: DateOrder | None = None) -> Date:
     """The date that the text states. Where it could mean two things, it is refused and not guessed."""
-    text = tidy(text)
-    if re.fullmatch(r"\d{4}-2[1-4]", text) and 0 < int(text[5:]) - int(text[2:4]) < 10:
-        raise BadValue(_("“%s” could be a season or a span of years. Write it out in words.") % text)
+    date = _read(tidy(text), Habits(order)).date
+    assert isinstance(date, Date)
+    return date
+
+
+def read_date_and_place(text: str, habits: Habits) -> DateCell:
+    """A list's cell: a date, or word that there is none, and perhaps a place after it."""
+    whole = tidy(text)
+    # A wide gap comes first, or "1976   MAR DEL PLATA" would be in March.
+    if (gap := _GAP.search(text)) and _is_place(rest := text[gap.end() :], set_apart=True):
+        with suppress(NotADate):
+            return replace(_read_or_absent(tidy(text[: gap.start()]), habits), place=rest)
     try:
-        return Date.parse(text)
+        return _read_or_absent(whole, habits)
+    except NotADate:
+        for date, place in _splits(whole):
+            with suppress(NotADate):
+                return replace(_read_or_absent(date, habits), place=place)
+        raise
+
+
+def _splits(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to part a date from a place, the longest date first."""
+    for gap in reversed(list(_BREAK.finditer(text[:120]))):
+        date, place = text[: gap.start()], text[gap.end() :]
+        place = place.removesuffix(")") if gap[0].endswith("(") else place
+        preposition = _PREPOSITION.match(place)
+        place = place[preposition.end() :] if preposition else place
+        ends_well = gap[0].strip() or re.search(r"(?:\d|[?)]|\d ?(?:г\.?|года|م))$", date) or absence(date)
+        # In a script without capitals, only a mark or a preposition shows that a place follows.
+        if ends_well and _is_place(place, set_apart=False) and (gap[0].strip() or preposition or place[0].isupper()):
+            yield date, place
+        elif ends_well and absence(place) and gap[0] == " ":
+            yield date, place
+
+
+def _is_place(text: str, *, set_apart: bool) -> bool:
+    """Whether the words can be nothing but a place. Anything that might qualify the date is not one."""
+    if not (words := re.findall(r"[^\W\d_]+", text)) or re.search(r"\d{4}|\d[./-]\d", text):
+        return False
+    if absence(text):
+        return set_apart
+    if not set_apart and (not text[0].isalpha() or text[0].islower()):
+        return False
+    tokens = [token_of(word) for word in words]
+    if all(tokens) and not (set_apart and re.match(r"\d+º? DE ", text, re.IGNORECASE)):
+        return False
+    first = tokens[0] or Token("")
+    if first.kind == "month":
+        return set_apart or len(words[0]) <= 3
+    return first.kind in ("", "filler", "weekday", "season") or (set_apart and len(words[0]) <= 2 and text[0].isupper())
+
+
+def _read_or_absent(text: str, habits: Habits) -> DateCell:
+    if is_blank(text):
+        return DateCell(None)
+    if absent := absence("?" if re.fullmatch(r"[0?xX]+([./-][0?xX]+){2}", text) else text):
+        return DateCell(absent)
+    return _read(text, habits)
+
+
+def _read(text: str, habits: Habits) -> DateCell:
+    if re.fullmatch(r"\d{4}-2[1-4]", text) and 0 < int(text[5:]) - int(text[2:4]) < 10:
+        raise AmbiguousDate(_("“%s” could be a season or a span of years. Write it out in words.") % text)
+    try:
+        return DateCell(Date.parse(text))
     except edtf.NotEdtf:
         pass
-    try:
-        return Date.parse(_as_edtf(text.lower(), order))
-    except edtf.NotEdtf:
-        raise BadValue(
-            _("“%s” could not be read as a date. Write it like 14 March 1977, March 1977 or about 1977.") % text
-        ) from None
-    except AmbiguousDate:
-        raise
     except BadValue:
-        raise BadValue(_("“%s” is not a possible date.") % text) from None
+        # "1977-78" and "1977-03-00" are not EDTF, and can still be read.
+        if not re.fullmatch(r"\d{4}-\d\d(-00)?", text):
+            raise
+    compact = re.fullmatch(r"((?:1[6-9]|20)\d\d)(0\d|1[0-2])(\d\d)", plain(text))
+    tokens = tokens_of("-".join(compact.groups()) if compact else text)
+    if not tokens or len(tokens) > _MOST_TOKENS or not (found := list(meanings(tokens, habits))):
+        raise NotADate(
+            _("“%s” could not be read as a date. Write it like 14 March 1977, March 1977 or about 1977.") % text
+        )
+    date, meaning = _only_meaning(text, found, habits)
+    weekdays = [int(each.text) for each in tokens if each.kind == "weekday"]
+    exact = meaning.first if meaning.first == meaning.last and date.year and date.year > 0 else None
+    if weekdays and exact and not exact.falls_on(weekdays[0], habits.full_years):
+        raise BadValue(_("In “%s” the day of the week does not fit the date.") % text)
+    return DateCell(
+        date,
+        labels=frozenset(each.text for each in tokens if each.kind == "label"),
+        short_years=tuple(end.short_year for end in meaning.ends() if end.short_year is not None),
+        could_be_day=any(end.could_be_day for end in meaning.ends()),
+    )
 
 
-def _parts(match: re.Match[str]) -> list[str]:
-    return [part for part in match.groups() if part]
-
-
-def _as_edtf(text: str, order: DateOrder | None) -> str:
-    if match := _RANGE.fullmatch(text):
-        return "/".join(_qualified(part, order) for part in _parts(match))
-    # "Before 1980" becomes "1980 or earlier": wider than what was said, and so never false.
-    if match := _UP_TO.fullmatch(text):
-        return "../" + _qualified(_parts(match)[0], order)
-    if match := _FROM.fullmatch(text):
-        return _qualified(_parts(match)[0], order) + "/.."
-    return _qualified(text, order)
-
-
-def _qualified(text: str, order: DateOrder | None) -> str:
-    if possibly := _POSSIBLY.fullmatch(text):
-        text = _parts(possibly)[0]
-    if about := _ABOUT.fullmatch(text):
-        text = about[1]
-    return _plain(text, order) + ("%" if possibly and about else "?" if possibly else "~" if about else "")
-
-
-def _plain(text: str, order: DateOrder | None) -> str:
-    if re.fullmatch(r"\d{4}(-(0\d|1[0-2]))?", text):
-        return text
-    if match := re.fullmatch(r"(?:the )?(\d\d[1-9])0'?s", text):
-        return match[1] + "X"
-    if match := re.fullmatch(r"(\d{1,2})[./-](\d{4})", text):
-        if int(match[1]) > 12:
-            raise BadValue(text)
-        return f"{match[2]}-{int(match[1]):02}"
-    if match := _YEAR_FIRST.fullmatch(text):
-        return f"{match[1]}-{int(match[3]):02}-{int(match[4]):02}"
-    if match := _NUMERIC.fullmatch(text):
-        day, month = _day_and_month(int(match[1]), int(match[3]), order, text)
-        return f"{match[4]}-{month:02}-{day:02}"
-    for pattern in _WORDED:
-        if (match := pattern.fullmatch(text)) and (number := (_MONTHS | _SEASONS).get(match["month"])):
-            return f"{match['year']}-{number:02}" + (f"-{int(match['day']):02}" if match["day"] else "")
-    raise edtf.NotEdtf(text)
-
-
-def _day_and_month(first: int, second: int, order: DateOrder | None, text: str) -> tuple[int, int]:
-    if order is None and first != second and 0 < first <= 12 and 0 < second <= 12:
+def _only_meaning(text: str, found: list[Meaning], habits: Habits) -> tuple[Date, Meaning]:
+    possible: dict[Date, Meaning] = {}
+    for meaning in found:
+        for end in meaning.ends():
+            if end.could_be_day and 0 < int(end.year) <= 31 and not habits.month_and_year:
+                raise AmbiguousDate(_("In “%s” the number could be a day or a year. Write the year in full.") % text)
+            if end.short_year is not None and end.short_year not in habits.full_years:
+                raise AmbiguousDate(_("In “%s” the century is in doubt. Write the year in full.") % text)
+        with suppress(BadValue):
+            possible[Date.parse(meaning.edtf(habits.full_years))] = meaning
+    if len(possible) > 1:
         raise AmbiguousDate(_("In “%s” the day and the month could be either way round. Name the month.") % text)
-    return (second, first) if order == "mdy" or (order is None and second > 12) else (first, second)
+    if not possible:
+        raise BadValue(_("“%s” is not a possible date.") % text)
+    return possible.popitem()

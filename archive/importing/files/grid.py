@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 @dataclass(slots=True)
 class Grid:
     rows: list[list[str]]  # Row 1 is first, and blank rows keep their place.
-    sheet: str = ""  # Only where the workbook has several.
+    sheet: str = ""
+    one_of_several: bool = False
+    position: int = 1  # Among the sheets.
     keys: list[str] | None = None  # For JSON, whose headers are in no row.
     delimited: bool = False  # In such a file, a stray separator shifts the rest of its row.
     notices: list[str] = field(default_factory=list)
+    merged: set[tuple[int, int]] = field(default_factory=set)  # The (row, column) of cells filled from above.
 
 
 def number_text(number: float) -> str:

@@ -26,7 +26,7 @@ def read_workbook(data: bytes) -> list[Grid]:
             _check_package(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        return [Grid(_rows(book, name), name if len(names) > 1 else "") for name in names]
+        return [_grid(book, name, names) for name in names]
     except (Refused, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     # A damaged file can make the reader, which is written in Rust, panic. That is not an Exception.
@@ -64,21 +64,23 @@ def _column_number(letters: bytes) -> int:
     return number
 
 
-def _rows(book: CalamineWorkbook, name: str) -> list[list[str]]:
+def _grid(book: CalamineWorkbook, name: str, names: list[str]) -> Grid:
     sheet = book.get_sheet_by_name(name)
     if sheet.end is None:
-        return []
+        return Grid([], name)
     limits.check_shape(sheet.end[0] + 1, sheet.end[1] + 1)
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     for number, row in enumerate(rows, start=1):
         if max(map(len, row), default=0) > limits.CELL_LENGTH:
             raise limits.cell_too_long(number)
+    grid = Grid(rows, name, len(names) > 1, names.index(name) + 1)
     # A cell merged down several rows is shown in all of them, and stored only in the first.
     for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
-        for row in rows[top + 1 : bottom + 1]:
-            if left < len(row) and any(row):
-                row[left] = row[left] or rows[top][left]
-    return rows
+        for number, row in enumerate(rows[top + 1 : bottom + 1], start=top + 2):
+            if left < len(row) and any(row) and not row[left]:
+                row[left] = rows[top][left]
+                grid.merged.add((number, left + 1))
+    return grid
 
 
 def _text(cell: object) -> str:

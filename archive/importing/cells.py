@@ -1,0 +1,160 @@
+"""Read the cells of one column into values. A cell that cannot be read raises BadValue, which says why."""
+
+import datetime
+import re
+from collections.abc import Callable
+from collections.abc import Mapping as Lookup
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from archive.curation.events import TITLE_LIMIT
+from archive.curation.sources import web_address
+from archive.curation.tagging import TAG_LIMIT
+from archive.values.age_reading import read_age
+from archive.values.base import NOT_KNOWN, WITHHELD, Absent, Value
+from archive.values.choices import Outcome, Sex
+from archive.values.errors import BadValue, Refused
+from archive.values.fields import Field, Privacy
+from archive.values.placeholder_reading import absence, is_blank, is_error
+from archive.values.texts import EventLink, Line, Paragraph
+from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
+
+from .choices import plain_outcome, sexes_in
+from .date_columns import DateColumn
+from .layout import Feed
+
+SKIP = "skip"
+ABSENCES: Lookup[str, Absent] = {"not-known": NOT_KNOWN, "withheld": WITHHELD}
+
+_LOCATOR_LIMIT = 200
+# UTF-8 that was once opened as Windows-1252, and letters that were lost altogether.
+_GARBLED = re.compile("\ufffd|[ÃÐÑØÙ][\x80-\xbf‚ƒ„…†‡ˆ‰‹˜™›€]|â€")
+
+
+class Said(NamedTuple):
+    """What a row says of one field, before it has a citation. An event is still named by its title."""
+
+    field: str
+    value: Value
+    wording: str = ""
+    inferred: bool = False
+
+
+def check_legible(text: str) -> None:
+    if is_error(text):
+        raise BadValue(_("The cell holds a spreadsheet's error, not a value."))
+    if not text.isascii() and _GARBLED.search(text):
+        raise BadValue(_("The letters in this cell were damaged when the file was saved in another encoding."))
+
+
+@dataclass(slots=True)
+class CellReader:
+    feed: Feed
+    fields: Lookup[str, Field]
+    today: datetime.date
+    dates: DateColumn | None = None
+    _sexes: dict[str, Sex] | None = None
+
+    def check_what_was_typed(self) -> None:
+        """Refuse a meaning, or a value for every row, that could never be read."""
+        constant = self.feed.texts[:1] if self.feed.column is None else []
+        for text in [*constant, *self.feed.meanings.values()]:
+            try:
+                if not self._typed(text) and constant:
+                    raise BadValue(_("This cannot be empty."))
+            except BadValue as error:
+                raise Refused(
+                    _("“%(key)s” cannot take that value. %(why)s") % {"key": self.feed.key, "why": error}
+                ) from None
+
+    def read(self, text: str) -> tuple[Said, ...]:
+        if (meaning := self.feed.meaning(text)) is not None:
+            said = self._typed(meaning)
+        elif self.feed.column is None:
+            return self._typed(text)
+        elif is_blank(text):
+            return ()
+        else:
+            check_legible(text)
+            said = self._values(text)
+        wording = tidy(text, PARAGRAPH_LIMIT)
+        return tuple(each if each.value.store().text == wording else each._replace(wording=wording) for each in said)
+
+    def _typed(self, text: str) -> tuple[Said, ...]:
+        """What the user typed is read as a form would read it."""
+        if text in (SKIP, ""):
+            return ()
+        if not (field := self.fields.get(self.feed.key)) or field.type == "event":
+            return self._values(text)
+        order = self.dates.habits.order if self.dates else None
+        return (Said(field.key, field.check(ABSENCES.get(text) or field.read(text, order), self.today)),)
+
+    def _values(self, text: str) -> tuple[Said, ...]:
+        key, absent = self.feed.key, absence(text)
+        if not (field := self.fields.get(key)):
+            return () if absent else tuple(Said(key, Line(each)) for each in _BESIDE_FIELDS[key](text))
+        if self.dates:
+            return self._date(field, self.dates, text)
+        if absent and (field.privacy is Privacy.NEVER or field.type == "event"):
+            return ()
+        value = absent if absent and field.type not in ("outcome", "count") else self._value(field, text)
+        return (Said(key, field.check(value, self.today)),)
+
+    def _value(self, field: Field, text: str) -> Value:
+        match field.type:
+            case "outcome":
+                return plain_outcome(text) or _unmapped(text, Outcome)
+            case "sex":
+                if self._sexes is None:
+                    self._sexes = sexes_in(self.feed.texts, self.feed.name)
+                return self._sexes.get(text) or _unmapped(text, Sex)
+            case "age":
+                return NOT_KNOWN if re.fullmatch(r"[-−]1([.,]0+)?", text) else read_age(text)
+            case "event":
+                return EventLink(required(text, TITLE_LIMIT))
+            case "paragraph":
+                return Paragraph(text)
+        return field.read(text)
+
+    def _date(self, field: Field, dates: DateColumn, text: str) -> tuple[Said, ...]:
+        cell = dates.read(text)
+        fitting = {"died": {"died", "found"}, "disappeared": {"disappeared", "detained"}, "found": {"found", "died"}}
+        if (
+            not field.own
+            and cell.labels
+            and (field.key not in cell.labels or not cell.labels <= fitting.get(field.key, {field.key}))
+        ):
+            raise BadValue(
+                _("“%(text)s” is labelled as some other date than “%(field)s”.") % {"text": text, "field": field.label}
+            )
+        said = [Said(field.key, field.check(cell.date, self.today))] if cell.date else []
+        if (place := self.fields.get(f"{field.key}.place")) and not is_blank(cell.place):
+            value = absence(cell.place) or Line(_place(cell.place))
+            said.append(Said(place.key, place.check(value, self.today)))
+        return tuple(said)
+
+
+def _place(text: str) -> str:
+    """Wide gaps part a town from its province."""
+    return ", ".join(part.strip(" ,") for part in re.split(r"\s{2,}|\n", text) if not absence(part)) or text
+
+
+def _unmapped(text: str, kind: type[Outcome] | type[Sex]) -> Value:
+    raise BadValue(_("Say what “%(text)s” means: %(choices)s.") % {"text": text, "choices": ", ".join(kind.LABELS)})
+
+
+def joined_lines(said: list[Said]) -> Said:
+    """One place from several columns."""
+    lines = [each.value for each in said if isinstance(each.value, Line)]
+    if len(said) == 1 or not lines:
+        return said[0]
+    return Said(said[0].field, replace(lines[0], text=", ".join(dict.fromkeys(line.text for line in lines))).checked())
+
+
+_BESIDE_FIELDS: Lookup[str, Callable[[str], list[str]]] = {
+    "tags": lambda text: [required(tag, TAG_LIMIT) for tag in re.split(r"[,;|\n]", text) if tag.strip()],
+    "locator": lambda text: [required(text, _LOCATOR_LIMIT)],
+    "url": lambda text: [web_address(url) for url in re.split(r"[\s,;|]+(?=https?://)", text)],
+}

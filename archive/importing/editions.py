@@ -1,0 +1,232 @@
+"""Match a list's rows with the people whom earlier editions of the same source brought in."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from archive.models import Claim, Import, ImportRow, Source, Victim
+from archive.values.errors import Refused
+from archive.values.wording import fold
+
+from .mapping import NEW_PERSON, Request
+from .rows import Person, Row
+
+Place = tuple[int, int]  # A row's number, and a part of it.
+
+# Editions correct ages by a year or two. A wider gap suggests a namesake.
+_AGE_GAP = 3
+
+
+@dataclass(slots=True)
+class Earlier:
+    """Someone from an earlier edition, as the latest one to list them had them."""
+
+    id: str
+    ref: str
+    digest: str
+    intact: bool  # False once that edition has been undone.
+    names: list[str] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    row: Row
+    part: int
+    person: Person
+    digest: str
+
+    @property
+    def place(self) -> Place:
+        return self.row.number, self.part
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """A row with the same name as someone from an earlier edition. Only the user can say that they are one person."""
+
+    row: int
+    name: str
+    person_id: str
+    likely: bool  # Nothing else in the row speaks against it.
+    confirmed: bool
+
+
+class Matching:
+    def __init__(
+        self, listed: list[Listed], request: Request, source: Source | None, file: str, sheet: str, resuming: int = 0
+    ) -> None:
+        self.found: dict[Place, str] = {}
+        self.suggestions: list[Suggestion] = []
+        self.earlier: dict[str, Earlier] = {}
+        self._open = {each.place: each for each in listed}
+        self._refs = Counter(each.person.ref for each in listed if not each.part)
+        for each in listed:
+            if not each.part and each.person.ref and self._refs[each.person.ref] > 1:
+                each.row.complain("ref", each.person.ref, _("Another row has the same number. Both were read."))
+        editions = _editions(source, file, sheet, resuming) if source else []
+        same_file = self._load(editions, file, source, resuming)
+        self._free = dict(self.earlier)
+        for number, part, victim in ImportRow.objects.filter(batch=resuming).values_list("number", "part", "victim"):
+            self._take((number, part), victim)
+        for place, victim in same_file.items():
+            if victim in self._free and place in self._open:
+                self._take(place, victim)
+        self._take_confirmed(request)
+        if self._free:
+            self._match(request)
+
+    @property
+    def absent(self) -> list[Earlier]:
+        """Those whom this edition no longer lists. Nothing happens to them."""
+        return list(self._free.values())
+
+    def _load(self, editions: list[Import], file: str, source: Source | None, resuming: int) -> dict[Place, str]:
+        same_file = {}
+        for edition in editions:
+            for number, part, victim, ref, digest in edition.rows.order_by("number", "part").values_list(
+                "number", "part", "victim", "ref", "digest"
+            ):
+                self.earlier[victim] = Earlier(victim, _ref_of_part(ref, part), digest, not edition.undone_by_id)
+                if edition.file_id == file:
+                    same_file[number, part] = victim
+        if self.earlier:
+            claims = Claim.objects.filter(source=source, field__in=("name", "age", "sex", "born")).exclude(value="")
+            for victim, key, value in (
+                claims.exclude(batch=resuming).order_by("id").values_list("victim", "field", "value")
+            ):
+                if (person := self.earlier.get(victim)) and key == "name":
+                    person.names.append(value)
+                elif person:
+                    person.facts[key] = value
+        return same_file
+
+    def _take(self, place: Place, victim: str) -> None:
+        self.found[place] = victim
+        self._open.pop(place, None)
+        self._free.pop(victim, None)
+
+    def _take_confirmed(self, request: Request) -> None:
+        if again := [
+            id_ for id_, times in Counter(request.matches.values()).items() if times > 1 and id_ != NEW_PERSON
+        ]:
+            raise Refused(_("Two rows are matched with the person %s.") % again[0])
+        for number, victim in request.matches.items():
+            if (number, 0) in self.found:
+                continue
+            if (number, 0) not in self._open:
+                raise Refused(_("The list has no person in row %d to match.") % number)
+            if victim == NEW_PERSON:
+                del self._open[number, 0]
+            elif victim in self._free or (victim not in self.earlier and Victim.objects.filter(id=victim).exists()):
+                self._take((number, 0), victim)
+            else:
+                raise Refused(_("No person with the id %s is left to match.") % victim)
+
+    def _pairs(
+        self, new_key: Callable[[Listed], Hashable], old_key: Callable[[Earlier], Hashable], *, unique: bool
+    ) -> list[tuple[Listed, Earlier]]:
+        """Unmatched rows and people with the same key, in order. An empty key matches nothing."""
+        olds, news = defaultdict(list), defaultdict(list)
+        for old in self._free.values():
+            olds[old_key(old)].append(old)
+        for new in self._open.values():
+            news[new_key(new)].append(new)
+        return [
+            pair
+            for key, group in news.items()
+            if key and (not unique or len(group) == len(olds[key]) == 1)
+            for pair in zip(group, olds[key], strict=False)
+        ]
+
+    def _match(self, request: Request) -> None:
+        def ref(new: Listed) -> str:
+            return _ref_of_part(new.person.ref, new.part)
+
+        for new, old in self._pairs(
+            lambda new: (ref(new), new.digest), lambda old: (old.ref, old.digest), unique=False
+        ):
+            self._take(new.place, old.id)
+        # The same words under another number. Two unnamed people can be described alike, so this is for the named.
+        moved = [
+            pair for pair in self._pairs(lambda new: new.digest, lambda old: old.digest, unique=True) if pair[1].names
+        ]
+        renumbered = sum(bool(old.ref) and self._refs[old.ref] > 0 for _new, old in moved) > len(self.found) / 10
+        if renumbered:
+            moved = self._pairs(lambda new: new.digest, lambda old: old.digest, unique=False)
+        for new, old in moved:
+            if renumbered or not (old.ref and ref(new)):
+                self._take(new.place, old.id)
+        for new, old in [] if renumbered else self._pairs(ref, lambda old: old.ref, unique=True):
+            if _may_be_one_name([name.text for name in new.person.names], old.names):
+                self._take(new.place, old.id)
+            else:
+                message = _(
+                    "An earlier edition gave this number to someone of another name (%s), so a new person was added."
+                )
+                new.row.complain("ref", new.person.ref, message % old.id)
+        self._suggest(request)
+
+    def _suggest(self, request: Request) -> None:
+        for new, old in self._pairs(
+            lambda new: not new.part and _name_key([name.text for name in new.person.names]),
+            lambda old: _name_key(old.names),
+            unique=True,
+        ):
+            likely = _nothing_against(new.person, old)
+            name, confirmed = new.person.names[0].text, likely and request.accept_matches
+            self.suggestions.append(Suggestion(new.row.number, name, old.id, likely, confirmed))
+            if confirmed:
+                self._take(new.place, old.id)
+            else:
+                message = _(
+                    "This may be %s of an earlier edition. The match was not confirmed, so a new person was added."
+                )
+                new.row.complain("", name, message % old.id)
+
+
+def _editions(source: Source, file: str, sheet: str, resuming: int) -> list[Import]:
+    """Each sheet of a workbook is a list of its own."""
+    imports = list(source.imports.exclude(id=resuming).order_by("id"))
+    others = {each.sheet for each in imports if each.file_id == file and each.sheet != sheet}
+    sheets_by_file = Counter(file for file, _sheet in {(each.file_id, each.sheet) for each in imports})
+    return [
+        each
+        for each in imports
+        if each.sheet == sheet or (each.sheet not in others and sheets_by_file[each.file_id] == 1)
+    ]
+
+
+def _ref_of_part(ref: str, part: int) -> str:
+    return f"{ref}\n{part}" if ref and part else ref
+
+
+def _name_key(names: list[str]) -> str:
+    # Lists differ in where they put the spaces of one name.
+    return fold(names[0]).replace(" ", "") if names else ""
+
+
+def _may_be_one_name(new: list[str], old: list[str]) -> bool:
+    """A name may be corrected, filled in or given in another script. It may not become someone else's."""
+    pairs = [(fold(first), fold(second)) for first in new for second in old]
+    pairs = [(first, second) for first, second in pairs if first.isascii() == second.isascii()]
+    return not pairs or any(
+        set(first.split()) <= set(second.split())
+        or set(second.split()) <= set(first.split())
+        or difflib.SequenceMatcher(None, first, second).ratio() >= 0.6
+        for first, second in pairs
+    )
+
+
+def _nothing_against(person: Person, old: Earlier) -> bool:
+    for key, before in old.facts.items():
+        for now in filter(None, (value.store().text for value in person.values(key))):
+            if key == "age" and now.isdecimal() and before.isdecimal():
+                if abs(int(now) - int(before)) > _AGE_GAP:
+                    return False
+            elif key != "age" and now[:4] != before[:4]:
+                return False
+    return True

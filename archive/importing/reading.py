@@ -1,0 +1,185 @@
+"""Read a whole list: from a file's grids and a mapping to people, problems and questions. Nothing is written."""
+
+import datetime
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from collections.abc import Mapping as Lookup
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.utils.dates import MONTHS
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, override
+
+from archive.curation.events import TITLE_LIMIT
+from archive.values.errors import Refused
+from archive.values.fields import Field
+from archive.values.placeholder_reading import absence, is_blank
+from archive.values.wording import required
+
+from . import name_columns
+from .cells import SKIP, CellReader
+from .date_columns import DateColumn, Question
+from .layout import DATE_PARTS, Feed, Layout, lay_out, names_anyone
+from .mapping import EVERY_COLUMN, Request
+from .name_columns import NameColumns
+from .recognising import looks_like_identity_numbers
+from .rows import Row, RowReader
+from .tables import Column, Table, same_text
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+
+@dataclass(slots=True)
+class Reading:
+    table: Table
+    layout: Layout
+    rows: list[Row]
+    questions: list[Question]
+    notices: list[str]
+    cells_filled: Counter[str]  # By field.
+    cells_unread: Counter[str]
+
+    @property
+    def people_rows(self) -> list[Row]:
+        return [row for row in self.rows if row.people]
+
+    def check_ready(self) -> None:
+        """Refuse a list that cannot be imported as it is mapped."""
+        if not self.rows:
+            raise Refused(_("The import failed: the list has a header and no rows."))
+        if not names_anyone(self.layout):
+            raise Refused(
+                _("The import failed: no column of names was found. Say which it is (--map COLUMN=name), among: %s.")
+                % ", ".join(column.name[:40] for column in self.table.columns[:80])
+            )
+        if self.questions:
+            how = {
+                "date_order": _("Say which with --date-order dmy or --date-order mdy."),
+                "years_from": _("Give the earliest year that it can be, as in --years-from 1930."),
+            }
+            raise Refused(f"{self.questions[0].words} {how[self.questions[0].kind]}")
+        if not any(person.values("name") for row in self.rows for person in row.people):
+            first = next(problem for row in self.rows for problem in row.problems)
+            raise Refused(
+                _("The import failed: no row could be read as a person. Row %(row)d: %(why)s")
+                % {"row": first.row, "why": first.message}
+            )
+
+
+def shape_of(table: Table) -> str:
+    """The same for every list with these headers."""
+    headers = [same_text(column.header) for column in table.columns]
+    return hashlib.sha256("\n".join(headers).encode()).hexdigest() if any(headers) else ""
+
+
+def read_list(
+    table: Table, request: Request, fields: Lookup[str, Field], today: datetime.date, progress: Progress | None = None
+) -> Reading:
+    layout = lay_out(table, request.mapping, fields)
+    feeds = _with_dates_joined(layout.feeds)
+    if request.event:
+        feeds.append(Feed("event", None, [required(request.event, TITLE_LIMIT)] * len(table.rows)))
+    cells = [CellReader(feed, fields, today) for feed in feeds if feed.key not in name_columns.KEYS]
+    for reader in cells:
+        feed = reader.feed
+        if feed.key in fields and fields[feed.key].type == "date":
+            order = _for_column(request.mapping.date_orders(), table, feed.column)
+            years_from = _for_column(request.mapping.first_years(), table, feed.column)
+            texts = [text for text in feed.texts if feed.column and feed.meaning(text) is None]
+            reader.dates = DateColumn(feed.name, texts, today, order, years_from)
+        reader.check_what_was_typed()
+    row_reader = RowReader(table, fields, cells, NameColumns(feeds, request.mapping.name_order))
+    rows = []
+    for index in range(len(table.rows)):
+        rows.append(row_reader.read(index))
+        if progress and (len(rows) % 1000 == 0 or len(rows) == len(table.rows)):
+            progress(len(rows), len(table.rows))
+    dates = [reader.dates for reader in cells if reader.dates]
+    notices = [*table.notices, *layout.notices, *(notice for column in dates for notice in column.notices)]
+    notices += _about_the_whole(table, layout, rows, row_reader)
+    questions = list(dict.fromkeys(question for column in dates for question in column.questions))
+    return Reading(
+        table, layout, rows, questions, list(dict.fromkeys(notices)), row_reader.cells_filled, row_reader.cells_unread
+    )
+
+
+def _for_column(answers: dict[str, T], table: Table, column: Column | None) -> T | None:
+    own = [
+        answer
+        for name, answer in answers.items()
+        if name != EVERY_COLUMN and column and table.column(name).number == column.number
+    ]
+    return own[0] if own else answers.get(EVERY_COLUMN)
+
+
+def _with_dates_joined(feeds: Sequence[Feed]) -> list[Feed]:
+    """A date that is split over columns becomes one column of written dates."""
+    by_key = {feed.key: feed for feed in feeds}
+    joined = []
+    for feed in feeds:
+        whole, _dot, part = feed.key.rpartition(".")
+        if not whole or part not in DATE_PARTS:
+            joined.append(feed)
+        elif part == "year":
+            parts = [by_key.get(f"{whole}.{each}") for each in DATE_PARTS]
+            with override("en"):
+                texts = [_written(*(_part(each, at) for each in parts)) for at in range(len(feed.texts))]
+            joined.append(Feed(whole, next((each.column for each in parts if each and each.column), None), texts))
+    return joined
+
+
+def _part(feed: Feed | None, index: int) -> str:
+    text = feed.texts[index] if feed else ""
+    if feed and (meaning := feed.meaning(text)) is not None:
+        text = "" if meaning == SKIP else meaning.replace("-", " ") if absence(meaning) else meaning
+    text = text.removesuffix(".0")
+    return "" if is_blank(text) or text in ("0", "00", "0000", "-1") else text
+
+
+def _written(year: str, month: str, day: str) -> str:
+    month, day = ("" if absence(text) else text for text in (month, day))
+    if not year and (month or day):
+        return f"{day} {MONTHS.get(int(month), month) if month.isdecimal() and len(month) < 3 else month} (no year)".strip()
+    if not month or absence(year):
+        return year
+    if month.isdecimal() and len(month) < 3:
+        month = str(MONTHS.get(int(month), f"(month {month})"))
+    return f"{day} {month} {year}".strip()
+
+
+def _about_the_whole(table: Table, layout: Layout, rows: list[Row], reader: RowReader) -> list[str]:
+    notices = []
+    for column in table.columns:
+        keys = {feed.key for feed in layout.feeds if feed.column == column}
+        if (column in layout.unmapped or keys - {"ref"}) and looks_like_identity_numbers(table, column):
+            notices.append(
+                _("The column “%s” looks like identity numbers. Do not send it to a field that is shown.") % column.name
+                if keys
+                else _(
+                    "The column “%s” looks like identity numbers. It is not read, but the file is kept whole: "
+                    "consider deleting the column from the file first."
+                )
+                % column.name
+            )
+    if number := reader.dates_left_out:
+        notices.append(
+            ngettext(
+                "%s date of death or disappearance was not recorded, because it does not fit the person's outcome.",
+                "%s dates of death or disappearance were not recorded, because they do not fit the person's outcome.",
+                number,
+            )
+            % f"{number:,}"
+        )
+    if number := sum(not person.values("outcome") for row in rows for person in row.people):
+        notices.append(
+            ngettext(
+                "%s person has no outcome, and cannot be published until one is given.",
+                "%s people have no outcome, and cannot be published until one is given.",
+                number,
+            )
+            % f"{number:,}"
+        )
+    return notices

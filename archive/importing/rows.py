@@ -1,0 +1,262 @@
+"""Turn each row's values into people, applying the rules that concern a row as a whole."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Mapping as Lookup
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from archive.curation.importing import Problem
+from archive.values.base import NOT_KNOWN, Value
+from archive.values.choices import DIED, Outcome
+from archive.values.counts import Headcount
+from archive.values.dates import Date
+from archive.values.errors import BadValue
+from archive.values.fields import DEATH_FIELDS, Field
+from archive.values.names import Name
+from archive.values.phrases import bare, phrases
+from archive.values.texts import Paragraph
+from archive.values.wording import PARAGRAPH_LIMIT
+
+from .cells import CellReader, Said, joined_lines
+from .layout import Feed
+from .name_columns import NameColumns, Named
+from .tables import Table, storable
+
+_ONLY_FOR = dict.fromkeys(DEATH_FIELDS, ("died",)) | dict.fromkeys(
+    ("disappeared", "disappeared.place"), ("missing", "disappeared")
+)
+# What a row says of the one person whom it names is not true of the others whom it counts.
+_SHARED = ("outcome", "event", "detained", "disappeared", "died", "found", "cause", "ref", "note")
+_TOTALS = phrases("total, totals, subtotal, grand total, totales, sum, Summe, gesamt, insgesamt, итого, всего, المجموع")
+_REMARK = re.compile(r"#|//|\*|©|[^:]{2,40}:\s|https?://")
+_LONGEST_VALUE = 1000
+
+
+@dataclass(slots=True)
+class Person:
+    """One record that a row makes."""
+
+    said: list[Said]
+    tags: Sequence[str] = ()
+    urls: Sequence[str] = ()
+
+    def values(self, key: str) -> list[Value]:
+        return [each.value for each in self.said if each.field == key]
+
+    @property
+    def names(self) -> list[Name]:
+        return sorted((each for each in self.values("name") if isinstance(each, Name)), key=Name.rank)
+
+    @property
+    def ref(self) -> str:
+        return next((each.value.words() for each in self.said if each.field == "ref"), "")
+
+    @property
+    def headcount(self) -> int:
+        return next((each.people for each in self.values("count") if isinstance(each, Headcount)), 1)
+
+    def digest(self) -> str:
+        """Equal for rows that say the same, however they spell it and whatever their ref."""
+        said = sorted(f"{each.field}={each.value.store()}" for each in self.said if each.field != "ref")
+        return hashlib.blake2b("\n".join([*said, *sorted(self.tags), *self.urls]).encode(), digest_size=16).hexdigest()
+
+
+@dataclass(slots=True)
+class Row:
+    number: int
+    people: list[Person] = field(default_factory=list)  # Empty if the row was left out.
+    locator: str = ""
+    problems: list[Problem] = field(default_factory=list)
+
+    def complain(self, column: str, value: str, message: str) -> None:
+        self.problems.append(Problem(self.number, column, storable(value[:_LONGEST_VALUE]), storable(message[:600])))
+
+
+class RowReader:
+    def __init__(self, table: Table, fields: Lookup[str, Field], cells: list[CellReader], names: NameColumns) -> None:
+        self.table, self.fields, self.names = table, fields, names
+        self._cells = [(reader, dict[str, tuple[Said, ...] | BadValue]()) for reader in cells]
+        self._outcome = next((reader.feed for reader in cells if reader.feed.key == "outcome"), None)
+        self._feeds = {reader.feed.key: reader.feed for reader in cells}
+        self.dates_left_out = 0
+        self.cells_filled = Counter[str]()
+        self.cells_unread = Counter[str]()
+
+    def read(self, index: int) -> Row:
+        row, cells = Row(self.table.numbers[index]), self.table.rows[index]
+        if reason := self._not_a_person(index):
+            row.complain("", " | ".join(filter(None, cells)), reason)
+            return row
+        said, from_cells = self._read_cells(index, row)
+        if self.names.is_blank(index) and not from_cells and not row.problems:
+            row.complain(
+                "", " | ".join(filter(None, cells)), _("Nothing in this row could be read, so it was left out.")
+            )
+            return row
+        count = next((each.value.people for each in said.pop("count", []) if isinstance(each.value, Headcount)), None)
+        count_unread = count is None and any(self._is_count(each.column) for each in row.problems)
+        named = self.names.read(index, count or 1, lambda feed, text, error: row.complain(feed.name, text, str(error)))
+        if extra := [cell for cell in cells[len(self.table.columns) :] if cell]:
+            if row.problems:
+                return self._shifted(index)
+            row.complain(
+                "", " | ".join(extra), _("The row has more cells than the header. Check that none has shifted.")
+            )
+        if count_unread and named[0].absent:
+            # As one unnamed person, the row would be miscounted. Without a name, the gate holds it.
+            named = [Named()]
+        row.locator = self._locator(row.number, said.pop("locator", []))
+        tags, urls = (list(dict.fromkeys(each.value.words() for each in said.pop(key, []))) for key in ("tags", "url"))
+        self._check_dates(index, row, said)
+        notes = [_note(each) for each in row.problems]
+        facts = self._by_outcome(index, row, said) + notes
+        row.people = [Person(each, tags, urls) for each in self._people(named, count, facts)]
+        return row
+
+    def _is_count(self, column: str) -> bool:
+        return "count" in self._feeds and self._feeds["count"].name == column
+
+    def _not_a_person(self, index: int) -> str:
+        cells, number = self.table.rows[index], self.table.numbers[index]
+        first = next(filter(None, cells))
+        if bare(first[:40]).rstrip("0123456789 ") in _TOTALS:
+            return _("This row looks like a total, so it was left out.")
+        if sum(map(bool, cells)) == 1 and self._is_remark(index, first):
+            return _("This row looks like a title or a remark, so it was left out.")
+        wholes = [feed.column.number for feed in self.names.feeds if feed.key == "name" and feed.column]
+        if wholes and (number, wholes[0]) in self.table.grid.merged:
+            return _("This row shares its name's cell with the row above, so it was left out.")
+        return ""
+
+    def _is_remark(self, index: int, text: str) -> bool:
+        if _REMARK.match(text) or len(text.split()) > 10:
+            return True
+        numbers = self.table.numbers
+        # With no header to show where the list begins, a title is a lone cell above rows that have several.
+        if not self.table.header_row and self.table.grid.keys is None and index < min(5, len(numbers) - 1):
+            after = self.table.rows[index + 1 : index + 21]
+            full = sum(sum(map(bool, row)) > 1 for row in after) >= 0.75 * len(after)
+            return (
+                full
+                and all(sum(map(bool, row)) == 1 for row in self.table.rows[:index])
+                and (numbers[index + 1] > numbers[index] + 1 or any(map(str.isdigit, text)) or len(text.split()) > 3)
+            )
+        # A footer stands apart, after the last full row.
+        apart = index > 0 and numbers[-1] - numbers[index] < 6 and numbers[index] > numbers[index - 1] + 1
+        return apart and (any(map(str.isdigit, text)) or sum(word.islower() for word in text.split()) > 1)
+
+    def _read_cells(self, index: int, row: Row) -> tuple[dict[str, list[Said]], bool]:
+        """The values by field, and whether any came from the row's own cells."""
+        said: dict[str, list[Said]] = {}
+        from_cells = False
+        for reader, known in self._cells:
+            text = reader.feed.texts[index]
+            if (found := known.get(text)) is None:
+                try:
+                    found = reader.read(text)
+                except BadValue as error:
+                    found = error.with_traceback(None)
+                known[text] = found
+            if isinstance(found, BadValue):
+                row.complain(reader.feed.name, text, str(found))
+                self.cells_unread[reader.feed.key] += 1
+            else:
+                for each in found:
+                    said.setdefault(each.field, []).append(each)
+                    from_cells |= bool(reader.feed.column and text) and each.field not in ("ref", "locator")
+            self.cells_filled[reader.feed.key] += bool(found)
+        for key, values in list(said.items()):
+            if len(values) > 1 and key in self.fields and not self.fields[key].many:
+                try:
+                    said[key] = [joined_lines(values)]
+                except BadValue as error:
+                    row.complain(key, ", ".join(each.value.words() for each in said.pop(key)), str(error))
+        return said, from_cells
+
+    def _shifted(self, index: int) -> Row:
+        """Nothing in such a row can be trusted, so it becomes a draft with a note and no name, which the gate holds."""
+        row = Row(self.table.numbers[index])
+        message = _("The row has more cells than the header, and they seem to have shifted, so none was read.")
+        row.complain("", " | ".join(self.table.rows[index]), message)
+        row.locator, row.people = self._locator(row.number, []), [Person([_note(row.problems[0])])]
+        return row
+
+    def _locator(self, number: int, said: list[Said]) -> str:
+        # Not translated: it is stored, and read in every language.
+        text = (
+            f"row {number}, sheet {self.table.grid.sheet[:50]}" if self.table.grid.one_of_several else f"row {number}"
+        )
+        places = [each.value.words() for each in said]
+        feed = self._feeds.get("locator")
+        if len(places) == 1 and feed and places[0][0].isdigit() and bare(feed.name) in _PAGE:
+            places = [f"page {places[0]}"]
+        return f"{text} ({'; '.join(places)[:220]})" if places else text
+
+    def _check_dates(self, index: int, row: Row, said: dict[str, list[Said]]) -> None:
+        """Nobody can tell which of two impossible dates is the wrong one, so neither is recorded."""
+        born = said["born"][0].value if "born" in said else None
+        if not isinstance(born, Date) or born.earliest is None:
+            return
+        for key in ("died", "disappeared", "detained", "found"):
+            end = said[key][0].value if key in said else None
+            if isinstance(end, Date) and end.latest is not None and end.latest < born.earliest:
+                message = _("“%(field)s” (%(end)s) is before the birth (%(born)s), so neither date was recorded.") % {
+                    "field": self.fields[key].label,
+                    "end": end.words(),
+                    "born": born.words(),
+                }
+                row.complain(self._feeds[key].name, self._feeds[key].texts[index], message)
+                del said[key]
+                said.pop("born", None)
+
+    def _by_outcome(self, index: int, row: Row, said: dict[str, list[Said]]) -> list[Said]:
+        """A date of death is recorded only for those who died, and of disappearance for those who are missing."""
+        if self._outcome is None and "died" in said and isinstance(said["died"][0].value, Date):
+            said["outcome"] = [Said("outcome", DIED, inferred=True)]
+        outcome = said["outcome"][0].value if "outcome" in said else None
+        if self._outcome and not outcome and not any(each.column == self._outcome.name for each in row.problems):
+            message = _("The list does not say what happened to this person, so they will be held.")
+            row.complain(self._outcome.name, self._outcome.texts[index], message)
+        for key in [key for key in _ONLY_FOR if key in said]:
+            if isinstance(outcome, Outcome) and outcome.key not in _ONLY_FOR[key]:
+                self.dates_left_out += isinstance(said.pop(key)[0].value, Date)
+            elif self._outcome and not outcome:
+                kept = _("Not recorded, because what happened is not known. %(field)s: %(value)s") % {
+                    "field": self.fields[key].label,
+                    "value": said.pop(key)[0].value.words(),
+                }
+                said.setdefault("note", []).append(Said("note", Paragraph(kept)))
+        return [each for values in said.values() for each in values]
+
+    def _people(self, named: list[Named], count: int | None, facts: list[Said]) -> list[list[Said]]:
+        shared = [each for each in facts if each.field.partition(".")[0] in _SHARED]
+        total = count or (named[0].description.people if named[0].absent else 1)
+        if len(named) == 1 and not named[0].names:
+            return [self._person(named[0], facts, total)]
+        named = [each for each in named if not each.absent]
+        people = [self._person(each, facts if len(named) == 1 else shared, 1) for each in named]
+        if total > len(named):
+            people.append(self._person(Named(absent=NOT_KNOWN), shared, total - len(named)))
+        return people
+
+    def _person(self, named: Named, facts: list[Said], count: int) -> list[Said]:
+        said = [Said("name", named.absent, named.wording)] if named.absent else list(named.names)
+        if count > 1:
+            return [*said, Said("count", Headcount(count)), *facts]
+        stated = {each.field for each in facts if each.value != NOT_KNOWN}
+        described = {"sex": named.description.sex, "age": named.description.age}
+        beside = [Said(key, value, named.wording) for key, value in described.items() if value and key not in stated]
+        return [*said, *(each for each in facts if all(each.field != other.field for other in beside)), *beside]
+
+
+_PAGE = phrases("page, pages, p, pp, página, páginas, Seite, страница, стр, الصفحة")
+
+
+def _note(problem: Problem) -> Said:
+    """Keeps the wording with the person, where only moderators see it."""
+    where = f"{problem.column}: " if problem.column else ""
+    return Said("note", Paragraph(f"{where}“{problem.value}”. {problem.message}"[:PARAGRAPH_LIMIT]).checked())

@@ -1,0 +1,108 @@
+"""Carry an import out, in short transactions with pauses. It can be killed at any point, and resumed from its file."""
+
+import io
+from bisect import bisect_left
+
+from django.utils.translation import gettext as _
+
+from archive.curation import importing as curation
+from archive.curation.writing import pause, require, writing
+from archive.models import Ability, Import, User
+from archive.models.imports import Stage
+from archive.preservation.files import read_stored, store
+from archive.values.errors import Refused
+from archive.values.wording import tidy
+
+from .changes import Known, entries_for, event_titles, urls
+from .mapping import Request
+from .planning import ListFile, Plan, make_plan
+from .reading import Progress, shape_of
+from .tables import storable
+
+# A batch ends at whichever comes first, so that it holds the archive's lock for a fraction of a second.
+BATCH_ROWS = 750
+BATCH_CLAIMS = 5000
+_BATCH_EVENTS = 50
+
+
+def unfinished(user: User, file: ListFile, request: Request) -> Import | None:
+    """The import that this very request began and did not finish."""
+    source = curation.source_titled(user, tidy(request.source))
+    running = Import.objects.filter(source=source, file=file.sha256, finished_at=None, undone_by=None)
+    return next((each for each in running if Request.decode(each.request) == request), None) if source else None
+
+
+def begin(plan: Plan, *, in_background: bool = False) -> Import:
+    """Keep the file and number the import. No row is written yet."""
+    require(plan.user, Ability.PROPOSE)
+    plan.reading.check_ready()
+    if plan.source and (other := plan.source.imports.filter(finished_at=None).first()):
+        raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % other.pk)
+    details = Import(
+        file=store(io.BytesIO(plan.file.data), plan.user),
+        file_name=storable(plan.file.name)[-255:],
+        sheet=plan.reading.table.grid.sheet,
+        request=plan.request.encode(),
+        headers=shape_of(plan.reading.table),
+        notices=[storable(notice) for notice in plan.reading.notices],
+        total=len(plan.reading.rows),
+        absent=len(plan.matching.absent),
+        in_background=in_background,
+    )
+    return curation.begin_import(plan.user, tidy(plan.request.source), details, after=plan.editions_seen)
+
+
+def plan_again(batch: Import, user: User, progress: Progress | None = None) -> Plan:
+    if not batch.file:
+        raise Refused(_("Import %d has no file to resume from. Undo it.") % batch.pk)
+    file = ListFile(batch.file_name, read_stored(batch.file))
+    plan = make_plan(user, file, Request.decode(batch.request), resuming=batch, progress=progress)
+    if len(plan.reading.rows) != batch.total:
+        raise Refused(_("The file of import %d no longer reads as it did. Undo it, and import it again.") % batch.pk)
+    return plan
+
+
+def step(number: int, plan: Plan) -> Import:
+    """Write the next batch, unless someone else just has. Returns the import as it then stands."""
+    batch = Import.objects.get(id=number)
+    if batch.stage is not Stage.RUNNING:
+        return batch
+    end = _end_of_batch(plan, batch.done)
+    rows = plan.reading.rows[batch.done : end]
+    first, last = (
+        bisect_left(plan.listed, at, key=lambda each: each.row.number) for at in (rows[0].number, rows[-1].number + 1)
+    )
+    listed = plan.listed[first:last]
+    with writing(plan.user, Ability.PROPOSE):
+        if curation.is_next(number, batch.done):
+            known = Known(
+                batch.source_id,
+                curation.ensure_events(plan.user, number, event_titles(listed)),
+                curation.ensure_sources(plan.user, number, urls(listed)),
+            )
+            problems = [problem for row in rows for problem in row.problems]
+            curation.add_rows(plan.user, number, entries_for(listed, plan.matching, known), problems, end)
+    return Import.objects.get(id=number)
+
+
+def _end_of_batch(plan: Plan, start: int) -> int:
+    claims, events = 0, set[str]()
+    for end, row in enumerate(plan.reading.rows[start : start + BATCH_ROWS], start=start + 1):
+        for part, person in enumerate(row.people):
+            # A change to someone already here costs more than a new draft: their page may have to be rebuilt.
+            claims += len(person.said) * (3 if (row.number, part) in plan.matching.found else 1) + 5 * len(person.urls)
+            events.update(value.words() for value in person.values("event"))
+            events.update(person.tags)
+        if claims >= BATCH_CLAIMS or len(events) >= _BATCH_EVENTS:
+            return end
+    return min(start + BATCH_ROWS, len(plan.reading.rows))
+
+
+def run(number: int, plan: Plan, progress: Progress | None = None) -> Import:
+    while True:
+        batch = step(number, plan)
+        if progress:
+            progress(batch.done, batch.total)
+        if batch.stage is not Stage.RUNNING:
+            return batch
+        pause()

@@ -1,0 +1,249 @@
+"""Read a list into the archive from the command line."""
+
+import argparse
+import gc
+from collections import Counter, defaultdict
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from archive.curation.accounts import operator
+from archive.curation.importing import Problem
+from archive.importing import import_numbered, limits, running
+from archive.importing.mapping import Request
+from archive.importing.options import mapping_from, matches_from
+from archive.importing.planning import ListFile, Plan, make_plan
+from archive.importing.progress import Bar
+from archive.importing.reports import as_read, problems_workbook, results_of
+from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
+from archive.models import Import
+from archive.models.imports import Stage
+from archive.values.errors import Refused
+
+KINDS_LISTED = 40
+ROWS_LISTED = 8
+
+
+def _pair(text: str) -> tuple[str, str]:
+    if "=" not in text:
+        raise argparse.ArgumentTypeError(f"“{text}” has no “=”")
+    left, _equals, right = text.rpartition("=")
+    return left.strip(), right.strip()
+
+
+def _setting(text: str) -> tuple[str, str]:
+    _pair(text)
+    key, _equals, value = text.partition("=")
+    return key.strip(), value.strip()
+
+
+def _meaning(text: str) -> tuple[str, str]:
+    if ":" not in _pair(text)[0]:
+        raise argparse.ArgumentTypeError(f"“{text}” is not of the form COLUMN:TEXT=MEANING")
+    return _pair(text)
+
+
+def _order(text: str) -> tuple[str, str]:
+    column, _equals, order = text.rpartition("=")
+    if order not in ("dmy", "mdy"):
+        raise argparse.ArgumentTypeError("choose dmy or mdy")
+    return column, order
+
+
+def _year(text: str) -> tuple[str, int]:
+    column, _equals, year = text.rpartition("=")
+    if not (len(year) == 4 and year.isdecimal() and year[0] != "0"):
+        raise argparse.ArgumentTypeError("give a year of four digits")
+    return column, int(year)
+
+
+class Command(ArchiveCommand):
+    help = (
+        "Read a list (CSV, TSV, xlsx, xls, ods, JSON or JSON Lines) into drafts with proposed, cited claims. Nothing "
+        "is public until it is published. Try it with --dry-run first.\n\n"
+        "A column is named by its header or its number from 1. With no --map the columns are recognised; with any, "
+        "only the mapped ones are read. A list with the title of an earlier source is read as a new edition of it. "
+        "If an import is cut short, the same command resumes it."
+    )
+    example = """
+        memorial import_list names.xlsx --source "Report of the inquiry" --event "The harbour fire" \\
+            --map Surname=family_name --map Forenames=given_names --map Date=died --map Fate=outcome \\
+            --value "Fate:Lost at sea=missing" --dry-run
+    """
+    reports = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        def repeated(name: str, kind: Any, metavar: str, words: str) -> None:
+            parser.add_argument(name, type=kind, action="append", default=[], metavar=metavar, help=words)
+
+        add = parser.add_argument
+        add("file", nargs="?", type=Path, metavar="FILE", help="the list")
+        add("--source", metavar="TITLE", help="the title of the list; a source with that title is reused")
+        add("--event", default="", metavar="TITLE", help="everyone's event; an event with that title is reused")
+        repeated("--map", _pair, "COLUMN=FIELD", "send a column to a field")
+        repeated("--value", _meaning, "COLUMN:TEXT=MEANING", "say what a cell's text means")
+        repeated("--set", _setting, "FIELD=VALUE", "give every row a value")
+        add("--mapping", type=Path, metavar="FILE", help="a file that holds these options, from --save-mapping")
+        add("--save-mapping", type=Path, metavar="FILE", help="write the mapping that was used, for next time")
+        add("--sheet", metavar="S", help="a workbook's sheet, by name or number")
+        add("--header-row", type=int, metavar="N", help="the row of the headers, or 0 for none")
+        add("--encoding", metavar="NAME", help="the encoding of a text file, such as windows-1251")
+        repeated("--date-order", _order, "[COLUMN=]dmy|mdy", "whether the day or the month comes first")
+        repeated("--years-from", _year, "[COLUMN=]YEAR", "the earliest year that a two-digit year can be")
+        add("--name-order", choices=("given-first", "family-first"), help="how a cell with a whole name is written")
+        repeated("--match", _pair, "ROW=PERSON_ID", "say whom a row is about; ROW=new adds a new person")
+        add("--accept-matches", action="store_true", help="confirm a new edition's likely matches by name")
+        add("--problems", type=Path, metavar="FILE", help="write the problems to this xlsx file")
+        add("--dry-run", action="store_true", help="show what would be read, and change nothing")
+        add("--resume", type=int, metavar="ID", help="finish an import that was cut short, from its stored file")
+
+    def check_usage(self, **options: Any) -> None:
+        if options["resume"] is not None:
+            if options["file"] or options["source"] or options["dry_run"]:
+                raise WrongUsage("--resume takes no FILE, --source or --dry-run.")
+            return
+        if options["file"] is None or options["source"] is None:
+            raise WrongUsage("Give a FILE and its --source.")
+        self._file = ListFile(options["file"].name, _contents(options["file"]))
+        saved = _contents(options["mapping"]) if options["mapping"] else None
+        for path in filter(None, (options["problems"], options["save_mapping"])):
+            if path.is_dir() or not path.parent.is_dir() or path.resolve() == options["file"].resolve():
+                raise Refused(f"Cannot write {path}: choose a new file in a folder that exists.")
+        self._request = Request(
+            options["source"],
+            options["event"],
+            mapping_from(saved, options),
+            matches_from(options["match"]),
+            options["accept_matches"],
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        plan, batch = self._plan(options["resume"])
+        plan.reading.check_ready()
+        for key, contents in (
+            ("save_mapping", plan.mapping_used().as_file),
+            ("problems", lambda: problems_workbook(plan.problems)),
+        ):
+            if options[key]:
+                _write(options[key], contents())
+        if options["dry_run"]:
+            self._report(plan, None, plan.results)
+        elif not batch and (earlier := plan.repeats()):
+            self._report(plan, earlier, plan.results)
+        else:
+            batch = self._run(batch or running.begin(plan), plan)
+            self._report(plan, batch, results_of(batch))
+        if plan.problems:
+            raise DoneInPart
+
+    def _plan(self, resume: int | None) -> tuple[Plan, Import | None]:
+        user = operator()
+        batch = running.unfinished(user, self._file, self._request) if resume is None else import_numbered(resume)
+        if batch is None:
+            return make_plan(user, self._file, self._request, progress=Bar("Reading")), None
+        if batch.stage is not Stage.RUNNING:
+            raise Refused(f"Import {batch.pk} is {batch.stage}, so there is nothing to resume.")
+        return running.plan_again(batch, user, Bar("Reading")), batch
+
+    def _run(self, batch: Import, plan: Plan) -> Import:
+        # The rows stay in memory to the end. Looking through them for garbage would lengthen the transactions.
+        gc.freeze()
+        try:
+            batch = running.run(batch.pk, plan, Bar("Importing"))
+        except (KeyboardInterrupt, Refused) as error:
+            again = f"Import {batch.pk} was cut short. Run the command again to resume it, or undo_import {batch.pk}."
+            if isinstance(error, Refused):
+                raise DoneInPart(f"{error} {again}") from error
+            self.stderr.write(f"\n{again}", style_func=str)
+            raise
+        finally:
+            gc.unfreeze()
+        if batch.stage is not Stage.FINISHED:
+            raise Refused(f"Import {batch.pk} was undone while it ran.")
+        return batch
+
+    def _report(self, plan: Plan, batch: Import | None, results: Counter[str]) -> None:
+        reading, rows = plan.reading, plan.reading.people_rows
+        for notice in reading.notices:
+            self.stderr.write(notice, style_func=str)
+        data = {
+            "import": batch.pk if batch else None,
+            "rows": len(rows),
+            **{key: results[key] for key in ("created", "updated", "unchanged")},
+            "problems": [asdict(problem) for problem in plan.problems],
+            "headcount": plan.headcount,
+            "absent": [each.id for each in plan.matching.absent],
+            "matches": [asdict(each) for each in plan.matching.suggestions],
+            "map": plan.mapping_used().map,
+            "unmapped": [column.name for column in reading.layout.unmapped],
+            "notices": reading.notices,
+        }
+        if not batch and self._as_json:
+            data["people"] = [as_read(row) for row in rows]
+            data["changes"] = [
+                {"row": each.row, "id": each.person_id, "field": says.field, "value": says.value.store().text}
+                for each in plan.updates
+                for says in each.says
+            ]
+        self.report(data, "" if self._as_json else _in_words(plan, batch, results))
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            limits.check_size(path.stat().st_size)
+            data = file.read(limits.FILE_SIZE + 1)
+    except OSError as error:
+        raise Refused(f"Cannot read {path} ({str(error.strerror).lower()}).") from None
+    return data
+
+
+def _write(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise Refused(f"Cannot write {path} ({str(error.strerror).lower()}).") from None
+
+
+def _in_words(plan: Plan, batch: Import | None, results: Counter[str]) -> str:
+    rows, layout = plan.reading.people_rows, plan.reading.layout
+    lines = [
+        f"{f'Import {batch.pk}' if batch else 'Dry run, nothing changed'}: {len(rows):,} {'row' if len(rows) == 1 else 'rows'} read; "
+        f"{results['created']:,} added, {results['updated']:,} changed, {results['unchanged']:,} unchanged."
+    ]
+    if plan.headcount != len(rows):
+        lines.append(f"The rows stand for {plan.headcount:,} people.")
+    if plan.matching.absent:
+        lines.append(f"In an earlier edition and not in this one, and left as they are: {len(plan.matching.absent):,}.")
+    if any(not each.confirmed for each in plan.matching.suggestions) and not batch:
+        lines.append("Some rows may be people of an earlier edition: confirm with --accept-matches or --match ROW=ID.")
+    if layout.guessed or not batch:
+        lines.append("Read: " + ", ".join(f"{feed.name} as {feed.key}" for feed in layout.feeds if feed.column) + ".")
+    if layout.unmapped:
+        lines.append("Not read, and never published: " + ", ".join(column.name for column in layout.unmapped) + ".")
+    for row in [] if batch else rows[:5]:
+        lines.append(
+            f"  row {row.number}: "
+            + "; ".join(f"{each.field} {each.value.words()[:60]}" for each in row.people[0].said)
+        )
+    lines += _problem_lines(plan.problems)
+    if batch and results["created"] + results["updated"]:
+        lines.append(f"Nothing is public yet. Next: memorial publish --import {batch.pk} --basis BASIS")
+    return "\n".join(lines)
+
+
+def _problem_lines(problems: list[Problem]) -> list[str]:
+    alike: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for problem in problems:
+        cell = "" if problem.value in problem.message else f"“{problem.value[:60]}”: "
+        alike[problem.column, cell + problem.message].append(problem.row)
+    lines = [f"Problems: {len(problems):,}"] if problems else []
+    for (column, message), numbers in list(alike.items())[:KINDS_LISTED]:
+        more = f" and {len(numbers) - ROWS_LISTED:,} more" if len(numbers) > ROWS_LISTED else ""
+        where = f"{'row' if len(numbers) == 1 else 'rows'} {', '.join(map(str, numbers[:ROWS_LISTED]))}{more}"
+        lines.append(f"  {where}{f', column {column}' if column else ''}: {' '.join(message.split())}")
+    if len(alike) > KINDS_LISTED:
+        lines.append("  There are more: --json or --problems FILE lists them all.")
+    return lines

@@ -1,0 +1,257 @@
+"""Read a name as lists write it: surname first, with titles, brackets and nicknames, in capitals, or in parts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from django.utils.translation import gettext as _
+
+from . import name_words as words
+from .base import NOT_KNOWN, WITHHELD, Absent
+from .description_reading import Description, describe, placeholder
+from .errors import BadValue
+from .name_casing import is_capitals, recased
+from .names import NAME_LIMIT, Name
+from .phrases import bare
+from .placeholder_reading import UNKNOWN_WORDS, absence, is_blank
+from .wording import tidy
+
+_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
+_QUOTED = re.compile(r"""(?<!\w)(?:["“„«]([^"“”„«»]+)["”“»]|['‘]([^'‘’\s][^'‘’]*)['’])(?!\w)""")
+_MARKED = re.compile(rf"(?:^|,? )(?:(?P<birth>{words.BIRTH_MARKERS})|{words.ALIAS_MARKERS}) (?P<name>.+)")
+_GAP = re.compile(r"(?<=\S)\s{2,}(?=\S)")
+_SIMPLE = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
+_SURNAME_FIRST_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")
+
+
+@dataclass(frozen=True, slots=True)
+class NameHabits:
+    """What is known of how one column writes its names."""
+
+    gap: bool = False  # A wide gap follows the surname.
+    comma: bool = False  # A comma follows the surname, even one of several words.
+    capitals: bool = False  # The surname comes first, and alone is in capitals.
+    first_word: bool = False  # The first word is the surname.
+    wives: bool = False  # Married women are under their husbands' names, with their own in brackets.
+    as_written: bool = False  # The user has said that given names come first.
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> "NameHabits":
+        outside = [_BRACKETS.sub("x", cell) for cell in cells]
+        return cls(
+            gap=len(cells) > 1 and sum(len(_GAP.findall(cell)) == 1 for cell in outside) >= 0.8 * len(cells),
+            comma=sum("," in cell for cell in outside) >= 0.3 * len(cells),
+            capitals=sum(bool(_capitals_first(cell)) for cell in outside) >= 0.6 * len(cells),
+            wives=sum(bool(re.search(r", Mrs\.? [^(]+\(\w+ \w", cell)) for cell in cells) >= 2,
+        )
+
+
+@dataclass(slots=True)
+class NameCell:
+    """A cell taken apart. Where the surname cannot be told, `given` holds the whole name."""
+
+    given: str = ""
+    family: str = ""
+    absent: Absent | None = None
+    description: Description = field(default_factory=Description)
+    others: list[Name] = field(default_factory=list)
+    own_name: bool = False  # `given` is a married woman's whole name, and `family` only her husband's.
+
+    def names(self) -> list[Name]:
+        """The leading name first."""
+        if self.own_name:
+            lead = Name(recased(self.given), sort_form=f"{recased(self.family)}, {recased(self.given)}")
+        elif _SURNAME_FIRST_SCRIPT.fullmatch(self.family + self.given):
+            lead = Name(self.family + self.given)
+        else:
+            lead = Name.from_parts(recased(self.given), recased(self.family, begins_name=not self.given))
+            if (suffix := self.given.rpartition(" ")[2]) != self.given and self.family and _is_suffix(suffix):
+                lead = replace(
+                    lead, text=f"{recased(self.given)[: -len(suffix)]}{lead.sort_form.split(',')[0]} {recased(suffix)}"
+                )
+        return [name.checked() for name in ([lead] if lead.text else []) + self.others]
+
+
+def read_name(text: str, habits: NameHabits) -> NameCell:
+    """A cell that holds a whole name."""
+    text = tidy(_GAP.sub(", ", text, count=1) if habits.gap and "," not in text else text, NAME_LIMIT)
+    if _SIMPLE.fullmatch(text) and not _MARKED.search(text):
+        cell, rest, asides = NameCell(), text, []
+    else:
+        cell, rest, asides = _without_asides(text)
+    if is_blank(rest) and not asides:
+        cell.absent = None if cell.others else NOT_KNOWN
+    elif found := placeholder(rest):
+        cell.absent = found[0]
+        if cell.description == Description():
+            cell.description = found[1]
+    else:
+        _split(cell, rest, habits)
+        _take_title(cell, asides, habits)
+        _drop_unknown_words(cell, text)
+    return cell
+
+
+def read_name_part(text: str, *, given: bool) -> NameCell:
+    """A cell that holds only given names, or only a surname. Either way the words are left in `given`."""
+    cell, rest, asides = _without_asides(tidy(text, NAME_LIMIT))
+    if absent := absence(rest) or (NOT_KNOWN if bare(rest) in words.NO_NAME else None):
+        cell.absent = absent
+    elif not is_blank(rest):
+        cell.given = _without_title(rest, part=True)[1] if given else rest
+    # "Ana (Anita)" gives another form of the part, and not another whole name.
+    if asides and cell.given:
+        cell.given += "".join(f" ({aside})" for aside in asides)
+    return cell
+
+
+def joined(given: Sequence[NameCell], family: Sequence[NameCell]) -> NameCell:
+    """One name from the cells of its parts."""
+    parts = [*given, *family]
+    cell = NameCell(
+        " ".join(recased(part.given) for part in given if part.given),
+        " ".join(recased(part.given, begins_name=False) for part in family if part.given),
+        description=next((part.description for part in parts if part.description != Description()), Description()),
+        others=[name for part in parts for name in part.others],
+    )
+    absences = [part.absent for part in parts if part.absent]
+    whole = f"{cell.given} {cell.family}".strip()
+    if not whole or bare(whole) in words.NO_NAME or (absences and placeholder(whole.lower())):
+        cell.given, cell.family, cell.absent = "", "", WITHHELD if WITHHELD in absences else NOT_KNOWN
+    return cell
+
+
+def _without_asides(text: str) -> tuple[NameCell, str, list[str]]:
+    """Takes out brackets, quotations and descriptions. Also returns the brackets that hold some other name."""
+    cell, asides = NameCell(), []
+
+    def other(name: str, kind: str) -> str:
+        if any(map(str.isalpha, name)) and not absence(name):
+            cell.others.append(Name(recased(name.strip(" ,")), kind))
+        return " "
+
+    def nickname(match: re.Match[str]) -> str:
+        return other(match[1] or match[2], "nickname")
+
+    def marked(match: re.Match[str]) -> str:
+        return other(_QUOTED.sub(lambda m: m[1] or m[2], match["name"]), "birth" if match["birth"] else "nickname")
+
+    def bracket(match: re.Match[str]) -> str:
+        inside = match[1].strip()
+        if absence(inside) and inside == text[1:-1]:
+            return inside
+        if found := re.match(_MARKED.pattern, inside, re.IGNORECASE):
+            return marked(found)
+        if description := describe(inside):
+            cell.description = description
+        # Words in lower case are a remark, which stays in the private wording.
+        elif (inside := tidy(_QUOTED.sub(nickname, inside))) and inside[0].isalpha() and not inside.islower():
+            asides.extend([] if re.search(r"\d", inside) or absence(inside) else [inside])
+        return " "
+
+    rest = _BRACKETS.sub(bracket, text)
+    if not _QUOTED.fullmatch(rest.strip()):
+        rest = _QUOTED.sub(nickname, rest)
+    rest = _MARKED.sub(marked, tidy(rest).strip('"“”'))
+    # "Ana Ruiz, woman, 34"
+    for gap in re.finditer(r"[,;،] ?| - ", rest):
+        after = rest[gap.end() :]
+        if (after[:1].islower() or re.match(r"[\d±~]|\w+, ?\d+$", after)) and _describes(after):
+            cell.description, rest = describe(after) or Description(), rest[: gap.start()]
+            break
+    return cell, re.sub(r" ,", ",", rest).strip(" ,"), asides
+
+
+def _describes(text: str) -> bool:
+    return all(describe(piece) or piece.strip() in "MFW" for piece in text.split(","))
+
+
+def _is_suffix(text: str) -> bool:
+    return bare(text) in words.SUFFIXES and bare(text) not in ("jun", "sen", "md", "neto")
+
+
+def _capitals_first(text: str) -> tuple[str, str] | None:
+    parts = text.split()
+    count = next((at for at, part in enumerate(parts) if not is_capitals(part) or len(part.strip(".")) < 2), len(parts))
+    if 0 < count < len(parts) and "." not in parts[0] and not is_capitals(" ".join(parts[count:])):
+        return " ".join(parts[:count]), " ".join(parts[count:])
+    return None
+
+
+def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
+    if re.search(r"[\d@=<>{}|;]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)):
+        raise BadValue(_("“%s” does not look like one person's name.") % text)
+    pieces = [piece.strip() for piece in re.split("[,،]", text) if piece.strip()]
+    if len(pieces) > 1 and bare(pieces[-1]) in words.SUFFIXES and (len(pieces) > 2 or " " in pieces[0]):
+        pieces[-2:] = [f"{pieces[-2]} {pieces[-1]}"]
+    if len(pieces) == 2 and not habits.as_written:
+        surname_first = (
+            habits.comma or habits.gap or habits.first_word or min(len(each.split()) for each in pieces) == 1
+        )
+        if not surname_first or (pieces[1].islower() and not pieces[0].islower()):
+            raise BadValue(_("In “%s” it is not clear what follows the comma.") % text)
+        cell.family, cell.given = pieces
+    elif len(pieces) > 2 and not habits.as_written:
+        raise BadValue(_("“%s” does not look like one person's name.") % text)
+    elif habits.capitals and (found := _capitals_first(text)):
+        cell.family, cell.given = found
+    elif habits.first_word and " " in text:
+        cell.family, _space, cell.given = text.partition(" ")
+    elif (found := _capitals_first(" ".join(reversed(text.split())))) and len(found[0]) > 3:  # Jean DUPONT
+        cell.family, cell.given = (" ".join(reversed(part.split())) for part in found)
+    else:
+        cell.given = ", ".join(pieces)
+
+
+def _without_title(text: str, *, part: bool) -> tuple[str, str]:
+    """The titles that the text begins with, and the rest. A married woman's title is left where it is."""
+    parts, taken = text.split(), 0
+    while True:
+        for length in (3, 2, 1):
+            title, left = bare(" ".join(parts[taken : taken + length])), len(parts) - taken - length
+            stop = left >= 0 and parts[taken + length - 1].endswith(".")
+            # "M.S. Rao" has initials.
+            known = title in words.TITLES and not re.search(r"\w\.\w", parts[taken] if left >= 0 else "")
+            if (
+                left >= 0
+                and title not in words.WIVES_TITLES
+                and (left or part)
+                and (
+                    (known and (left or stop or len(title) < 4))
+                    or (title in words.RANKS and (stop or left >= 2 - part))
+                    or (title in words.ONLY_WITH_A_STOP and stop)
+                )
+            ):
+                taken += length
+                break
+        else:
+            return " ".join(parts[:taken]), " ".join(parts[taken:])
+
+
+def _take_title(cell: NameCell, asides: list[str], habits: NameHabits) -> None:
+    printed = f"{cell.given} {cell.family}".strip()
+    start = bare(cell.given)
+    wife = any(start == title or start.startswith(title + " ") for title in words.WIVES_TITLES)
+    if wife and asides and (" " in asides[0] or (habits.wives and cell.family)):
+        cell.others.insert(0, Name(recased(printed), "married"))
+        cell.given = asides.pop(0)
+        cell.own_name = " " in cell.given and bool(cell.family)
+        return
+    cell.given = _without_title(cell.given, part=bool(cell.family))[1]
+    if asides and (not cell.given or (habits.gap and not cell.family)):
+        cell.family, cell.given = cell.family or cell.given, asides.pop(0)
+    if asides:
+        shown = NameCell(cell.given, cell.family).names()[0].text
+        cell.others.append(Name(shown + "".join(f" ({recased(aside)})" for aside in asides), "as-printed"))
+
+
+def _drop_unknown_words(cell: NameCell, text: str) -> None:
+    """ "Ahmed Unknown" is known by one name. "Unknown, perhaps Ahmed" is for a moderator."""
+    given, family = (
+        [word for word in part.split() if bare(word) not in UNKNOWN_WORDS] for part in (cell.given, cell.family)
+    )
+    if len(given) + len(family) == len(f"{cell.given} {cell.family}".split()):
+        return
+    if bare(text).split()[0] in UNKNOWN_WORDS and not (cell.family and not family and len(given) == 1):
+        raise BadValue(_("“%s” is partly a name and partly a word for “not known”.") % text)
+    cell.given, cell.family = " ".join(given), " ".join(family)

@@ -1,0 +1,39 @@
+"""Look words up in the readers' vocabularies, whatever their case, accents or digits."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_SAME = str.maketrans(
+    dict.fromkeys("‐‑‒–—―−", "-")
+    | {"،": ",", "؛": ";", "؟": "?", "٫": ".", "⁄": "/", "’": "'", "ى": "ي", "ـ": "", "ı": "i"}
+)
+
+
+def plain(text: str) -> str:
+    """The text in lower case, without accents, in ASCII digits. Unlike `wording.fold`, it keeps punctuation."""
+    if text.isascii():
+        return text.lower()
+    characters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(
+        str(unicodedata.decimal(each)) if each.isdecimal() else each
+        for each in characters
+        if unicodedata.category(each) not in ("Mn", "Cf")
+    ).translate(_SAME)
+
+
+def bare(text: str) -> str:
+    """The plain words and numbers of a text, with single spaces."""
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", plain(text)))
+
+
+def vocabulary(meanings: Mapping[T, str]) -> dict[str, T]:
+    """Turns {meaning: "a phrase, another"} into {bare phrase: meaning}."""
+    return {bare(phrase): meaning for meaning, phrases in meanings.items() for phrase in phrases.split(",")}
+
+
+def phrases(text: str) -> frozenset[str]:
+    return frozenset(map(bare, text.split(",")))
