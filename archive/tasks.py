@@ -7,6 +7,7 @@ therefore be killed at any moment, and several can run at once.
 from archive.curation.bulk_reviews import continue_some
 from archive.curation.refreshing import refresh_some
 from archive.curation.writing import pause
+from archive.importing.background import import_some
 
 
 def run_due() -> bool:

@@ -1,0 +1,162 @@
+"""Take an import back, a batch at a time. Whatever someone has reviewed or built on is kept, and said to be."""
+
+from collections.abc import Sequence
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from archive.models import (
+    Ability,
+    Action,
+    Claim,
+    Event,
+    HistoryEntry,
+    Import,
+    ImportProblem,
+    ImportRow,
+    LabelWord,
+    Source,
+    State,
+    Tag,
+    TaggedVictim,
+    User,
+    Victim,
+)
+from archive.models.imports import RowResult, Stage
+from archive.values.errors import Refused
+from archive.values.settling import ClaimState
+
+from .writing import Subject, Write, require, writing
+
+UNDO_ROWS = 300
+_UNDO_RECORDS = 20
+
+
+class Kept(models.TextChoices):
+    PUBLISHED = "published", gettext_lazy("They have been published. Withdraw them, or retract the source.")
+    REVIEWED = "reviewed", gettext_lazy("A reviewer has decided on what the list says of them.")
+    LATER_IMPORT = "later-import", gettext_lazy("A later import lists them too. Undo that one first.")
+    WORKED_ON = "worked-on", gettext_lazy("Someone has since added to their record, or changed it.")
+
+
+def may_undo(user: User, batch: Import) -> bool:
+    return user.may(Ability.REVIEW) or (user.may(Ability.PROPOSE) and batch.started_by_id == user.pk)
+
+
+def must_keep(number: int, rows: QuerySet[ImportRow]) -> dict[str, Kept]:
+    """Those of the rows' people from whom the import cannot be taken back, and why."""
+    created = rows.filter(result=RowResult.CREATED).values("victim")
+    ours = Claim.objects.filter(victim__in=rows.values("victim"), batch=number)
+    others = Claim.objects.filter(victim__in=rows.values("victim")).exclude(batch=number)
+    # The weightiest reason comes last, and stands.
+    reasons = (
+        (Kept.WORKED_ON, HistoryEntry.objects.filter(victim__in=created).filter(~_BY_AN_IMPORT | Q(detail=None))),
+        (Kept.WORKED_ON, others.filter(Q(victim__in=created) | Q(corrects__batch=number))),
+        (
+            Kept.LATER_IMPORT,
+            ImportRow.objects.filter(
+                victim__in=rows.exclude(result=RowResult.UNCHANGED).values("victim"), batch__gt=number
+            ),
+        ),
+        (Kept.REVIEWED, ours.exclude(state=ClaimState.PROPOSED)),
+    )
+    kept = {id_: reason for reason, found in reasons for id_ in found.values_list("victim", flat=True).distinct()}
+    published = Victim.objects.filter(id__in=created, state=State.PUBLISHED)
+    return kept | dict.fromkeys(published.values_list("id", flat=True), Kept.PUBLISHED)
+
+
+_BY_AN_IMPORT = Q(detail__has_key="import")
+
+
+def begin_undo(user: User, number: int, *, in_background: bool = False) -> None:
+    """From here until the undo ends, the gate holds the import's people. Undoing again retries what was kept."""
+    with writing(user, Ability.PROPOSE) as write:
+        batch = Import.objects.get(id=number)
+        if not may_undo(user, batch):
+            require(user, Ability.REVIEW)
+        if batch.stage is Stage.UNDONE and not batch.rows.exists():
+            raise Refused(_("Import %d has already been undone.") % number)
+        if batch.stage is not Stage.UNDOING:
+            write.log(Action.IMPORT_UNDONE, source=batch.source_id, detail={"import": number})
+            batch.rows.exclude(kept_because="").update(kept_because="")
+            Import.objects.filter(id=number).update(total=batch.rows.count(), done=0)
+        Import.objects.filter(id=number).update(
+            undone_by=user, undone_at=None, finished_at=None, in_background=in_background, stopped_because=""
+        )
+
+
+def undo_some(user: User, number: int) -> Import:
+    """Take back one batch. Returns the import as it then stands."""
+    with writing(user, Ability.PROPOSE) as write:
+        batch = Import.objects.get(id=number)
+        if batch.stage is not Stage.UNDOING:
+            return batch
+        # Rows that are taken back are deleted, so the first that are left are those that had to be kept.
+        last_kept = batch.rows.exclude(kept_because="").order_by("-number", "-part").values_list("number", flat=True)
+        waiting = batch.rows.filter(kept_because="", number__gte=last_kept.first() or 0).order_by("number", "part")
+        if ids := list(waiting.values_list("id", flat=True)[:UNDO_ROWS]):
+            _take_back(write, number, ImportRow.objects.filter(id__in=ids))
+            batch.done += len(ids)
+        elif not _delete_unused(number):
+            batch.problems.filter(victim=None).delete()
+            batch.undone_at = batch.finished_at = write.now
+        batch.save()
+    return batch
+
+
+def _take_back(write: Write, number: int, rows: QuerySet[ImportRow]) -> None:
+    kept = must_keep(number, rows)
+    results = {id_: result for id_, result in rows.values_list("victim", "result") if id_ not in kept}
+    created, updated = ([id_ for id_, each in results.items() if each == result] for result in ("created", "updated"))
+    # Where a reviewer took one change to an older record and has yet to see another, the other goes.
+    partly = list(
+        rows.filter(
+            result=RowResult.UPDATED, victim__in=[id_ for id_, why in kept.items() if why is Kept.REVIEWED]
+        ).values_list("victim", flat=True)
+    )
+    changed = [*updated, *partly]
+    corrected = Claim.objects.filter(victim__in=changed, corrects__isnull=False).values("corrects")
+    Claim.objects.filter(victim__in=changed, batch=number, state=ClaimState.PROPOSED).exclude(id__in=corrected).delete()
+    tag_ids = _untag(number, [*created, *updated])
+    for id_ in changed:
+        write.log(Action.IMPORT_UNDONE, Subject.person(id_), detail={"import": number})
+    ImportProblem.objects.filter(batch=number, victim__in=list(results)).delete()
+    rows.filter(victim__in=list(results)).delete()
+    LabelWord.objects.filter(person__in=created).delete()
+    Claim.objects.filter(victim__in=created).only("id").delete()
+    Victim.objects.filter(id__in=created).delete()
+    Tag.objects.filter(id__in=tag_ids, public=False, tagged_victims=None, tagged_events=None).delete()
+    for reason in set(kept.values()):
+        rows.filter(victim__in=[id_ for id_, why in kept.items() if why is reason]).update(kept_because=reason)
+
+
+def _untag(number: int, people: Sequence[str]) -> set[int]:
+    entries = HistoryEntry.objects.filter(victim__in=people, action=Action.TAGGED).values_list("victim", "detail")
+    links = {(id_, detail["tag"]) for id_, detail in entries if detail and detail.get("import") == number}
+    present = TaggedVictim.objects.filter(content_object__in=people).values_list("id", "content_object", "tag")
+    TaggedVictim.objects.filter(id__in=[link for link, id_, tag in present if (id_, tag) in links]).delete()
+    return {tag for _id, tag in links}
+
+
+def _delete_unused(number: int) -> bool:
+    """Delete some of the events and further sources that the import made, if nothing else has touched them."""
+    made = HistoryEntry.objects.filter(action=Action.IMPORTED, **{"detail__import": number, "detail__made": True})
+    touched = HistoryEntry.objects.exclude(action__in=(Action.ADDED, Action.IMPORTED))
+    events = Event.objects.filter(id__in=made.filter(event__isnull=False).values("event"), state=State.DRAFT).exclude(
+        Exists(touched.filter(event=OuterRef("id")))
+        | Exists(Claim.objects.filter(linked_event=OuterRef("id")))
+        | Exists(Event.objects.filter(parent=OuterRef("id")))
+    )
+    sources = Source.objects.filter(id__in=made.filter(source__isnull=False).values("source")).exclude(
+        Exists(touched.filter(source=OuterRef("id")))
+        | Exists(Claim.objects.filter(source=OuterRef("id")))
+        | Exists(Source.objects.filter(derives_from=OuterRef("id")))
+        | Exists(Import.objects.filter(source=OuterRef("id")))
+    )
+    event_ids = list(events.values_list("id", flat=True)[:_UNDO_RECORDS])
+    source_ids = list(sources.values_list("id", flat=True)[:UNDO_ROWS])
+    Event.objects.filter(id__in=event_ids).delete()
+    Source.objects.filter(id__in=source_ids).delete()
+    return bool(event_ids or source_ids)

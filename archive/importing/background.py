@@ -1,0 +1,48 @@
+"""Carry on the imports and undos that were begun in the admin, one batch at a time."""
+
+from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext as _
+
+from archive.curation.accounts import operator
+from archive.curation.importing import set_running
+from archive.curation.undoing import undo_some
+from archive.models import Import
+from archive.values.errors import Refused
+
+from .planning import Plan
+from .running import plan_again, step
+
+# The list in hand, so that its file is read once and not for every batch. It can always be made again.
+_plans: dict[tuple[object, ...], Plan] = {}
+
+
+def import_some() -> bool:
+    """Returns whether there was anything to do."""
+    batch = Import.objects.filter(finished_at=None, in_background=True).order_by("id").first()
+    if batch is None:
+        _plans.clear()
+        return False
+    try:
+        if batch.undone_by:
+            undo_some(batch.undone_by, batch.pk)
+        else:
+            step(batch.pk, _plan_of(batch))
+    except (InterfaceError, OperationalError):
+        raise  # The database is busy or away, and the worker will try again.
+    except Exception as error:
+        # Left to be tried again for ever, it would keep every other import waiting.
+        _plans.clear()
+        why = str(error) if isinstance(error, Refused) else _("Something went wrong. The server's log says what.")
+        set_running(operator(), batch.pk, in_background=False, stopped_because=why)
+        if not isinstance(error, Refused):
+            raise
+    return True
+
+
+def _plan_of(batch: Import) -> Plan:
+    key = batch.pk, batch.started_at
+    if key not in _plans:
+        _plans.clear()
+        _plans[key] = plan_again(batch, batch.started_by)
+    _plans[key].user = batch.started_by
+    return _plans[key]

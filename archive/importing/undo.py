@@ -1,0 +1,46 @@
+"""Undo an import: what it would take back and keep, and the work itself."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from archive.curation.undoing import Kept, begin_undo, must_keep, undo_some
+from archive.curation.writing import pause
+from archive.models import Import, User
+from archive.models.imports import RowResult, Stage
+
+from .reading import Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Undoing:
+    removed: int  # People whom the import added, and who go.
+    reverted: int  # People of earlier editions, whose proposed changes go.
+    kept: dict[str, Kept]
+
+    def kept_by_reason(self) -> dict[Kept, list[str]]:
+        groups = defaultdict(list)
+        for id_, reason in sorted(self.kept.items()):
+            groups[reason].append(id_)
+        return dict(groups)
+
+
+def foresee(batch: Import) -> Undoing:
+    kept = must_keep(batch.pk, batch.rows.all())
+    going = [result for id_, result in batch.rows.values_list("victim", "result") if id_ not in kept]
+    return Undoing(going.count(RowResult.CREATED), going.count(RowResult.UPDATED), kept)
+
+
+def kept_by(batch: Import) -> dict[str, Kept]:
+    return {id_: Kept(why) for id_, why in batch.rows.exclude(kept_because="").values_list("victim", "kept_because")}
+
+
+def undo(user: User, batch: Import, progress: Progress | None = None) -> Undoing:
+    """Killed midway, it is finished by calling it again."""
+    begin_undo(user, batch.pk)
+    created, updated = (batch.rows.filter(result=result) for result in (RowResult.CREATED, RowResult.UPDATED))
+    before = created.count(), updated.count()
+    while (now := undo_some(user, batch.pk)).stage is Stage.UNDOING:
+        if progress:
+            progress(now.done, now.total)
+        pause()
+    return Undoing(before[0] - created.count(), before[1] - updated.count(), kept_by(batch))
