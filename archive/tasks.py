@@ -12,6 +12,6 @@ from archive.importing.background import import_some
 
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
-    if worked := refresh_some() or continue_some():
+    if worked := refresh_some() or continue_some() or import_some():
         pause()
     return worked
