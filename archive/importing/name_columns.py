@@ -64,7 +64,8 @@ class NameColumns:
             try:
                 check_legible(text)
                 cell = read(text)
-                cell.names()
+                if cell.given and not any(map(str.isalpha, cell.given)):
+                    cell.names()  # Raises, and says why.
             except BadValue as error:
                 failed.append(feed)
                 complain(feed, text, error)

@@ -63,10 +63,15 @@ _AGE = re.compile(
 )
 
 
+def band_named(text: str) -> Age | None:
+    band = _BANDS.get(bare(text).removeprefix("a ").removeprefix("an "))
+    return Age(band=band) if band else None
+
+
 def read_age(text: str) -> Age:
     text = tidy(text)
-    if band := _BANDS.get(re.sub("^an? ", "", bare(text))):
-        return Age(band=band)
+    if band := band_named(text):
+        return band
     signs = _as_signs(text)
     about = bool(re.search(r"[~?]", signs))
     signs = re.sub(r"[~?]", "", signs).removesuffix(".")

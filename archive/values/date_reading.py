@@ -94,7 +94,7 @@ def _is_place(text: str, *, set_apart: bool) -> bool:
     first = tokens[0] or Token("")
     if first.kind == "month":
         return set_apart or len(words[0]) <= 3
-    return first.kind in ("", "filler", "weekday", "season") or (set_apart and len(words[0]) <= 2 and text[0].isupper())
+    return first.kind in ("", "filler", "weekday", "season") or (set_apart and len(words[0]) == 1 and text[0].isupper())
 
 
 def _read_or_absent(text: str, habits: Habits) -> DateCell:

@@ -136,6 +136,9 @@ def _vocabulary() -> dict[str, Token]:
     """Where a word has two meanings, the later one here wins."""
     both = ("wide", "abbreviated")
     months = _cldr("months", _MORE_LANGUAGES, ("wide",)) | _cldr("months", _LANGUAGES, both)
+    # CLDR has no prepositional case: "в марте".
+    russian = Locale.parse("ru").months["format"]["wide"]
+    months |= {bare(name)[:-1] + "е": str(number) for number, name in russian.items()}
     months |= {"mrz": "3", "fev": "2", "jul": "7", "фев": "2", "сен": "9", "ноя": "11", "agto": "8"}
     return (
         {name: Token("weekday", number) for name, number in _cldr("days", _LANGUAGES, both).items()}

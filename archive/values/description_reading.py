@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
-from .age_reading import read_age
+from .age_reading import band_named, read_age
 from .ages import Age
 from .base import NOT_KNOWN, Absent
 from .choices import Sex
 from .errors import BadValue
-from .name_words import DESCRIPTIONS, NO_NAME, SEX_LETTERS
+from .name_words import ALSO_SURNAMES, DESCRIPTIONS, NO_NAME, SEX_LETTERS
 from .phrases import bare
 from .placeholder_reading import UNKNOWN_PHRASES, absence
 
@@ -51,7 +51,8 @@ def _age(text: str) -> Age | None:
 
 
 def _piece(text: str, *, alone: bool) -> Description | None:
-    if text in SEX_LETTERS or (not alone and bare(text) in SEX_LETTERS):
+    # "(M.)" alone is an initial.
+    if text.lower() in SEX_LETTERS or (not alone and bare(text) in SEX_LETTERS):
         return Description(Sex(SEX_LETTERS[bare(text)]))
     words = bare(text).split()
     if not words:
@@ -61,14 +62,14 @@ def _piece(text: str, *, alone: bool) -> Description | None:
     people = int(words.pop(0)) if len(words) > 1 and words[0].isdecimal() and len(words[0]) < 7 else 1
     sex, age = "", None
     for word in words:
-        band = _age(word) if len(word) > 3 and not word.isdecimal() else None
+        band = band_named(word)
         if word in DESCRIPTIONS:
             sex = DESCRIPTIONS[word][0] or sex
         elif word in SEX_LETTERS and len(words) > 1:
             sex = SEX_LETTERS[word]
-        elif not (band and band.band):
+        elif not band:
             return None
-        age = band if band and band.band else age
+        age = band or age
     return Description(Sex(sex) if sex else None, age, max(people, 1))
 
 
@@ -83,9 +84,6 @@ def placeholder(text: str) -> tuple[Absent, Description] | None:
     if said_unknown and (not rest or rest.isdecimal()):
         return NOT_KNOWN, Description(people=int(rest) if rest and len(rest) < 7 and int(rest) else 1)
     found = _piece(rest, alone=True) if re.search(r"[^\W\d]{3}", rest) else None
-    # Man, Mann and Young are also names.
-    if found and (
-        said_unknown or text.islower() or found.people > 1 or (found.age and found.age.band and " " not in rest)
-    ):
+    if found and (said_unknown or text.islower() or (found != Description() and rest not in ALSO_SURNAMES)):
         return NOT_KNOWN, found
     return None

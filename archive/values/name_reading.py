@@ -21,6 +21,7 @@ _QUOTED = re.compile(r"""(?<!\w)(?:["“„«]([^"“”„«»]+)["”“»]|['
 _MARKED = re.compile(rf"(?:^|,? )(?:(?P<birth>{words.BIRTH_MARKERS})|{words.ALIAS_MARKERS}) (?P<name>.+)")
 _GAP = re.compile(r"(?<=\S)\s{2,}(?=\S)")
 _SIMPLE = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
+_TITLE_STARTS = {title.split()[0] for title in words.TITLES | words.RANKS | words.ONLY_WITH_A_STOP}
 _SURNAME_FIRST_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")
 
 
@@ -179,6 +180,8 @@ def _capitals_first(text: str) -> tuple[str, str] | None:
 
 
 def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
+    # Registers fill the place of a middle name that they lack.
+    text = re.sub(r" (?:0|\.+|_+|\\|--+)(?= )", "", text)
     if re.search(r"[\d@=<>{}|;]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)):
         raise BadValue(_("“%s” does not look like one person's name.") % text)
     pieces = [piece.strip() for piece in re.split("[,،]", text) if piece.strip()]
@@ -206,6 +209,8 @@ def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
 def _without_title(text: str, *, part: bool) -> tuple[str, str]:
     """The titles that the text begins with, and the rest. A married woman's title is left where it is."""
     parts, taken = text.split(), 0
+    if not parts or bare(parts[0]).partition(" ")[0] not in _TITLE_STARTS:
+        return "", text
     while True:
         for length in (3, 2, 1):
             title, left = bare(" ".join(parts[taken : taken + length])), len(parts) - taken - length
@@ -230,9 +235,8 @@ def _without_title(text: str, *, part: bool) -> tuple[str, str]:
 
 def _take_title(cell: NameCell, asides: list[str], habits: NameHabits) -> None:
     printed = f"{cell.given} {cell.family}".strip()
-    start = bare(cell.given)
-    wife = any(start == title or start.startswith(title + " ") for title in words.WIVES_TITLES)
-    if wife and asides and (" " in asides[0] or (habits.wives and cell.family)):
+    wife = asides and any(f"{bare(cell.given)} ".startswith(f"{title} ") for title in words.WIVES_TITLES)
+    if wife and (" " in asides[0] or (habits.wives and cell.family)):
         cell.others.insert(0, Name(recased(printed), "married"))
         cell.given = asides.pop(0)
         cell.own_name = " " in cell.given and bool(cell.family)

@@ -46,5 +46,6 @@ DESCRIPTIONS = vocabulary(
             Soldat, soldado, pessoa, pessoas, corpo, человек, солдат, труп, тело, شخص, جثة, شهيد, أشلاء, الهوية, الاسم""",
     }
 )
+ALSO_SURNAMES = phrases("Mann, Junge, Kind, Minor, Mineur, Menor, Maschio")
 # The letters that a column of sexes holds. "M" is male unless the same column shows it to be "mujer" or "mulher".
 SEX_LETTERS = vocabulary({"male": "m, м, ч, 男", "female": "f, w, ж, 女"})

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,14 +18,19 @@ def plain(text: str) -> str:
     """The text in lower case, without accents, in ASCII digits. Unlike `wording.fold`, it keeps punctuation."""
     if text.isascii():
         return text.lower()
-    characters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(map(_plain_character, text))
+
+
+@lru_cache(maxsize=8192)
+def _plain_character(character: str) -> str:
     return "".join(
         str(unicodedata.decimal(each)) if each.isdecimal() else each
-        for each in characters
+        for each in unicodedata.normalize("NFKD", character.casefold())
         if unicodedata.category(each) not in ("Mn", "Cf")
     ).translate(_SAME)
 
 
+@lru_cache(maxsize=32_768)
 def bare(text: str) -> str:
     """The plain words and numbers of a text, with single spaces."""
     return " ".join(re.findall(r"[^\W\d_]+|\d+", plain(text)))
