@@ -4,12 +4,13 @@ from django.urls import path
 
 from archive.admin.site import site as desk
 from memorial.api.routes import api
-from memorial.pages import service, views
+from memorial.pages import portraits, service, views
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("people/", views.people, name="people"),
     path("people/<str:person_id>/", views.person, name="person"),
+    path("people/<str:person_id>/portraits/<str:image_id>/<int:width>.jpg", portraits.portrait, name="portrait"),
     path("events/", views.events, name="events"),
     path("events/<str:event_id>/", views.event, name="event"),
     path("sources/<str:source_id>/", views.source, name="source"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.utils.translation import gettext as _
 
 from archive.curation import reviewing
@@ -121,6 +121,8 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
     record = Record.of(kind, record_id)
     if not (field := OwnField.registry().of(record.subject.about).get(key)):
         raise Http404
+    if field.type == "portrait":
+        return HttpResponseRedirect(address("portrait_add", record_id))
 
     def save(form: OneFactForm) -> HttpResponse:
         with writing(request.user, Ability.PROPOSE):
@@ -138,6 +140,8 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
 def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     claims, record = claim_and_record(claim_id)
     seen, ((_id, old),) = record.seen, statements_of(claims)
+    if old.field.type == "portrait":
+        return HttpResponseRedirect(address("portrait_correct", claim_id))
     line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
     initial = {input_name("value", part): text for part, text in typed_out(old.value).items()}
     if line.source:

@@ -29,6 +29,8 @@ _VERBS = {
     Action.BASIS_RECORDED: gettext_lazy("recorded the basis for naming them"),
     Action.CONSENT_RECORDED: gettext_lazy("recorded their consent"),
     Action.CONSENT_ENDED: gettext_lazy("recorded that they no longer consent"),
+    Action.PORTRAIT_CONSENT_RECORDED: gettext_lazy("recorded consent to showing"),
+    Action.PORTRAIT_CONSENT_ENDED: gettext_lazy("recorded that there is no consent to showing"),
     Action.WAIT_PASSED: gettext_lazy("recorded that the waiting period has passed"),
     Action.HELD: gettext_lazy("placed a hold"),
     Action.HOLD_LIFTED: gettext_lazy("lifted a hold"),

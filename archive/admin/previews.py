@@ -11,7 +11,7 @@ from memorial.pages.person import person_context
 from memorial.pages.views import event_page_context
 
 from .records import Record
-from .views import DeskRequest, page, screen
+from .views import DeskRequest, address, page, screen
 
 
 @page("preview/<str:kind>/<str:record_id>/", "preview", Ability.PROPOSE)
@@ -21,7 +21,7 @@ def preview(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
     if kind == "event":
         context = event_page_context(request, site, *preview_event(record_id, accepting=accepting))
     elif built := preview_person(record_id, accepting=accepting):
-        context = person_context(*built)
+        context = person_context(*built, lambda _person, image, width: address("portrait_image", image, width))
     else:
         refusal = _("A page needs a name, or a source’s word that it is not known, and what happened to the person.")
         about = {"title": _("There is no page to show yet"), "refusal": refusal, "record": record}

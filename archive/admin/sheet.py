@@ -15,6 +15,7 @@ from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, confl
 from archive.values.texts import EventLink
 
 from .history import told
+from .portrait_standing import Standing, standings
 from .records import Record
 
 HISTORY_SHOWN = 200
@@ -35,6 +36,7 @@ class Line:
     tone: str = ""
     agreeing: int = 0  # Independent sources, with this one.
     actions: list[tuple[str, str]] = field(default_factory=list)
+    portrait: Standing | None = None
 
     @property
     def stands(self) -> bool:
@@ -94,6 +96,9 @@ def lines_of(record: Record, user: User) -> list[Line]:
         lines.append(
             Line(statement, text, source, wording, row.reason, str(row.entered_by), bool(row.source.retracted_at))
         )
+    portraits = standings(record.id, statements, user)
+    for line in lines:
+        line.portrait = portraits.get(line.statement.id)
     _weigh(lines, user)
     return lines
 
@@ -138,7 +143,7 @@ def _weigh(lines: list[Line], user: User) -> None:
 
 def _reviewers_actions(line: Line) -> list[tuple[str, str]]:
     claim = line.statement
-    actions = [("dispute", _("Dispute"))] if claim.state != ClaimState.DISPUTED else []
+    actions = [("dispute", _("Dispute"))] if claim.state != ClaimState.DISPUTED and not line.portrait else []
     actions.append(("reject", _("Reject")))
     if claim.field.privacy is not Privacy.NEVER and claim.field.key != "outcome":
         actions.append(("show", _("Show publicly")) if line.private else ("hide", _("Keep private")))

@@ -20,6 +20,7 @@ ROUTE_MODULES = (
     "annotating",
     "bulk",
     "pickers",
+    "portraits",
     "previews",
     "configuring",
 )

@@ -13,6 +13,7 @@ from archive.values.names import Name
 from archive.values.settling import Citation
 from archive.values.texts import EventLink, Line, Paragraph
 
+from .portrait import add_the_portrait
 from .sources import Sources
 
 
@@ -77,6 +78,7 @@ def _add_adults(town: _Town) -> None:
             "cause", Paragraph("She went back into the hall for the last of her class."), Citation(town.sources.witness)
         ),
     )
+    add_the_portrait(town.user, ines, town.family)
     set_shown(town.user, Claim.objects.filter(victim=ines, field="cause"), True)
     samir = town.at_the_school(
         Name("Samir Darwazi", sort_form="Darwazi, Samir"),

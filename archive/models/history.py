@@ -28,6 +28,8 @@ class Action(StrEnum):
     BASIS_RECORDED = "basis-recorded"
     CONSENT_RECORDED = "consent-recorded"
     CONSENT_ENDED = "consent-ended"
+    PORTRAIT_CONSENT_RECORDED = "portrait-consent-recorded"
+    PORTRAIT_CONSENT_ENDED = "portrait-consent-ended"
     WAIT_PASSED = "wait-passed"
     HELD = "held"
     HOLD_LIFTED = "hold-lifted"

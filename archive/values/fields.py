@@ -18,6 +18,7 @@ from .dates import Date, Period
 from .edtf import number_of
 from .errors import BadValue
 from .names import Name
+from .portraits import Portrait
 from .texts import EventLink, Line, Moment, Paragraph
 from .wording import tidy
 
@@ -54,6 +55,7 @@ VALUE_TYPES: Mapping[str, type[Value]] = {
     "group-age": GroupAge,
     "count": Headcount,
     "moment": Moment,
+    "portrait": Portrait,
 }
 
 
@@ -91,7 +93,7 @@ class Field:
         """The value as it is fit to be kept in this field, or BadValue."""
         if isinstance(value, Absent):
             # An outcome that nobody knows is "not established", and the gate depends on there being one.
-            if self.type in ("outcome", "event", "toll", "group-age", "moment", "count"):
+            if self.type in ("outcome", "event", "toll", "group-age", "moment", "count", "portrait"):
                 raise BadValue(gettext("%s cannot be recorded as not known or withheld.") % self.label)
         elif type(value) is not VALUE_TYPES[self.type]:
             raise BadValue(gettext("%s does not take that kind of value.") % self.label)
@@ -121,6 +123,7 @@ PERSON_FIELDS = (
     Field("sex", _("Sex"), "sex"),
     Field("home", _("Home"), "line"),
     Field("occupation", _("Work"), "line", many=True),
+    Field("portrait", _("Portrait"), "portrait", many=True),
     Field("story", _("Life story"), "paragraph", many=True),
     Field("tribute", _("Words of remembrance"), "paragraph", many=True),
     Field("cause", _("Circumstances"), "paragraph", many=True, privacy=Privacy.PRIVATE),

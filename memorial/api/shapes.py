@@ -15,7 +15,9 @@ from archive.public.documents import (
     SourceDocument,
 )
 from archive.values.ages import Age
+from archive.values.portraits import Portrait
 from memorial.pages.citing import Reference, text_of
+from memorial.pages.portraits import public_address
 
 
 class Citation(TypedDict):
@@ -27,6 +29,12 @@ class Citation(TypedDict):
     says: NotRequired[str]
 
 
+class Image(TypedDict):
+    url: str
+    width: int
+    height: int
+
+
 class Fact(TypedDict):
     field: str
     value: str | int | None
@@ -35,6 +43,7 @@ class Fact(TypedDict):
     citations: list[Citation]
     detail: NotRequired[dict[str, str]]
     label: NotRequired[str]
+    images: NotRequired[list[Image]]  # A portrait's sizes, the smallest first.
 
 
 class Source(TypedDict):
@@ -95,7 +104,7 @@ def _record(document: FactsDocument, folder: str, bundle: Bundle, invented: bool
     record: Record = {
         "id": document.id,
         "url": f"{settings.MEMORIAL_URL}/{folder}/{document.id}/",
-        "facts": [_fact(fact, bundle) for fact in document.facts],
+        "facts": [_fact(fact, bundle, document.id) for fact in document.facts],
         "sources": [source_json(bundle.sources[id_]) for id_ in document.source_ids()],
         "tags": list(document.tags),
         "reviewed": document.reviewed or None,
@@ -105,7 +114,7 @@ def _record(document: FactsDocument, folder: str, bundle: Bundle, invented: bool
     return record
 
 
-def _fact(fact: PublicFact, bundle: Bundle) -> Fact:
+def _fact(fact: PublicFact, bundle: Bundle, record_id: str) -> Fact:
     value = fact.value.typed()
     years = value.whole_years if isinstance(value, Age) else None
     shaped: Fact = {
@@ -119,6 +128,11 @@ def _fact(fact: PublicFact, bundle: Bundle) -> Fact:
         shaped["detail"] = fact.value.detail
     if fact.label:
         shaped["label"] = fact.label
+    if isinstance(value, Portrait):
+        shaped["images"] = [
+            Image(url=settings.MEMORIAL_URL + public_address(record_id, value.image_id, w), width=w, height=h)
+            for w, h in value.sizes
+        ]
     return shaped
 
 

@@ -13,12 +13,13 @@ from archive.values.names import NAME_KINDS, Name
 
 from .citing import Cited, Notes, Row, label_of, row
 from .lives import life_line, name_or_absence
+from .portraits import Address, figures, public_address
 
 # Fields with a place of their own on the page. Every other field is a row, in the order of the registry.
-_ELSEWHERE = frozenset({"name", "outcome", "event", "story", "tribute", "cause"})
+_ELSEWHERE = frozenset({"name", "outcome", "event", "portrait", "story", "tribute", "cause"})
 
 
-def person_context(person: PersonDocument, bundle: Bundle) -> dict[str, Any]:
+def person_context(person: PersonDocument, bundle: Bundle, image_address: Address = public_address) -> dict[str, Any]:
     """The order of the keys is the order of the page, and so of the sources' numbers."""
     notes = Notes(bundle, About.PERSON)
     leading, *other_names = person.facts_of("name")
@@ -26,6 +27,7 @@ def person_context(person: PersonDocument, bundle: Bundle) -> dict[str, Any]:
         "person": person,
         "name": notes.cite(leading, name_or_absence(person), leading.value.detail.get("pronunciation", "")),
         "life_line": life_line(person),
+        "portraits": figures(person, notes, image_address),
         "story": notes.cite_all(_present(person, "story")),
         "tributes": [notes.cite(fact, aside=_speaker(fact)) for fact in _present(person, "tribute")],
         "rows": _name_rows(other_names, notes) + _fact_rows(person, notes),

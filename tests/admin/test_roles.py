@@ -13,6 +13,7 @@ from archive.models import Claim, HistoryEntry, Hold, Role, Tag
 from archive.values.fields import About
 from tests.admin.conftest import Moderator
 from tests.conftest import make_user
+from tests.images import propose_portrait
 from tests.making import an_event, draft, them
 
 RANKS = ("anyone", *Role.values)
@@ -43,6 +44,11 @@ CASES = {
     "person_hold": (REVIEWER, "PERSON"),
     "person_consent": (REVIEWER, "PERSON"),
     "person_wait": (REVIEWER, "PERSON"),
+    "portrait_add": (CONTRIBUTOR, "PERSON"),
+    "portrait_correct": (CONTRIBUTOR, "PORTRAIT"),
+    "portrait_image": (CONTRIBUTOR, "IMAGE", "60"),
+    "portrait_original": (CONTRIBUTOR, "IMAGE"),
+    "portrait_consent": (REVIEWER, "IMAGE"),
     "hold_lift": (REVIEWER, "HOLD"),
     "claim_correct": (CONTRIBUTOR, "CLAIM"),
     "claim_accept": (REVIEWER, "CLAIM"),
@@ -89,6 +95,8 @@ def things(source):
         "EVENT": event.id,
         "SOURCE": source.id,
         "CLAIM": Claim.objects.get(victim=person, field="name").id,
+        "PORTRAIT": (portrait := propose_portrait(person, source)),
+        "IMAGE": Claim.objects.get(id=portrait).value,
         "HOLD": Hold.objects.get().id,
         "TAG": Tag.objects.get().id,
         "BULK": bulk_reviews.prepare(operator(), them(person), publishing=True).id,

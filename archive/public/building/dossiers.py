@@ -13,7 +13,7 @@ import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from archive.models import Claim, Event, Hold, OwnField, Source, State, TaggedEvent, TaggedVictim, Victim
+from archive.models import Claim, Event, Hold, OwnField, PortraitImage, Source, State, TaggedEvent, TaggedVictim, Victim
 from archive.values.base import Value
 from archive.values.fields import About, restore
 from archive.values.settling import OPEN, Citation, Statement
@@ -35,6 +35,8 @@ class PersonDossier(Dossier):
     wait_passed: bool
     entered_on: datetime.date
     held: bool = False
+    # For each of their images: whether the family agrees to it, or None if nobody has said.
+    image_consents: dict[str, bool | None] = field(default_factory=dict)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -107,6 +109,9 @@ def load_people(ids: Collection[str]) -> list[PersonDossier]:
     _fill(dossiers, About.PERSON)
     for victim_id in Hold.objects.filter(victim__in=ids, lifted_at=None).values_list("victim", flat=True):
         dossiers[victim_id].held = True
+    images = PortraitImage.objects.filter(victim__in=ids)
+    for victim_id, image_id, consent in images.values_list("victim", "id", "consent"):
+        dossiers[victim_id].image_consents[image_id] = consent
     return list(dossiers.values())
 
 

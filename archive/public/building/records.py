@@ -10,10 +10,12 @@ from archive.values.choices import DIED
 from archive.values.counts import Toll
 from archive.values.fields import DEATH_FIELDS, EVENT_FIELDS, PERSON_FIELDS
 from archive.values.names import Name
+from archive.values.portraits import Portrait
 from archive.values.settling import Fact, Statement, settle
 
 from ..documents import EventDocument, PersonDocument, PublicCitation, PublicFact, PublicValue, SourceDocument
 from .dossiers import Dossier, EventDossier, PersonDossier, Surroundings
+from .portraits import without_withheld_portraits
 from .rules import may_show, obstacles
 
 _PERSON_ORDER = {field.key: place for place, field in enumerate(PERSON_FIELDS)}
@@ -30,6 +32,7 @@ def build_person(person: PersonDossier, around: Surroundings) -> PersonDocument 
 def describe_person(person: PersonDossier, around: Surroundings) -> PersonDocument:
     """What the person's record would hold if they were shown."""
     facts = _allowed_facts(person, around, _PERSON_ORDER)
+    facts = without_withheld_portraits(person, facts)
     if not any(fact.value == DIED and not fact.disputed for fact in facts):
         # The missing and the disappeared are never shown as dead, whatever else a source says.
         facts = [fact for fact in facts if fact.field.key not in DEATH_FIELDS]
@@ -94,7 +97,7 @@ def _last_reviewed(facts: list[Fact]) -> str:
 
 
 def _copy_value(type_name: str, value: Value) -> PublicValue:
-    text, detail = value.store()
+    text, detail = (value.for_readers() if isinstance(value, Portrait) else value).store()
     return PublicValue(type_name, text, dict(detail))
 
 

@@ -3,6 +3,7 @@
 from .events import Remembered, event, event_page, events_by_id, find_events, parts_of, remembered
 from .lookups import Listing, NotPublic, NotShown, bundle_for
 from .people import People, every_person, person
+from .portraits import portrait_image
 from .site import Site, site
 from .sources import events_citing, source, source_page
 
@@ -22,6 +23,7 @@ __all__ = [
     "find_events",
     "parts_of",
     "person",
+    "portrait_image",
     "remembered",
     "site",
     "source",

@@ -1,0 +1,130 @@
+"""Portraits at the desk: adding and correcting one, recording consent, and the images that only moderators see."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+from archive.curation import portraits, reviewing
+from archive.curation.recording import Says
+from archive.curation.writing import writing
+from archive.models import Ability, PortraitImage, PortraitSize
+from archive.preservation.files import read_stored
+from archive.public.building.dossiers import load_people
+from archive.public.building.portraits import stage_of_life
+from archive.values.portraits import Portrait
+
+from .claims import claim_and_record
+from .forms.inputs import reason
+from .forms.portraits import PortraitForm
+from .records import Record, act, unchanged
+from .sheet import lines_of
+from .views import DeskRequest, bound, done, form_screen, page
+
+_ANCHOR = "#field-portrait"
+
+
+def _stage(record: Record) -> str:
+    return stage_of_life(load_people([record.id])[0])
+
+
+@page("people/<str:person_id>/portrait/", "portrait_add", Ability.PROPOSE)
+def add(request: DeskRequest, person_id: str) -> HttpResponse:
+    record, user = Record.person(person_id), request.user
+
+    def save(form: PortraitForm) -> HttpResponse | None:
+        if form.ready is None:
+            return None
+        with writing(user, Ability.PROPOSE):
+            claim_id = portraits.add_portrait(user, person_id, form.ready, form.caption(), form.citation())
+            accepted = reviewing.review_own(user, [claim_id]).changed
+        message = _("Saved.") if accepted else _("Saved. The portrait waits for another moderator.")
+        return done(request, message, record.url + _ANCHOR)
+
+    # A picture seldom comes from the source that was last read, so that one is not carried over.
+    initial = {"how": "picked", "source": request.GET["source"]} if request.GET.get("source") else {"how": "new"}
+    form = bound(request, PortraitForm, user=user, stage=_stage(record), initial=initial)
+    context = {"title": _("Add a portrait"), "record": record, "back": record.url}
+    return form_screen(request, form, save, context, "records/portrait_form")
+
+
+@page("facts/<int:claim_id>/caption/", "portrait_correct", Ability.PROPOSE)
+def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
+    _claims, record = claim_and_record(claim_id)
+    seen, line = record.seen, next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
+    old, cited = line.statement.value, line.statement.citation
+    if not isinstance(old, Portrait):
+        raise Http404
+
+    def save(form: PortraitForm) -> HttpResponse:
+        with unchanged(request, record):
+            value = replace(old, caption=form.caption())
+            says = Says("portrait", value, form.citation(), corrects=claim_id, reason=form.cleaned_data["reason"])
+            accepted = reviewing.propose_and_review(request.user, [(record.subject, says)]).changed
+        message = _("Corrected.") if accepted else _("Saved. The correction waits for another moderator.")
+        return done(request, message, record.url + _ANCHOR)
+
+    initial = {name: getattr(cited, name) for name in ("locator", "quotation", "attributed_to")}
+    form = bound(
+        request,
+        PortraitForm,
+        user=request.user,
+        stage=_stage(record),
+        correcting=old.caption,
+        initial={**initial, "source": cited.source_id} if line.source else {},
+    )
+    context = {"title": _("Correct a portrait’s words"), "record": record, "back": record.url, "seen": seen}
+    return form_screen(request, form, save, {**context, "line": line}, "records/portrait_form")
+
+
+@page("portraits/<str:image_id>/consent/", "portrait_consent", Ability.REVIEW)
+def consent(request: DeskRequest, image_id: str) -> HttpResponse:
+    image = get_object_or_404(PortraitImage, id=image_id)
+    record, theirs = Record.person(image.victim_id), PortraitImage.objects.filter(victim=image.victim_id)
+
+    def do(data: dict[str, Any]) -> str:
+        images = theirs if data["given"] == "none" else theirs.filter(id=image_id)
+        portraits.record_portrait_consent(request.user, images, data["given"] == "yes", data["how"])
+        return _("Recorded.")
+
+    answers = [("yes", _("They agree to this picture being shown")), ("no", _("They do not, or no longer"))]
+    if theirs.count() > 1:
+        answers.append(("none", _("They want none of this person’s pictures shown")))
+    lines = [each for each in lines_of(record, request.user) if each.portrait and each.portrait.image_id == image_id]
+    context = {
+        "title": _("Record consent for a portrait"),
+        "explanation": _(
+            "Ask a parent, a guardian or the closest family, or the person themselves if they are living and now an "
+            "adult. Consent is for this picture alone. If it ends, the picture leaves the public page at once."
+        ),
+        "line": max(lines, key=lambda each: each.stands, default=None),
+        "anchor": _ANCHOR,
+        "whatever_changed": request.POST.get("given") in ("no", "none"),
+    }
+    return act(
+        request,
+        record,
+        do,
+        context,
+        given=forms.ChoiceField(label=_("What did they say?"), choices=answers, widget=forms.RadioSelect),
+        how=reason(_("Who told you, how and when?")),
+    )
+
+
+@page("portraits/<str:image_id>/<int:width>.jpg", "portrait_image", Ability.PROPOSE)
+def image(request: DeskRequest, image_id: str, width: int) -> HttpResponse:
+    """For thumbnails and previews, whether or not the public may see it."""
+    size = get_object_or_404(PortraitSize.objects.select_related("file"), image=image_id, width=width)
+    return HttpResponse(read_stored(size.file), content_type="image/jpeg")
+
+
+@page("portraits/<str:image_id>/original/", "portrait_original", Ability.PROPOSE)
+def original(request: DeskRequest, image_id: str) -> HttpResponse:
+    found = get_object_or_404(PortraitImage, id=image_id)
+    response = HttpResponse(portraits.original_of(request.user, found), content_type="application/octet-stream")
+    response["Content-Disposition"] = str(content_disposition_header(True, f"portrait-{found.id}.{found.extension}"))
+    return response
