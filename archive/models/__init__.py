@@ -1,5 +1,6 @@
 """The tables, one file to a concept. Only `archive.curation` writes to them."""
 
+from .account_links import AccountLink
 from .accounts import Ability, Role, User
 from .bulk_reviews import BulkItem, BulkReview
 from .claims import Claim
@@ -9,9 +10,11 @@ from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload
 from .labels import LabelWord, PersonLabel
 from .own_fields import OwnField
+from .portraits import PortraitImage, PortraitSize
 from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSource, PublicWord
 from .revision import Revision
 from .settings import ArchiveSettings
+from .signing_in import RecoveryCode, WrongTries
 from .sources import Source, SourceKind
 from .states import State
 from .tags import Tag, TaggedEvent, TaggedVictim
@@ -19,6 +22,7 @@ from .victims import Basis, Hold, Victim
 
 __all__ = [
     "Ability",
+    "AccountLink",
     "Action",
     "ArchiveSettings",
     "Basis",
@@ -35,12 +39,15 @@ __all__ = [
     "LabelWord",
     "OwnField",
     "PersonLabel",
+    "PortraitImage",
+    "PortraitSize",
     "PublicCitation",
     "PublicEvent",
     "PublicPart",
     "PublicPerson",
     "PublicSource",
     "PublicWord",
+    "RecoveryCode",
     "Revision",
     "Role",
     "Source",
@@ -53,4 +60,5 @@ __all__ = [
     "Upload",
     "User",
     "Victim",
+    "WrongTries",
 ]

@@ -8,6 +8,7 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from .columns import one_of
@@ -51,6 +52,8 @@ class User(AbstractBaseUser):
     # The built-in account that commands act as. Nobody can sign in to it.
     is_operator = models.BooleanField(default=False, editable=False)
     joined_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Raising it ends every session that the account has.
+    session_number = models.PositiveIntegerField(default=0, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "username"
@@ -69,6 +72,9 @@ class User(AbstractBaseUser):
         if not self.is_active:
             return False
         return self.sees_confidential if ability is Ability.SEE_CONFIDENTIAL else ability in _ABILITIES[self.role]
+
+    def get_session_auth_hash(self) -> str:
+        return salted_hmac("archive.session", f"{self.session_number}:{self.password}", algorithm="sha256").hexdigest()
 
     @property
     def is_staff(self) -> bool:

@@ -17,6 +17,7 @@ class ArchiveSettings(models.Model):
     languages = models.CharField(_("languages"), max_length=200, default="en")  # Codes, with commas between.
     waiting_days = models.PositiveSmallIntegerField(_("waiting period, in days"), default=14)
     second_review = models.BooleanField(_("every fact needs a second person's review"), default=False)
+    two_factor_required = models.BooleanField(_("everyone must use two-factor sign-in"), default=False)
     # True for the example, whose every page says so.
     invented = models.BooleanField(default=False, editable=False)
 
