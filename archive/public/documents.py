@@ -71,6 +71,8 @@ class FactsDocument(Document, frozen=True):
 
 
 class PersonDocument(FactsDocument, frozen=True):
+    listed_under: tuple[str, ...] = ()  # Their events, and the events that those are part of.
+
     def names(self) -> list[Name]:
         """The leading name comes first. Someone unnamed has none."""
         return [name for fact in self.facts_of("name") if isinstance(name := fact.value.typed(), Name)]

@@ -38,7 +38,7 @@ class Problem(TypedDict):
 
 
 # The interactive docs page is off, because it loads its scripts from another host.
-api = NinjaAPI(title="Memorial", version="1", docs_url=None, urls_namespace="api")
+api = NinjaAPI(title="Memorial", version="1", docs_url=None, docs_decorator=outlet, urls_namespace="api")
 api.add_decorator(outlet, mode="view")
 _ABSENT = {404: Problem, 410: Problem}
 

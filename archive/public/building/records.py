@@ -14,7 +14,7 @@ from archive.values.portraits import Portrait
 from archive.values.settling import Fact, Statement, settle
 
 from ..documents import EventDocument, PersonDocument, PublicCitation, PublicFact, PublicValue, SourceDocument
-from .dossiers import Dossier, EventDossier, PersonDossier, Surroundings
+from .dossiers import Dossier, EventDossier, PersonDossier, Surroundings, linked_event_ids
 from .portraits import without_withheld_portraits
 from .rules import may_show, obstacles
 
@@ -36,9 +36,11 @@ def describe_person(person: PersonDossier, around: Surroundings) -> PersonDocume
     if not any(fact.value == DIED and not fact.disputed for fact in facts):
         # The missing and the disappeared are never shown as dead, whatever else a source says.
         facts = [fact for fact in facts if fact.field.key not in DEATH_FIELDS]
+    events = linked_event_ids(fact.statements[0] for fact in facts)
     return PersonDocument(
         id=person.id,
         facts=tuple(_copy_fact(fact, around) for fact in facts),
+        listed_under=tuple(sorted({each for event in events for each in around.published_events[event]})),
         tags=tuple(person.public_tags),
         reviewed=_last_reviewed(facts),
     )

@@ -24,7 +24,7 @@ from archive.values.names import SORT_KEY_LIMIT
 from archive.values.wording import fold
 
 from ..documents import PersonDocument
-from .dossiers import PersonDossier, Surroundings, load_events, load_surroundings
+from .dossiers import PersonDossier, load_events, load_surroundings
 from .records import build_event, build_person, build_source
 
 # After every name, in any script.
@@ -51,7 +51,7 @@ class Rebuild:
 
     def people(self, dossiers: Sequence[PersonDossier]) -> None:
         rows = PublicPerson.objects.filter(id__in=[each.id for each in dossiers]).values_list("id", "document", "stale")
-        # A stale record's links may be out of date even where its document is not.
+        # A stale record is replaced even if it comes out the same.
         before = {id_: "" if stale else document for id_, document, stale in rows}
         published = [each for each in dossiers if each.state == State.PUBLISHED]
         if not before and not published:
@@ -66,9 +66,9 @@ class Rebuild:
             citations.delete()
             PublicPart.objects.filter(person__in=outdated).delete()
             PublicWord.objects.filter(person__in=outdated).delete()
-        self._insert_people([built[id_] for id_ in changed], encoded, around)
+        self._insert_people([built[id_] for id_ in changed], encoded)
 
-    def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str], around: Surroundings) -> None:
+    def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str]) -> None:
         records, parts, citations, words = [], [], [], []
         for person in people:
             names = person.names()
@@ -83,8 +83,7 @@ class Rebuild:
                     person.headcount(),
                 )
             )
-            events = {each for event in person.event_ids() for each in around.published_events[event]}
-            parts += [(person.id, event, key) for event in events]
+            parts += [(person.id, event, key) for event in person.listed_under]
             citations += [(person.id, source, key) for source in person.source_ids()]
             words += [(person.id, word) for word in {word for name in names for word in name.search_words()}]
         columns = ("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year", "people")

@@ -1,0 +1,179 @@
+import html
+import re
+
+import pytest
+from django.db import OperationalError
+
+from archive.curation.configuring import change_settings
+from archive.curation.reviewing import dispute, set_shown
+from archive.curation.sources import SourceDetails, add_source
+from archive.models import Claim
+from archive.public import reading
+from archive.values.base import NOT_KNOWN, WITHHELD
+from archive.values.names import Name
+from archive.values.settling import Citation
+from memorial.pages import views
+from tests.making import add_claim, add_fact, an_event, claims, draft, published
+
+
+def words(response):
+    """What a reader reads, without the small numbers."""
+    text = re.sub(r"<sup.*?</sup>|</?(bdi|span|a|cite|q)\b[^>]*>|[\u2068\u2069]", "", response.text)
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", text)).split())
+
+
+def names(response):
+    return re.findall(r'<li><a href="/people/\w+/"[^>]*>([^<]+)', response.text)
+
+
+def test_a_reader_finds_a_person_from_the_home_page_the_names_the_event_the_source_and_a_search(client, source):
+    event = an_event()
+    person = published(source, "Józefa Kalinar", event=event)
+    for address in ("/", "/people/", f"/events/{event.id}/", f"/sources/{source.id}/", "/search/?q=KALINAR+joz"):
+        assert f'href="/people/{person}/"' in client.get(address).text, address
+    for address in ("/", "/events/", "/search/?q=harbour+fire", f"/people/{person}/"):
+        assert f'href="/events/{event.id}/"' in client.get(address).text, address
+
+
+def test_the_life_comes_before_the_death_and_the_circumstances_are_folded_away(client, source, reviewer):
+    person = published(
+        source, story="She sang.", born="March 1961", died="11 November 1994", age="33", cause="In the hall."
+    )
+    set_shown(reviewer, Claim.objects.filter(field="cause"), True)
+    response = client.get(f"/people/{person}/")
+    order = [
+        "1961 – 1994",
+        "She sang.",
+        "Born March 1961",
+        "Died 11 November 1994, aged 33",
+        "What happened",
+        "Sources",
+    ]
+    places = [words(response).index(each) for each in order]
+    assert places == sorted(places)
+    assert re.search(r"<details><summary>Read about the circumstances</summary>\s*<p[^>]*>In the hall", response.text)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "line"),
+    [
+        ("disappeared", "Born 1950 · Disappeared 1976"),
+        ("missing", "Born 1950 · Went missing 1976"),
+        ("not-established", "Born 1950 · Fate not established"),
+    ],
+)
+def test_someone_not_known_to_be_dead_has_no_closed_span_of_years(client, source, outcome, line):
+    person = published(source, outcome=outcome, born="1950", disappeared="1976", died="1977")
+    for address in (f"/people/{person}/", "/people/"):
+        text = words(client.get(address))
+        assert line in text
+        assert not re.search("1977|–|[Dd]ied", text)
+
+
+def test_disputed_values_stand_together_and_out_of_the_heading(client, source, other_source, reviewer):
+    person = published(source, born="1953", died="1994")
+    dispute(reviewer, claims(add_claim(person, other_source, "born", "1954")))
+    text = words(client.get(f"/people/{person}/"))
+    assert "Born 1953 or 1954 (sources differ)" in text
+    assert "Ines Valderrey Died 1994" in text
+
+
+@pytest.mark.parametrize(("name", "heading"), [(NOT_KNOWN, "is not known"), (WITHHELD, "is withheld")])
+def test_someone_unnamed_has_a_page_that_says_why(client, source, name, heading):
+    assert f"A person whose name {heading}</h1>" in client.get(f"/people/{published(source, name)}/").text
+
+
+def test_a_name_carries_its_language_and_direction(client, source):
+    person = published(source, Name("سمير دروزي", language="ar"))
+    assert '<h1 lang="ar" dir="auto">سمير دروزي</h1>' in client.get(f"/people/{person}/").text
+
+
+def test_what_people_typed_stays_text(client, administrator):
+    typed = '<script>alert("x")</script>'
+    source = add_source(administrator, SourceDetails(typed, author=typed, publisher=typed))
+    event = an_event(source, title=typed, account=typed, place=typed)
+    cited = Citation(source.id, typed, typed, typed)
+    person = published(cited, Name(typed, pronunciation=typed), event=event, story=typed, tribute=typed, home=typed)
+    change_settings(administrator, dict.fromkeys(("name", "introduction", "method", "contact", "support"), typed))
+    for address in (
+        "/",
+        "/about/",
+        f"/people/{person}/",
+        f"/events/{event.id}/",
+        f"/sources/{source.id}/",
+        f"/search/?q={typed}",
+    ):
+        text = client.get(address).text
+        assert "&lt;script&gt;" in text
+        assert "<script" not in text
+
+
+@pytest.mark.parametrize("start", ["/people/", "event", "source"])
+def test_paging_through_the_names_meets_everyone_once_in_order_and_leads_back(client, source, monkeypatch, start):
+    monkeypatch.setattr(views, "NAMES_PER_PAGE", 2)
+    event, everyone = an_event(), ["Ábrel", "abrel Cota", "Pell", "Pell", "Pell", "Яна", "温白露"]
+    for name in reversed(everyone):
+        published(source, name, event=event)
+    start = {"event": f"/events/{event.id}/", "source": f"/sources/{source.id}/"}.get(start, start)
+    pages = [client.get(start)]
+    while onward := re.search(r'href="(\S+)#names" rel="next"', pages[-1].text):
+        pages.append(client.get(start + onward[1]))
+    assert [name for page in pages for name in names(page)] == everyone
+    back = re.search(r'href="(\S+)#names" rel="prev"', pages[-1].text)[1]
+    assert names(client.get(start + back)) == names(pages[-2])
+    assert re.findall(r'\?letter=[^"]+"[^>]*>(.)<', pages[0].text) == ["A", "P", "Я"]
+    assert names(client.get(start, {"letter": "Я"})) == ["Яна", "温白露"]
+
+
+def test_search_puts_whole_words_first_and_finds_other_names(client, source):
+    published(source, "Anabel Aard")
+    add_fact(published(source, "Wen Bailu"), source, "name", "Ana D’Arvel")
+    assert names(client.get("/search/?q=ana")) == ["Wen Bailu", "Anabel Aard"]
+    assert names(client.get("/search/?q=darvel")) == names(client.get("/search/?q=arvel")) == ["Wen Bailu"]
+
+
+def test_a_search_that_finds_nobody_is_answered_kindly(client, db):
+    assert "We could not find that name. The archive is incomplete" in client.get("/search/?q=nobody").text
+
+
+@pytest.mark.parametrize("text", ["%00", "%25", "'", "%ED%A0%80", "9" * 30, "-1", "²", "a+" * 3000])
+def test_odd_parameters_and_ids_never_break_a_page(client, source, text):
+    published(source)
+    query = "&".join(f"{name}={text}" for name in ("q", "page", "after", "before", "letter", "event"))
+    for address in ("/search/", "/people/", "/events/", f"/sources/{source.id}/", "/api/v1/people/"):
+        assert client.get(f"{address}?{query}").status_code == 200
+    for folder in ("people", "events", "sources", "api/v1/people"):
+        assert client.get(f"/{folder}/{text}/").status_code == 404
+
+
+def test_a_draft_looks_like_an_address_that_never_was(client, source):
+    of_draft, of_nobody = client.get(f"/people/{draft(source)}/"), client.get("/people/bbbbbbbbbb/")
+    assert (of_draft.status_code, of_draft.content) == (404, of_nobody.content)
+
+
+def test_an_unchanged_page_is_revalidated_with_one_query(client, source, django_assert_num_queries):
+    address = f"/people/{published(source)}/"
+    first = client.get(address)
+    assert (first["Cache-Control"], dict(first.cookies)) == ("no-cache", {})
+    with django_assert_num_queries(1):
+        assert client.get(address, headers={"If-None-Match": first["ETag"]}).status_code == 304
+
+
+def test_the_about_page_gives_the_rules_in_force(client, administrator):
+    assert "we wait 14 days" in words(client.get("/about/"))
+    change_settings(administrator, {"waiting_days": 30, "second_review": True})
+    text = words(client.get("/about/"))
+    assert "we wait 30 days" in text
+    assert "reviewed by a second person" in text
+
+
+def test_with_the_database_down_a_reader_gets_a_kind_page_and_a_monitor_a_503(client, db, monkeypatch):
+    assert client.get("/healthz").status_code == 200
+
+    def down():
+        raise OperationalError("connection refused")
+
+    monkeypatch.setattr(reading, "site", down)
+    response = client.get("/people/")
+    assert (response.status_code, client.get("/healthz").status_code) == (503, 503)
+    assert "Please try again in a little while." in response.text

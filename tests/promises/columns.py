@@ -1,0 +1,76 @@
+"""Every column of every table, classified. A column that is not here fails the first promise's test.
+
+public   May reach the public, for a record that has passed the gate.
+private  Text that never may. The test plants a marker in each.
+inner    Ids, flags, times, counts and fixed codes, which hold nobody's words.
+"""
+
+COLUMNS = {
+    "archive.User": {
+        "private": "password username name",
+        "inner": "id last_login role sees_confidential is_active is_operator joined_at",
+    },
+    "archive.ArchiveSettings": {
+        "public": "name introduction method inclusion_rule support contact languages waiting_days second_review invented",
+        "inner": "id",
+    },
+    "archive.Revision": {"inner": "id written public stamp last_claim"},
+    "archive.OwnField": {"public": "key label type", "inner": "id many public"},
+    "archive.Tag": {"public": "name", "private": "slug", "inner": "id public"},
+    "archive.TaggedVictim": {"inner": "id tag content_object"},
+    "archive.TaggedEvent": {"inner": "id tag content_object"},
+    "archive.Victim": {
+        "public": "id",
+        "inner": "state basis consented wait_passed entered_by entered_at first_published_at stale",
+    },
+    "archive.Hold": {"private": "reason", "inner": "id victim placed_by placed_at lifted_at"},
+    "archive.Event": {
+        "public": "id title parent leading_scope",
+        "private": "search_text",
+        "inner": "state entered_by entered_at",
+    },
+    "archive.Source": {
+        "public": "id kind title author publisher date url confidential",
+        "private": "note search_text",
+        "inner": "derives_from retracted_at entered_by entered_at",
+    },
+    "archive.Claim": {
+        "public": "field value detail source locator quotation attributed_to inferred state reviewed_at",
+        "private": "wording reason",
+        "inner": "id victim event lowest highest linked_event shown position corrects superseded_by batch "
+        "entered_by entered_at reviewed_by",
+    },
+    "archive.HistoryEntry": {"private": "reason detail", "inner": "id at actor action victim event source"},
+    "archive.PersonLabel": {
+        "private": "name sort_key born died age outcome",
+        "inner": "victim event state waiting conflict ready",
+    },
+    "archive.LabelWord": {"private": "word", "inner": "id person"},
+    "archive.BulkReview": {
+        "inner": "id publishing basis last_claim source batch reviewer total done changed confirmed_at finished_at"
+    },
+    "archive.BulkItem": {"private": "held_because", "inner": "id review victim"},
+    "archive.StoredFile": {"inner": "sha256 size added_by added_at"},
+    "archive.Upload": {"private": "file_name request", "inner": "id file added_by added_at"},
+    "archive.Import": {
+        "private": "file_name sheet request notices stopped_because",
+        "inner": "id source started_by started_at finished_at file headers total done absent in_background "
+        "undone_by undone_at",
+    },
+    "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because"},
+    "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},
+    "archive.PublicPerson": {"public": "id sort_key revision named outcome year people document", "inner": "stale"},
+    "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document"},
+    "archive.PublicSource": {"public": "id sort_key revision document"},
+    "archive.PublicPart": {"public": "person event_id sort_key", "inner": "id"},
+    "archive.PublicCitation": {"public": "source_id person event sort_key", "inner": "id"},
+    "archive.PublicWord": {"public": "word person", "inner": "id"},
+    "archive.Gone": {"public": "id kind revision"},
+}
+
+# The fields of the registry that are shown unless a reviewer keeps them back. Every other one gets a marker.
+PUBLIC_FIELDS = {
+    "person": "name count outcome event born born.place detained detained.place disappeared disappeared.place "
+    "died died.place found found.place age sex home occupation story tribute",
+    "event": "date place account toll ages timeline support related",
+}

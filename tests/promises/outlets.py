@@ -1,0 +1,79 @@
+"""Every way in which anything leaves the archive for the public. A route or command that is not here fails a test."""
+
+import io
+
+from django.core.management import call_command
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from archive.models import Event, Source, Victim
+
+# Each public route, and whose ids its address takes. Every id in the archive is tried, public or not.
+ROUTES = {
+    "home": None,
+    "people": None,
+    "person": Victim,
+    "events": None,
+    "event": Event,
+    "source": Source,
+    "search": None,
+    "about": None,
+    "robots": None,
+    "health": None,
+    "api:api-root": None,
+    "api:openapi-json": None,
+    "api:people": None,
+    "api:person": Victim,
+    "api:events": None,
+    "api:event": Event,
+    "api:sources": None,
+    "api:source": Source,
+}
+# The commands whose output is meant for the public, with their arguments. The rest report to the operator.
+PUBLIC_COMMANDS = {"export": ["--format", "jsonl"]}
+OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
+
+
+def route_names(patterns=None, prefix=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            yield from route_names(each.url_patterns, f"{prefix}{each.namespace}:" if each.namespace else prefix)
+        else:
+            yield f"{prefix}{each.name}"
+
+
+def addresses():
+    for name, model in ROUTES.items():
+        for arguments in [[each.pk] for each in model.objects.all()] if model else [[]]:
+            yield reverse(name, args=arguments)
+    for event in Event.objects.all():
+        yield f"/api/v1/people/?event={event.id}"
+    for person in Victim.objects.all():
+        yield f"/people/?after={person.id}"
+        yield f"/people/?before={person.id}"
+    yield "/admin/login/"
+    yield "/no-such-page/"
+
+
+def served(searches=()):
+    """All that each outlet gives someone who has not signed in, by address. A search's echo of itself is left out."""
+    client, found = Client(), {}
+
+    def fetch(address, **query):
+        response = client.get(address, query)
+        assert response.status_code < 500, address
+        return f"{response.status_code} {response.headers} {response.getvalue().decode(errors='replace')}"
+
+    for address in addresses():
+        found[address] = fetch(address)
+    for words in searches:
+        for address in ("/search/", "/api/v1/people/"):
+            found[f"{address}?q={words}"] = fetch(address, q=words).replace(f'value="{words}"', "", 1)
+    for command, arguments in PUBLIC_COMMANDS.items():
+        call_command(command, *arguments, stdout=(output := io.StringIO()))
+        found[command] = output.getvalue()
+    return found
+
+
+def where(text, everything):
+    return sorted(address for address, content in everything.items() if text.lower() in content.lower())

@@ -1,0 +1,72 @@
+"""Promise 3. Nothing runs between the withdrawal and the look: no task, and no clearing of any cache."""
+
+import pytest
+from django.core.management import call_command
+
+from archive.curation.events import choose_leading_toll
+from archive.curation.publishing import withdraw
+from archive.curation.sources import SourceDetails, add_source
+from archive.values.counts import Toll
+from archive.values.settling import Citation
+from tests.admin.conftest import Moderator
+from tests.making import add_event_fact, add_fact, an_event, draft, published, them
+from tests.promises import outlets
+
+TRACES = ("Liesl", "Thornaby", "Lieschen", "paper boats")
+
+
+@pytest.fixture
+def liesl(source, reviewer):
+    event = an_event()
+    add_event_fact(event, source, "toll", Toll(3, 3, "people who died"))
+    choose_leading_toll(reviewer, event.id, "people who died")
+    published(source, "Pell", event=event)
+    person = published(Citation(source.id, quotation="Liesl Thornaby, six"), "Liesl Thornaby", event=event)
+    obituary = add_source(reviewer, SourceDetails("In memory of Liesl Thornaby", url="https://paper.example/thornaby"))
+    add_fact(person, obituary, "name", "Lieschen")
+    add_fact(person, obituary, "story", "She made paper boats.")
+    return person
+
+
+@pytest.mark.parametrize("way", ["function", "command", "admin"])
+def test_no_outlet_keeps_a_trace_of_someone_withdrawn(liesl, reviewer, way):
+    before = outlets.served(searches=TRACES)
+    assert all(len(outlets.where(trace, before)) >= 4 for trace in TRACES)
+    if way == "function":
+        withdraw(reviewer, them(liesl), "Her parents asked.")
+    elif way == "command":
+        call_command("withdraw", liesl, "--reason", "Her parents asked.")
+    else:
+        Moderator(reviewer).submit("person_withdraw", liesl, reason="Her parents asked.")
+    after = outlets.served(searches=TRACES)
+    assert [outlets.where(trace, after) for trace in (*TRACES, liesl)] == [[]] * 5
+    assert after[f"/people/{liesl}/"][:3] == after[f"/api/v1/people/{liesl}/"][:3] == "410"
+    assert "Pell" in after["/people/"]
+
+
+def test_no_cache_may_answer_without_asking_and_no_old_etag_still_matches(liesl, reviewer, client):
+    before = {address: client.get(address) for address in outlets.addresses()}
+    assert all("no-cache" in response["Cache-Control"] for response in before.values())
+    etags = {address: response["ETag"] for address, response in before.items() if "ETag" in response}
+    assert {client.get(address, headers={"If-None-Match": etag}).status_code for address, etag in etags.items()} == {
+        304
+    }
+    withdraw(reviewer, them(liesl), "Her parents asked.")
+    assert 304 not in {
+        client.get(address, headers={"If-None-Match": etag}).status_code for address, etag in etags.items()
+    }
+
+
+def test_someone_withdrawn_leaves_the_counts_of_names_and_stays_in_the_toll(liesl, reviewer, client):
+    event = client.get("/api/v1/events/").json()["results"][0]["url"]
+    assert "and one person who is not named here" in client.get(event).text
+    assert client.get("/api/v1/people/").json()["count"] == 2
+    withdraw(reviewer, them(liesl), "Her parents asked.")
+    assert "and two people who are not named here" in client.get(event).text
+    assert client.get("/api/v1/people/").json()["count"] == 1
+
+
+def test_withdrawing_a_draft_does_not_reveal_that_it_existed(source, reviewer, client):
+    person = draft(source)
+    withdraw(reviewer, them(person), "Her parents asked.")
+    assert client.get(f"/people/{person}/").status_code == 404

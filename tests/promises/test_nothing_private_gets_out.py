@@ -1,0 +1,164 @@
+"""Promise 1. Markers planted in everything private appear in no public response or file."""
+
+from dataclasses import replace
+
+import pytest
+from django.apps import apps
+from django.core.management import get_commands
+from django.db import models
+from django.utils import timezone
+
+from archive.curation.accounts import operator
+from archive.curation.configuring import add_own_field
+from archive.curation.events import publish_events, withdraw_events
+from archive.curation.publishing import withdraw
+from archive.curation.reviewing import reject, set_shown, supersede
+from archive.curation.safeguards import place_hold
+from archive.curation.sources import SourceDetails, add_source, retract_source
+from archive.curation.tagging import tag
+from archive.curation.writing import Subject, writing
+from archive.example import ensure_example
+from archive.models import Ability, Claim, Event, Victim
+from archive.public.building import records
+from archive.values.fields import BUILT_IN, About
+from archive.values.settling import Citation
+from tests.making import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
+from tests.promises import outlets
+from tests.promises.columns import COLUMNS, PUBLIC_FIELDS
+
+MARK = "zqprivate"
+CONTROL = "zqcontrol"
+
+
+def test_every_route_is_classified():
+    """The admin's routes have a test of their own, which turns away anyone who has not signed in."""
+    assert {name for name in outlets.route_names() if not name.startswith("admin:")} == set(outlets.ROUTES)
+
+
+def test_every_command_is_classified():
+    ours = {name for name, app in get_commands().items() if app in ("archive", "memorial")}
+    assert ours <= {*outlets.PUBLIC_COMMANDS, *outlets.OPERATORS_COMMANDS}
+
+
+def test_every_column_is_classified():
+    tables = {
+        model._meta.label: sorted(field.name for field in model._meta.concrete_fields)
+        for model in apps.get_app_config("archive").get_models()
+    }
+    assert tables == {label: sorted(" ".join(kinds.values()).split()) for label, kinds in COLUMNS.items()}
+
+
+def marked_source(name, **details):
+    text = f"{MARK}{name}"
+    url = f"https://{text}.example/"
+    return add_source(operator(), SourceDetails(text, author=text, publisher=text, url=url, **details))
+
+
+def plant_in_records(source):
+    """Private fields, and public fields of whatever has not passed the gate. Returns the one public person."""
+    user, event = operator(), an_event(source)
+    person = published(Citation(source.id, quotation=CONTROL), event=event, story=CONTROL)
+    for about, add in ((About.PERSON, add_fact), (About.EVENT, add_event_fact)):
+        for key in set(BUILT_IN.of(about)) - set(PUBLIC_FIELDS[about].split()):
+            cited = Citation(marked_source("ofprivatefield").id, f"{MARK}locator")
+            add(person if about is About.PERSON else event, cited, key, f"{MARK}field {key}")
+    add_own_field(user, f"{MARK}ownlabel")
+    add_fact(person, source, f"{MARK}ownlabel", f"{MARK}ownvalue")
+    tag(user, About.PERSON, [person], f"{MARK}tag")
+    tag(user, About.EVENT, [event.id], f"{MARK}tag")
+
+    add_claim(person, marked_source("ofproposal"), "name", f"{MARK}proposed")
+    reject(user, claims(add_fact(person, marked_source("ofrejected"), "name", f"{MARK}rejected")), f"{MARK}why")
+    set_shown(user, claims(add_fact(person, source, "name", f"{MARK}keptback")), False)
+    old = add_fact(person, Citation(source.id, quotation=f"{MARK}oldquotation"), "name", f"{MARK}superseded")
+    new = add_claim(person, source, "name", "Inés", corrects=old, reason=f"{MARK}reason", wording=f"{MARK}wording")
+    supersede(user, claims(new))
+    add_fact(person, retracted := marked_source("retracted"), "name", f"{MARK}unsupported")
+    retract_source(user, retracted.id, f"{MARK}why")
+    secret = marked_source("confidential", confidential=True)
+    add_fact(person, Citation(secret.id, *[f"{MARK}confidentialcitation"] * 3), "tribute", "She sang.")
+
+    hidden_event, gone_event = an_event(source, f"{MARK}draftevent"), an_event(source, f"{MARK}withdrawnevent")
+    publish_events(user, Event.objects.filter(id=gone_event.id))
+    for other in (hidden_event, gone_event):
+        add_fact(person, source, "event", other)
+        add_event_fact(event, source, "related", other)
+    Event.objects.filter(id=event.id).update(parent=hidden_event)
+    withdraw_events(user, Event.objects.filter(id=gone_event.id), f"{MARK}why")
+
+    draft(marked_source("ofdraft"), f"{MARK}draft", event=event)
+    withdraw(user, them(published(marked_source("ofwithdrawn"), f"{MARK}withdrawn", event=event)), f"{MARK}why")
+    place_hold(user, them(published(source, f"{MARK}held", event=event)), f"{MARK}why")
+    published(source, "Pell", "missing", died_place=f"{MARK}notdead")
+    return person
+
+
+def some_row(model):
+    """A row of the table, made with the least that it needs if there is none."""
+    if row := model.objects.first():
+        return row
+    values = {}
+    for field in model._meta.concrete_fields:
+        if field.is_relation and not field.null:
+            values[field.name] = some_row(field.related_model)
+        elif not (field.null or field.has_default() or field.blank):
+            by_type = {models.DateTimeField: timezone.now(), models.IntegerField: 1, models.BooleanField: False}
+            values[field.name] = next((value for kind, value in by_type.items() if isinstance(field, kind)), "created")
+    return model.objects.create(**values)
+
+
+def plant_in_columns():
+    for label, kinds in COLUMNS.items():
+        model = apps.get_model(label)
+        for column in kinds.get("private", "").split():
+            some_row(model)
+            # What a reviewed claim says cannot be changed, so its wording was planted as it was entered.
+            rows = model.objects.filter(state="proposed") if column == "wording" else model.objects.all()
+            if model._meta.get_field(column).unique:
+                for number, pk in enumerate(rows.values_list("pk", flat=True)):
+                    rows.filter(pk=pk).update(**{column: f"{MARK}{column}{number}"})
+            else:
+                assert rows.update(**{column: f"{MARK}{column}"})
+
+
+def rebuild_everything():
+    with writing(operator(), Ability.REVIEW) as write:
+        write.rebuild_people(Victim.objects.all())
+        write.rebuild(Subject.event(each.id) for each in Event.objects.all())
+
+
+def leaks():
+    # Before the rebuild, so that the builder meets the markers, and after it, for the tables that it refills.
+    plant_in_columns()
+    rebuild_everything()
+    plant_in_columns()
+    everything = outlets.served(searches=[MARK, "Ines"])
+    assert {"export", "/api/v1/people/"} < set(outlets.where(CONTROL, everything))
+    # A search must not so much as confirm that a private name belongs to a public person.
+    confirms = [address for address in outlets.where("Valderrey", everything) if address.endswith(f"q={MARK}")]
+    return outlets.where(MARK, everything) + confirms
+
+
+def test_no_marker_reaches_the_public(db, source):
+    plant_in_records(source)
+    assert leaks() == []
+
+
+def test_no_marker_reaches_the_public_from_the_example(db):
+    ensure_example()
+    published(Citation(Claim.objects.first().source_id, quotation=CONTROL), "Ines Control")
+    assert leaks() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "leaky"),
+    [
+        ("may_show", lambda real: lambda statement: True),
+        ("obstacles", lambda real: lambda person: []),
+        ("_copy_citation", lambda real: lambda each, fact, around: real(each, fact, replace(around, confidential=()))),
+    ],
+)
+def test_the_markers_find_a_leak_planted_in_the_builder(db, source, monkeypatch, name, leaky):
+    plant_in_records(source)
+    monkeypatch.setattr(records, name, leaky(getattr(records, name)))
+    assert "export" in leaks()
