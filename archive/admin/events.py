@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, Sum
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
@@ -71,10 +71,10 @@ def _reckon(event: Event) -> Reckoning:
     living, draft, nameless = Q(outcome__in=Outcome.LIVING), Q(state=State.DRAFT), Q(name="")
     counts = PersonLabel.objects.filter(victim__in=links.values("victim")).aggregate(
         named=Count("pk", filter=~living & ~nameless & public),
-        unnamed=Count("pk", filter=~living & nameless),
+        unnamed=Sum("people", filter=~living & nameless, default=0),
         withheld=Count("pk", filter=~living & ~nameless & ~draft & ~public),
         drafts=Count("pk", filter=~living & ~nameless & draft),
-        living=Count("pk", filter=living),
+        living=Sum("people", filter=living, default=0),
     )
     return Reckoning(**counts, toll=_tolls(event.id).get(event.leading_scope))
 

@@ -40,6 +40,7 @@ _VERBS = {
     Action.REINSTATED: gettext_lazy("marked this as standing again"),
     Action.TOLL_CHOSEN: gettext_lazy("chose which count leads"),
     Action.IMPORTED: gettext_lazy("imported this list"),
+    Action.IMPORT_UNDONE: gettext_lazy("undid an import"),
 }
 _COLUMNS = {
     "title": gettext_lazy("Title"),

@@ -32,6 +32,8 @@ VIEWS = {
 
 
 def label_name(label: PersonLabel) -> str:
+    if label.people > 1:
+        return _("%s people with no names recorded") % f"{label.people:,}"
     return label.name or _("A person with no name recorded")
 
 

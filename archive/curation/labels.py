@@ -7,11 +7,12 @@ from archive.models.bulk import insert
 from archive.public.building.dossiers import PersonDossier
 from archive.public.building.rules import obstacles
 from archive.public.building.storing import UNNAMED_SORT_KEY
+from archive.values.counts import Headcount
 from archive.values.names import Name
 from archive.values.settling import ClaimState, conflicts
 
 _SUMMARY = ("born", "died", "age", "outcome")
-_COLUMNS = ("victim", "name", "sort_key", *_SUMMARY, "event", "state", "waiting", "conflict", "ready")
+_COLUMNS = ("victim", "people", "name", "sort_key", *_SUMMARY, "event", "state", "waiting", "conflict", "ready")
 
 
 def store_labels(people: Sequence[PersonDossier]) -> None:
@@ -30,6 +31,7 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
         labels.append(
             (
                 person.id,
+                count.people if not name and isinstance(count := first.get("count"), Headcount) else 1,
                 *((name.text, name.sort_key()) if name else ("", UNNAMED_SORT_KEY)),
                 *(first[key].store().text if key in first else "" for key in _SUMMARY),
                 first["event"].store().text if "event" in first else None,

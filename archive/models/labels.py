@@ -15,6 +15,7 @@ class PersonLabel(models.Model):
     victim = models.OneToOneField(Victim, models.CASCADE, primary_key=True, related_name="label")
     name = models.TextField(blank=True)
     sort_key = KeyField(max_length=SORT_KEY_LIMIT)
+    people = models.BigIntegerField(default=1)  # More for a record that stands for several unnamed people.
     # What tells namesakes apart, as stored values.
     born = models.TextField(blank=True)
     died = models.TextField(blank=True)

@@ -16,6 +16,8 @@ from archive.values.dates import Date
 def name_or_absence(person: PersonDocument) -> str:
     if names := person.names():
         return names[0].text
+    if (people := person.headcount()) > 1:
+        return _("%s people who are not named") % f"{people:,}"
     if any(fact.value.typed() == WITHHELD for fact in person.facts_of("name")):
         return _("A person whose name is withheld")
     return _("A person whose name is not known")

@@ -89,6 +89,17 @@ def _outcomes(person: PersonDocument, notes: Notes) -> list[Cited]:
     facts = person.facts_of("outcome")
     if facts[0].status == "disputed":
         return [notes.cite(fact, fact.value.typed().words().lower()) for fact in facts]
+    if person.headcount() > 1:
+        sentences = {
+            "died": _("These people died."),
+            "missing": _("These people were reported missing."),
+            "disappeared": _("These people are among the disappeared."),
+            "injured": _("These people were injured."),
+            "survived": _("These people survived."),
+            "found-alive": _("These people were found alive."),
+            "not-established": _("What happened to these people has not been established."),
+        }
+        return [notes.cite(facts[0], sentences[facts[0].value.text])]
     # The name is isolated, so that one written right to left does not reorder the sentence around it.
     name = f"\u2068{names[0].text}\u2069" if (names := person.names()) else None
     sentence = {

@@ -70,7 +70,7 @@ def home(request: PublicRequest) -> HttpResponse:
 def people(request: PublicRequest) -> HttpResponse:
     everyone = reading.People()
     return page(
-        request.site, "people", {**_names(request, request.site, everyone), "count": everyone.count(request.site)}
+        request.site, "people", {**_names(request, request.site, everyone), "count": everyone.headcount(request.site)}
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Sum, When
 
 from archive.models import PublicCitation, PublicPart, PublicPerson, PublicWord
 from archive.values.wording import words_of
@@ -72,6 +72,10 @@ class People:
     def count(self, site: Site) -> int:
         return _count(self, site.stamp)
 
+    def headcount(self, site: Site) -> int:
+        """Like `count`, but a record that stands for several unnamed people counts them all."""
+        return _headcount(self, site.stamp)
+
     def initials(self, site: Site) -> tuple[str, ...]:
         """The letters that the names begin with, folded."""
         return _initials(self, site.stamp)
@@ -115,6 +119,11 @@ class People:
 @lru_cache(maxsize=512)
 def _count(people: People, stamp: str) -> int:
     return people._in_order()[0].count()
+
+
+@lru_cache(maxsize=512)
+def _headcount(people: People, stamp: str) -> int:
+    return people.records().aggregate(total=Sum("people"))["total"] or 0
 
 
 @lru_cache(maxsize=64)
