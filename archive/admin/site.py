@@ -6,11 +6,14 @@ from typing import Any
 from django.contrib.admin import AdminSite
 from django.urls import path
 
+from .two_factor import held_to_the_rule
 from .views import ROUTES
 
 # Importing a module declares its routes.
 ROUTE_MODULES = (
     "signing_in",
+    "two_factor",
+    "accounts",
     "desk",
     "entering",
     "people",
@@ -23,6 +26,7 @@ ROUTE_MODULES = (
     "portraits",
     "previews",
     "configuring",
+    "imports",
 )
 
 
@@ -33,7 +37,9 @@ class Desk(AdminSite):
         # A fixed word comes before an id that could stand in its place: people/add/ before people/ID/.
         routes = sorted(ROUTES, key=lambda route: [part.startswith("<") for part in route.pattern.split("/")])
         return [
-            path(route.pattern, self.admin_view(route.view) if route.needs else route.view, name=route.name)
+            path(
+                route.pattern, self.admin_view(held_to_the_rule(route)) if route.needs else route.view, name=route.name
+            )
             for route in routes
         ]
 

@@ -166,11 +166,23 @@ def _tag(write: Write, number: int, entries: Sequence[Entry]) -> None:
         write.log(Action.TAGGED, Subject.person(id_), detail={"tag": tags[name].pk, "import": number})
 
 
-def set_running(user: User, number: int, *, in_background: bool, stopped_because: str = "") -> None:
-    """Hand unfinished work to the server's worker, or take it back."""
+def may_manage(user: User, batch: Import) -> bool:
+    """A contributor can resume and undo their own imports, and a reviewer anyone's."""
+    return user.may(Ability.REVIEW) or (user.may(Ability.PROPOSE) and batch.started_by_id == user.pk)
+
+
+def resume_in_background(user: User, number: int) -> None:
+    """Hand an unfinished import, or undo, to the server's worker."""
     with writing(user, Ability.PROPOSE):
-        unfinished = Import.objects.filter(id=number, finished_at=None)
-        unfinished.update(in_background=in_background, stopped_because=stopped_because)
+        if not may_manage(user, Import.objects.get(id=number)):
+            require(user, Ability.REVIEW)
+        Import.objects.filter(id=number, finished_at=None).update(in_background=True, stopped_because="")
+
+
+def stop(user: User, number: int, because: str) -> None:
+    """Take work that cannot go on away from the worker, until someone resumes it."""
+    with writing(user, Ability.REVIEW):
+        Import.objects.filter(id=number, finished_at=None).update(in_background=False, stopped_because=because)
 
 
 def add_upload(user: User, file: StoredFile, file_name: str, request: str) -> Upload:

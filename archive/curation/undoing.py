@@ -28,10 +28,12 @@ from archive.models.imports import RowResult, Stage
 from archive.values.errors import Refused
 from archive.values.settling import ClaimState
 
+from .importing import may_manage
 from .writing import Subject, Write, require, writing
 
 UNDO_ROWS = 300
 _UNDO_RECORDS = 20
+_BY_AN_IMPORT = Q(detail__has_key="import")
 
 
 class Kept(models.TextChoices):
@@ -39,10 +41,6 @@ class Kept(models.TextChoices):
     REVIEWED = "reviewed", gettext_lazy("A reviewer has decided on what the list says of them.")
     LATER_IMPORT = "later-import", gettext_lazy("A later import lists them too. Undo that one first.")
     WORKED_ON = "worked-on", gettext_lazy("Someone has since added to their record, or changed it.")
-
-
-def may_undo(user: User, batch: Import) -> bool:
-    return user.may(Ability.REVIEW) or (user.may(Ability.PROPOSE) and batch.started_by_id == user.pk)
 
 
 def must_keep(number: int, rows: QuerySet[ImportRow]) -> dict[str, Kept]:
@@ -67,14 +65,11 @@ def must_keep(number: int, rows: QuerySet[ImportRow]) -> dict[str, Kept]:
     return kept | dict.fromkeys(published.values_list("id", flat=True), Kept.PUBLISHED)
 
 
-_BY_AN_IMPORT = Q(detail__has_key="import")
-
-
 def begin_undo(user: User, number: int, *, in_background: bool = False) -> None:
     """From here until the undo ends, the gate holds the import's people. Undoing again retries what was kept."""
     with writing(user, Ability.PROPOSE) as write:
         batch = Import.objects.get(id=number)
-        if not may_undo(user, batch):
+        if not may_manage(user, batch):
             require(user, Ability.REVIEW)
         if batch.stage is Stage.UNDONE and not batch.rows.exists():
             raise Refused(_("Import %d has already been undone.") % number)

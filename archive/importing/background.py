@@ -4,7 +4,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts import operator
-from archive.curation.importing import set_running
+from archive.curation.importing import stop
 from archive.curation.undoing import undo_some
 from archive.models import Import
 from archive.values.errors import Refused
@@ -33,7 +33,7 @@ def import_some() -> bool:
         # Left to be tried again for ever, it would keep every other import waiting.
         _plans.clear()
         why = str(error) if isinstance(error, Refused) else _("Something went wrong. The server's log says what.")
-        set_running(operator(), batch.pk, in_background=False, stopped_because=why)
+        stop(operator(), batch.pk, why)
         if not isinstance(error, Refused):
             raise
     return True

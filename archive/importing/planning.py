@@ -22,7 +22,7 @@ from .changes import Known, entries_for, event_titles, urls
 from .editions import Listed, Matching
 from .files import read_grids
 from .mapping import Mapping, Request
-from .reading import Progress, Reading, read_list
+from .reading import Progress, Reading, read_list, shape_of
 from .tables import Table, choose_table
 
 
@@ -88,6 +88,18 @@ class Plan:
 
 def table_of(file: ListFile, request: Request) -> Table:
     return choose_table(read_grids(file.data, request.mapping.encoding), request.mapping)
+
+
+def mapping_last_used(user: User, table: Table) -> tuple[int, Mapping] | None:
+    """The latest import with the same headers, and its columns and meanings.
+
+    What was said of that list as a whole (a value for every row, its centuries, its day-month order) is left behind.
+    """
+    same = Import.objects.filter(headers=shape_of(table), undone_by=None, source__in=Source.all_visible_to(user))
+    if not (earlier := same.exclude(headers="").order_by("id").last()):
+        return None
+    mapping = Mapping.from_file(earlier.mapping.encode())
+    return earlier.pk, Mapping(mapping.map, mapping.value, name_order=mapping.name_order)
 
 
 def make_plan(

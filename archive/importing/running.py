@@ -43,6 +43,7 @@ def begin(plan: Plan, *, in_background: bool = False) -> Import:
         file_name=storable(plan.file.name)[-255:],
         sheet=plan.reading.table.grid.sheet,
         request=plan.request.encode(),
+        mapping=plan.mapping_used().as_file().decode(),
         headers=shape_of(plan.reading.table),
         notices=[storable(notice) for notice in plan.reading.notices],
         total=len(plan.reading.rows),

@@ -44,6 +44,7 @@ class Import(models.Model):
     file_name = models.CharField(max_length=255, default="")
     sheet = models.TextField(default="")
     request = models.TextField(default="")  # As in Upload. With the file, it is all that resuming needs.
+    mapping = models.TextField(default="{}")  # The request's, with the recognised columns written in.
     headers = models.CharField(max_length=64, default="")  # A hash, by which a list of the same shape is known.
     notices = models.JSONField(default=list)
 

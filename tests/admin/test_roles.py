@@ -7,6 +7,7 @@ from django.urls import get_resolver, reverse
 from archive.curation import bulk_reviews
 from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field
+from archive.curation.importing import add_upload
 from archive.curation.safeguards import place_hold
 from archive.curation.tagging import tag
 from archive.models import Claim, HistoryEntry, Hold, Role, Tag
@@ -14,6 +15,7 @@ from archive.values.fields import About
 from tests.admin.conftest import Moderator
 from tests.conftest import make_user
 from tests.images import propose_portrait
+from tests.importing.lists import imported
 from tests.making import an_event, draft, them
 
 RANKS = ("anyone", *Role.values)
@@ -23,7 +25,13 @@ ANYONE, CONTRIBUTOR, REVIEWER, ADMINISTRATOR = RANKS
 CASES = {
     "login": (ANYONE,),
     "setup": (ANYONE, "not-the-token"),
+    "link": (ANYONE, "not-the-token"),
+    "login_code": (ANYONE,),
     "logout": (CONTRIBUTOR,),
+    "two_factor": (CONTRIBUTOR,),
+    "two_factor_setup": (CONTRIBUTOR,),
+    "two_factor_codes": (CONTRIBUTOR,),
+    "two_factor_off": (CONTRIBUTOR,),
     "password_change": (CONTRIBUTOR,),
     "index": (CONTRIBUTOR,),
     "review": (CONTRIBUTOR,),
@@ -78,9 +86,32 @@ CASES = {
     "tag_change": (REVIEWER, "TAG"),
     "field_add": (ADMINISTRATOR,),
     "settings": (ADMINISTRATOR,),
+    "imports": (CONTRIBUTOR,),
+    "import_add": (CONTRIBUTOR,),
+    "import_preview": (CONTRIBUTOR, "UPLOAD"),
+    "import_preview_problems": (CONTRIBUTOR, "UPLOAD"),
+    "import_discard": (CONTRIBUTOR, "UPLOAD"),
+    "import": (CONTRIBUTOR, "IMPORT"),
+    "import_problems": (CONTRIBUTOR, "IMPORT"),
+    "import_mapping": (CONTRIBUTOR, "IMPORT"),
+    "import_resume": (CONTRIBUTOR, "IMPORT"),
+    # A contributor may use these two on an import of their own.
+    "import_file": (REVIEWER, "IMPORT"),
+    "import_undo": (REVIEWER, "IMPORT"),
+    "accounts": (ADMINISTRATOR,),
+    "accounts_two_factor": (ADMINISTRATOR,),
+    "account_invite": (ADMINISTRATOR,),
+    "account": (ADMINISTRATOR, "ACCOUNT"),
+    "account_deactivate": (ADMINISTRATOR, "ACCOUNT"),
+    "account_reactivate": (ADMINISTRATOR, "ACCOUNT"),
+    "account_link": (ADMINISTRATOR, "ACCOUNT"),
+    "account_link_cancel": (ADMINISTRATOR, 1),
 }
 # What an allowed GET answers, where that is not 200.
 OTHERWISE = {"setup": 404, "understand": 404, "logout": 405, "bulk_prepare": 405}
+OTHERWISE |= {"link": 404, "login_code": 302, "account_reactivate": 405, "account_link_cancel": 405}
+# An upload is seen only by whoever made it.
+OTHERWISE |= {"import_preview": 404, "import_preview_problems": 404, "import_discard": 405, "import_resume": 405}
 
 
 @pytest.fixture
@@ -91,7 +122,10 @@ def things(source):
     tag(operator(), About.PERSON, [person], "teachers")
     add_own_field(operator(), "Regiment")
     return {
+        "ACCOUNT": make_user("colleague", Role.CONTRIBUTOR).id,
         "PERSON": person,
+        "IMPORT": (batch := imported("name\nMara Oster")).id,
+        "UPLOAD": add_upload(operator(), batch.file, "list.csv", batch.request).id,
         "EVENT": event.id,
         "SOURCE": source.id,
         "CLAIM": Claim.objects.get(victim=person, field="name").id,

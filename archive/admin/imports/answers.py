@@ -1,0 +1,112 @@
+"""Read the preview's form back into a request. The form's inputs are made in `preview`."""
+
+from collections.abc import Mapping as Lookup
+from typing import cast
+
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from archive.importing.mapping import EVERY_COLUMN, Mapping, NameOrder, Request
+from archive.importing.planning import Plan
+from archive.importing.tables import Column, Table, same_text, storable
+from archive.values.date_reading import DateOrder
+from archive.values.errors import Refused
+
+
+class Answers:
+    def __init__(self, posted: Lookup[str, object]) -> None:
+        self._posted = {name: storable(str(posted[name])).strip() for name in posted}
+
+    def __getitem__(self, name: str) -> str:
+        return self._posted.get(name, "")
+
+    def after(self, prefix: str) -> dict[str, str]:
+        return {name.removeprefix(prefix): text for name, text in self._posted.items() if name.startswith(prefix)}
+
+    def number(self, name: str) -> int | None:
+        if (text := self[name]) and not (text.isdecimal() and len(text) < 8):
+            raise Refused(_("“%s” is not a whole number. Go back and correct it.") % text[:40])
+        return int(text) if text else None
+
+
+def request_from(answers: Answers, before: Request, table: Table | None) -> Request:
+    """`table` is the one that the form showed, if the file could be read."""
+    old = before.mapping
+    how = Mapping(sheet=answers["sheet"], header_row=answers.number("header_row"), encoding=answers["encoding"])
+    request = Request(answers["source"], answers["event"], how)
+    # Another sheet or header has other columns, so what was said of these no longer holds.
+    if not table or how != Mapping(sheet=old.sheet, header_row=old.header_row, encoding=old.encoding):
+        return request
+    pairs = [(column, key) for column in table.columns for key in _keys(answers, column)]
+    mapped = list(dict.fromkeys(column for column, _key in pairs))
+    given = {answers[f"set-field-{at}"]: text for at, text in answers.after("set-value-").items()}
+    name_order = answers["name_order"]
+    mapping = replace(
+        how,
+        # With no column at all in it, a map would ask for the columns to be recognised.
+        map=Mapping.columns((column.name, key) for column, key in pairs) or {"1": "skip"},
+        value={column.name: found for column in mapped if (found := _meanings(answers, column))},
+        set={key: text for key, text in ({"outcome": answers["set-outcome"]} | given).items() if key and text},
+        name_order=cast(NameOrder, name_order) if name_order in ("given-first", "family-first") else None,
+        date_order={
+            column.name: cast(DateOrder, order)
+            for column in mapped
+            if (order := answers[f"order-{column.number}"]) in ("dmy", "mdy")
+        },
+        years_from={column.name: year for column in mapped if (year := _first_year(answers, column))},
+    )
+    if request.source != before.source:
+        return replace(request, mapping=mapping)
+    rows = {int(row): person for row, person in answers.after("match-").items() if row.isdecimal() and len(row) < 9}
+    matches = {row: person for row, person in (before.matches | rows).items() if person}
+    return replace(request, mapping=mapping, matches=matches, accept_matches=bool(answers["accept_matches"]))
+
+
+def _keys(answers: Answers, column: Column) -> list[str]:
+    first = answers[f"column-{column.number}"]
+    return list(dict.fromkeys(filter(None, (first, first and answers[f"also-{column.number}"]))))
+
+
+def _meanings(answers: Answers, column: Column) -> dict[str, str]:
+    """Meanings belong to the field that the column went to when they were given."""
+    if answers[f"was-{column.number}"] != answers[f"column-{column.number}"]:
+        return {}
+    given = answers.after(f"means-{column.number}-")
+    return {answers[f"text-{column.number}-{at}"]: meaning for at, meaning in given.items() if meaning}
+
+
+def _first_year(answers: Answers, column: Column) -> int | None:
+    year = answers.number(f"years-{column.number}")
+    if year is not None and not 1000 <= year <= 9999:
+        raise Refused(_("Give the earliest year in four digits. Go back and correct it."))
+    return year
+
+
+def is_as_shown(asked: Request, plan: Plan) -> bool:
+    """Whether the form came back unchanged. It spells the same mapping otherwise than a saved one may."""
+    shown = replace(plan.request, mapping=plan.mapping_used())
+    return _in_effect(asked, plan.reading.table) == _in_effect(shown, plan.reading.table)
+
+
+def _in_effect(request: Request, table: Table) -> tuple[object, ...]:
+    mapping = request.mapping
+    pairs = {(table.find(name), key) for name, key in mapping.pairs() if key != "skip"}
+    meanings = {
+        (column, same_text(text), meaning or "skip")
+        for name, given in mapping.value.items()
+        if (column := table.find(name)) and (present := set(map(same_text, set(table.texts(column)))))
+        for text, meaning in given.items()
+        if same_text(text) in present
+    }
+    habits = {
+        (table.find(name), answer)
+        for answers in (mapping.date_orders(), mapping.first_years())
+        for name, answer in answers.items()
+        if name != EVERY_COLUMN
+    }
+    return (
+        replace(request, mapping=replace(mapping, map={}, value={}, date_order={}, years_from={})),
+        pairs,
+        meanings,
+        habits,
+    )

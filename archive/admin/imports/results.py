@@ -1,0 +1,112 @@
+"""The imports so far, and each one's progress, result, downloads and undo."""
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
+
+from archive.admin.forms.inputs import form_of
+from archive.admin.listing import PAGE_SIZE, Listed
+from archive.admin.paging import numbered
+from archive.admin.views import DeskRequest, address, bound, form_screen, page, screen
+from archive.curation.importing import may_manage, resume_in_background
+from archive.curation.undoing import Kept, begin_undo
+from archive.curation.writing import require
+from archive.importing.mapping import Mapping
+from archive.importing.reports import problems_of, results_of
+from archive.importing.undo import foresee
+from archive.models import Ability, Import, Source, Upload, User
+from archive.models.imports import Stage
+from archive.preservation.files import read_stored
+
+from .downloads import download, problems_download
+from .preview import for_the_desk
+
+
+def _visible(user: User) -> QuerySet[Import]:
+    return Import.objects.filter(source__in=Source.all_visible_to(user)).select_related("source", "started_by")
+
+
+@page("imports/", "imports", Ability.PROPOSE)
+def imports(request: DeskRequest) -> HttpResponse:
+    found, pager = numbered(request, _visible(request.user).defer("request", "mapping").order_by("-id"), PAGE_SIZE)
+    uploads = Upload.objects.filter(added_by=request.user).order_by("-id")
+    return screen(request, "imports/list", {"title": _("Imports"), "imports": found, "uploads": uploads, **pager})
+
+
+@page("imports/<int:number>/", "import", Ability.PROPOSE)
+def result(request: DeskRequest, number: int) -> HttpResponse:
+    batch = get_object_or_404(_visible(request.user), id=number)
+    context = {"title": _("Import %d") % number, "batch": batch, "manages": may_manage(request.user, batch)}
+    if batch.stage is Stage.FINISHED:
+        problems, pager = numbered(request, batch.problems.order_by("id"), PAGE_SIZE)
+        context |= {
+            "results": dict(results_of(batch)),
+            "notices": [for_the_desk(notice) for notice in batch.notices],
+            "problems": problems,
+            "problem_count": batch.problems.count(),
+            **pager,
+        }
+    elif batch.stage is Stage.UNDONE:
+        rows, pager = numbered(
+            request, batch.rows.order_by("number", "part").select_related("victim__label__event"), PAGE_SIZE
+        )
+        kept = [(Listed(row.victim.label), Kept(row.kept_because).label) for row in rows]
+        context |= {"kept": kept, "kept_count": batch.rows.count(), **pager}
+    return screen(request, "imports/result", context)
+
+
+@page("imports/<int:number>/problems/", "import_problems", Ability.PROPOSE)
+def problems(request: DeskRequest, number: int) -> HttpResponse:
+    batch = get_object_or_404(_visible(request.user), id=number)
+    return problems_download(problems_of(batch), f"import-{number}-problems.xlsx")
+
+
+@page("imports/<int:number>/mapping/", "import_mapping", Ability.PROPOSE)
+def mapping(request: DeskRequest, number: int) -> HttpResponse:
+    batch = get_object_or_404(_visible(request.user), id=number)
+    return download(
+        Mapping.from_file(batch.mapping.encode()).as_file(), f"import-{number}-mapping.json", "application/json"
+    )
+
+
+def _managed(request: DeskRequest, number: int) -> Import:
+    batch = get_object_or_404(_visible(request.user), id=number)
+    if not may_manage(request.user, batch):
+        require(request.user, Ability.REVIEW)
+    return batch
+
+
+@page("imports/<int:number>/file/", "import_file", Ability.PROPOSE)
+def file(request: DeskRequest, number: int) -> HttpResponse:
+    """The file holds the columns that were not read, too."""
+    if not (batch := _managed(request, number)).file:
+        raise Http404
+    return download(read_stored(batch.file), batch.file_name)
+
+
+@page("imports/<int:number>/resume/", "import_resume", Ability.PROPOSE, post_only=True)
+def resume(request: DeskRequest, number: int) -> HttpResponse:
+    resume_in_background(request.user, _managed(request, number).pk)
+    return HttpResponseRedirect(address("import", number))
+
+
+@page("imports/<int:number>/undo/", "import_undo", Ability.PROPOSE)
+def undo(request: DeskRequest, number: int) -> HttpResponse:
+    batch = _managed(request, number)
+
+    def save(form: forms.Form) -> HttpResponse:
+        begin_undo(request.user, number, in_background=True)
+        return HttpResponseRedirect(address("import", number))
+
+    context = {
+        "title": _("Undo import %d") % number,
+        "batch": batch,
+        "undoing": SimpleLazyObject(lambda: foresee(batch)),
+        "button": _("Undo this import"),
+        "drastic": True,
+        "back": address("import", number),
+    }
+    return form_screen(request, bound(request, form_of()), save, context, "imports/undo")

@@ -1,0 +1,193 @@
+"""Upload a list, see how it is understood, put that right, and confirm it."""
+
+import io
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from archive.admin.forms.inputs import line
+from archive.admin.views import DeskRequest, address, bound, done, form_screen, page, screen
+from archive.curation import importing as curation
+from archive.curation.events import TITLE_LIMIT
+from archive.importing import limits, running
+from archive.importing.files import read_grids
+from archive.importing.mapping import Mapping, Request
+from archive.importing.planning import ListFile, Plan, make_plan, mapping_last_used
+from archive.importing.tables import Table, choose_table, storable
+from archive.models import Ability, Event, OwnField, Source, SourceKind, Upload, User
+from archive.preservation.files import read_stored, remove, store
+from archive.values.errors import Refused
+from archive.values.fields import About
+
+from .answers import Answers, is_as_shown, request_from
+from .downloads import problems_download
+from .preview import for_the_desk, mapping_context, plan_context
+
+_SUGGESTED = 200
+_MAPPING_SIZE = limits.MEGABYTE
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=gettext_lazy("The list"),
+        help_text=gettext_lazy(
+            "A spreadsheet (xlsx, xls, ods), CSV, TSV or JSON. It is kept, privately, as the source."
+        ),
+    )
+    source = line(
+        gettext_lazy("The list’s title"),
+        gettext_lazy("Readers will see it beside every fact. For a new edition, choose the title of the earlier one."),
+        required=True,
+        attrs={"list": "source-titles"},
+    )
+    event = line(
+        gettext_lazy("Event"),
+        gettext_lazy("If everyone in the list belongs to one. Choose an event, or type the title of a new one."),
+        limit=TITLE_LIMIT,
+        attrs={"list": "event-titles"},
+    )
+    mapping = forms.FileField(
+        label=gettext_lazy("A saved mapping"),
+        help_text=gettext_lazy("Seldom needed: a list with the same headers as an earlier one is read as that was."),
+        required=False,
+    )
+
+
+def _titles(user: User) -> dict[str, Any]:
+    sources = Source.all_visible_to(user).filter(kind=SourceKind.LIST, retracted_at=None)
+    return {
+        "source_titles": sources.order_by("-entered_at").values_list("title", flat=True)[:_SUGGESTED],
+        "event_titles": Event.objects.order_by("-entered_at").values_list("title", flat=True)[:_SUGGESTED],
+    }
+
+
+@page("imports/add/", "import_add", Ability.PROPOSE)
+def add(request: DeskRequest) -> HttpResponse:
+    def save(form: UploadForm) -> HttpResponse:
+        file, saved = form.cleaned_data["file"], form.cleaned_data["mapping"]
+        limits.check_size(file.size)
+        mapping = Mapping.from_file(saved.read(_MAPPING_SIZE)) if saved else Mapping()
+        data = file.read()
+        try:
+            grids = read_grids(data, mapping.encoding)
+        except Refused as refusal:
+            raise Refused(for_the_desk(refusal)) from None
+        with suppress(Refused):
+            if not saved and (earlier := mapping_last_used(request.user, choose_table(grids, mapping))):
+                number, mapping = earlier
+                messages.info(
+                    request, _("The columns are read as they were in import %d. Check that they still fit.") % number
+                )
+        asked = Request(form.cleaned_data["source"], form.cleaned_data["event"], mapping)
+        upload = curation.add_upload(
+            request.user, store(io.BytesIO(data), request.user), storable(file.name), asked.encode()
+        )
+        return HttpResponseRedirect(address("import_preview", upload.pk))
+
+    context = {
+        "title": _("Import a list"),
+        "explanation": _("You will see how the list is understood before anything is added."),
+        "button": _("Upload and preview"),
+        "back": address("imports"),
+        **_titles(request.user),
+    }
+    return form_screen(request, bound(request, UploadForm), save, context, "imports/add")
+
+
+class _Opened:
+    """An upload, read as far as its request allows. What stopped it is in `obstacle`."""
+
+    def __init__(self, user: User, upload_id: int) -> None:
+        self.user, self.obstacle = user, ""
+        self.upload = get_object_or_404(Upload, id=upload_id, added_by=user)
+        self.request = Request.decode(self.upload.request)
+        self.file = ListFile(self.upload.file_name, read_stored(self.upload.file))
+        self.table: Table | None = None
+        self.sheets: list[str] = []
+        try:
+            grids = read_grids(self.file.data, self.request.mapping.encoding)
+            self.sheets = [grid.sheet for grid in grids if grid.sheet]
+            self.table = choose_table(grids, self.request.mapping)
+        except Refused as refusal:
+            self.obstacle = for_the_desk(refusal)
+
+    def plan(self) -> Plan | None:
+        plan = None
+        try:
+            if self.table:
+                plan = make_plan(self.user, self.file, self.request, table=self.table)
+                if plan.reading.questions:
+                    self.obstacle = _("Answer the question about dates below, and then update the preview.")
+                else:
+                    plan.reading.check_ready()
+        except Refused as refusal:
+            self.obstacle = for_the_desk(refusal)
+        return plan
+
+    def forget(self) -> None:
+        curation.drop_upload(self.user, self.upload)
+        remove(self.upload.file_id)
+
+
+@page("imports/uploads/<int:upload_id>/", "import_preview", Ability.PROPOSE)
+def preview(request: DeskRequest, upload_id: int) -> HttpResponse:
+    opened = _Opened(request.user, upload_id)
+    if request.method == "POST":
+        return _answer(request, opened)
+    plan, fields = opened.plan(), OwnField.registry().of(About.PERSON)
+    context = {
+        "title": _("Check how the list is understood"),
+        "upload": opened.upload,
+        "asked": opened.request,
+        "sheets": opened.sheets,
+        "table": opened.table,
+        "obstacle": opened.obstacle,
+        "plan": plan,
+        "repeats": plan and plan.repeats(),
+        **_titles(request.user),
+        **(mapping_context(opened.table, opened.request, fields, plan) if opened.table else {}),
+        **(plan_context(plan, fields) if plan else {}),
+    }
+    return screen(request, "imports/preview", context)
+
+
+def _answer(request: DeskRequest, opened: _Opened) -> HttpResponse:
+    """Only what has been previewed is imported: a form with a change in it leads to a new preview."""
+    asked = request_from(Answers(request.POST), opened.request, opened.table)
+    if "confirm" in request.POST and (plan := opened.plan()) and not opened.obstacle:
+        if is_as_shown(asked, plan):
+            return _confirm(request, opened, plan)
+        messages.warning(request, _("You changed something, so nothing was imported yet. Check the preview again."))
+    curation.change_upload(request.user, opened.upload.pk, asked.encode())
+    return HttpResponseRedirect(request.path)
+
+
+def _confirm(request: DeskRequest, opened: _Opened, plan: Plan) -> HttpResponse:
+    if earlier := plan.repeats():
+        opened.forget()
+        return done(request, _("This file was imported before, so nothing has changed."), address("import", earlier.pk))
+    batch = running.begin(plan, in_background=True)
+    opened.forget()
+    return HttpResponseRedirect(address("import", batch.pk))
+
+
+@page("imports/uploads/<int:upload_id>/problems/", "import_preview_problems", Ability.PROPOSE)
+def problems(request: DeskRequest, upload_id: int) -> HttpResponse:
+    opened = _Opened(request.user, upload_id)
+    if not (plan := opened.plan()):
+        raise Refused(opened.obstacle)
+    return problems_download(plan.problems, "problems.xlsx")
+
+
+@page("imports/uploads/<int:upload_id>/discard/", "import_discard", Ability.PROPOSE, post_only=True)
+def discard(request: DeskRequest, upload_id: int) -> HttpResponse:
+    upload = get_object_or_404(Upload, id=upload_id, added_by=request.user)
+    curation.drop_upload(request.user, upload)
+    remove(upload.file_id)
+    return done(request, _("The upload was discarded."), address("imports"))
