@@ -1,26 +1,53 @@
-"""Signing in and out, changing a password, and creating the first administrator."""
+"""Signing in and out, changing a password, and the links that make an account or lead back in to one."""
 
-from django.contrib.auth import login, logout, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
-from django.contrib.auth.views import LoginView
+from django.contrib import messages
+from django.contrib.auth import authenticate, logout, update_session_auth_hash
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 
-from archive.curation import accounts
-from archive.models import Ability
+from archive.curation import account_changes, account_links, accounts, throttling, two_factor
+from archive.models import Ability, AccountLink, User
 
-from .forms.accounts import NewAccountForm
-from .views import DeskRequest, address, bound, done, form_screen, frame, page, screen
+from . import entrance
+from .forms.accounts import ChangePasswordForm, CodeForm, NewAccountForm, NewPasswordForm, SignInForm
+from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
 
 @page("login/", "login", None)
-def sign_in(request: HttpRequest) -> HttpResponseBase:
-    context = {**frame(request), "title": _("Sign in"), "no_administrator": not accounts.has_administrator()}
-    view = LoginView.as_view(
-        template_name="admin/signing_in/login.html", extra_context=context, next_page="admin:index"
-    )
-    return view(request)
+def sign_in(request: HttpRequest) -> HttpResponse:
+    to = entrance.destination(request)
+
+    def save(form: SignInForm) -> HttpResponse:
+        username = form.cleaned_data["username"]
+        with throttling.one_try(username, entrance.password_door(request, username)):
+            user = authenticate(request, **form.cleaned_data)
+            if not isinstance(user, User) or not user.is_staff:
+                raise throttling.WrongAnswer(_("That username and password do not match. Check both."))
+        return entrance.after_password(request, user, to)
+
+    context = {"title": _("Sign in"), "next": to, "no_administrator": not accounts.has_administrator()}
+    return form_screen(request, bound(request, SignInForm), save, context, "signing_in/login")
+
+
+@page("login/code/", "login_code", None)
+def give_code(request: HttpRequest) -> HttpResponse:
+    user = entrance.awaited(request)
+    if user is None:
+        if request.method == "POST":
+            messages.warning(request, _("Too much time has passed since you gave your password. Sign in again."))
+        return HttpResponseRedirect(address("index" if request.user.is_authenticated else "login"))
+
+    def save(form: CodeForm) -> HttpResponse:
+        if two_factor.check_code(user, form.cleaned_data["code"]):
+            note = _(
+                "You used a recovery code, and have %d left. To make more, or to move to another phone, "
+                "choose “Two-factor sign-in” in the menu under your name."
+            )
+            messages.warning(request, note % two_factor.recovery_codes(user).count())
+        return entrance.after_code(request, user)
+
+    context = {"title": _("Enter your code"), "button": _("Sign in"), "back": address("login")}
+    return form_screen(request, bound(request, CodeForm), save, context, "signing_in/code")
 
 
 @page("logout/", "logout", Ability.PROPOSE, post_only=True)
@@ -31,25 +58,26 @@ def sign_out(request: DeskRequest) -> HttpResponse:
 
 @page("password/", "password_change", Ability.PROPOSE)
 def change_password(request: DeskRequest) -> HttpResponse:
-    def save(form: PasswordChangeForm) -> HttpResponse:
-        update_session_auth_hash(request, form.save())
-        return done(request, _("Your password has been changed."), address("index"))
+    def save(form: ChangePasswordForm) -> HttpResponse:
+        account_changes.change_password(request.user, form.cleaned_data["old"], form.cleaned_data["password"])
+        update_session_auth_hash(request, request.user)
+        return done(request, _("Your password has been changed. You are signed out everywhere else."), address("index"))
 
-    form = PasswordChangeForm(request.user, request.POST if request.method == "POST" else None)
-    return form_screen(request, form, save, {"title": _("Change your password"), "back": address("index")})
+    context = {"title": _("Change your password"), "back": address("index")}
+    return form_screen(request, bound(request, ChangePasswordForm), save, context)
 
 
 @page("setup/<str:token>/", "setup", None)
 def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     if not accounts.opens_setup(token):
-        refusal = _("If you have an account, sign in. If there is none yet, restart the archive for a new link.")
-        context = {"title": _("This link has been used or has expired"), "refusal": refusal}
-        return screen(request, "desk/refused", context, 404)
+        return _spent(
+            request, _("If you have an account, sign in. If there is none yet, restart the archive for a new link.")
+        )
 
     def save(form: NewAccountForm) -> HttpResponse:
         data = form.cleaned_data
-        login(request, accounts.create_first_administrator(token, data["username"], data["name"], data["password"]))
-        return done(request, _("Your account is ready."), address("index"))
+        user = accounts.create_first_administrator(token, data["username"], data["name"], data["password"])
+        return _welcome(request, user, _("Your account is ready."))
 
     context = {
         "title": _("Create the first administrator"),
@@ -57,3 +85,47 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
         "button": _("Create the account"),
     }
     return form_screen(request, bound(request, NewAccountForm), save, context)
+
+
+@page("link/<str:token>/", "link", None)
+def follow_link(request: HttpRequest, token: str) -> HttpResponse:
+    link = account_links.find(token)
+    if link is None:
+        advice = _("If you have used it already, sign in. If not, check that you have all of it, or ask for a new one.")
+        return _spent(request, advice)
+    return _new_password(request, token, link) if link.account else _join(request, token, link)
+
+
+def _join(request: HttpRequest, token: str, link: AccountLink) -> HttpResponse:
+    def save(form: NewAccountForm) -> HttpResponse:
+        data = form.cleaned_data
+        user = account_links.accept_invitation(token, data["username"], data["name"], data["password"])
+        return _welcome(request, user, _("Your account is ready."))
+
+    context = {"title": _("Create your account"), "link": link, "button": _("Create the account")}
+    form = bound(request, NewAccountForm, initial={"name": link.invitee})
+    return form_screen(request, form, save, context, "signing_in/link")
+
+
+def _new_password(request: HttpRequest, token: str, link: AccountLink) -> HttpResponse:
+    def save(form: NewPasswordForm) -> HttpResponse:
+        user = account_links.use_sign_in_link(token, form.cleaned_data["password"])
+        return _welcome(request, user, _("Your new password has been saved."))
+
+    context = {
+        "title": _("Choose a new password"),
+        "link": link,
+        "has_authenticator": link.account and two_factor.is_on(link.account),
+    }
+    return form_screen(request, bound(request, NewPasswordForm), save, context, "signing_in/link")
+
+
+def _welcome(request: HttpRequest, user: User, message: str) -> HttpResponse:
+    response = entrance.after_password(request, user, address("index"))
+    messages.success(request, message)
+    return response
+
+
+def _spent(request: HttpRequest, advice: str) -> HttpResponse:
+    context = {"title": _("This link has been used or has expired"), "advice": advice}
+    return screen(request, "signing_in/spent", context, 404)
