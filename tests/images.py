@@ -1,6 +1,7 @@
 """Pictures drawn for the tests, and shorthand for giving an invented person a portrait."""
 
 import io
+import struct
 from pathlib import Path
 
 from PIL import ExifTags, Image
@@ -15,8 +16,8 @@ from archive.values.settling import Citation
 
 RED, GREEN, BLUE, YELLOW = (200, 30, 30), (30, 160, 60), (30, 60, 200), (230, 210, 40)
 SECRET = "Taken-at-14-Quay-Lane"
-# `quarters((128, 64))` with `telling_exif(6)`, encoded by libheif's heif-enc, with a quarter turn clockwise in the
-# container as a phone writes it. pi-heif can only read.
+# `quarters((128, 64))` with `telling_exif(6)`, encoded by libheif's heif-enc, because pi-heif can only read.
+# `with_property(..., b"irot", b"\3")` then put the quarter turn in the container too, as a phone does.
 HEIC = Path(__file__).with_name("turned_image.heic")
 
 
@@ -60,3 +61,20 @@ def give_portrait(person, source, data=None, **said):
 
 def image_address(claim, width=60):
     return f"/people/{claim.victim_id}/portraits/{claim.value}/{width}.jpg"
+
+
+def with_property(heic, kind, contents):
+    """The HEIC with one more property on its picture. It knows the layout of our one file, and of no other."""
+    data, box = bytearray(heic), struct.pack(">I4s", 8 + len(contents), kind) + contents
+
+    def grow(place, by):
+        struct.pack_into(">I", data, place, struct.unpack_from(">I", data, place)[0] + by)
+
+    locations, links = data.index(b"iloc"), data.index(b"ipma") - 4
+    for place in (data.index(b"meta") - 4, data.index(b"iprp") - 4, locations + 16, locations + 34):
+        grow(place, len(box) + 1)
+    grow(data.index(b"ipco") - 4, len(box))
+    grow(links, 1)
+    data[links + 18] = count = data[links + 18] + 1
+    data.insert(links + 18 + count, 0x80 | count)
+    return bytes(data[:links] + box + data[links:])

@@ -51,6 +51,8 @@ COLUMNS = {
     },
     "archive.BulkItem": {"private": "held_because", "inner": "id review victim"},
     "archive.StoredFile": {"inner": "sha256 size added_by added_at"},
+    "archive.PortraitImage": {"public": "id", "private": "extension", "inner": "victim original consent"},
+    "archive.PortraitSize": {"public": "image width height", "inner": "id file"},
     "archive.Upload": {"private": "file_name request", "inner": "id file added_by added_at"},
     "archive.Import": {
         "private": "file_name sheet request notices stopped_because",
@@ -71,6 +73,6 @@ COLUMNS = {
 # The fields of the registry that are shown unless a reviewer keeps them back. Every other one gets a marker.
 PUBLIC_FIELDS = {
     "person": "name count outcome event born born.place detained detained.place disappeared disappeared.place "
-    "died died.place found found.place age sex home occupation story tribute",
+    "died died.place found found.place age sex home occupation portrait story tribute",
     "event": "date place account toll ages timeline support related",
 }

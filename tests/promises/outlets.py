@@ -6,13 +6,14 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from archive.models import Event, Source, Victim
+from archive.models import Event, PortraitSize, Source, Victim
 
 # Each public route, and whose ids its address takes. Every id in the archive is tried, public or not.
 ROUTES = {
     "home": None,
     "people": None,
     "person": Victim,
+    "portrait": PortraitSize,
     "events": None,
     "event": Event,
     "source": Source,
@@ -45,6 +46,8 @@ def route_names(patterns=None, prefix=""):
 def addresses():
     for name, model in ROUTES.items():
         for arguments in [[each.pk] for each in model.objects.all()] if model else [[]]:
+            if model is PortraitSize:
+                arguments = model.objects.values_list("image__victim", "image", "width").get(pk=arguments[0])
             yield reverse(name, args=arguments)
     for event in Event.objects.all():
         yield f"/api/v1/people/?event={event.id}"

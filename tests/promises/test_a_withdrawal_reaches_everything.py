@@ -6,9 +6,11 @@ from django.core.management import call_command
 from archive.curation.events import choose_leading_toll
 from archive.curation.publishing import withdraw
 from archive.curation.sources import SourceDetails, add_source
+from archive.models import Claim
 from archive.values.counts import Toll
 from archive.values.settling import Citation
 from tests.admin.conftest import Moderator
+from tests.images import give_portrait, image_address
 from tests.making import add_event_fact, add_fact, an_event, draft, published, them
 from tests.promises import outlets
 
@@ -25,6 +27,7 @@ def liesl(source, reviewer):
     obituary = add_source(reviewer, SourceDetails("In memory of Liesl Thornaby", url="https://paper.example/thornaby"))
     add_fact(person, obituary, "name", "Lieschen")
     add_fact(person, obituary, "story", "She made paper boats.")
+    give_portrait(person, obituary, alt="Liesl Thornaby with her paper boats")
     return person
 
 
@@ -42,6 +45,15 @@ def test_no_outlet_keeps_a_trace_of_someone_withdrawn(liesl, reviewer, way):
     assert [outlets.where(trace, after) for trace in (*TRACES, liesl)] == [[]] * 5
     assert after[f"/people/{liesl}/"][:3] == after[f"/api/v1/people/{liesl}/"][:3] == "410"
     assert "Pell" in after["/people/"]
+
+
+def test_the_portrait_of_someone_withdrawn_is_gone_with_them(liesl, reviewer):
+    portrait = Claim.objects.get(field="portrait")
+    assert outlets.where("image/jpeg", outlets.served()) == [image_address(portrait)]
+    withdraw(reviewer, them(liesl), "Her parents asked.")
+    after = outlets.served()
+    assert outlets.where("image/jpeg", after) == outlets.where(portrait.value, after) == []
+    assert after[image_address(portrait)][:3] == "410"
 
 
 def test_no_cache_may_answer_without_asking_and_no_old_etag_still_matches(liesl, reviewer, client):

@@ -22,6 +22,7 @@ from archive.models import Ability, Claim, Event, Victim
 from archive.public.building import records
 from archive.values.fields import BUILT_IN, About
 from archive.values.settling import Citation
+from tests.images import encoded, give_portrait, quarters
 from tests.making import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
 from tests.promises import outlets
 from tests.promises.columns import COLUMNS, PUBLIC_FIELDS
@@ -77,6 +78,8 @@ def plant_in_records(source):
     retract_source(user, retracted.id, f"{MARK}why")
     secret = marked_source("confidential", confidential=True)
     add_fact(person, Citation(secret.id, *[f"{MARK}confidentialcitation"] * 3), "tribute", "She sang.")
+    give_portrait(person, source, encoded(quarters(), comment=f"{MARK}metadata"))
+    give_portrait(published(source, "Maud", age="7"), marked_source("ofportrait"), alt=f"{MARK}noconsent")
 
     hidden_event, gone_event = an_event(source, f"{MARK}draftevent"), an_event(source, f"{MARK}withdrawnevent")
     publish_events(user, Event.objects.filter(id=gone_event.id))

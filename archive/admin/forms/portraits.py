@@ -1,5 +1,6 @@
 """The form that adds a portrait, or corrects what is said of one."""
 
+from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -38,8 +39,7 @@ class PortraitForm(CitingForm):
         self.initial.setdefault("kind", SourceKind.PHOTOGRAPH)
         if correcting:
             self.fields["reason"] = reason(_("Why is it being corrected?"))
-            self.initial |= {name: getattr(correcting, name) for name in ("alt", "credit", "rights", "language")}
-            self.initial |= {"shows": correcting.shows, "shows_a_child": correcting.shows == CHILD}
+            self.initial.update(asdict(correcting), shows_a_child=correcting.shows == CHILD)
         else:
             self.fields["picture"] = forms.FileField(
                 label=_("Picture"),
