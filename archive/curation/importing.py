@@ -202,7 +202,7 @@ def drop_upload(user: User, upload: Upload) -> None:
         unused = StoredFile.objects.filter(sha256=upload.file_id)
         for link in StoredFile._meta.get_fields(include_hidden=True):
             if link.auto_created and isinstance(link, ForeignObjectRel):
-                users = link.related_model._default_manager.filter(**{link.field.name: upload.file_id})  # type: ignore[union-attr]
+                users = link.related_model._default_manager.filter(**{link.field.name: upload.file_id})
                 if users.exists():
                     return
         unused.delete()

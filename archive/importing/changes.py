@@ -48,8 +48,8 @@ def entries_for(listed: Sequence[Listed], matching: Matching, known: Known) -> l
         if each.place in matching.found and not is_as_before(each, matching)
     ]
     before: dict[str, list[Statement]] = defaultdict(list)
-    for victim, statement in statements_of(Claim.objects.filter(victim__in=compared).order_by("id")):
-        before[victim].append(statement)
+    for id_, statement in statements_of(Claim.objects.filter(victim__in=compared).order_by("id")):
+        before[id_].append(statement)
     tagged = set(TaggedVictim.objects.filter(content_object__in=compared).values_list("content_object", "tag__name"))
     entries = []
     for each in listed:

@@ -11,12 +11,16 @@ from archive.values.phrases import bare, vocabulary
 
 _OUTCOMES = vocabulary(
     {
-        "died": """died, dead, deceased, fallecido, fallecida, muerto, muerta, décédé, décédée, mort, morte, gestorben,
-            verstorben, tot, falecido, falecida, morto, morta, умер, умерла, погиб, погибла, متوفى, متوفاة, توفي""",
+        "died": """
+            died, dead, deceased, fallecido, fallecida, muerto, muerta, décédé, décédée, mort, morte, gestorben,
+            verstorben, tot, falecido, falecida, morto, morta, умер, умерла, погиб, погибла, متوفى, متوفاة, توفي
+        """,
         "missing": "missing, vermisst, пропал без вести, пропала без вести, مفقود, مفقودة",
         "disappeared": "disappeared",
-        "injured": """injured, wounded, herido, herida, blessé, blessée, verletzt, verwundet, ferido, ferida, ранен, ранена,
-            جريح, مصاب""",
+        "injured": """
+            injured, wounded, herido, herida, blessé, blessée, verletzt, verwundet, ferido, ferida, ранен, ранена,
+            جريح, مصاب
+        """,
         "survived": """survived, survivor, sobreviviente, superviviente, survivant, survivante, rescapé, rescapée,
             überlebt, sobrevivente, выжил, выжила, ناجي, ناجية""",
         "found-alive": "found alive",

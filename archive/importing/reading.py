@@ -141,12 +141,12 @@ def _part(feed: Feed | None, index: int) -> str:
 
 def _written(year: str, month: str, day: str) -> str:
     month, day = ("" if absence(text) else text for text in (month, day))
-    if not year and (month or day):
-        return f"{day} {MONTHS.get(int(month), month) if month.isdecimal() and len(month) < 3 else month} (no year)".strip()
-    if not month or absence(year):
-        return year
     if month.isdecimal() and len(month) < 3:
         month = str(MONTHS.get(int(month), f"(month {month})"))
+    if not year and (month or day):
+        return f"{day} {month} (no year)".strip()
+    if not month or absence(year):
+        return year
     return f"{day} {month} {year}".strip()
 
 

@@ -37,17 +37,13 @@ def recognise(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]
             guesses[column] = key
     for column, sample in samples.items():
         # The values alone cannot tell whose sex or age a column with some other header gives.
-        if column not in guesses and sample and (key := _from_values(column, sample)) and key not in guesses.values():
-            if key != "name" or not set(guesses.values()) & set(NAME_KEYS):
-                guesses[column] = key
+        key = _from_values(column, sample) if sample and column not in guesses else None
+        if key and set(guesses.values()).isdisjoint(NAME_KEYS if key == "name" else [key]):
+            guesses[column] = key
     for column, key in list(guesses.items()):
         field, _dot, part = key.partition(".")
         if part in ("year", "month", "day") and field in guesses.values():
             del guesses[column]
-        elif key == "name" and bare(column.header) in ("nom", "name", "nombre", "nome", "الاسم"):
-            # "Nom" beside "Prénom" is a surname.
-            if "given_names" in guesses.values() and "family_name" not in guesses.values():
-                guesses[column] = "family_name"
     return sorted(guesses.items(), key=lambda each: each[0].number)
 
 
@@ -72,7 +68,9 @@ def _is_age(text: str) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    return bool(re.fullmatch(r"[^\d:/@]{3,80}(\(.*\))?", text)) and not text.islower() and 2 <= len(text.split()) <= 8
+    words = text.partition("(")[0].split()
+    shaped = re.fullmatch(r"[^\d:/@]{3,80}(\(.*\))?", text) and 2 <= len(words) <= 8
+    return bool(shaped) and sum(not word.islower() for word in words) >= 2
 
 
 def _confirmed(key: str | None, sample: Sequence[str]) -> str | None:

@@ -22,7 +22,6 @@ from archive.values.texts import Paragraph
 from archive.values.wording import PARAGRAPH_LIMIT
 
 from .cells import CellReader, Said, joined_lines
-from .layout import Feed
 from .name_columns import NameColumns, Named
 from .tables import Table, storable
 

@@ -16,35 +16,52 @@ from .wording import tidy
 
 _BANDS = vocabulary(
     {
-        "infant": """infant, baby, newborn, new born, bebé, recién nacido, recién nacida, lactante, nourrisson,
-            nouveau-né, Säugling, Neugeborenes, recém-nascido, recém-nascida, младенец, новорождённый, رضيع, رضيعة""",
-        "child": """child, minor, niño, niña, menor, menor de edad, enfant, mineur, mineure, Kind, minderjährig, criança,
-            ребёнок, несовершеннолетний, несовершеннолетняя, طفل, طفلة, قاصر""",
+        "infant": """
+            infant, baby, newborn, new born, bebé, recién nacido, recién nacida, lactante, nourrisson, nouveau-né,
+            Säugling, Neugeborenes, recém-nascido, recém-nascida, младенец, новорождённый, رضيع, رضيعة
+        """,
+        "child": """
+            child, minor, niño, niña, menor, menor de edad, enfant, mineur, mineure, Kind, minderjährig, criança,
+            ребёнок, несовершеннолетний, несовершеннолетняя, طفل, طفلة, قاصر
+        """,
         "teenager": "teenager, teen, teens, adolescent, adolescente, Jugendlicher, Jugendliche, подросток, مراهق",
         "adult": "adult, adulto, adulta, mayor de edad, adulte, Erwachsener, erwachsen, взрослый, взрослая, بالغ",
-        "elderly": "elderly, older person, anciano, anciana, personne âgée, idoso, idosa, пожилой, пожилая, مسن, مسنة",
+        "elderly": """
+            elderly, older person, anciano, anciana, personne âgée, idoso, idosa, пожилой, пожилая, مسن, مسنة
+        """,
     }
 )
 # Each phrase is rewritten as one sign, which the patterns below are made of.
 _SIGNS = vocabulary(
     {
-        "y": """y, yr, yrs, year, years, yo, y/o, y.o., año, años, an, ans, J, Jahr, Jahre, Jahren, ano, anos, anni, jaar,
-            lat, lata, г, год, года, лет, л, років, роки, рік, سنة, سنه, سنوات, سنين, عام, عاما, أعوام, 岁, 歳, 세""",
-        "m": """m, mo, mos, mth, mths, month, months, mes, meses, mois, Monat, Monate, Monaten, Mon, mesi, мес, месяц,
-            месяца, месяцев, شهر, شهرا, أشهر, شهور""",
-        "w": """w, wk, wks, week, weeks, semana, semanas, semaine, semaines, Woche, Wochen, нед, неделя, недели, недель,
-            أسبوع, أسابيع""",
+        "y": """
+            y, yr, yrs, year, years, yo, y/o, y.o., año, años, an, ans, J, Jahr, Jahre, Jahren, ano, anos, anni,
+            jaar, lat, lata, г, год, года, лет, л, років, роки, рік, سنة, سنه, سنوات, سنين, عام, عاما, أعوام, 岁,
+            歳, 세
+        """,
+        "m": """
+            m, mo, mos, mth, mths, month, months, mes, meses, mois, Monat, Monate, Monaten, Mon, mesi, мес, месяц,
+            месяца, месяцев, شهر, شهرا, أشهر, شهور
+        """,
+        "w": """
+            w, wk, wks, week, weeks, semana, semanas, semaine, semaines, Woche, Wochen, нед, неделя, недели,
+            недель, أسبوع, أسابيع
+        """,
         "d": "d, day, days, día, días, jour, jours, Tag, Tage, Tagen, дн, день, дня, дней, يوم, يوما, أيام",
         "h": "hour, hours, hora, horas, heure, heures, Stunde, Stunden, час, часа, часов, ساعة, ساعات",
-        "~": """about, around, approx, approximately, circa, ca, c, abt, est, estimated, aprox, aproximadamente, unos,
-            alrededor de, cerca de, environ, env, vers, etwa, ungefähr, около, ок, примерно, حوالي, نحو, تقريبا""",
+        "~": """
+            about, around, approx, approximately, circa, ca, c, abt, est, estimated, aprox, aproximadamente, unos,
+            alrededor de, cerca de, environ, env, vers, etwa, ungefähr, около, ок, примерно, حوالي, نحو, تقريبا
+        """,
         "-": "to, or, and, a, o, ou, et, bis, oder, до, или, إلى, أو",
         "<": """under, less than, younger than, menos de, menor de, moins de, moins d, unter, меньше, младше, менее,
             أقل من""",
         ">": "over, more than, older than, más de, mayor de, plus de, über, mais de, старше, более, أكثر من",
         "+": "or older, or more, or over, and over, o más, ou plus, ou mais, и старше",
-        "": """age, aged, old, of age, between, in his, in her, in their, early, mid, late, edad, de edad, de, entre, âgé,
-            âgée, alt, Alter, idade, возраст, العمر""",
+        "": """
+            age, aged, old, of age, between, in his, in her, in their, early, mid, late, edad, de edad, de, entre,
+            âgé, âgée, alt, Alter, idade, возраст, العمر
+        """,
         "s": "s, er",
         "1y": "a year, one year, un año, un an, um ano, ein Jahr",
         "2y": "سنتان, سنتين, عامان, عامين",

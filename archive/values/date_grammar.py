@@ -222,13 +222,10 @@ def _pairs(left: Sequence[Token], right: Sequence[Token], habits: Habits) -> Ite
             elif not first.year and last.month and not last.could_be_day:  # SEP-OCT/1976
                 yield replace(first, year=last.year), last
     values = [each for each in right if each.kind != "mark"]
+    day_and_year = [(each.kind, len(each.text) > 2) for each in values] == [("number", False), ("number", True)]
     for first in firsts:
         if (number := _lone_number(right)) is not None and len(first.year) == 4 and not first.month:  # 1977-78
             if len(values[0].text) == 2 and number > 12:
                 yield first, Parts(f"{first.year[:2]}{number:02}")
-        elif first.day and not first.year and [(each.kind, len(each.text) > 2) for each in values] == _DAY_AND_YEAR:
-            if left[0].kind == "month":  # March 14-15, 1977
-                yield replace(first, year=values[1].text), Parts(values[1].text, first.month, int(values[0].text))
-
-
-_DAY_AND_YEAR = [("number", False), ("number", True)]
+        elif first.day and not first.year and day_and_year and left[0].kind == "month":  # March 14-15, 1977
+            yield replace(first, year=values[1].text), Parts(values[1].text, first.month, int(values[0].text))

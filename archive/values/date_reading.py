@@ -74,9 +74,8 @@ def _splits(text: str) -> Iterator[tuple[str, str]]:
         place = place[preposition.end() :] if preposition else place
         ends_well = gap[0].strip() or re.search(r"(?:\d|[?)]|\d ?(?:г\.?|года|م))$", date) or absence(date)
         # In a script without capitals, only a mark or a preposition shows that a place follows.
-        if ends_well and _is_place(place, set_apart=False) and (gap[0].strip() or preposition or place[0].isupper()):
-            yield date, place
-        elif ends_well and absence(place) and gap[0] == " ":
+        marked = gap[0].strip() or preposition or place[:1].isupper()
+        if ends_well and ((marked and _is_place(place, set_apart=False)) or (absence(place) and gap[0] == " ")):
             yield date, place
 
 

@@ -37,16 +37,22 @@ class Token(NamedTuple):
 
 
 _KINDS = {
-    "about": """about, around, circa, approximately, approx, ca, c, abt, est, estimated, on or about, aprox,
-        aproximadamente, hacia, alrededor de, cerca de, vers, environ, um, etwa, ungefähr, gegen, por volta de, около,
-        ок, примерно, приблизительно, حوالي, نحو, تقريبا""",
-    "possibly": """possibly, probably, perhaps, presumably, presumed, unconfirmed, uncertain, probable, probablemente,
+    "about": """
+        about, around, circa, approximately, approx, ca, c, abt, est, estimated, on or about, aprox,
+        aproximadamente, hacia, alrededor de, cerca de, vers, environ, um, etwa, ungefähr, gegen, por volta de,
+        около, ок, примерно, приблизительно, حوالي, نحو, تقريبا
+    """,
+    "possibly": """
+        possibly, probably, perhaps, presumably, presumed, unconfirmed, uncertain, probable, probablemente,
         posiblemente, probablement, peut-être, vermutlich, wahrscheinlich, provavelmente, possivelmente, вероятно,
-        возможно, предположительно, ربما""",
+        возможно, предположительно, ربما
+    """,
     "before": """before, bef, by, on or before, prior to, no later than, antes de, antes del, antes do, avant, vor,
         spätestens, ранее, не позднее, не позже, قبل""",
-    "after": """after, aft, since, on or after, no earlier than, después de, después del, a partir de, après, depuis,
-        nach, seit, ab, frühestens, depois de, após, после, позднее, не ранее, بعد, منذ""",
+    "after": """
+        after, aft, since, on or after, no earlier than, después de, después del, a partir de, après, depuis, nach,
+        seit, ab, frühestens, depois de, após, после, позднее, не ранее, بعد, منذ
+    """,
     "or-earlier": "or earlier, or before, o antes, ou avant, oder früher, ou antes, или ранее, или раньше, أو قبل",
     "or-later": "or later, or after, o después, ou après, oder später, ou depois, или позже, или позднее, أو بعد",
     "between": "between, bet, entre, zwischen, между, بين, ما بين",
@@ -56,12 +62,19 @@ _KINDS = {
     "and": "and, y, et, und, e, и, و",
     "or": "or, o, u, ou, oder, или, либо, أو",
     # Part of a month or a year is read as the whole of it: wider than what was said, and so never false.
-    "part": """early, mid, late, beginning, start, middle, end, princ, principios, comienzos, inicios, med, mediados,
+    "part": """
+        early, mid, late, beginning, start, middle, end, princ, principios, comienzos, inicios, med, mediados,
         fines, finales, fin, début, mi, courant, Anfang, Mitte, Ende, início, começo, meados, fim, final, finais,
-        начало, начале, середина, середине, конец, конце, أوائل, بداية, مطلع, منتصف, أواخر, نهاية""",
-    "filler": """the, of, on, in, at, day, date, dated, de, del, el, en, día, fecha, le, du, am, im, den, dem, vom, Datum,
-        em, do, no, dia, data, в, дата, го, في, يوم, بتاريخ, تاريخ, شهر""",
-    "year": "year, years, año, años, année, an, Jahr, Jahre, ano, anos, г, гг, год, года, году, годы, р, року, r, عام, سنة, م",
+        начало, начале, середина, середине, конец, конце, أوائل, بداية, مطلع, منتصف, أواخر, نهاية
+    """,
+    "filler": """
+        the, of, on, in, at, day, date, dated, de, del, el, en, día, fecha, le, du, am, im, den, dem, vom, Datum,
+        em, do, no, dia, data, в, дата, го, في, يوم, بتاريخ, تاريخ, شهر
+    """,
+    "year": """
+        year, years, año, años, année, an, Jahr, Jahre, ano, anos, г, гг, год, года, году, годы, р, року, r, عام,
+        سنة, م
+    """,
     "ce": "CE, AD, A.D.",
     "bce": "BCE, BC, B.C.",
     "other-calendar": "AH, A.H., هـ, هجري, هجرية, ش, O.S., ст. ст.",
@@ -69,14 +82,18 @@ _KINDS = {
 _LABELS = {
     "born": """born, b, birth, dob, nacido, nacida, nació, nacimiento, né, née, naissance, geb, geboren, nascido,
         nascida, род, родился, родилась, ولد, ولدت, مواليد""",
-    "died": """died, d, death, dod, killed, deceased, murió, muerto, muerta, fallecido, fallecida, falleció, asesinado,
+    "died": """
+        died, d, death, dod, killed, deceased, murió, muerto, muerta, fallecido, fallecida, falleció, asesinado,
         asesinada, mort, morte, décédé, décédée, décès, tué, tuée, gest, gestorben, verstorben, gefallen, ermordet,
         falecido, falecida, morto, morta, ум, умер, умерла, погиб, погибла, убит, убита, расстрелян, расстреляна,
-        توفي, توفيت, استشهد, استشهدت, قتل""",
+        توفي, توفيت, استشهد, استشهدت, قتل
+    """,
     "disappeared": """disappeared, missing, last seen, desaparecido, desaparecida, disparu, disparue, vermisst,
         verschollen, пропал, пропала, пропал без вести, فقد, اختفى""",
-    "detained": """detained, arrested, detenido, detenida, secuestrado, secuestrada, arrêté, arrêtée, verhaftet, preso,
-        presa, detido, detida, арестован, арестована, اعتقل""",
+    "detained": """
+        detained, arrested, detenido, detenida, secuestrado, secuestrada, arrêté, arrêtée, verhaftet, preso, presa,
+        detido, detida, арестован, арестована, اعتقل
+    """,
     "found": "found, hallado, hallada, encontrado, encontrada, retrouvé, retrouvée, gefunden, найден, найдена",
 }
 _SEASONS = {

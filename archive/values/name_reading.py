@@ -77,7 +77,7 @@ def read_name(text: str, habits: NameHabits) -> NameCell:
     """A cell that holds a whole name."""
     text = tidy(_GAP.sub(", ", text, count=1) if habits.gap and "," not in text else text, NAME_LIMIT)
     if _SIMPLE.fullmatch(text) and not _MARKED.search(text):
-        cell, rest, asides = NameCell(), text, []
+        cell, rest, asides = NameCell(), text, list[str]()
     else:
         cell, rest, asides = _without_asides(text)
     if is_blank(rest) and not asides:
@@ -182,7 +182,8 @@ def _capitals_first(text: str) -> tuple[str, str] | None:
 def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
     # Registers fill the place of a middle name that they lack.
     text = re.sub(r" (?:0|\.+|_+|\\|--+)(?= )", "", text)
-    if re.search(r"[\d@=<>{}|;]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)):
+    is_prose = not text.islower() and sum(len(word) > 3 and word.islower() for word in text.split()) > 2
+    if is_prose or re.search(r"[\d@=<>{}|;]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)):
         raise BadValue(_("“%s” does not look like one person's name.") % text)
     pieces = [piece.strip() for piece in re.split("[,،]", text) if piece.strip()]
     if len(pieces) > 1 and bare(pieces[-1]) in words.SUFFIXES and (len(pieces) > 2 or " " in pieces[0]):

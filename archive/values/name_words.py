@@ -3,18 +3,18 @@
 from .phrases import phrases, vocabulary
 
 TITLES = phrases("""
-    mr, miss, ms, mx, dr, dra, prof, rev, revd, fr, mlle, srta, herr, fräulein, frl, lic, ing, pbro, hno, capt, cpt, col,
-    maj, lt, lieut, sgt, sergt, cpl, corpl, pte, pvt, pfc, gen, cdr, cmdr, adm, spr, gnr, dvr, tpr, rfn, l/cpl, l/sgt,
-    2nd lt, 2/lt, lt col, lt-col, ssgt, tte, sgto, gral, cnel, cne, jonkheer, the countess of, the countess, the hon,
-    the rev, д-р, проф, рядовой, сержант, лейтенант, капитан, майор, полковник, ефрейтор, красноармеец, الدكتور, الدكتورة,
-    الشهيد, الشهيدة, المهندس, النقيب, الملازم
+    mr, miss, ms, mx, dr, dra, prof, rev, revd, fr, mlle, srta, herr, fräulein, frl, lic, ing, pbro, hno, capt,
+    cpt, col, maj, lt, lieut, sgt, sergt, cpl, corpl, pte, pvt, pfc, gen, cdr, cmdr, adm, spr, gnr, dvr, tpr, rfn,
+    l/cpl, l/sgt, 2nd lt, 2/lt, lt col, lt-col, ssgt, tte, sgto, gral, cnel, cne, jonkheer, the countess of,
+    the countess, the hon, the rev, д-р, проф, рядовой, сержант, лейтенант, капитан, майор, полковник, ефрейтор,
+    красноармеец, الدكتور, الدكتورة, الشهيد, الشهيدة, المهندس, النقيب, الملازم
 """)
 # These are also names, so they count as titles only before a full stop or a whole name.
 RANKS = phrases("""
-    master, major, captain, colonel, lieutenant, second lieutenant, sergeant, corporal, lance corporal, private, general,
-    gunner, sapper, rifleman, trooper, seaman, constable, doctor, professor, reverend, father, sister, sir, soldado, cabo,
-    sargento, teniente, capitán, coronel, padre, soldat, caporal, sergent, capitaine, abbé, gefreiter, unteroffizier,
-    feldwebel, leutnant, hauptmann, pfarrer, tenente, capitão, señor, monsieur, sr
+    master, major, captain, colonel, lieutenant, second lieutenant, sergeant, corporal, lance corporal, private,
+    general, gunner, sapper, rifleman, trooper, seaman, constable, doctor, professor, reverend, father, sister,
+    sir, soldado, cabo, sargento, teniente, capitán, coronel, padre, soldat, caporal, sergent, capitaine, abbé,
+    gefreiter, unteroffizier, feldwebel, leutnant, hauptmann, pfarrer, tenente, capitão, señor, monsieur, sr
 """)
 ONLY_WITH_A_STOP = phrases("don, dona")
 # A married woman may be listed under her husband's given name, so she keeps this title unless her own name is given.
@@ -33,17 +33,24 @@ NO_NAME = phrases(
 # What a word beside a name says of the person: their sex, and their age. Either may be empty.
 DESCRIPTIONS = vocabulary(
     {
-        ("male", ""): """man, male, hombre, varón, masculino, homme, masculin, Mann, männlich, homem, мужчина, мужской,
-            муж, رجل, ذكر, maschio, uomo""",
-        ("female", ""): """woman, female, mujer, femenino, femenina, femme, féminin, Frau, weiblich, mulher, feminino,
-            женщина, женский, жен, امرأة, أنثى, femmina""",
+        ("male", ""): """
+            man, male, hombre, varón, masculino, homme, masculin, Mann, männlich, homem, мужчина, мужской, муж,
+            رجل, ذكر, maschio, uomo
+        """,
+        ("female", ""): """
+            woman, female, mujer, femenino, femenina, femme, féminin, Frau, weiblich, mulher, feminino, женщина,
+            женский, жен, امرأة, أنثى, femmina
+        """,
         ("male", "young"): "boy, niño, garçon, Junge, menino, мальчик",
         ("female", "young"): "girl, niña, fille, Mädchen, menina, девочка, طفلة",
-        ("", ""): """person, people, persons, men, women, males, females, boys, girls, children, babies, adults, body,
-            bodies, remains, victim, victims, soldier, soldiers, civilian, migrant, migrants, young, pregnant, twin, no,
-            number, a, an, and, of, personas, persona, hombres, mujeres, niños, cuerpo, cadáver, restos, sexo, de,
-            personne, personnes, hommes, femmes, enfants, corps, Personen, Männer, Frauen, Kinder, Leiche, Toter, Tote,
-            Soldat, soldado, pessoa, pessoas, corpo, человек, солдат, труп, тело, شخص, جثة, شهيد, أشلاء, الهوية, الاسم""",
+        ("", ""): """
+            person, people, persons, men, women, males, females, boys, girls, children, babies, adults, body,
+            bodies, remains, victim, victims, soldier, soldiers, civilian, migrant, migrants, young, pregnant,
+            twin, no, number, a, an, and, of, personas, persona, hombres, mujeres, niños, cuerpo, cadáver, restos,
+            sexo, de, personne, personnes, hommes, femmes, enfants, corps, Personen, Männer, Frauen, Kinder,
+            Leiche, Toter, Tote, Soldat, soldado, pessoa, pessoas, corpo, человек, солдат, труп, тело, شخص, جثة,
+            شهيد, أشلاء, الهوية, الاسم
+        """,
     }
 )
 ALSO_SURNAMES = phrases("Mann, Junge, Kind, Minor, Mineur, Menor, Maschio")

@@ -15,12 +15,13 @@ _BLANKS |= {"nan", "NaT", "None", "none", "\\N", "<NA>"}
 _ERROR = re.compile(r"#(?:[¡¿]?[^\W\d][\w/]+[!?]|#+)|Err:\d{3}")
 
 UNKNOWN_WORDS = phrases("""
-    unknown, unidentified, unnamed, unkown, desconocido, desconocida, desconocidos, desconocidas, ignorado, ignorada,
-    inconnu, inconnue, inconnus, inconnues, unbekannt, unbekannte, unbekannter, unbekanntes, unidentifiziert, namenlos,
-    desconhecido, desconhecida, desconhecidos, неизвестно, неизвестен, неизвестна, неизвестный, неизвестная,
-    неизвестные, неопознанный, неопознанная, безымянный, невідомо, невідомий, невідома, مجهول, مجهولة, مجهولون,
-    مجهولين, sconosciuto, sconosciuta, ignoto, ignota, onbekend, onbekende, nieznany, nieznana, bilinmiyor, nepoznat,
-    nepoznata, nepoznato, neznámý, okänd, ukjent, tuntematon, ismeretlen, 不明, 不詳, 不详, 无名氏, 미상, 신원미상
+    unknown, unidentified, unnamed, unkown, desconocido, desconocida, desconocidos, desconocidas, ignorado,
+    ignorada, inconnu, inconnue, inconnus, inconnues, unbekannt, unbekannte, unbekannter, unbekanntes,
+    unidentifiziert, namenlos, desconhecido, desconhecida, desconhecidos, неизвестно, неизвестен, неизвестна,
+    неизвестный, неизвестная, неизвестные, неопознанный, неопознанная, безымянный, невідомо, невідомий, невідома,
+    مجهول, مجهولة, مجهولون, مجهولين, sconosciuto, sconosciuta, ignoto, ignota, onbekend, onbekende, nieznany,
+    nieznana, bilinmiyor, nepoznat, nepoznata, nepoznato, neznámý, okänd, ukjent, tuntematon, ismeretlen, 不明,
+    不詳, 不详, 无名氏, 미상, 신원미상
 """)
 UNKNOWN_PHRASES = UNKNOWN_WORDS | phrases("""
     unk, not known, no data, no information, not given, not stated, not recorded, not available, not identified,
@@ -33,15 +34,16 @@ UNKNOWN_PHRASES = UNKNOWN_WORDS | phrases("""
 """)
 _WITHHELD = phrases("""
     withheld, redacted, confidential, anonymous, anonymised, anonymized, not disclosed, undisclosed, not released,
-    dato resguardado, resguardado, reservado, dato reservado, reservada, confidencial, anónimo, anónima, confidentiel,
-    anonyme, non communiqué, non divulgué, vertraulich, anonym, anonymisiert, geschwärzt, gesperrt, sigiloso, omitido,
-    скрыто, засекречено, не разглашается, аноним, محجوب, سري للغاية, withheld at the family's request
+    dato resguardado, resguardado, reservado, dato reservado, reservada, confidencial, anónimo, anónima,
+    confidentiel, anonyme, non communiqué, non divulgué, vertraulich, anonym, anonymisiert, geschwärzt, gesperrt,
+    sigiloso, omitido, скрыто, засекречено, не разглашается, аноним, محجوب, سري للغاية,
+    withheld at the family's request
 """)
 # What is said to be unknown, as in "date unknown" and "sin datos lugar".
 _SUBJECTS = phrases("""
-    name, names, identity, date, age, place, location, sex, nombre, identidad, fecha, edad, lugar, nom, identité, lieu,
-    Datum, Alter, Ort, nome, identidade, idade, local, имя, фамилия, личность, дата, возраст, место, الاسم, الهوية,
-    التاريخ, العمر, المكان
+    name, names, identity, date, age, place, location, sex, nombre, identidad, fecha, edad, lugar, nom, identité,
+    lieu, Datum, Alter, Ort, nome, identidade, idade, local, имя, фамилия, личность, дата, возраст, место, الاسم,
+    الهوية, التاريخ, العمر, المكان
 """)
 
 

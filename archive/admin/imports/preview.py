@@ -81,7 +81,7 @@ def mapping_context(table: Table, request: Request, fields: Lookup[str, Field], 
         "date_targets": [(key, labels[key]) for key, each in fields.items() if each.type == "date"],
         "outcomes": _options(Outcome),
         "set_outcome": request.mapping.set.get("outcome", ""),
-        "set_targets": [(key, labels[key]) for key in (*fields, "tags") if key != "outcome"],
+        "set_targets": [(key, labels[key]) for key in (*fields, "tags") if key != "outcome" and key in labels],
         "settings": [*((key, text) for key, text in request.mapping.set.items() if key != "outcome"), ("", "")],
     }
 
@@ -104,7 +104,7 @@ def _column_lines(table: Table, mapping: Mapping, fields: Lookup[str, Field], pl
     orders = {_find(table, name): order for name, order in mapping.date_orders().items()}
     years = {_find(table, name): year for name, year in mapping.first_years().items()}
     unread = {(problem.column, problem.value) for problem in plan.problems} if plan else set()
-    lines, room = [], _MOST_MEANINGS
+    lines, room = list[ColumnLine](), _MOST_MEANINGS
     for column in table.columns:
         texts = Counter(table.texts(column))
         line = ColumnLine(

@@ -18,6 +18,8 @@ _SAMPLE = 200
 
 
 def read_delimited(text: str) -> Grid:
+    if not text.strip(_SEPARATORS + ' "\r\n'):
+        return Grid([])
     # Excel writes this line, and does not show it as a row.
     if stated := re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text):
         separator, text = stated[1], text[stated.end() :]

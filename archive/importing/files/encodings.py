@@ -17,7 +17,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 # Each with the letters beyond ASCII of the languages written in it. Of equally good readings, the first wins.
-_WESTERN = ("áéíóúñü", "àâçéèêëîïôùûüœ", "äöüßé", "áàâãçéêíóôõú", "àèéìòù", "åäöé", "æøåé", "áðéíóúýþæö", "àçèéíïòóúü")
+_WESTERN = ("áéíóúñü", "àâçéèêëîïôùûüœ", "äöüßé", "áàâãçéêíóôõú", "àèéìòù", "åäöé", "æøåé", "àçèéíïòóúü")
 _LATIN = {
     "cp1252": _WESTERN,
     "cp1250": ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíĺľňóôŕšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ"),
@@ -104,7 +104,7 @@ def _guess(data: bytes) -> str:
         scores[encoding] = max(_fit(decoded, letters) for letters in alphabets)
         if latin and encoding == "cp1252":
             # One list can hold the names of many western languages.
-            scores[encoding] = max(scores[encoding], 0.9 * _fit(decoded, "".join(_WESTERN)))
+            scores[encoding] = max(scores[encoding], 0.9 * _fit(decoded, "".join(_WESTERN) + "ðýþ"))
     best = max(scores, key=scores.__getitem__, default="")
     if best and scores[best] >= (0.5 if latin else 0.55):
         return best

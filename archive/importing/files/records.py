@@ -87,7 +87,7 @@ def _invalid(line: int) -> Refused:
 
 
 def _flatten(record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
-    flat = {}
+    flat: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict) and depth < _DEEPEST:
             flat |= _flatten(value, f"{prefix}{_text(key)}.", depth + 1)

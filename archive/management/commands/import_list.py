@@ -2,7 +2,7 @@
 
 import argparse
 import gc
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,20 +10,17 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from archive.curation.accounts import operator
-from archive.curation.importing import Problem
 from archive.importing import import_numbered, limits, running
 from archive.importing.mapping import Request
 from archive.importing.options import mapping_from, matches_from
 from archive.importing.planning import ListFile, Plan, make_plan
 from archive.importing.progress import Bar
 from archive.importing.reports import as_read, problems_workbook, results_of
+from archive.importing.summary import in_words
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
 from archive.models import Import
 from archive.models.imports import Stage
 from archive.values.errors import Refused
-
-KINDS_LISTED = 40
-ROWS_LISTED = 8
 
 
 def _pair(text: str) -> tuple[str, str]:
@@ -187,7 +184,7 @@ class Command(ArchiveCommand):
                 for each in plan.updates
                 for says in each.says
             ]
-        self.report(data, "" if self._as_json else _in_words(plan, batch, results))
+        self.report(data, "" if self._as_json else in_words(plan, batch, results))
 
 
 def _contents(path: Path) -> bytes:
@@ -205,45 +202,3 @@ def _write(path: Path, data: bytes) -> None:
         path.write_bytes(data)
     except OSError as error:
         raise Refused(f"Cannot write {path} ({str(error.strerror).lower()}).") from None
-
-
-def _in_words(plan: Plan, batch: Import | None, results: Counter[str]) -> str:
-    rows, layout = plan.reading.people_rows, plan.reading.layout
-    lines = [
-        f"{f'Import {batch.pk}' if batch else 'Dry run, nothing changed'}: {len(rows):,} {'row' if len(rows) == 1 else 'rows'} read; "
-        f"{results['created']:,} added, {results['updated']:,} changed, {results['unchanged']:,} unchanged."
-    ]
-    if plan.headcount != len(rows):
-        lines.append(f"The rows stand for {plan.headcount:,} people.")
-    if plan.matching.absent:
-        lines.append(f"In an earlier edition and not in this one, and left as they are: {len(plan.matching.absent):,}.")
-    if any(not each.confirmed for each in plan.matching.suggestions) and not batch:
-        lines.append("Some rows may be people of an earlier edition: confirm with --accept-matches or --match ROW=ID.")
-    if layout.guessed or not batch:
-        lines.append("Read: " + ", ".join(f"{feed.name} as {feed.key}" for feed in layout.feeds if feed.column) + ".")
-    if layout.unmapped:
-        lines.append("Not read, and never published: " + ", ".join(column.name for column in layout.unmapped) + ".")
-    for row in [] if batch else rows[:5]:
-        lines.append(
-            f"  row {row.number}: "
-            + "; ".join(f"{each.field} {each.value.words()[:60]}" for each in row.people[0].said)
-        )
-    lines += _problem_lines(plan.problems)
-    if batch and results["created"] + results["updated"]:
-        lines.append(f"Nothing is public yet. Next: memorial publish --import {batch.pk} --basis BASIS")
-    return "\n".join(lines)
-
-
-def _problem_lines(problems: list[Problem]) -> list[str]:
-    alike: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for problem in problems:
-        cell = "" if problem.value in problem.message else f"“{problem.value[:60]}”: "
-        alike[problem.column, cell + problem.message].append(problem.row)
-    lines = [f"Problems: {len(problems):,}"] if problems else []
-    for (column, message), numbers in list(alike.items())[:KINDS_LISTED]:
-        more = f" and {len(numbers) - ROWS_LISTED:,} more" if len(numbers) > ROWS_LISTED else ""
-        where = f"{'row' if len(numbers) == 1 else 'rows'} {', '.join(map(str, numbers[:ROWS_LISTED]))}{more}"
-        lines.append(f"  {where}{f', column {column}' if column else ''}: {' '.join(message.split())}")
-    if len(alike) > KINDS_LISTED:
-        lines.append("  There are more: --json or --problems FILE lists them all.")
-    return lines

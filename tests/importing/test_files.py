@@ -1,0 +1,216 @@
+import contextlib
+import csv
+import datetime
+import io
+import json
+import random
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from archive.importing import limits
+from archive.importing.files import read_grids
+from archive.values.errors import Refused
+from tests.importing.lists import people, problems, reading, workbook
+
+ROWS = [["name", "age", "died"], ["Inés Valderrey", "34", "1977-03-14"], ["Quillón, Tobías", "", "1977-03"]]
+READ = [("Inés Valderrey", 34, "1977-03-14"), ("Tobías Quillón", None, "1977-03")]
+
+
+def text_of(rows, separator=",", ending="\n"):
+    csv.writer(output := io.StringIO(), delimiter=separator, lineterminator=ending).writerows(rows)
+    return output.getvalue()
+
+
+def ods(rows):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    with zipfile.ZipFile(output := io.BytesIO(), "w") as package:
+        package.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        package.writestr("META-INF/manifest.xml", "<manifest/>")
+        package.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="List">'
+            f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return output.getvalue()
+
+
+def zipped(**parts):
+    with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as package:
+        for name, data in parts.items():
+            package.writestr(name, data)
+    return output.getvalue()
+
+
+RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
+SAVED = {
+    **{f"separator {each!r}": text_of(ROWS, each).encode() for each in ",;\t|"},
+    **{f"ending {each!r}": text_of(ROWS, ending=each).encode() for each in ("\r\n", "\r", "\r\r\n")},
+    **{each: text_of(ROWS).encode(each) for each in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252", "mac-roman")},
+    "stated separator": ("sep=;\n" + text_of(ROWS, ";")).encode(),
+    "title rows": text_of([["The harbour list"], ["Compiled", "1980"], [], *ROWS]).encode(),
+    "blank rows": text_of([ROWS[0], [], ROWS[1], ["", "", ""], ROWS[2]]).encode(),
+    "repeated header": text_of([*ROWS[:2], ROWS[0], ROWS[2]]).encode(),
+    "xlsx": workbook(List=[ROWS[0], ["Inés Valderrey", 34, datetime.date(1977, 3, 14)], ROWS[2]]),
+    "error cell": workbook(List=[*ROWS[:2], ["Quillón, Tobías", "#N/A", "1977-03"]]),
+    "a sheet of notes first": workbook(Notes=[["About this list"]], List=ROWS),
+    "ods": ods(ROWS),
+    "json": json.dumps(RECORDS).encode(),
+    "json in an object": json.dumps({"count": 2, "data": {"people": RECORDS}}).encode(),
+    "json rows": json.dumps(ROWS).encode(),
+    "json lines": "\n".join(map(json.dumps, RECORDS)).encode(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_list_gives_the_same_people_however_it_was_saved(way):
+    assert people(SAVED[way], "name", "age", "died") == READ
+    assert problems(SAVED[way]) == []
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Заречин Иван Ильич", "Лесовая Мария Олеговна"]),
+        ("koi8-r", ["Заречин Иван Ильич", "Лесовая Мария Олеговна"]),
+        ("cp1256", ["سليم نور الوادي", "ليلى منير البحري"]),
+        ("cp1250", ["Łucja Żółkiewna", "Michał Łąkowiec"]),
+        ("cp1252", ["Jörg Weißdorn", "François Lefèbvrin"]),
+        ("cp1254", ["Ayşe Dağlıgöl", "Işık Yağızer"]),
+    ],
+)
+def test_an_older_encoding_is_recognised_and_said_to_be_a_guess(encoding, names):
+    data = "\n".join(["name", *names]).encode(encoding)
+    assert people(data, "name") == names
+    assert encoding in reading(data).notices[0]
+
+
+def test_damaged_utf8_is_refused_with_its_line():
+    with pytest.raises(Refused, match="Line 3"):
+        read_grids("name\nInés Quillón\n".encode() + b"Jos\xe9")
+
+
+def test_letters_that_an_earlier_saving_damaged_are_not_taken_for_a_name():
+    (problem,) = problems("name\nInÃ©s Valderrey\nMara Oster")
+    assert (problem.row, "damaged" in problem.message) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "empty"),
+        (b" \n,,\n", "empty"),
+        (b"%PDF-1.7 ...", "PDF"),
+        (b"\x89PNG\r\n\x1a\n", "picture"),
+        (b"<!DOCTYPE html><p>Not found", "web page"),
+        (bytes(range(256)) * 4, "not a table"),
+        (zipped(**{"word/document.xml": "<w/>"}), "not a table"),
+        (SAVED["xlsx"][:900], "damaged"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
+        (b'[{"name": "Mara"', "Line 1"),
+        (b'{"name": "Mara"}\n{"name": ', "Line 2"),
+        (b"[1, 2, 3]", "not a table"),
+        (b"[" * 100_000, "not a table"),
+        (b'name,age\n"Mara Oster,3\nInes Valderrey,4\nTobias Quillon,5\n', "row 2 is never closed"),
+        (b"name,age\n", "no rows"),
+        (b"Dear friends,\nwe met on Tuesday.\nIt rained all day, as it does.\n", "failed"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_what_is_not_a_list_gets_a_refusal_that_says_so(data, words):
+    with pytest.raises(Refused, match=words):
+        people(data, "name")
+
+
+def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
+    rows = [["Title"], [], ["name", "story"], ["Mara Oster", "Two\nlines"], [], ["Tobias Quillon", ""]]
+    assert people(text_of(rows).encode(), "locator") == people(workbook(List=rows), "locator") == ["row 4", "row 6"]
+
+
+def test_of_several_lists_in_a_workbook_the_user_chooses_and_the_sheet_is_cited():
+    data = workbook(Crew=[["name"], ["Mara Oster"]], Passengers=[["name"], ["Tobias Quillon"]])
+    with pytest.raises(Refused, match="“Crew”, “Passengers”"):
+        people(data, "name")
+    for sheet in ("passengers", "2"):
+        assert people(data, "name", "locator", sheet=sheet) == [("Tobias Quillon", "row 2, sheet Passengers")]
+
+
+def test_a_list_with_no_header_loses_no_one():
+    text = "Mara Oster,34,f,died\nTobias Quillon,51,m,died\nInes Valderrey,12,f,missing"
+    assert people(text, "name", "age", "sex", "outcome")[0] == ("Mara Oster", 34, "female", "died")
+    assert len(people(text, "name", map={"1": "name"})) == 3
+
+
+def test_one_column_of_surnames_first_is_not_split_at_its_commas():
+    assert people("Name\nOster, Mara\nQuillon, Tobias", "name") == ["Mara Oster", "Tobias Quillon"]
+
+
+def test_a_header_on_two_rows_and_cells_merged_down_are_read_as_they_look():
+    rows = [["Surname", "First name", "Born"], [None, None, "Day", "Month", "Year"], ["Oster", "Mara", 4, 3, 1950]]
+    data = workbook(merge=["A1:A2", "B1:B2", "C1:E1", "A3:A4"], List=[*rows, [None, "Tobias", None, None, 1952]])
+    assert people(data, "name", "born") == [("Mara Oster", "1950-03-04"), ("Tobias Oster", "1952")]
+
+
+def test_a_row_whose_cells_have_shifted_gives_no_facts():
+    text = "name,age,home\nMara Oster,34,Quay\nQuillon,Tobias,51,Quay\nInes Valderrey,12"
+    assert people(text, "name", "home") == [("Mara Oster", "Quay"), (None, None), ("Ines Valderrey", None)]
+    assert [(each.row, each.value) for each in problems(text)] == [(3, "Quillon | Tobias | 51 | Quay")]
+
+
+def test_totals_and_footers_are_listed_and_are_not_people():
+    text = "name,age\nMara Oster,34\nTotal,1\n\nSource: the harbour office,"
+    assert people(text, "name") == ["Mara Oster"]
+    assert [each.row for each in problems(text)] == [3, 5]
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "way"),
+    [
+        ("FILE_SIZE", 10, "json"),
+        ("UNPACKED_SIZE", 100, "xlsx"),
+        *(
+            (limit, 2, way)
+            for limit in ("ROWS", "COLUMNS", "CELLS", "CELL_LENGTH")
+            for way in ("cp1252", "xlsx", "ods", "json rows")
+        ),
+    ],
+)
+def test_a_file_beyond_a_limit_is_refused(monkeypatch, limit, value, way):
+    monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(Refused, match="limit"):
+        read_grids(SAVED[way])
+
+
+def test_one_far_cell_is_refused_before_the_sheet_is_laid_out():
+    with zipfile.ZipFile(io.BytesIO(workbook(List=[["name"], ["Mara Oster"]]))) as package:
+        parts = {name: package.read(name) for name in package.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    parts[sheet] = parts[sheet].replace(b'r="2"', b'r="400000"').replace(b'r="A2"', b'r="ZZ400000"')
+    with pytest.raises(Refused, match="limit"):
+        read_grids(zipped(**parts))
+
+
+CELLS = st.text("ab é,;\t\"'\n1", max_size=8).map(str.strip)
+
+
+@given(st.lists(st.tuples(CELLS, CELLS).map(lambda cells: ["x", *cells]), max_size=6), st.sampled_from(",;\t"))
+def test_whatever_a_spreadsheet_writes_as_csv_reads_back(rows, separator):
+    rows = [["name", "home", "note"], *rows]
+    assert read_grids(text_of(rows, separator).encode())[0].rows == rows
+
+
+@pytest.mark.parametrize("way", ["cp1252", "utf-16", "title rows", "xlsx", "ods", "json", "json lines"])
+def test_a_damaged_file_is_read_or_refused_and_never_crashes(way):
+    chance, outcomes = random.Random(way), set()
+    for _attempt in range(60):
+        data = bytearray(SAVED[way])
+        for _change in range(chance.randint(1, 4)):
+            at = chance.randrange(len(data))
+            data[at : at + chance.randint(0, 3)] = chance.choice([b"", b'"', b"\n", b",", b"\x00", chance.randbytes(2)])
+        with contextlib.suppress(Refused):
+            outcomes.update(type(name) for name in people(bytes(data), "name"))
+    assert outcomes <= {str, type(None)}

@@ -1,0 +1,109 @@
+import pytest
+
+from archive.curation.accounts import operator
+from archive.curation.configuring import add_own_field
+from archive.curation.publishing import publish
+from archive.importing import people_of
+from archive.models import Basis, Claim, Event, PublicPerson, Source, Tag, Victim
+from archive.values.base import NOT_KNOWN, WITHHELD
+from tests.importing.lists import imported, people, person_named, problems, reading, said_of
+
+
+def published(batch):
+    return publish(operator(), people_of(batch.pk), Basis.PUBLIC_RECORD, accept_proposed=True)
+
+
+def test_each_date_is_recorded_only_for_the_outcome_that_it_fits():
+    text = "name,outcome,died,disappeared\n" + "".join(
+        f"Mara Oster,{outcome},1977,1976\n" for outcome in ("died", "disappeared", "missing", "survived", "")
+    )
+    assert people(text, "died", "disappeared") == [
+        ("1977", None),
+        (None, "1976"),
+        (None, "1976"),
+        (None, None),
+        (None, None),
+    ]
+
+
+def test_not_known_withheld_and_blank_stay_three_things():
+    rows = reading("name,age\nA Oster,-1\nB Oster,sin datos\nC Oster,dato resguardado\nD Oster,---").rows
+    assert [row.people[0].values("age") for row in rows] == [[NOT_KNOWN], [NOT_KNOWN], [WITHHELD], []]
+
+
+def test_an_age_of_1994_is_a_problem():
+    assert [each.value for each in problems("name,age\nMara Oster,1994\nTobias Quillon,34")] == ["1994"]
+
+
+def test_those_whom_a_named_row_also_counts_get_none_of_that_persons_details():
+    (row,) = reading('name,count,age,died\n"Mara Oster (woman)",3,34,1977').rows
+    assert [{each.field for each in person.said} for person in row.people] == [
+        {"name", "age", "sex", "died", "outcome"},
+        {"name", "count", "died", "outcome"},
+    ]
+    assert [person.headcount for person in row.people] == [1, 2]
+
+
+def test_a_row_can_name_several_of_those_it_counts():
+    (row,) = reading('name,count\n"Mara Oster (woman; 34); Tobias Quillon",2').rows
+    assert [person.names[0].text for person in row.people] == ["Mara Oster", "Tobias Quillon"]
+
+
+def test_what_is_said_of_some_of_a_group_is_not_said_of_all():
+    assert people("name,count\nN.N. (1 man),4\nN.N. (man),1", "sex", "count") == [(None, 4), ("male", None)]
+
+
+@pytest.mark.django_db
+class TestInTheArchive:
+    def test_every_claim_is_proposed_and_cites_its_row_with_the_wording_as_found(self):
+        batch = imported('name,died,page\n"OSTER, MARA",14 de marzo de 1977,159', event="The harbour fire")
+        assert set(Claim.objects.values_list("state", "source", "locator")) == {
+            ("proposed", batch.source_id, "row 2 (page 159)")
+        }
+        assert set(Claim.objects.values_list("field", "value", "wording", "inferred")) == {
+            ("name", "Mara Oster", "OSTER, MARA", False),
+            ("died", "1977-03-14", "14 de marzo de 1977", False),
+            ("outcome", "died", "", True),
+            ("event", Event.objects.get(title="The harbour fire").id, "", False),
+        }
+
+    def test_survivors_and_people_with_no_outcome_are_held(self):
+        text = "name,survived\nMara Oster,0\nTobias Quillon,1\nInes Valderrey,"
+        result = published(imported(text, value={"survived": {"0": "died", "1": "survived"}}))
+        assert {each.id for each in result.held} == {person_named("Tobias Quillon"), person_named("Ines Valderrey")}
+
+    def test_an_unreadable_cell_and_an_unmapped_column_never_reach_the_public(self):
+        published(
+            imported(
+                "name,age,died,x\nMara Oster,MARKER-ONE,1977,MARKER-TWO",
+                map={"name": "name", "age": "age", "died": "died"},
+            )
+        )
+        assert "MARKER-ONE" in said_of("Mara Oster", "note")[0]
+        assert "MARKER" not in PublicPerson.objects.get().document
+
+    @pytest.mark.parametrize("row", ["A12345,1", "N.N.,several"])
+    def test_someone_whose_name_or_number_could_not_be_read_is_held(self, row):
+        result = published(imported(f"name,count\nMara Oster,1\n{row}", set={"outcome": "died"}))
+        assert (result.published, len(result.held)) == (1, 1)
+
+    def test_a_row_of_many_unnamed_people_has_one_page_and_counts_them_all(self, client):
+        published(imported("name,count\nN.N.,14\nN.N.,1\nN.N.,1\nMara Oster,1", set={"outcome": "died"}))
+        assert Victim.objects.count() == 4
+        assert "17 people are remembered here" in client.get("/people/").text
+        page = client.get(f"/people/{PublicPerson.objects.get(people=14).id}/").text
+        assert "14 people who are not named" in page
+        assert "These people died" in page
+
+    def test_columns_can_feed_events_tags_further_sources_and_the_archives_own_fields(self):
+        add_own_field(operator(), "Ship")
+        imported(
+            'name,event,tags,url,Ship\nMara Oster,The fire,"crew; nurses",https://example.org/a,Tern\nTobias Quillon,The flood,crew,,'
+        )
+        assert said_of("Mara Oster", "ship") == ["Tern"]
+        assert said_of("Tobias Quillon", "event") == [Event.objects.get(title="The flood").id]
+        assert {(tag.name, tag.public, tag.tagged_victims.count()) for tag in Tag.objects.all()} == {
+            ("crew", False, 2),
+            ("nurses", False, 1),
+        }
+        assert Source.objects.get(url="https://example.org/a").claims.get().inferred
