@@ -13,7 +13,7 @@ from archive.values.errors import Refused
 
 from . import throttling
 from .editing import apply
-from .writing import Write, require, writing
+from .writing import NotAllowed, Write, require, writing
 
 
 class Change(StrEnum):
@@ -40,9 +40,12 @@ def log(write: Write, change: Change, account_id: int | None, **detail: object) 
 
 @contextmanager
 def acting(user: User, ability: Ability) -> Iterator[Write]:
-    """A write whose permission is read again under the lock, in case it was taken away a moment ago."""
+    """A write whose permission is read again under the lock, in case it or the password changed a moment ago."""
     with writing(user, ability) as write:
-        require(User.objects.get(pk=user.pk), ability)
+        stored = User.objects.get(pk=user.pk)
+        require(stored, ability)
+        if stored.password != user.password:
+            raise NotAllowed(_("Your password has just been changed. Sign in again with the new one."))
         yield write
 
 
@@ -106,7 +109,7 @@ def change_password(user: User, old: str, new: str) -> None:
         apply(account_of(user.pk), {"password": hashed})
         _end_links(write, Q(account=user))
         log(write, Change.PASSWORD, user.pk)
-    user.refresh_from_db()
+    user.password = hashed
 
 
 def _end_links(write: Write, which: Q) -> None:

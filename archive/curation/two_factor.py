@@ -64,7 +64,7 @@ def turn_on(user: User, key: str, code: str, password: str = "") -> list[str]:
         apply(account, {"session_number": account.session_number + 1})
         log(write, Change.TWO_FACTOR_ON, account.pk)
         codes = _make_codes(account)
-    user.refresh_from_db()
+    user.session_number = account.session_number
     return codes
 
 

@@ -85,6 +85,13 @@ def test_an_administrator_demoted_a_moment_ago_can_change_nothing(administrator,
         account_changes.deactivate(administrator, contributor.pk)
 
 
+def test_a_request_under_way_cannot_undo_a_password_reset(reviewer):
+    link = account_links.make_sign_in_link(operator(), reviewer.pk, resets_authenticator=False)
+    account_links.use_sign_in_link(link.token, NEW_PASSWORD)
+    with pytest.raises(NotAllowed, match="Sign in again"):
+        account_changes.change_password(reviewer, PASSWORD, "the-old-sessions-own-choice")
+
+
 def test_only_an_administrator_changes_accounts(reviewer, contributor):
     for change in (
         *CHANGES.values(),

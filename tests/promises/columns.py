@@ -8,11 +8,18 @@ inner    Ids, flags, times, counts and fixed codes, which hold nobody's words.
 COLUMNS = {
     "archive.User": {
         "private": "password username name",
-        "inner": "id last_login role sees_confidential is_active is_operator joined_at",
+        "inner": "id last_login role sees_confidential is_active is_operator joined_at session_number",
     },
+    "archive.AccountLink": {
+        "private": "digest invitee",
+        "inner": "id made_by expires_at ended_at account resets_authenticator role sees_confidential",
+    },
+    "archive.RecoveryCode": {"private": "digest", "inner": "id account"},
+    "archive.WrongTries": {"private": "who door", "inner": "id count next_try_at"},
     "archive.ArchiveSettings": {
-        "public": "name introduction method inclusion_rule support contact languages waiting_days second_review invented",
-        "inner": "id",
+        "public": "name introduction method inclusion_rule support contact languages "
+        "waiting_days second_review invented",
+        "inner": "id two_factor_required",
     },
     "archive.Revision": {"inner": "id written public stamp last_claim"},
     "archive.OwnField": {"public": "key label type", "inner": "id many public"},
@@ -29,6 +36,8 @@ COLUMNS = {
         "private": "search_text",
         "inner": "state entered_by entered_at",
     },
+    "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at"},
+    "archive.SourceText": {"private": "text file_name", "inner": "id source file added_by added_at"},
     "archive.Source": {
         "public": "id kind title author publisher date url confidential",
         "private": "note search_text",
