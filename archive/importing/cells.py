@@ -23,6 +23,7 @@ from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
 
 from .choices import plain_outcome, sexes_in
 from .date_columns import DateColumn
+from .files.grid import number_text
 from .layout import Feed
 
 SKIP = "skip"
@@ -78,7 +79,7 @@ class CellReader:
             return ()
         else:
             check_legible(text)
-            said = self._values(text)
+            said = self._values(_as_number(text) if self.feed.key in ("age", "count", "ref") else text)
         wording = tidy(text, PARAGRAPH_LIMIT)
         return tuple(each if each.value.store().text == wording else each._replace(wording=wording) for each in said)
 
@@ -134,6 +135,11 @@ class CellReader:
             value = absence(cell.place) or Line(_place(cell.place))
             said.append(Said(place.key, place.check(value, self.today)))
         return tuple(said)
+
+
+def _as_number(text: str) -> str:
+    """Programs write 34 as 34.0, and even as 3.4E+01."""
+    return number_text(float(text)) if re.fullmatch(r"[1-9]\d{0,14}\.0|\d\.\d+[eE][+-]0?\d", text) else text
 
 
 def _place(text: str) -> str:

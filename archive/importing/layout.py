@@ -95,7 +95,7 @@ def lay_out(table: Table, mapping: Mapping, fields: Lookup[str, Field]) -> Layou
 
 
 def names_anyone(layout: Layout) -> bool:
-    return any(feed.key in (*NAME_KEYS, "nickname", "count") for feed in layout.feeds)
+    return any(feed.key in (*NAME_KEYS, "nickname", "count") and any(feed.texts) for feed in layout.feeds)
 
 
 def _check_once_each(feeds: list[Feed], fields: Lookup[str, Field]) -> None:

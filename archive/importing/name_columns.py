@@ -22,6 +22,8 @@ OTHER_NAMES = {"birth_name": "birth", "married_name": "married", "nickname": "ni
 KEYS = ("name", "given_names", "family_name", *OTHER_NAMES)
 
 _BETWEEN_PEOPLE = re.compile(r"(?:;| & | and )(?![^()]*\))")
+# What is left of letters that an encoding could not hold.
+_LOST_LETTERS = re.compile(r"\?(?=[^\W\d_])|\?{2} \?{3}|\?{3} \?{2}")
 _SAMPLE = 2000
 
 Complain = Callable[[Feed, str, BadValue], None]
@@ -62,7 +64,7 @@ class NameColumns:
             if not text or text in ABSENCES:
                 return NameCell(absent=ABSENCES.get(text))
             try:
-                check_legible(text)
+                check_legible(_LOST_LETTERS.sub("\ufffd", text))
                 cell = read(text)
                 if cell.given and not any(map(str.isalpha, cell.given)):
                     cell.names()  # Raises, and says why.

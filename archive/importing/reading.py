@@ -52,7 +52,9 @@ class Reading:
             raise Refused(_("The import failed: the list has a header and no rows."))
         if not names_anyone(self.layout):
             raise Refused(
-                _("The import failed: no column of names was found. Say which it is (--map COLUMN=name), among: %s.")
+                _(
+                    "The import failed: no column of names was found, or it is empty. Say which it is (--map COLUMN=name), among: %s."
+                )
                 % ", ".join(column.name[:40] for column in self.table.columns[:80])
             )
         if self.questions:

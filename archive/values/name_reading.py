@@ -182,8 +182,11 @@ def _capitals_first(text: str) -> tuple[str, str] | None:
 def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
     # Registers fill the place of a middle name that they lack.
     text = re.sub(r" (?:0|\.+|_+|\\|--+)(?= )", "", text)
+    text = text.strip("*†‡✝ ")  # Marks for footnotes.
     is_prose = not text.islower() and sum(len(word) > 3 and word.islower() for word in text.split()) > 2
-    if is_prose or re.search(r"[\d@=<>{}|;]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)):
+    if is_prose or re.search(
+        r"[\d@=<>{}|;\u2600-\u27bf\U0001f000-\U0001faff]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)
+    ):
         raise BadValue(_("“%s” does not look like one person's name.") % text)
     pieces = [piece.strip() for piece in re.split("[,،]", text) if piece.strip()]
     if len(pieces) > 1 and bare(pieces[-1]) in words.SUFFIXES and (len(pieces) > 2 or " " in pieces[0]):

@@ -19,7 +19,7 @@ def test_one_cell_can_show_the_order_of_the_whole_column():
 
 @pytest.mark.parametrize("dates", [["03/04/1977", "1977-04-25"], ["03/04/1977", "25/04/1977", "04/25/1977"]])
 def test_with_no_evidence_or_with_both_the_order_is_asked_for(dates):
-    with pytest.raises(Refused, match="“died”.*--date-order"):
+    with pytest.raises(Refused, match=r"“died”.*--date-order"):
         read(*dates)
     assert read(*dates, date_order="mdy")[0] == "1977-03-04"
 
@@ -46,7 +46,7 @@ def test_a_two_digit_year_goes_where_the_columns_other_years_are(dates, years):
 
 @pytest.mark.parametrize("dates", [["14/03/16", "15/03/17"], ["14/03/16", "14/03/30", "14/03/99"]])
 def test_a_century_in_doubt_is_asked_about(dates):
-    with pytest.raises(Refused, match="century.*--years-from"):
+    with pytest.raises(Refused, match=r"century.*--years-from"):
         read(*dates)
     assert read(*dates, years_from=1900)[0] == "1916-03-14"
 
@@ -69,7 +69,8 @@ def test_dates_padded_to_the_first_of_the_month_are_read_as_months():
 
 
 def test_a_date_split_over_columns_is_as_precise_as_its_parts():
-    text = "name,death day,death month,death year\nA Oster,14,3,1977\nB Oster,,marzo,1977\nC Oster,14,,1977\nD Oster,31,2,1977\nE Oster,14,3,"
+    text = "name,death day,death month,death year\nA Oster,14,3,1977\nB Oster,,marzo,1977\n"
+    text += "C Oster,14,,1977\nD Oster,31,2,1977\nE Oster,14,3,"
     assert people(text, "died") == ["1977-03-14", "1977-03", "1977", None, None]
     assert [each.row for each in problems(text)] == [5, 6]
 

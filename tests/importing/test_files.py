@@ -89,13 +89,19 @@ def test_an_older_encoding_is_recognised_and_said_to_be_a_guess(encoding, names)
     assert encoding in reading(data).notices[0]
 
 
+def test_a_failed_formula_is_a_problem_and_not_an_unnamed_person():
+    data = workbook(Notes=[["About"]], List=[["name", "age"], ["#REF!", 34], ["Mara Oster", "#DIV/0!"]])
+    assert [(each.row, each.value) for each in problems(data)] == [(2, "#REF!"), (3, "#DIV/0!")]
+
+
 def test_damaged_utf8_is_refused_with_its_line():
     with pytest.raises(Refused, match="Line 3"):
         read_grids("name\nInés Quillón\n".encode() + b"Jos\xe9")
 
 
-def test_letters_that_an_earlier_saving_damaged_are_not_taken_for_a_name():
-    (problem,) = problems("name\nInÃ©s Valderrey\nMara Oster")
+@pytest.mark.parametrize("name", ["InÃ©s Valderrey", "In?s Valderrey", "???? ???????"])
+def test_letters_that_an_earlier_saving_damaged_are_not_taken_for_a_name(name):
+    (problem,) = problems(f"name\n{name}\nMara Oster")
     assert (problem.row, "damaged" in problem.message) == (2, True)
 
 
@@ -117,6 +123,7 @@ def test_letters_that_an_earlier_saving_damaged_are_not_taken_for_a_name():
         (b"[" * 100_000, "not a table"),
         (b'name,age\n"Mara Oster,3\nInes Valderrey,4\nTobias Quillon,5\n', "row 2 is never closed"),
         (b"name,age\n", "no rows"),
+        (b"name,age\n,34\n,51\n", "it is empty"),
         (b"Dear friends,\nwe met on Tuesday.\nIt rained all day, as it does.\n", "failed"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

@@ -98,7 +98,8 @@ class TestInTheArchive:
     def test_columns_can_feed_events_tags_further_sources_and_the_archives_own_fields(self):
         add_own_field(operator(), "Ship")
         imported(
-            'name,event,tags,url,Ship\nMara Oster,The fire,"crew; nurses",https://example.org/a,Tern\nTobias Quillon,The flood,crew,,'
+            'name,event,tags,url,Ship\nMara Oster,The fire,"crew; nurses",https://example.org/a,Tern\n'
+            "Tobias Quillon,The flood,crew,,"
         )
         assert said_of("Mara Oster", "ship") == ["Tern"]
         assert said_of("Tobias Quillon", "event") == [Event.objects.get(title="The flood").id]

@@ -9,7 +9,8 @@ from archive.values.ages import BANDS, Age
 from archive.values.errors import BadValue
 
 WRITTEN = {
-    "33": "33 | 33.0 | 33,5 | aged 33 | 33 years old | 33-year-old | 33 años | 33 ans | 33 Jahre | 33 года | ٣٣ سنة | 33 y/o",
+    "33": """33 | 33.0 | 33,5 | aged 33 | 33 years old | 33-year-old | 33 años
+        | 33 ans | 33 Jahre | 33 года | ٣٣ سنة | 33 y/o""",
     "2": "2 years 6 months | 2 años y 6 meses | 2½ | 2 1/2 | سنتان",
     "9m": "9 months | 9 meses | 9 mois | 9 Monate | 9 мес. | 9 أشهر | 9/12 | 0 years 9 months",
     "15d~": "15 días aprox. | about 15 days",
@@ -54,7 +55,8 @@ def test_every_band_reads_back(band):
     assert read_age(Age(band=band).words()) == Age(band=band)
 
 
-PIECES = [*"0 1 12 30 200 ½ ² ٣ years m d hours about under over to s y/o".split(), *".,-/+<?() "]
+WORDS = "0 1 12 30 200 ½ ² ٣ years m d hours about under over to s y/o"
+PIECES = [*WORDS.split(), *".,-/+<?() "]
 
 
 @given(st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=7).map("".join))

@@ -22,8 +22,9 @@ WRITTEN = {
         | 14.03.1977г. | ١٤ مارس ١٩٧٧ | 14 آذار 1977 م | ١٤/٠٣/١٩٧٧ | 1977年3月14日 | 14 marca 1977""",
     "1977-03-01": "1º de marzo de 1977 | 1er mars 1977 | 1st March 1977 | mar. 1 mars 1977 | Mar 1 1977 | Mar. 1, 1977",
     "1977-12-05": "5 كانون الأول 1977 | 5 déc. 1977 | 05-DIC-1977",
-    "1977-03": """March 1977 | 03/1977 | 3.1977 | MAR/1977 | 1977/03 | 00/03/1977 | ??.03.1977 | 1977-03-00 | mid-March 1977
-        | fines/03/1977 | 2ª quinc/03/1977 | Anfang März 1977 | в марте 1977 года | marzo del año 1977""",
+    "1977-03": """March 1977 | 03/1977 | 3.1977 | MAR/1977 | 1977/03 | 00/03/1977 | ??.03.1977 | 1977-03-00
+        | mid-March 1977 | fines/03/1977 | 2ª quinc/03/1977 | Anfang März 1977
+        | в марте 1977 года | marzo del año 1977""",
     "1977": "1977 | AÑO/1977 | late 1977 | med-fines/1977 | xx/xx/1977 | in 1977 | عام 1977 | 1977 г.",
     "1977~": "about 1977 | c. 1977 | ca.1977 | ~1977 | hacia 1977 | vers 1977 | um 1977 | около 1977 | 1977 (approx.)",
     "1977?": "1977? | 1977 (?) | probably 1977 | vermutlich 1977",
@@ -149,8 +150,9 @@ def test_whatever_the_archive_writes_of_a_date_reads_back(edtf, kind):
         assert read_date(date.words()).identity() == date.identity()
 
 
+WORDS = "0 1 00 14 31 77 1977 9999 19770 ١٤ ² March mar X de or to about before between BCE Monday 1970s"
 PIECES = [
-    *"0 1 00 14 31 77 1977 9999 19770 ١٤ ² March mar X de or to about before between BCE Monday 1970s".split(),
+    *WORDS.split(),
     *"./-?, (",
 ]
 

@@ -172,7 +172,8 @@ def test_parts_are_joined_into_one_name(given, family, name):
     assert [each.text for each in cell.names()] == ([name] if name else [])
 
 
-PIECES = [*"Mara OSTER Mrs. Dr Jr née alias unknown N.N. man 34 de مجهول".split(), *",()\"'.-; ", " ", " ", "  "]
+WORDS = "Mara OSTER Mrs. Dr Jr née alias unknown N.N. man 34 de مجهول"
+PIECES = [*WORDS.split(), *",()\"'.-; ", " ", " ", "  "]
 
 
 @given(

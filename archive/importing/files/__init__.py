@@ -1,5 +1,7 @@
 """Read a file's bytes into grids of text. The kind of file is told from its contents, never from its name."""
 
+import re
+
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
@@ -24,6 +26,9 @@ def read_grids(data: bytes, encoding: str = "") -> list[Grid]:
     else:
         _refuse_other_kinds(data)
         text, notice = decode(data, encoding)
+        # What is copied from a chat or a web page often comes in a fence. Its line stays, so that rows keep their numbers.
+        if text.startswith("```"):
+            text = re.sub(r"(?m)^```\w*", "", text)
         if text.lstrip()[:200].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head", "<meta", "<!--")):
             raise _not_a_table(_("a web page or XML"))
         grids = [read_json(text) if looks_like_json(text) else read_delimited(text)]

@@ -15,7 +15,7 @@ _DEEPEST = 4
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(re.match(r'\s*(\{\s*["}]|\[\s*[\[\]{"\d])', text))
+    return bool(re.match(r'\s*(?://.*\s*)?(\{\s*["}]|\[\s*[\[\]{"\d])', text))
 
 
 def read_json(text: str) -> Grid:

@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum
 from archive.values.errors import Refused
 
 from .. import limits
+from .error_cells import column_number, restore_errors
 from .grid import Grid, number_text
 
 _CELL_COLUMN = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})\d')
@@ -26,7 +27,10 @@ def read_workbook(data: bytes) -> list[Grid]:
             _check_package(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        return [_grid(book, name, names) for name in names]
+        grids = [_grid(book, name, names) for name in names]
+        if data.startswith(b"PK"):
+            restore_errors(data, grids)
+        return grids
     except (Refused, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     # A damaged file can make the reader, which is written in Rust, panic. That is not an Exception.
@@ -53,15 +57,8 @@ def _check_package(data: bytes) -> None:
                     if part.filename.startswith("xl/worksheets/"):
                         chunk = _EMPTY_ROW.sub(b"", _EMPTY.sub(b"", chunk))
                         rows = max([rows, *map(int, _ROW_NUMBER.findall(chunk))])
-                        columns = max([columns, *map(_column_number, set(_CELL_COLUMN.findall(chunk)))])
+                        columns = max([columns, *map(column_number, set(_CELL_COLUMN.findall(chunk)))])
                         limits.check_shape(rows, columns)
-
-
-def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters:
-        number = number * 26 + letter - 64
-    return number
 
 
 def _grid(book: CalamineWorkbook, name: str, names: list[str]) -> Grid:
