@@ -1,14 +1,17 @@
 """Entering facts: a person, an event or a single fact, each with its source, in one form and one save."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
 from archive.curation import reviewing
 from archive.curation.events import add_event
+from archive.curation.protecting import protect_names
 from archive.curation.recording import Says, add_people
 from archive.curation.writing import Subject, writing
 from archive.models import Ability, Claim, Event, OwnField
@@ -22,9 +25,10 @@ from .claims import claim_and_record, outcome_words
 from .forms.facts import EventForm, FactsForm, OneFactForm, PersonForm, input_name
 from .forms.values import read_value, read_when, typed_out
 from .listing import likely_the_same
+from .passages import pane
 from .records import Record, unchanged
 from .sheet import lines_of
-from .views import DeskRequest, address, bound, done, form_screen, page
+from .views import DeskRequest, FormT, address, bound, done, form_screen, page
 
 
 def _carried(request: DeskRequest) -> dict[str, Any]:
@@ -35,6 +39,18 @@ def _carried(request: DeskRequest) -> dict[str, Any]:
     if "event" in request.GET:
         initial |= {"event": request.GET["event"], "event_how": "picked" if request.GET["event"] else ""}
     return initial
+
+
+def _entry_screen(
+    request: DeskRequest,
+    form: FormT,
+    save: Callable[[FormT], HttpResponse | None],
+    context: dict[str, Any],
+    template: str,
+) -> HttpResponse:
+    """The form, beside the text of its source if there is one."""
+    context["pane"] = SimpleLazyObject(lambda: pane(request, request.user, form["source"].value()))
+    return form_screen(request, form, save, context, template)
 
 
 def _saved(result: reviewing.Reviewed) -> str:
@@ -59,6 +75,7 @@ def _save_person(request: DeskRequest, form: PersonForm, person_id: str | None) 
         event = {"picked": data["event"], "": None}.get(data["event_how"])
         if data["event_how"] == "new":
             event = add_event(user, data["event_title"])
+            protect_names(user, event.id, data["protect"].splitlines())
         if isinstance(event, Event):
             claims.append(Says("event", EventLink(event.id), citation))
         if person_id:
@@ -70,7 +87,14 @@ def _save_person(request: DeskRequest, form: PersonForm, person_id: str | None) 
             )
     request.session["source"] = citation.source_id
     if "another" in request.POST:
-        carried = urlencode({"source": citation.source_id, "event": event.id if event else "", "saved": person_id})
+        carried = urlencode(
+            {
+                "source": citation.source_id,
+                "event": event.id if event else "",
+                "saved": person_id,
+                "part": request.GET.get("part", 1),
+            }
+        )
         return done(request, _saved(result), f"{address('person_add')}?{carried}")
     return done(request, _saved(result), address("person", person_id))
 
@@ -89,7 +113,7 @@ def add_person(request: DeskRequest) -> HttpResponse:
         return _save_person(request, form, same) if same or answer == "nobody" or not likely else None
 
     form = bound(request, PersonForm, user=request.user, initial=_carried(request))
-    return form_screen(request, form, save, context, "records/person_form")
+    return _entry_screen(request, form, save, context, "records/person_form")
 
 
 @page("people/<str:person_id>/more/", "person_more", Ability.PROPOSE)
@@ -97,7 +121,7 @@ def add_to_person(request: DeskRequest, person_id: str) -> HttpResponse:
     record = Record.person(person_id)
     form = bound(request, PersonForm, user=request.user, needs_name=False, initial=_carried(request))
     context = {"title": _("Add what a source says"), "record": record, "back": record.url}
-    return form_screen(
+    return _entry_screen(
         request, form, lambda form: _save_person(request, form, person_id), context, "records/person_form"
     )
 
@@ -108,12 +132,13 @@ def add_an_event(request: DeskRequest) -> HttpResponse:
         data, user = form.cleaned_data, request.user
         with writing(user, Ability.PROPOSE):
             event = add_event(user, data["event_title"], data["parent"] and data["parent"].id)
+            protect_names(user, event.id, data["protect"].splitlines())
             claims = _claims(request, form) if data["how"] else []
             result = reviewing.propose_and_review(user, [(Subject.event(event.id), says) for says in claims])
         return done(request, _saved(result) if claims else _("Saved."), address("event", event.id))
 
     form = bound(request, EventForm, user=request.user, initial=_carried(request))
-    return form_screen(request, form, save, {"title": _("Add an event")}, "records/event_form")
+    return _entry_screen(request, form, save, {"title": _("Add an event")}, "records/event_form")
 
 
 @page("add/<str:kind>/<str:record_id>/<str:key>/", "fact_add", Ability.PROPOSE)
@@ -129,11 +154,15 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
             result = reviewing.propose_and_review(
                 request.user, [(record.subject, says) for says in _claims(request, form)]
             )
-        return done(request, _saved(result), request.path if "another" in request.POST else f"{record.url}#field-{key}")
+        return done(
+            request,
+            _saved(result),
+            request.get_full_path() if "another" in request.POST else f"{record.url}#field-{key}",
+        )
 
     form = bound(request, OneFactForm, user=request.user, field=field, initial=_carried(request))
     context = {"title": _("Add: %s") % field.label, "record": record, "back": record.url, "offer_another": field.many}
-    return form_screen(request, form, save, context, "records/fact_form")
+    return _entry_screen(request, form, save, context, "records/fact_form")
 
 
 @page("facts/<int:claim_id>/correct/", "claim_correct", Ability.PROPOSE)
@@ -171,7 +200,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         "seen": seen,
         "line": line,
     }
-    return form_screen(request, form, save, context, "records/fact_form")
+    return _entry_screen(request, form, save, context, "records/fact_form")
 
 
 @page("understand/", "understand", Ability.PROPOSE)

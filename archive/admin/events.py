@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation import events as curating
 from archive.curation import reviewing
-from archive.models import Ability, Claim, Event, PersonLabel, PublicPerson, State
+from archive.models import Ability, Claim, Event, PersonLabel, ProtectedName, PublicPerson, State
 from archive.public.building.dossiers import load_events
 from archive.values.choices import Outcome
 from archive.values.counts import Toll
@@ -97,6 +97,7 @@ def event(request: DeskRequest, event_id: str) -> HttpResponse:
         "event": found,
         "reckoning": _reckon(found),
         "has_tolls": any(section.field.key == "toll" for section in context["sections"]),
+        "protected": ProtectedName.objects.filter(event=found, ended_at=None).order_by("id"),
         "parts": found.parts.order_by("search_text")[:PAGE_SIZE],
     }
     return screen(request, "records/event", context)

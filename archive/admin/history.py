@@ -38,6 +38,9 @@ _VERBS = {
     Action.WITHDRAWN: gettext_lazy("withdrew this"),
     Action.RETRACTED: gettext_lazy("marked this as retracted"),
     Action.REINSTATED: gettext_lazy("marked this as standing again"),
+    Action.TEXT_ADDED: gettext_lazy("added its text"),
+    Action.NAME_PROTECTED: gettext_lazy("protected a name"),
+    Action.PROTECTION_ENDED: gettext_lazy("stopped protecting a name"),
     Action.TOLL_CHOSEN: gettext_lazy("chose which count leads"),
     Action.IMPORTED: gettext_lazy("imported this list"),
     Action.IMPORT_UNDONE: gettext_lazy("undid an import"),
@@ -114,7 +117,7 @@ class _Names:
         for name, (before, after) in detail.get("changes", {}).items():
             changes.append(Change(str(_COLUMNS.get(name, name)), self.column(name, after), self.column(name, before)))
         if "basis" in detail:
-            changes.append(Change(_("Basis"), str(Basis(detail["basis"]).label)))
+            changes.append(Change("", str(Basis(detail["basis"]).label)))
         if detail.get("tag") in self.tags:
             changes.append(Change(_("Tag"), self.tags[detail["tag"]]))
         if "import" in detail:

@@ -169,7 +169,9 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         "title": record.title,
         "sections": [each for each in sections if each.lines or each.set_aside],
         "unresearched": [
-            each.field for each in sections if not (each.lines or each.set_aside or each.field.key == "note")
+            each.field
+            for each in sections
+            if not (each.lines or each.set_aside or each.field.key in ("note", "ref", "count"))
         ],
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),

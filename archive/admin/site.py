@@ -25,6 +25,7 @@ ROUTE_MODULES = (
     "pickers",
     "portraits",
     "previews",
+    "protected_names",
     "configuring",
     "imports",
 )

@@ -4,16 +4,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from archive.curation import sources as curating
-from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source
+from archive.curation.writing import writing
+from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source, SourceText
+from archive.preservation.files import open_stored
 from archive.public.building.dossiers import load_events, load_people, statements_of
 from archive.values.dates import Date
+from archive.values.errors import Refused
 from archive.values.settling import REVIEWED, Statement, contradict
 
 from .forms.inputs import reason
+from .forms.source_text import TextForm
 from .forms.sources import SourceForm
 from .history import told
 from .listing import PAGE_SIZE, about_count, label_name
@@ -72,15 +77,54 @@ def sources(request: DeskRequest) -> HttpResponse:
     return screen(request, "records/sources", context)
 
 
+class NewSourceForm(TextForm, SourceForm):
+    field_order = ["title", "pasted", "file"]
+
+
+def _read_next(request: DeskRequest, source_id: str, form: TextForm) -> HttpResponse:
+    """Go on to read the source, if there is text to read."""
+    request.session["source"] = source_id
+    if form.text.strip():
+        return done(request, _("Saved."), f"{address('person_add')}?source={source_id}")
+    scan = _("Saved. The file holds no text that can be selected, as with a scan. You can paste a transcript.")
+    return done(request, scan if form.cleaned_data["file"] else _("Saved."), address("source", source_id))
+
+
 @page("sources/add/", "source_add", Ability.PROPOSE)
 def add(request: DeskRequest) -> HttpResponse:
-    def save(form: SourceForm) -> HttpResponse:
-        source = curating.add_source(request.user, form.details())
-        request.session["source"] = source.id
-        return done(request, _("Saved."), address("source", source.id))
+    def save(form: NewSourceForm) -> HttpResponse:
+        with writing(request.user, Ability.PROPOSE):
+            source = curating.add_source(request.user, form.details())
+            form.save_text(request.user, source.id)
+        return _read_next(request, source.id, form)
 
     context = {"title": _("Add a source"), "explanation": _("Leave out whatever you do not know. Never guess.")}
-    return form_screen(request, bound(request, SourceForm, user=request.user), save, context)
+    return form_screen(request, bound(request, NewSourceForm, user=request.user), save, context)
+
+
+@page("sources/<str:source_id>/text/", "source_text", Ability.PROPOSE)
+def text(request: DeskRequest, source_id: str) -> HttpResponse:
+    record = Record.source(source_id, request.user)
+
+    def save(form: TextForm) -> HttpResponse:
+        if not form.save_text(request.user, source_id):
+            raise Refused(_("Paste the text, or choose a file."))
+        return _read_next(request, source_id, form)
+
+    context = {"title": _("Add its text"), "record": record, "back": record.url}
+    return form_screen(request, bound(request, TextForm), save, context)
+
+
+@page("source-files/<int:text_id>/", "source_file", Ability.PROPOSE)
+def download(request: DeskRequest, text_id: int) -> FileResponse:
+    """Always as an attachment of no known type, so that a stored page never runs in the site's origin."""
+    texts = SourceText.objects.filter(source__in=Source.all_visible_to(request.user)).defer("text")
+    found = get_object_or_404(texts, id=text_id)
+    if not found.file:
+        raise Http404
+    return FileResponse(
+        open_stored(found.file), as_attachment=True, filename=found.file_name, content_type="application/octet-stream"
+    )
 
 
 @page("sources/<str:source_id>/", "source", Ability.PROPOSE)
@@ -94,6 +138,7 @@ def source(request: DeskRequest, source_id: str) -> HttpResponse:
         "date": Date.parse(found.date).words() if found.date else "",
         "original": Source.all_visible_to(request.user).filter(id=found.derives_from_id or "").first(),
         "copies": Source.all_visible_to(request.user).filter(derives_from=found)[:PAGE_SIZE],
+        "texts": SourceText.objects.filter(source=found).defer("text").order_by("-id"),
         "resting": _resting(claims),
         "waiting": _claims_of(source_id).filter(state="proposed").exists(),
         "history": told(record.history().order_by("-id")[:PAGE_SIZE], request.user),

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Claim, Event, State, User, Victim
+from archive.models import Ability, Action, Claim, Event, PublicCitation, State, User, Victim
 from archive.public.building.dossiers import load_events
 from archive.values.counts import Toll
 from archive.values.errors import Refused
@@ -39,7 +39,7 @@ def edit_event(user: User, event_id: str, title: str, parent_id: str | None) -> 
         if changes := apply(event, {"title": required(title, TITLE_LIMIT), "parent_id": parent_id}):
             write.log(Action.EDITED, Subject.event(event_id), detail={"changes": changes})
         if "parent_id" in changes:
-            _rebuild_around(write, [event_id])
+            rebuild_around(write, [event_id])
 
 
 def choose_leading_toll(user: User, event_id: str, scope: str) -> None:
@@ -79,7 +79,7 @@ def _set_state(write: Write, ids: Collection[str], state: State, action: Action,
     Event.objects.filter(id__in=ids).update(state=state)
     for id_ in ids:
         write.log(action, Subject.event(id_), reason=reason)
-    _rebuild_around(write, ids)
+    rebuild_around(write, ids)
 
 
 def with_parts(ids: Collection[str]) -> list[str]:
@@ -92,7 +92,7 @@ def with_parts(ids: Collection[str]) -> list[str]:
     return family
 
 
-def _rebuild_around(write: Write, ids: Collection[str]) -> None:
+def rebuild_around(write: Write, ids: Collection[str]) -> None:
     """Rebuild the events' parts, and every public record that refers to any of them."""
     family = with_parts(ids)
     write.rebuild(map(Subject.event, family))
@@ -100,3 +100,6 @@ def _rebuild_around(write: Write, ids: Collection[str]) -> None:
         links = Claim.objects.filter(linked_event__in=part)
         write.rebuild(map(Subject.event, links.filter(event__isnull=False).values_list("event", flat=True)))
         write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=links.values("victim")))
+        # Sources are never stale, and their titles may hold a name that these events protect.
+        cited = PublicCitation.objects.filter(person__in=links.values("victim"))
+        write.rebuild_sources(cited.values_list("source_id", flat=True).distinct())

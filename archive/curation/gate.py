@@ -91,7 +91,7 @@ class Gate:
             _("There is a basis for naming them."),
             _("No waiting period applies.") if person.basis in _LIFT_THE_WAIT else _("The waiting period has passed."),
             _("No hold or objection stands."),
-            _("They have consented.") if may_be_living(person) else _("No living person's consent is needed."),
+            _("They have consented.") if may_be_living(person) else _("No living person’s consent is needed."),
             _("No fact has been accepted only by whoever entered it.")
             if self.settings.second_review
             else _("This archive does not require a second reviewer."),
@@ -164,5 +164,5 @@ class Gate:
             return _("Someone other than who entered them must review %s.") % _labels(alone)
         drafts = [self.events[id_] for id_ in self.events_of(person) if self.events[id_].state == State.DRAFT]
         if any(self.self_reviewed(event) for event in drafts):
-            return _("Someone other than who entered them must review the facts of this person's event.")
+            return _("Someone other than who entered them must review the facts of this person’s event.")
         return None

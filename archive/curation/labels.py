@@ -24,7 +24,7 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
         # Reviewed values come first, but a draft is listed under whatever has been proposed.
         statements = sorted(person.statements, key=lambda each: each.state == ClaimState.PROPOSED)
         names = [(each.state == ClaimState.PROPOSED, each.value) for each in statements if isinstance(each.value, Name)]
-        name = min(names, key=lambda each: (each[0], each[1].rank()))[1] if names else None
+        name = min(names, key=lambda each: (each[0], each[1].rank([name for _, name in names])))[1] if names else None
         first = {each.field.key: each.value for each in reversed(statements)}
         waiting = any(each.state == ClaimState.PROPOSED for each in statements)
         conflict = bool(conflicts(statements))

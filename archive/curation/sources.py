@@ -1,12 +1,14 @@
 """Add, edit and retract sources."""
 
 from dataclasses import dataclass
+from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Claim, Source, SourceKind, User, Victim
+from archive.models import Ability, Action, Claim, Source, SourceKind, SourceText, User, Victim
+from archive.preservation.files import store
 from archive.values.dates import Date
 from archive.values.errors import BadValue, Refused
 from archive.values.settling import OPEN, ClaimState
@@ -90,6 +92,20 @@ def edit_source(user: User, source_id: str, details: SourceDetails) -> None:
             write.log(Action.EDITED, source=source_id, detail={"changes": changes})
         if "confidential" in changes:
             _rebuild_citing(write, source_id)
+
+
+def add_text(user: User, source_id: str, text: str, file: IO[bytes] | None = None, file_name: str = "") -> None:
+    """`text` is as `archive.preservation.texts` gives it. The file that it came from is kept unaltered."""
+    with writing(user, Ability.PROPOSE) as write:
+        SourceText.objects.create(
+            source=_source_for(user, source_id),
+            text=text,
+            file=store(file, user) if file else None,
+            file_name=tidy(file_name[-255:]),
+            added_by=user,
+            added_at=write.now,
+        )
+        write.log(Action.TEXT_ADDED, source=source_id)
 
 
 def retract_source(user: User, source_id: str, reason: str) -> None:

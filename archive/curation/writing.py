@@ -119,6 +119,9 @@ class Write:
         """Rebuild records that the change affects at one remove."""
         self._pending.subjects.update(subjects)
 
+    def rebuild_sources(self, ids: Iterable[str]) -> None:
+        self._pending.sources.update(ids)
+
     def change_public_settings(self) -> None:
         self._pending.public_changed = True
 

@@ -1,6 +1,7 @@
 """The example's events: three tolls that do not conflict, an early report that was wrong, and details kept private."""
 
 from archive.curation.events import add_event, choose_leading_toll, publish_events
+from archive.curation.protecting import protect_names
 from archive.curation.recording import Says, propose
 from archive.curation.reviewing import propose_and_review, review_own
 from archive.curation.writing import Subject
@@ -23,9 +24,17 @@ def add_events(user: User, sources: Sources) -> tuple[str, str]:
     fire = Subject.event(add_event(user, "The fire at the harbour school").id)
     cottage = Subject.event(add_event(user, "The death at Netter’s Cottage").id)
 
+    # The man who set the fire, and his brother, who was wrongly suspected.
+    for event in (fire, cottage):
+        protect_names(user, event.id, ["Corvin Marrowgate", "Edric Marrowgate"])
+
     early_ages = propose(user, [(fire, Says("ages", GroupAge(Age(5, 10), "The children"), first))])
     review_own(user, early_ages)
-    twelve = Citation(sources.first_report, quotation="The thirteenth was found at a cottage nearby.", inferred=True)
+    twelve = Citation(
+        sources.first_report,
+        quotation="Thirteen are lost in all, counting Corvin Marrowgate and his mother.",
+        inferred=True,
+    )
     about_the_fire = [
         Says("date", Period.parse("1994-11-11"), inquiry),
         Says("place", Line("Port Averil"), inquiry),

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation.sources import SourceDetails, add_source, add_text
 from archive.models import SourceKind, User
 from archive.values.dates import Date
+
+from .reports import FIRST_REPORT, SECOND_REPORT
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +24,13 @@ def add_sources(user: User) -> Sources:
     def add(details: SourceDetails) -> str:
         return add_source(user, details).id
 
-    first = add(SourceDetails("Press cutting: “Fire at harbour school”", SourceKind.NEWS))
+    first = add(SourceDetails("Press cutting: “Marrowgate blamed for school fire”", SourceKind.NEWS))
+    second = add(SourceDetails("Press cutting: “Town names its dead”", SourceKind.NEWS))
+    add_text(user, first, FIRST_REPORT)
+    add_text(user, second, SECOND_REPORT)
     return Sources(
         first_report=first,
-        second_report=add(SourceDetails("Press cutting: “Town names its dead”", SourceKind.NEWS)),
+        second_report=second,
         reprint=add(
             SourceDetails("School blaze", SourceKind.NEWS, publisher="The Northern Packet", derives_from_id=first)
         ),

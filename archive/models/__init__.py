@@ -11,10 +11,12 @@ from .imports import Import, ImportProblem, ImportRow, Upload
 from .labels import LabelWord, PersonLabel
 from .own_fields import OwnField
 from .portraits import PortraitImage, PortraitSize
+from .protected_names import ProtectedName
 from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSource, PublicWord
 from .revision import Revision
 from .settings import ArchiveSettings
 from .signing_in import RecoveryCode, WrongTries
+from .source_texts import SourceText
 from .sources import Source, SourceKind
 from .states import State
 from .tags import Tag, TaggedEvent, TaggedVictim
@@ -41,6 +43,7 @@ __all__ = [
     "PersonLabel",
     "PortraitImage",
     "PortraitSize",
+    "ProtectedName",
     "PublicCitation",
     "PublicEvent",
     "PublicPart",
@@ -52,6 +55,7 @@ __all__ = [
     "Role",
     "Source",
     "SourceKind",
+    "SourceText",
     "State",
     "StoredFile",
     "Tag",

@@ -1,6 +1,6 @@
 """A name is one string, as written. The forms in which names are compared are derived, and never displayed."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -75,8 +75,12 @@ class Name(Value):
         # Of two equal names, lead with the one not in capitals, then the one that says more about itself.
         return 10 * self.text.isupper() - sum(map(bool, (self.language, self.sort_form, self.pronunciation)))
 
-    def rank(self) -> int:
-        return list(NAME_KINDS).index(self.kind)
+    def rank(self, others: Sequence["Name"]) -> tuple[bool, int]:
+        """The lowest leads. A given name alone never leads a name that it is part of."""
+        fragment = len(others) > 1 and any(
+            fold(self.text) in words for each in others if len(words := words_of(each.text)) > 1
+        )
+        return fragment, list(NAME_KINDS).index(self.kind)
 
     def sort_key(self) -> str:
         """Orders names byte by byte, and so alike on every database."""

@@ -1,5 +1,7 @@
 """Every route of the admin has a case for each role. A route that is missing from CASES fails the first test."""
 
+import io
+
 import pytest
 from django.test import Client
 from django.urls import get_resolver, reverse
@@ -8,7 +10,9 @@ from archive.curation import bulk_reviews
 from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field
 from archive.curation.importing import add_upload
+from archive.curation.protecting import protect_names
 from archive.curation.safeguards import place_hold
+from archive.curation.sources import add_text
 from archive.curation.tagging import tag
 from archive.models import Claim, HistoryEntry, Hold, Role, Tag
 from archive.values.fields import About
@@ -76,6 +80,10 @@ CASES = {
     "sources": (CONTRIBUTOR,),
     "source_add": (CONTRIBUTOR,),
     "source": (CONTRIBUTOR, "SOURCE"),
+    "source_text": (CONTRIBUTOR, "SOURCE"),
+    "source_file": (CONTRIBUTOR, "TEXT"),
+    "event_protect": (CONTRIBUTOR, "EVENT"),
+    "protection_end": (REVIEWER, "PROTECTED"),
     "source_edit": (CONTRIBUTOR, "SOURCE"),
     "source_retract": (REVIEWER, "SOURCE"),
     "source_reinstate": (REVIEWER, "SOURCE"),
@@ -121,12 +129,16 @@ def things(source):
     place_hold(operator(), them(person), "An objection")
     tag(operator(), About.PERSON, [person], "teachers")
     add_own_field(operator(), "Regiment")
+    add_text(operator(), source.id, "Words", io.BytesIO(b"Words"), "cutting.txt")
+    protect_names(operator(), event.id, ["Corvin Marrowgate"])
     return {
         "ACCOUNT": make_user("colleague", Role.CONTRIBUTOR).id,
         "PERSON": person,
         "IMPORT": (batch := imported("name\nMara Oster")).id,
         "UPLOAD": add_upload(operator(), batch.file, "list.csv", batch.request).id,
         "EVENT": event.id,
+        "TEXT": source.texts.get().id,
+        "PROTECTED": event.protected_names.get().id,
         "SOURCE": source.id,
         "CLAIM": Claim.objects.get(victim=person, field="name").id,
         "PORTRAIT": (portrait := propose_portrait(person, source)),

@@ -14,6 +14,7 @@ def example(transactional_db):
         "samir": PersonLabel.objects.get(name="Samir Darwazi").pk,
         "gone": PersonLabel.objects.get(name="Liesl Thornaby").pk,
         "fire": Event.objects.get(title__contains="fire").id,
+        "cutting": Source.objects.get(title__contains="names its dead").id,
         "inquiry": Source.objects.get(title__contains="inquiry").id,
     }
 
@@ -50,9 +51,12 @@ def test_the_desks_screens_are_accessible_and_fit_a_phone(example, administrator
     for name, address in {
         "desk": "",
         "people": "people/",
-        "person": "people/{samir}/",
+        "person": "people/{ines}/",
+        "disputed": "people/{samir}/",
         "events": "events/",
         "event": "events/{fire}/",
+        "reading": "people/add/?source={cutting}",
+        "source-form": "sources/add/",
         "event-form": "events/add/",
         "toll-form": "add/event/{fire}/toll/",
         "sources": "sources/",

@@ -81,8 +81,8 @@ def test_dates_agree_when_both_can_be_true(first, second, agree):
 
 
 @st.composite
-def plain_dates(draw, years=st.integers(1, 2999)):
-    year, month = draw(years), draw(st.integers(1, 12))
+def plain_dates(draw, first=1, last=2999):
+    year, month = draw(st.integers(first, last)), draw(st.integers(1, 12))
     parts = [f"{year:04}", f"{month:02}", f"{draw(st.integers(1, days_in(year, month))):02}"]
     return "-".join(parts[: draw(st.integers(1, 3))])
 
@@ -91,9 +91,9 @@ qualifiers = st.sampled_from(["", "?", "~", "%"])
 unspecified = st.from_regex(r"[12][0-9]([0-9]X|XX|[0-9]{2}-(XX|XX-XX|0[1-9]-XX))", fullmatch=True)
 intervals = st.builds(
     "{}{}/{}{}".format,
-    plain_dates(st.integers(1000, 1900)),
+    plain_dates(1000, 1900),
     qualifiers,
-    plain_dates(st.integers(1901, 2100)),
+    plain_dates(1901, 2100),
     qualifiers,
 )
 level_1 = st.one_of(

@@ -27,7 +27,8 @@ def test_parts_make_one_name_that_sorts_by_the_family_name():
 
 def test_names_sort_without_regard_to_case_or_accents_and_a_short_surname_comes_first():
     forms = ["Ábrel, Zoe", "abrel Cota, Ana", "Łuczko, Ana", "Lund, Ana", "Øster, Ana", "Pell"]
-    assert sorted(reversed(forms), key=lambda form: Name("x", sort_form=form).sort_key()) == forms
+    keys = [Name("x", sort_form=form).sort_key() for form in forms]
+    assert keys == sorted(set(keys))
 
 
 @pytest.mark.parametrize(

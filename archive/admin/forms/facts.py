@@ -11,12 +11,12 @@ from django.utils.translation import gettext_lazy as _
 from archive.curation.recording import Says
 from archive.models import OwnField
 from archive.values.base import Value
-from archive.values.choices import DIED
+from archive.values.choices import DIED, Label
 from archive.values.fields import BUILT_IN, DEATH_FIELDS, About, Field
 from archive.values.settling import Citation
 
 from ..pickers import EventPicker
-from .inputs import errors_on, line, reason, tick
+from .inputs import errors_on, line, paragraph, reason, tick
 from .sources import CitingForm
 from .values import inputs_for, read_value
 
@@ -24,6 +24,17 @@ from .values import inputs_for, read_value
 def input_name(slot: str, part: str = "") -> str:
     """The name of an input. The prefix keeps facts apart from the source's inputs."""
     return "-".join(filter(None, ("fact", slot.replace(".", "-"), part)))
+
+
+def names_to_protect(label: Label = "", **options: Any) -> forms.CharField:
+    return paragraph(
+        label or _("Are there names to protect?"),
+        _(
+            "A perpetrator, someone wrongly accused, a living witness. One on each line, with other spellings on lines "
+            "of their own. They will appear in nothing public about this event."
+        ),
+        **options,
+    )
 
 
 class FactsForm(CitingForm):
@@ -101,6 +112,7 @@ class PersonForm(FactsForm):
     event_title = line(
         _("What is the event called?"), _("In plain words: “The fire at the harbour school”."), limit=300
     )
+    protect = names_to_protect(rows=2)
     # The answer to "is this someone who is already here?": their id, or "nobody".
     same_as = forms.CharField(required=False, max_length=20)
 
@@ -163,6 +175,7 @@ class EventForm(FactsForm):
     event_title = line(
         _("What is the event called?"), _("In plain words: “The fire at the harbour school”."), limit=300, required=True
     )
+    protect = names_to_protect(rows=2)
     parent = EventPicker(label=_("Part of"), help_text=_("A larger event, such as a war, if there is one."))
 
     def __init__(self, *arguments: Any, **options: Any) -> None:

@@ -88,7 +88,7 @@ class CitingForm(SourceForm):
     quotation = paragraph(
         _("Its words"), _("A short quotation, which the public can read."), limit=QUOTATION_LIMIT, rows=2
     )
-    attributed_to = line(_("Who it says said so"), _("Public: “Her father”, “police”."), limit=LOCATOR_LIMIT)
+    attributed_to = line(_("Attributed to"), _("Public: “Her father”, “police”."), limit=LOCATOR_LIMIT)
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)

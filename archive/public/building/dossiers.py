@@ -4,7 +4,7 @@ The builder and the gate both work on these, so they cannot disagree about what 
 """
 
 import datetime
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -16,7 +16,10 @@ from django.db.models.functions import Cast
 from archive.models import Claim, Event, Hold, OwnField, PortraitImage, Source, State, TaggedEvent, TaggedVictim, Victim
 from archive.values.base import Value
 from archive.values.fields import About, restore
+from archive.values.protection import Protection
 from archive.values.settling import OPEN, Citation, Statement
+
+from .protecting import load_protection
 
 
 @dataclass(slots=True, kw_only=True)
@@ -53,6 +56,8 @@ class Surroundings:
     confidential: frozenset[str]
     # For each published event: itself, then the published events that it is part of.
     published_events: dict[str, tuple[str, ...]]
+    # By the id of each person or event to whom any applies.
+    protected: dict[str, Protection]
 
 
 @lru_cache(maxsize=4096)
@@ -134,7 +139,7 @@ def linked_event_ids(statements: Iterable[Statement]) -> list[str]:
     return list(dict.fromkeys(each.value.store().text for each in statements if each.field.type == "event"))
 
 
-def load_surroundings(dossiers: Iterable[Dossier], *, as_if_published: Collection[str] = ()) -> Surroundings:
+def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collection[str] = ()) -> Surroundings:
     sources: set[str] = set()
     wanted: set[str] = set()
     for dossier in dossiers:
@@ -157,4 +162,8 @@ def load_surroundings(dossiers: Iterable[Dossier], *, as_if_published: Collectio
         return (event_id, *lineage(parents[event_id])) if event_id in parents else ()
 
     confidential = Source.objects.filter(id__in=sources, confidential=True).values_list("id", flat=True)
-    return Surroundings(frozenset(confidential), {event_id: lineage(event_id) for event_id in parents})
+    return Surroundings(
+        frozenset(confidential),
+        {event_id: lineage(event_id) for event_id in parents},
+        load_protection([each.id for each in dossiers]),
+    )

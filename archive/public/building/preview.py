@@ -4,10 +4,12 @@ import datetime
 from collections.abc import Collection
 
 from archive.models import Source
+from archive.values.protection import Protection
 from archive.values.settling import ClaimState, conflicts
 
 from ..documents import Bundle, EventDocument, FactsDocument, PersonDocument
 from .dossiers import Dossier, linked_event_ids, load_events, load_people, load_surroundings
+from .protecting import load_protection, protect_source, spellings_by_event, withhold_from_source
 from .records import build_event, build_person, build_source, describe_event, describe_person
 from .rules import Obstacle, obstacles
 
@@ -53,7 +55,11 @@ def _as_if_accepted(dossier: Dossier) -> None:
 def _bundle(document: FactsDocument, as_if_published: Collection[str] = ()) -> Bundle:
     events = load_events(document.event_ids())
     around = load_surroundings(events, as_if_published=as_if_published)
+    by_event, names = spellings_by_event(), load_protection([document.id]).get(document.id, Protection())
     return Bundle(
         {each.id: event for each in events if (event := build_event(each, around))},
-        {source.id: build_source(source) for source in Source.objects.filter(id__in=document.source_ids())},
+        {
+            source.id: withhold_from_source(protect_source(build_source(source), by_event), names)
+            for source in Source.objects.filter(id__in=document.source_ids())
+        },
     )

@@ -16,6 +16,7 @@ from archive.values.settling import Fact, Statement, settle
 from ..documents import EventDocument, PersonDocument, PublicCitation, PublicFact, PublicValue, SourceDocument
 from .dossiers import Dossier, EventDossier, PersonDossier, Surroundings, linked_event_ids
 from .portraits import without_withheld_portraits
+from .protecting import withhold
 from .rules import may_show, obstacles
 
 _PERSON_ORDER = {field.key: place for place, field in enumerate(PERSON_FIELDS)}
@@ -37,13 +38,14 @@ def describe_person(person: PersonDossier, around: Surroundings) -> PersonDocume
         # The missing and the disappeared are never shown as dead, whatever else a source says.
         facts = [fact for fact in facts if fact.field.key not in DEATH_FIELDS]
     events = linked_event_ids(fact.statements[0] for fact in facts)
-    return PersonDocument(
+    document = PersonDocument(
         id=person.id,
         facts=tuple(_copy_fact(fact, around) for fact in facts),
         listed_under=tuple(sorted({each for event in events for each in around.published_events[event]})),
         tags=tuple(person.public_tags),
         reviewed=_last_reviewed(facts),
     )
+    return withhold(document, around.protected.get(person.id))
 
 
 def build_event(event: EventDossier, around: Surroundings) -> EventDocument | None:
@@ -54,7 +56,7 @@ def describe_event(event: EventDossier, around: Surroundings) -> EventDocument:
     lineage = around.published_events.get(event.id, ())
     facts = _allowed_facts(event, around, _EVENT_ORDER)
     has_toll = any(isinstance(fact.value, Toll) and fact.value.scope_key == event.leading_scope for fact in facts)
-    return EventDocument(
+    document = EventDocument(
         id=event.id,
         title=event.title,
         parent=lineage[1] if len(lineage) > 1 else "",
@@ -63,6 +65,7 @@ def describe_event(event: EventDossier, around: Surroundings) -> EventDocument:
         tags=tuple(event.public_tags),
         reviewed=_last_reviewed(facts),
     )
+    return withhold(document, around.protected.get(event.id))
 
 
 def build_source(source: Source) -> SourceDocument:
@@ -86,9 +89,11 @@ def _allowed_facts(dossier: Dossier, around: Surroundings, order: dict[str, int]
         if may_show(each) and (each.field.type != "event" or each.value.store().text in around.published_events)
     )
 
-    def place(fact: Fact) -> tuple[int, str, bool, int]:
-        key = fact.field.key
-        return order.get(key, len(order)), key, fact.disputed, fact.value.rank() if isinstance(fact.value, Name) else 0
+    names = [fact.value for fact in facts if isinstance(fact.value, Name)]
+
+    def place(fact: Fact) -> tuple[object, ...]:
+        key, value = fact.field.key, fact.value
+        return order.get(key, len(order)), key, fact.disputed, value.rank(names) if isinstance(value, Name) else ()
 
     return sorted(facts, key=place)
 

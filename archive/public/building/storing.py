@@ -1,6 +1,6 @@
 """Bring the stored public records into line with the archive. Call it inside the transaction that changed them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Exists, OuterRef
 
@@ -23,8 +23,9 @@ from archive.values.dates import Date
 from archive.values.names import SORT_KEY_LIMIT
 from archive.values.wording import fold
 
-from ..documents import PersonDocument
+from ..documents import FactsDocument, PersonDocument
 from .dossiers import PersonDossier, load_events, load_surroundings
+from .protecting import protect_source, spellings_by_event
 from .records import build_event, build_person, build_source
 
 # After every name, in any script.
@@ -59,6 +60,7 @@ class Rebuild:
         around = load_surroundings(published)
         built = {each.id: document for each in published if (document := build_person(each, around))}
         encoded = {id_: document.encode() for id_, document in built.items()}
+        self._note_sources(built.values())
         changed, outdated = self._compare(PublicPerson, "person", before, encoded)
         if outdated:
             citations = PublicCitation.objects.filter(person__in=outdated)
@@ -91,7 +93,6 @@ class Rebuild:
         insert(PublicPart, ("person", "event_id", "sort_key"), parts)
         insert(PublicCitation, ("person", "source_id", "sort_key"), citations)
         insert(PublicWord, ("person", "word"), words)
-        self._sources.update(source for _, source, _ in citations)
 
     def events(self, ids: Collection[str]) -> None:
         dossiers = load_events(ids)
@@ -99,6 +100,7 @@ class Rebuild:
         built = {each.id: document for each in dossiers if (document := build_event(each, around))}
         before = dict(PublicEvent.objects.filter(id__in=ids).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
+        self._note_sources(built.values())
         changed, outdated = self._compare(PublicEvent, "event", before, encoded)
         citations = PublicCitation.objects.filter(event__in=outdated)
         self._sources.update(citations.values_list("source_id", flat=True))
@@ -110,10 +112,13 @@ class Rebuild:
             cited += [(event.id, source, "") for source in event.source_ids()]
         insert(PublicEvent, ("id", "sort_key", "revision", "parent_id", "search_text", "document"), records)
         insert(PublicCitation, ("event", "source_id", "sort_key"), cited)
-        self._sources.update(source for _, source, _ in cited)
+
+    def _note_sources(self, documents: Iterable[FactsDocument]) -> None:
+        """Even where the document is unchanged, a name may now be protected in the title of a source that it cites."""
+        self._sources.update(id_ for document in documents for id_ in document.source_ids())
 
     def finish(self, edited_sources: Collection[str] = ()) -> None:
-        """Rebuild each source that was edited, or that gained or lost a citation.
+        """Rebuild each source that was edited, or that a rebuilt record cites or cited.
 
         A source that nothing public cites leaves the site: its title may name someone who was withdrawn.
         """
@@ -122,7 +127,8 @@ class Rebuild:
         cited = Source.objects.filter(id__in=ids, retracted_at=None).filter(
             Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
         )
-        built = {source.id: build_source(source) for source in cited}
+        by_event = spellings_by_event()
+        built = {source.id: protect_source(build_source(source), by_event) for source in cited}
         before = dict(PublicSource.objects.filter(id__in=ids).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
         changed, _ = self._compare(PublicSource, "source", before, encoded)

@@ -1,0 +1,48 @@
+"""A source's text: pasted, or from a file."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from archive.curation.sources import add_text
+from archive.models import User
+from archive.preservation.texts import LARGEST_FILE, LONGEST_TEXT, paragraphs_of, text_of_file
+from archive.values.errors import BadValue
+
+from .inputs import errors_on, paragraph
+
+
+class TextForm(forms.Form):
+    pasted = paragraph(
+        _("Its text"),
+        _("Private. Paste it here to read it beside the form and quote from it."),
+        limit=LONGEST_TEXT,
+        rows=6,
+    )
+    file = forms.FileField(
+        label=_("Or its file"),
+        required=False,
+        help_text=_("Text, HTML or PDF, up to %d MB. It is kept unaltered, and private.") % (LARGEST_FILE >> 20),
+    )
+    text = ""
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        file, pasted = self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "")
+        with errors_on(self, "file" if file else "pasted"):
+            if file and file.size > LARGEST_FILE:
+                raise BadValue(_("The file is larger than the limit of %d MB.") % (LARGEST_FILE >> 20))
+            # Pasted text wins, so that a scan can be kept with its transcript.
+            self.text = text_of_file(file.read(), file.name) if file else ""
+            self.text = paragraphs_of(pasted) or self.text
+        if file and self.errors and "file" not in self.errors:
+            self.add_error("file", _("Choose the file again: a browser does not keep it when a form comes back."))
+        return self.cleaned_data
+
+    def save_text(self, user: User, source_id: str) -> bool:
+        """Returns whether there was anything to save."""
+        file = self.cleaned_data["file"]
+        if file or self.text:
+            add_text(user, source_id, self.text, file, file.name if file else "")
+        return bool(file or self.text)

@@ -1,0 +1,20 @@
+"""A source's text, for moderators to read beside a form. Private. The latest is shown, and earlier ones are kept."""
+
+from django.db import models
+
+from .accounts import User
+from .files import StoredFile
+from .sources import Source
+
+
+class SourceText(models.Model):
+    source = models.ForeignKey(Source, models.CASCADE, related_name="texts")
+    file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="source_texts")
+    file_name = models.CharField(max_length=255, blank=True)
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    added_at = models.DateTimeField()
+    # A line for each paragraph. In a text that has pages, a form feed ends each page.
+    text = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"Source text {self.pk}"

@@ -1,0 +1,99 @@
+import pytest
+
+from archive.curation.events import choose_leading_toll, publish_events
+from archive.curation.protecting import end_protection, protect_names
+from archive.curation.sources import SourceDetails, add_source
+from archive.curation.writing import NotAllowed
+from archive.example import ensure_example
+from archive.models import Event, ProtectedName
+from archive.public import reading
+from archive.values.counts import Toll
+from archive.values.protection import Protection
+from archive.values.settling import Citation
+from archive.values.texts import Moment
+from tests.making import add_claim, add_event_fact, an_event, published, shown
+from tests.promises import outlets
+
+NAMES = Protection.of(["Corvin Marrowgate", "d’Orvel, Jean", "Piet van der Quell", "柯文海", "كورفين مروغيت"])
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ("set by Corvin Marrowgate, 20", "set by [name withheld], 20"),
+        ("CÓRVIN MÁRROWGATE’s coat", "[name withheld]’s coat"),
+        ("Ma\u0301rrowgate", "[name withheld]"),
+        ("Mr Marrowgate and the Marrowgates", "Mr [name withheld] and the [name withheld]"),
+        ("C. Marrowgate", "[name withheld]"),
+        ("corvin-marrowgate, #CorvinMarrowgate2", "[name withheld], #[name withheld]2"),
+        ("Jean D'Orvel said", "[name withheld] said"),
+        ("Piet van der Quell drove the van", "[name withheld] drove the van"),
+        ("他说，是柯文海。", "他说，[name withheld]。"),
+        ("قال لمروغيت", "قال [name withheld]"),
+        ("Corvin, aged six, grew marrows by the gate", "Corvin, aged six, grew marrows by the gate"),
+    ],
+)
+def test_a_protected_name_is_caught_however_it_is_written(text, public):
+    assert NAMES.withhold(text) == public
+
+
+@pytest.mark.parametrize(
+    ("address", "holds"),
+    [
+        ("https://news.example/2012/corvin-marrowgate-named", True),
+        ("https://news.example/who_was_M%C3%A1rrowgate", True),
+        ("https://news.example/themarrowgatefile", True),
+        ("https://news.example/harbour-school", False),
+    ],
+)
+def test_a_protected_name_is_found_in_a_web_address(address, holds):
+    assert NAMES.is_in_address(address) is holds
+
+
+def test_protecting_a_name_takes_it_from_every_outlet_at_once_and_can_be_ended(contributor, reviewer):
+    name = "Corvin Marrowgate"
+    source = add_source(reviewer, SourceDetails(f"{name} named", author=name, url="https://news.example/marrowgate"))
+    cited = Citation(source.id, f"under {name}", f"{name} did it", f"{name}’s brother")
+    war = an_event(title=f"{name}’s year")
+    event = an_event(cited, f"The fire set by {name}", war, account=f"{name} set it.", timeline=Moment(name, when=name))
+    add_event_fact(event, cited, "toll", Toll(13, 13, f"people, with {name}"))
+    choose_leading_toll(reviewer, event.id, f"people, with {name}")
+    published(cited, event=event, story="She taught Marrowgate.", home=f"Next door to {name}")
+    publish_events(reviewer, Event.objects.all())
+    assert len(outlets.where("marrowgate", outlets.served())) > 10
+
+    protect_names(contributor, war.id, [name])
+    everything = outlets.served(searches=["Marrowgate", "Corvin"])
+    assert outlets.where("marrowgate", everything) == outlets.where("corvin", everything) == []
+    assert f"/events/{event.id}/" not in everything["/search/?q=Marrowgate"]
+    assert "and 12 people who are not named here" in everything[f"/events/{event.id}/"]
+
+    with pytest.raises(NotAllowed):
+        end_protection(contributor, ProtectedName.objects.get().id, "Convicted")
+    end_protection(reviewer, ProtectedName.objects.get().id, "Convicted")
+    assert reading.source(source.id).title == f"{name} named"
+
+
+def test_a_victim_who_shares_the_surname_keeps_her_own_name(source, reviewer):
+    event = an_event()
+    protect_names(reviewer, event.id, ["Corvin Marrowgate"])
+    mother = published(source, "Hedda Marrowgate", event=event, story="Hedda Marrowgate raised Corvin Marrowgate.")
+    assert shown(mother, "name") == ["Hedda Marrowgate"]
+    assert shown(mother, "story") == ["Hedda Marrowgate raised [name withheld]."]
+
+
+def test_namesakes_in_other_events_are_untouched_until_they_are_tied_to_this_one(reviewer):
+    event, source = an_event(), add_source(reviewer, SourceDetails("The Marrowgate papers"))
+    protect_names(reviewer, event.id, ["Corvin Marrowgate"])
+    person = published(source, story="She married a Marrowgate.")
+    assert (shown(person, "story"), reading.source(source.id).title) == (["She married a Marrowgate."], source.title)
+    add_claim(person, source, "event", event)
+    assert shown(person, "story") == ["She married a [name withheld]."]
+    assert reading.source(source.id).title == "The [name withheld] papers"
+
+
+def test_the_example_never_names_the_man_who_set_the_fire_or_his_brother(db):
+    ensure_example()
+    everything = outlets.served()
+    assert outlets.where("[name withheld]", everything)
+    assert outlets.where("Corvin", everything) == outlets.where("Edric", everything) == []
