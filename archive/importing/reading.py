@@ -53,7 +53,8 @@ class Reading:
         if not names_anyone(self.layout):
             raise Refused(
                 _(
-                    "The import failed: no column of names was found, or it is empty. Say which it is (--map COLUMN=name), among: %s."
+                    "The import failed: no column of names was found, or it is empty. "
+                    "Say which it is (--map COLUMN=name), among: %s."
                 )
                 % ", ".join(column.name[:40] for column in self.table.columns[:80])
             )

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping as Lookup
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
@@ -105,6 +105,10 @@ class RowReader:
             row.complain(
                 "", " | ".join(extra), _("The row has more cells than the header. Check that none has shifted.")
             )
+        if named[0].names and named[0].description.people > 1:
+            message = _("This names a family or a group, and no one person, so they were recorded as unnamed.")
+            row.complain(self.names.feeds[0].name, named[0].wording, message)
+            named = [replace(named[0], names=[], absent=NOT_KNOWN)]
         if count_unread and named[0].absent:
             # As one unnamed person, the row would be miscounted. Without a name, the gate holds it.
             named = [Named()]

@@ -81,7 +81,7 @@ def _splits(text: str) -> Iterator[tuple[str, str]]:
 
 def _is_place(text: str, *, set_apart: bool) -> bool:
     """Whether the words can be nothing but a place. Anything that might qualify the date is not one."""
-    if not (words := re.findall(r"[^\W\d_]+", text)) or re.search(r"\d{4}|\d[./-]\d", text):
+    if not (words := re.findall(r"[^\W\d_ºª]+", text)) or re.search(r"\d{4}|\d[./-]\d", text):
         return False
     if absence(text):
         return set_apart

@@ -73,8 +73,15 @@ def _piece(text: str, *, alone: bool) -> Description | None:
     return Description(Sex(sex) if sex else None, age, max(people, 1))
 
 
+def are_initials(text: str) -> bool:
+    """Someone may be listed as "S. D.", which elsewhere means "sin datos"."""
+    return bool(re.fullmatch(r"(?:[A-Z]\. ?){1,3}[A-Z]?", text)) and bare(text) not in NO_NAME
+
+
 def placeholder(text: str) -> tuple[Absent, Description] | None:
     """For words that stand in place of a name, such as "N.N.", "Unknown male no. 3" or "baby"."""
+    if are_initials(text):
+        return None
     if absent := absence(text):
         return absent, Description()
     words = bare(text)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from . import name_words as words
 from .base import NOT_KNOWN, WITHHELD, Absent
-from .description_reading import Description, describe, placeholder
+from .description_reading import Description, are_initials, describe, placeholder
 from .errors import BadValue
 from .name_casing import is_capitals, recased
 from .names import NAME_LIMIT, Name
@@ -65,11 +65,11 @@ class NameCell:
         elif _SURNAME_FIRST_SCRIPT.fullmatch(self.family + self.given):
             lead = Name(self.family + self.given)
         else:
-            lead = Name.from_parts(recased(self.given), recased(self.family, begins_name=not self.given))
-            if (suffix := self.given.rpartition(" ")[2]) != self.given and self.family and _is_suffix(suffix):
-                lead = replace(
-                    lead, text=f"{recased(self.given)[: -len(suffix)]}{lead.sort_form.split(',')[0]} {recased(suffix)}"
-                )
+            given = recased(self.given)
+            lead = Name.from_parts(given, family := recased(self.family, begins_name=not given))
+            before, _space, suffix = given.rpartition(" ")
+            if before and family and _is_suffix(suffix):
+                lead = replace(lead, text=f"{before} {family} {suffix}")
         return [name.checked() for name in ([lead] if lead.text else []) + self.others]
 
 
@@ -96,7 +96,7 @@ def read_name(text: str, habits: NameHabits) -> NameCell:
 def read_name_part(text: str, *, given: bool) -> NameCell:
     """A cell that holds only given names, or only a surname. Either way the words are left in `given`."""
     cell, rest, asides = _without_asides(tidy(text, NAME_LIMIT))
-    if absent := absence(rest) or (NOT_KNOWN if bare(rest) in words.NO_NAME else None):
+    if not are_initials(rest) and (absent := absence(rest) or (NOT_KNOWN if bare(rest) in words.NO_NAME else None)):
         cell.absent = absent
     elif not is_blank(rest):
         cell.given = _without_title(rest, part=True)[1] if given else rest
@@ -238,10 +238,9 @@ def _without_title(text: str, *, part: bool) -> tuple[str, str]:
 
 
 def _take_title(cell: NameCell, asides: list[str], habits: NameHabits) -> None:
-    printed = f"{cell.given} {cell.family}".strip()
     wife = asides and any(f"{bare(cell.given)} ".startswith(f"{title} ") for title in words.WIVES_TITLES)
     if wife and (" " in asides[0] or (habits.wives and cell.family)):
-        cell.others.insert(0, Name(recased(printed), "married"))
+        cell.others.insert(0, Name(NameCell(cell.given, cell.family).names()[0].text, "married"))
         cell.given = asides.pop(0)
         cell.own_name = " " in cell.given and bool(cell.family)
         return

@@ -14,7 +14,7 @@ RANKS = phrases("""
     master, major, captain, colonel, lieutenant, second lieutenant, sergeant, corporal, lance corporal, private,
     general, gunner, sapper, rifleman, trooper, seaman, constable, doctor, professor, reverend, father, sister,
     sir, soldado, cabo, sargento, teniente, capitán, coronel, padre, soldat, caporal, sergent, capitaine, abbé,
-    gefreiter, unteroffizier, feldwebel, leutnant, hauptmann, pfarrer, tenente, capitão, señor, monsieur, sr
+    gefreiter, unteroffizier, feldwebel, leutnant, hauptmann, oberst, pfarrer, tenente, capitão, señor, monsieur, sr
 """)
 ONLY_WITH_A_STOP = phrases("don, dona")
 # A married woman may be listed under her husband's given name, so she keeps this title unless her own name is given.

@@ -49,6 +49,12 @@ def test_a_row_can_name_several_of_those_it_counts():
     assert [person.names[0].text for person in row.people] == ["Mara Oster", "Tobias Quillon"]
 
 
+def test_a_familys_name_is_not_taken_for_one_persons():
+    text = "name,count\nOster (3 children; 1 woman),4"
+    assert people(text, "name", "count") == [(None, 4)]
+    assert "a family or a group" in problems(text)[0].message
+
+
 def test_what_is_said_of_some_of_a_group_is_not_said_of_all():
     assert people("name,count\nN.N. (1 man),4\nN.N. (man),1", "sex", "count") == [(None, 4), ("male", None)]
 

@@ -80,6 +80,7 @@ def test_a_stated_order_is_never_silently_reversed():
         ("AÑO/1976   MAR DEL SUR", "1976", "MAR DEL SUR"),
         ("26/12/1976   25 DE MAYO", "1976-12-26", "25 DE MAYO"),
         ("26/12/1976   A. KORN  SAN VICENTE", "1976-12-26", "A. KORN  SAN VICENTE"),
+        ("26/12/1976   11ª SECCION", "1976-12-26", "11ª SECCION"),
         ("14 March 1977, La Ribera", "1977-03-14", "La Ribera"),
         ("14 March 1977 in Harbourside", "1977-03-14", "Harbourside"),
         ("14.03.1977 Neustadt am See", "1977-03-14", "Neustadt am See"),

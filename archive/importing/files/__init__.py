@@ -26,7 +26,7 @@ def read_grids(data: bytes, encoding: str = "") -> list[Grid]:
     else:
         _refuse_other_kinds(data)
         text, notice = decode(data, encoding)
-        # What is copied from a chat or a web page often comes in a fence. Its line stays, so that rows keep their numbers.
+        # What is copied from a chat or a web page may be fenced. The lines stay, so that rows keep their numbers.
         if text.startswith("```"):
             text = re.sub(r"(?m)^```\w*", "", text)
         if text.lstrip()[:200].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head", "<meta", "<!--")):

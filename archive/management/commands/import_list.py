@@ -117,7 +117,12 @@ class Command(ArchiveCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        plan, batch = self._plan(options["resume"])
+        # The rows stay in memory to the end. Searching them for garbage again and again is slow.
+        gc.disable()
+        try:
+            plan, batch = self._plan(options["resume"])
+        finally:
+            gc.enable()
         plan.reading.check_ready()
         for key, contents in (
             ("save_mapping", plan.mapping_used().as_file),
@@ -145,7 +150,7 @@ class Command(ArchiveCommand):
         return running.plan_again(batch, user, Bar("Reading")), batch
 
     def _run(self, batch: Import, plan: Plan) -> Import:
-        # The rows stay in memory to the end. Looking through them for garbage would lengthen the transactions.
+        # Nor is such a search to happen while a batch holds the lock.
         gc.freeze()
         try:
             batch = running.run(batch.pk, plan, Bar("Importing"))
