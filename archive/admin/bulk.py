@@ -15,7 +15,7 @@ from archive.values.errors import Refused
 from .forms.inputs import form_of
 from .listing import PAGE_SIZE, Choice, Listed, listed
 from .paging import numbered
-from .people import basis_input
+from .people import basis_input, wait_input
 from .views import DeskRequest, address, bound, form_screen, page, screen
 
 SAMPLES = 3
@@ -54,7 +54,9 @@ def bulk(request: DeskRequest, review_id: int) -> HttpResponse:
 
 def _ask(request: DeskRequest, review: BulkReview) -> HttpResponse:
     def save(form: forms.Form) -> HttpResponse:
-        bulk_reviews.confirm(request.user, review.id, Basis(form.cleaned_data["basis"]) if review.publishing else None)
+        data = form.cleaned_data
+        basis = Basis(data["basis"]) if review.publishing else None
+        bulk_reviews.confirm(request.user, review.id, basis, wait_passed=data.get("wait_passed", False))
         return HttpResponseRedirect(request.path)
 
     # Ids are random, so any run of them is a fair sample.
@@ -67,7 +69,7 @@ def _ask(request: DeskRequest, review: BulkReview) -> HttpResponse:
         "review": review,
         "samples": listed(PersonLabel.objects.filter(victim__in=ids), SAMPLES),
     }
-    form = bound(request, form_of(basis=basis_input()) if review.publishing else form_of())
+    form = bound(request, form_of(basis=basis_input(), wait_passed=wait_input()) if review.publishing else form_of())
     return form_screen(request, form, save, context, "records/bulk_ask")
 
 

@@ -12,7 +12,7 @@ from archive.curation import publishing, reviewing, safeguards
 from archive.models import Ability, Basis, Claim, Event, Hold, PublicPerson, Source, State, Tag, Victim
 from archive.values.errors import Refused
 
-from .forms.inputs import paragraph, reason
+from .forms.inputs import paragraph, reason, tick
 from .listing import VIEWS, Choice, about_count, page_after
 from .records import Record, act
 from .sheet import sheet
@@ -22,6 +22,13 @@ from .views import DeskRequest, page, screen
 def basis_input(**options: Any) -> forms.ChoiceField:
     return forms.ChoiceField(
         label=_("Why is it right to name them in public?"), choices=Basis.choices, widget=forms.RadioSelect, **options
+    )
+
+
+def wait_input() -> forms.BooleanField:
+    return tick(
+        _("The waiting period has passed"),
+        _("Only for someone with no date to count from, where you know that it happened long enough ago."),
     )
 
 
@@ -57,12 +64,14 @@ def people(request: DeskRequest) -> HttpResponse:
 def person(request: DeskRequest, person_id: str) -> HttpResponse:
     context = sheet(Record.person(person_id), request.user)
     victim = Victim.objects.get(id=person_id)
+    checks = publishing.checklist(person_id)
     context |= {
         "victim": victim,
-        "checks": publishing.checklist(person_id),
+        "checks": checks,
         "holds": victim.holds.filter(lifted_at=None).select_related("placed_by"),
         "is_public": PublicPerson.objects.filter(id=person_id).exists(),
         "bases": Basis.choices,
+        "undated": any(check.undated and not check.passed for check in checks),
     }
     return screen(request, "records/person", context)
 
@@ -76,7 +85,7 @@ def publish(request: DeskRequest, person_id: str) -> HttpResponse:
             raise Refused(_("This person is not a draft any more. Go back to see how they stand."))
         reviewing.accept(request.user, Claim.objects.filter(victim=person_id))
         publishing.record_basis(request.user, them, Basis(data["basis"]), data["note"])
-        if held := publishing.publish(request.user, them).held:
+        if held := publishing.publish(request.user, them, wait_passed=data["wait_passed"]).held:
             messages.warning(request, " ".join([_("Not published yet."), *held[0].reasons]))
             return _("The basis has been recorded.")
         return _("Published.")
@@ -87,6 +96,7 @@ def publish(request: DeskRequest, person_id: str) -> HttpResponse:
         do,
         {"title": _("Publish this person?"), "button": _("Publish")},
         basis=basis_input(initial=them.get().basis),
+        wait_passed=wait_input(),
         note=paragraph(_("How do you know?"), _("Private."), rows=2),
     )
 
@@ -173,16 +183,3 @@ def consent(request: DeskRequest, person_id: str) -> HttpResponse:
         given=forms.ChoiceField(label=_("What did they say?"), choices=answers, widget=forms.RadioSelect),
         how=reason(_("How and when did they tell you?")),
     )
-
-
-@page("people/<str:person_id>/wait/", "person_wait", Ability.REVIEW)
-def wait_passed(request: DeskRequest, person_id: str) -> HttpResponse:
-    record, them = _one(person_id)
-
-    def do(data: dict[str, Any]) -> str:
-        safeguards.record_wait_passed(request.user, them, data["reason"])
-        return _("Recorded.")
-
-    explanation = _("Only where no source gives a date, and you know that it happened long enough ago.")
-    context = {"title": _("Record that the waiting period has passed"), "explanation": explanation}
-    return act(request, record, do, context, reason=reason(_("How do you know?")))

@@ -38,11 +38,11 @@ def prepare(
     return review
 
 
-def confirm(user: User, review_id: int, basis: Basis | None) -> None:
+def confirm(user: User, review_id: int, basis: Basis | None, *, wait_passed: bool = False) -> None:
     """Set it going, and do the first batch, which for most archives is all of it."""
     with writing(user, Ability.REVIEW) as write:
         waiting = BulkReview.objects.filter(id=review_id, reviewer=user, confirmed_at=None)
-        if not waiting.update(confirmed_at=write.now, basis=basis or ""):
+        if not waiting.update(confirmed_at=write.now, basis=basis or "", wait_passed=wait_passed):
             raise Refused(_("This has been started already, or was prepared by someone else."))
         _step(BulkReview.objects.get(id=review_id))
 
@@ -84,7 +84,7 @@ def _review(review: BulkReview, ids: list[str]) -> dict[str, str]:
         claims = claims.filter(batch=review.batch_id)
     accepted = accept(review.reviewer, claims)
     if review.publishing:
-        result = publish(review.reviewer, people, Basis(review.basis))
+        result = publish(review.reviewer, people, Basis(review.basis), wait_passed=review.wait_passed)
         review.changed += result.published
         return {each.id: " ".join(each.reasons) for each in result.held}
     review.changed += accepted.changed

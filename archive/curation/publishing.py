@@ -16,6 +16,7 @@ from archive.values.settling import ClaimState
 from .events import publish_events
 from .gate import Check, Gate
 from .reviewing import accept
+from .safeguards import record_wait_passed
 from .writing import Subject, Write, batches, ids_of, need_reason, require, writing
 
 
@@ -43,6 +44,7 @@ def publish(
     basis: Basis | None = None,
     *,
     accept_proposed: bool = False,
+    wait_passed: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Publication:
     """Put drafts through the gate, with their events. Their sources follow by being cited.
@@ -64,6 +66,8 @@ def publish(
             drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
             if basis:
                 record_basis(user, Victim.objects.filter(id__in=drafts), basis)
+            if wait_passed:
+                record_wait_passed(user, Victim.objects.filter(id__in=drafts))
             held = _pass_gate(write, drafts)
             result.published += len(drafts) - len(held)
             result.held += held

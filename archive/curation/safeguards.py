@@ -1,11 +1,9 @@
 """What a reviewer records for the gate: holds, a living person's consent, and that the wait has passed."""
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Hold, User, Victim
 from archive.public.building.dossiers import load_people
-from archive.values.errors import Refused
 
 from .gate import Gate
 from .writing import Subject, batches, ids_of, need_reason, require, writing
@@ -43,17 +41,14 @@ def record_consent(user: User, person_id: str, given: bool, how: str) -> None:
         write.log(action, Subject.person(person_id), reason=need_reason(how))
 
 
-def record_wait_passed(user: User, people: QuerySet[Victim], reason: str) -> None:
+def record_wait_passed(user: User, people: QuerySet[Victim]) -> None:
     """For people with no date to count the waiting period from. Those who have one are left as they are."""
     require(user, Ability.REVIEW)
-    reason, recorded = need_reason(reason), 0
     for ids in batches(ids_of(people)):
         with writing(user, Ability.REVIEW) as write:
             dossiers = load_people(ids)
             gate = Gate(dossiers, write.now.date())
-            undated = [each.id for each in dossiers if gate.has_no_date(each)]
-            recorded += Victim.objects.filter(id__in=undated).update(wait_passed=True)
+            undated = [each.id for each in dossiers if gate.has_no_date(each) and not each.wait_passed]
+            Victim.objects.filter(id__in=undated).update(wait_passed=True)
             for id_ in undated:
-                write.log(Action.WAIT_PASSED, Subject.person(id_), reason=reason)
-    if not recorded:
-        raise Refused(_("There is a date to count from, so the waiting period cannot be cut short."))
+                write.log(Action.WAIT_PASSED, Subject.person(id_))

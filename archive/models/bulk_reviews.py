@@ -11,6 +11,7 @@ from .victims import Victim
 class BulkReview(models.Model):
     publishing = models.BooleanField()  # Otherwise it only accepts.
     basis = models.CharField(max_length=20, blank=True)
+    wait_passed = models.BooleanField(default=False)  # The reviewer's word, for those with no date to count from.
     # Which claims it accepts: none entered after the reviewer looked, and only this source's or import's, if set.
     last_claim = models.BigIntegerField()
     source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="+")

@@ -55,7 +55,6 @@ CASES = {
     "person_reinstate": (REVIEWER, "PERSON"),
     "person_hold": (REVIEWER, "PERSON"),
     "person_consent": (REVIEWER, "PERSON"),
-    "person_wait": (REVIEWER, "PERSON"),
     "portrait_add": (CONTRIBUTOR, "PERSON"),
     "portrait_correct": (CONTRIBUTOR, "PORTRAIT"),
     "portrait_image": (CONTRIBUTOR, "IMAGE", "60"),

@@ -81,7 +81,8 @@ def test_a_contributor_reads_a_report_into_drafts_and_a_reviewer_publishes_them(
     look(page, "bulk-report")
     follow(page, "People")
     press(page, "Publish the drafts…")
-    page.get_by_label("It is an established public record").check()
+    page.get_by_label("Next of kin were told").check()
+    page.get_by_label("The waiting period has passed").check()
     press(page, "Publish them")
     expect(page.locator("main")).to_contain_text("2 people were published.")
 

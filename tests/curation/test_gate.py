@@ -97,9 +97,8 @@ def test_only_a_familys_request_or_a_public_record_lifts_the_wait(source, basis)
 def test_a_reviewer_can_record_that_the_wait_has_passed_only_where_there_is_no_date(source, reviewer):
     undated, dated = draft(source), draft(source, died=days_ago(1))
     accept(reviewer, Claim.objects.all())
-    record_wait_passed(reviewer, them(undated), "It was thirty years ago.")
-    with pytest.raises(Refused, match="There is a date"):
-        record_wait_passed(reviewer, them(dated), "Please")
+    record_wait_passed(reviewer, them(undated, dated))
+    assert Victim.objects.get(wait_passed=True).id == undated
     assert (unmet(undated, Basis.KIN_TOLD), unmet(dated, Basis.KIN_TOLD)) == ([], ["wait"])
 
 

@@ -56,7 +56,8 @@ COLUMNS = {
     },
     "archive.LabelWord": {"private": "word", "inner": "id person"},
     "archive.BulkReview": {
-        "inner": "id publishing basis last_claim source batch reviewer total done changed confirmed_at finished_at"
+        "inner": "id publishing basis wait_passed "
+        "last_claim source batch reviewer total done changed confirmed_at finished_at"
     },
     "archive.BulkItem": {"private": "held_because", "inner": "id review victim"},
     "archive.StoredFile": {"inner": "sha256 size added_by added_at"},

@@ -24,7 +24,7 @@ from .inputs import line, paragraph
 _ABSENT = {"not known": NOT_KNOWN, "unknown": NOT_KNOWN, "withheld": WITHHELD}
 _HELP: dict[str, Label] = {
     "name": _("As the source writes it, or “not known”."),
-    "date": _("14 March 1977, March 1977, about 1977…"),
+    "date": _("14 March 1977, or about 1977…"),
     "period": _("11 November 1994, or 1973 to 1990. Leave it out if no source gives it."),
     "age": _("33, 9 months, about 25, child…"),
 }
