@@ -48,7 +48,8 @@ class Person:
 
     @property
     def names(self) -> list[Name]:
-        return sorted((each for each in self.values("name") if isinstance(each, Name)), key=Name.rank)
+        names = [each for each in self.values("name") if isinstance(each, Name)]
+        return sorted(names, key=lambda name: name.rank(names))
 
     @property
     def ref(self) -> str:
