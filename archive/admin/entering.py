@@ -32,8 +32,11 @@ from .views import DeskRequest, FormT, address, bound, done, form_screen, page
 
 
 def _carried(request: DeskRequest) -> dict[str, Any]:
-    """The source and the event to start from: those in the address, or else the source last used."""
-    initial = {"source": request.GET.get("source") or request.session.get("source")}
+    """The source and the event to start from: those in the address, or else those last used."""
+    initial = {
+        "source": request.GET.get("source") or request.session.get("source"),
+        "event": request.session.get("event"),
+    }
     if request.GET.get("source"):
         initial["how"] = "picked"
     if "event" in request.GET:
@@ -85,7 +88,7 @@ def _save_person(request: DeskRequest, form: PersonForm, person_id: str | None) 
             result = reviewing.review_own(
                 user, list(Claim.objects.filter(victim=person_id).values_list("id", flat=True))
             )
-    request.session["source"] = citation.source_id
+    request.session.update({"source": citation.source_id, "event": event.id if event else None})
     if "another" in request.POST:
         carried = urlencode(
             {
@@ -135,6 +138,7 @@ def add_an_event(request: DeskRequest) -> HttpResponse:
             protect_names(user, event.id, data["protect"].splitlines())
             claims = _claims(request, form) if data["how"] else []
             result = reviewing.propose_and_review(user, [(Subject.event(event.id), says) for says in claims])
+        request.session["event"] = event.id
         return done(request, _saved(result) if claims else _("Saved."), address("event", event.id))
 
     form = bound(request, EventForm, user=request.user, initial=_carried(request))
@@ -174,18 +178,18 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
     initial = {input_name("value", part): text for part, text in typed_out(old.value).items()}
     if line.source:
-        # The quotation is left out: it is likely to hold the very thing that is being corrected.
-        cited = old.citation
-        initial |= {
-            "source": cited.source_id,
-            "locator": cited.locator,
-            "attributed_to": cited.attributed_to,
-            "inferred": cited.inferred,
-        }
+        initial |= {"source": old.citation.source_id, "inferred": old.citation.inferred}
 
     def save(form: OneFactForm) -> HttpResponse:
         with unchanged(request, record):
             says = replace(_claims(request, form)[0], corrects=claim_id, reason=form.cleaned_data["reason"])
+            # Filled in here and not in the form, where they would be carried over to another source unnoticed.
+            # The quotation is never kept: it is likely to hold the very thing that is being corrected.
+            if (new := says.citation).source_id == (was := old.citation).source_id:
+                kept = replace(
+                    new, locator=new.locator or was.locator, attributed_to=new.attributed_to or was.attributed_to
+                )
+                says = replace(says, citation=kept)
             result = reviewing.propose_and_review(request.user, [(record.subject, says)])
         message = (
             _("Corrected.") if result.changed else _("Saved. Nothing changes for the public until it is reviewed.")

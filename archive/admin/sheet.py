@@ -11,7 +11,7 @@ from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag,
 from archive.public.building.dossiers import statements_of
 from archive.public.building.rules import may_show
 from archive.values.fields import Field, Privacy
-from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, conflicts, contradict
+from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, confirms, conflicts
 from archive.values.texts import EventLink
 
 from .history import told
@@ -116,8 +116,7 @@ def _weigh(lines: list[Line], user: User) -> None:
             )
             line.actions = [("reopen", _("Look again"))] if reviewer and line.source and not line.retracted else []
             continue
-        allies = [each for each in standing if each.topic == claim.topic and not contradict(each, claim)]
-        line.agreeing = len({original[each.citation.source_id] for each in allies if each.value.store().text})
+        line.agreeing = len({original[each.citation.source_id] for each in standing if confirms(each, claim)})
         alone = needs_another and claim.state in REVIEWED and claim.reviewed_by == claim.entered_by
         proposed, replacing = claim.state == ClaimState.PROPOSED, claim.corrects in open_ids
         if proposed and replacing:

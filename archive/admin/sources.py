@@ -15,7 +15,7 @@ from archive.preservation.files import open_stored
 from archive.public.building.dossiers import load_events, load_people, statements_of
 from archive.values.dates import Date
 from archive.values.errors import Refused
-from archive.values.settling import REVIEWED, Statement, contradict
+from archive.values.settling import REVIEWED, Statement, confirms
 
 from .forms.inputs import reason
 from .forms.source_text import TextForm
@@ -55,9 +55,7 @@ def _resting(claims: list[Claim]) -> list[Resting]:
             any(
                 other.citation.source_id != claim.citation.source_id
                 and other.state in REVIEWED
-                and other.topic == claim.topic
-                and bool(other.value.store().text)
-                and not contradict(other, claim)
+                and confirms(other, claim)
                 for other in standing[id_]
             ),
         )

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, ProtectedName, User
+from archive.models import Ability, Action, ProtectedName, PublicCitation, State, User, Victim
+from archive.public.building.protecting import has_no_event
 from archive.values.errors import Refused
 from archive.values.names import Name
 from archive.values.wording import fold
 
 from .events import rebuild_around
-from .writing import Subject, need_reason, writing
+from .writing import Subject, Write, need_reason, writing
 
 
 def read_spellings(text: str) -> list[str]:
@@ -30,7 +31,7 @@ def protect_names(user: User, event_id: str, spellings: Sequence[str]) -> None:
                 ProtectedName(event_id=event_id, spelling=each, added_by=user, added_at=write.now) for each in fresh
             )
             write.log(Action.NAME_PROTECTED, Subject.event(event_id))
-            rebuild_around(write, [event_id])
+            _rebuild(write, event_id)
 
 
 def end_protection(user: User, name_id: int, reason: str) -> None:
@@ -38,4 +39,11 @@ def end_protection(user: User, name_id: int, reason: str) -> None:
         name = ProtectedName.objects.get(id=name_id)
         if ProtectedName.objects.filter(id=name_id, ended_at=None).update(ended_at=write.now):
             write.log(Action.PROTECTION_ENDED, Subject.event(name.event_id), reason=need_reason(reason))
-            rebuild_around(write, [name.event_id])
+            _rebuild(write, name.event_id)
+
+
+def _rebuild(write: Write, event_id: str) -> None:
+    rebuild_around(write, [event_id])
+    write.rebuild_people(Victim.objects.filter(has_no_event("id"), state=State.PUBLISHED))
+    cited = PublicCitation.objects.filter(has_no_event("person"), person__isnull=False)
+    write.rebuild_sources(cited.values_list("source_id", flat=True).distinct())

@@ -31,7 +31,6 @@ from archive.values.settling import ClaimState
 from .importing import may_manage
 from .writing import Subject, Write, require, writing
 
-UNDO_ROWS = 300
 _UNDO_RECORDS = 20
 _BY_AN_IMPORT = Q(detail__has_key="import")
 
@@ -82,7 +81,7 @@ def begin_undo(user: User, number: int, *, in_background: bool = False) -> None:
         )
 
 
-def undo_some(user: User, number: int) -> Import:
+def undo_some(user: User, number: int, rows: int) -> Import:
     """Take back one batch. Returns the import as it then stands."""
     with writing(user, Ability.PROPOSE) as write:
         batch = Import.objects.get(id=number)
@@ -91,7 +90,7 @@ def undo_some(user: User, number: int) -> Import:
         # Rows that are taken back are deleted, so the first that are left are those that had to be kept.
         last_kept = batch.rows.exclude(kept_because="").order_by("-number", "-part").values_list("number", flat=True)
         waiting = batch.rows.filter(kept_because="", number__gte=last_kept.first() or 0).order_by("number", "part")
-        if ids := list(waiting.values_list("id", flat=True)[:UNDO_ROWS]):
+        if ids := list(waiting.values_list("id", flat=True)[:rows]):
             _take_back(write, number, ImportRow.objects.filter(id__in=ids))
             batch.done += len(ids)
         elif not _delete_unused(number):
@@ -151,7 +150,7 @@ def _delete_unused(number: int) -> bool:
         | Exists(Import.objects.filter(source=OuterRef("id")))
     )
     event_ids = list(events.values_list("id", flat=True)[:_UNDO_RECORDS])
-    source_ids = list(sources.values_list("id", flat=True)[:UNDO_ROWS])
+    source_ids = list(sources.values_list("id", flat=True)[: 10 * _UNDO_RECORDS])
     Event.objects.filter(id__in=event_ids).delete()
     Source.objects.filter(id__in=source_ids).delete()
     return bool(event_ids or source_ids)

@@ -73,6 +73,14 @@ def contradict(first: Statement, second: Statement) -> bool:
     return not first.value.agrees_with(second.value)
 
 
+def confirms(statement: Statement, other: Statement) -> bool:
+    """Whether the first says all that the other does. "March 1977" confirms "1977", and not the other way round."""
+    value, said = statement.value, other.value
+    if statement.topic != other.topic or isinstance(value, Absent) or isinstance(said, Absent):
+        return False
+    return value.identity() == said.identity() or (value.agrees_with(said) and value.vagueness() < said.vagueness())
+
+
 def _by_topic(statements: Iterable[Statement]) -> Iterable[list[Statement]]:
     topics: dict[Hashable, list[Statement]] = {}
     for statement in statements:

@@ -10,6 +10,7 @@ from archive.models import Claim, Event, HistoryEntry, ProtectedName, Source, Vi
 from archive.public.building.dossiers import statements_of
 from archive.values.dates import Date
 from archive.values.fields import BUILT_IN, About
+from archive.values.settling import Citation
 from tests.making import an_event, draft, published, shown
 
 NEW = {"how": "new", "title": "Town names its dead", "event_how": "new", "event_title": "The fire"}
@@ -168,6 +169,15 @@ def test_a_contributors_correction_changes_nothing_public_until_a_reviewer_accep
     as_reviewer.submit("claim_prefer", old.corrections.get().id)
     assert shown(person, "age") == ["34"]
     assert "A misprint" in as_reviewer.text("person", person)
+
+
+def test_a_correction_keeps_the_old_locator_only_for_the_same_source(as_reviewer, source, other_source):
+    published(Citation(source.id, "page 4", "aged 33"), age="33")
+    for age, cited, locator in (("34", source, "page 4"), ("35", other_source, "")):
+        old = Claim.objects.get(field="age", state="accepted")
+        assert not as_reviewer.open("claim_correct", old.id).context["form"]["locator"].value()
+        as_reviewer.submit("claim_correct", old.id, fact_value=age, how="picked", source=cited.id, reason="Wrong")
+        assert Claim.objects.values_list("locator", "quotation").get(value=age) == (locator, "")
 
 
 def test_the_form_says_how_a_date_or_an_age_was_understood(as_contributor):

@@ -58,6 +58,13 @@ def test_a_reprint_is_not_an_independent_source(as_reviewer, reviewer, source, o
     assert as_reviewer.text("person", person).count("2 independent sources agree") == 3
 
 
+def test_a_vaguer_source_does_not_count_as_confirming_a_precise_one(as_reviewer, source, other_source):
+    person = draft(source, born="1961")
+    add_claim(person, other_source, "born", "March 1961")
+    (born,) = (each for each in as_reviewer.open("person", person).context["sections"] if each.field.key == "born")
+    assert [(line.text, line.agreeing) for line in born.lines] == [("1961", 2), ("March 1961", 1)]
+
+
 def test_publishing_someone_whom_the_gate_holds_says_why(as_reviewer, source):
     person = draft(source, outcome="survived")
     response = as_reviewer.submit("person_publish", person, basis="family-request")

@@ -85,11 +85,19 @@ def test_a_victim_who_shares_the_surname_keeps_her_own_name(source, reviewer):
 def test_namesakes_in_other_events_are_untouched_until_they_are_tied_to_this_one(reviewer):
     event, source = an_event(), add_source(reviewer, SourceDetails("The Marrowgate papers"))
     protect_names(reviewer, event.id, ["Corvin Marrowgate"])
-    person = published(source, story="She married a Marrowgate.")
+    person = published(source, story="She married a Marrowgate.", event=an_event(title="The flood"))
     assert (shown(person, "story"), reading.source(source.id).title) == (["She married a Marrowgate."], source.title)
     add_claim(person, source, "event", event)
     assert shown(person, "story") == ["She married a [name withheld]."]
     assert reading.source(source.id).title == "The [name withheld] papers"
+
+
+def test_every_protected_name_applies_to_someone_who_is_tied_to_no_event(reviewer):
+    source = add_source(reviewer, SourceDetails("Marrowgate named"))
+    mother = published(source, "Hedda Marrowgate", story="She raised Corvin Marrowgate.")
+    protect_names(reviewer, an_event().id, ["Corvin Marrowgate"])
+    assert shown(mother, "story") == ["She raised [name withheld]."]
+    assert reading.source(source.id).title == "[name withheld] named"
 
 
 def test_the_example_never_names_the_man_who_set_the_fire_or_his_brother(db):

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from msgspec.structs import replace
 
-from archive.models import Claim, Event, ProtectedName, PublicCitation
+from archive.models import Claim, Event, ProtectedName, PublicCitation, Victim
 from archive.values.protection import Protection
 from archive.values.settling import OPEN
 from archive.values.wording import fold
@@ -21,6 +21,10 @@ _CODED_TYPES = frozenset({"date", "period", "age", "outcome", "sex", "event", "c
 _CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "sizes"})
 
 
+# Someone tied to no event may belong to any, so every protected name applies to them.
+NO_EVENT = ""
+
+
 def spellings_by_event() -> dict[str, set[str]]:
     """The spellings that each event must not show: its own, and those of the events that it is part of."""
     spellings: dict[str, set[str]] = defaultdict(set)
@@ -32,12 +36,18 @@ def spellings_by_event() -> dict[str, set[str]]:
         for part, parent in parts:
             spellings[part] |= spellings[parent]
         level = [part for part, _parent in parts]
+    if spellings:
+        spellings[NO_EVENT] = set().union(*spellings.values())
     return dict(spellings)
 
 
 def _links(events: Collection[str]) -> QuerySet[Claim]:
     """People's ties to the events. One that is unreviewed, private or from a retracted source still protects."""
     return Claim.objects.filter(linked_event__in=events, victim__isnull=False, state__in=OPEN)
+
+
+def has_no_event(person_column: str) -> Q:
+    return ~Q(Exists(Claim.objects.filter(victim=OuterRef(person_column), field="event", state__in=OPEN)))
 
 
 def load_protection(record_ids: Collection[str]) -> dict[str, Protection]:
@@ -49,6 +59,8 @@ def load_protection(record_ids: Collection[str]) -> dict[str, Protection]:
     for person, event in ties.values_list("victim", "value"):
         if event in by_event:
             found.setdefault(person, set()).update(by_event[event])
+    untied = Victim.objects.filter(has_no_event("id"), id__in=record_ids).values_list("id", flat=True)
+    found |= dict.fromkeys(untied, by_event[NO_EVENT])
     made = {key: Protection.of(sorted(key)) for key in {frozenset(each) for each in found.values()}}
     return {id_: made[frozenset(spellings)] for id_, spellings in found.items()}
 
@@ -59,7 +71,8 @@ def protect_source(source: SourceDocument, by_event: dict[str, set[str]]) -> Sou
     for spelling in sorted({each for spellings in by_event.values() for each in spellings}):
         if (withheld := withhold_from_source(source, Protection.of([spelling]))) != source:
             events = [event for event, spellings in by_event.items() if spelling in spellings]
-            if citing.filter(Q(event__in=events) | Q(person__in=_links(events).values("victim"))).exists():
+            untied = Q(person__isnull=False) & has_no_event("person")
+            if citing.filter(Q(event__in=events) | Q(person__in=_links(events).values("victim")) | untied).exists():
                 source = withheld
     return source
 
