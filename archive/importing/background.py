@@ -5,15 +5,17 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts import operator
 from archive.curation.importing import stop
-from archive.curation.undoing import undo_some
 from archive.models import Import
 from archive.values.errors import Refused
 
+from .pace import Pace
 from .planning import Plan
 from .running import plan_again, step
+from .undo import UNDO_ROWS, undo_step
 
 # The list in hand, so that its file is read once and not for every batch. It can always be made again.
 _plans: dict[tuple[object, ...], Plan] = {}
+_undo_pace = Pace(UNDO_ROWS)
 
 
 def import_some() -> bool:
@@ -24,7 +26,7 @@ def import_some() -> bool:
         return False
     try:
         if batch.undone_by:
-            undo_some(batch.undone_by, batch.pk)
+            undo_step(batch.undone_by, batch.pk, _undo_pace)
         else:
             step(batch.pk, _plan_of(batch))
     except (InterfaceError, OperationalError):

@@ -164,9 +164,7 @@ class Matching:
             if _may_be_one_name([name.text for name in new.person.names], old.names):
                 self._take(new.place, old.id)
             else:
-                message = _(
-                    "An earlier edition gave this number to someone of another name (%s), so a new person was added."
-                )
+                message = _("In an earlier edition this number had another name (%s), so this row adds a new person.")
                 new.row.complain("ref", new.person.ref, message % old.id)
         self._suggest(request)
 
@@ -183,7 +181,7 @@ class Matching:
                 self._take(new.place, old.id)
             else:
                 message = _(
-                    "This may be %s of an earlier edition. The match was not confirmed, so a new person was added."
+                    "This may be %s of an earlier edition. The match is not confirmed, so this row adds a new person."
                 )
                 new.row.complain("", name, message % old.id)
 

@@ -31,7 +31,11 @@ def check_shape(rows: int, columns: int) -> None:
         raise Refused(_("The list has more than the limit of %s rows. Split it into parts.") % f"{ROWS:,}")
     if columns > COLUMNS:
         raise Refused(_("The list has more than the limit of %s columns. Delete those not needed.") % f"{COLUMNS:,}")
-    if rows * columns > CELLS:
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    if cells > CELLS:
         raise Refused(_("The list has more than the limit of %s cells. Split it into parts.") % f"{CELLS:,}")
 
 

@@ -11,12 +11,13 @@ from archive.values.name_casing import recased
 from archive.values.name_reading import NameCell, NameHabits, joined, read_name, read_name_part
 from archive.values.names import NAME_LIMIT, Name
 from archive.values.placeholder_reading import absence, is_blank
-from archive.values.wording import fold, tidy
+from archive.values.wording import PARAGRAPH_LIMIT, fold, tidy
 
 from .cells import ABSENCES, SKIP, Said, check_legible
 from .headers import language_of
 from .layout import Feed
 from .mapping import NameOrder
+from .tables import storable
 
 OTHER_NAMES = {"birth_name": "birth", "married_name": "married", "nickname": "nickname"}
 KEYS = ("name", "given_names", "family_name", *OTHER_NAMES)
@@ -122,7 +123,7 @@ class NameColumns:
 
 
 def _wording(text: str) -> str:
-    return " ".join(text.split())
+    return storable(" ".join(text.split()))[:PARAGRAPH_LIMIT]
 
 
 def _text(feed: Feed, index: int) -> str:
@@ -163,4 +164,4 @@ def _holds(whole: str, part: str) -> bool:
 
 def _other_names(text: str, kind: str) -> NameCell:
     texts = re.split(r"[;,/]" if kind == "nickname" else ";", tidy(text, NAME_LIMIT))
-    return NameCell(others=[Name(recased(each.strip(' "“”')), kind) for each in texts if not is_blank(each)])
+    return NameCell(others=[Name(recased(each.strip(' "“”')), kind).checked() for each in texts if not is_blank(each)])

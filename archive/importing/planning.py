@@ -3,7 +3,7 @@
 import datetime
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import msgspec
@@ -22,6 +22,7 @@ from .changes import Known, entries_for, event_titles, urls
 from .editions import Listed, Matching
 from .files import read_grids
 from .mapping import Mapping, Request
+from .pace import Pace
 from .reading import Progress, Reading, read_list, shape_of
 from .tables import Table, choose_table
 
@@ -46,6 +47,7 @@ class Plan:
     listed: list[Listed]
     matching: Matching
     editions_seen: int  # The source's latest import when this plan was made, or 0.
+    pace: Pace = field(default_factory=lambda: Pace(most=8000))  # In claims.
 
     @property
     def problems(self) -> list[Problem]:

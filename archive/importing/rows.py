@@ -116,7 +116,7 @@ class RowReader:
         row.locator = self._locator(row.number, said.pop("locator", []))
         tags, urls = (list(dict.fromkeys(each.value.words() for each in said.pop(key, []))) for key in ("tags", "url"))
         self._check_dates(index, row, said)
-        notes = [_note(each) for each in row.problems]
+        notes = [note_of(each) for each in row.problems]
         facts = self._by_outcome(index, row, said) + notes
         row.people = [Person(each, tags, urls) for each in self._people(named, count, facts)]
         return row
@@ -186,7 +186,7 @@ class RowReader:
         row = Row(self.table.numbers[index])
         message = _("The row has more cells than the header, and they seem to have shifted, so none was read.")
         row.complain("", " | ".join(self.table.rows[index]), message)
-        row.locator, row.people = self._locator(row.number, []), [Person([_note(row.problems[0])])]
+        row.locator, row.people = self._locator(row.number, []), [Person([note_of(row.problems[0])])]
         return row
 
     def _locator(self, number: int, said: list[Said]) -> str:
@@ -260,7 +260,7 @@ class RowReader:
 _PAGE = phrases("page, pages, p, pp, página, páginas, Seite, страница, стр, الصفحة")
 
 
-def _note(problem: Problem) -> Said:
+def note_of(problem: Problem) -> Said:
     """Keeps the wording with the person, where only moderators see it."""
     where = f"{problem.column}: " if problem.column else ""
     return Said("note", Paragraph(f"{where}“{problem.value}”. {problem.message}"[:PARAGRAPH_LIMIT]).checked())

@@ -19,9 +19,8 @@ from .planning import ListFile, Plan, make_plan
 from .reading import Progress, shape_of
 from .tables import storable
 
-# A batch ends at whichever comes first, so that it holds the archive's lock for a fraction of a second.
-BATCH_ROWS = 750
-BATCH_CLAIMS = 5000
+# A batch ends at whichever comes first, or sooner if the plan's pace says so.
+BATCH_ROWS = 1000
 _BATCH_EVENTS = 50
 
 
@@ -74,7 +73,7 @@ def step(number: int, plan: Plan) -> Import:
         bisect_left(plan.listed, at, key=lambda each: each.row.number) for at in (rows[0].number, rows[-1].number + 1)
     )
     listed = plan.listed[first:last]
-    with writing(plan.user, Ability.PROPOSE):
+    with plan.pace.batch(), writing(plan.user, Ability.PROPOSE):
         if curation.is_next(number, batch.done):
             known = Known(
                 batch.source_id,
@@ -94,7 +93,7 @@ def _end_of_batch(plan: Plan, start: int) -> int:
             claims += len(person.said) * (3 if (row.number, part) in plan.matching.found else 1) + 5 * len(person.urls)
             events.update(value.words() for value in person.values("event"))
             events.update(person.tags)
-        if claims >= BATCH_CLAIMS or len(events) >= _BATCH_EVENTS:
+        if claims >= plan.pace.size or len(events) >= _BATCH_EVENTS:
             return end
     return min(start + BATCH_ROWS, len(plan.reading.rows))
 

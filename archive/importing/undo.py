@@ -8,7 +8,10 @@ from archive.curation.writing import pause
 from archive.models import Import, User
 from archive.models.imports import RowResult, Stage
 
+from .pace import Pace
 from .reading import Progress
+
+UNDO_ROWS = 800
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,12 +37,18 @@ def kept_by(batch: Import) -> dict[str, Kept]:
     return {id_: Kept(why) for id_, why in batch.rows.exclude(kept_because="").values_list("victim", "kept_because")}
 
 
+def undo_step(user: User, number: int, pace: Pace) -> Import:
+    with pace.batch():
+        return undo_some(user, number, pace.size)
+
+
 def undo(user: User, batch: Import, progress: Progress | None = None) -> Undoing:
     """Killed midway, it is finished by calling it again."""
     begin_undo(user, batch.pk)
     created, updated = (batch.rows.filter(result=result) for result in (RowResult.CREATED, RowResult.UPDATED))
     before = created.count(), updated.count()
-    while (now := undo_some(user, batch.pk)).stage is Stage.UNDOING:
+    pace = Pace(UNDO_ROWS)
+    while (now := undo_step(user, batch.pk, pace)).stage is Stage.UNDOING:
         if progress:
             progress(now.done, now.total)
         pause()

@@ -90,6 +90,8 @@ def read_name(text: str, habits: NameHabits) -> NameCell:
         _split(cell, rest, habits)
         _take_title(cell, asides, habits)
         _drop_unknown_words(cell, text)
+        if not cell.family and bare(cell.given) in {"", *words.WIVES_TITLES}:
+            raise BadValue(_("“%s” does not look like one person's name.") % text)
     return cell
 
 
@@ -98,7 +100,8 @@ def read_name_part(text: str, *, given: bool) -> NameCell:
     cell, rest, asides = _without_asides(tidy(text, NAME_LIMIT))
     if not are_initials(rest) and (absent := absence(rest) or (NOT_KNOWN if bare(rest) in words.NO_NAME else None)):
         cell.absent = absent
-    elif not is_blank(rest):
+    elif not is_blank(rest) and rest != "0":
+        _check_is_a_name(rest)
         cell.given = _without_title(rest, part=True)[1] if given else rest
     # "Ana (Anita)" gives another form of the part, and not another whole name.
     if asides and cell.given:
@@ -179,15 +182,19 @@ def _capitals_first(text: str) -> tuple[str, str] | None:
     return None
 
 
-def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
-    # Registers fill the place of a middle name that they lack.
-    text = re.sub(r" (?:0|\.+|_+|\\|--+)(?= )", "", text)
-    text = text.strip("*†‡✝ ")  # Marks for footnotes.
+def _check_is_a_name(text: str) -> None:
     is_prose = not text.islower() and sum(len(word) > 3 and word.islower() for word in text.split()) > 2
     if is_prose or re.search(
         r"[\d@=<>{}|;\u2600-\u27bf\U0001f000-\U0001faff]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)
     ):
         raise BadValue(_("“%s” does not look like one person's name.") % text)
+
+
+def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
+    # Registers fill the place of a middle name that they lack.
+    text = re.sub(r" (?:0|\.+|_+|\\|--+)(?= )", "", text)
+    text = text.strip("*†‡✝ ")  # Marks for footnotes.
+    _check_is_a_name(text)
     pieces = [piece.strip() for piece in re.split("[,،]", text) if piece.strip()]
     if len(pieces) > 1 and bare(pieces[-1]) in words.SUFFIXES and (len(pieces) > 2 or " " in pieces[0]):
         pieces[-2:] = [f"{pieces[-2]} {pieces[-1]}"]

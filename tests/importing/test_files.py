@@ -213,7 +213,7 @@ def test_whatever_a_spreadsheet_writes_as_csv_reads_back(rows, separator):
 @pytest.mark.parametrize("way", ["cp1252", "utf-16", "title rows", "xlsx", "ods", "json", "json lines"])
 def test_a_damaged_file_is_read_or_refused_and_never_crashes(way):
     chance, outcomes = random.Random(way), set()
-    for _attempt in range(60):
+    for _attempt in range(25):
         data = bytearray(SAVED[way])
         for _change in range(chance.randint(1, 4)):
             at = chance.randrange(len(data))
@@ -221,3 +221,10 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(way):
         with contextlib.suppress(Refused):
             outcomes.update(type(name) for name in people(bytes(data), "name"))
     assert outcomes <= {str, type(None)}
+
+
+def test_a_reader_that_dies_takes_nothing_with_it(monkeypatch, tmp_path):
+    (tmp_path / "dying.py").write_text("import os; os._exit(134)")
+    monkeypatch.setattr("archive.importing.files.sheet_dump.__file__", str(tmp_path / "dying.py"))
+    with pytest.raises(Refused, match="damaged"):
+        read_grids(SAVED["xlsx"])

@@ -1,6 +1,5 @@
 import pytest
 
-from archive.curation import undoing
 from archive.curation.accounts import operator
 from archive.curation.publishing import publish
 from archive.curation.reviewing import accept
@@ -8,6 +7,7 @@ from archive.curation.safeguards import place_hold
 from archive.curation.undoing import Kept, begin_undo, undo_some
 from archive.curation.writing import NotAllowed
 from archive.importing import people_of, running
+from archive.importing.pace import SECONDS_A_BATCH, Pace
 from archive.importing.undo import foresee, undo
 from archive.models import Basis, Claim, Event, Import, ImportProblem, LabelWord, Source, Tag, Victim
 from archive.preservation.files import read_stored, remove
@@ -25,7 +25,7 @@ LIST = "ref,name,died\n" + "".join(f"{ref},{name},1977\n" for ref, name in enume
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
     monkeypatch.setattr(running, "BATCH_ROWS", 2)
-    monkeypatch.setattr(undoing, "UNDO_ROWS", 2)
+    monkeypatch.setattr("archive.importing.undo.UNDO_ROWS", 2)
 
 
 def cut_short(**options):
@@ -64,6 +64,15 @@ def test_a_batch_that_fails_leaves_none_of_its_rows(monkeypatch):
     with pytest.raises(ZeroDivisionError):
         running.step(batch.pk, running.plan_again(batch, operator()))
     assert (Victim.objects.count(), Import.objects.get().done) == (2, 2)
+
+
+def test_batches_shrink_at_once_when_one_is_slow_and_grow_back_within_bounds():
+    pace = Pace(most=8000)
+    pace.learn(4 * SECONDS_A_BATCH)
+    assert pace.size == 500
+    for _batch in range(20):
+        pace.learn(0)
+    assert pace.size == 8000
 
 
 def test_two_workers_on_one_import_add_nobody_twice():
@@ -146,7 +155,7 @@ def test_undoing_an_edition_takes_back_its_changes_and_frees_the_one_before():
 def test_while_an_undo_is_unfinished_its_people_are_held_and_it_can_be_run_again():
     batch = imported(LIST)
     begin_undo(operator(), batch.pk)
-    undo_some(operator(), batch.pk)
+    undo_some(operator(), batch.pk, 2)
     assert publish(operator(), Victim.objects.all(), Basis.PUBLIC_RECORD).published == 0
     assert undo(operator(), batch).removed + Victim.objects.count() == 3
 

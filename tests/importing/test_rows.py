@@ -1,3 +1,6 @@
+import json
+import random
+
 import pytest
 
 from archive.curation.accounts import operator
@@ -57,6 +60,37 @@ def test_a_familys_name_is_not_taken_for_one_persons():
 
 def test_what_is_said_of_some_of_a_group_is_not_said_of_all():
     assert people("name,count\nN.N. (1 man),4\nN.N. (man),1", "sex", "count") == [(None, 4), ("male", None)]
+
+
+WORDS = "0 14 77 1977 2030 ½ March de or Mara OSTER Mrs. née unknown N.N. men años Total #REF! NA \x00 \x1b \u200b"
+PIECES = [*WORDS.split(" "), *'./-?,;()"&', *" " * 8, "\n"]
+HEADERS = [
+    "surname",
+    "age",
+    "sex",
+    "died",
+    "born",
+    "outcome",
+    "count",
+    "ref",
+    "tags",
+    "url",
+    "event",
+    "nickname",
+    "page",
+]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("seed", range(12))
+def test_no_cell_however_odd_stops_an_import_midway(seed):
+    chance = random.Random(seed)
+    headers = ["name", *chance.sample(HEADERS, 5)]
+    rows = [["".join(chance.choices(PIECES, k=chance.randint(0, 5))) for _each in headers] for _row in range(60)]
+    mapping = {header: {"surname": "family_name", "page": "locator"}.get(header, header) for header in headers}
+    batch = imported(json.dumps([headers, *rows]).encode(), map=mapping, date_order="dmy", years_from=1930)
+    accounted_for = {*batch.rows.values_list("number", flat=True), *batch.problems.values_list("row", flat=True)}
+    assert accounted_for == {number for number, row in enumerate(rows, start=2) if "".join(row).strip()}
 
 
 @pytest.mark.django_db

@@ -16,7 +16,7 @@ from archive.importing.layout import targets
 from archive.importing.mapping import EVERY_COLUMN, Mapping, Request
 from archive.importing.planning import Plan
 from archive.importing.recognising import looks_like_identity_numbers, recognise
-from archive.importing.rows import Row
+from archive.importing.rows import Row, note_of
 from archive.importing.tables import Column, Table, same_text, storable
 from archive.models import Claim, Event, PersonLabel
 from archive.public.building.dossiers import statements_of
@@ -209,10 +209,14 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
 def _understood(plan: Plan, index: int, fields: Lookup[str, Field]) -> Understood:
     row, cells = plan.reading.rows[index], plan.reading.table.rows[index]
     columns = dict.fromkeys(feed.column for feed in plan.reading.layout.feeds if feed.column)
+    notes = [note_of(problem) for problem in row.problems]
     return Understood(
         row,
         [(column.name, storable(text[:200])) for column in columns if (text := cells[column.number - 1])],
-        [[(str(fields[each.field].label), each.value.words()[:200]) for each in person.said] for person in row.people],
+        [
+            [(str(fields[each.field].label), each.value.words()[:200]) for each in person.said if each not in notes]
+            for person in row.people
+        ],
     )
 
 

@@ -1,19 +1,22 @@
 """Read xlsx, xls and ods workbooks."""
 
-import datetime
 import io
 import re
+import subprocess
+import sys
 import zipfile
 
+import msgspec
 from django.utils.translation import gettext as _
-from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from archive.values.errors import Refused
 
 from .. import limits
+from . import sheet_dump
 from .error_cells import column_number, restore_errors
 from .grid import Grid, number_text
 
+_PATIENCE = 300  # Seconds.
 _CELL_COLUMN = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})\d')
 _ROW_NUMBER = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d{1,10})"')
 # Cells that are only formatted take no room once read.
@@ -25,19 +28,34 @@ def read_workbook(data: bytes) -> list[Grid]:
     try:
         if data.startswith(b"PK"):
             _check_package(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        grids = [_grid(book, name, names) for name in names]
+        sheets = _sheets(data)
+        grids = [_grid(sheet, position, len(sheets)) for position, sheet in enumerate(sheets, start=1)]
         if data.startswith(b"PK"):
             restore_errors(data, grids)
-        return grids
-    except (Refused, KeyboardInterrupt, SystemExit, MemoryError):
+    except Refused:
         raise
-    # A damaged file can make the reader, which is written in Rust, panic. That is not an Exception.
-    except BaseException as error:
-        if "password" in str(error).lower() or "EncryptedPackage".encode("utf-16-le") in data:
-            raise Refused(_("The workbook is protected by a password. Save a copy without one.")) from None
-        raise Refused(_("The file is damaged, or is not a table. Save the list again as xlsx or CSV.")) from None
+    # A damaged package can fail in many ways, and they all mean the same to the user.
+    except Exception:
+        raise _damaged() from None
+    return grids
+
+
+def _damaged() -> Refused:
+    return Refused(_("The file is damaged, far too large, or not a table. Save the list again as xlsx or CSV."))
+
+
+def _sheets(data: bytes) -> list[sheet_dump.Sheet]:
+    command = [sys.executable, "-P", sheet_dump.__file__, str(limits.CELLS)]
+    result = subprocess.run(command, input=data, capture_output=True, timeout=_PATIENCE, check=False)
+    if result.returncode:
+        if b"password" in result.stderr.lower() or "EncryptedPackage".encode("utf-16-le") in data:
+            raise Refused(_("The workbook is protected by a password. Save a copy without one."))
+        raise _damaged()
+    sheets = msgspec.json.decode(result.stdout, type=list[sheet_dump.Sheet])
+    for sheet in sheets:
+        limits.check_shape(sheet.height, sheet.width)
+    limits.check_cells(sum(sheet.height * sheet.width for sheet in sheets))
+    return sheets
 
 
 def _check_package(data: bytes) -> None:
@@ -61,30 +79,16 @@ def _check_package(data: bytes) -> None:
                         limits.check_shape(rows, columns)
 
 
-def _grid(book: CalamineWorkbook, name: str, names: list[str]) -> Grid:
-    sheet = book.get_sheet_by_name(name)
-    if sheet.end is None:
-        return Grid([], name)
-    limits.check_shape(sheet.end[0] + 1, sheet.end[1] + 1)
-    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+def _grid(sheet: sheet_dump.Sheet, position: int, sheets: int) -> Grid:
+    rows = [[cell if isinstance(cell, str) else number_text(cell) for cell in row] for row in sheet.rows]
     for number, row in enumerate(rows, start=1):
         if max(map(len, row), default=0) > limits.CELL_LENGTH:
             raise limits.cell_too_long(number)
-    grid = Grid(rows, name, len(names) > 1, names.index(name) + 1)
+    grid = Grid(rows, sheet.name, sheets > 1, position)
     # A cell merged down several rows is shown in all of them, and stored only in the first.
-    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _right) in sheet.merged:
         for number, row in enumerate(rows[top + 1 : bottom + 1], start=top + 2):
             if left < len(row) and any(row) and not row[left]:
                 row[left] = rows[top][left]
                 grid.merged.add((number, left + 1))
     return grid
-
-
-def _text(cell: object) -> str:
-    if isinstance(cell, str):
-        return cell.strip()
-    if isinstance(cell, float):
-        return number_text(cell)
-    if isinstance(cell, datetime.datetime):
-        return cell.date().isoformat()
-    return str(cell)
