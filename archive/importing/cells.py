@@ -17,7 +17,7 @@ from archive.values.base import NOT_KNOWN, WITHHELD, Absent, Value
 from archive.values.choices import Outcome, Sex
 from archive.values.errors import BadValue, Refused
 from archive.values.fields import Field, Privacy
-from archive.values.placeholder_reading import absence, is_blank, is_error
+from archive.values.placeholder_reading import absence, is_blank, is_ditto, is_error
 from archive.values.texts import EventLink, Line, Paragraph
 from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
 
@@ -46,6 +46,8 @@ class Said(NamedTuple):
 def check_legible(text: str) -> None:
     if is_error(text):
         raise BadValue(_("The cell holds a spreadsheet's error, not a value."))
+    if is_ditto(text):
+        raise BadValue(_("The cell points to the row above. Write its value out."))
     if not text.isascii() and _GARBLED.search(text):
         raise BadValue(_("The letters in this cell were damaged when the file was saved in another encoding."))
 

@@ -43,7 +43,8 @@ _WORDS = vocabulary(
             나이
         """,
         "sex": """
-            sex, gender, sexo, género, sexe, genre, Geschlecht, пол, الجنس, جنس, sesso, geslacht, płeć, стать,
+            sex, gender, sexo, género, sexe, genre, Geschlecht, пол, الجنس, النوع,
+            جنس, sesso, geslacht, płeć, стать,
             性别
         """,
         "outcome": """
@@ -90,8 +91,8 @@ _WORDS = vocabulary(
         """,
         "died": """
             died, death, killed, muerte, fallecimiento, defunción, deceso, asesinato, décès, mort, décédé,
-            gestorben, verstorben, Tod, Todes, morte, falecimento, óbito, смерти, гибели, умер, погиб, расстрела,
-            الوفاة, وفاة, الاستشهاد, śmierci, смерті
+            gestorben, gest, verstorben, Tod, Todes, morte, falecimento, óbito, смерти, гибели, умер, погиб,
+            расстрела, الوفاة, وفاة, الاستشهاد, śmierci, смерті
         """,
         "disappeared": """
             disappeared, disappearance, last seen, missing since, went missing, desaparición, disparition,
@@ -118,7 +119,8 @@ _WORDS = vocabulary(
         "month": "month, mes, mois, Monat, месяц, شهر, الشهر",
         "day": "day, día, jour, dia, день, число, يوم, اليوم",
         "": """
-            of, the, and, or, at, in, s, full, complete, victim, victims, person, de, del, la, el, y, o, completo,
+            of, the, and, or, at, in, s, full, complete, victim, victims,
+            casualty, deceased, on, letzter, last known, person, de, del, la, el, y, o, completo,
             víctima, du, des, le, et, complet, victime, à, und, der, am, vollständiger, Opfer, Opfers, da, do, e,
             em, vítima, di, i, и, полное, الكامل, الرباعي, الضحية, الشهيد, original, latin, dd, mm, yy, yyyy, aaaa,
             jjjj, tt
@@ -166,7 +168,9 @@ _DATE_PARTS = ("year", "month", "day")
 
 
 def _words(header: str) -> list[str]:
-    text = bare(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header[:200]).replace("(s)", "").replace("(e)", ""))
+    text = bare(
+        re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header[:200]).replace("(s)", "").replace("(e)", "").replace("(n)", "")
+    )
     text = _GERMAN.sub(lambda match: f"{_GERMAN_STEMS[match[1]]} {match[2].replace('tag', 'day')}", text)
     return " ".join(_COMPOUNDS.get(word, word) for word in text.split()).split()
 
@@ -190,7 +194,11 @@ def key_of(header: str) -> str | None:
     if header.strip() in ("#", "№"):
         return "ref"
     if not (found := _meanings(header)):
-        return "name" if bare(header) in ("victim", "victima", "victime", "vitima", "opfer", "person") else None
+        return (
+            "name"
+            if bare(header) in ("victim", "victima", "victime", "vitima", "opfer", "person", "casualty")
+            else None
+        )
     kinds = set(found)
     # These may go on in any words: "age at the time", "cause of death".
     if found[0] in ("age", "cause", "ref") and not kinds & {"name", "given", "family", _SOMEONE_ELSE}:

@@ -70,6 +70,8 @@ class Meaning:
 
 def meanings(tokens: Sequence[Token], habits: Habits) -> Iterator[Meaning]:
     tokens = _trimmed([each for each in tokens if each.kind not in ("filler", "year", "part", "label", "weekday")])
+    # The "a" of "a fines de 1976" joins nothing.
+    tokens = tokens[1:] if tokens and tokens[0].kind == "to" else tokens
     kinds = [each.kind for each in tokens]
     # What stands before "between" qualifies both ends.
     lead = next((at for at, kind in enumerate(kinds) if kind not in ("about", "possibly")), 0)
@@ -90,7 +92,7 @@ def meanings(tokens: Sequence[Token], habits: Habits) -> Iterator[Meaning]:
     elif points := _whole_points(tokens, habits):
         yield from (Meaning(point, point) for point in points)
     else:
-        yield from _ranges(tokens[1:] if opener == "to" else tokens, habits)
+        yield from _ranges(tokens, habits)
 
 
 def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:

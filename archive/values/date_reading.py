@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from . import edtf
 from .base import Absent
 from .date_grammar import DateOrder, Habits, Meaning, meanings
-from .date_words import Token, token_of, tokens_of
+from .date_words import REMARKS, Token, token_of, tokens_of
 from .dates import Date
 from .errors import BadValue
-from .phrases import plain
+from .phrases import bare, plain
 from .placeholder_reading import absence, is_blank
 from .wording import tidy
 
@@ -89,6 +89,9 @@ def _is_place(text: str, *, set_apart: bool) -> bool:
         return False
     tokens = [token_of(word) for word in words]
     if all(tokens) and not (set_apart and re.match(r"\d+º? DE ", text, re.IGNORECASE)):
+        return False
+    doubts = [token for word, token in zip(words, tokens, strict=True) if token and len(word) > 5]
+    if any(bare(word) in REMARKS for word in words) or any(each.kind in ("about", "possibly") for each in doubts):
         return False
     first = tokens[0] or Token("")
     if first.kind == "month":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from babel import Locale
 
-from .phrases import bare, plain, vocabulary
+from .phrases import bare, phrases, plain, vocabulary
 
 _LANGUAGES = (
     "en",
@@ -38,7 +38,7 @@ class Token(NamedTuple):
 
 _KINDS = {
     "about": """
-        about, around, circa, approximately, approx, ca, c, abt, est, estimated, on or about, aprox,
+        about, around, circa, approximately, approximate, approx, ca, c, abt, est, estimated, on or about, aprox,
         aproximadamente, hacia, alrededor de, cerca de, vers, environ, um, etwa, ungefähr, gegen, por volta de,
         около, ок, примерно, приблизительно, حوالي, نحو, تقريبا
     """,
@@ -84,9 +84,9 @@ _LABELS = {
         nascida, род, родился, родилась, ولد, ولدت, مواليد""",
     "died": """
         died, d, death, dod, killed, deceased, murió, muerto, muerta, fallecido, fallecida, falleció, asesinado,
-        asesinada, mort, morte, décédé, décédée, décès, tué, tuée, gest, gestorben, verstorben, gefallen, ermordet,
-        falecido, falecida, morto, morta, ум, умер, умерла, погиб, погибла, убит, убита, расстрелян, расстреляна,
-        توفي, توفيت, استشهد, استشهدت, قتل
+        asesinada, mort, morte, décédé, décédée, décès, tué, tuée, gest, gestorben, verstorben, gefallen, gef,
+        ermordet, falecido, falecida, morto, morta, ум, умер, умерла, погиб, погибла, убит, убита, расстрелян,
+        расстреляна, توفي, توفيت, استشهد, استشهدت, قتل
     """,
     "disappeared": """disappeared, missing, last seen, desaparecido, desaparecida, disparu, disparue, vermisst,
         verschollen, пропал, пропала, пропал без вести, فقد, اختفى""",
@@ -102,6 +102,12 @@ _SEASONS = {
     "23": "autumn, fall, otoño, automne, Herbst, outono, осень, осенью, خريف",
     "24": "winter, invierno, hiver, inverno, зима, зимой, شتاء",
 }
+# Words that show what follows a date to be a remark on it, and no place.
+REMARKS = phrases("""
+    declared, dead, official, officially, registered, reported, alleged, allegedly, buried, wounds, not, tot,
+    erklärt, Todeserklärung, amtlich, offiziell, nicht, declarado, declarada, presunto, presunta, presumida,
+    oficial, déclaré, déclarée, présumé, présumée, officiel, officielle, jugement, официально, признан, признана
+""")
 _MARKS = {
     "~": Token("about"),
     "±": Token("about"),
@@ -130,6 +136,10 @@ _REWRITES = [
         (r"\b(?:[12] ?[a-z]{0,2}\.?|primera|segunda|first|second) (?:quinc(?:ena)?|half)\b", "mid"),
         (r"\b(\d\d[1-9]0)(?:'?s|er(?: jahre)?|-?(?:е|х))\b|\b(?:annees|anos|decada de) (\d\d[1-9]0)$", r"\1\2§"),
         (r"(?<![\d])(\d{1,2})(?:st|nd|rd|th|er|ro|ero|o|°|-?го|-е)(?![^\W\d_])", r"\1"),
+        (r"\b(\d\d[1-9])[?x_]$", r"\g<1>0§"),
+        # One end of a range left open.
+        (r"(?<=\d{4}) ?- ?\??$", " or later"),
+        (r"^\?? ?- ?(?=\d{4}$)", "before "),
         # A day or a month left open.
         (r"(?<![^\s./-])(?:\?\?|xx|хх|__|(?<!-)--|\?)(?=[./-][\d?xх_-])|(?<=\d[./-])(?:\?\?|xx)(?!\w)", "00"),
     )
@@ -191,6 +201,9 @@ def tokens_of(text: str) -> list[Token] | None:
             if not (found := _phrase_at(pieces, at)):
                 return None
             token, length = found
+            # Arabic often gives a month both its names.
+            if token.kind == "month" and tokens[-2:] == [token, Token("mark", "/")]:
+                del tokens[-2:]
             tokens.append(token)
         at += length
     # "Mar" is also Tuesday in Spanish and French.

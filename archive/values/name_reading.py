@@ -19,6 +19,8 @@ from .wording import tidy
 _BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 _QUOTED = re.compile(r"""(?<!\w)(?:["“„«]([^"“”„«»]+)["”“»]|['‘]([^'‘’\s][^'‘’]*)['’])(?!\w)""")
 _MARKED = re.compile(rf"(?:^|,? )(?:(?P<birth>{words.BIRTH_MARKERS})|{words.ALIAS_MARKERS}) (?P<name>.+)")
+# The number of a line, or of a footnote.
+_NUMBERING = re.compile(r"^\d{1,5}[.)] (?=[^\W\d_])| ?\[\d+\]")
 _GAP = re.compile(r"(?<=\S)\s{2,}(?=\S)")
 _SIMPLE = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 _TITLE_STARTS = {title.split()[0] for title in words.TITLES | words.RANKS | words.ONLY_WITH_A_STOP}
@@ -34,12 +36,15 @@ class NameHabits:
     capitals: bool = False  # The surname comes first, and alone is in capitals.
     first_word: bool = False  # The first word is the surname.
     wives: bool = False  # Married women are under their husbands' names, with their own in brackets.
+    numbered: bool = False  # "(2)" tells namesakes apart, and is no age.
     as_written: bool = False  # The user has said that given names come first.
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "NameHabits":
         outside = [_BRACKETS.sub("x", cell) for cell in cells]
+        numbers = [int(each) for cell in cells for each in re.findall(r"\((\d{1,3})\)", cell)]
         return cls(
+            numbered=bool(numbers) and max(numbers) <= 3,
             gap=len(cells) > 1 and sum(len(_GAP.findall(cell)) == 1 for cell in outside) >= 0.8 * len(cells),
             comma=sum("," in cell for cell in outside) >= 0.3 * len(cells),
             capitals=sum(bool(_capitals_first(cell)) for cell in outside) >= 0.6 * len(cells),
@@ -76,6 +81,7 @@ class NameCell:
 def read_name(text: str, habits: NameHabits) -> NameCell:
     """A cell that holds a whole name."""
     text = tidy(_GAP.sub(", ", text, count=1) if habits.gap and "," not in text else text, NAME_LIMIT)
+    text = _NUMBERING.sub("", re.sub(r" ?\(\d\)", "", text) if habits.numbered else text)
     if _SIMPLE.fullmatch(text) and not _MARKED.search(text):
         cell, rest, asides = NameCell(), text, list[str]()
     else:
@@ -146,6 +152,8 @@ def _without_asides(text: str) -> tuple[NameCell, str, list[str]]:
             return inside
         if found := re.match(_MARKED.pattern, inside, re.IGNORECASE):
             return marked(found)
+        if inside == "?" or not words.WEIGHTY_REMARKS.isdisjoint(bare(inside).split()):
+            raise BadValue(_("The remark in “%s” needs a moderator's eye.") % text)
         if description := describe(inside):
             cell.description = description
         # Words in lower case are a remark, which stays in the private wording.
@@ -153,12 +161,12 @@ def _without_asides(text: str) -> tuple[NameCell, str, list[str]]:
             asides.extend([] if re.search(r"\d", inside) or absence(inside) else [inside])
         return " "
 
-    rest = _BRACKETS.sub(bracket, text)
+    rest = _BRACKETS.sub(bracket, text.replace(" (a) ", " alias "))
     if not _QUOTED.fullmatch(rest.strip()):
         rest = _QUOTED.sub(nickname, rest)
     rest = _MARKED.sub(marked, tidy(rest).strip('"“”'))
     # "Ana Ruiz, woman, 34"
-    for gap in re.finditer(r"[,;،] ?| - ", rest):
+    for gap in re.finditer(r"[,;،] ?| - | (?=aged \d)", rest):
         after = rest[gap.end() :]
         if (after[:1].islower() or re.match(r"[\d±~]|\w+, ?\d+$", after)) and _describes(after):
             cell.description, rest = describe(after) or Description(), rest[: gap.start()]

@@ -22,12 +22,19 @@ WIVES_TITLES = phrases("mrs, mme, madame, frau, sra, señora, lady, the countess
 SUFFIXES = phrases("jr, sr, jun, sen, junior, senior, ii, iii, iv, hijo, filho, neto, fils, esq, phd, md")
 BIRTH_MARKERS = r"n[eé]e|né|born|geb\.?|geborene[r]?|nacida|nascida|de soltera|урожд\.?|урожд[её]нная|maiden name:?"
 ALIAS_MARKERS = r"alias|a\.?k\.?a\.?|known as|dite?|genannt|gen\.|vulgo|apodad[oa]"
+# A remark with one of these may contradict the rest of its row.
+WEIGHTY_REMARKS = phrases("""
+    survived, survivor, alive, rescued, missing, injured, wounded, duplicate, unconfirmed, sobreviviente,
+    sobrevivió, vivo, liberado, liberada, herido, herida, duplicado, survivant, survivante, rescapé, rescapée,
+    blessé, überlebt, vermisst, sobrevivente, выжил, выжила, жив, жива, مفقود, جريح
+""")
 PARTICLES = phrases("de, del, da, das, dos, du, von, der, den, y, e, zu")
 ARTICLES = phrases("la, las, los")
 
 # Whole cells that stand for no name, besides those that say "not known".
 NO_NAME = phrases(
-    "N.N., NN, N/N, X, XX, XXX, X.X., John Doe, Jane Doe, Baby Doe, FNU LNU, FNU, LNU, nomen nescio, Н.Н."
+    "N.N., NN, N/N, X, XX, XXX, X.X., XY, not named, Known unto God, "
+    "John Doe, Jane Doe, Baby Doe, FNU LNU, FNU, LNU, nomen nescio, Н.Н."
 )
 
 # What a word beside a name says of the person: their sex, and their age. Either may be empty.

@@ -12,6 +12,7 @@ from .phrases import bare, phrases
 # Exactly as programs write them, because Na, Nan and Null are also names.
 _BLANKS = frozenset({"NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "#N/A", "#NV", "#N/D", "#Н/Д", "NULL", "null", "NaN"})
 _BLANKS |= {"nan", "NaT", "None", "none", "\\N", "<NA>"}
+_DITTO = phrases("ditto, idem, ibid, as above, same as above, dito, desgl, то же, там же")
 _ERROR = re.compile(r"#(?:[¡¿]?[^\W\d][\w/]+[!?]|#+)|Err:\d{3}")
 
 UNKNOWN_WORDS = phrases("""
@@ -50,6 +51,10 @@ _SUBJECTS = phrases("""
 def is_blank(text: str) -> bool:
     """Empty, or a mere filler such as "---" or "N/A"."""
     return text in _BLANKS or not text.strip(" -–—_.*/\u200b\ufeff")
+
+
+def is_ditto(text: str) -> bool:
+    return text in ('"', "''", "”", "〃", '-"-', "-//-") or (len(text) < 16 and bare(text) in _DITTO)
 
 
 def is_error(text: str) -> bool:

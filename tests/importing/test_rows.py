@@ -34,6 +34,10 @@ def test_not_known_withheld_and_blank_stay_three_things():
     assert [row.people[0].values("age") for row in rows] == [[NOT_KNOWN], [NOT_KNOWN], [WITHHELD], []]
 
 
+def test_a_ditto_mark_is_a_problem_and_not_a_place():
+    assert [each.row for each in problems("name,home\nMara Oster,Quay\nTobias Oster,ditto")] == [3]
+
+
 def test_an_age_of_1994_is_a_problem():
     assert [each.value for each in problems("name,age\nMara Oster,1994\nTobias Quillon,34")] == ["1994"]
 

@@ -21,17 +21,18 @@ WRITTEN = {
         | 14 de marzo de 1977 | le 14 mars 1977 | am 14. März 1977 | 14 de março de 1977 | 14 марта 1977 г.
         | 14.03.1977г. | ١٤ مارس ١٩٧٧ | 14 آذار 1977 م | ١٤/٠٣/١٩٧٧ | 1977年3月14日 | 14 marca 1977""",
     "1977-03-01": "1º de marzo de 1977 | 1er mars 1977 | 1st March 1977 | mar. 1 mars 1977 | Mar 1 1977 | Mar. 1, 1977",
-    "1977-12-05": "5 كانون الأول 1977 | 5 déc. 1977 | 05-DIC-1977",
+    "1977-12-05": "5 كانون الأول 1977 | 5 ديسمبر/كانون الأول 1977 | 5 déc. 1977 | 05-DIC-1977",
     "1977-03": """March 1977 | 03/1977 | 3.1977 | MAR/1977 | 1977/03 | 00/03/1977 | ??.03.1977 | 1977-03-00
         | mid-March 1977 | fines/03/1977 | 2ª quinc/03/1977 | Anfang März 1977
         | в марте 1977 года | marzo del año 1977""",
     "1977": "1977 | AÑO/1977 | late 1977 | med-fines/1977 | xx/xx/1977 | in 1977 | عام 1977 | 1977 г.",
     "1977~": "about 1977 | c. 1977 | ca.1977 | ~1977 | hacia 1977 | vers 1977 | um 1977 | около 1977 | 1977 (approx.)",
+    "1976": "a fines de 1976",
     "1977?": "1977? | 1977 (?) | probably 1977 | vermutlich 1977",
-    "197X": "the 1970s | 1970's | late 1970s | années 1970 | 1970er",
+    "197X": "the 1970s | 1970's | late 1970s | 197? | années 1970 | 1970er",
     "1977-22": "summer 1977 | verano de 1977 | été 1977",
     "../1980-05": "before May 1980 | antes de mayo de 1980 | avant mai 1980 | до мая 1980 | May 1980 or earlier",
-    "1980/..": "after 1980 | nach 1980 | après 1980 | 1980 or later | بعد 1980",
+    "1980/..": "after 1980 | 1980-? | nach 1980 | après 1980 | 1980 or later | بعد 1980",
     "1977-03-14/1977-03-15": """14-15/03/1977 | 14 or 15 March 1977 | March 14-15, 1977 | 14–15 March 1977
         | del 14 al 15 de marzo de 1977 | entre le 14 et le 15 mars 1977 | 14./15.03.1977 | 14/03/1977 - 15/03/1977
         | 1977-03-14 to 1977-03-15 | 15 or 14 March 1977 | 14/15 March 1977""",
@@ -100,7 +101,16 @@ def test_a_place_can_follow_word_that_the_date_is_not_known():
 
 
 @pytest.mark.parametrize(
-    "text", ["1977, or the next year", "1977 (registered 1980)", "1977   Or Soon After", "1977 (not sure)", "1398 هـ"]
+    "text",
+    [
+        "1977, or the next year",
+        "1977 (registered 1980)",
+        "1977   Or Soon After",
+        "1977 (not sure)",
+        "1977 (Declared Dead)",
+        "1977 Für tot erklärt",
+        "1398 هـ",
+    ],
 )
 def test_words_that_may_qualify_a_date_are_not_taken_for_a_place(text):
     with pytest.raises(BadValue):

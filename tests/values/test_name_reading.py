@@ -38,6 +38,7 @@ def names(text, **habits):
         ("Tobias Unknown", "Tobias"),
         ("Tobias 0 Quillon", "Tobias Quillon"),
         ("Mann", "Mann"),
+        ("12. Mara Oster", "Mara Oster"),
         ("S. D.", "S. D."),
         ("Quillon, Mr. Tobias II", "Tobias Quillon II"),
         ("Mara Oster †", "Mara Oster"),
@@ -130,6 +131,11 @@ def test_a_placeholder_is_never_a_name(text):
     assert (cell.absent, cell.names(), cell.description.people) == (NOT_KNOWN, [], 1)
 
 
+def test_a_footnote_or_a_namesakes_number_is_not_an_age():
+    cells = ["Mara Oster (1)", "Mara Oster (2)", "Tobias Quillon [14]"]
+    assert [read_name(cell, NameHabits.of(cells)).description.age for cell in cells] == [None] * 3
+
+
 def test_a_withheld_name_differs_from_an_unknown_one():
     assert read_name("Name withheld", NameHabits()).absent == WITHHELD
 
@@ -147,6 +153,8 @@ def test_a_placeholder_can_count_its_people(text, people):
         "Mara Oster and Tobias Quillon",
         "Mara Oster, Tobias Quillon",
         "12345",
+        "Mara Oster (survived)",
+        "Mara Oster (?)",
         "mara@example.org",
         "Unknown, perhaps Mara",
     ],
