@@ -88,7 +88,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 def test_problems_are_listed_and_can_be_saved_as_a_spreadsheet_of_plain_text(run, tmp_path):
     status, report = run("--json", "--problems", tmp_path / "problems.xlsx", text="name,age\nMara Oster,=1+1")
-    assert (status, report["created"]) == (3, 1)
+    assert (status, report["created"], report["cells"]) == (3, 1, {"age": {"filled": 1, "unread": 1}})
     assert [list(each.values())[:3] for each in report["problems"]] == [[2, "age", "=1+1"]]
     cell = openpyxl.load_workbook(tmp_path / "problems.xlsx").active["C2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")

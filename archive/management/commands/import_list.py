@@ -176,6 +176,10 @@ class Command(ArchiveCommand):
             **{key: results[key] for key in ("created", "updated", "unchanged")},
             "problems": [asdict(problem) for problem in plan.problems],
             "headcount": plan.headcount,
+            "cells": {
+                key: {"filled": filled, "unread": reading.cells_unread[key]}
+                for key, filled in reading.cells_filled.items()
+            },
             "absent": [each.id for each in plan.matching.absent],
             "matches": [asdict(each) for each in plan.matching.suggestions],
             "map": plan.mapping_used().map,
