@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -42,10 +42,15 @@ class Kept(models.TextChoices):
     WORKED_ON = "worked-on", gettext_lazy("Someone has since added to their record, or changed it.")
 
 
+def _claims_of(number: int) -> QuerySet[Claim]:
+    # The sum keeps SQLite off the index of imports, where it would walk the whole list for every batch.
+    return Claim.objects.alias(number=F("batch") + 0).filter(number=number)
+
+
 def must_keep(number: int, rows: QuerySet[ImportRow]) -> dict[str, Kept]:
     """Those of the rows' people from whom the import cannot be taken back, and why."""
     created = rows.filter(result=RowResult.CREATED).values("victim")
-    ours = Claim.objects.filter(victim__in=rows.values("victim"), batch=number)
+    ours = _claims_of(number).filter(victim__in=rows.values("victim"))
     others = Claim.objects.filter(victim__in=rows.values("victim")).exclude(batch=number)
     # The weightiest reason comes last, and stands.
     reasons = (
@@ -87,9 +92,7 @@ def undo_some(user: User, number: int, rows: int) -> Import:
         batch = Import.objects.get(id=number)
         if batch.stage is not Stage.UNDOING:
             return batch
-        # Rows that are taken back are deleted, so the first that are left are those that had to be kept.
-        last_kept = batch.rows.exclude(kept_because="").order_by("-number", "-part").values_list("number", flat=True)
-        waiting = batch.rows.filter(kept_because="", number__gte=last_kept.first() or 0).order_by("number", "part")
+        waiting = batch.rows.filter(kept_because="").order_by("number", "part")
         if ids := list(waiting.values_list("id", flat=True)[:rows]):
             _take_back(write, number, ImportRow.objects.filter(id__in=ids))
             batch.done += len(ids)
@@ -112,7 +115,7 @@ def _take_back(write: Write, number: int, rows: QuerySet[ImportRow]) -> None:
     )
     changed = [*updated, *partly]
     corrected = Claim.objects.filter(victim__in=changed, corrects__isnull=False).values("corrects")
-    Claim.objects.filter(victim__in=changed, batch=number, state=ClaimState.PROPOSED).exclude(id__in=corrected).delete()
+    _claims_of(number).filter(victim__in=changed, state=ClaimState.PROPOSED).exclude(id__in=corrected).delete()
     tag_ids = _untag(number, [*created, *updated])
     for id_ in changed:
         write.log(Action.IMPORT_UNDONE, Subject.person(id_), detail={"import": number})
