@@ -141,7 +141,7 @@ class CellReader:
 
 def _as_number(text: str) -> str:
     """Programs write 34 as 34.0, and even as 3.4E+01."""
-    return number_text(float(text)) if re.fullmatch(r"[1-9]\d{0,14}\.0|\d\.\d+[eE][+-]0?\d", text) else text
+    return number_text(float(text)) if re.fullmatch(r"[1-9]\d{0,14}\.0|\d(?:\.\d+)?[eE][+-]0?\d", text) else text
 
 
 def _place(text: str) -> str:

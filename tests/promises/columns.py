@@ -52,7 +52,7 @@ COLUMNS = {
     "archive.HistoryEntry": {"private": "reason detail", "inner": "id at actor action victim event source"},
     "archive.PersonLabel": {
         "private": "name sort_key born died age outcome",
-        "inner": "victim event state waiting conflict ready",
+        "inner": "people victim event state waiting conflict ready",
     },
     "archive.LabelWord": {"private": "word", "inner": "id person"},
     "archive.BulkReview": {
@@ -65,7 +65,7 @@ COLUMNS = {
     "archive.PortraitSize": {"public": "image width height", "inner": "id file"},
     "archive.Upload": {"private": "file_name request", "inner": "id file added_by added_at"},
     "archive.Import": {
-        "private": "file_name sheet request notices stopped_because",
+        "private": "file_name sheet request mapping notices stopped_because",
         "inner": "id source started_by started_at finished_at file headers total done absent in_background "
         "undone_by undone_at",
     },
