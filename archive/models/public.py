@@ -26,6 +26,8 @@ class PublicPerson(PublicRecord):
     people = models.BigIntegerField(default=1)  # More for a record that stands for several unnamed people.
     outcome = models.CharField(max_length=20, blank=True)  # Empty where it is disputed.
     year = models.BigIntegerField(null=True)  # Of the death or disappearance.
+    in_downloads = models.BooleanField(default=True)  # And in the API.
+    for_search_engines = models.BooleanField(default=True)
     stale = models.BooleanField(default=False)  # Never served as it is.
     # Last, so that SQLite reads the other columns without walking through it.
     document = models.TextField()

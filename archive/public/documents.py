@@ -72,6 +72,9 @@ class FactsDocument(Document, frozen=True):
 
 class PersonDocument(FactsDocument, frozen=True):
     listed_under: tuple[str, ...] = ()  # Their events, and the events that those are part of.
+    # A family may wish for a page and no more.
+    in_downloads: bool = True  # And in the API.
+    for_search_engines: bool = True
 
     def names(self) -> list[Name]:
         """The leading name comes first. Someone unnamed has none."""

@@ -71,7 +71,10 @@ COLUMNS = {
     },
     "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because"},
     "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},
-    "archive.PublicPerson": {"public": "id sort_key revision named outcome year people document", "inner": "stale"},
+    "archive.PublicPerson": {
+        "public": "id sort_key revision named outcome year people document",
+        "inner": "stale in_downloads for_search_engines",
+    },
     "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document"},
     "archive.PublicSource": {"public": "id sort_key revision document"},
     "archive.PublicPart": {"public": "person event_id sort_key", "inner": "id"},

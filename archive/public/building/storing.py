@@ -82,13 +82,16 @@ class Rebuild:
                     *(person.id, key, self.revision, bool(names), False, encoded[person.id]),
                     outcome.key if isinstance(outcome, Outcome) else "",
                     date.year if isinstance(date, Date) else None,
-                    person.headcount(),
+                    *(person.headcount(), person.in_downloads, person.for_search_engines),
                 )
             )
             parts += [(person.id, event, key) for event in person.listed_under]
             citations += [(person.id, source, key) for source in person.source_ids()]
             words += [(person.id, word) for word in {word for name in names for word in name.search_words()}]
-        columns = ("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year", "people")
+        columns = (
+            *("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year"),
+            *("people", "in_downloads", "for_search_engines"),
+        )
         insert(PublicPerson, columns, records)
         insert(PublicPart, ("person", "event_id", "sort_key"), parts)
         insert(PublicCitation, ("person", "source_id", "sort_key"), citations)
