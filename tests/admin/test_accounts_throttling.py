@@ -15,7 +15,7 @@ from tests.conftest import PASSWORD
 
 
 def said(response):
-    return re.search(r'role="alert">\s*<p>([^<]+)', response.text)[1]
+    return re.search(r'role="alert"[^>]*>\s*<p>([^<]+)', response.text)[1]
 
 
 def guess(username, times=5, client=None):
