@@ -1,12 +1,13 @@
 """A reviewer's decisions on what sources say."""
 
+from django import forms
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from archive.curation import reviewing
+from archive.curation import reviewing, showing
 from archive.curation.reviewing import Reviewed
 from archive.models import Ability, Claim
 
@@ -138,25 +139,49 @@ def show(request: DeskRequest, claim_id: int) -> HttpResponse:
     return act(
         request,
         record,
-        lambda _data: outcome_words(reviewing.set_shown(request.user, claims, True), _("It may now be shown.")),
+        lambda _data: outcome_words(showing.set_shown(request.user, claims, True), _("It may now be shown.")),
         _about(request, record, claim_id, _("Show this to the public?"), explanation, _("Show it")),
     )
 
 
 @page("facts/<int:claim_id>/hide/", "claim_hide", Ability.REVIEW)
 def hide(request: DeskRequest, claim_id: int) -> HttpResponse:
-    """Other sources for the same fact are kept back with it, or the page would go on showing it."""
-    _claims, record = claim_and_record(claim_id)
+    claims, record = claim_and_record(claim_id)
     explanation = _("It stays in the archive, and leaves the public page at once, with what other sources say of it.")
     about = _about(request, record, claim_id, _("Keep this private?"), explanation, _("Keep it private"))
-    ids = [claim_id, *(line.statement.id for line in about["others"])]  # type: ignore[attr-defined]
     return act(
         request,
         record,
-        lambda _data: outcome_words(
-            reviewing.set_shown(request.user, Claim.objects.filter(id__in=ids), False), _("It is now private.")
-        ),
-        about,
+        lambda _data: outcome_words(showing.set_shown(request.user, claims, False), _("It is now private.")),
+        about | {"whatever_changed": True},
+    )
+
+
+@page("facts/<int:claim_id>/quotation/", "claim_quotation", Ability.REVIEW)
+def quotation(request: DeskRequest, claim_id: int) -> HttpResponse:
+    claims, record = claim_and_record(claim_id)
+    showing_it = request.POST["shown"] == "True" if "shown" in request.POST else claims.get().quotation_private
+
+    def do(_data: object) -> str:
+        showing.set_quotation_shown(request.user, claim_id, showing_it)
+        return _("The quotation may now be shown.") if showing_it else _("The quotation is now private.")
+
+    explanation = _("This holds wherever the same passage is cited. The fact and its source stay as they are.")
+    title, button = (
+        (_("Show this quotation?"), _("Show it"))
+        if showing_it
+        else (_("Keep this quotation private?"), _("Keep it private"))
+    )
+    shown = forms.CharField(widget=forms.HiddenInput, initial=showing_it, required=False)
+    return act(request, record, do, _about(request, record, claim_id, title, explanation, button), shown=shown)
+
+
+@page("facts/<int:claim_id>/up/", "claim_up", Ability.REVIEW)
+def move_up(request: DeskRequest, claim_id: int) -> HttpResponse:
+    _claims, record = claim_and_record(claim_id)
+    about = _about(request, record, claim_id, _("Move this up?"), "", _("Move up"))
+    return act(
+        request, record, lambda _data: outcome_words(showing.move_up(request.user, claim_id), _("Moved.")), about
     )
 
 

@@ -22,19 +22,27 @@ from archive.models import (
 from archive.values.settling import ClaimState
 
 from .events import EVENT_WAITS
-from .listing import PAGE_SIZE, VIEWS, about_count, listed
+from .listing import PAGE_SIZE, VIEWS, about_count, listed, with_what_is_lacking
 from .pickers import source_label
 from .views import DeskRequest, page, screen
 
 _PROPOSED = Claim.objects.filter(state=ClaimState.PROPOSED)
+_EVENTS_WAITING = Event.objects.filter(EVENT_WAITS, id__in=Claim.objects.filter(event__isnull=False).values("event"))
 
 
 @page("", "index", Ability.PROPOSE)
 def desk(request: DeskRequest) -> HttpResponse:
     labels, settings = PersonLabel.objects.all(), ArchiveSettings.load()
     queues = [
-        {"key": key, "label": VIEWS[key][0], "count": count, "people": listed(labels.filter(VIEWS[key][1]), 5)}
-        for key in ("conflict", "waiting", "ready")
+        {
+            "key": key,
+            "label": VIEWS[key][0],
+            "count": count,
+            "people": with_what_is_lacking(listed(labels.filter(VIEWS[key][1]), 5)),
+        }
+        for key in (
+            ("conflict", "waiting", "ready", "unseen") if request.user.may(Ability.REVIEW) else ("conflict", "waiting")
+        )
         if (count := about_count(labels.filter(VIEWS[key][1])))
     ]
     reviewers = User.objects.people().filter(is_active=True).exclude(role=Role.CONTRIBUTOR)
@@ -46,11 +54,11 @@ def desk(request: DeskRequest) -> HttpResponse:
             "published": labels.filter(state__in=[State.PUBLISHED, State.WITHDRAWN]).exists(),
         },
         "queues": queues,
-        "events": Event.objects.filter(id__in=_PROPOSED.filter(event__isnull=False).values("event")).filter(
-            EVENT_WAITS
-        )[:10],
+        "events": _EVENTS_WAITING[:10],
         "holds": listed(labels.filter(victim__in=Hold.objects.filter(lifted_at=None).values("victim")), 10),
-        "imports": Import.objects.filter(finished_at=None).order_by("id")[:10],
+        "imports": Import.objects.filter(finished_at=None, source__in=Source.all_visible_to(request.user)).order_by(
+            "id"
+        )[:10],
         "reviews": BulkReview.objects.filter(confirmed_at__isnull=False, finished_at=None),
         "catching_up": Victim.objects.filter(stale=True).exists(),
         "offer_second_review": not settings.second_review and reviewers.count() > 1,
@@ -71,8 +79,6 @@ def review(request: DeskRequest) -> HttpResponse:
         "count": about_count(labels),
         "sources": [(each, source_label(each)) for each in sources.order_by("-entered_at")],
         "imports": imports.filter(source__in=sources).select_related("source").order_by("-id")[:PAGE_SIZE],
-        "events": Event.objects.filter(id__in=_PROPOSED.filter(event__isnull=False).values("event")).filter(
-            EVENT_WAITS
-        )[:PAGE_SIZE],
+        "events": _EVENTS_WAITING[:PAGE_SIZE],
     }
     return screen(request, "desk/review", context)

@@ -13,7 +13,7 @@ from archive.curation import reviewing
 from archive.curation.events import add_event
 from archive.curation.protecting import protect_names
 from archive.curation.recording import Says, add_people
-from archive.curation.writing import Subject, writing
+from archive.curation.writing import Subject, require, writing
 from archive.models import Ability, Claim, Event, OwnField
 from archive.public.building.dossiers import statements_of
 from archive.values.errors import BadValue
@@ -23,7 +23,9 @@ from archive.values.texts import EventLink
 
 from .claims import claim_and_record, outcome_words
 from .forms.facts import EventForm, FactsForm, OneFactForm, PersonForm, input_name
+from .forms.sources import carried_over
 from .forms.values import read_value, read_when, typed_out
+from .history import is_secret
 from .listing import likely_the_same
 from .passages import pane
 from .records import Record, unchanged
@@ -176,6 +178,8 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     if old.field.type == "portrait":
         return HttpResponseRedirect(address("portrait_correct", claim_id))
     line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
+    if is_secret(line.statement, bool(line.source)):
+        require(request.user, Ability.SEE_CONFIDENTIAL)
     initial = {input_name("value", part): text for part, text in typed_out(old.value).items()}
     if line.source:
         initial |= {"source": old.citation.source_id, "inferred": old.citation.inferred}
@@ -183,13 +187,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     def save(form: OneFactForm) -> HttpResponse:
         with unchanged(request, record):
             says = replace(_claims(request, form)[0], corrects=claim_id, reason=form.cleaned_data["reason"])
-            # Filled in here and not in the form, where they would be carried over to another source unnoticed.
-            # The quotation is never kept: it is likely to hold the very thing that is being corrected.
-            if (new := says.citation).source_id == (was := old.citation).source_id:
-                kept = replace(
-                    new, locator=new.locator or was.locator, attributed_to=new.attributed_to or was.attributed_to
-                )
-                says = replace(says, citation=kept)
+            says = replace(says, citation=carried_over(old.citation, says.citation))
             result = reviewing.propose_and_review(request.user, [(record.subject, says)])
         message = (
             _("Corrected.") if result.changed else _("Saved. Nothing changes for the public until it is reviewed.")

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from archive.models import Action, Basis, Claim, Event, HistoryEntry, Source, Tag, User
 from archive.public.building.dossiers import statements_of
+from archive.public.building.rules import may_show
 from archive.values.settling import Statement
 from archive.values.texts import EventLink
 
@@ -23,6 +24,10 @@ _VERBS = {
     Action.REOPENED: gettext_lazy("asked for a second look at"),
     Action.SHOWN: gettext_lazy("chose to show"),
     Action.HIDDEN: gettext_lazy("chose to keep private"),
+    Action.QUOTATION_SHOWN: gettext_lazy("chose to show the quotation for"),
+    Action.QUOTATION_HIDDEN: gettext_lazy("chose to keep private the quotation for"),
+    Action.MOVED: gettext_lazy("moved up"),
+    Action.LOOKALIKE_CLEARED: gettext_lazy("recorded that this is not the person whom they resemble"),
     Action.TAGGED: gettext_lazy("added a tag"),
     Action.UNTAGGED: gettext_lazy("removed a tag"),
     Action.NOTED: gettext_lazy("left a note"),
@@ -74,8 +79,16 @@ class Told:
     reason: str
 
     def in_short(self) -> str:
-        changes = "; ".join(f"{each.label}: {each.after[:80]}" for each in self.changes[:3])
+        changes = "; ".join(
+            f"{each.label}: {each.before[:80] + ' → ' if each.before else ''}{each.after[:80]}"
+            for each in self.changes[:3]
+        )
         return f"{self.sentence} ({changes})." if changes else f"{self.sentence}."
+
+
+def is_secret(statement: Statement, source_visible: bool) -> bool:
+    """What a confidential source says, and the public will not read, is as confidential as the source."""
+    return not source_visible and not may_show(statement)
 
 
 class _Names:
@@ -85,6 +98,8 @@ class _Names:
         details = [each.detail for each in entries if each.detail]
         ids = {id_ for detail in details for id_ in (*detail.get("claims", ()), detail.get("by")) if id_}
         self.statements = {each.id: each for _, each in statements_of(Claim.objects.filter(id__in=ids))}
+        cited = {each.citation.source_id for each in self.statements.values()}
+        self.visible = set(Source.all_visible_to(user).filter(id__in=cited).values_list("id", flat=True))
         linked = {
             value
             for detail in details
@@ -98,6 +113,8 @@ class _Names:
         self.tags = dict(tags.values_list("id", "name"))
 
     def value(self, statement: Statement) -> str:
+        if is_secret(statement, statement.citation.source_id in self.visible):
+            return _("Private, and from a confidential source")
         words = statement.value.words()
         return self.titles.get(words, words) if isinstance(statement.value, EventLink) else words
 

@@ -6,10 +6,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from archive.models import Claim, LabelWord, PersonLabel, Source, State, TaggedVictim, User
+from archive.curation.gate import Gate
+from archive.models import Claim, Import, LabelWord, PersonLabel, Source, State, TaggedVictim, User
+from archive.public.building.dossiers import load_people
 from archive.values.ages import Age
 from archive.values.choices import Outcome
 from archive.values.dates import Date
@@ -27,6 +30,7 @@ VIEWS = {
     "ready": (gettext_lazy("Ready to publish"), Q(ready=True)),
     "draft": (gettext_lazy("Drafts"), Q(state=State.DRAFT)),
     "published": (gettext_lazy("Published"), Q(state=State.PUBLISHED)),
+    "unseen": (gettext_lazy("Published, but not shown"), Q(unseen=True)),
     "withdrawn": (gettext_lazy("Withdrawn"), Q(state=State.WITHDRAWN)),
 }
 
@@ -48,6 +52,7 @@ class Listed:
     """A person, with what tells them from a namesake."""
 
     label: PersonLabel
+    note: str = ""
 
     @property
     def name(self) -> str:
@@ -68,6 +73,21 @@ class Listed:
 
 def listed(labels: QuerySet[PersonLabel], size: int) -> list[Listed]:
     return [Listed(each) for each in labels.select_related("event").order_by("sort_key", "victim")[:size]]
+
+
+def with_what_is_lacking(people: list[Listed]) -> list[Listed]:
+    """For those who are reviewed and yet not shown: what still stands in the way, the basis apart."""
+    dossiers = {
+        each.id: each for each in load_people([p.label.victim_id for p in people if p.label.ready or p.label.unseen])
+    }
+    if not dossiers:
+        return people
+    gate = Gate(list(dossiers.values()), timezone.now().date())
+    notes = {
+        id_: " ".join(check.words for check in gate.checklist(person) if not check.passed and check.key != "basis")
+        for id_, person in dossiers.items()
+    }
+    return [Listed(each.label, notes.get(each.label.victim_id, "")) for each in people]
 
 
 def _having(rows: QuerySet[Any], column: str) -> Q:
@@ -116,6 +136,8 @@ class Choice:
                 return labels.none()
             labels = labels.filter(_having(claims.filter(source=self.source), "victim"))
         if self.batch:
+            if not Import.objects.filter(id=int(self.batch), source__in=Source.all_visible_to(user)).exists():
+                return labels.none()
             labels = labels.filter(_having(claims.filter(batch=int(self.batch)), "victim"))
         if self.event:
             labels = labels.filter(_having(Claim.objects.filter(linked_event=self.event, state__in=OPEN), "victim"))

@@ -13,7 +13,7 @@ from archive.models import Ability, Basis, Claim, Event, Hold, PublicPerson, Sou
 from archive.values.errors import Refused
 
 from .forms.inputs import paragraph, reason, tick
-from .listing import VIEWS, Choice, about_count, page_after
+from .listing import VIEWS, Choice, about_count, page_after, with_what_is_lacking
 from .records import Record, act
 from .sheet import sheet
 from .views import DeskRequest, page, screen
@@ -52,7 +52,7 @@ def people(request: DeskRequest) -> HttpResponse:
         "choice": choice,
         "views": [(label, choice.query(show=key), key == choice.show) for key, (label, _q) in VIEWS.items()],
         "narrowed": narrowed,
-        "people": shown,
+        "people": with_what_is_lacking(shown),
         "count": about_count(labels),
         "next": after and choice.query(after=after),
         "first": "after" in request.GET and choice.query(),
@@ -107,11 +107,12 @@ def withdraw(request: DeskRequest, person_id: str) -> HttpResponse:
 
     def do(data: dict[str, Any]) -> str:
         publishing.withdraw(request.user, them, data["reason"])
-        return _("Withdrawn. Nothing that this archive serves shows them now.")
+        return _("Withdrawn. Their page has gone, and their name is withheld wherever another page gives it in full.")
 
     explanation = _(
-        "Their page, and their name in every list, search and download, go at once. All that is known of them is "
-        "kept, and they can be published again. Copies that others have already made cannot be recalled."
+        "Their page, and their name in every list, search and download, go at once. On other pages their name is "
+        "withheld, though a first name or a surname alone is not. All that is known of them is kept, and they can be "
+        "published again. Copies that others have already made cannot be recalled."
     )
     context = {
         "title": _("Withdraw this person?"),
@@ -183,3 +184,17 @@ def consent(request: DeskRequest, person_id: str) -> HttpResponse:
         given=forms.ChoiceField(label=_("What did they say?"), choices=answers, widget=forms.RadioSelect),
         how=reason(_("How and when did they tell you?")),
     )
+
+
+@page("people/<str:person_id>/lookalike/", "person_lookalike", Ability.REVIEW)
+def lookalike(request: DeskRequest, person_id: str) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        safeguards.clear_lookalike(request.user, person_id, data["how"])
+        return _("Recorded.")
+
+    explanation = _(
+        "Someone with this name, or this number in a list, was taken out of public view. If this is the same person, "
+        "withdraw them or have them erased instead."
+    )
+    context = {"title": _("Is this someone else?"), "explanation": explanation, "button": _("This is someone else")}
+    return act(request, Record.person(person_id), do, context, how=reason(_("How do you know?")))

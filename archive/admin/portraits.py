@@ -21,6 +21,7 @@ from archive.values.portraits import Portrait
 from .claims import claim_and_record
 from .forms.inputs import reason
 from .forms.portraits import PortraitForm
+from .forms.sources import carried_over
 from .records import Record, act, unchanged
 from .sheet import lines_of
 from .views import DeskRequest, bound, done, form_screen, page
@@ -63,19 +64,24 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     def save(form: PortraitForm) -> HttpResponse:
         with unchanged(request, record):
             value = replace(old, caption=form.caption())
-            says = Says("portrait", value, form.citation(), corrects=claim_id, reason=form.cleaned_data["reason"])
+            says = Says(
+                "portrait",
+                value,
+                carried_over(cited, form.citation()),
+                corrects=claim_id,
+                reason=form.cleaned_data["reason"],
+            )
             accepted = reviewing.propose_and_review(request.user, [(record.subject, says)]).changed
         message = _("Corrected.") if accepted else _("Saved. The correction waits for another moderator.")
         return done(request, message, record.url + _ANCHOR)
 
-    initial = {name: getattr(cited, name) for name in ("locator", "quotation", "attributed_to")}
     form = bound(
         request,
         PortraitForm,
         user=request.user,
         stage=_stage(record),
         correcting=old.caption,
-        initial={**initial, "source": cited.source_id} if line.source else {},
+        initial={"source": cited.source_id} if line.source else {},
     )
     context = {"title": _("Correct a portrait’s words"), "record": record, "back": record.url, "seen": seen}
     return form_screen(request, form, save, {**context, "line": line}, "records/portrait_form")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.db.models import Max, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from archive.curation.writing import Subject, writing
-from archive.models import Ability, Event, HistoryEntry, PersonLabel, Source, User
+from archive.models import Ability, Action, Claim, Event, HistoryEntry, PersonLabel, Source, User
 from archive.values.errors import Refused
 from archive.values.fields import About
 
@@ -61,7 +61,19 @@ class Record:
     @property
     def seen(self) -> int:
         """The latest history entry. A form carries this, to say which state of the record its user looked at."""
-        return int(self.history().aggregate(last=Max("id"))["last"] or 0)
+        return HistoryEntry.latest_id()
+
+    def changes_since(self, seen: int) -> QuerySet[HistoryEntry]:
+        """Its own, and edits to the sources and events that its page shows."""
+        since = Q(id__in=self.history().filter(id__gt=seen).values("id"))
+        if self.kind != "source":
+            claims = Claim.objects.filter(**{self.subject.about.column: self.id})
+            for column, cited in (("source", "source"), ("event", "linked_event")):
+                edits = HistoryEntry.objects.filter(
+                    id__gt=seen, action=Action.EDITED, **{f"{column}__in": claims.values(cited)}
+                )
+                since |= Q(id__in=edits.values("id"))
+        return HistoryEntry.objects.filter(since)
 
 
 @contextmanager
@@ -69,7 +81,7 @@ def unchanged(request: DeskRequest, record: Record) -> Iterator[None]:
     """Hold the archive's lock, unless someone else has changed the record since the user's screen was made."""
     seen = request.POST.get("seen", "")
     with writing(request.user, Ability.PROPOSE):
-        since = record.history().filter(id__gt=int(seen) if seen.isdecimal() and len(seen) < 19 else 0)
+        since = record.changes_since(int(seen) if seen.isdecimal() and len(seen) < 19 else 0)
         if news := told(since.exclude(actor=request.user).order_by("-id")[:3], request.user):
             raise Refused(
                 _("While you had this open, someone else changed it. %s Check yours, and try again.")

@@ -11,14 +11,23 @@ from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag,
 from archive.public.building.dossiers import statements_of
 from archive.public.building.rules import may_show
 from archive.values.fields import Field, Privacy
-from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, confirms, conflicts
+from archive.values.settling import (
+    REVIEWED,
+    ClaimState,
+    Statement,
+    confirms,
+    conflicts,
+    corrected_by,
+    spread_privacy,
+)
 from archive.values.texts import EventLink
 
-from .history import told
+from .history import is_secret, told
 from .portrait_standing import Standing, standings
 from .records import Record
 
 HISTORY_SHOWN = 200
+_ORDERED = ("name", "paragraph", "portrait", "moment")
 
 
 @dataclass(slots=True)
@@ -31,7 +40,6 @@ class Line:
     wording: str
     reason: str
     entered_by: str
-    retracted: bool
     status: str = ""
     tone: str = ""
     agreeing: int = 0  # Independent sources, with this one.
@@ -40,7 +48,7 @@ class Line:
 
     @property
     def stands(self) -> bool:
-        return self.statement.state in OPEN and not self.retracted
+        return self.statement.stands
 
     @property
     def private(self) -> bool:
@@ -84,6 +92,7 @@ def lines_of(record: Record, user: User) -> list[Line]:
     statements = sorted(
         (each for _, each in statements_of(claims.filter(id__in=rows))), key=lambda s: (s.position, s.id)
     )
+    spread_privacy(statements)
     titles = dict(
         Event.objects.filter(id__in=[row.linked_event_id for row in rows.values()]).values_list("id", "title")
     )
@@ -92,10 +101,10 @@ def lines_of(record: Record, user: User) -> list[Line]:
         row = rows[statement.id]
         visible = row.source.visible_to(user)
         text = titles[row.value] if isinstance(statement.value, EventLink) else statement.value.words()
-        source, wording = (row.source, row.wording) if visible else (None, "")
-        lines.append(
-            Line(statement, text, source, wording, row.reason, str(row.entered_by), bool(row.source.retracted_at))
-        )
+        if is_secret(statement, visible):
+            text = _("Private, and from a confidential source")
+        source, wording, reason = (row.source, row.wording, row.reason) if visible else (None, "", "")
+        lines.append(Line(statement, text, source, wording, reason, str(row.entered_by)))
     portraits = standings(record.id, statements, user)
     for line in lines:
         line.portrait = portraits.get(line.statement.id)
@@ -105,7 +114,8 @@ def lines_of(record: Record, user: User) -> list[Line]:
 
 def _weigh(lines: list[Line], user: User) -> None:
     standing = [line.statement for line in lines if line.stands]
-    contested, open_ids = {each.id for each in conflicts(standing)}, {each.id for each in standing}
+    contested, known = {each.id for each in conflicts(standing)}, {line.statement.id: line.statement for line in lines}
+    first = {each.field.key: each.topic for each in reversed(standing)}
     original = origins({each.citation.source_id for each in standing})
     reviewer, needs_another = user.may(Ability.REVIEW), needs_second_person(user)
     for line in lines:
@@ -114,11 +124,14 @@ def _weigh(lines: list[Line], user: User) -> None:
             line.status = {"superseded": _("Replaced"), "rejected": _("Rejected")}.get(
                 claim.state, _("Source retracted")
             )
-            line.actions = [("reopen", _("Look again"))] if reviewer and line.source and not line.retracted else []
+            line.actions = [("reopen", _("Look again"))] if reviewer and line.source and not claim.retracted else []
             continue
         line.agreeing = len({original[each.citation.source_id] for each in standing if confirms(each, claim)})
         alone = needs_another and claim.state in REVIEWED and claim.reviewed_by == claim.entered_by
-        proposed, replacing = claim.state == ClaimState.PROPOSED, claim.corrects in open_ids
+        proposed, replacing = (
+            claim.state == ClaimState.PROPOSED,
+            any(each.stands for each in corrected_by(claim, known)),
+        )
         if proposed and replacing:
             line.status, line.tone = _("Correction, waiting for review"), "waiting"
         elif claim.id in contested and proposed:
@@ -135,9 +148,12 @@ def _weigh(lines: list[Line], user: User) -> None:
                 line.actions.append(("prefer", _("Accept the correction") if replacing else _("Choose this one")))
             elif proposed or alone:
                 line.actions.append(("accept", _("Accept")))
-        line.actions.append(("correct", _("Correct")))
+        if not is_secret(claim, bool(line.source)):
+            line.actions.append(("correct", _("Correct")))
         if reviewer:
             line.actions += _reviewers_actions(line)
+            if claim.field.type in _ORDERED and claim.field.many and claim.topic != first[claim.field.key]:
+                line.actions.append(("up", _("Move up")))
 
 
 def _reviewers_actions(line: Line) -> list[tuple[str, str]]:
@@ -146,6 +162,8 @@ def _reviewers_actions(line: Line) -> list[tuple[str, str]]:
     actions.append(("reject", _("Reject")))
     if claim.field.privacy is not Privacy.NEVER and claim.field.key != "outcome":
         actions.append(("show", _("Show publicly")) if line.private else ("hide", _("Keep private")))
+    if line.source and claim.citation.quotation and not line.source.confidential and not line.private:
+        actions.append(("quotation", _("Show the quotation") if claim.quotation_private else _("Hide the quotation")))
     return actions
 
 

@@ -79,7 +79,10 @@ def accept_invitation(token: str, username: str, name: str, password: str) -> Us
     hashed = make_password(password)
     with writing(_usable(token, invitation=True).made_by, Ability.ADMINISTER):
         link = _usable(token, invitation=True)
-        if User.objects.filter(username__iexact=User.normalize_username(username)).exists():
+        # Two spellings that share a count of wrong tries would let one account clear the other's.
+        if throttling.fingerprint(username) in map(
+            throttling.fingerprint, User.objects.values_list("username", flat=True)
+        ):
             raise Refused(_("Someone already has that username. Choose another, and type the password again."))
         account = User(role=link.role, sees_confidential=link.sees_confidential, password=hashed)
         apply(account, {"username": username, "name": name})

@@ -1,9 +1,21 @@
 """Accept or publish a large set in the background, exactly as it stood when the reviewer looked at its samples."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Basis, BulkItem, BulkReview, Claim, Revision, Source, User, Victim
+from archive.models import (
+    Ability,
+    Action,
+    Basis,
+    BulkItem,
+    BulkReview,
+    Claim,
+    HistoryEntry,
+    Revision,
+    Source,
+    User,
+    Victim,
+)
 from archive.models.bulk import insert
 from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
@@ -24,6 +36,7 @@ def prepare(
         review = BulkReview.objects.create(
             publishing=publishing,
             last_claim=Revision.objects.get().last_claim,
+            last_entry=HistoryEntry.latest_id(),
             source=Source.objects.get(id=source_id) if source_id else None,
             batch_id=batch,
             reviewer=user,
@@ -76,6 +89,23 @@ def _step(review: BulkReview) -> None:
 
 def _review(review: BulkReview, ids: list[str]) -> dict[str, str]:
     """Returns those who were held, and why."""
+    changed = _changed_meanwhile(review, ids)
+    held = dict.fromkeys(changed, _("Someone changed their tags, event or source after you looked. Look again."))
+    return held | _decide(review, [id_ for id_ in ids if id_ not in changed])
+
+
+def _changed_meanwhile(review: BulkReview, ids: list[str]) -> set[str]:
+    """Those whose page would show something that passes through no review, and that the reviewer has not seen."""
+    later = HistoryEntry.objects.filter(id__gt=review.last_entry).exclude(actor=review.reviewer)
+    tagged = later.filter(victim__in=ids, action=Action.TAGGED).values_list("victim", flat=True)
+    edits = later.filter(action=Action.EDITED)
+    sources = list(edits.filter(source__isnull=False).values_list("source", flat=True))
+    events = list(edits.filter(event__isnull=False).values_list("event", flat=True))
+    resting = Claim.objects.filter(Q(source__in=sources) | Q(linked_event__in=events), victim__in=ids)
+    return {*tagged, *resting.values_list("victim", flat=True)}
+
+
+def _decide(review: BulkReview, ids: list[str]) -> dict[str, str]:
     people = Victim.objects.filter(id__in=ids)
     claims = Claim.objects.filter(victim__in=ids, id__lte=review.last_claim).exclude(victim__state="withdrawn")
     if review.source_id:

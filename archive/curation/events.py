@@ -5,8 +5,9 @@ from collections.abc import Collection
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Claim, Event, PublicCitation, State, User, Victim
+from archive.models import Ability, Action, Claim, Event, State, User, Victim
 from archive.public.building.dossiers import load_events
+from archive.public.building.protecting import ProtectedNames
 from archive.values.counts import Toll
 from archive.values.errors import Refused
 from archive.values.settling import settle
@@ -14,6 +15,7 @@ from archive.values.wording import fold, required
 
 from .editing import apply, leads_back
 from .gate import Gate
+from .protecting import rebuild_protected
 from .writing import Subject, Write, batches, chunks, need_reason, require, writing
 
 TITLE_LIMIT = 300
@@ -31,7 +33,9 @@ def edit_event(user: User, event_id: str, title: str, parent_id: str | None) -> 
     """Once an event is public, only a reviewer can."""
     with writing(user, Ability.PROPOSE) as write:
         event = Event.objects.get(id=event_id)
-        if event.state != State.DRAFT:
+        protected = ProtectedNames()
+        # To take an event out of another would end the protection that it has from it.
+        if event.state != State.DRAFT or (parent_id != event.parent_id and protected.by_event[event.parent_id or ""]):
             require(user, Ability.REVIEW)
         parents = Event.objects.values_list("parent_id", flat=True)
         if leads_back(parent_id, event_id, lambda id_: parents.filter(id=id_).first()):
@@ -40,6 +44,7 @@ def edit_event(user: User, event_id: str, title: str, parent_id: str | None) -> 
             write.log(Action.EDITED, Subject.event(event_id), detail={"changes": changes})
         if "parent_id" in changes:
             rebuild_around(write, [event_id])
+            rebuild_protected(write, protected.every)
 
 
 def choose_leading_toll(user: User, event_id: str, scope: str) -> None:
@@ -100,6 +105,3 @@ def rebuild_around(write: Write, ids: Collection[str]) -> None:
         links = Claim.objects.filter(linked_event__in=part)
         write.rebuild(map(Subject.event, links.filter(event__isnull=False).values_list("event", flat=True)))
         write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=links.values("victim")))
-        # Sources are never stale, and their titles may hold a name that these events protect.
-        cited = PublicCitation.objects.filter(person__in=links.values("victim"))
-        write.rebuild_sources(cited.values_list("source_id", flat=True).distinct())

@@ -10,9 +10,12 @@ from django.utils.translation import gettext as _
 from archive.models import ArchiveSettings, Basis, Claim, Import, State, User
 from archive.public.building.dossiers import Dossier, PersonDossier, linked_event_ids, load_events
 from archive.public.building.rules import Obstacle, may_be_living, may_show, obstacles
+from archive.values.consistency import impossibility
 from archive.values.dates import Date
 from archive.values.edtf import split_number
 from archive.values.settling import REVIEWED, ClaimState, Statement, conflicts
+
+from .lookalikes import like_someone_erased, like_someone_out_of_view
 
 # The family has chosen the time, or the name has long been public.
 _LIFT_THE_WAIT = (Basis.FAMILY_REQUEST, Basis.PUBLIC_RECORD)
@@ -26,6 +29,8 @@ class Check:
     passed: bool
     words: str
     undated: bool = False  # Of the waiting period: there is no date to count from.
+    # Of holds: they resemble someone out of view, whose id this is. Empty for someone who was erased.
+    resembles: str | None = None
 
 
 def _dates(dossier: Dossier, field: str) -> list[Date]:
@@ -52,10 +57,19 @@ class Gate:
         unfinished = list(Import.objects.filter(finished_at=None).values_list("id", flat=True))
         touched = Claim.objects.filter(victim__in=[person.id for person in people], batch__in=unfinished)
         self.half_imported = set(touched.values_list("victim", flat=True))
+        unchecked = [each for each in people if each.state != State.PUBLISHED and not each.lookalike_cleared]
+        self.like_out_of_view = like_someone_out_of_view(unchecked)
+        self.like_erased = like_someone_erased(unchecked)
 
     def checklist(self, person: PersonDossier) -> list[Check]:
         return [
-            Check(key, problem is None, problem or met, key == "wait" and self.has_no_date(person))
+            Check(
+                key,
+                problem is None,
+                problem or met,
+                key == "wait" and self.has_no_date(person),
+                self._resembles(person) if key == "hold" else None,
+            )
             for (key, problem), met in zip(self._problems(person).items(), self._when_met(person), strict=True)
         ]
 
@@ -68,7 +82,9 @@ class Gate:
         return linked_event_ids(each for each in person.statements if each.state in REVIEWED and may_show(each))
 
     def has_no_date(self, person: PersonDossier) -> bool:
-        return not self._dates_to_count_from(person)
+        """Not even one that waits for review."""
+        waiting = any(each.field.key == "died" and isinstance(each.value, Date) for each in person.statements)
+        return not waiting and not self._dates_to_count_from(person)
 
     def _problems(self, person: PersonDossier) -> dict[str, str | None]:
         found = obstacles(person)
@@ -76,7 +92,7 @@ class Gate:
             "facts": self._facts(person, found),
             "basis": None if person.basis else _("Record why it is right to name this person in public."),
             "wait": self._wait(person),
-            "hold": _("A hold stands. Lift it once it is settled.") if Obstacle.HELD in found else None,
+            "hold": self._hold(person, found),
             "consent": (
                 _("This person may be living, and can be named only with their consent.")
                 if Obstacle.NO_CONSENT in found
@@ -84,6 +100,22 @@ class Gate:
             ),
             "second-review": self._second_review(person),
         }
+
+    def _resembles(self, person: PersonDossier) -> str | None:
+        return "" if person.id in self.like_erased else self.like_out_of_view.get(person.id)
+
+    def _hold(self, person: PersonDossier, found: list[Obstacle]) -> str | None:
+        if Obstacle.HELD in found:
+            return _("A hold stands. Lift it once it is settled.")
+        if Obstacle.OBJECTION in found:
+            return _("A relative has asked that there be no page.")
+        if Obstacle.PROTECTED in found:
+            return _("This person’s own name is a protected name. If they are a namesake, record a fuller name.")
+        if person.id in self.like_erased:
+            return _("This may be someone who was erased from the archive. A reviewer must check.")
+        if person.id in self.like_out_of_view:
+            return _("This may be someone who was withdrawn or is on hold. A reviewer must check.")
+        return None
 
     def _when_met(self, person: PersonDossier) -> list[str]:
         return [
@@ -113,12 +145,8 @@ class Gate:
             return _("Add a name that may be shown, or a source saying that it is not known.")
         if "outcome" in needed:
             return _("What happened to this person is not recorded. Add it, if only as “not established”.")
-        births = [date.earliest for date in _dates(person, "born")]
-        for key in ("died", "disappeared", "detained"):
-            ends = [date.latest for date in _dates(person, key)]
-            if births and ends and all(born and end and end < born for born in births for end in ends):
-                return _("The date of birth is later than what happened to them. Correct one of the dates.")
-        return None
+        shown = (each for each in person.statements if each.state in REVIEWED and may_show(each))
+        return impossibility((each.field.key, each.value) for each in shown)
 
     def _dates_to_count_from(self, person: PersonDossier) -> list[Date]:
         linked = linked_event_ids(each for each in person.statements if each.state in REVIEWED)
@@ -142,7 +170,7 @@ class Gate:
         words = _("The waiting period, which gives the family time to be told, ends on %s.") % date_format(end, "j F Y")
         return (
             words
-            if dates
+            if not self.has_no_date(person)
             else f"{words} {_('There is no date to count from: a reviewer can record that it has passed.')}"
         )
 

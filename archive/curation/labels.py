@@ -12,7 +12,19 @@ from archive.values.names import Name
 from archive.values.settling import ClaimState, conflicts
 
 _SUMMARY = ("born", "died", "age", "outcome")
-_COLUMNS = ("victim", "people", "name", "sort_key", *_SUMMARY, "event", "state", "waiting", "conflict", "ready")
+_COLUMNS = (
+    "victim",
+    "people",
+    "name",
+    "sort_key",
+    *_SUMMARY,
+    "event",
+    "state",
+    "waiting",
+    "conflict",
+    "ready",
+    "unseen",
+)
 
 
 def store_labels(people: Sequence[PersonDossier]) -> None:
@@ -22,12 +34,18 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
     labels, words = [], []
     for person in people:
         # Reviewed values come first, but a draft is listed under whatever has been proposed.
-        statements = sorted(person.statements, key=lambda each: each.state == ClaimState.PROPOSED)
+        # Someone whose only source was retracted must still be found by name.
+        known = (
+            person.statements
+            if any(isinstance(each.value, Name) for each in person.statements)
+            else [*person.statements, *person.set_aside]
+        )
+        statements = sorted(known, key=lambda each: each.state == ClaimState.PROPOSED)
         names = [(each.state == ClaimState.PROPOSED, each.value) for each in statements if isinstance(each.value, Name)]
         name = min(names, key=lambda each: (each[0], each[1].rank([name for _, name in names])))[1] if names else None
         first = {each.field.key: each.value for each in reversed(statements)}
-        waiting = any(each.state == ClaimState.PROPOSED for each in statements)
-        conflict = bool(conflicts(statements))
+        waiting = any(each.state == ClaimState.PROPOSED for each in person.statements)
+        conflict, kept_back = bool(conflicts(person.statements)), bool(obstacles(person))
         labels.append(
             (
                 person.id,
@@ -38,7 +56,8 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
                 person.state,
                 waiting,
                 conflict,
-                person.state == State.DRAFT and not (waiting or conflict or obstacles(person)),
+                person.state == State.DRAFT and not (waiting or conflict or kept_back),
+                person.state == State.PUBLISHED and kept_back,
             )
         )
         words += [(person.id, word) for word in {word for _, each in names for word in each.search_words()}]

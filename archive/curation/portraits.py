@@ -25,7 +25,10 @@ def add_portrait(user: User, person_id: str, picture: Picture, caption: Caption,
     digest = hashlib.sha256(picture.original).hexdigest()
     with writing(user, Ability.PROPOSE):
         known = PortraitImage.objects.filter(victim=person_id, original=digest).first()
-        image = known or PortraitImage(victim_id=person_id, extension=picture.extension)
+        # A family that has refused every picture is not made to refuse the next one too.
+        answers = set(PortraitImage.objects.filter(victim=person_id).values_list("consent", flat=True))
+        consent = False if answers == {False} else None
+        image = known or PortraitImage(victim_id=person_id, extension=picture.extension, consent=consent)
         sizes = _sizes_of(known) if known else tuple(picture.sizes)
         says = Says("portrait", Portrait(image.id, sizes, caption), citation)
         # The claim comes first, so that one which is refused leaves no files behind.

@@ -1,16 +1,16 @@
 """Protect a name from an event's public material, or stop protecting it. Both take effect at once."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, ProtectedName, PublicCitation, State, User, Victim
-from archive.public.building.protecting import has_no_event
+from archive.models import Ability, Action, Event, LabelWord, PersonLabel, ProtectedName, User, Victim
+from archive.public.building.mentions import WITHHELD
 from archive.values.errors import Refused
 from archive.values.names import Name
-from archive.values.wording import fold
+from archive.values.protection import Protection
+from archive.values.wording import fold, words_of
 
-from .events import rebuild_around
 from .writing import Subject, Write, need_reason, writing
 
 
@@ -31,7 +31,7 @@ def protect_names(user: User, event_id: str, spellings: Sequence[str]) -> None:
                 ProtectedName(event_id=event_id, spelling=each, added_by=user, added_at=write.now) for each in fresh
             )
             write.log(Action.NAME_PROTECTED, Subject.event(event_id))
-            _rebuild(write, event_id)
+            rebuild_protected(write, fresh)
 
 
 def end_protection(user: User, name_id: int, reason: str) -> None:
@@ -39,11 +39,27 @@ def end_protection(user: User, name_id: int, reason: str) -> None:
         name = ProtectedName.objects.get(id=name_id)
         if ProtectedName.objects.filter(id=name_id, ended_at=None).update(ended_at=write.now):
             write.log(Action.PROTECTION_ENDED, Subject.event(name.event_id), reason=need_reason(reason))
-            _rebuild(write, name.event_id)
+            rebuild_protected(write, [name.spelling])
 
 
-def _rebuild(write: Write, event_id: str) -> None:
-    rebuild_around(write, [event_id])
-    write.rebuild_people(Victim.objects.filter(has_no_event("id"), state=State.PUBLISHED))
-    cited = PublicCitation.objects.filter(has_no_event("person"), person__isnull=False)
-    write.rebuild_sources(cited.values_list("source_id", flat=True).distinct())
+def set_attribution(user: User, event_id: str, published: bool, name_ids: Collection[int], reason: str) -> None:
+    """Whether the event's page says who is held responsible, and which of its protected names may stand there alone."""
+    with writing(user, Ability.ADMINISTER) as write:
+        Event.objects.filter(id=event_id).update(attributes_responsibility=published)
+        names = ProtectedName.objects.filter(event=event_id)
+        names.update(attributed=False)
+        names.filter(id__in=name_ids if published else ()).update(attributed=True)
+        write.log(
+            Action.ATTRIBUTION_CHANGED, Subject.event(event_id), reason=need_reason(reason), detail={"on": published}
+        )
+
+
+def rebuild_protected(write: Write, spellings: Collection[str]) -> None:
+    """Rebuild whatever may show these names, or may have had them withheld, and whoever bears one."""
+    if not spellings:
+        return
+    write.rebuild_mentions({WITHHELD, *Protection.of(spellings).traces()})
+    write.rebuild_people(Victim.objects.filter(label__unseen=True))
+    for spelling in spellings:
+        bearers = PersonLabel.objects.filter(LabelWord.having(words_of(spelling), whole=True))
+        write.rebuild_people(Victim.objects.filter(id__in=bearers.values("victim")))

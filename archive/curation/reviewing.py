@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from archive.models import Ability, Action, ArchiveSettings, Claim, Source, User
 from archive.public.building.dossiers import Dossier, load_events, load_people, statements_of
 from archive.values.errors import Refused
-from archive.values.fields import About, Privacy
-from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, conflicts, contradict
+from archive.values.fields import About
+from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, conflicts, contradict, corrected_by
 
 from .recording import Says, propose
 from .writing import Subject, Write, batches, chunks, need_reason, require, writing
@@ -29,7 +29,7 @@ class Reviewed:
 
 
 @dataclass(slots=True)
-class _Decisions:
+class Decisions:
     """One transaction's decisions, gathered so that they are written in a few statements."""
 
     write: Write
@@ -75,11 +75,11 @@ def _in_batches(claims: QuerySet[Claim]) -> Iterator[tuple[About, Sequence[str],
             yield about, ids, claims.filter(**{f"{column}__in": ids})
 
 
-Decide = Callable[[_Decisions, Subject, list[Statement], list[Statement]], None]
+Decide = Callable[[Decisions, Subject, list[Statement], Dossier], None]
 
 
-def _review(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed:
-    """Call `decide` with each subject's chosen statements, and all its open ones."""
+def review_each(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed:
+    """Call `decide` with each subject's chosen statements, and its dossier."""
     require(user, Ability.REVIEW)
     result = Reviewed()
     for about, ids, part in _in_batches(claims):
@@ -89,17 +89,17 @@ def _review(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed:
                 id__in=Claim.objects.filter(**{f"{column}__in": ids}).values("source"), confidential=True
             )
             unseen = {source.id for source in confidential if not source.visible_to(user)}
-            decisions = _Decisions(write, result, needs_second_person(user), unseen)
+            decisions = Decisions(write, result, needs_second_person(user), unseen)
             chosen = set(part.values_list("id", flat=True))
             dossiers: Iterable[Dossier] = load_people(ids) if about is About.PERSON else load_events(ids)
             for dossier in dossiers:
                 picked = [each for each in dossier.statements if each.id in chosen]
-                decide(decisions, Subject(about, dossier.id), picked, dossier.statements)
+                decide(decisions, Subject(about, dossier.id), picked, dossier)
             decisions.flush()
     return result
 
 
-def _awaits(statement: Statement, decisions: _Decisions) -> bool:
+def _awaits(statement: Statement, decisions: Decisions) -> bool:
     """Proposed, or so far reviewed only by whoever entered it."""
     if statement.state == ClaimState.PROPOSED:
         return True
@@ -109,89 +109,108 @@ def _awaits(statement: Statement, decisions: _Decisions) -> bool:
 def accept(user: User, claims: QuerySet[Claim]) -> Reviewed:
     """Accept the claims that nothing contradicts. Conflicts, and corrections of what stands, wait for `supersede`."""
 
-    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+    def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
+        every, known = dossier.statements, dossier.by_id()
         contested = {each.id for each in conflicts(every)}
-        standing = {each.id for each in every}
         # A claim that agrees with every side of a dispute settles nothing, and joins it.
         disputed = {each.topic for each in every if each.state == ClaimState.DISPUTED}
         taken: dict[ClaimState, list[Statement]] = {ClaimState.ACCEPTED: [], ClaimState.DISPUTED: []}
         for statement in picked:
             if not _awaits(statement, decisions):
                 continue
+            corrected = corrected_by(statement, known)
             if decisions.is_for_another(statement):
                 decisions.result.own += 1
-            elif statement.id in contested or statement.corrects in standing:
+            elif statement.id in contested or any(each.stands for each in corrected):
                 decisions.result.in_conflict += 1
             else:
+                # Their source is retracted, and they must not come back if it stands again.
+                decisions.move(subject, corrected, ClaimState.SUPERSEDED, by=statement.id)
                 taken[ClaimState.DISPUTED if statement.topic in disputed else ClaimState.ACCEPTED].append(statement)
         for state, statements in taken.items():
             decisions.move(subject, statements, state)
             decisions.result.changed += len(statements)
 
-    return _review(user, claims, decide)
+    return review_each(user, claims, decide)
 
 
 def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewed:
     """Accept these claims in place of what they correct or contradict. A correction brings its own reason."""
 
-    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+    def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
         for winner in picked:
             if decisions.is_for_another(winner):
                 decisions.result.own += 1
                 continue
-            losers = _displaced_by(winner, every)
+            losers = _displaced_by(winner, dossier)
             if any(each in picked for each in losers):
                 raise Refused(_("Two of the chosen facts contradict each other. Choose one of them."))
             why = reason.strip() or Claim.objects.values_list("reason", flat=True).get(id=winner.id)
             decisions.move(subject, losers, ClaimState.SUPERSEDED, need_reason(why) if losers else "", by=winner.id)
             # With the other side gone, whatever was disputed alongside the winner is settled too.
-            allies = [each for each in every if each.topic == winner.topic and each.state == ClaimState.DISPUTED]
-            decisions.move(subject, [winner, *(each for each in allies if each is not winner)], ClaimState.ACCEPTED)
+            allies = [each for each in _disputed(dossier, winner) if each is not winner]
+            decisions.move(subject, [winner, *allies], ClaimState.ACCEPTED)
             decisions.result.changed += 1
 
-    return _review(user, winners, decide)
+    return review_each(user, winners, decide)
 
 
-def _displaced_by(winner: Statement, every: list[Statement]) -> list[Statement]:
-    corrected = next((each for each in every if each.id == winner.corrects), None)
+def _disputed(dossier: Dossier, about: Statement) -> list[Statement]:
+    return [each for each in dossier.statements if each.topic == about.topic and each.state == ClaimState.DISPUTED]
 
-    def is_corrected(other: Statement) -> bool:
-        if corrected is None or other.field != corrected.field:
-            return False
-        # Where only the citation or a detail is put right, other sources for the same value keep standing.
-        same = corrected.value.identity()
-        return other is corrected or other.value.identity() == same != winner.value.identity()
 
-    return [
-        each
-        for each in every
-        if each is not winner and each.state in OPEN and (contradict(each, winner) or is_corrected(each))
+def _contradicted(statements: list[Statement]) -> list[Statement]:
+    return [each for each in statements if any(contradict(each, other) for other in statements)]
+
+
+def _displaced_by(winner: Statement, dossier: Dossier) -> list[Statement]:
+    corrected = corrected_by(winner, dossier.by_id())
+    # Where only the citation or a detail is put right, other sources for the same value keep standing.
+    wrong = {each.value.identity() for each in corrected} - {winner.value.identity()}
+    others = [
+        each for each in dossier.statements if each is not winner and each.state in OPEN and each not in corrected
     ]
+    losers = [
+        each
+        for each in others
+        if contradict(each, winner) or (each.field == winner.field and each.value.identity() in wrong)
+    ]
+    # To choose "1961" over "March 1961" and "May 1961" is to trust neither.
+    allies = [each for each in others if each.topic == winner.topic and each not in losers]
+    return corrected + losers + _contradicted(allies)
 
 
 def dispute(user: User, claims: QuerySet[Claim], reason: str = "") -> Reviewed:
     """Mark these claims' fields as disputed: every value that the sources give is shown, each with its citation."""
 
-    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
-        topics = {each.topic for each in picked}
-        moved = [each for each in every if each.topic in topics and each.state != ClaimState.DISPUTED]
-        own = [each for each in moved if each.state == ClaimState.PROPOSED and decisions.is_for_another(each)]
-        decisions.move(subject, [each for each in moved if each not in own], ClaimState.DISPUTED, reason)
-        decisions.result.own += len(own)
-        decisions.result.changed += len(moved) - len(own)
+    def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
+        for topic in dict.fromkeys(each.topic for each in picked):
+            moved = [each for each in dossier.statements if each.topic == topic and each.state != ClaimState.DISPUTED]
+            # A page must not call something disputed while a side of the dispute is left off it.
+            if own := [each for each in moved if each.state == ClaimState.PROPOSED and decisions.is_for_another(each)]:
+                decisions.result.own += len(own)
+            else:
+                decisions.move(subject, moved, ClaimState.DISPUTED, reason)
+                decisions.result.changed += len(moved)
 
-    return _review(user, claims, decide)
+    return review_each(user, claims, decide)
 
 
 def reject(user: User, claims: QuerySet[Claim], reason: str) -> Reviewed:
     """Set claims aside. They are kept, and never shown."""
     reason = need_reason(reason)
 
-    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
+    def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
+        sides = [each for each in picked if each.state == ClaimState.DISPUTED]
         decisions.move(subject, picked, ClaimState.REJECTED, reason)
+        for side in sides:
+            left = _disputed(dossier, side)
+            # A dispute ends with its other side.
+            if any(contradict(side, each) for each in left) and not _contradicted(left):
+                decisions.move(subject, left, ClaimState.ACCEPTED)
         decisions.result.changed += len(picked)
 
-    return _review(user, claims, decide)
+    return review_each(user, claims, decide)
 
 
 def reopen(user: User, claims: QuerySet[Claim], reason: str) -> Reviewed:
@@ -200,33 +219,23 @@ def reopen(user: User, claims: QuerySet[Claim], reason: str) -> Reviewed:
     reason, result = need_reason(reason), Reviewed()
     for about, _ids, part in _in_batches(claims.exclude(state__in=OPEN)):
         with writing(user, Ability.REVIEW) as write:
-            wordings = dict(part.values_list("id", "wording"))
+            rows = part.in_bulk()
             again = [(Subject(about, id_), each) for id_, each in statements_of(part)]
-            propose(
+            ids = propose(
                 user,
-                [(subject, Says(old.field.key, old.value, old.citation, wordings[old.id])) for subject, old in again],
+                [
+                    (subject, Says(old.field.key, old.value, old.citation, rows[old.id].wording))
+                    for subject, old in again
+                ],
             )
-            for subject, old in again:
+            for id_, (subject, old) in zip(ids, again, strict=True):
+                # It is still the word of whoever entered it, who cannot be its second reviewer.
+                Claim.objects.filter(id=id_).update(
+                    entered_by=rows[old.id].entered_by_id, shown=False if old.shown is False else None
+                )
                 write.log(Action.REOPENED, subject, reason=reason, detail={"claims": [old.id]})
             result.changed += len(again)
     return result
-
-
-def set_shown(user: User, claims: QuerySet[Claim], shown: bool) -> Reviewed:
-    """Show claims of a field that is private by default, or keep back claims of one that is public."""
-
-    def decide(decisions: _Decisions, subject: Subject, picked: list[Statement], every: list[Statement]) -> None:
-        for statement in picked:
-            if statement.field.privacy is Privacy.NEVER:
-                raise Refused(_("“%s” is never shown to the public.") % statement.field.label)
-            if statement.field.key == "outcome":
-                raise Refused(_("A page must say what happened. To show nothing, withdraw the person."))
-        if ids := [each.id for each in picked]:
-            Claim.objects.filter(id__in=ids).update(shown=shown)
-            decisions.write.log(Action.SHOWN if shown else Action.HIDDEN, subject, detail={"claims": ids})
-            decisions.result.changed += len(ids)
-
-    return _review(user, claims, decide)
 
 
 def propose_and_review(user: User, claims: Sequence[tuple[Subject, Says]]) -> Reviewed:

@@ -52,3 +52,10 @@ def record_wait_passed(user: User, people: QuerySet[Victim]) -> None:
             Victim.objects.filter(id__in=undated).update(wait_passed=True)
             for id_ in undated:
                 write.log(Action.WAIT_PASSED, Subject.person(id_))
+
+
+def clear_lookalike(user: User, person_id: str, how: str) -> None:
+    """Record that someone who resembles a withdrawn or erased person may be published all the same."""
+    with writing(user, Ability.REVIEW) as write:
+        Victim.objects.filter(id=person_id).update(lookalike_cleared=True)
+        write.log(Action.LOOKALIKE_CLEARED, Subject.person(person_id), reason=need_reason(how))

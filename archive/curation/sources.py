@@ -90,7 +90,7 @@ def edit_source(user: User, source_id: str, details: SourceDetails) -> None:
             raise Refused(_("A source cannot derive from itself, or from one that derives from it."))
         if changes := apply(source, details.columns()):
             write.log(Action.EDITED, source=source_id, detail={"changes": changes})
-        if "confidential" in changes:
+        if "confidential" in changes or (source.confidential and "kind" in changes):
             _rebuild_citing(write, source_id)
 
 

@@ -13,9 +13,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, HistoryEntry, PublicPerson, Revision, User, Victim
+from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.bulk import insert, moment
 from archive.public.building.dossiers import load_people
+from archive.public.building.mentions import mentioning
 from archive.public.building.storing import Rebuild
 from archive.values.errors import Refused
 from archive.values.fields import About
@@ -49,6 +50,10 @@ class Subject(NamedTuple):
     def event(cls, id_: str) -> "Subject":
         return cls(About.EVENT, id_)
 
+    @classmethod
+    def of(cls, claim: Claim) -> "Subject":
+        return cls.person(claim.victim_id) if claim.victim_id else cls.event(str(claim.event_id))
+
     @property
     def columns(self) -> tuple[str | None, str | None]:
         """The values of a claim's or a history entry's `victim` and `event`."""
@@ -62,27 +67,51 @@ class _Pending:
     history: list[tuple[object, ...]] = field(default_factory=list)
     subjects: set[Subject] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)
+    traces: set[str] = field(default_factory=set)
     public_changed: bool = False
 
     def absorb(self, other: "_Pending") -> None:
         self.history += other.history
         self.subjects |= other.subjects
         self.sources |= other.sources
+        self.traces |= other.traces
         self.public_changed |= other.public_changed
 
     def flush(self) -> None:
         insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
         rebuild = Rebuild()
+        rebuild.traces |= self.traces
+        while self.subjects or rebuild.traces:
+            self._rebuild_subjects(rebuild)
+            traces, rebuild.traces = rebuild.traces, set()
+            if traces:
+                self._add_mentions(mentioning(traces))
         if self.public_changed:
             rebuild.advance()
-        for ids in chunks(sorted(each.id for each in self.subjects if each.about is About.EVENT)):
+        rebuild.finish(self.sources)
+
+    def _rebuild_subjects(self, rebuild: Rebuild) -> None:
+        subjects, self.subjects = self.subjects, set()
+        for ids in chunks(sorted(each.id for each in subjects if each.about is About.EVENT)):
             rebuild.events(ids)
-        for ids in chunks(sorted(each.id for each in self.subjects if each.about is About.PERSON)):
+        for ids in chunks(sorted(each.id for each in subjects if each.about is About.PERSON)):
             dossiers = load_people(ids)
             store_labels(dossiers)
             rebuild.people(dossiers)
             Victim.objects.filter(id__in=ids, stale=True).update(stale=False)
-        rebuild.finish(self.sources)
+
+    def _add_mentions(self, found: dict[str, list[str]]) -> None:
+        self.sources.update(found["source"])
+        self.subjects.update(map(Subject.event, found["event"]))
+        if len(found["person"]) <= BATCH_SIZE:
+            self.subjects.update(map(Subject.person, found["person"]))
+        else:
+            for ids in chunks(found["person"]):
+                self.mark_stale(Victim.objects.filter(id__in=ids))
+
+    def mark_stale(self, people: QuerySet[Victim]) -> None:
+        Victim.objects.filter(id__in=people.values("id")).update(stale=True)
+        self.public_changed |= bool(PublicPerson.objects.filter(id__in=people.values("id")).update(stale=True))
 
 
 class Write:
@@ -130,9 +159,12 @@ class Write:
         few = list(people.values_list("id", flat=True)[: BATCH_SIZE + 1])
         if len(few) <= BATCH_SIZE:
             self.rebuild(map(Subject.person, few))
-            return
-        Victim.objects.filter(id__in=people.values("id")).update(stale=True)
-        self._pending.public_changed |= bool(PublicPerson.objects.filter(id__in=people.values("id")).update(stale=True))
+        else:
+            self._pending.mark_stale(people)
+
+    def rebuild_mentions(self, traces: Iterable[str]) -> None:
+        """Rebuild every public record whose squeezed words hold one of these."""
+        self._pending.traces.update(traces)
 
 
 _outer: ContextVar[_Pending | None] = ContextVar("outer_write", default=None)

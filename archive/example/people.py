@@ -2,8 +2,9 @@
 
 from archive.curation.publishing import publish, withdraw
 from archive.curation.recording import Says, add_people
-from archive.curation.reviewing import accept, dispute, propose_and_review, reject, set_shown
+from archive.curation.reviewing import accept, dispute, propose_and_review, reject
 from archive.curation.safeguards import record_consent
+from archive.curation.showing import set_shown
 from archive.curation.writing import Subject
 from archive.models import Basis, Claim, User, Victim
 from archive.values.ages import Age

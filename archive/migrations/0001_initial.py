@@ -24,6 +24,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PublicCorrection",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=10)),
+                ("record_id", archive.models.columns.KeyField(db_index=True, max_length=10)),
+                ("day", archive.models.columns.KeyField(db_index=True, max_length=10)),
+                ("place", models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="PublicEvent",
             fields=[
                 ("id", archive.models.columns.KeyField(max_length=10, primary_key=True, serialize=False)),
@@ -48,6 +58,15 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="PublicText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=10)),
+                ("record_id", archive.models.columns.KeyField(db_index=True, max_length=10)),
+                ("letters", models.TextField()),
+            ],
         ),
         migrations.CreateModel(
             name="Tag",
@@ -140,6 +159,21 @@ class Migration(migrations.Migration):
                     "two_factor_required",
                     models.BooleanField(default=False, verbose_name="everyone must use two-factor sign-in"),
                 ),
+                ("letters_closed", models.BooleanField(default=False)),
+                (
+                    "folded_words",
+                    models.TextField(blank=True, max_length=20000, verbose_name="words that fold a letter away"),
+                ),
+                (
+                    "sender_days",
+                    models.PositiveSmallIntegerField(
+                        default=90, verbose_name="days for which a sender’s details are kept"
+                    ),
+                ),
+                (
+                    "notices_to",
+                    models.CharField(blank=True, max_length=1000, verbose_name="who is told of new letters by mail"),
+                ),
                 ("invented", models.BooleanField(default=False, editable=False)),
             ],
             options={
@@ -174,6 +208,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("leading_scope", models.TextField(blank=True)),
+                ("attributes_responsibility", models.BooleanField(default=False)),
+                ("letters_closed", models.BooleanField(default=False)),
                 ("search_text", models.TextField(blank=True, editable=False)),
                 ("entered_at", models.DateTimeField()),
                 (
@@ -190,6 +226,41 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="parts",
                         to="archive.event",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FamilyContact",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=300)),
+                ("relation", models.CharField(max_length=300)),
+                ("reach", models.CharField(blank=True, max_length=500)),
+                (
+                    "standing",
+                    models.CharField(
+                        choices=[
+                            ("claimed", "Not yet confirmed"),
+                            ("confirmed", "Confirmed"),
+                            ("rejected", "Not who they said"),
+                        ],
+                        default="claimed",
+                        max_length=10,
+                    ),
+                ),
+                ("grounds", models.TextField(blank=True)),
+                ("added_at", models.DateTimeField()),
+                ("link_digest", archive.models.columns.KeyField(blank=True, db_index=True, max_length=64)),
+                ("link_expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -230,309 +301,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="OwnField",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.SlugField(max_length=40, unique=True)),
-                ("label", models.CharField(max_length=80, verbose_name="label")),
-                (
-                    "type",
-                    models.CharField(
-                        choices=[("line", "A few words"), ("paragraph", "A paragraph"), ("date", "A date")],
-                        default="line",
-                        max_length=20,
-                        verbose_name="what it holds",
-                    ),
-                ),
-                ("many", models.BooleanField(default=False, verbose_name="a person can have several")),
-                ("public", models.BooleanField(default=False, verbose_name="shown on public pages")),
-            ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("type__in", ["line", "paragraph", "date"])), name="own_field_type_known"
-                    )
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Victim",
-            fields=[
-                (
-                    "id",
-                    archive.models.columns.KeyField(
-                        default=archive.models.columns.new_id,
-                        editable=False,
-                        max_length=10,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[("draft", "Draft"), ("published", "Published"), ("withdrawn", "Withdrawn")],
-                        default="draft",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "basis",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("family-request", "The family asked"),
-                            ("family-agreed", "The family agreed"),
-                            ("kin-told", "Next of kin were told"),
-                            ("official-release", "The name was officially released"),
-                            ("public-record", "It is an established public record"),
-                            ("no-family-found", "No family could be found"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("consented", models.BooleanField(default=False)),
-                ("wait_passed", models.BooleanField(default=False)),
-                ("entered_at", models.DateTimeField()),
-                ("first_published_at", models.DateTimeField(blank=True, null=True)),
-                ("stale", models.BooleanField(default=False)),
-                (
-                    "entered_by",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "tags",
-                    taggit.managers.TaggableManager(
-                        blank=True,
-                        help_text="A comma-separated list of tags.",
-                        through="archive.TaggedVictim",
-                        to="archive.Tag",
-                        verbose_name="Tags",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ImportProblem",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("row", models.IntegerField()),
-                ("column", models.TextField(blank=True)),
-                ("value", models.TextField(blank=True)),
-                ("message", models.TextField()),
-                (
-                    "batch",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="problems", to="archive.import"
-                    ),
-                ),
-                (
-                    "victim",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="import_problems",
-                        to="archive.victim",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="PortraitImage",
-            fields=[
-                (
-                    "id",
-                    archive.models.columns.KeyField(
-                        default=archive.models.columns.new_id,
-                        editable=False,
-                        max_length=10,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                ("extension", models.CharField(max_length=10)),
-                ("consent", models.BooleanField(null=True)),
-                (
-                    "victim",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="images",
-                        to="archive.victim",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="PublicPerson",
-            fields=[
-                ("id", archive.models.columns.KeyField(max_length=10, primary_key=True, serialize=False)),
-                ("sort_key", archive.models.columns.KeyField(max_length=120)),
-                ("revision", models.BigIntegerField()),
-                ("named", models.BooleanField()),
-                ("people", models.BigIntegerField(default=1)),
-                ("outcome", models.CharField(blank=True, max_length=20)),
-                ("year", models.BigIntegerField(null=True)),
-                ("in_downloads", models.BooleanField(default=True)),
-                ("for_search_engines", models.BooleanField(default=True)),
-                ("stale", models.BooleanField(default=False)),
-                ("document", models.TextField()),
-            ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("stale", False)), fields=["sort_key", "id"], name="public_person_order"
-                    )
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="RecoveryCode",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("digest", models.CharField(max_length=64)),
-                (
-                    "account",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Revision",
-            fields=[
-                ("id", models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False)),
-                ("written", models.BigIntegerField(default=0)),
-                ("public", models.BigIntegerField(default=0)),
-                ("stamp", models.CharField(default="", max_length=16)),
-                ("last_claim", models.BigIntegerField(default=0)),
-            ],
-            options={
-                "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_revision")],
-            },
-        ),
-        migrations.CreateModel(
-            name="Source",
-            fields=[
-                (
-                    "id",
-                    archive.models.columns.KeyField(
-                        default=archive.models.columns.new_id,
-                        editable=False,
-                        max_length=10,
-                        primary_key=True,
-                        serialize=False,
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("news", "News report"),
-                            ("official", "Official record"),
-                            ("testimony", "Testimony"),
-                            ("family", "Family statement"),
-                            ("list", "List"),
-                            ("book", "Book"),
-                            ("photograph", "Photograph"),
-                            ("personal", "Personal knowledge"),
-                            ("other", "Document"),
-                        ],
-                        default="other",
-                        max_length=20,
-                        verbose_name="kind",
-                    ),
-                ),
-                ("title", models.CharField(max_length=500, verbose_name="title")),
-                ("author", models.CharField(blank=True, max_length=300, verbose_name="author")),
-                ("publisher", models.CharField(blank=True, max_length=300, verbose_name="publisher")),
-                ("date", models.CharField(blank=True, max_length=40, verbose_name="date")),
-                ("url", models.CharField(blank=True, max_length=2000, verbose_name="web address")),
-                ("confidential", models.BooleanField(default=False, verbose_name="confidential")),
-                ("retracted_at", models.DateTimeField(blank=True, null=True)),
-                ("note", models.TextField(blank=True, verbose_name="private note")),
-                ("search_text", models.TextField(blank=True, editable=False)),
-                ("entered_at", models.DateTimeField()),
-                (
-                    "derives_from",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="derived",
-                        to="archive.source",
-                    ),
-                ),
-                (
-                    "entered_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="import",
-            name="source",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="imports", to="archive.source"
-            ),
-        ),
-        migrations.CreateModel(
-            name="HistoryEntry",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("at", models.DateTimeField()),
-                ("action", models.CharField(max_length=30)),
-                ("reason", models.TextField(blank=True)),
-                ("detail", models.JSONField(null=True)),
-                (
-                    "actor",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "event",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="history",
-                        to="archive.event",
-                    ),
-                ),
-                (
-                    "victim",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="history",
-                        to="archive.victim",
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="history",
-                        to="archive.source",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Claim",
             fields=[
                 ("id", models.BigIntegerField(primary_key=True, serialize=False)),
@@ -548,6 +316,7 @@ class Migration(migrations.Migration):
                 ("inferred", models.BooleanField(default=False)),
                 ("state", models.CharField(default="proposed", max_length=10)),
                 ("shown", models.BooleanField(null=True)),
+                ("quotation_private", models.BooleanField(db_default=False)),
                 ("position", models.BigIntegerField()),
                 ("reason", models.TextField(blank=True)),
                 ("entered_at", models.DateTimeField()),
@@ -620,21 +389,6 @@ class Migration(migrations.Migration):
                         to="archive.import",
                     ),
                 ),
-                (
-                    "victim",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="claims",
-                        to="archive.victim",
-                    ),
-                ),
-                (
-                    "source",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="claims", to="archive.source"
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -645,6 +399,7 @@ class Migration(migrations.Migration):
                 ("basis", models.CharField(blank=True, max_length=20)),
                 ("wait_passed", models.BooleanField(default=False)),
                 ("last_claim", models.BigIntegerField()),
+                ("last_entry", models.BigIntegerField()),
                 ("total", models.PositiveIntegerField(default=0)),
                 ("done", models.PositiveIntegerField(default=0)),
                 ("changed", models.PositiveIntegerField(default=0)),
@@ -662,17 +417,611 @@ class Migration(migrations.Migration):
                         null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.import"
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Letter",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 (
-                    "source",
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("correction", "A correction"),
+                            ("memory", "A memory"),
+                            ("name", "A name to add"),
+                            ("removal", "A request to remove"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("signature", models.CharField(blank=True, max_length=300)),
+                ("file_type", models.CharField(blank=True, max_length=10)),
+                ("sender", models.CharField(blank=True, max_length=300)),
+                ("reach", models.CharField(blank=True, max_length=300)),
+                ("receipt_digest", archive.models.columns.KeyField(max_length=64, unique=True)),
+                ("received_at", models.DateTimeField()),
+                ("folded", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("acted-on", "Acted on"),
+                            ("declined", "Answered, with nothing changed"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("answer", models.TextField(blank=True)),
+                ("decided_at", models.DateTimeField(null=True)),
+                ("purged", models.BooleanField(default=False)),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="letters",
+                        to="archive.familycontact",
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="archive.event"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("urgent", models.BooleanField(default=False)),
+                ("due_at", models.DateTimeField()),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "letter",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.letter"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="OwnField",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.SlugField(max_length=40, unique=True)),
+                ("label", models.CharField(max_length=80, verbose_name="label")),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[("line", "A few words"), ("paragraph", "A paragraph"), ("date", "A date")],
+                        default="line",
+                        max_length=20,
+                        verbose_name="what it holds",
+                    ),
+                ),
+                ("many", models.BooleanField(default=False, verbose_name="a person can have several")),
+                ("public", models.BooleanField(default=False, verbose_name="shown on public pages")),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("type__in", ["line", "paragraph", "date"])), name="own_field_type_known"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Victim",
+            fields=[
+                (
+                    "id",
+                    archive.models.columns.KeyField(
+                        default=archive.models.columns.new_id,
+                        editable=False,
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("published", "Published"), ("withdrawn", "Withdrawn")],
+                        default="draft",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "basis",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("family-request", "The family asked"),
+                            ("family-agreed", "The family agreed"),
+                            ("kin-told", "Next of kin were told"),
+                            ("official-release", "The name was officially released"),
+                            ("public-record", "It is an established public record"),
+                            ("no-family-found", "No family could be found"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("consented", models.BooleanField(default=False)),
+                ("wait_passed", models.BooleanField(default=False)),
+                ("lookalike_cleared", models.BooleanField(db_default=False)),
+                ("letters_closed", models.BooleanField(db_default=False)),
+                ("entered_at", models.DateTimeField()),
+                ("first_published_at", models.DateTimeField(blank=True, null=True)),
+                ("stale", models.BooleanField(default=False)),
+                (
+                    "entered_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "tags",
+                    taggit.managers.TaggableManager(
+                        blank=True,
+                        help_text="A comma-separated list of tags.",
+                        through="archive.TaggedVictim",
+                        to="archive.Tag",
+                        verbose_name="Tags",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="letter",
+            name="victim",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="letters", to="archive.victim"
+            ),
+        ),
+        migrations.CreateModel(
+            name="ImportProblem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("row", models.IntegerField()),
+                ("column", models.TextField(blank=True)),
+                ("value", models.TextField(blank=True)),
+                ("message", models.TextField()),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="problems", to="archive.import"
+                    ),
+                ),
+                (
+                    "victim",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="import_problems",
+                        to="archive.victim",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GuardedName",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("spelling", models.TextField()),
+                ("spared", models.BooleanField()),
+                (
+                    "victim",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.victim"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="familycontact",
+            name="victim",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="contacts", to="archive.victim"
+            ),
+        ),
+        migrations.CreateModel(
+            name="Correction",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("field", models.CharField(max_length=40)),
+                ("text", models.TextField()),
+                ("written_at", models.DateTimeField()),
+                ("removed_at", models.DateTimeField(null=True)),
+                (
+                    "settled",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.claim"
+                    ),
+                ),
+                (
+                    "written_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="corrections",
+                        to="archive.event",
+                    ),
+                ),
+                (
+                    "victim",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="corrections",
+                        to="archive.victim",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="claim",
+            name="victim",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="claims", to="archive.victim"
+            ),
+        ),
+        migrations.CreateModel(
+            name="BulkItem",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("held_because", models.TextField(blank=True)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="archive.bulkreview",
+                    ),
+                ),
+                (
+                    "victim",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.victim"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PortraitImage",
+            fields=[
+                (
+                    "id",
+                    archive.models.columns.KeyField(
+                        default=archive.models.columns.new_id,
+                        editable=False,
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("extension", models.CharField(max_length=10)),
+                ("consent", models.BooleanField(null=True)),
+                (
+                    "victim",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="images",
+                        to="archive.victim",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ProtectedName",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("spelling", models.CharField(max_length=300)),
+                ("attributed", models.BooleanField(default=False)),
+                ("added_at", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="protected_names", to="archive.event"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PublicPerson",
+            fields=[
+                ("id", archive.models.columns.KeyField(max_length=10, primary_key=True, serialize=False)),
+                ("sort_key", archive.models.columns.KeyField(max_length=120)),
+                ("revision", models.BigIntegerField()),
+                ("named", models.BooleanField()),
+                ("people", models.BigIntegerField(default=1)),
+                ("outcome", models.CharField(blank=True, max_length=20)),
+                ("year", models.BigIntegerField(null=True)),
+                ("in_downloads", models.BooleanField(default=True)),
+                ("for_search_engines", models.BooleanField(default=True)),
+                ("stale", models.BooleanField(default=False)),
+                ("document", models.TextField()),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("stale", False)), fields=["sort_key", "id"], name="public_person_order"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="PublicPart",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("event_id", archive.models.columns.KeyField(max_length=10)),
+                ("sort_key", archive.models.columns.KeyField(max_length=120)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="parts",
+                        to="archive.publicperson",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PublicCitation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("source_id", archive.models.columns.KeyField(max_length=10)),
+                ("sort_key", archive.models.columns.KeyField(max_length=120)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="cited",
+                        to="archive.publicevent",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="cited",
+                        to="archive.publicperson",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PublicWord",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("word", archive.models.columns.KeyField(max_length=40)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="archive.publicperson",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RecoveryCode",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=64)),
+                (
+                    "account",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                ("id", models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False)),
+                ("written", models.BigIntegerField(default=0)),
+                ("public", models.BigIntegerField(default=0)),
+                ("stamp", models.CharField(default="", max_length=16)),
+                ("last_claim", models.BigIntegerField(default=0)),
+            ],
+            options={
+                "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_revision")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Sending",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("who", archive.models.columns.KeyField(max_length=64)),
+                ("size", models.BigIntegerField()),
+                ("at", models.DateTimeField(db_index=True)),
+            ],
+            options={
+                "indexes": [models.Index(fields=["who", "at"], name="sending_who")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                (
+                    "id",
+                    archive.models.columns.KeyField(
+                        default=archive.models.columns.new_id,
+                        editable=False,
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("news", "News report"),
+                            ("official", "Official record"),
+                            ("testimony", "Testimony"),
+                            ("family", "Family statement"),
+                            ("list", "List"),
+                            ("book", "Book"),
+                            ("photograph", "Photograph"),
+                            ("personal", "Personal knowledge"),
+                            ("other", "Document"),
+                        ],
+                        default="other",
+                        max_length=20,
+                        verbose_name="kind",
+                    ),
+                ),
+                ("title", models.CharField(max_length=500, verbose_name="title")),
+                ("author", models.CharField(blank=True, max_length=300, verbose_name="author")),
+                ("publisher", models.CharField(blank=True, max_length=300, verbose_name="publisher")),
+                ("date", models.CharField(blank=True, max_length=40, verbose_name="date")),
+                ("url", models.CharField(blank=True, max_length=2000, verbose_name="web address")),
+                ("confidential", models.BooleanField(default=False, verbose_name="confidential")),
+                ("retracted_at", models.DateTimeField(blank=True, null=True)),
+                ("note", models.TextField(blank=True, verbose_name="private note")),
+                ("search_text", models.TextField(blank=True, editable=False)),
+                ("entered_at", models.DateTimeField()),
+                (
+                    "derives_from",
                     models.ForeignKey(
                         blank=True,
                         null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="derived",
+                        to="archive.source",
+                    ),
+                ),
+                (
+                    "entered_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="letter",
+            name="source",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="letters", to="archive.source"
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="imports", to="archive.source"
+            ),
+        ),
+        migrations.CreateModel(
+            name="HistoryEntry",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.DateTimeField()),
+                ("action", models.CharField(max_length=30)),
+                ("reason", models.TextField(blank=True)),
+                ("detail", models.JSONField(null=True)),
+                (
+                    "actor",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="history",
+                        to="archive.event",
+                    ),
+                ),
+                (
+                    "victim",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="history",
+                        to="archive.victim",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="history",
                         to="archive.source",
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="claim",
+            name="source",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="claims", to="archive.source"
+            ),
+        ),
+        migrations.AddField(
+            model_name="bulkreview",
+            name="source",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="archive.source",
+            ),
         ),
         migrations.CreateModel(
             name="StoredFile",
@@ -749,6 +1098,13 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="letter",
+            name="file",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="letters", to="archive.storedfile"
+            ),
+        ),
+        migrations.AddField(
             model_name="import",
             name="file",
             field=models.ForeignKey(
@@ -795,6 +1151,37 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                ("id", archive.models.columns.KeyField(max_length=10, primary_key=True, serialize=False)),
+                ("key", models.CharField(max_length=64)),
+                ("reason", models.TextField()),
+                ("erased_at", models.DateTimeField()),
+                ("files_left", models.JSONField(default=list)),
+                ("compacted", models.BooleanField(default=False)),
+                ("wiped", models.BooleanField(default=False)),
+                (
+                    "erased_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TombstoneHash",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", archive.models.columns.KeyField(db_index=True, max_length=64)),
+                (
+                    "tombstone",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="hashes", to="archive.tombstone"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Upload",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -811,6 +1198,24 @@ class Migration(migrations.Migration):
                     "file",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="uploads", to="archive.storedfile"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Wish",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("matter", models.CharField(max_length=20)),
+                ("show", models.BooleanField()),
+                ("name", models.CharField(blank=True, max_length=300)),
+                ("state", models.CharField(max_length=10)),
+                ("effects", models.JSONField(default=dict)),
+                ("made_at", models.DateTimeField()),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="wishes", to="archive.familycontact"
                     ),
                 ),
             ],
@@ -899,6 +1304,7 @@ class Migration(migrations.Migration):
                 ("waiting", models.BooleanField()),
                 ("conflict", models.BooleanField()),
                 ("ready", models.BooleanField()),
+                ("unseen", models.BooleanField(default=False)),
                 (
                     "event",
                     models.ForeignKey(
@@ -986,134 +1392,79 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="BulkItem",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("held_because", models.TextField(blank=True)),
-                (
-                    "review",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="items",
-                        to="archive.bulkreview",
-                    ),
-                ),
-                (
-                    "victim",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.victim"
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["review", "held_because", "victim"], name="bulk_item_order")],
-            },
+        migrations.AddConstraint(
+            model_name="familycontact",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("standing__in", ["claimed", "confirmed", "rejected"])),
+                name="contact_standing_known",
+            ),
         ),
-        migrations.CreateModel(
-            name="ProtectedName",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("spelling", models.CharField(max_length=300)),
-                ("added_at", models.DateTimeField()),
-                ("ended_at", models.DateTimeField(blank=True, null=True)),
-                (
-                    "added_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
-                    ),
+        migrations.AddConstraint(
+            model_name="familycontact",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("standing", "claimed"),
+                    models.Q(models.Q(("grounds", ""), _negated=True), ("decided_by__isnull", False)),
+                    _connector="OR",
                 ),
-                (
-                    "event",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="protected_names", to="archive.event"
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("spelling", ""), _negated=True), name="protected_name_is_spelled"
-                    )
-                ],
-            },
+                name="decided_contact_has_grounds",
+            ),
         ),
-        migrations.CreateModel(
-            name="PublicPart",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("event_id", archive.models.columns.KeyField(max_length=10)),
-                ("sort_key", archive.models.columns.KeyField(max_length=120)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="parts",
-                        to="archive.publicperson",
-                    ),
+        migrations.AddConstraint(
+            model_name="familycontact",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("link_digest", ""),
+                    models.Q(("link_expires_at__isnull", False), ("standing", "confirmed")),
+                    _connector="OR",
                 ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["event_id", "sort_key", "person"], name="public_part_order")],
-            },
+                name="only_confirmed_contact_has_link",
+            ),
         ),
-        migrations.CreateModel(
-            name="PublicCitation",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("source_id", archive.models.columns.KeyField(max_length=10)),
-                ("sort_key", archive.models.columns.KeyField(max_length=120)),
-                (
-                    "event",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="cited",
-                        to="archive.publicevent",
-                    ),
+        migrations.AddConstraint(
+            model_name="correction",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("event__isnull", False), ("victim", None)),
+                    models.Q(("event", None), ("victim__isnull", False)),
+                    _connector="OR",
                 ),
-                (
-                    "person",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="cited",
-                        to="archive.publicperson",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["source_id", "sort_key", "person"], name="public_citation_order"),
-                    models.Index(
-                        condition=models.Q(("event__isnull", False)), fields=["event"], name="public_citation_event"
-                    ),
-                ],
-            },
+                name="correction_has_one_subject",
+            ),
         ),
-        migrations.CreateModel(
-            name="PublicWord",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("word", archive.models.columns.KeyField(max_length=40)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        on_delete=django.db.models.deletion.DO_NOTHING,
-                        related_name="+",
-                        to="archive.publicperson",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [models.Index(fields=["word", "person"], name="public_word")],
-            },
+        migrations.AddConstraint(
+            model_name="correction",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("text", ""), _negated=True), name="correction_says_something"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="bulkitem",
+            index=models.Index(fields=["review", "held_because", "victim"], name="bulk_item_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="protectedname",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("spelling", ""), _negated=True), name="protected_name_is_spelled"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="publicpart",
+            index=models.Index(fields=["event_id", "sort_key", "person"], name="public_part_order"),
+        ),
+        migrations.AddIndex(
+            model_name="publiccitation",
+            index=models.Index(fields=["source_id", "sort_key", "person"], name="public_citation_order"),
+        ),
+        migrations.AddIndex(
+            model_name="publiccitation",
+            index=models.Index(
+                condition=models.Q(("event__isnull", False)), fields=["event"], name="public_citation_event"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="publicword",
+            index=models.Index(fields=["word", "person"], name="public_word"),
         ),
         migrations.AddIndex(
             model_name="source",
@@ -1307,6 +1658,38 @@ class Migration(migrations.Migration):
             model_name="portraitimage",
             constraint=models.UniqueConstraint(fields=("victim", "original"), name="portrait_image_once"),
         ),
+        migrations.AddIndex(
+            model_name="letter",
+            index=models.Index(fields=["state", "folded", "id"], name="letter_queue"),
+        ),
+        migrations.AddIndex(
+            model_name="letter",
+            index=models.Index(condition=models.Q(("purged", False)), fields=["decided_at"], name="letter_to_purge"),
+        ),
+        migrations.AddConstraint(
+            model_name="letter",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("kind__in", ["correction", "memory", "name", "removal"])), name="letter_kind_known"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="letter",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["waiting", "acted-on", "declined", "dismissed"])),
+                name="letter_state_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="letter",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("decided_at", None), ("state", "waiting")),
+                    models.Q(models.Q(("state", "waiting"), _negated=True), ("decided_at__isnull", False)),
+                    _connector="OR",
+                ),
+                name="decided_letter_has_a_time",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="taggedevent",
             constraint=models.UniqueConstraint(fields=("content_object", "tag"), name="event_tagged_once"),
@@ -1377,6 +1760,55 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("content_object", "tag"), name="victim_tagged_once"),
         ),
         migrations.AddIndex(
+            model_name="wish",
+            index=models.Index(condition=models.Q(("state", "waiting")), fields=["id"], name="wish_waiting"),
+        ),
+        migrations.AddConstraint(
+            model_name="wish",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "matter__in",
+                        [
+                            "page",
+                            "name",
+                            "other-names",
+                            "portrait",
+                            "story",
+                            "circumstances",
+                            "born",
+                            "tributes",
+                            "search-engines",
+                            "downloads",
+                        ],
+                    )
+                ),
+                name="wish_matter_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="wish",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("state__in", ["in-force", "waiting", "declined", "replaced"])),
+                name="wish_state_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="wish",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("show", True), models.Q(("state", "waiting"), _negated=True), _connector="OR"),
+                name="wish_for_less_never_waits",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="wish",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state__in", ["in-force", "waiting"])),
+                fields=("contact", "matter", "state"),
+                name="one_wish_on_each_matter",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="personlabel",
             index=models.Index(fields=["sort_key", "victim"], name="label_order"),
         ),
@@ -1399,6 +1831,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="personlabel",
             index=models.Index(condition=models.Q(("ready", True)), fields=["sort_key", "victim"], name="label_ready"),
+        ),
+        migrations.AddIndex(
+            model_name="personlabel",
+            index=models.Index(
+                condition=models.Q(("unseen", True)), fields=["sort_key", "victim"], name="label_unseen"
+            ),
         ),
         migrations.AddIndex(
             model_name="labelword",

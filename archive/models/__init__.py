@@ -4,14 +4,17 @@ from .account_links import AccountLink
 from .accounts import Ability, Role, User
 from .bulk_reviews import BulkItem, BulkReview
 from .claims import Claim
+from .corrections import Correction, PublicCorrection
 from .events import Event
+from .families import FamilyContact, Standing, Wish, WishState
 from .files import StoredFile
 from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload
 from .labels import LabelWord, PersonLabel
+from .letters import Letter, LetterKind, LetterState, Notice, Sending
 from .own_fields import OwnField
 from .portraits import PortraitImage, PortraitSize
-from .protected_names import ProtectedName
+from .protected_names import GuardedName, ProtectedName, PublicText
 from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSource, PublicWord
 from .revision import Revision
 from .settings import ArchiveSettings
@@ -20,6 +23,7 @@ from .source_texts import SourceText
 from .sources import Source, SourceKind
 from .states import State
 from .tags import Tag, TaggedEvent, TaggedVictim
+from .tombstones import Tombstone, TombstoneHash
 from .victims import Basis, Hold, Victim
 
 __all__ = [
@@ -31,38 +35,53 @@ __all__ = [
     "BulkItem",
     "BulkReview",
     "Claim",
+    "Correction",
     "Event",
+    "FamilyContact",
     "Gone",
+    "GuardedName",
     "HistoryEntry",
     "Hold",
     "Import",
     "ImportProblem",
     "ImportRow",
     "LabelWord",
+    "Letter",
+    "LetterKind",
+    "LetterState",
+    "Notice",
     "OwnField",
     "PersonLabel",
     "PortraitImage",
     "PortraitSize",
     "ProtectedName",
     "PublicCitation",
+    "PublicCorrection",
     "PublicEvent",
     "PublicPart",
     "PublicPerson",
     "PublicSource",
+    "PublicText",
     "PublicWord",
     "RecoveryCode",
     "Revision",
     "Role",
+    "Sending",
     "Source",
     "SourceKind",
     "SourceText",
+    "Standing",
     "State",
     "StoredFile",
     "Tag",
     "TaggedEvent",
     "TaggedVictim",
+    "Tombstone",
+    "TombstoneHash",
     "Upload",
     "User",
     "Victim",
+    "Wish",
+    "WishState",
     "WrongTries",
 ]

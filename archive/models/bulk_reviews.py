@@ -14,6 +14,7 @@ class BulkReview(models.Model):
     wait_passed = models.BooleanField(default=False)  # The reviewer's word, for those with no date to count from.
     # Which claims it accepts: none entered after the reviewer looked, and only this source's or import's, if set.
     last_claim = models.BigIntegerField()
+    last_entry = models.BigIntegerField()  # Of the history. Whoever's page is changed after it is held.
     source = models.ForeignKey(Source, models.CASCADE, null=True, blank=True, related_name="+")
     batch = models.ForeignKey(Import, models.CASCADE, null=True, related_name="+")
     reviewer = models.ForeignKey(User, models.PROTECT, related_name="+")

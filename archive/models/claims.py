@@ -42,6 +42,7 @@ class Claim(models.Model):
 
     state = models.CharField(max_length=10, default=ClaimState.PROPOSED.value)
     shown = models.BooleanField(null=True)  # A reviewer's exception to the field's privacy.
+    quotation_private = models.BooleanField(db_default=False)
     position = models.BigIntegerField()
     corrects = models.ForeignKey("self", models.RESTRICT, null=True, related_name="corrections", db_index=False)
     superseded_by = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+", db_index=False)

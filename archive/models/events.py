@@ -22,6 +22,8 @@ class Event(models.Model):  # type: ignore[django-manager-missing]
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     # The scope (folded) of the toll that counts the people remembered here. It outlives corrections to the figure.
     leading_scope = models.TextField(blank=True)
+    attributes_responsibility = models.BooleanField(default=False)
+    letters_closed = models.BooleanField(default=False)
     search_text = models.TextField(blank=True, editable=False)  # The title, folded.
     entered_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     entered_at = models.DateTimeField()

@@ -22,6 +22,9 @@ class Action(StrEnum):
     REOPENED = "reopened"
     SHOWN = "shown"
     HIDDEN = "hidden"
+    QUOTATION_SHOWN = "quotation-shown"
+    QUOTATION_HIDDEN = "quotation-hidden"
+    MOVED = "moved"
     TAGGED = "tagged"
     UNTAGGED = "untagged"
     NOTED = "noted"
@@ -46,6 +49,22 @@ class Action(StrEnum):
     SETTINGS_CHANGED = "settings-changed"
     FIELD_CHANGED = "field-changed"
     TAG_CHANGED = "tag-changed"
+    ATTRIBUTION_CHANGED = "attribution-changed"
+    CORRECTION_PUBLISHED = "correction-published"
+    CORRECTION_REMOVED = "correction-removed"
+    CONTACT_ADDED = "contact-added"
+    CONTACT_CONFIRMED = "contact-confirmed"
+    CONTACT_REJECTED = "contact-rejected"
+    LINK_MADE = "link-made"
+    LINK_REVOKED = "link-revoked"
+    WISHED = "wished"
+    WISH_GRANTED = "wish-granted"
+    WISH_DECLINED = "wish-declined"
+    LETTER_DECIDED = "letter-decided"
+    LETTERS_CLOSED = "letters-closed"
+    LETTERS_OPENED = "letters-opened"
+    LOOKALIKE_CLEARED = "lookalike-cleared"
+    ERASED = "erased"
     ACCOUNT_CHANGED = "account-changed"
 
 
@@ -74,3 +93,8 @@ class HistoryEntry(models.Model):
 
     def __str__(self) -> str:
         return f"History entry {self.pk}"
+
+    @classmethod
+    def latest_id(cls) -> int:
+        """Marks a moment: whatever is changed later has a higher id."""
+        return int(cls.objects.aggregate(last=models.Max("id"))["last"] or 0)

@@ -27,6 +27,7 @@ class PersonLabel(models.Model):
     waiting = models.BooleanField()
     conflict = models.BooleanField()
     ready = models.BooleanField()
+    unseen = models.BooleanField(default=False)  # Published, yet something keeps the page from being shown.
 
     class Meta:
         indexes = [
@@ -34,7 +35,7 @@ class PersonLabel(models.Model):
             models.Index(fields=["state", "sort_key", "victim"], name="label_state"),
             *(
                 models.Index(fields=["sort_key", "victim"], condition=Q(**{need: True}), name=f"label_{need}")
-                for need in ("waiting", "conflict", "ready")
+                for need in ("waiting", "conflict", "ready", "unseen")
             ),
         ]
 

@@ -18,6 +18,10 @@ class ArchiveSettings(models.Model):
     waiting_days = models.PositiveSmallIntegerField(_("waiting period, in days"), default=14)
     second_review = models.BooleanField(_("every fact needs a second person's review"), default=False)
     two_factor_required = models.BooleanField(_("everyone must use two-factor sign-in"), default=False)
+    letters_closed = models.BooleanField(default=False)
+    folded_words = models.TextField(_("words that fold a letter away"), max_length=20_000, blank=True)
+    sender_days = models.PositiveSmallIntegerField(_("days for which a sender’s details are kept"), default=90)
+    notices_to = models.CharField(_("who is told of new letters by mail"), max_length=1000, blank=True)
     # True for the example, whose every page says so.
     invented = models.BooleanField(default=False, editable=False)
 

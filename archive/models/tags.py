@@ -7,6 +7,10 @@ from taggit.models import ItemBase, TagBase
 class Tag(TagBase):  # type: ignore[misc]
     public = models.BooleanField(default=False)
 
+    def slugify(self, tag: str, i: int | None = None) -> str:
+        # Leaves room for the number that tells two slugs apart.
+        return str(super().slugify(tag[:20], i))
+
     def __str__(self) -> str:
         return f"Tag {self.pk}"
 

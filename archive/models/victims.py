@@ -30,6 +30,9 @@ class Victim(models.Model):  # type: ignore[django-manager-missing]
     consented = models.BooleanField(default=False)
     # Where there is no date to count from, a reviewer's word that the waiting period is over.
     wait_passed = models.BooleanField(default=False)
+    # A reviewer's word that this is not the withdrawn or erased person whom they resemble, or may be shown anyway.
+    lookalike_cleared = models.BooleanField(db_default=False)
+    letters_closed = models.BooleanField(db_default=False)
     entered_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     entered_at = models.DateTimeField()
     first_published_at = models.DateTimeField(null=True, blank=True)

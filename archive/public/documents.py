@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 
+from archive.models.columns import ID_LENGTH
 from archive.values.base import Absent, Value
 from archive.values.counts import Headcount
 from archive.values.fields import restore
@@ -46,10 +47,17 @@ class PublicFact(Document, frozen=True):
     label: str = ""  # Only for a field of the archive's own.
 
 
+class PublicCorrection(Document, frozen=True):
+    fact: int  # The place, among the record's facts, of the one that stands now.
+    day: str
+    text: str
+
+
 class FactsDocument(Document, frozen=True):
     id: str
     facts: tuple[PublicFact, ...]
     tags: tuple[str, ...] = ()
+    corrections: tuple[PublicCorrection, ...] = ()
     reviewed: str = ""  # The day on which a fact shown here was last reviewed.
 
     def facts_of(self, field: str) -> list[PublicFact]:
@@ -102,6 +110,11 @@ class SourceDocument(Document, frozen=True):
     publisher: str = ""
     date: str = ""
     url: str = ""
+
+
+def shared_source_id(kind: str) -> str:
+    """Confidential sources of one kind are cited as one. Its own id would tie together all that a witness said."""
+    return kind.ljust(ID_LENGTH, "0")
 
 
 class Bundle(msgspec.Struct, frozen=True):

@@ -147,6 +147,9 @@ class GroupAge(Value):
         return self.age.bounds()
 
     def agrees_with(self, other: Self) -> bool:
+        """A range says how young the youngest was and how old the oldest, so two different ranges conflict."""
+        if self.age.high is not None and other.age.high is not None:
+            return self.age.bounds() == other.age.bounds()
         return self.age.agrees_with(other.age)
 
     def vagueness(self) -> float:

@@ -134,6 +134,8 @@ EVENT_FIELDS = (
     Field("date", _("When"), "period"),
     Field("place", _("Where"), "line"),
     Field("account", _("What happened"), "paragraph", many=True),
+    # Shown only where an administrator has chosen that for the event.
+    Field("responsibility", _("Who is held responsible"), "paragraph", many=True),
     Field("toll", _("How many people"), "toll", many=True),
     Field("ages", _("Their ages"), "group-age", many=True),
     Field("timeline", _("Remembrance"), "moment", many=True),

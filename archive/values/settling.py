@@ -1,7 +1,7 @@
 """Settling: fold what the sources say of one field into facts, and find where they conflict."""
 
 import datetime
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -47,6 +47,12 @@ class Statement:
     entered_by: int | None = None
     reviewed_by: int | None = None
     reviewed_on: datetime.date | None = None
+    quotation_private: bool = False
+    retracted: bool = False  # Of its source.
+
+    @property
+    def stands(self) -> bool:
+        return self.state in OPEN and not self.retracted
 
     @property
     def topic(self) -> Hashable:
@@ -79,6 +85,28 @@ def confirms(statement: Statement, other: Statement) -> bool:
     if statement.topic != other.topic or isinstance(value, Absent) or isinstance(said, Absent):
         return False
     return value.identity() == said.identity() or (value.agrees_with(said) and value.vagueness() < said.vagueness())
+
+
+def corrected_by(statement: Statement, known: Mapping[int, Statement]) -> list[Statement]:
+    """The open statements that this one is to replace: what it corrects, what that was to correct, and so on."""
+    chain = []
+    while statement.corrects and statement.corrects in known:
+        statement = known[statement.corrects]
+        chain.append(statement)
+    return [each for each in chain if each.state in OPEN]
+
+
+def spread_privacy(statements: Sequence[Statement]) -> None:
+    """What a reviewer kept private stays so when another source says it, or it is corrected. Pass every claim."""
+    if not (private := {each.topic for each in statements if each.shown is False}):
+        return
+    private -= {each.topic for each in statements if each.shown and each.stands}
+    ids = set()
+    for statement in sorted(statements, key=lambda each: each.id):
+        if statement.shown is None and (statement.topic in private or statement.corrects in ids):
+            statement.shown = False
+        if statement.shown is False:
+            ids.add(statement.id)
 
 
 def _by_topic(statements: Iterable[Statement]) -> Iterable[list[Statement]]:

@@ -8,10 +8,11 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from archive.curation import throttling
+from archive.curation import account_links, throttling
 from archive.models import WrongTries
+from archive.values.errors import Refused
 from tests.admin.signing_in import CHOSEN, all_at_once, is_in, let_minutes_pass, sign_in
-from tests.conftest import PASSWORD
+from tests.conftest import PASSWORD, make_user
 
 
 def said(response):
@@ -124,3 +125,10 @@ def test_public_pages_get_no_cookie_and_ask_nothing_about_accounts(reviewer):
             response = client.get("/people/")
         assert response.status_code == 200 and not response.cookies
         assert not re.search("archive_user|otp_|wrongtries|django_session", str([each["sql"] for each in queries]))
+
+
+def test_nobody_can_take_a_username_that_would_share_anothers_count(administrator):
+    make_user("strasser", "reviewer")
+    link = account_links.invite(administrator, "Someone", role="contributor", sees_confidential=False)
+    with pytest.raises(Refused, match="already has that username"):
+        account_links.accept_invitation(link.token, "straßer", "Someone", PASSWORD)

@@ -3,7 +3,8 @@ import pytest
 from archive.curation import writing
 from archive.curation.configuring import change_settings
 from archive.curation.recording import add_people
-from archive.curation.reviewing import accept, dispute, reject, reopen, set_shown, supersede
+from archive.curation.reviewing import accept, dispute, reject, reopen, supersede
+from archive.curation.showing import set_shown
 from archive.curation.sources import SourceDetails, add_source, reinstate_source, retract_source
 from archive.curation.writing import NotAllowed
 from archive.models import Claim, HistoryEntry, Victim

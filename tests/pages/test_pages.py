@@ -5,7 +5,8 @@ import pytest
 from django.db import OperationalError
 
 from archive.curation.configuring import change_settings
-from archive.curation.reviewing import dispute, set_shown
+from archive.curation.reviewing import dispute
+from archive.curation.showing import set_shown
 from archive.curation.sources import SourceDetails, add_source
 from archive.models import Claim
 from archive.public import reading

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 from PIL import Image
 
-from archive.curation import reviewing
+from archive.curation import reviewing, showing
 from archive.curation.portraits import record_portrait_consent
 from archive.curation.publishing import withdraw
 from archive.curation.safeguards import place_hold
@@ -94,7 +94,7 @@ def test_a_draft_an_unreviewed_portrait_and_a_wrong_address_all_answer_404(sourc
         lambda user, claim: place_hold(user, them(claim.victim_id), "Asked"),
         lambda user, claim: reviewing.reject(user, claims(claim.id), "Her sister"),
         lambda user, claim: reviewing.dispute(user, claims(claim.id)),
-        lambda user, claim: reviewing.set_shown(user, claims(claim.id), False),
+        lambda user, claim: showing.set_shown(user, claims(claim.id), False),
         lambda user, claim: retract_source(user, claim.source_id, "Mislabelled"),
         lambda user, claim: consent(user, claim, False),
     ],
@@ -135,7 +135,11 @@ def test_a_portrait_is_gone_at_once(source, other_source, reviewer, client, chan
     ],
 )
 def test_whoever_may_have_been_under_18_counts_as_a_child(source, reviewer, client, facts, answer, expected):
-    claim = give_portrait(published(source, **facts), source, shows=answer)
+    # The age comes afterwards, because nobody is published with one that their dates rule out.
+    person = published(source, **{**facts, "age": None})
+    if "age" in facts:
+        add_fact(person, source, "age", facts["age"])
+    claim = give_portrait(person, source, shows=answer)
     assert is_shown(client, claim) is expected
     consent(reviewer, claim)
     assert is_shown(client, claim)

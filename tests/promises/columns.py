@@ -19,7 +19,8 @@ COLUMNS = {
     "archive.ArchiveSettings": {
         "public": "name introduction method inclusion_rule support contact languages "
         "waiting_days second_review invented",
-        "inner": "id two_factor_required",
+        "private": "folded_words notices_to",
+        "inner": "id two_factor_required letters_closed sender_days",
     },
     "archive.Revision": {"inner": "id written public stamp last_claim"},
     "archive.OwnField": {"public": "key label type", "inner": "id many public"},
@@ -28,15 +29,37 @@ COLUMNS = {
     "archive.TaggedEvent": {"inner": "id tag content_object"},
     "archive.Victim": {
         "public": "id",
-        "inner": "state basis consented wait_passed entered_by entered_at first_published_at stale",
+        "inner": "state basis consented wait_passed entered_by entered_at first_published_at stale "
+        "lookalike_cleared letters_closed",
     },
     "archive.Hold": {"private": "reason", "inner": "id victim placed_by placed_at lifted_at"},
     "archive.Event": {
         "public": "id title parent leading_scope",
         "private": "search_text",
-        "inner": "state entered_by entered_at",
+        "inner": "state entered_by entered_at attributes_responsibility letters_closed",
     },
-    "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at"},
+    "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at attributed"},
+    "archive.GuardedName": {"private": "spelling", "inner": "id victim spared"},
+    "archive.FamilyContact": {
+        "private": "name relation reach grounds link_digest",
+        "inner": "id victim standing decided_by added_at link_expires_at",
+    },
+    "archive.Wish": {"private": "name", "inner": "id contact matter show state effects made_at"},
+    "archive.Letter": {
+        "private": "text signature file_type sender reach receipt_digest answer",
+        "inner": "id kind victim event contact file received_at folded state source decided_by decided_at purged",
+    },
+    "archive.Sending": {"private": "who", "inner": "id size at"},
+    "archive.Notice": {"inner": "id letter urgent due_at tries"},
+    "archive.Correction": {"public": "field text written_at", "inner": "id victim event settled written_by removed_at"},
+    "archive.Tombstone": {
+        "public": "id",
+        "private": "key reason files_left",
+        "inner": "erased_by erased_at compacted wiped",
+    },
+    "archive.TombstoneHash": {"private": "digest", "inner": "id tombstone"},
+    "archive.PublicText": {"public": "kind record_id letters", "inner": "id"},
+    "archive.PublicCorrection": {"public": "kind record_id day place", "inner": "id"},
     "archive.SourceText": {"private": "text file_name", "inner": "id source file added_by added_at"},
     "archive.Source": {
         "public": "id kind title author publisher date url confidential",
@@ -46,18 +69,19 @@ COLUMNS = {
     "archive.Claim": {
         "public": "field value detail source locator quotation attributed_to inferred state reviewed_at",
         "private": "wording reason",
-        "inner": "id victim event lowest highest linked_event shown position corrects superseded_by batch "
+        "inner": "id victim event lowest highest linked_event shown quotation_private position "
+        "corrects superseded_by batch "
         "entered_by entered_at reviewed_by",
     },
     "archive.HistoryEntry": {"private": "reason detail", "inner": "id at actor action victim event source"},
     "archive.PersonLabel": {
         "private": "name sort_key born died age outcome",
-        "inner": "people victim event state waiting conflict ready",
+        "inner": "people victim event state waiting conflict ready unseen",
     },
     "archive.LabelWord": {"private": "word", "inner": "id person"},
     "archive.BulkReview": {
         "inner": "id publishing basis wait_passed "
-        "last_claim source batch reviewer total done changed confirmed_at finished_at"
+        "last_claim last_entry source batch reviewer total done changed confirmed_at finished_at"
     },
     "archive.BulkItem": {"private": "held_because", "inner": "id review victim"},
     "archive.StoredFile": {"inner": "sha256 size added_by added_at"},
@@ -87,5 +111,5 @@ COLUMNS = {
 PUBLIC_FIELDS = {
     "person": "name count outcome event born born.place detained detained.place disappeared disappeared.place "
     "died died.place found found.place age sex home occupation portrait story tribute",
-    "event": "date place account toll ages timeline support related",
+    "event": "date place account responsibility toll ages timeline support related",
 }

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.db import transaction
+from django.db.models import Q
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -12,8 +13,9 @@ from archive.curation.recording import add_people
 from archive.curation.reviewing import accept, dispute, reject, supersede
 from archive.curation.sources import reinstate_source, retract_source
 from archive.example import ensure_example
-from archive.models import Claim, PublicPerson, Source, Victim
+from archive.models import Claim, PublicPerson, Source, SourceKind, Victim
 from archive.public.building.preview import build_now
+from archive.public.documents import shared_source_id
 from archive.values.errors import Refused
 from archive.values.settling import Citation
 from tests.making import add_claim, add_fact, published, says, shown
@@ -46,7 +48,9 @@ def assert_each_fact_rests_on_a_reviewed_claim(client):
             value = "" if fact["value"] is None else str(fact["value"])
             assert any("says" not in cited for cited in fact["citations"]), fact
             for cited in fact["citations"]:
-                claims = Claim.objects.filter(field=fact["field"], source=cited["source"], source__retracted_at=None)
+                shared = [each for each in SourceKind.values if shared_source_id(each) == cited["source"]]
+                theirs = Q(source=cited["source"]) | Q(source__confidential=True, source__kind__in=shared)
+                claims = Claim.objects.filter(theirs, field=fact["field"], source__retracted_at=None)
                 claims = claims.filter(victim=record["id"]) | claims.filter(event=record["id"])
                 claims = claims.filter(state__in=["accepted", "disputed"])
                 assert (claims if "says" in cited else claims.filter(value__iexact=value)).exists(), fact

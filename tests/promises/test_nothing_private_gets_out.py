@@ -12,13 +12,14 @@ from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field
 from archive.curation.events import publish_events, withdraw_events
 from archive.curation.publishing import withdraw
-from archive.curation.reviewing import reject, set_shown, supersede
+from archive.curation.reviewing import reject, supersede
 from archive.curation.safeguards import place_hold
+from archive.curation.showing import set_shown
 from archive.curation.sources import SourceDetails, add_source, retract_source
 from archive.curation.tagging import tag
 from archive.curation.writing import Subject, writing
 from archive.example import ensure_example
-from archive.models import Ability, Claim, Event, Victim
+from archive.models import Ability, Event, FamilyContact, Letter, Victim, Wish
 from archive.public.building import records
 from archive.values.fields import BUILT_IN, About
 from archive.values.settling import Citation
@@ -110,7 +111,19 @@ def some_row(model):
     return model.objects.create(**values)
 
 
+def plant_rows_that_have_rules():
+    """`some_row` cannot make these."""
+    now, person = timezone.now(), Victim.objects.filter(state="published").earliest("id")
+    if not FamilyContact.objects.exists():
+        decided = {"standing": "confirmed", "grounds": "Met", "decided_by": operator(), "link_expires_at": now}
+        contact = FamilyContact.objects.create(victim=person, added_at=now, **decided)
+        Wish.objects.create(contact=contact, matter="name", show=True, state="waiting", made_at=now)
+    if not Letter.objects.exists():
+        Letter.objects.create(victim=person, kind="memory", received_at=now)
+
+
 def plant_in_columns():
+    plant_rows_that_have_rules()
     for label, kinds in COLUMNS.items():
         model = apps.get_model(label)
         for column in kinds.get("private", "").split():
@@ -149,7 +162,7 @@ def test_no_marker_reaches_the_public(db, source):
 
 def test_no_marker_reaches_the_public_from_the_example(db):
     ensure_example()
-    published(Citation(Claim.objects.first().source_id, quotation=CONTROL), "Ines Control")
+    published(Citation(add_source(operator(), SourceDetails("A letter")).id, quotation=CONTROL), "Ines Control")
     assert leaks() == []
 
 
@@ -158,7 +171,10 @@ def test_no_marker_reaches_the_public_from_the_example(db):
     [
         ("may_show", lambda real: lambda statement: True),
         ("obstacles", lambda real: lambda person: []),
-        ("_copy_citation", lambda real: lambda each, fact, around: real(each, fact, replace(around, confidential=()))),
+        (
+            "_copy_citation",
+            lambda real: lambda each, *more: replace(real(each, *more), locator=each.citation.locator),
+        ),
     ],
 )
 def test_the_markers_find_a_leak_planted_in_the_builder(db, source, monkeypatch, name, leaky):

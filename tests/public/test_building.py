@@ -56,7 +56,7 @@ def test_making_a_source_confidential_takes_its_details_and_locators_away(source
     person = published(Citation(source.id, "page 4", "her very words", "her neighbour"))
     edit_source(administrator, source.id, SourceDetails(source.title, "testimony", confidential=True))
     document, bundle = reading.person(person)
-    assert bundle.sources[source.id].title == ""
+    assert [(each.title, each.kind) for each in bundle.sources.values()] == [("", "testimony")]
     assert {(each.locator, each.quotation, each.attributed_to) for each in document.facts[0].citations} == {
         ("", "", "")
     }

@@ -1,7 +1,8 @@
 import pytest
 
-from archive.curation.events import choose_leading_toll, publish_events
-from archive.curation.protecting import end_protection, protect_names
+from archive.curation.events import choose_leading_toll, edit_event, publish_events
+from archive.curation.protecting import end_protection, protect_names, set_attribution
+from archive.curation.publishing import checklist, withdraw
 from archive.curation.sources import SourceDetails, add_source
 from archive.curation.writing import NotAllowed
 from archive.example import ensure_example
@@ -11,7 +12,7 @@ from archive.values.counts import Toll
 from archive.values.protection import Protection
 from archive.values.settling import Citation
 from archive.values.texts import Moment
-from tests.making import add_claim, add_event_fact, an_event, published, shown
+from tests.making import add_claim, add_event_fact, an_event, published, shown, them
 from tests.promises import outlets
 
 NAMES = Protection.of(["Corvin Marrowgate", "d’Orvel, Jean", "Piet van der Quell", "柯文海", "كورفين مروغيت"])
@@ -105,3 +106,71 @@ def test_the_example_never_names_the_man_who_set_the_fire_or_his_brother(db):
     everything = outlets.served()
     assert outlets.where("[name withheld]", everything)
     assert outlets.where("Corvin", everything) == outlets.where("Edric", everything) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "public"),
+    [
+        ("สมศักดิ์ ศรีสุข", "by สมศักดิ์ ศรีสุข then", "by [name withheld] then"),
+        ("ကျော်ဇော မင်းထွန်း", "by မင်းထွန်း then", "by [name withheld] then"),
+        ("Soldier Q", "A soldier saw Soldier Q.", "A soldier saw [name withheld]."),
+        ("Corvin M.", "Corvin M. and Corvin Oster", "[name withheld]. and Corvin Oster"),
+        ("Agent 471", "Agent 471, page 471", "[name withheld], page 471"),
+        ("Корвин Марровгатов", "с Марровгатовым", "с [name withheld]"),
+    ],
+)
+def test_names_that_are_not_two_latin_words_are_caught_too(name, text, public):
+    assert Protection.of([name]).withhold(text) == public
+
+
+def test_a_name_is_withheld_from_the_title_of_the_larger_event(source, reviewer):
+    parent = an_event(source, "The Marrowgate killings")
+    event = an_event(source, "The fire", parent)
+    publish_events(reviewer, Event.objects.all())
+    protect_names(reviewer, event.id, ["Corvin Marrowgate"])
+    assert outlets.where("Marrowgate", outlets.served()) == []
+
+
+def test_a_contributor_cannot_end_a_protection_by_a_side_door(source, reviewer, contributor):
+    war = an_event(title="The war")
+    raid = an_event(title="The raid", parent=war)
+    protect_names(reviewer, war.id, ["Corvin Marrowgate"])
+    with pytest.raises(NotAllowed):
+        edit_event(contributor, raid.id, "The raid", None)
+    person = published(source, story="Marrowgate saw it.")
+    add_claim(person, source, "event", an_event(title="The flood"), contributor)
+    assert shown(person, "story") == ["[name withheld] saw it."]
+
+
+def test_a_victim_who_shares_the_surname_keeps_her_name_on_other_pages_while_she_is_shown(source, reviewer):
+    event = an_event(source, account="Hedda Marrowgate was the first.")
+    mother = published(source, "Hedda Marrowgate", event=event)
+    protect_names(reviewer, event.id, ["Corvin Marrowgate"])
+    assert reading.event(event.id)[0].settled("account").text == "Hedda Marrowgate was the first."
+    withdraw(reviewer, them(mother), "Her sister asked")
+    assert reading.event(event.id)[0].settled("account").text == "[name withheld] was the first."
+
+
+def test_someone_whose_whole_name_is_protected_has_no_page(source, reviewer):
+    event = an_event()
+    person = published(source, "Corvin Marrowgate", event=event)
+    protect_names(reviewer, event.id, ["Marrowgate, Corvin"])
+    assert outlets.where("Corvin", outlets.served()) == []
+    assert "own name is a protected name" in checklist(person)[3].words
+    end_protection(reviewer, ProtectedName.objects.get().id, "Wrongly accused")
+    assert shown(person, "name") == ["Corvin Marrowgate"]
+
+
+def test_an_event_can_say_who_is_held_responsible_there_and_nowhere_else(source, reviewer, administrator):
+    finding = "The inquiry found that Corvin Marrowgate gave the order, as Edric Quell testified."
+    event = an_event(source, account="Corvin Marrowgate came at night.", responsibility=finding)
+    protect_names(reviewer, event.id, ["Corvin Marrowgate", "Edric Quell"])
+    publish_events(reviewer, Event.objects.all())
+    assert outlets.where("gave the order", outlets.served()) == []
+    named = [ProtectedName.objects.get(spelling="Corvin Marrowgate").id]
+    with pytest.raises(NotAllowed):
+        set_attribution(reviewer, event.id, True, named, "We exist for accountability")
+    set_attribution(administrator, event.id, True, named, "We exist for accountability")
+    document = reading.event(event.id)[0]
+    assert document.settled("responsibility").text == finding.replace("Edric Quell", "[name withheld]")
+    assert document.settled("account").text == "[name withheld] came at night."

@@ -12,6 +12,7 @@ from archive.curation.recording import Says
 from archive.models import OwnField
 from archive.values.base import Value
 from archive.values.choices import DIED, Label
+from archive.values.consistency import impossibility
 from archive.values.fields import BUILT_IN, DEATH_FIELDS, About, Field
 from archive.values.settling import Citation
 
@@ -159,11 +160,17 @@ class PersonForm(FactsForm):
                 input_name("outcome"),
                 _("A date or place of death is recorded only for someone who died. Change one or the other."),
             )
+        if problem := impossibility(
+            (self.slots[slot].key, value) for slot, value in self.values.items() if slot != "age"
+        ):
+            self.add_error(input_name("born"), problem)
         if not self.values and not self.errors and not data.get("event_how"):
             self.add_error(None, _("Fill in at least one fact."))
         return data
 
     def cite(self, slot: str, citation: Citation) -> Citation:
+        if slot == "note":
+            return replace(citation, quotation="")
         if slot == "tribute":
             return replace(citation, quotation="", attributed_to=self.cleaned_data["speaker"] or citation.attributed_to)
         return replace(citation, inferred=True) if slot == "name" and self.cleaned_data["name_inferred"] else citation

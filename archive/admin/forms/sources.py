@@ -1,5 +1,6 @@
 """Describing a source, and citing one: picked, created on the spot, or the moderator's own knowledge."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -118,3 +119,13 @@ class CitingForm(SourceForm):
         else:
             source = add_source(self.user, self.details()) if data["how"] == "new" else personal_knowledge(self.user)
         return Citation(source.id, data["locator"], data["quotation"], data["attributed_to"])
+
+
+def carried_over(old: Citation, new: Citation) -> Citation:
+    """A correction's citation. This is not done in the form, where it would pass to another source unnoticed.
+
+    The quotation is never kept: it is likely to hold the very thing that is being corrected.
+    """
+    if new.source_id != old.source_id:
+        return new
+    return replace(new, locator=new.locator or old.locator, attributed_to=new.attributed_to or old.attributed_to)

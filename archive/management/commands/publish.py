@@ -11,7 +11,7 @@ from archive.curation.publishing import Publication, publish
 from archive.importing import people_of
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
 from archive.management.people import people_with_ids
-from archive.models import Basis
+from archive.models import Basis, PersonLabel
 
 IDS_LISTED = 20
 
@@ -59,6 +59,9 @@ def _in_words(result: Publication) -> str:
     for held in result.held:
         by_reason[" ".join(held.reasons)].append(held.id)
     for reason, ids in by_reason.items():
+        names = dict(PersonLabel.objects.filter(victim__in=ids[:IDS_LISTED]).values_list("victim", "name"))
         more = f" and {len(ids) - IDS_LISTED:,} more (--json lists them all)" if len(ids) > IDS_LISTED else ""
-        lines += [f"Held {len(ids):,}: {reason}", f"  {' '.join(ids[:IDS_LISTED])}{more}"]
+        lines += [f"Held {len(ids):,}: {reason}", *(f"  {id_}  {names[id_]}" for id_ in ids[:IDS_LISTED])] + [
+            f" {more}"
+        ] * bool(more)
     return "\n".join(lines)

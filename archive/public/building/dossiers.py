@@ -6,20 +6,46 @@ The builder and the gate both work on these, so they cannot disagree about what 
 import datetime
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from archive.models import Claim, Event, Hold, OwnField, PortraitImage, Source, State, TaggedEvent, TaggedVictim, Victim
+from archive.models import (
+    Claim,
+    Correction,
+    Event,
+    Hold,
+    OwnField,
+    PortraitImage,
+    Source,
+    Standing,
+    State,
+    TaggedEvent,
+    TaggedVictim,
+    Victim,
+    Wish,
+    WishState,
+)
 from archive.values.base import Value
 from archive.values.fields import About, restore
+from archive.values.names import Name
 from archive.values.protection import Protection
-from archive.values.settling import OPEN, Citation, Statement
+from archive.values.settling import Citation, Statement, spread_privacy
+from archive.values.wishes import Matter
 
-from .protecting import load_protection
+from ..documents import shared_source_id
+from .protecting import Guard, ProtectedNames
+
+
+class Note(NamedTuple):
+    """A published correction."""
+
+    settled: int  # The claim that it leads with.
+    day: datetime.date
+    text: str
 
 
 @dataclass(slots=True, kw_only=True)
@@ -28,7 +54,12 @@ class Dossier:
     state: str
     # The open claims, from sources that stand.
     statements: list[Statement] = field(default_factory=list)
+    set_aside: list[Statement] = field(default_factory=list)  # All the others.
     public_tags: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def by_id(self) -> dict[int, Statement]:
+        return {each.id: each for each in (*self.statements, *self.set_aside)}
 
 
 @dataclass(slots=True, kw_only=True)
@@ -37,7 +68,13 @@ class PersonDossier(Dossier):
     consented: bool
     wait_passed: bool
     entered_on: datetime.date
+    lookalike_cleared: bool = False
     held: bool = False
+    # What any confirmed relative has said no to, and the names that they would have lead.
+    refused: set[Matter] = field(default_factory=set)
+    preferred_names: set[str] = field(default_factory=set)
+    protected: Collection[str] = ()  # The protected spellings that apply to them.
+    protected_names: Collection[str] = ()  # Those of their own names that are protected in full.
     # For each of their images: whether the family agrees to it, or None if nobody has said.
     image_consents: dict[str, bool | None] = field(default_factory=dict)
 
@@ -47,17 +84,20 @@ class EventDossier(Dossier):
     title: str
     parent_id: str | None
     leading_scope: str
+    attributes_responsibility: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Surroundings:
     """What the builder must know of the sources and events that some dossiers refer to."""
 
-    confidential: frozenset[str]
+    # The id under which each confidential source is cited in public.
+    confidential: dict[str, str]
     # For each published event: itself, then the published events that it is part of.
     published_events: dict[str, tuple[str, ...]]
-    # By the id of each person or event to whom any applies.
+    # By the id of each person or event, and for what an event says of who is responsible.
     protected: dict[str, Protection]
+    in_attribution: dict[str, Protection]
 
 
 @lru_cache(maxsize=4096)
@@ -79,6 +119,7 @@ def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
         *("victim_id", "event_id", "id", "field", "value", "detail"),
         *("source_id", "locator", "quotation", "attributed_to", "inferred"),
         *("state", "position", "shown", "corrects_id", "entered_by_id", "reviewed_by_id", "reviewed"),
+        *("quotation_private", "source__retracted_at"),
     )
     people, events = registry.of(About.PERSON), registry.of(About.EVENT)
     for row in rows:
@@ -86,30 +127,41 @@ def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
         value = value_of(claim_field.type, row[4], row[5])
         state: tuple[str, int, bool | None, int | None, int, int | None] = row[11:17]
         reviewed_on = _day(row[17]) if row[17] else None
-        yield row[0] or row[1], Statement(row[2], claim_field, value, Citation(*row[6:11]), *state, reviewed_on)
+        rest = reviewed_on, row[18], row[19] is not None
+        yield row[0] or row[1], Statement(row[2], claim_field, value, Citation(*row[6:11]), *state, *rest)
 
 
 def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: About) -> None:
     column, tagged = ("victim", TaggedVictim) if about is About.PERSON else ("event", TaggedEvent)
-    claims = Claim.objects.filter(**{f"{column}__in": list(dossiers)}, state__in=OPEN, source__retracted_at=None)
-    for subject_id, statement in statements_of(claims):
-        dossiers[subject_id].statements.append(statement)
+    for subject_id, statement in statements_of(Claim.objects.filter(**{f"{column}__in": list(dossiers)})):
+        dossier = dossiers[subject_id]
+        (dossier.statements if statement.stands else dossier.set_aside).append(statement)
     tags = tagged.objects.filter(content_object__in=list(dossiers), tag__public=True)
     for subject_id, name in sorted(tags.values_list("content_object", "tag__name")):
         dossiers[subject_id].public_tags.append(name)
+    notes = Correction.objects.filter(**{f"{column}__in": list(dossiers)}, removed_at=None).order_by("id")
+    for subject_id, settled, written_at, text in notes.values_list(column, "settled", "written_at", "text"):
+        dossiers[subject_id].notes.append(Note(settled, written_at.date(), text))
     for dossier in dossiers.values():
         dossier.statements.sort(key=lambda each: (each.position, each.id))
+        spread_privacy([*dossier.statements, *dossier.set_aside])
 
 
 def load_people(ids: Collection[str]) -> list[PersonDossier]:
     rows = Victim.objects.filter(id__in=ids).values_list(
-        "id", "state", "basis", "consented", "wait_passed", "entered_at"
+        "id", "state", "basis", "consented", "wait_passed", "entered_at", "lookalike_cleared"
     )
     dossiers = {
         id_: PersonDossier(
-            id=id_, state=state, basis=basis, consented=consented, wait_passed=passed, entered_on=entered.date()
+            id=id_,
+            state=state,
+            basis=basis,
+            consented=consented,
+            wait_passed=passed,
+            entered_on=entered.date(),
+            lookalike_cleared=cleared,
         )
-        for id_, state, basis, consented, passed, entered in rows.order_by("id")
+        for id_, state, basis, consented, passed, entered, cleared in rows.order_by("id")
     }
     _fill(dossiers, About.PERSON)
     for victim_id in Hold.objects.filter(victim__in=ids, lifted_at=None).values_list("victim", flat=True):
@@ -117,7 +169,25 @@ def load_people(ids: Collection[str]) -> list[PersonDossier]:
     images = PortraitImage.objects.filter(victim__in=ids)
     for victim_id, image_id, consent in images.values_list("victim", "id", "consent"):
         dossiers[victim_id].image_consents[image_id] = consent
+    wishes = Wish.objects.filter(
+        contact__victim__in=ids, contact__standing=Standing.CONFIRMED, state=WishState.IN_FORCE
+    )
+    for victim_id, matter, show, name in wishes.values_list("contact__victim", "matter", "show", "name"):
+        if name:
+            dossiers[victim_id].preferred_names.add(name.casefold())
+        elif not show:
+            dossiers[victim_id].refused.add(Matter(matter))
+    _note_protection(dossiers)
     return list(dossiers.values())
+
+
+def _note_protection(dossiers: dict[str, PersonDossier]) -> None:
+    made = cache(Protection.of)
+    for id_, spellings in ProtectedNames().of_people(list(dossiers)).items():
+        if spellings:
+            person, protection = dossiers[id_], made(frozenset(spellings))
+            names = (each.value.text for each in person.statements if isinstance(each.value, Name))
+            person.protected, person.protected_names = spellings, list(filter(protection.protects, names))
 
 
 def load_events(ids: Collection[str]) -> list[EventDossier]:
@@ -128,6 +198,7 @@ def load_events(ids: Collection[str]) -> list[EventDossier]:
             title=event.title,
             parent_id=event.parent_id,
             leading_scope=event.leading_scope,
+            attributes_responsibility=event.attributes_responsibility,
         )
         for event in Event.objects.filter(id__in=ids).order_by("id")
     }
@@ -161,9 +232,16 @@ def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collectio
     def lineage(event_id: str | None) -> tuple[str, ...]:
         return (event_id, *lineage(parents[event_id])) if event_id in parents else ()
 
-    confidential = Source.objects.filter(id__in=sources, confidential=True).values_list("id", flat=True)
+    confidential = Source.objects.filter(id__in=sources, confidential=True).values_list("id", "kind")
+    guard = Guard()
+    events = [each.id for each in dossiers if isinstance(each, EventDossier)]
+    of_events = guard.protected.of_events() if events else {}
     return Surroundings(
-        frozenset(confidential),
+        {id_: shared_source_id(kind) for id_, kind in confidential},
         {event_id: lineage(event_id) for event_id in parents},
-        load_protection([each.id for each in dossiers]),
+        {
+            each.id: guard.of(each.protected if isinstance(each, PersonDossier) else of_events[each.id])
+            for each in dossiers
+        },
+        {id_: guard.of(of_events[id_] - guard.protected.attributed[id_]) for id_ in events},
     )

@@ -4,13 +4,12 @@ import datetime
 from collections.abc import Collection
 
 from archive.models import Source
-from archive.values.protection import Protection
-from archive.values.settling import ClaimState, conflicts
+from archive.values.settling import ClaimState, conflicts, corrected_by
 
 from ..documents import Bundle, EventDocument, FactsDocument, PersonDocument
 from .dossiers import Dossier, linked_event_ids, load_events, load_people, load_surroundings
-from .protecting import load_protection, protect_source, spellings_by_event, withhold_from_source
-from .records import build_event, build_person, build_source, describe_event, describe_person
+from .protecting import Guard
+from .records import build_event, build_person, build_shared_sources, build_source, describe_event, describe_person
 from .rules import Obstacle, obstacles
 
 
@@ -42,12 +41,12 @@ def preview_event(event_id: str, *, accepting: bool) -> tuple[EventDocument, Bun
 
 
 def _as_if_accepted(dossier: Dossier) -> None:
-    contested, standing = {each.id for each in conflicts(dossier.statements)}, {each.id for each in dossier.statements}
+    contested, known = {each.id for each in conflicts(dossier.statements)}, dossier.by_id()
     for statement in dossier.statements:
         if (
             statement.state == ClaimState.PROPOSED
             and statement.id not in contested
-            and statement.corrects not in standing
+            and not any(each.stands for each in corrected_by(statement, known))
         ):
             statement.state, statement.reviewed_on = ClaimState.ACCEPTED, datetime.date.today()
 
@@ -55,11 +54,12 @@ def _as_if_accepted(dossier: Dossier) -> None:
 def _bundle(document: FactsDocument, as_if_published: Collection[str] = ()) -> Bundle:
     events = load_events(document.event_ids())
     around = load_surroundings(events, as_if_published=as_if_published)
-    by_event, names = spellings_by_event(), load_protection([document.id]).get(document.id, Protection())
+    guard, cited = Guard(), document.source_ids()
+    own = guard.protected.of_people([document.id])[document.id] | guard.protected.by_event[document.id]
+    sources = [
+        guard.source(build_source(each), own) for each in Source.objects.filter(id__in=cited, confidential=False)
+    ]
     return Bundle(
         {each.id: event for each in events if (event := build_event(each, around))},
-        {
-            source.id: withhold_from_source(protect_source(build_source(source), by_event), names)
-            for source in Source.objects.filter(id__in=document.source_ids())
-        },
+        {source.id: source for source in (*sources, *build_shared_sources()) if source.id in cited},
     )

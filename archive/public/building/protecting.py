@@ -1,83 +1,117 @@
-"""Which protected names apply to a record, and withholding them from its document."""
+"""Which names a record's text must not show, and withholding them from its document."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from msgspec.structs import replace
 
-from archive.models import Claim, Event, ProtectedName, PublicCitation, Victim
-from archive.values.protection import Protection
-from archive.values.settling import OPEN
+from archive.models import Claim, Event, GuardedName, ProtectedName, PublicCitation, State, Victim
+from archive.values.protection import Phrases, Protection, short_forms, whole_forms
+from archive.values.settling import OPEN, REVIEWED
 from archive.values.wording import fold
 
 from ..documents import EventDocument, FactsDocument, PersonDocument, PublicFact, PublicValue, SourceDocument
 
 D = TypeVar("D", bound=FactsDocument)
+# Takes a text, and the field and the type of value that it is the whole of, if it is.
+Rewrite = Callable[[str, str, str], str]
 
 # Everything else in a value is taken for people's words, so that a new type or detail is covered from the start.
 _CODED_TYPES = frozenset({"date", "period", "age", "outcome", "sex", "event", "count", "toll", "group-age", "portrait"})
 _CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "sizes"})
 
 
-# Someone tied to no event may belong to any, so every protected name applies to them.
-NO_EVENT = ""
+@lru_cache(maxsize=2)
+def _phrases(names: frozenset[tuple[str, bool]]) -> tuple[Phrases, Phrases]:
+    return (
+        Phrases(form for spelling, spared in names if not spared for form in short_forms(spelling)),
+        Phrases(form for spelling, spared in names if spared for form in whole_forms(spelling)),
+    )
 
 
-def spellings_by_event() -> dict[str, set[str]]:
-    """The spellings that each event must not show: its own, and those of the events that it is part of."""
-    spellings: dict[str, set[str]] = defaultdict(set)
-    for event_id, spelling in ProtectedName.objects.filter(ended_at=None).values_list("event", "spelling"):
-        spellings[event_id].add(spelling)
-    level = list(spellings)
-    while level:
-        parts = list(Event.objects.filter(parent__in=level).values_list("id", "parent"))
-        for part, parent in parts:
-            spellings[part] |= spellings[parent]
-        level = [part for part, _parent in parts]
-    if spellings:
-        spellings[NO_EVENT] = set().union(*spellings.values())
-    return dict(spellings)
+def _has_no_event(person: str) -> Q:
+    """An unreviewed tie does not count for someone who is public, or a contributor could end a protection with one."""
+    ties = Claim.objects.filter(victim=OuterRef(person), field="event")
+    return ~Q(Exists(ties.filter(Q(state__in=REVIEWED) | Q(state__in=OPEN, victim__state=State.DRAFT))))
 
 
-def _links(events: Collection[str]) -> QuerySet[Claim]:
-    """People's ties to the events. One that is unreviewed, private or from a retracted source still protects."""
-    return Claim.objects.filter(linked_event__in=events, victim__isnull=False, state__in=OPEN)
+class ProtectedNames:
+    """The protected names as they stand, and whom each applies to."""
+
+    def __init__(self) -> None:
+        self._own: dict[str, set[str]] = defaultdict(set)
+        self.attributed: dict[str, set[str]] = defaultdict(set)
+        standing = ProtectedName.objects.filter(ended_at=None)
+        for event_id, spelling, attributed in standing.values_list("event", "spelling", "attributed"):
+            self._own[event_id].add(spelling)
+            if attributed:
+                self.attributed[event_id].add(spelling)
+        self.every: set[str] = set().union(*self._own.values())
+        # An event's own, and those of the events that it is part of.
+        self.by_event = defaultdict(set, {id_: set(spellings) for id_, spellings in self._own.items()})
+        level = list(self._own)
+        while level:
+            parts = list(Event.objects.filter(parent__in=level).values_list("id", "parent"))
+            for part, parent in parts:
+                self.by_event[part] |= self.by_event[parent]
+            level = [part for part, _parent in parts]
+
+    def of_people(self, ids: Collection[str]) -> dict[str, set[str]]:
+        """Any tie to an event protects, even one that is unreviewed or private. With none, every name applies."""
+        found: dict[str, set[str]] = defaultdict(set)
+        if self.every:
+            ties = Claim.objects.filter(victim__in=ids, field="event", state__in=OPEN)
+            for person, event in ties.values_list("victim", "value"):
+                found[person] |= self.by_event[event]
+            untied = Victim.objects.filter(_has_no_event("id"), id__in=ids).values_list("id", flat=True)
+            found.update(dict.fromkeys(untied, self.every))
+        return found
+
+    def of_events(self) -> dict[str, set[str]]:
+        """An event's title stands on its parts' pages, so their names are withheld from it too."""
+        found = defaultdict(set, {id_: set(spellings) for id_, spellings in self.by_event.items()})
+        level = dict(self._own)
+        while level:
+            above: dict[str, set[str]] = defaultdict(set)
+            for part, parent in Event.objects.filter(id__in=level, parent__isnull=False).values_list("id", "parent"):
+                above[parent] |= level[part]
+                found[parent] |= level[part]
+            level = above
+        return found
+
+    def apply_to_source(self, spelling: str, source_id: str) -> bool:
+        """A source has one public record, so a name is withheld from it if any record that cites it protects it."""
+        events = [event for event, spellings in self.by_event.items() if spelling in spellings]
+        tied = Claim.objects.filter(victim=OuterRef("person"), field="event", value__in=events, state__in=OPEN)
+        people = Q(person__isnull=False) & (Q(Exists(tied)) | _has_no_event("person"))
+        return PublicCitation.objects.filter(Q(event__in=events) | people, source_id=source_id).exists()
 
 
-def has_no_event(person_column: str) -> Q:
-    return ~Q(Exists(Claim.objects.filter(victim=OuterRef(person_column), field="event", state__in=OPEN)))
+class Guard:
+    """The protected names, together with the names of people who are out of view."""
+
+    def __init__(self) -> None:
+        self.protected = ProtectedNames()
+        self._guarded = _phrases(frozenset(GuardedName.objects.values_list("spelling", "spared")))
+        self._made: dict[frozenset[str], Protection] = {}
+
+    def of(self, spellings: Collection[str]) -> Protection:
+        if (key := frozenset(spellings)) not in self._made:
+            self._made[key] = Protection.of(key, *self._guarded)
+        return self._made[key]
+
+    def source(self, source: SourceDocument, also: Collection[str] = ()) -> SourceDocument:
+        """The source with names withheld. `also` are protected whoever cites it."""
+        held = (each for each in self.protected.every if _from_source(source, Protection.of([each])) != source)
+        return _from_source(
+            source, self.of([*also, *(e for e in held if self.protected.apply_to_source(e, source.id))])
+        )
 
 
-def load_protection(record_ids: Collection[str]) -> dict[str, Protection]:
-    """For those of these people and events to whom any protected name applies."""
-    if not (by_event := spellings_by_event()):
-        return {}
-    found = {id_: set(by_event[id_]) for id_ in record_ids if id_ in by_event}
-    ties = Claim.objects.filter(victim__in=record_ids, field="event", state__in=OPEN)
-    for person, event in ties.values_list("victim", "value"):
-        if event in by_event:
-            found.setdefault(person, set()).update(by_event[event])
-    untied = Victim.objects.filter(has_no_event("id"), id__in=record_ids).values_list("id", flat=True)
-    found |= dict.fromkeys(untied, by_event[NO_EVENT])
-    made = {key: Protection.of(sorted(key)) for key in {frozenset(each) for each in found.values()}}
-    return {id_: made[frozenset(spellings)] for id_, spellings in found.items()}
-
-
-def protect_source(source: SourceDocument, by_event: dict[str, set[str]]) -> SourceDocument:
-    """A source has one public record, so a name is withheld from it if any record that cites it protects that name."""
-    citing = PublicCitation.objects.filter(source_id=source.id)
-    for spelling in sorted({each for spellings in by_event.values() for each in spellings}):
-        if (withheld := withhold_from_source(source, Protection.of([spelling]))) != source:
-            events = [event for event, spellings in by_event.items() if spelling in spellings]
-            untied = Q(person__isnull=False) & has_no_event("person")
-            if citing.filter(Q(event__in=events) | Q(person__in=_links(events).values("victim")) | untied).exists():
-                source = withheld
-    return source
-
-
-def withhold_from_source(source: SourceDocument, names: Protection) -> SourceDocument:
+def _from_source(source: SourceDocument, names: Protection) -> SourceDocument:
     return replace(
         source,
         title=names.withhold(source.title),
@@ -87,12 +121,41 @@ def withhold_from_source(source: SourceDocument, names: Protection) -> SourceDoc
     )
 
 
-def withhold(document: D, names: Protection | None) -> D:
+def withhold(document: D, names: Protection, in_attribution: Protection | None = None) -> D:
     if not names:
         return document
     own = [each.text for each in document.names()] if isinstance(document, PersonDocument) else []
-    facts = tuple(_from_fact(fact, names, own) for fact in document.facts)
-    result = replace(document, facts=facts, tags=tuple(names.withhold(tag) for tag in document.tags))
+
+    def rewrite(text: str, field: str, type_name: str) -> str:
+        chosen = in_attribution if field == "responsibility" and in_attribution is not None else names
+        # A victim keeps their own name. Only another's, written into it in full, is withheld.
+        return chosen.withhold(text, [text] if type_name == "name" else own)
+
+    return _rewritten(document, rewrite)
+
+
+def texts_of(document: FactsDocument | SourceDocument) -> list[str]:
+    """Every piece of people's words in the document."""
+    if isinstance(document, SourceDocument):
+        return [document.title, document.author, document.publisher, document.url]
+    texts: list[str] = []
+
+    def note(text: str, field: str, type_name: str) -> str:
+        texts.append(text)
+        return text
+
+    _rewritten(document, note)
+    return texts
+
+
+def _rewritten(document: D, rewrite: Rewrite) -> D:
+    facts = tuple(_fact_rewritten(fact, rewrite) for fact in document.facts)
+    result = replace(
+        document,
+        facts=facts,
+        tags=tuple(rewrite(tag, "", "") for tag in document.tags),
+        corrections=tuple(replace(each, text=rewrite(each.text, "", "")) for each in document.corrections),
+    )
     if isinstance(document, EventDocument):
         scopes = {
             fold(old.value.detail["scope"]): fold(new.value.detail["scope"])
@@ -100,28 +163,28 @@ def withhold(document: D, names: Protection | None) -> D:
             if old.field == "toll"
         }
         result = replace(
-            result, title=names.withhold(document.title), leading_scope=scopes.get(document.leading_scope, "")
+            result, title=rewrite(document.title, "", ""), leading_scope=scopes.get(document.leading_scope, "")
         )
     return result
 
 
-def _from_fact(fact: PublicFact, names: Protection, own: list[str]) -> PublicFact:
+def _fact_rewritten(fact: PublicFact, rewrite: Rewrite) -> PublicFact:
+    def value(old: PublicValue) -> PublicValue:
+        detail = {
+            key: text if key in _CODED_DETAILS else rewrite(text, fact.field, old.type)
+            for key, text in old.detail.items()
+        }
+        text = old.text if old.type in _CODED_TYPES else rewrite(old.text, fact.field, old.type)
+        return replace(old, text=text, detail=detail)
+
     citations = tuple(
         replace(
             cited,
-            locator=names.withhold(cited.locator, own),
-            quotation=names.withhold(cited.quotation, own),
-            attributed_to=names.withhold(cited.attributed_to, own),
-            says=_from_value(cited.says, names, own) if cited.says else None,
+            locator=rewrite(cited.locator, fact.field, ""),
+            quotation=rewrite(cited.quotation, fact.field, ""),
+            attributed_to=rewrite(cited.attributed_to, fact.field, ""),
+            says=value(cited.says) if cited.says else None,
         )
         for cited in fact.citations
     )
-    return replace(fact, value=_from_value(fact.value, names, own), citations=citations)
-
-
-def _from_value(value: PublicValue, names: Protection, own: list[str]) -> PublicValue:
-    def words(text: str) -> str:
-        return names.withhold_in_name(text) if value.type == "name" else names.withhold(text, own)
-
-    detail = {key: text if key in _CODED_DETAILS else words(text) for key, text in value.detail.items()}
-    return PublicValue(value.type, value.text if value.type in _CODED_TYPES else words(value.text), detail)
+    return replace(fact, value=value(fact.value), citations=citations)

@@ -4,16 +4,19 @@ from enum import Enum, auto
 
 from archive.values.choices import Outcome
 from archive.values.fields import Privacy
-from archive.values.settling import REVIEWED, Statement
+from archive.values.settling import REVIEWED, Fact, Statement
+from archive.values.wishes import Matter
 
-from .dossiers import PersonDossier
+from .dossiers import Dossier, PersonDossier
 
 
 class Obstacle(Enum):
     NO_NAME = auto()  # Neither a name, nor a source's word that it is not known or is withheld.
     NO_OUTCOME = auto()  # So we cannot tell whether they are living.
     HELD = auto()
+    OBJECTION = auto()  # A relative has taken the page down.
     NO_CONSENT = auto()
+    PROTECTED = auto()  # Their own name is one that must never be shown.
 
 
 def may_show(statement: Statement) -> bool:
@@ -22,6 +25,20 @@ def may_show(statement: Statement) -> bool:
     if privacy is Privacy.NEVER:
         return False
     return privacy is Privacy.PUBLIC if statement.shown is None else statement.shown
+
+
+def private_quotations(dossier: Dossier, shown: list[Fact]) -> set[str]:
+    """One passage is often cited for several facts. It would give away any of them that the page does not show."""
+    if not (quoted := [each for each in (*dossier.statements, *dossier.set_aside) if each.citation.quotation]):
+        return set()
+    ids = {each.id for fact in shown for each in fact.statements}
+    said = {(each.field.key, each.value.identity()) for fact in shown for each in fact.statements}
+    return {
+        each.citation.quotation
+        for each in quoted
+        if each.quotation_private
+        or (each.id not in ids and each.value.store().text and (each.field.key, each.value.identity()) not in said)
+    }
 
 
 def may_be_living(person: PersonDossier) -> bool:
@@ -37,6 +54,13 @@ def obstacles(person: PersonDossier) -> list[Obstacle]:
         Obstacle.NO_NAME: "name" not in shown,
         Obstacle.NO_OUTCOME: "outcome" not in shown,
         Obstacle.HELD: person.held,
+        Obstacle.OBJECTION: Matter.PAGE in person.refused,
         Obstacle.NO_CONSENT: not person.consented and may_be_living(person),
+        Obstacle.PROTECTED: bool(person.protected_names)
+        and any(
+            each.value.store().text in person.protected_names and may_show(each)
+            for each in person.statements
+            if each.state in REVIEWED
+        ),
     }
     return [obstacle for obstacle, stands in found.items() if stands]

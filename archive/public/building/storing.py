@@ -7,10 +7,12 @@ from django.db.models import Exists, OuterRef
 from archive.models import (
     Gone,
     PublicCitation,
+    PublicCorrection,
     PublicEvent,
     PublicPart,
     PublicPerson,
     PublicSource,
+    PublicText,
     PublicWord,
     Revision,
     Source,
@@ -25,11 +27,18 @@ from archive.values.wording import fold
 
 from ..documents import FactsDocument, PersonDocument
 from .dossiers import PersonDossier, load_events, load_surroundings
-from .protecting import protect_source, spellings_by_event
-from .records import build_event, build_person, build_source
+from .mentions import guard_names, index_texts
+from .protecting import Guard
+from .records import build_event, build_person, build_shared_sources, build_source
 
 # After every name, in any script.
 UNNAMED_SORT_KEY = "\U0010ffff"
+
+
+def _index(kind: str, documents: Sequence[FactsDocument]) -> None:
+    index_texts(kind, documents)
+    rows = [(kind, each.id, note.day, place) for each in documents for place, note in enumerate(each.corrections)]
+    insert(PublicCorrection, ("kind", "record_id", "day", "place"), rows)
 
 
 class Rebuild:
@@ -38,6 +47,8 @@ class Rebuild:
     def __init__(self) -> None:
         self._revision: int | None = None
         self._sources: set[str] = set()
+        # Whatever public text holds one of these must be rebuilt too: someone's name has come or gone.
+        self.traces: set[str] = set()
 
     @property
     def revision(self) -> int:
@@ -56,12 +67,15 @@ class Rebuild:
         before = {id_: "" if stale else document for id_, document, stale in rows}
         published = [each for each in dossiers if each.state == State.PUBLISHED]
         if not before and not published:
+            self.traces |= guard_names(dossiers, {}, {})
             return
         around = load_surroundings(published)
         built = {each.id: document for each in published if (document := build_person(each, around))}
         encoded = {id_: document.encode() for id_, document in built.items()}
+        self.traces |= guard_names(dossiers, built, around.protected)
         self._note_sources(built.values())
         changed, outdated = self._compare(PublicPerson, "person", before, encoded)
+        _index("person", [built[id_] for id_ in changed])
         if outdated:
             citations = PublicCitation.objects.filter(person__in=outdated)
             self._sources.update(citations.values_list("source_id", flat=True).distinct())
@@ -105,6 +119,7 @@ class Rebuild:
         encoded = {id_: document.encode() for id_, document in built.items()}
         self._note_sources(built.values())
         changed, outdated = self._compare(PublicEvent, "event", before, encoded)
+        _index("event", [built[id_] for id_ in changed])
         citations = PublicCitation.objects.filter(event__in=outdated)
         self._sources.update(citations.values_list("source_id", flat=True))
         citations.delete()
@@ -127,14 +142,18 @@ class Rebuild:
         """
         if not (ids := self._sources | set(edited_sources)):
             return
-        cited = Source.objects.filter(id__in=ids, retracted_at=None).filter(
+        cited = Source.objects.filter(id__in=ids, retracted_at=None, confidential=False).filter(
             Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
         )
-        by_event = spellings_by_event()
-        built = {source.id: protect_source(build_source(source), by_event) for source in cited}
+        guard = Guard()
+        built = {source.id: guard.source(build_source(source)) for source in cited}
+        for shared in build_shared_sources():
+            if shared.id in ids and PublicCitation.objects.filter(source_id=shared.id).exists():
+                built[shared.id] = shared
         before = dict(PublicSource.objects.filter(id__in=ids).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
         changed, _ = self._compare(PublicSource, "source", before, encoded)
+        index_texts("source", (built[id_] for id_ in changed))
         rows = [(id_, fold(built[id_].title)[:SORT_KEY_LIMIT], self.revision, encoded[id_]) for id_ in changed]
         insert(PublicSource, ("id", "sort_key", "revision", "document"), rows)
 
@@ -145,6 +164,8 @@ class Rebuild:
         changed = [id_ for id_, document in after.items() if before.get(id_) != document]
         outdated = [id_ for id_, document in before.items() if after.get(id_) != document]
         model._default_manager.filter(id__in=outdated).delete()
+        for index in (PublicText, PublicCorrection):
+            index.objects.filter(kind=kind, record_id__in=outdated).delete()
         Gone.objects.filter(id__in=changed).delete()
         insert(Gone, ("id", "kind", "revision"), [(id_, kind, self.revision) for id_ in before if id_ not in after])
         return changed, outdated

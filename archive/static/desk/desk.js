@@ -43,14 +43,59 @@ for (const select of document.querySelectorAll("select[data-more]")) {
   });
 }
 
+// Nothing typed is lost to a link, or to another form's button.
+const typedIn = new Set();
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.method === "post" && target.matches("textarea, [type=text]")) typedIn.add(target);
+});
+let sending;
+window.addEventListener("beforeunload", (event) => {
+  const unsaved = (input) => input.form !== sending && input.value.trim() !== input.defaultValue.trim();
+  if (document.body.dataset.signedOut && [...typedIn].some(unsaved)) event.preventDefault();
+});
+
+// Nor to a sign-in that has run out while the form was open.
+let signedInAt = Date.now();
+async function sendIfSignedIn(form, submitter) {
+  const response = await fetch("/admin/pick/events/").catch(() => null);
+  form.querySelector(".signed-out")?.remove();
+  if (response && !response.redirected) {
+    signedInAt = Date.now();
+    // Signing in again changes the token.
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
+    if (token) form.elements.csrfmiddlewaretoken.value = token[1];
+    form.requestSubmit(submitter);
+    return;
+  }
+  const { signedOut, signIn, unreachable } = document.body.dataset;
+  const notice = Object.assign(document.createElement("p"), { className: "notice error signed-out", role: "alert" });
+  const link = Object.assign(document.createElement("a"), { href: "/admin/", target: "_blank", textContent: signIn });
+  notice.append(...(response ? [signedOut, " ", link] : [unreachable]));
+  form.append(notice);
+  notice.scrollIntoView({ block: "center" });
+}
+
 // A second click on a slow connection must not save twice.
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
-  if (Date.now() - (form.sentAt || 0) < 5000) event.preventDefault();
-  else form.sentAt = Date.now();
+  if (Date.now() - (form.sentAt || 0) < 5000) {
+    event.preventDefault();
+  } else if (document.body.dataset.signedOut && Date.now() - signedInAt > 60000) {
+    event.preventDefault();
+    sendIfSignedIn(form, event.submitter);
+  } else {
+    form.sentAt = Date.now();
+    sending = form;
+  }
 });
 window.addEventListener("pageshow", () => [...document.forms].forEach((form) => (form.sentAt = 0)));
+
+// A screen that follows long work brings itself up to date, until the reader touches it.
+if (document.querySelector("[data-follow]")) {
+  const timer = setTimeout(() => location.reload(), 3000);
+  for (const kind of ["keydown", "pointerdown"]) document.addEventListener(kind, () => clearTimeout(timer));
+}
 
 // A message floats above the page only for long enough to be read.
 setTimeout(() => document.querySelector(".messages")?.style.setProperty("position", "static"), 6000);

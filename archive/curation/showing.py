@@ -1,0 +1,78 @@
+"""What a reviewer decides about a claim without changing what it says: whether it is shown, and in what order."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Claim, User, Victim
+from archive.public.building.dossiers import Dossier
+from archive.values.errors import Refused
+from archive.values.fields import Privacy
+from archive.values.settling import Statement, corrected_by
+
+from .reviewing import Decisions, Reviewed, review_each
+from .writing import Subject, require, writing
+
+
+def set_shown(user: User, claims: QuerySet[Claim], shown: bool) -> Reviewed:
+    """Show claims of a field that is private by default, or keep back claims of one that is public.
+
+    What other sources say of the same matter goes with them.
+    """
+
+    def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
+        for statement in picked:
+            if statement.field.privacy is Privacy.NEVER:
+                raise Refused(_("“%s” is never shown to the public.") % statement.field.label)
+            if statement.field.key == "outcome":
+                raise Refused(_("A page must say what happened. To show nothing, withdraw the person."))
+        topics, known = {each.topic for each in picked}, dossier.by_id()
+        if shown:
+            wanted = [each for each in dossier.statements if each.topic in topics]
+            ids = [each.id for each in wanted if not decisions.is_for_another(each)]
+            decisions.result.own += len(wanted) - len(ids)
+        else:
+            ids = [
+                each.id
+                for each in known.values()
+                if any(one.topic in topics for one in (each, *corrected_by(each, known)))
+            ]
+        if ids:
+            Claim.objects.filter(id__in=ids).update(shown=shown)
+            decisions.write.log(Action.SHOWN if shown else Action.HIDDEN, subject, detail={"claims": ids})
+            decisions.result.changed += len(ids)
+
+    return review_each(user, claims, decide)
+
+
+def set_quotation_shown(user: User, claim_id: int, shown: bool) -> None:
+    """For the passage wherever it is cited, on anyone's page."""
+    with writing(user, Ability.REVIEW) as write:
+        claim = Claim.objects.get(id=claim_id)
+        if not claim.source.visible_to(user):
+            require(user, Ability.SEE_CONFIDENTIAL)
+        if not claim.quotation:
+            raise Refused(_("This fact has no quotation."))
+        same = Claim.objects.filter(source=claim.source_id, quotation=claim.quotation)
+        same.update(quotation_private=not shown)
+        action = Action.QUOTATION_SHOWN if shown else Action.QUOTATION_HIDDEN
+        write.log(action, Subject.of(claim), detail={"claims": [claim_id]})
+        write.rebuild(map(Subject.event, same.filter(event__isnull=False).values_list("event", flat=True)))
+        write.rebuild_people(Victim.objects.filter(id__in=same.values("victim")))
+
+
+def move_up(user: User, claim_id: int) -> Reviewed:
+    """Change places with the value before it, among a story's paragraphs, portraits, a timeline and the like."""
+
+    def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
+        for statement in picked:
+            field = [each for each in dossier.statements if each.field == statement.field]
+            topics = list(dict.fromkeys(each.topic for each in field))
+            if place := topics.index(statement.topic):
+                topics[place - 1 : place + 1] = statement.topic, topics[place - 1]
+                ordered = sorted(field, key=lambda each: topics.index(each.topic))
+                for position, each in enumerate(ordered, field[0].position - len(field)):
+                    Claim.objects.filter(id=each.id).update(position=position)
+                decisions.write.log(Action.MOVED, subject, detail={"claims": [claim_id]})
+                decisions.result.changed += 1
+
+    return review_each(user, Claim.objects.filter(id=claim_id), decide)

@@ -1,0 +1,25 @@
+"""Obey a family's wishes. Where relatives disagree, the dossier already holds the more private one."""
+
+from archive.values.settling import Fact
+from archive.values.wishes import FIELDS_OF, TOLD_BY_QUOTATIONS, Matter
+
+from .dossiers import PersonDossier
+
+
+def as_wished(person: PersonDossier, facts: list[Fact]) -> list[Fact]:
+    if not person.refused and not person.preferred_names:
+        return facts
+    names = [fact for fact in facts if fact.field.key == "name"]
+    # Of two preferred names, the one that tells less leads.
+    preferred = [fact for fact in names if fact.value.identity() in person.preferred_names]
+    if leading := min(preferred, key=lambda fact: len(fact.value.words()), default=None):
+        names = [leading, *(fact for fact in names if fact is not leading)]
+    refused = {"name", *(key for matter in person.refused for key in FIELDS_OF.get(matter, ()))}
+    kept = names[:1] if Matter.OTHER_NAMES in person.refused else names
+    return kept + [fact for fact in facts if fact.field.key not in refused]
+
+
+def refused_quotations(person: PersonDossier) -> set[str]:
+    if person.refused.isdisjoint(TOLD_BY_QUOTATIONS):
+        return set()
+    return {each.citation.quotation for each in person.statements}
