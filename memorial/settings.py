@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from memorial import environment, home
+from memorial import environment, home, mail, proxies
 
 PACKAGE = Path(__file__).resolve().parent
 MEMORIAL_HOME = environment.home()
@@ -82,6 +82,14 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 # Room for the longest text that can be pasted as a source, in any script.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 24 * 1024 * 1024
+
+MEMORIAL_PROXIES = proxies.count_from_environment()
+
+_mail = mail.from_environment()
+MEMORIAL_SENDS_MAIL = bool(_mail.host)
+EMAIL_HOST, EMAIL_PORT, EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.host, _mail.port, _mail.starttls, _mail.tls
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, DEFAULT_FROM_EMAIL = _mail.user, _mail.password, _mail.sender
+EMAIL_TIMEOUT = 10
 
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"

@@ -4,7 +4,7 @@ from django.urls import path
 
 from archive.admin.site import site as desk
 from memorial.api.routes import api
-from memorial.pages import portraits, service, views
+from memorial.pages import family, letters, portraits, service, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -16,6 +16,12 @@ urlpatterns = [
     path("sources/<str:source_id>/", views.source, name="source"),
     path("search/", views.search, name="search"),
     path("about/", views.about, name="about"),
+    path("write/", letters.write, name="write"),
+    path("letters/<str:token>/", letters.receipt, name="receipt"),
+    path("family/<str:token>/", family.home, name="family"),
+    path("family/<str:token>/page/", family.preview, name="family_preview"),
+    path("family/<str:token>/offer/", family.offer, name="family_offer"),
+    path("family/<str:token>/portraits/<str:image_id>/<int:width>.jpg", family.image, name="family_image"),
     path("robots.txt", service.robots, name="robots"),
     path("healthz", service.health, name="health"),
     path("api/v1/", api.urls),

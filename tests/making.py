@@ -1,12 +1,17 @@
 """Shorthand for putting invented people into a test's archive, through the functions that moderators use."""
 
+import secrets
+
 from archive.curation.accounts import operator
 from archive.curation.events import add_event
+from archive.curation.families import add_contact, confirm_contact
 from archive.curation.publishing import publish
+from archive.curation.receiving import Post, receive
 from archive.curation.recording import Says, add_people, propose
 from archive.curation.reviewing import accept
+from archive.curation.wishing import state_wishes
 from archive.curation.writing import Subject
-from archive.models import Basis, Claim, OwnField, Victim
+from archive.models import Basis, Claim, Letter, OwnField, Victim
 from archive.public import reading
 from archive.values.base import Value
 from archive.values.fields import About
@@ -75,3 +80,21 @@ def shown(person, field):
 
 def state_of(claim):
     return Claim.objects.get(id=claim).state
+
+
+def a_relative(person, name="Rosa Valderrey", confirmed=True):
+    contact = add_contact(operator(), person, name, "Her sister", "rosa@family.example")
+    if confirmed:
+        confirm_contact(operator(), contact.id, "We met at the funeral")
+    return contact
+
+
+def a_wish(contact, matter, show):
+    state_wishes(operator(), contact.id, {matter: show})
+    return contact.wishes.latest("id")
+
+
+def a_letter(person=None, kind="memory", text="She taught me to swim.", **more):
+    token = secrets.token_hex()
+    receive(Post(kind, text, person, **more), token, address=token)
+    return Letter.objects.latest("id")

@@ -167,6 +167,10 @@ def _show_link(request: DeskRequest, made: account_links.NewLink) -> HttpRespons
         "title": _("Send this link to %s") % (made.link.account or made.link.invitee),
         "link": made.link,
         "address": settings.MEMORIAL_URL + address("link", made.token),
-        "local": urlsplit(settings.MEMORIAL_URL).hostname in ("127.0.0.1", "localhost", "::1"),
+        "local": has_no_public_address(),
     }
     return screen(request, "accounts/link", context)
+
+
+def has_no_public_address() -> bool:
+    return urlsplit(settings.MEMORIAL_URL).hostname in ("127.0.0.1", "localhost", "::1")

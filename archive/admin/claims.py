@@ -42,7 +42,7 @@ def claim_and_record(claim_id: int) -> tuple[QuerySet[Claim], Record]:
     return Claim.objects.filter(id=claim_id), record
 
 
-def _about(
+def about_claim(
     request: DeskRequest, record: Record, claim_id: int, title: str, explanation: str, button: str
 ) -> dict[str, object]:
     """The screen shows the claim, and whatever else is said on the same matter."""
@@ -70,7 +70,7 @@ def _about(
 @page("facts/<int:claim_id>/accept/", "claim_accept", Ability.REVIEW)
 def accept(request: DeskRequest, claim_id: int) -> HttpResponse:
     claims, record = claim_and_record(claim_id)
-    about = _about(request, record, claim_id, _("Accept this?"), "", _("Accept"))
+    about = about_claim(request, record, claim_id, _("Accept this?"), "", _("Accept"))
     return act(
         request, record, lambda _data: outcome_words(reviewing.accept(request.user, claims), _("Accepted.")), about
     )
@@ -84,7 +84,9 @@ def prefer(request: DeskRequest, claim_id: int) -> HttpResponse:
         request,
         record,
         lambda data: outcome_words(reviewing.supersede(request.user, claims, data["reason"]), _("Accepted.")),
-        _about(request, record, claim_id, _("Accept this in place of the others?"), explanation, _("Accept this one")),
+        about_claim(
+            request, record, claim_id, _("Accept this in place of the others?"), explanation, _("Accept this one")
+        ),
         reason=reason(required=not claims.get().corrects_id),
     )
 
@@ -97,7 +99,7 @@ def dispute(request: DeskRequest, claim_id: int) -> HttpResponse:
         request,
         record,
         lambda data: outcome_words(reviewing.dispute(request.user, claims, data["reason"]), _("Marked as disputed.")),
-        _about(request, record, claim_id, _("Mark this as disputed?"), explanation, _("Mark as disputed")),
+        about_claim(request, record, claim_id, _("Mark this as disputed?"), explanation, _("Mark as disputed")),
         reason=reason(required=False),
     )
 
@@ -112,7 +114,7 @@ def reject(request: DeskRequest, claim_id: int) -> HttpResponse:
         request,
         record,
         lambda data: outcome_words(reviewing.reject(request.user, claims, data["reason"]), _("Rejected.")),
-        _about(request, record, claim_id, _("Reject this?"), explanation, _("Reject")),
+        about_claim(request, record, claim_id, _("Reject this?"), explanation, _("Reject")),
         reason=reason(),
     )
 
@@ -127,7 +129,7 @@ def reopen(request: DeskRequest, claim_id: int) -> HttpResponse:
         lambda data: outcome_words(
             reviewing.reopen(request.user, claims, data["reason"]), _("It is waiting for review.")
         ),
-        _about(request, record, claim_id, _("Look at this again?"), explanation, _("Put it up for review")),
+        about_claim(request, record, claim_id, _("Look at this again?"), explanation, _("Put it up for review")),
         reason=reason(),
     )
 
@@ -140,7 +142,7 @@ def show(request: DeskRequest, claim_id: int) -> HttpResponse:
         request,
         record,
         lambda _data: outcome_words(showing.set_shown(request.user, claims, True), _("It may now be shown.")),
-        _about(request, record, claim_id, _("Show this to the public?"), explanation, _("Show it")),
+        about_claim(request, record, claim_id, _("Show this to the public?"), explanation, _("Show it")),
     )
 
 
@@ -148,7 +150,7 @@ def show(request: DeskRequest, claim_id: int) -> HttpResponse:
 def hide(request: DeskRequest, claim_id: int) -> HttpResponse:
     claims, record = claim_and_record(claim_id)
     explanation = _("It stays in the archive, and leaves the public page at once, with what other sources say of it.")
-    about = _about(request, record, claim_id, _("Keep this private?"), explanation, _("Keep it private"))
+    about = about_claim(request, record, claim_id, _("Keep this private?"), explanation, _("Keep it private"))
     return act(
         request,
         record,
@@ -173,13 +175,13 @@ def quotation(request: DeskRequest, claim_id: int) -> HttpResponse:
         else (_("Keep this quotation private?"), _("Keep it private"))
     )
     shown = forms.CharField(widget=forms.HiddenInput, initial=showing_it, required=False)
-    return act(request, record, do, _about(request, record, claim_id, title, explanation, button), shown=shown)
+    return act(request, record, do, about_claim(request, record, claim_id, title, explanation, button), shown=shown)
 
 
 @page("facts/<int:claim_id>/up/", "claim_up", Ability.REVIEW)
 def move_up(request: DeskRequest, claim_id: int) -> HttpResponse:
     _claims, record = claim_and_record(claim_id)
-    about = _about(request, record, claim_id, _("Move this up?"), "", _("Move up"))
+    about = about_claim(request, record, claim_id, _("Move this up?"), "", _("Move up"))
     return act(
         request, record, lambda _data: outcome_words(showing.move_up(request.user, claim_id), _("Moved.")), about
     )

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.curation import configuring, tagging
+from archive.curation.notices import addresses_in
 from archive.curation.writing import writing
 from archive.models import Ability, Action, ArchiveSettings, HistoryEntry, OwnField, Tag, TaggedVictim
 from archive.models.own_fields import OWN_TYPES
@@ -54,6 +55,27 @@ class SettingsForm(forms.Form):
         gettext_lazy("Every fact needs a second person’s review"),
         gettext_lazy("Nobody can then accept what they entered themselves. Pages already public stay so."),
     )
+    sender_days = forms.IntegerField(
+        label=gettext_lazy("Days for which a sender’s details are kept"),
+        help_text=gettext_lazy("From when their letter is dealt with. The form tells them."),
+        min_value=1,
+        max_value=LONGEST_WAIT,
+        required=False,
+    )
+    notices_to = line(
+        gettext_lazy("Who is told of new letters by mail"),
+        gettext_lazy("Mail addresses, with commas between. It needs a mail server (MEMORIAL_SMTP_URL)."),
+        limit=1000,
+    )
+
+    def clean_sender_days(self) -> int:
+        return int(self.cleaned_data["sender_days"] or self.initial["sender_days"])
+
+    def clean_notices_to(self) -> str:
+        typed = self.cleaned_data["notices_to"].replace(",", " ").split()
+        if wrong := [each for each in typed if not addresses_in(each)]:
+            raise forms.ValidationError(_("“%s” is not a mail address.") % wrong[0])
+        return ", ".join(typed)
 
     def clean(self) -> dict[str, Any]:
         with errors_on(self, "languages"):

@@ -22,6 +22,7 @@ from archive.models import (
 from archive.values.settling import ClaimState
 
 from .events import EVENT_WAITS
+from .letters import on_the_desk
 from .listing import PAGE_SIZE, VIEWS, about_count, listed, with_what_is_lacking
 from .pickers import source_label
 from .views import DeskRequest, page, screen
@@ -54,6 +55,7 @@ def desk(request: DeskRequest) -> HttpResponse:
             "published": labels.filter(state__in=[State.PUBLISHED, State.WITHDRAWN]).exists(),
         },
         "queues": queues,
+        **on_the_desk(request.user),
         "events": _EVENTS_WAITING[:10],
         "holds": listed(labels.filter(victim__in=Hold.objects.filter(lifted_at=None).values("victim")), 10),
         "imports": Import.objects.filter(finished_at=None, source__in=Source.all_visible_to(request.user)).order_by(

@@ -58,7 +58,7 @@ def _entry_screen(
     return form_screen(request, form, save, context, template)
 
 
-def _saved(result: reviewing.Reviewed) -> str:
+def saved_words(result: reviewing.Reviewed) -> str:
     return (
         _("Saved.")
         if result.changed and not (result.own or result.in_conflict)
@@ -100,35 +100,43 @@ def _save_person(request: DeskRequest, form: PersonForm, person_id: str | None) 
                 "part": request.GET.get("part", 1),
             }
         )
-        return done(request, _saved(result), f"{address('person_add')}?{carried}")
-    return done(request, _saved(result), address("person", person_id))
+        return done(request, saved_words(result), f"{address('person_add')}?{carried}")
+    return done(request, saved_words(result), address("person", person_id))
 
 
-@page("people/add/", "person_add", Ability.PROPOSE)
-def add_person(request: DeskRequest) -> HttpResponse:
-    context: dict[str, Any] = {"title": _("Add a person"), "offer_another": True, "likely": []}
-    if saved := request.GET.get("saved"):
-        context["saved"] = Record.person(saved)
+def person_screen(
+    request: DeskRequest, form: PersonForm, person_id: str | None, context: dict[str, Any]
+) -> HttpResponse:
+    """Add facts to a person or, with no id, make one, after pointing out whoever they may be."""
+    context |= {"likely": [], "record": person_id and Record.person(person_id)}
 
     def save(form: PersonForm) -> HttpResponse | None:
+        if person_id:
+            return _save_person(request, form, person_id)
         name, answer = form.values["name"], form.cleaned_data["same_as"]
         likely = likely_the_same(name.text) if isinstance(name, Name) else []
         same = answer if answer in (each.label.victim_id for each in likely) else None
         context["likely"] += likely
         return _save_person(request, form, same) if same or answer == "nobody" or not likely else None
 
-    form = bound(request, PersonForm, user=request.user, initial=_carried(request))
     return _entry_screen(request, form, save, context, "records/person_form")
+
+
+@page("people/add/", "person_add", Ability.PROPOSE)
+def add_person(request: DeskRequest) -> HttpResponse:
+    context: dict[str, Any] = {"title": _("Add a person"), "offer_another": True}
+    if saved := request.GET.get("saved"):
+        context["saved"] = Record.person(saved)
+    return person_screen(
+        request, bound(request, PersonForm, user=request.user, initial=_carried(request)), None, context
+    )
 
 
 @page("people/<str:person_id>/more/", "person_more", Ability.PROPOSE)
 def add_to_person(request: DeskRequest, person_id: str) -> HttpResponse:
-    record = Record.person(person_id)
     form = bound(request, PersonForm, user=request.user, needs_name=False, initial=_carried(request))
-    context = {"title": _("Add what a source says"), "record": record, "back": record.url}
-    return _entry_screen(
-        request, form, lambda form: _save_person(request, form, person_id), context, "records/person_form"
-    )
+    context = {"title": _("Add what a source says"), "back": address("person", person_id)}
+    return person_screen(request, form, person_id, context)
 
 
 @page("events/add/", "event_add", Ability.PROPOSE)
@@ -141,7 +149,7 @@ def add_an_event(request: DeskRequest) -> HttpResponse:
             claims = _claims(request, form) if data["how"] else []
             result = reviewing.propose_and_review(user, [(Subject.event(event.id), says) for says in claims])
         request.session["event"] = event.id
-        return done(request, _saved(result) if claims else _("Saved."), address("event", event.id))
+        return done(request, saved_words(result) if claims else _("Saved."), address("event", event.id))
 
     form = bound(request, EventForm, user=request.user, initial=_carried(request))
     return _entry_screen(request, form, save, {"title": _("Add an event")}, "records/event_form")
@@ -162,7 +170,7 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
             )
         return done(
             request,
-            _saved(result),
+            saved_words(result),
             request.get_full_path() if "another" in request.POST else f"{record.url}#field-{key}",
         )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from archive.models import Action, Basis, Claim, Event, HistoryEntry, Source, Tag, User
+from archive.models import Ability, Action, Basis, Claim, Event, HistoryEntry, Source, Tag, User, Wish
 from archive.public.building.dossiers import statements_of
 from archive.public.building.rules import may_show
 from archive.values.settling import Statement
@@ -47,6 +47,21 @@ _VERBS = {
     Action.NAME_PROTECTED: gettext_lazy("protected a name"),
     Action.PROTECTION_ENDED: gettext_lazy("stopped protecting a name"),
     Action.TOLL_CHOSEN: gettext_lazy("chose which count leads"),
+    Action.ATTRIBUTION_CHANGED: gettext_lazy("decided whether its page says who is held responsible"),
+    Action.CORRECTION_PUBLISHED: gettext_lazy("published a correction"),
+    Action.CORRECTION_REMOVED: gettext_lazy("took a correction down"),
+    Action.CONTACT_ADDED: gettext_lazy("recorded a relative"),
+    Action.CONTACT_CHANGED: gettext_lazy("changed a relative’s details"),
+    Action.CONTACT_CONFIRMED: gettext_lazy("confirmed a relative"),
+    Action.CONTACT_REJECTED: gettext_lazy("rejected someone who said they were family"),
+    Action.LINK_MADE: gettext_lazy("made a private link for a relative"),
+    Action.LINK_REVOKED: gettext_lazy("ended a relative’s private link"),
+    Action.WISHED: gettext_lazy("stated the family’s wishes"),
+    Action.WISH_GRANTED: gettext_lazy("granted a wish"),
+    Action.WISH_DECLINED: gettext_lazy("declined a wish"),
+    Action.LETTER_DECIDED: gettext_lazy("dealt with a letter"),
+    Action.LETTERS_CLOSED: gettext_lazy("closed letters"),
+    Action.LETTERS_OPENED: gettext_lazy("opened letters again"),
     Action.IMPORTED: gettext_lazy("imported this list"),
     Action.IMPORT_UNDONE: gettext_lazy("undid an import"),
 }
@@ -110,6 +125,8 @@ class _Names:
         self.titles = dict(Event.objects.filter(id__in=linked).values_list("id", "title"))
         self.titles |= dict(Source.all_visible_to(user).filter(id__in=linked).values_list("id", "title"))
         tags = Tag.objects.filter(id__in=[detail["tag"] for detail in details if "tag" in detail])
+        wished = [id_ for detail in details for id_ in detail.get("wishes", ())]
+        self.wishes = Wish.objects.in_bulk(wished if user.may(Ability.SEE_CONFIDENTIAL) else ())
         self.tags = dict(tags.values_list("id", "name"))
 
     def value(self, statement: Statement) -> str:
@@ -133,6 +150,10 @@ class _Names:
         changes = [Change(str(each.field.label), self.value(each)) for each in claims]
         for name, (before, after) in detail.get("changes", {}).items():
             changes.append(Change(str(_COLUMNS.get(name, name)), self.column(name, after), self.column(name, before)))
+        for wish in filter(None, map(self.wishes.get, detail.get("wishes", ()))):
+            changes.append(Change(wish.label, wish.name or self.column("", wish.show)))
+        if "on" in detail:
+            changes.append(Change("", self.column("", detail["on"])))
         if "basis" in detail:
             changes.append(Change("", str(Basis(detail["basis"]).label)))
         if detail.get("tag") in self.tags:
@@ -146,10 +167,14 @@ def told(entries: Iterable[HistoryEntry], user: User) -> list[Told]:
     entries = list(entries)
     names = _Names(entries, user)
     actors = User.objects.in_bulk({each.actor_id for each in entries})
+
+    def who(entry: HistoryEntry) -> str:
+        return _("A relative") if (entry.detail or {}).get("by_link") else str(actors[entry.actor_id])
+
     return [
         Told(
             each.at,
-            f"{actors[each.actor_id]} {_VERBS.get(Action(each.action), each.action.replace('-', ' '))}",
+            f"{who(each)} {_VERBS.get(Action(each.action), each.action.replace('-', ' '))}",
             names.changes(each),
             each.reason,
         )

@@ -8,8 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from archive.curation import publishing, reviewing, safeguards
+from archive.curation import letters, publishing, reviewing, safeguards
 from archive.models import Ability, Basis, Claim, Event, Hold, PublicPerson, Source, State, Tag, Victim
+from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
 
 from .forms.inputs import paragraph, reason, tick
@@ -70,6 +71,8 @@ def person(request: DeskRequest, person_id: str) -> HttpResponse:
         "checks": checks,
         "holds": victim.holds.filter(lifted_at=None).select_related("placed_by"),
         "is_public": PublicPerson.objects.filter(id=person_id).exists(),
+        "refused": sorted(each.label for each in load_people([person_id])[0].refused),
+        "letters": letters.visible_to(request.user).filter(victim=person_id).order_by("-id")[:5],
         "bases": Basis.choices,
         "undated": any(check.undated and not check.passed for check in checks),
     }

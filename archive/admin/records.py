@@ -108,4 +108,10 @@ def act(
 
     asking = form or bound(request, form_of(**inputs))
     # Read before anything that the screen shows.
-    return form_screen(request, asking, save, {"record": record, "seen": record.seen, "back": record.url, **context})
+    return form_screen(
+        request,
+        asking,
+        save,
+        {"record": record, "seen": record.seen, "back": record.url, **context},
+        context.get("template", "desk/form"),
+    )

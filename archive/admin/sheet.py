@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from archive.curation.reviewing import needs_second_person
-from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag, User
+from archive.models import Ability, Action, Claim, Correction, Event, OwnField, Source, Tag, User
 from archive.public.building.dossiers import statements_of
 from archive.public.building.rules import may_show
 from archive.values.fields import Field, Privacy
@@ -115,6 +115,7 @@ def lines_of(record: Record, user: User) -> list[Line]:
 def _weigh(lines: list[Line], user: User) -> None:
     standing = [line.statement for line in lines if line.stands]
     contested, known = {each.id for each in conflicts(standing)}, {line.statement.id: line.statement for line in lines}
+    put_right = {line.statement.field.key for line in lines if not line.stands}
     first = {each.field.key: each.topic for each in reversed(standing)}
     original = origins({each.citation.source_id for each in standing})
     reviewer, needs_another = user.may(Ability.REVIEW), needs_second_person(user)
@@ -152,6 +153,8 @@ def _weigh(lines: list[Line], user: User) -> None:
             line.actions.append(("correct", _("Correct")))
         if reviewer:
             line.actions += _reviewers_actions(line)
+            if claim.state == ClaimState.ACCEPTED and not line.private and claim.field.key in put_right:
+                line.actions.append(("announce", _("Tell readers it was corrected")))
             if claim.field.type in _ORDERED and claim.field.many and claim.topic != first[claim.field.key]:
                 line.actions.append(("up", _("Move up")))
 
@@ -193,6 +196,7 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),
         "tags": Tag.objects.filter(**{f"{tagged}__content_object": record.id}).order_by("name"),
+        "corrections": Correction.objects.filter(**{record.subject.about.column: record.id}, removed_at=None),
         "notes": history.filter(action=Action.NOTED).select_related("actor"),
         "history": told(history[:HISTORY_SHOWN], user),
         "history_cut": history[HISTORY_SHOWN:].exists(),

@@ -26,6 +26,11 @@ ROUTE_MODULES = (
     "portraits",
     "previews",
     "protected_names",
+    "families",
+    "letters",
+    "letter_uses",
+    "corrections",
+    "erasing",
     "configuring",
     "imports",
 )

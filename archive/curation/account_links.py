@@ -1,6 +1,5 @@
 """Make, cancel and use one-time links: invitations, and sign-in links for those who are locked out."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -15,6 +14,7 @@ from archive.values.wording import required
 from . import throttling, two_factor
 from .account_changes import Change, account_of, acting, log
 from .editing import apply
+from .tokens import digest_of
 from .writing import Write, writing
 
 INVITATION_LASTS = timedelta(days=7)
@@ -72,7 +72,7 @@ def cancel(user: User, link_id: int) -> None:
 
 def find(token: str) -> AccountLink | None:
     """The link, if it still works."""
-    return AccountLink.usable().select_related("account", "made_by").filter(digest=_digest(token)).first()
+    return AccountLink.usable().select_related("account", "made_by").filter(digest=digest_of(token)).first()
 
 
 def accept_invitation(token: str, username: str, name: str, password: str) -> User:
@@ -108,14 +108,10 @@ def use_sign_in_link(token: str, password: str) -> User:
     return account
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
-
-
 def _make(write: Write, lasts: timedelta, **columns: object) -> NewLink:
     # Letters and digits only, which no messaging app takes for formatting.
     token = secrets.token_hex(24)
-    link = AccountLink(digest=_digest(token), made_by=write.user, expires_at=write.now + lasts, **columns)
+    link = AccountLink(digest=digest_of(token), made_by=write.user, expires_at=write.now + lasts, **columns)
     link.save()
     return NewLink(link, token)
 

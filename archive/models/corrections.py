@@ -39,3 +39,5 @@ class PublicCorrection(models.Model):
     record_id = KeyField(max_length=ID_LENGTH, db_index=True)
     day = KeyField(max_length=10, db_index=True)
     place = models.PositiveIntegerField()  # Among the record's corrections.
+
+    is_derived = True

@@ -83,3 +83,7 @@ class Wish(models.Model):
 
     def __str__(self) -> str:
         return f"Wish {self.pk}"
+
+    @property
+    def label(self) -> str:
+        return Matter(self.matter).label

@@ -33,6 +33,8 @@ class GuardedName(models.Model):
     # It is public, and stays whole though it shares words with one that is not. Otherwise it is kept back.
     spared = models.BooleanField()
 
+    is_derived = True
+
 
 class PublicText(models.Model):
     """All the words of one public record, squeezed together. Derived with the record."""
@@ -40,3 +42,5 @@ class PublicText(models.Model):
     kind = models.CharField(max_length=10)  # person, event or source
     record_id = KeyField(max_length=ID_LENGTH, db_index=True)
     letters = models.TextField()
+
+    is_derived = True

@@ -35,6 +35,7 @@ _LABELS = {
     Matter.DOWNLOADS: _("Being in the data that researchers download"),
 }
 
+YES_OR_NO: tuple[Matter, ...] = tuple(each for each in Matter if each is not Matter.NAME)
 # The fields that a "no" takes off the page.
 FIELDS_OF = {
     Matter.PORTRAIT: ("portrait",),

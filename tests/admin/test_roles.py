@@ -9,6 +9,7 @@ from django.urls import get_resolver, reverse
 from archive.curation import bulk_reviews
 from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field
+from archive.curation.corrections import publish_correction
 from archive.curation.importing import add_upload
 from archive.curation.protecting import protect_names
 from archive.curation.safeguards import place_hold
@@ -16,11 +17,12 @@ from archive.curation.sources import add_text
 from archive.curation.tagging import tag
 from archive.models import Claim, HistoryEntry, Hold, Role, Tag
 from archive.values.fields import About
+from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
 from tests.conftest import make_user
 from tests.images import propose_portrait
 from tests.importing.lists import imported
-from tests.making import an_event, draft, them
+from tests.making import a_letter, a_relative, a_wish, add_fact, an_event, draft, them
 
 RANKS = ("anyone", *Role.values)
 ANYONE, CONTRIBUTOR, REVIEWER, ADMINISTRATOR = RANKS
@@ -108,6 +110,29 @@ CASES = {
     # A contributor may use these two on an import of their own.
     "import_file": (REVIEWER, "IMPORT"),
     "import_undo": (REVIEWER, "IMPORT"),
+    "family": (CONTRIBUTOR, "PERSON"),
+    "contact_add": (CONTRIBUTOR, "PERSON"),
+    "contact_wishes": (CONTRIBUTOR, "CONTACT"),
+    "contact_revoke": (CONTRIBUTOR, "CONTACT"),
+    "contact_change": (REVIEWER, "CONTACT"),
+    "contact_confirm": (REVIEWER, "CONTACT"),
+    "contact_reject": (REVIEWER, "CONTACT"),
+    "contact_link": (REVIEWER, "CONTACT"),
+    "wish": (REVIEWER, "WISH"),
+    "letters": (REVIEWER,),
+    "letters_dismiss": (REVIEWER,),
+    "letters_defences": (REVIEWER,),
+    "letters_close": (REVIEWER, "person", "PERSON"),
+    "letter": (REVIEWER, "LETTER"),
+    "letter_hide": (REVIEWER, "LETTER"),
+    "letter_file": (REVIEWER, "LETTER"),
+    "letter_facts": (REVIEWER, "LETTER"),
+    "letter_tribute": (REVIEWER, "LETTER"),
+    "letter_portrait": (REVIEWER, "LETTER"),
+    "claim_announce": (REVIEWER, "CLAIM"),
+    "correction_remove": (REVIEWER, "CORRECTION"),
+    "event_attribution": (ADMINISTRATOR, "EVENT"),
+    "person_erase": (ADMINISTRATOR, "PERSON"),
     "accounts": (ADMINISTRATOR,),
     "accounts_two_factor": (ADMINISTRATOR,),
     "account_invite": (ADMINISTRATOR,),
@@ -120,6 +145,9 @@ CASES = {
 # What an allowed GET answers, where that is not 200.
 OTHERWISE = {"setup": 404, "understand": 404, "logout": 405, "bulk_prepare": 405}
 OTHERWISE |= {"link": 404, "login_code": 302, "account_reactivate": 405, "account_link_cancel": 405}
+OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
+# Whatever their role, a moderator needs the permission for family contacts too.
+OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]
 # An upload is seen only by whoever made it.
 OTHERWISE |= {"import_preview": 404, "import_preview_problems": 404, "import_discard": 405, "import_resume": 405}
 
@@ -136,6 +164,10 @@ def things(source):
     return {
         "ACCOUNT": make_user("colleague", Role.CONTRIBUTOR).id,
         "PERSON": person,
+        "CONTACT": (contact := a_relative(person)).id,
+        "WISH": a_wish(contact, Matter.STORY, True).id,
+        "LETTER": a_letter(person, file=io.BytesIO(b"Words")).id,
+        "CORRECTION": publish_correction(operator(), add_fact(person, source, "home", "Averil"), "She had moved.").id,
         "IMPORT": (batch := imported("name\nMara Oster")).id,
         "UPLOAD": add_upload(operator(), batch.file, "list.csv", batch.request).id,
         "EVENT": event.id,
@@ -158,7 +190,7 @@ def test_every_route_of_the_admin_has_a_case():
 
 @pytest.mark.parametrize("role", RANKS)
 def test_each_role_reaches_its_own_screens_and_no_others(things, role):
-    client = Client() if role == ANYONE else Moderator(make_user("someone", role))
+    client = Client() if role == ANYONE else Moderator(make_user("someone", role, sees_confidential=True))
     entries = HistoryEntry.objects.count()
     for name, (lowest, *arguments) in CASES.items():
         address = reverse(f"admin:{name}", args=[things.get(each, each) for each in arguments])
@@ -174,6 +206,15 @@ def test_each_role_reaches_its_own_screens_and_no_others(things, role):
             else:
                 assert response.status_code == 403, name
     assert HistoryEntry.objects.count() == entries, "opening a screen, or being refused, changed something"
+
+
+def test_not_even_an_administrator_reaches_a_family_without_the_permission(things):
+    client, entries = Moderator(make_user("someone", ADMINISTRATOR)), HistoryEntry.objects.count()
+    for name in OF_FAMILIES:
+        address = reverse(f"admin:{name}", args=[things[CASES[name][1]]])
+        assert client.post(address, {"how": "Because"}).status_code == 403, name
+    assert HistoryEntry.objects.count() == entries
+    assert "Rosa" not in client.text("person", things["PERSON"]) + client.text("index") + client.text("letters")
 
 
 def test_a_deactivated_account_is_signed_out(reviewer):

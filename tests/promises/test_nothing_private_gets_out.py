@@ -1,12 +1,11 @@
 """Promise 1. Markers planted in everything private appear in no public response or file."""
 
-from dataclasses import replace
-
 import pytest
 from django.apps import apps
 from django.core.management import get_commands
 from django.db import models
 from django.utils import timezone
+from msgspec.structs import replace
 
 from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field

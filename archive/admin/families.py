@@ -1,0 +1,224 @@
+"""A person's relatives, their private links and their wishes. Every screen here needs the confidential permission."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from archive.curation import families, wishing
+from archive.curation.writing import require, writing
+from archive.models import Ability, FamilyContact, Letter, Standing, Wish, WishState
+from archive.values.names import NAME_LIMIT
+from archive.values.wishes import YES_OR_NO, Matter
+
+from .accounts import has_no_public_address
+from .forms.inputs import form_of, line, paragraph
+from .records import Record, act
+from .sheet import lines_of
+from .views import DeskRequest, address, bound, done, form_screen, page, screen
+
+
+def _contact(request: DeskRequest, contact_id: int) -> FamilyContact:
+    require(request.user, Ability.SEE_CONFIDENTIAL)
+    return get_object_or_404(FamilyContact, id=contact_id)
+
+
+def _ask(
+    request: DeskRequest, contact: FamilyContact, do: Any, context: dict[str, Any], **inputs: forms.Field
+) -> HttpResponse:
+    """Ask about one relative, then go back to the person's family."""
+    back = address("family", contact.victim_id)
+    about = {"record": Record.person(contact.victim_id), "contact": contact, "back": back, **context}
+    form = bound(request, form_of(**inputs))
+    return form_screen(request, form, lambda form: done(request, do(form.cleaned_data), back), about, "families/ask")
+
+
+def _details(name: str = "", relation: str = "", reach: str = "") -> dict[str, forms.Field]:
+    return {
+        "name": line(_("Their name"), limit=300, required=True, initial=name),
+        "relation": line(_("How are they related?"), _("“Her sister”."), limit=300, required=True, initial=relation),
+        "reach": line(_("How to reach them"), initial=reach),
+    }
+
+
+def _how_confirmed(*, required: bool) -> forms.CharField:
+    return paragraph(
+        _("How did you confirm that they are family?"),
+        _("“I rang the number that the funeral director gave us.” A letter that says so is not enough."),
+        required=required,
+        rows=2,
+    )
+
+
+@page("people/<str:person_id>/family/", "family", Ability.PROPOSE)
+def family(request: DeskRequest, person_id: str) -> HttpResponse:
+    require(request.user, Ability.SEE_CONFIDENTIAL)
+    record = Record.person(person_id)
+    contacts = FamilyContact.objects.filter(victim=person_id).select_related("decided_by").order_by("id")
+    wishes = list(Wish.objects.filter(contact__victim=person_id).exclude(state=WishState.REPLACED).order_by("id"))
+    context = {
+        "title": _("Family and wishes"),
+        "record": record,
+        "now": timezone.now(),
+        "contacts": [
+            (contact, [(each.label, each) for each in wishes if each.contact_id == contact.pk]) for contact in contacts
+        ],
+    }
+    return screen(request, "families/family", context)
+
+
+@page("people/<str:person_id>/family/add/", "contact_add", Ability.PROPOSE)
+def add(request: DeskRequest, person_id: str) -> HttpResponse:
+    require(request.user, Ability.SEE_CONFIDENTIAL)
+    reviewer, back, number = (
+        request.user.may(Ability.REVIEW),
+        address("family", person_id),
+        request.GET.get("letter", ""),
+    )
+
+    def save(form: forms.Form) -> HttpResponse:
+        data = form.cleaned_data
+        with writing(request.user, Ability.PROPOSE):
+            contact = families.add_contact(request.user, person_id, data["name"], data["relation"], data["reach"])
+            if data.get("how"):
+                families.confirm_contact(request.user, contact.pk, data["how"])
+        return done(
+            request, _("Saved.") if data.get("how") else _("Saved. Their wishes bind once they are confirmed."), back
+        )
+
+    wanted = reviewer and number.isascii() and number.isdigit() and len(number) < 10
+    letter = Letter.objects.filter(victim=person_id, id=number).first() if wanted else None
+    inputs = _details(letter.sender, reach=letter.reach) if letter else _details()
+    form = bound(request, form_of(**inputs, **({"how": _how_confirmed(required=False)} if reviewer else {})))
+    return form_screen(
+        request, form, save, {"title": _("Add a relative"), "record": Record.person(person_id), "back": back}
+    )
+
+
+@page("relatives/<int:contact_id>/", "contact_change", Ability.REVIEW)
+def change(request: DeskRequest, contact_id: int) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        families.change_contact(request.user, contact_id, **data)
+        return _("Saved.")
+
+    contact = _contact(request, contact_id)
+    return _ask(
+        request,
+        contact,
+        do,
+        {"title": _("Change their details")},
+        **_details(contact.name, contact.relation, contact.reach),
+    )
+
+
+@page("relatives/<int:contact_id>/confirm/", "contact_confirm", Ability.REVIEW)
+def confirm(request: DeskRequest, contact_id: int) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        families.confirm_contact(request.user, contact_id, data["how"])
+        return _("Confirmed. Their wishes now bind, and you can give them a private link.")
+
+    context = {"title": _("Confirm this relative"), "button": _("Confirm")}
+    return _ask(request, _contact(request, contact_id), do, context, how=_how_confirmed(required=True))
+
+
+@page("relatives/<int:contact_id>/reject/", "contact_reject", Ability.REVIEW)
+def reject(request: DeskRequest, contact_id: int) -> HttpResponse:
+    def do(data: dict[str, Any]) -> str:
+        families.reject_contact(request.user, contact_id, data["why"])
+        return _("Their wishes have been undone, and their link no longer works.")
+
+    explanation = _(
+        "Their link stops working, and whatever came from them is retracted. What they asked to have hidden comes "
+        "back at once, unless another relative has asked the same."
+    )
+    context = {
+        "title": _("Are they not who they said?"),
+        "explanation": explanation,
+        "button": _("Reject them"),
+        "drastic": True,
+    }
+    return _ask(
+        request, _contact(request, contact_id), do, context, why=paragraph(_("How do you know?"), required=True, rows=2)
+    )
+
+
+@page("relatives/<int:contact_id>/link/", "contact_link", Ability.REVIEW, post_only=True)
+def link(request: DeskRequest, contact_id: int) -> HttpResponse:
+    contact, token = _contact(request, contact_id), families.make_link(request.user, contact_id)
+    context = {
+        "title": _("Their private link"),
+        "record": Record.person(contact.victim_id),
+        "contact": contact,
+        "address": settings.MEMORIAL_URL + reverse("family", args=[token]),
+        "local": has_no_public_address(),
+        "days": families.LINK_DAYS,
+    }
+    return screen(request, "families/link", context)
+
+
+@page("relatives/<int:contact_id>/revoke/", "contact_revoke", Ability.PROPOSE, post_only=True)
+def revoke(request: DeskRequest, contact_id: int) -> HttpResponse:
+    back = address("family", _contact(request, contact_id).victim_id)
+    families.revoke_link(request.user, contact_id)
+    return done(request, _("The link no longer works."), back)
+
+
+@page("relatives/<int:contact_id>/wishes/", "contact_wishes", Ability.PROPOSE)
+def wishes(request: DeskRequest, contact_id: int) -> HttpResponse:
+    """For what a relative says by telephone or in person."""
+    contact = _contact(request, contact_id)
+
+    def do(data: dict[str, Any]) -> str:
+        answers = {each: data[each] == "yes" for each in YES_OR_NO if data[each]}
+        waiting = wishing.state_wishes(request.user, contact_id, answers, data[Matter.NAME])
+        if contact.standing != Standing.CONFIRMED:
+            return _("Recorded. They bind once this relative is confirmed. Until then, you can place a hold.")
+        return _("Recorded. What would show more waits for a reviewer.") if waiting else _("Recorded, and in force.")
+
+    choices = [("", _("No change")), ("yes", _("Yes")), ("no", _("No"))]
+    inputs: dict[str, forms.Field] = {
+        each.value: forms.ChoiceField(label=each.label, choices=choices, required=False) for each in YES_OR_NO
+    }
+    inputs[Matter.NAME.value] = line(Matter.NAME.label, _("Leave it empty for no change."), limit=NAME_LIMIT)
+    context = {
+        "title": _("Record their wishes"),
+        "explanation": _("Do they want each of these? A “no” takes effect at once."),
+    }
+    return _ask(request, contact, do, context, **inputs)
+
+
+@page("wishes/<int:wish_id>/", "wish", Ability.REVIEW)
+def wish(request: DeskRequest, wish_id: int) -> HttpResponse:
+    require(request.user, Ability.SEE_CONFIDENTIAL)
+    found = get_object_or_404(Wish.objects.select_related("contact"), id=wish_id)
+    record, shown = Record.person(found.contact.victim_id), wishing.claims_to_show(found)
+
+    def do(data: dict[str, Any]) -> str:
+        wishing.decide_wish(request.user, wish_id, granted=data["answer"] == "grant")
+        return _("Their wish is in force.") if data["answer"] == "grant" else _("Declined. Their link tells them so.")
+
+    against = Wish.objects.filter(
+        contact__victim=record.id, contact__standing=Standing.CONFIRMED, matter=found.matter, state=WishState.IN_FORCE
+    ).exclude(contact=found.contact)
+    context = {
+        "title": _("A wish to show more"),
+        "contact": found.contact,
+        "wish": found,
+        "lines": [each for each in lines_of(record, request.user) if each.statement.id in shown],
+        "overruled": against.filter(show=False).exists(),
+        "other_names": against.exclude(name="").exclude(name=found.name),
+        "template": "families/wish",
+    }
+    answers = [("grant", _("Do as they wish")), ("decline", _("Decline"))]
+    return act(
+        request,
+        record,
+        do,
+        context,
+        answer=forms.ChoiceField(label=_("Your decision"), choices=answers, widget=forms.RadioSelect),
+    )

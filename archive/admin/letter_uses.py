@@ -1,0 +1,126 @@
+"""Turn a letter into a source and claims, a tribute or a portrait, in one form and one save."""
+
+import io
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from archive.curation import letters, portraits, reviewing
+from archive.curation.recording import Says
+from archive.curation.writing import Subject, writing
+from archive.models import Ability, Letter, LetterState, User
+from archive.preservation.files import read_stored
+from archive.preservation.images import read_picture
+from archive.values.errors import Refused
+from archive.values.portraits import Caption
+from archive.values.settling import Citation
+from archive.values.texts import Paragraph
+
+from .entering import person_screen, saved_words
+from .forms.facts import PersonForm
+from .forms.inputs import form_of, line, paragraph, tick
+from .letters import letter_for
+from .records import Record
+from .views import DeskRequest, address, bound, done, form_screen, page
+
+
+def _use(user: User, letter: Letter, *, confidential: bool = False) -> str:
+    """The letter's id as a source. Its sender is told that it was acted on."""
+    source = letters.as_source(user, letter.id, confidential=confidential)
+    letters.decide(user, letter.id, LetterState.ACTED_ON, letter.answer)
+    return source.id
+
+
+class LetterFactsForm(PersonForm):
+    how = forms.CharField(required=False, widget=forms.HiddenInput)  # type: ignore[assignment]
+    confidential = tick(
+        gettext_lazy("Keep the letter confidential"), gettext_lazy("The public then sees no date or quotation from it.")
+    )
+
+    def __init__(self, *arguments: Any, letter: Letter, **options: Any) -> None:
+        self.letter = letter
+        super().__init__(*arguments, **options)
+
+    def clean_how(self) -> str:
+        return ""
+
+    def citation(self) -> Citation:
+        data = self.cleaned_data
+        source_id = _use(self.user, self.letter, confidential=data["confidential"])
+        return Citation(source_id, quotation=data["quotation"], attributed_to=data["attributed_to"])
+
+
+@page("letters/<int:letter_id>/facts/", "letter_facts", Ability.REVIEW)
+def facts(request: DeskRequest, letter_id: int) -> HttpResponse:
+    """About the person that the letter is about or, if there is none, a new one."""
+    letter = letter_for(request, letter_id)
+    initial = {"event": letter.event_id, "event_how": "picked" if letter.event_id and not letter.victim_id else ""}
+    form = bound(
+        request, LetterFactsForm, user=request.user, letter=letter, needs_name=not letter.victim_id, initial=initial
+    )
+    context = {"title": _("Add what the letter says"), "letter": letter, "back": address("letter", letter_id)}
+    return person_screen(request, form, letter.victim_id, context)
+
+
+def _about_someone(request: DeskRequest, letter_id: int) -> tuple[Letter, Record, dict[str, Any]]:
+    letter = letter_for(request, letter_id)
+    if not letter.victim_id:
+        raise Refused(_("This letter does not say whom it is about. Use “Add what it says”, which asks."))
+    record = Record.person(letter.victim_id)
+    return letter, record, {"record": record, "letter": letter, "back": address("letter", letter_id)}
+
+
+@page("letters/<int:letter_id>/tribute/", "letter_tribute", Ability.REVIEW)
+def tribute(request: DeskRequest, letter_id: int) -> HttpResponse:
+    letter, record, context = _about_someone(request, letter_id)
+
+    def save(form: forms.Form) -> HttpResponse:
+        data = form.cleaned_data
+        with writing(request.user, Ability.REVIEW):
+            cited = Citation(_use(request.user, letter), attributed_to=data["speaker"])
+            says = Says("tribute", Paragraph(data["words"], data["language"]), cited)
+            result = reviewing.propose_and_review(request.user, [(Subject.person(record.id), says)])
+        return done(request, saved_words(result), f"{record.url}#field-tribute")
+
+    form_class = form_of(
+        words=paragraph(
+            _("The words to show"), _("Leave out what would hurt, but add nothing."), required=True, rows=6
+        ),
+        speaker=line(_("Whose words"), _("As the sender asked to be credited. The public reads it."), limit=300),
+        language=line(_("Language"), _("A code such as en, es or ar."), limit=20, attrs={"list": "languages"}),
+    )
+    form = bound(request, form_class, initial={"words": letter.text, "speaker": letter.signature})
+    return form_screen(request, form, save, context | {"title": _("Show it as words of remembrance")})
+
+
+@page("letters/<int:letter_id>/portrait/", "letter_portrait", Ability.REVIEW)
+def portrait(request: DeskRequest, letter_id: int) -> HttpResponse:
+    letter, record, context = _about_someone(request, letter_id)
+
+    def save(form: forms.Form) -> HttpResponse:
+        if not letter.file:
+            raise Refused(_("This letter has no attachment."))
+        picture = read_picture(io.BytesIO(read_stored(letter.file)))
+        with writing(request.user, Ability.REVIEW):
+            cited = Citation(_use(request.user, letter))
+            claim = portraits.add_portrait(request.user, record.id, picture, Caption(**form.cleaned_data), cited)
+            result = reviewing.review_own(request.user, [claim])
+        return done(request, saved_words(result), f"{record.url}#field-portrait")
+
+    form_class = form_of(
+        alt=line(_("What does it show?"), _("Read aloud to those who cannot see it."), required=True),
+        credit=line(_("Credit"), _("Public. Who made it or lent it."), required=True, initial=letter.signature),
+        rights=line(_("Rights"), _("Public. Why it may be shown: “By permission”."), required=True),
+    )
+    explanation = _(
+        "Look at the attachment first. If it may show a child, it stays off the page until consent is recorded."
+    )
+    return form_screen(
+        request,
+        bound(request, form_class),
+        save,
+        context | {"title": _("Use it as a portrait"), "explanation": explanation},
+    )

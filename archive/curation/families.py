@@ -1,0 +1,99 @@
+"""A person's relatives: recording them, confirming or rejecting them, and their private link."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Claim, FamilyContact, PortraitImage, Source, Standing, User, WishState
+from archive.values.errors import Refused
+from archive.values.wording import required, tidy
+
+from .sources import retract_source
+from .tokens import digest_of
+from .writing import Subject, Write, need_reason, require, writing
+
+LINK_DAYS = 30
+
+
+@contextmanager
+def with_contact(user: User, contact_id: int, ability: Ability) -> Iterator[tuple[Write, FamilyContact]]:
+    require(user, Ability.SEE_CONFIDENTIAL)
+    with writing(user, ability) as write:
+        if not (contact := FamilyContact.objects.filter(id=contact_id).first()):
+            raise Refused(_("This relative is no longer in the archive."))
+        yield write, contact
+
+
+def log(write: Write, action: Action, contact: FamilyContact, **detail: object) -> None:
+    """Every moderator reads the history, so it says nothing of who the relative is."""
+    write.log(action, Subject.person(contact.victim_id), detail={"contact": contact.pk, **detail})
+
+
+def add_contact(user: User, person_id: str, name: str, relation: str, reach: str = "") -> FamilyContact:
+    """Someone who says that they are family. Their wishes bind once they are confirmed."""
+    require(user, Ability.SEE_CONFIDENTIAL)
+    with writing(user, Ability.PROPOSE) as write:
+        contact = FamilyContact.objects.create(
+            victim_id=person_id,
+            name=required(name, 300),
+            relation=required(relation, 300),
+            reach=tidy(reach),
+            added_at=write.now,
+        )
+        log(write, Action.CONTACT_ADDED, contact)
+    return contact
+
+
+def change_contact(user: User, contact_id: int, name: str, relation: str, reach: str) -> None:
+    """Only a reviewer, because whoever changes how they are reached can have their next link."""
+    with with_contact(user, contact_id, Ability.REVIEW) as (write, contact):
+        contact.name, contact.relation, contact.reach = required(name, 300), required(relation, 300), tidy(reach)
+        contact.save()
+        log(write, Action.CONTACT_CHANGED, contact)
+
+
+def confirm_contact(user: User, contact_id: int, how: str) -> None:
+    with with_contact(user, contact_id, Ability.REVIEW) as (write, contact):
+        contact.standing, contact.grounds, contact.decided_by = Standing.CONFIRMED, need_reason(how), user
+        contact.save()
+        log(write, Action.CONTACT_CONFIRMED, contact)
+
+
+def reject_contact(user: User, contact_id: int, why: str) -> None:
+    """They are not who they said. Their link ends, their wishes no longer bind, and what they gave is retracted."""
+    with with_contact(user, contact_id, Ability.REVIEW) as (write, contact):
+        contact.standing, contact.grounds, contact.decided_by = Standing.REJECTED, need_reason(why), user
+        contact.link_digest, contact.link_expires_at = "", None
+        contact.save()
+        sources = list(contact.letters.values_list("source", flat=True))
+        for effects in contact.wishes.values_list("effects", flat=True):
+            Claim.objects.filter(id__in=effects.get("claims", ()), shown=True).update(shown=None)
+            PortraitImage.objects.filter(id__in=effects.get("images", ()), consent=True).update(consent=None)
+            sources.append(effects.get("source"))
+        open_to_more = contact.wishes.filter(show=True, state__in=[WishState.IN_FORCE, WishState.WAITING])
+        open_to_more.update(state=WishState.DECLINED, effects={})
+        for source in Source.objects.filter(id__in=[each for each in sources if each], retracted_at=None):
+            retract_source(user, source.id, _("It came from someone who was not the relative they said they were."))
+        log(write, Action.CONTACT_REJECTED, contact)
+
+
+def make_link(user: User, contact_id: int) -> str:
+    """Returns the link's secret, which is kept nowhere. It replaces any earlier link."""
+    with with_contact(user, contact_id, Ability.REVIEW) as (write, contact):
+        if contact.standing != Standing.CONFIRMED:
+            raise Refused(_("First record how you confirmed that they are family."))
+        token = secrets.token_urlsafe(24)
+        contact.link_digest, contact.link_expires_at = digest_of(token), write.now + timedelta(days=LINK_DAYS)
+        contact.save()
+        log(write, Action.LINK_MADE, contact)
+    return token
+
+
+def revoke_link(user: User, contact_id: int) -> None:
+    with with_contact(user, contact_id, Ability.PROPOSE) as (write, contact):
+        contact.link_digest, contact.link_expires_at = "", None
+        contact.save()
+        log(write, Action.LINK_REVOKED, contact)

@@ -1,0 +1,119 @@
+"""All that someone with no account can do: send a letter, read its outcome, and use a family's private link."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from django.utils import timezone
+
+from archive.models import (
+    Ability,
+    ArchiveSettings,
+    FamilyContact,
+    Gone,
+    Letter,
+    LetterKind,
+    PortraitSize,
+    PublicPerson,
+    Standing,
+    WishState,
+)
+from archive.preservation.attachments import limits as attachment_limits
+from archive.preservation.files import read_stored
+from archive.public.building.preview import preview_person
+from archive.public.documents import Bundle, PersonDocument
+from archive.public.reading import NotPublic
+from archive.public.reading.lookups import as_id
+from archive.values.portraits import Portrait
+from archive.values.wishes import Matter
+
+from .accounts import operator
+from .notices import tell_moderators
+from .receiving import LINE_LIMIT, TEXT_LIMIT, Post, TooMany, is_closed, receive
+from .tokens import digest_of
+from .wishing import state_wishes
+from .writing import writing
+
+__all__ = ["LINE_LIMIT", "TEXT_LIMIT", "LetterKind", "Post", "TooMany", "attachment_limits", "is_closed", "receive"]
+
+
+def was_public(person_id: str) -> bool:
+    """A letter can be about someone who was taken down. It must not tell a draft from an id that never was."""
+    return any(model.objects.filter(id=as_id(person_id)).exists() for model in (PublicPerson, Gone))
+
+
+def days_that_senders_are_kept() -> int:
+    return ArchiveSettings.load().sender_days
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """It holds none of the letter's words, so that a link which goes astray gives nothing away."""
+
+    kind: str
+    received_on: datetime.date
+    state: str
+    answer: str
+
+
+def receipt(token: str) -> Receipt:
+    if not (letter := Letter.objects.filter(receipt_digest=digest_of(token)).first()):
+        raise NotPublic
+    return Receipt(letter.kind, letter.received_at.date(), letter.state, letter.answer)
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A relative's latest word on one matter."""
+
+    show: bool
+    name: str
+    state: str
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """What a private link opens. It tells of this relative's wishes, and of nobody else's."""
+
+    token: str
+
+    def _contact(self) -> FamilyContact:
+        usable = FamilyContact.objects.filter(standing=Standing.CONFIRMED, link_expires_at__gt=timezone.now())
+        if not (contact := usable.filter(link_digest=digest_of(self.token)).first()):
+            raise NotPublic
+        return contact
+
+    def expires_on(self) -> datetime.date:
+        return (self._contact().link_expires_at or timezone.now()).date()
+
+    def is_public(self) -> bool:
+        return PublicPerson.objects.filter(id=self._contact().victim_id).exists()
+
+    def page(self) -> tuple[PersonDocument, Bundle] | None:
+        """As it is or would be shown, with nothing that has not been reviewed."""
+        return preview_person(self._contact().victim_id, accepting=False)
+
+    def image(self, image_id: str, width: int) -> bytes:
+        built = self.page()
+        for fact in built[0].facts_of("portrait") if built else ():
+            portrait = fact.value.typed()
+            if isinstance(portrait, Portrait) and portrait.image_id == image_id and width in dict(portrait.sizes):
+                return read_stored(PortraitSize.objects.get(image=image_id, width=width).file)
+        raise NotPublic
+
+    def wishes(self) -> dict[Matter, Said]:
+        wishes = self._contact().wishes.exclude(state=WishState.REPLACED).order_by("id")
+        return {Matter(each.matter): Said(each.show, each.name, each.state) for each in wishes}
+
+    def has_taken_down(self) -> bool:
+        return self._contact().wishes.filter(matter=Matter.PAGE, show=False, state=WishState.IN_FORCE).exists()
+
+    def wish(self, answers: Mapping[Matter, bool], name: str = "") -> None:
+        # The link is checked under the lock, so that one revoked a moment ago does nothing.
+        with writing(operator(), Ability.PROPOSE) as write:
+            if state_wishes(write.user, self._contact().pk, answers, name):
+                tell_moderators(urgent=False)
+
+    def offer(self, post: Post, token: str) -> None:
+        contact = self._contact()
+        receive(replace(post, person_id=contact.victim_id, contact_id=contact.pk), token, f"contact {contact.pk}")

@@ -1,0 +1,54 @@
+"""Remove a person from the archive for good, from the command line."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from archive.curation.accounts import operator
+from archive.curation.erasing import Erasure, erase, look_ahead
+from archive.management.base import ArchiveCommand, DoneInPart
+from archive.management.people import people_with_ids
+from archive.values.errors import Refused
+
+
+class Command(ArchiveCommand):
+    help = (
+        "Remove a person for good: their facts, portraits, letters and history, and their name from every other text. "
+        "It cannot be undone, and it lists what it cannot reach. Without --yes, it only says what it would touch. "
+        "To take someone off the site and keep what is known of them, use withdraw."
+    )
+    example = 'memorial erase k7m2xq4bdn --reason "Her sister asked us to" --yes'
+    reports = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("id", metavar="PERSON_ID")
+        parser.add_argument("--reason", required=True, metavar="TEXT", help="kept, with their name taken out")
+        parser.add_argument("--yes", action="store_true", help="really do it")
+
+    def handle(self, *args: Any, reason: str, yes: bool, **options: Any) -> None:
+        person_id = people_with_ids([options["id"]]).get().id
+        if not yes:
+            counts = _counts(look_ahead(operator(), person_id))
+            raise Refused(f"Nothing was erased. With --yes, this goes for good: {counts}.")
+        result = erase(operator(), person_id, reason)
+        self.report({"erased": True, **asdict(result), "out_of_reach": result.out_of_reach()}, _in_words(result))
+        if not result.wiped:
+            raise DoneInPart
+
+
+def _counts(result: Erasure) -> str:
+    return (
+        f"facts {result.claims:,}, letters {result.letters:,}, sources about them alone {len(result.own_sources):,}, "
+        f"mentions in other texts {result.mentions:,}"
+    )
+
+
+def _in_words(result: Erasure) -> str:
+    kept = [
+        f"The stored file {each.sha256}, which may hold others too (source: {each.source_id or 'none'})."
+        for each in result.kept_files
+    ]
+    kept += [f"Person {id_}, whose own name is or holds the same words." for id_ in result.namesakes]
+    lines = (f"  {line}" for line in kept + result.out_of_reach())
+    return "\n".join([f"Erased: {_counts(result)}.", "Out of reach:", *lines])

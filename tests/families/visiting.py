@@ -1,0 +1,15 @@
+"""Someone with no account, filling in the public forms as a browser would."""
+
+import re
+
+from django.test import Client
+
+
+def send(address, client=None, headers=None, **answers):
+    client = client or Client(enforce_csrf_checks=True)
+    token = re.search(r'name="token" value="([^"]+)"', client.get(address).text)[1]
+    return client.post(address, {"token": token, **answers}, headers=headers)
+
+
+def write(person=None, kind="memory", text="She taught me to swim.", **more):
+    return send(f"/write/?person={person}" if person else "/write/", kind=kind, text=text, **more)
