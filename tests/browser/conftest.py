@@ -38,14 +38,18 @@ def open_page(browser, live_server):
         page.on("console", lambda note: "Content Security Policy" in note.text and errors.append(note.text))
         if user:
             page.goto("/admin/")
-            page.get_by_label("Username").fill(user.username)
-            page.get_by_label("Password").fill(PASSWORD)
-            page.get_by_role("button", name="Sign in").click()
-            page.wait_for_url("**/admin/")
+            sign_in(page, user)
         return page
 
     yield make
     assert errors == []
+
+
+def sign_in(page, user):
+    page.get_by_label("Username").fill(user.username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/admin/")
 
 
 def look(page, name):
