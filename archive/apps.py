@@ -1,7 +1,13 @@
-"""The archive's Django application."""
+"""The archive as a Django application."""
 
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class ArchiveConfig(AppConfig):
     name = "archive"
+
+    def ready(self) -> None:
+        from .models.planning import advise_sqlite
+
+        post_migrate.connect(advise_sqlite, sender=self)

@@ -12,6 +12,7 @@ from archive.curation import letters, publishing, reviewing, safeguards
 from archive.models import Ability, Basis, Claim, Event, Hold, PublicPerson, Source, State, Tag, Victim
 from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
+from archive.values.wishes import FIELDS_OF
 
 from .forms.inputs import paragraph, reason, tick
 from .listing import VIEWS, Choice, about_count, page_after, with_what_is_lacking
@@ -65,13 +66,15 @@ def people(request: DeskRequest) -> HttpResponse:
 def person(request: DeskRequest, person_id: str) -> HttpResponse:
     context = sheet(Record.person(person_id), request.user)
     victim = Victim.objects.get(id=person_id)
+    refused = load_people([person_id])[0].refused
     checks = publishing.checklist(person_id)
     context |= {
         "victim": victim,
         "checks": checks,
         "holds": victim.holds.filter(lifted_at=None).select_related("placed_by"),
         "is_public": PublicPerson.objects.filter(id=person_id).exists(),
-        "refused": sorted(each.label for each in load_people([person_id])[0].refused),
+        "refused": sorted(each.label for each in refused),
+        "refused_fields": [key for each in refused for key in FIELDS_OF.get(each, ())],
         "letters": letters.visible_to(request.user).filter(victim=person_id).order_by("-id")[:5],
         "bases": Basis.choices,
         "undated": any(check.undated and not check.passed for check in checks),

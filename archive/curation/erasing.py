@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.db import connection, models
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.models import (
@@ -16,6 +17,8 @@ from archive.models import (
     ImportRow,
     LabelWord,
     Letter,
+    LetterKind,
+    LetterState,
     ProtectedName,
     Source,
     SourceText,
@@ -189,6 +192,14 @@ def _delete(plan: _Plan) -> set[str]:
     people, sources = Victim.objects.filter(id__in=plan.people), Source.objects.filter(id__in=plan.own_sources)
     held = {sha256 for record in (*people, *sources) for sha256 in _files_of(record)}
     tags = list(TaggedVictim.objects.filter(content_object__in=plan.people).values_list("tag", flat=True))
+    # Whoever asked can still learn, at their private link, that it was done.
+    plan.letters.filter(kind=LetterKind.REMOVAL).update(
+        **dict.fromkeys(("victim", "contact", "source", "file")),
+        **dict.fromkeys(("text", "signature", "file_type", "sender", "reach", "answer"), ""),
+        state=LetterState.ACTED_ON,
+        decided_at=timezone.now(),
+        purged=True,
+    )
     LabelWord.objects.filter(person__in=plan.people).delete()
     people.delete()
     Import.objects.filter(source__in=plan.own_sources).delete()

@@ -31,6 +31,7 @@ from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.settling import Citation
 from tests.admin.conftest import Moderator
+from tests.families.visiting import write
 from tests.images import give_portrait
 from tests.importing.lists import imported
 from tests.making import a_letter, a_relative, add_claim, add_fact, an_event, claims, draft, published, shown, them
@@ -157,6 +158,13 @@ def test_a_namesake_and_a_protected_name_are_left_and_listed(source):
         f"Jon {NAME}",
         f"Jon {NAME} kept bees.",
     ]
+
+
+def test_whoever_asked_can_see_that_it_was_done(source):
+    zelie = published(source, NAME)
+    link = write(zelie, "removal", f"Remove {NAME}.", sender="Rosa Quorwick").url
+    erase(operator(), zelie, "Her sister asked")
+    assert "acted on it" in Client().get(link).text and rows_holding(SURNAME) == []
 
 
 def test_an_erased_draft_is_like_one_that_never_was(source):

@@ -1,0 +1,13 @@
+import pytest
+from django.db import connection
+
+from archive.models import Claim
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")
+@pytest.mark.parametrize(
+    "broad", [{"source": "s"}, {"linked_event": "e"}, {"batch": 1}, {"source": "s", "state": "proposed"}]
+)
+def test_sqlite_finds_a_batch_of_peoples_claims_by_person_and_a_sources_claims_by_source(db, broad):
+    assert "(victim_id=?)" in Claim.objects.filter(victim__in=map(str, range(1000)), **broad).explain()
+    assert f"({next(iter(broad))}_id=?)" in Claim.objects.filter(**broad).explain()
