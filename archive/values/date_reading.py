@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from . import edtf
 from .base import Absent
+from .calendars import is_calendar_name, other_calendar, shows_other_calendar
 from .date_grammar import DateOrder, Habits, Meaning, meanings
 from .date_words import REMARKS, Token, token_of, tokens_of
 from .dates import Date
@@ -22,7 +23,8 @@ __all__ = ["AmbiguousDate", "DateCell", "DateOrder", "Habits", "read_date", "rea
 _MOST_TOKENS = 40
 _GAP = re.compile(r"\s{2,}|[\t\n]")
 _BREAK = re.compile(r"\s*[,;|]\s*|\s+[-–—/]\s+|\s*\(|\s+")
-_PREPOSITION = re.compile(r"(?:in|at|en|à|em|in der|в|في) ")
+_PREPOSITION = re.compile(r"(?:in|at|en|à|em|in der|в|we?|في) ")
+_NEAR = re.compile(r"(?:near|off|bei|près d[eu]|cerca de|perto de|под|близ|pod|koło) (?=\w)")
 
 
 class AmbiguousDate(BadValue):
@@ -72,19 +74,22 @@ def _splits(text: str) -> Iterator[tuple[str, str]]:
         place = place.removesuffix(")") if gap[0].endswith("(") else place
         preposition = _PREPOSITION.match(place)
         place = place[preposition.end() :] if preposition else place
-        ends_well = gap[0].strip() or re.search(r"(?:\d|[?)]|\d ?(?:г\.?|года|م))$", date) or absence(date)
+        ends_well = gap[0].strip() or re.search(r"(?:\d|[?)]|\d ?(?:г\.?|года|r\.?|م))$", date) or absence(date)
         # In a script without capitals, only a mark or a preposition shows that a place follows.
-        marked = gap[0].strip() or preposition or place[:1].isupper()
+        marked = gap[0].strip() or preposition or place[:1].isupper() or _NEAR.match(place)
         if ends_well and ((marked and _is_place(place, set_apart=False)) or (absence(place) and gap[0] == " ")):
             yield date, place
 
 
 def _is_place(text: str, *, set_apart: bool) -> bool:
     """Whether the words can be nothing but a place. Anything that might qualify the date is not one."""
+    text = text[near.end() :] if (near := _NEAR.match(text)) else text
     if not (words := re.findall(r"[^\W\d_ºª]+", text)) or re.search(r"\d{4}|\d[./-]\d", text):
         return False
     if absence(text):
         return set_apart
+    if is_calendar_name(text) or re.fullmatch(r"[QH][1-4]", text):
+        return False
     if not set_apart and (not text[0].isalpha() or text[0].islower()):
         return False
     tokens = [token_of(word) for word in words]
@@ -92,6 +97,11 @@ def _is_place(text: str, *, set_apart: bool) -> bool:
         return False
     doubts = [token for word, token in zip(words, tokens, strict=True) if token and len(word) > 5]
     if any(bare(word) in REMARKS for word in words) or any(each.kind in ("about", "possibly") for each in doubts):
+        return False
+    if any(
+        token and token.kind == "label" and len(word) > 3 and word.islower()
+        for word, token in zip(words, tokens, strict=True)
+    ):
         return False
     first = tokens[0] or Token("")
     if first.kind == "month":
@@ -121,6 +131,8 @@ def _read(text: str, habits: Habits) -> DateCell:
     compact = re.fullmatch(r"((?:1[6-9]|20)\d\d)(0\d|1[0-2])(\d\d)", plain(text))
     tokens = tokens_of("-".join(compact.groups()) if compact else text)
     if not tokens or len(tokens) > _MOST_TOKENS or not (found := list(meanings(tokens, habits))):
+        if shows_other_calendar(text):
+            raise NotADate(str(other_calendar(text)))
         raise NotADate(
             _("“%s” could not be read as a date. Write it like 14 March 1977, March 1977 or about 1977.") % text
         )

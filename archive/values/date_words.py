@@ -1,7 +1,8 @@
 """Cut a written date into tokens. Months and weekdays come from CLDR; the other word lists are model-made."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -40,53 +41,55 @@ _KINDS = {
     "about": """
         about, around, circa, approximately, approximate, approx, ca, c, abt, est, estimated, on or about, aprox,
         aproximadamente, hacia, alrededor de, cerca de, vers, environ, um, etwa, ungefähr, gegen, por volta de,
-        около, ок, примерно, приблизительно, حوالي, نحو, تقريبا
+        около, ок, примерно, приблизительно, حوالي, نحو, تقريبا, roughly, estimate, ok, około, verso,
+        intorno al, omstreeks, близько, oko, kolem, yaklaşık, civarı, civarında
     """,
     "possibly": """
         possibly, probably, perhaps, presumably, presumed, unconfirmed, uncertain, probable, probablemente,
         posiblemente, probablement, peut-être, vermutlich, wahrscheinlich, provavelmente, possivelmente, вероятно,
-        возможно, предположительно, ربما
+        возможно, предположительно, ربما, unsure, maybe, likely, prawdopodobnie, ймовірно, muhtemelen
     """,
     "before": """before, bef, by, on or before, prior to, no later than, antes de, antes del, antes do, avant, vor,
-        spätestens, ранее, не позднее, не позже, قبل""",
+        spätestens, ранее, не позднее, не позже, قبل, przed, prima del""",
     "after": """
         after, aft, since, on or after, no earlier than, después de, después del, a partir de, après, depuis, nach,
-        seit, ab, frühestens, depois de, após, после, позднее, не ранее, بعد, منذ
+        seit, ab, frühestens, depois de, após, после, позднее, не ранее, بعد, منذ, po, dopo il, після
     """,
     "or-earlier": "or earlier, or before, o antes, ou avant, oder früher, ou antes, или ранее, или раньше, أو قبل",
     "or-later": "or later, or after, o después, ou après, oder später, ou depois, или позже, или позднее, أو بعد",
-    "between": "between, bet, entre, zwischen, между, بين, ما بين",
+    "between": "between, bet, entre, zwischen, между, بين, ما بين, między, pomiędzy, tra, між",
     "from": "from, desde, с, من",
     "until": "until, till, hasta, jusqu'au, jusqu'à, jusqu'en, bis, até, до, حتى",
-    "to": "to, through, al, a, au, ao, по, إلى",
+    "to": "to, through, al, a, au, ao, по, إلى, auf, zum, na, на",
     "and": "and, y, et, und, e, и, و",
-    "or": "or, o, u, ou, oder, или, либо, أو",
+    "or": "or, o, u, ou, oder, или, либо, أو, lub, albo, veya, або",
     # Part of a month or a year is read as the whole of it: wider than what was said, and so never false.
     "part": """
         early, mid, late, beginning, start, middle, end, princ, principios, comienzos, inicios, med, mediados,
         fines, finales, fin, début, mi, courant, Anfang, Mitte, Ende, início, começo, meados, fim, final, finais,
-        начало, начале, середина, середине, конец, конце, أوائل, بداية, مطلع, منتصف, أواخر, نهاية
+        начало, начале, середина, середине, конец, конце, أوائل, بداية, مطلع, منتصف, أواخر, نهاية,
+        początek, koniec, başı, sonu
     """,
     "filler": """
         the, of, on, in, at, day, date, dated, de, del, el, en, día, fecha, le, du, am, im, den, dem, vom, Datum,
-        em, do, no, dia, data, в, дата, го, في, يوم, بتاريخ, تاريخ, شهر
+        em, do, no, dia, data, в, дата, го, في, يوم, بتاريخ, تاريخ, شهر, il, nel, w, we, dnia, dn, у, night, dans, la,
+        nuit, noche, noite, der, Nacht, ночь, ночью, ليلة
     """,
     "year": """
         year, years, año, años, année, an, Jahr, Jahre, ano, anos, г, гг, год, года, году, годы, р, року, r, عام,
-        سنة, م
+        سنة, م, rok, roku, році, yılı, yılında, godine
     """,
     "ce": "CE, AD, A.D.",
     "bce": "BCE, BC, B.C.",
-    "other-calendar": "AH, A.H., هـ, هجري, هجرية, ش, O.S., ст. ст.",
 }
 _LABELS = {
     "born": """born, b, birth, dob, nacido, nacida, nació, nacimiento, né, née, naissance, geb, geboren, nascido,
-        nascida, род, родился, родилась, ولد, ولدت, مواليد""",
+        nascida, род, родился, родилась, ولد, ولدت, مواليد, ur, urodzony, urodzona, nato, nata""",
     "died": """
         died, d, death, dod, killed, deceased, murió, muerto, muerta, fallecido, fallecida, falleció, asesinado,
         asesinada, mort, morte, décédé, décédée, décès, tué, tuée, gest, gestorben, verstorben, gefallen, gef,
         ermordet, falecido, falecida, morto, morta, ум, умер, умерла, погиб, погибла, убит, убита, расстрелян,
-        расстреляна, توفي, توفيت, استشهد, استشهدت, قتل
+        расстреляна, توفي, توفيت, استشهد, استشهدت, قتل, zm, zmarł, zmarła, zginął, zginęła
     """,
     "disappeared": """disappeared, missing, last seen, desaparecido, desaparecida, disparu, disparue, vermisst,
         verschollen, пропал, пропала, пропал без вести, فقد, اختفى""",
@@ -106,7 +109,10 @@ _SEASONS = {
 REMARKS = phrases("""
     declared, dead, official, officially, registered, reported, alleged, allegedly, buried, wounds, not, tot,
     erklärt, Todeserklärung, amtlich, offiziell, nicht, declarado, declarada, presunto, presunta, presumida,
-    oficial, déclaré, déclarée, présumé, présumée, officiel, officielle, jugement, официально, признан, признана
+    oficial, déclaré, déclarée, présumé, présumée, officiel, officielle, jugement, официально, признан, признана,
+    age, aged, burial, funeral, baptised, baptized, baptism, Easter, Christmas, disputed, unverified, unclear,
+    shot, executed, drowned, hanged, murdered, KIA, MIA, DOW, erschossen, fusillé, fusillée, fusilado, fusilada,
+    according, Uhr, begraben, beerdigt, getauft, inhumé, inhumée, enterrado, enterrada, похоронен, похоронена
 """)
 _MARKS = {
     "~": Token("about"),
@@ -130,6 +136,8 @@ _REWRITES = [
             r"(?: ?[ap]\.? ?m\b\.?| ?(?:uhr|hs?|hrs)\b\.?)?(?: ?(?:z|utc|gmt)\b)?(?: ?[+-]\d\d(?::?\d\d)?$)?",
             " ",
         ),
+        (r"\b(?:winter|invierno|hiver|inverno|зима|зимои) (?:de )?(?=\d{4}[/-](?:\d\d){1,2}\b)", ""),
+        (r" ?\(aged? \d{1,3}\)$", ""),
         (r"(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日일]", r"\1-\2-\3"),
         (r"(\d{4}) ?[年년] ?(\d{1,2}) ?[月월]", r"\1.\2"),
         (r"(\d{4}) ?[年년]", r"\1"),
@@ -154,7 +162,7 @@ def _cldr(names: str, languages: tuple[str, ...], widths: tuple[str, ...]) -> di
             for width in widths:
                 for number, name in getattr(Locale.parse(language), names)[context][width].items():
                     meanings[bare(name).removeprefix("de ").removeprefix("d ")].add(str(number))
-    # "Listopad" is November in Polish and October in Croatian, so it is not read.
+    # "Listopad" is November in Polish and October in Croatian, so it is left to `local_months`.
     return {name: min(numbers) for name, numbers in meanings.items() if len(numbers) == 1}
 
 
@@ -166,6 +174,10 @@ def _vocabulary() -> dict[str, Token]:
     # CLDR has no prepositional case: "в марте".
     russian = Locale.parse("ru").months["format"]["wide"]
     months |= {bare(name)[:-1] + "е": str(number) for number, name in russian.items()}
+    polish = "styczniu lutym marcu kwietniu maju czerwcu lipcu sierpniu wrzesniu pazdzierniku listopadzie grudniu"
+    months |= {name: str(number) for number, name in enumerate(polish.split(), start=1)}
+    ukrainian = Locale.parse("uk").months["format"]["wide"]
+    months |= {bare(name[:-1] + "і"): str(number) for number, name in ukrainian.items()}
     months |= {"mrz": "3", "fev": "2", "jul": "7", "фев": "2", "сен": "9", "ноя": "11", "agto": "8"}
     return (
         {name: Token("weekday", number) for name, number in _cldr("days", _LANGUAGES, both).items()}
@@ -176,6 +188,20 @@ def _vocabulary() -> dict[str, Token]:
         | {name: Token("month", str(number)) for number, name in enumerate(_ROMAN, start=1)}
         | {name: Token("month", number) for name, number in months.items()}
     )
+
+
+@cache
+def _months_by_language() -> list[dict[str, str]]:
+    return [_cldr("months", (language,), ("wide", "abbreviated")) for language in _MORE_LANGUAGES]
+
+
+def local_months(words: Iterable[str]) -> dict[str, int]:
+    """The months that only a column's other words make certain, by showing its language: "listopada", "paź"."""
+    seen = set(map(bare, words))
+    fits = Counter({at: len(seen & set(months)) for at, months in enumerate(_months_by_language())})
+    best = [_months_by_language()[at] for at, fit in fits.items() if fit == max(fits.values())]
+    numbers = {word: {months.get(word) for months in best} for word in seen if word not in _vocabulary()}
+    return {word: int(number) for word, found in numbers.items() if len(found) == 1 and (number := found.pop())}
 
 
 def token_of(word: str) -> Token | None:

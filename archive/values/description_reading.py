@@ -10,7 +10,8 @@ from .base import NOT_KNOWN, Absent
 from .choices import Sex
 from .errors import BadValue
 from .name_words import ALSO_SURNAMES, DESCRIPTIONS, NO_NAME, SEX_LETTERS
-from .phrases import bare
+from .number_words import in_digits, number_named
+from .phrases import bare, phrases, plain
 from .placeholder_reading import UNKNOWN_PHRASES, absence
 
 _UNKNOWN = re.compile(
@@ -18,6 +19,8 @@ _UNKNOWN = re.compile(
     + "|".join(sorted((UNKNOWN_PHRASES | NO_NAME) - {"n d", "s d", "k a", "s f", "n k"}, key=len, reverse=True))
     + r")\b"
 )
+
+_NEVER_NAMES = phrases("stillborn, unborn, foetus, fetus, feto")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,8 @@ class Description:
 def describe(text: str) -> Description | None:
     """What a phrase such as "woman, 34" says. None if no part of it is a description."""
     pieces = [piece for piece in (each.strip() for each in re.split(r"[;،]|,(?!\d\b)", text)) if piece]
+    # In lower case, "six" is a number and no name.
+    pieces = [in_digits(plain(piece)) if piece.islower() and _age(piece) else piece for piece in pieces]
     found = [each for piece in pieces if (each := _piece(piece, alone=len(pieces) == 1))]
     if not found:
         return None
@@ -59,6 +64,8 @@ def _piece(text: str, *, alone: bool) -> Description | None:
         return None
     if any(map(str.isdecimal, words)) and (age := _age(text)):
         return Description(age=age)
+    if len(words) > 1 and (number := number_named(words[0])):
+        words[0] = str(number)
     people = int(words.pop(0)) if len(words) > 1 and words[0].isdecimal() and len(words[0]) < 7 else 1
     sex, age = "", None
     for word in words:
@@ -84,13 +91,24 @@ def placeholder(text: str) -> tuple[Absent, Description] | None:
         return None
     if absent := absence(text):
         return absent, Description()
+    if found_in := re.fullmatch(r"(an? \w+(?: \w+)?) (?:from|of|with|in|aged) .+", text, re.IGNORECASE):
+        text = found_in[1].lower() if _piece(found_in[1], alone=True) and found_in[1][2:].islower() else text
     words = bare(text)
     rest, said_unknown = _UNKNOWN.subn(" ", words)
     # A number after the words tells bodies apart. It is not an age.
     rest = re.sub(r"(?:\b(?:no|nr|n)\b)?(?: +\d+)+ *$", "", rest).strip() if said_unknown else rest
     if said_unknown and (not rest or rest.isdecimal()):
         return NOT_KNOWN, Description(people=int(rest) if rest and len(rest) < 7 and int(rest) else 1)
-    found = _piece(rest, alone=True) if re.search(r"[^\W\d]{3}", rest) else None
-    if found and (said_unknown or text.islower() or (found != Description() and rest not in ALSO_SURNAMES)):
+    found = _piece(rest, alone=True) if said_unknown or re.search(r"[^\W\d]{3}", rest) else None
+    if (
+        not said_unknown
+        and text.istitle()
+        and number_named(text.split()[0])
+        and text.endswith(("Mann", "Child", "Kind"))
+    ):
+        return None  # Una Mann
+    if found and (
+        said_unknown or text.islower() or rest in _NEVER_NAMES or (found != Description() and rest not in ALSO_SURNAMES)
+    ):
         return NOT_KNOWN, found
     return None

@@ -11,11 +11,22 @@ def is_capitals(text: str) -> bool:
     return re.sub(r"\b(?:Mc|Mac)|ß", "", text).isupper()
 
 
-def recased(text: str, *, begins_name: bool = True) -> str:
+def is_turkish(text: str) -> bool:
+    """Ş does not show it, since Romanian is often written with that letter."""
+    return bool(re.search("[İĞığ]", text))
+
+
+def with_dotless_i(name: str, written: str) -> str:
+    """In a Turkish list YILDIZ is Yıldız, though nothing in the cell itself shows it."""
+    words = {recased(word): recased(word, turkish=True) for word in _WORD.findall(written)}
+    return _WORD.sub(lambda match: words.get(match[0], match[0]), name)
+
+
+def recased(text: str, *, begins_name: bool = True, turkish: bool = False) -> str:
     # Greek capitals carry no accents, so their lower case would be misspelt.
     if not is_capitals(text) or re.search("[Α-Ω]", text):
         return text
-    turkish = bool(re.search("[İŞĞ]", text))
+    turkish = turkish or is_turkish(text)
     previous = ""
 
     def word(match: re.Match[str]) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from django.utils.translation import gettext as _
 
@@ -10,46 +11,25 @@ from . import name_words as words
 from .base import NOT_KNOWN, WITHHELD, Absent
 from .description_reading import Description, are_initials, describe, placeholder
 from .errors import BadValue
-from .name_casing import is_capitals, recased
+from .kin_reading import is_a_family, is_by_a_relative
+from .name_casing import recased
+from .name_habits import BRACKETS, GAP, NameHabits, capitals_first, script_of
 from .names import NAME_LIMIT, Name
 from .phrases import bare
 from .placeholder_reading import UNKNOWN_WORDS, absence, is_blank
 from .wording import tidy
 
-_BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 _QUOTED = re.compile(r"""(?<!\w)(?:["“„«]([^"“”„«»]+)["”“»]|['‘]([^'‘’\s][^'‘’]*)['’])(?!\w)""")
-_MARKED = re.compile(rf"(?:^|,? )(?:(?P<birth>{words.BIRTH_MARKERS})|{words.ALIAS_MARKERS}) (?P<name>.+)")
+_MARKERS = rf"(?:(?P<birth>{words.BIRTH_MARKERS})|(?P<married>{words.MARRIED_MARKERS})|{words.ALIAS_MARKERS})"
+# A second marker ends the first one's name: "née Oster épouse Quillon".
+_MARKED = re.compile(rf"(?:^|,? ){_MARKERS} (?P<name>.+?)(?=,? (?:{words.BIRTH_MARKERS}|{words.MARRIED_MARKERS}) |$)")
+# "Y", "e" and "i" also join surnames, but not as the second of four words.
+_TWO_PEOPLE = re.compile(r" (?:et|und|и|та|oraz|ve) | \+ |^[^ ,]+ [yei] [^ ,]+ [^,]+$")
 # The number of a line, or of a footnote.
 _NUMBERING = re.compile(r"^\d{1,5}[.)] (?=[^\W\d_])| ?\[\d+\]")
-_GAP = re.compile(r"(?<=\S)\s{2,}(?=\S)")
 _SIMPLE = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 _TITLE_STARTS = {title.split()[0] for title in words.TITLES | words.RANKS | words.ONLY_WITH_A_STOP}
 _SURNAME_FIRST_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")
-
-
-@dataclass(frozen=True, slots=True)
-class NameHabits:
-    """What is known of how one column writes its names."""
-
-    gap: bool = False  # A wide gap follows the surname.
-    comma: bool = False  # A comma follows the surname, even one of several words.
-    capitals: bool = False  # The surname comes first, and alone is in capitals.
-    first_word: bool = False  # The first word is the surname.
-    wives: bool = False  # Married women are under their husbands' names, with their own in brackets.
-    numbered: bool = False  # "(2)" tells namesakes apart, and is no age.
-    as_written: bool = False  # The user has said that given names come first.
-
-    @classmethod
-    def of(cls, cells: Sequence[str]) -> "NameHabits":
-        outside = [_BRACKETS.sub("x", cell) for cell in cells]
-        numbers = [int(each) for cell in cells for each in re.findall(r"\((\d{1,3})\)", cell)]
-        return cls(
-            numbered=bool(numbers) and max(numbers) <= 3,
-            gap=len(cells) > 1 and sum(len(_GAP.findall(cell)) == 1 for cell in outside) >= 0.8 * len(cells),
-            comma=sum("," in cell for cell in outside) >= 0.3 * len(cells),
-            capitals=sum(bool(_capitals_first(cell)) for cell in outside) >= 0.6 * len(cells),
-            wives=sum(bool(re.search(r", Mrs\.? [^(]+\(\w+ \w", cell)) for cell in cells) >= 2,
-        )
 
 
 @dataclass(slots=True)
@@ -62,6 +42,8 @@ class NameCell:
     description: Description = field(default_factory=Description)
     others: list[Name] = field(default_factory=list)
     own_name: bool = False  # `given` is a married woman's whole name, and `family` only her husband's.
+    # Why words that are no mere placeholder were not taken for a name.
+    stands_for: Literal["", "relative", "family"] = ""
 
     def names(self) -> list[Name]:
         """The leading name first."""
@@ -80,8 +62,17 @@ class NameCell:
 
 def read_name(text: str, habits: NameHabits) -> NameCell:
     """A cell that holds a whole name."""
-    text = tidy(_GAP.sub(", ", text, count=1) if habits.gap and "," not in text else text, NAME_LIMIT)
+    lines = [line.split() for line in text.replace(" / ", "\n").splitlines()]
+    if len(lines) > 1 and all(len(line) > 1 and line[0][0].isalpha() for line in lines):
+        if len(lines) == 2 and script_of(lines[0][0]) != script_of(lines[1][0]):
+            cell, second = (read_name(" ".join(line), habits) for line in lines)
+            return replace(cell, others=cell.others + second.names())
+        if "\n" in text and lines[0][-1] == lines[1][-1]:  # Relatives, one to a line.
+            raise BadValue(_("“%s” does not look like one person's name.") % tidy(text))
+    text = tidy(GAP.sub(", ", text, count=1) if habits.gap and "," not in text else text, NAME_LIMIT)
     text = _NUMBERING.sub("", re.sub(r" ?\(\d\)", "", text) if habits.numbered else text)
+    if unnamed := _by_kinship(text):
+        return unnamed
     if _SIMPLE.fullmatch(text) and not _MARKED.search(text):
         cell, rest, asides = NameCell(), text, list[str]()
     else:
@@ -101,9 +92,18 @@ def read_name(text: str, habits: NameHabits) -> NameCell:
     return cell
 
 
+def _by_kinship(text: str) -> NameCell | None:
+    words_alone = BRACKETS.sub("", text).strip()
+    if is_by_a_relative(words_alone) and "," not in words_alone.partition(" ")[0]:
+        return NameCell(absent=NOT_KNOWN, stands_for="relative")
+    return NameCell(absent=NOT_KNOWN, stands_for="family") if is_a_family(words_alone) else None
+
+
 def read_name_part(text: str, *, given: bool) -> NameCell:
     """A cell that holds only given names, or only a surname. Either way the words are left in `given`."""
-    cell, rest, asides = _without_asides(tidy(text, NAME_LIMIT))
+    if unnamed := _by_kinship(text := tidy(text, NAME_LIMIT)):
+        return unnamed
+    cell, rest, asides = _without_asides(text)
     if not are_initials(rest) and (absent := absence(rest) or (NOT_KNOWN if bare(rest) in words.NO_NAME else None)):
         cell.absent = absent
     elif not is_blank(rest) and rest != "0":
@@ -118,6 +118,8 @@ def read_name_part(text: str, *, given: bool) -> NameCell:
 def joined(given: Sequence[NameCell], family: Sequence[NameCell]) -> NameCell:
     """One name from the cells of its parts."""
     parts = [*given, *family]
+    if unnamed := next((part for part in parts if part.stands_for), None):
+        return unnamed
     cell = NameCell(
         " ".join(recased(part.given) for part in given if part.given),
         " ".join(recased(part.given, begins_name=False) for part in family if part.given),
@@ -144,14 +146,18 @@ def _without_asides(text: str) -> tuple[NameCell, str, list[str]]:
         return other(match[1] or match[2], "nickname")
 
     def marked(match: re.Match[str]) -> str:
-        return other(_QUOTED.sub(lambda m: m[1] or m[2], match["name"]), "birth" if match["birth"] else "nickname")
+        kind = "birth" if match["birth"] else "married" if match["married"] else "nickname"
+        return other(_QUOTED.sub(lambda m: m[1] or m[2], match["name"]), kind)
 
     def bracket(match: re.Match[str]) -> str:
         inside = match[1].strip()
         if absence(inside) and inside == text[1:-1]:
             return inside
-        if found := re.match(_MARKED.pattern, inside, re.IGNORECASE):
-            return marked(found)
+        # A relative is no form of this person's name, and may be living.
+        if is_by_a_relative(inside):
+            return " "
+        if re.match(_MARKED.pattern, inside, re.IGNORECASE):
+            return re.sub(_MARKED.pattern, marked, inside, flags=re.IGNORECASE)
         if inside == "?" or not words.WEIGHTY_REMARKS.isdisjoint(bare(inside).split()):
             raise BadValue(_("The remark in “%s” needs a moderator's eye.") % text)
         if description := describe(inside):
@@ -161,7 +167,10 @@ def _without_asides(text: str) -> tuple[NameCell, str, list[str]]:
             asides.extend([] if re.search(r"\d", inside) or absence(inside) else [inside])
         return " "
 
-    rest = _BRACKETS.sub(bracket, text.replace(" (a) ", " alias "))
+    rest = BRACKETS.sub(bracket, text.replace(" (a) ", " alias "))
+    before, _comma, after = rest.rpartition(", ")
+    rest = before if before and is_by_a_relative(after.strip()) and " " in before else rest
+    rest = re.sub(rf' (?:{words.ALIAS_MARKERS}) (?=["“„«])', " ", rest)
     if not _QUOTED.fullmatch(rest.strip()):
         rest = _QUOTED.sub(nickname, rest)
     rest = _MARKED.sub(marked, tidy(rest).strip('"“”'))
@@ -182,14 +191,6 @@ def _is_suffix(text: str) -> bool:
     return bare(text) in words.SUFFIXES and bare(text) not in ("jun", "sen", "md", "neto")
 
 
-def _capitals_first(text: str) -> tuple[str, str] | None:
-    parts = text.split()
-    count = next((at for at, part in enumerate(parts) if not is_capitals(part) or len(part.strip(".")) < 2), len(parts))
-    if 0 < count < len(parts) and "." not in parts[0] and not is_capitals(" ".join(parts[count:])):
-        return " ".join(parts[:count]), " ".join(parts[count:])
-    return None
-
-
 def _check_is_a_name(text: str) -> None:
     is_prose = not text.islower() and sum(len(word) > 3 and word.islower() for word in text.split()) > 2
     if is_prose or re.search(
@@ -203,6 +204,9 @@ def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
     text = re.sub(r" (?:0|\.+|_+|\\|--+)(?= )", "", text)
     text = text.strip("*†‡✝ ")  # Marks for footnotes.
     _check_is_a_name(text)
+    if _TWO_PEOPLE.search(text):
+        raise BadValue(_("“%s” does not look like one person's name.") % text)
+    text = re.sub(r"^\?+,? |,? \?+$", "", text) if len(text.split()) == 2 else text  # "Oster, ?"
     pieces = [piece.strip() for piece in re.split("[,،]", text) if piece.strip()]
     if len(pieces) > 1 and bare(pieces[-1]) in words.SUFFIXES and (len(pieces) > 2 or " " in pieces[0]):
         pieces[-2:] = [f"{pieces[-2]} {pieces[-1]}"]
@@ -215,11 +219,11 @@ def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
         cell.family, cell.given = pieces
     elif len(pieces) > 2 and not habits.as_written:
         raise BadValue(_("“%s” does not look like one person's name.") % text)
-    elif habits.capitals and (found := _capitals_first(text)):
+    elif habits.capitals and (found := capitals_first(text)):
         cell.family, cell.given = found
     elif habits.first_word and " " in text:
         cell.family, _space, cell.given = text.partition(" ")
-    elif (found := _capitals_first(" ".join(reversed(text.split())))) and len(found[0]) > 3:  # Jean DUPONT
+    elif (found := capitals_first(" ".join(reversed(text.split())))) and len(found[0]) > 3:  # Jean DUPONT
         cell.family, cell.given = (" ".join(reversed(part.split())) for part in found)
     else:
         cell.given = ", ".join(pieces)
@@ -274,6 +278,7 @@ def _drop_unknown_words(cell: NameCell, text: str) -> None:
     )
     if len(given) + len(family) == len(f"{cell.given} {cell.family}".split()):
         return
-    if bare(text).split()[0] in UNKNOWN_WORDS and not (cell.family and not family and len(given) == 1):
+    leads = bare(text).split()[0] in UNKNOWN_WORDS and not (cell.family and not family and len(given) == 1)
+    if leads or any(word.islower() or bare(word) in words.DESCRIPTIONS for word in (given + family)[:1]):
         raise BadValue(_("“%s” is partly a name and partly a word for “not known”.") % text)
     cell.given, cell.family = " ".join(given), " ".join(family)

@@ -7,7 +7,7 @@ TITLES = phrases("""
     cpt, col, maj, lt, lieut, sgt, sergt, cpl, corpl, pte, pvt, pfc, gen, cdr, cmdr, adm, spr, gnr, dvr, tpr, rfn,
     l/cpl, l/sgt, 2nd lt, 2/lt, lt col, lt-col, ssgt, tte, sgto, gral, cnel, cne, jonkheer, the countess of,
     the countess, the hon, the rev, д-р, проф, рядовой, сержант, лейтенант, капитан, майор, полковник, ефрейтор,
-    красноармеец, الدكتور, الدكتورة, الشهيد, الشهيدة, المهندس, النقيب, الملازم
+    красноармеец, الدكتور, الدكتورة, الشهيد, الشهيدة, المهندس, النقيب, الملازم, الطفل, الطفلة
 """)
 # These are also names, so they count as titles only before a full stop or a whole name.
 RANKS = phrases("""
@@ -16,12 +16,14 @@ RANKS = phrases("""
     sir, soldado, cabo, sargento, teniente, capitán, coronel, padre, soldat, caporal, sergent, capitaine, abbé,
     gefreiter, unteroffizier, feldwebel, leutnant, hauptmann, oberst, pfarrer, tenente, capitão, señor, monsieur, sr
 """)
-ONLY_WITH_A_STOP = phrases("don, dona")
+ONLY_WITH_A_STOP = phrases("don, dona, ks, por, ppor, kpt, mjr, płk, ppłk, sierż, szer, inż")
 # A married woman may be listed under her husband's given name, so she keeps this title unless her own name is given.
 WIVES_TITLES = phrases("mrs, mme, madame, frau, sra, señora, lady, the countess of, the countess")
 SUFFIXES = phrases("jr, sr, jun, sen, junior, senior, ii, iii, iv, hijo, filho, neto, fils, esq, phd, md")
 BIRTH_MARKERS = r"n[eé]e|né|born|geb\.?|geborene[r]?|nacida|nascida|de soltera|урожд\.?|урожд[её]нная|maiden name:?"
-ALIAS_MARKERS = r"alias|a\.?k\.?a\.?|known as|dite?|genannt|gen\.|vulgo|apodad[oa]"
+BIRTH_MARKERS += r"|z d\.|z domu|nata|rođ\."
+MARRIED_MARKERS = r"épouse|ép\.|veuve|vve\.?|verh\.|verheiratete|verw\.|verwitwete|по мужу|po mężu"
+ALIAS_MARKERS = r"alias|a\.?k\.?a\.?|known as|dite?|genannt|gen\.|vulgo|apodad[oa]|ps\.|pseud\."
 # A remark with one of these may contradict the rest of its row.
 WEIGHTY_REMARKS = phrases("""
     survived, survivor, alive, rescued, missing, injured, wounded, duplicate, unconfirmed, sobreviviente,
@@ -42,11 +44,11 @@ DESCRIPTIONS = vocabulary(
     {
         ("male", ""): """
             man, male, hombre, varón, masculino, homme, masculin, Mann, männlich, homem, мужчина, мужской, муж,
-            رجل, ذكر, maschio, uomo
+            رجل, ذكر, maschio, uomo, mężczyzna, erkek, чоловік, чол, чоловіча, muški
         """,
         ("female", ""): """
             woman, female, mujer, femenino, femenina, femme, féminin, Frau, weiblich, mulher, feminino, женщина,
-            женский, жен, امرأة, أنثى, femmina
+            женский, жен, امرأة, أنثى, femmina, kobieta, kadın, жінка, жін, жіноча, ženski
         """,
         ("male", "young"): "boy, niño, garçon, Junge, menino, мальчик",
         ("female", "young"): "girl, niña, fille, Mädchen, menina, девочка, طفلة",
@@ -56,10 +58,11 @@ DESCRIPTIONS = vocabulary(
             twin, no, number, a, an, and, of, personas, persona, hombres, mujeres, niños, cuerpo, cadáver, restos,
             sexo, de, personne, personnes, hommes, femmes, enfants, corps, Personen, Männer, Frauen, Kinder,
             Leiche, Toter, Tote, Soldat, soldado, pessoa, pessoas, corpo, человек, солдат, труп, тело, شخص, جثة,
-            شهيد, أشلاء, الهوية, الاسم
+            شهيد, أشلاء, الهوية, الاسم, un, une, una, um, uma, ein, eine, osoba, żołnierz, militare, unborn,
+            stillborn, foetus, fetus, feto, brothers, sisters, twins
         """,
     }
 )
 ALSO_SURNAMES = phrases("Mann, Junge, Kind, Minor, Mineur, Menor, Maschio")
 # The letters that a column of sexes holds. "M" is male unless the same column shows it to be "mujer" or "mulher".
-SEX_LETTERS = vocabulary({"male": "m, м, ч, 男", "female": "f, w, ж, 女"})
+SEX_LETTERS = vocabulary({"male": "m, м, ч, 男", "female": "f, w, ж, ž, 女"})

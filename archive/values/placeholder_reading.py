@@ -12,7 +12,7 @@ from .phrases import bare, phrases
 # Exactly as programs write them, because Na, Nan and Null are also names.
 _BLANKS = frozenset({"NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "#N/A", "#NV", "#N/D", "#Н/Д", "NULL", "null", "NaN"})
 _BLANKS |= {"nan", "NaT", "None", "none", "\\N", "<NA>"}
-_DITTO = phrases("ditto, idem, ibid, as above, same as above, dito, desgl, то же, там же")
+_DITTO = phrases("ditto, idem, ibid, as above, same as above, dito, desgl, то же, там же, jak wyżej, j.w.")
 _ERROR = re.compile(r"#(?:[¡¿]?[^\W\d][\w/]+[!?]|#+)|Err:\d{3}")
 
 UNKNOWN_WORDS = phrases("""
@@ -22,7 +22,8 @@ UNKNOWN_WORDS = phrases("""
     неизвестный, неизвестная, неизвестные, неопознанный, неопознанная, безымянный, невідомо, невідомий, невідома,
     مجهول, مجهولة, مجهولون, مجهولين, sconosciuto, sconosciuta, ignoto, ignota, onbekend, onbekende, nieznany,
     nieznana, bilinmiyor, nepoznat, nepoznata, nepoznato, neznámý, okänd, ukjent, tuntematon, ismeretlen, 不明,
-    不詳, 不详, 无名氏, 미상, 신원미상
+    不詳, 不详, 无名氏, 미상, 신원미상, nieznane, nieznani, niezidentyfikowany, niezidentyfikowana, meçhul,
+    bilinmeyen, illegible, unleserlich, illisible, ilegible, ilegível, неразборчиво, nieczytelne
 """)
 UNKNOWN_PHRASES = UNKNOWN_WORDS | phrases("""
     unk, not known, no data, no information, not given, not stated, not recorded, not available, not identified,
@@ -31,7 +32,8 @@ UNKNOWN_PHRASES = UNKNOWN_WORDS | phrases("""
     non identifié, non identifiée, non renseigné, non connu, sans nom, sans date, keine Angabe, keine Angaben, k.A.,
     nicht bekannt, nicht identifiziert, ohne Namen, sem dados, sem informação, sem data, sem nome, não informado,
     não consta, não identificado, não identificada, нет данных, нет сведений, не установлено, не установлен,
-    не установлена, не известно, н/д, غير معروف, غير معروفة, غير معلوم, غير محدد, غير متوفر, لا يوجد, بدون اسم
+    не установлена, не известно, н/д, غير معروف, غير معروفة, غير معلوم, غير محدد, غير متوفر, لا يوجد, بدون اسم,
+    brak danych, b.d., nieustalony, nieustalona, kimliği belirsiz, немає даних, non identificato, non identificata
 """)
 _WITHHELD = phrases("""
     withheld, redacted, confidential, anonymous, anonymised, anonymized, not disclosed, undisclosed, not released,
@@ -44,7 +46,7 @@ _WITHHELD = phrases("""
 _SUBJECTS = phrases("""
     name, names, identity, date, age, place, location, sex, nombre, identidad, fecha, edad, lugar, nom, identité,
     lieu, Datum, Alter, Ort, nome, identidade, idade, local, имя, фамилия, личность, дата, возраст, место, الاسم,
-    الهوية, التاريخ, العمر, المكان
+    الهوية, التاريخ, العمر, المكان, nazwisko, imię
 """)
 
 

@@ -55,7 +55,7 @@ def test_every_band_reads_back(band):
     assert read_age(Age(band=band).words()) == Age(band=band)
 
 
-WORDS = "0 1 12 30 200 ½ ² ٣ years m d hours about under over to s y/o"
+WORDS = "0 1 12 30 200 ½ ² ٣ years m d hours about under over to s y/o six twenty between and half"
 PIECES = [*WORDS.split(), *".,-/+<?() "]
 
 
@@ -64,3 +64,27 @@ def test_no_text_gives_an_impossible_age(text):
     with contextlib.suppress(BadValue):
         age = read_age(text)
         assert Age.restore(age.store().text, {}).checked() == age
+
+
+@pytest.mark.parametrize(
+    ("stored", "texts"),
+    [
+        ("6", "six | Six years old | seis años | six ans | sechs Jahre | шесть лет | ست سنوات | 6 yaşında | lat 6"),
+        ("21", "twenty-one | veintiún años | vingt et un ans | einundzwanzig | vinte e um anos | واحد وعشرون عاماً"),
+        ("97", "quatre-vingt-dix-sept ans | noventa y siete | девяносто семь"),
+        ("13", "thirteen | ثلاثة عشر"),
+        ("5/10", "between five and 10 | entre cinco y diez años | zwischen fünf und zehn | от пяти до десяти лет"),
+        ("1", "a year and a half | año y medio | полтора года | سنة ونصف | 1 ano e 6 meses | سنة واحدة"),
+        ("6m", "six-month-old | half a year | 6 aylık | 6 miesięcy"),
+        ("6/12m", "6 months - 1 year"),
+        ("20/29", "in his twenties"),
+    ],
+)
+def test_an_age_is_read_in_words(stored, texts):
+    assert {read_age(text).store().text for text in texts.split("|")} == {stored}
+
+
+@pytest.mark.parametrize("text", ["five six", "two hundred", "5, 7", "5 and 7", "25 M", "between twenty and five"])
+def test_two_ages_or_an_age_with_a_sex_is_not_one_age(text):
+    with pytest.raises(BadValue):
+        read_age(text)

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from archive.values.base import NOT_KNOWN, WITHHELD
 from archive.values.errors import BadValue
-from archive.values.name_reading import NameHabits, joined, read_name, read_name_part
+from archive.values.name_habits import NameHabits
+from archive.values.name_reading import joined, read_name, read_name_part
 from archive.values.wording import fold
 
 
