@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections import Counter
 from collections.abc import Callable
 from collections.abc import Mapping as Lookup
 from dataclasses import dataclass, replace
@@ -24,6 +25,7 @@ from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
 from .choices import plain_outcome, sexes_in
 from .date_columns import DateColumn
 from .files.grid import number_text
+from .headers import age_unit_of
 from .layout import Feed
 
 SKIP = "skip"
@@ -59,6 +61,7 @@ class CellReader:
     today: datetime.date
     dates: DateColumn | None = None
     _sexes: dict[str, Sex] | None = None
+    _age_codes: set[str] | None = None
 
     def check_what_was_typed(self) -> None:
         """Refuse a meaning, or a value for every row, that could never be read."""
@@ -114,7 +117,17 @@ class CellReader:
                     self._sexes = sexes_in(self.feed.texts, self.feed.name)
                 return self._sexes.get(text) or _unmapped(text, Sex)
             case "age":
-                return NOT_KNOWN if re.fullmatch(r"[-−]1([.,]0+)?", text) else read_age(text)
+                if re.fullmatch(r"[-−]1([.,]0+)?", text):
+                    return NOT_KNOWN
+                if self._age_codes is None:
+                    self._age_codes = _codes_among_ages(self.feed.texts)
+                if text in self._age_codes:
+                    raise BadValue(
+                        _("Many are aged %s and none near it, so it may stand for “not known”. Say what it means.")
+                        % text
+                    )
+                unit = "" if any(map(str.isalpha, text)) else age_unit_of(self.feed.name)
+                return read_age(f"{text} {unit}")
             case "event":
                 return EventLink(required(text, TITLE_LIMIT))
             case "paragraph":
@@ -142,6 +155,16 @@ class CellReader:
 def _as_number(text: str) -> str:
     """Programs write 34 as 34.0, and even as 3.4E+01."""
     return number_text(float(text)) if re.fullmatch(r"[1-9]\d{0,14}\.0|\d(?:\.\d+)?[eE][+-]0?\d", text) else text
+
+
+def _codes_among_ages(texts: list[str]) -> set[str]:
+    """Databases often fill an unknown age with 0 or 99."""
+    ages = Counter(int(text) for text in map(_as_number, texts) if text.isdecimal() and len(text) < 4)
+    return {
+        str(code)
+        for code in (0, 99)
+        if ages[code] >= 5 and len(ages) >= 10 and not any(0 < abs(age - code) < 8 for age in ages)
+    }
 
 
 def _place(text: str) -> str:

@@ -13,9 +13,14 @@ _OUTCOMES = vocabulary(
     {
         "died": """
             died, dead, deceased, fallecido, fallecida, muerto, muerta, décédé, décédée, mort, morte, gestorben,
-            verstorben, tot, falecido, falecida, morto, morta, умер, умерла, погиб, погибла, متوفى, متوفاة, توفي
+            verstorben, tot, falecido, falecida, morto, morta, умер, умерла, погиб, погибла, متوفى, متوفاة, توفي,
+            killed, murdered, executed, killed in action, asesinado, asesinada, ejecutado, ejecutada, tué, tuée,
+            assassiné, assassinée, fusillé, fusillée, ermordet, getötet, gefallen, erschossen, hingerichtet,
+            assassinado, assassinada, убит, убита, расстрелян, расстреляна, قتل, zmarł, zmarła, zginął, zginęła,
+            öldü, öldürüldü, загинув, загинула
         """,
-        "missing": "missing, vermisst, пропал без вести, пропала без вести, مفقود, مفقودة",
+        "missing": """missing, missing in action, vermisst, verschollen, пропал без вести, пропала без вести, مفقود,
+            مفقودة, zaginiony, zaginiona""",
         "disappeared": "disappeared",
         "injured": """
             injured, wounded, herido, herida, blessé, blessée, verletzt, verwundet, ferido, ferida, ранен, ранена,
@@ -41,6 +46,8 @@ def sexes_in(texts: Iterable[str], header: str = "") -> dict[str, Sex]:
     """The meaning of each plain text in a column. What "M" means depends on what stands beside it."""
     said = {text: bare(text) for text in set(texts) if "?" not in text}
     words, present = dict(_SEXES), set(said.values())
+    if bare(header) in ("plec", "cinsiyet", "cinsiyeti") or present in ({"m", "k"}, {"e", "k"}):
+        words |= {"k": "female", "e": "male"}  # Kobieta, kadın and erkek.
     if "h" in present and not {"m", "f"} <= present:  # Hombre and mujer, homem and mulher, homme and femme.
         words |= {"h": "male", "m": "female"}
     elif present & {"h", "v"} or (bare(header) == "sexo" and not any(words.get(each) == "female" for each in present)):

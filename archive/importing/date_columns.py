@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -10,10 +9,14 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
+from archive.values.calendars import header_names_calendar, other_calendar
 from archive.values.date_reading import DateCell, DateOrder, Habits, read_date_and_place
 from archive.values.dates import Date
 from archive.values.errors import BadValue
 from archive.values.phrases import plain
+
+from .date_shapes import month_renamer, were_swapped
+from .headers import date_order_of
 
 ANY_CENTURY = Habits(
     full_years={year: 2000 + year if year < 30 else 1900 + year for year in range(100)}, month_and_year=True
@@ -27,6 +30,9 @@ _EMPTY_IN_A_SPREADSHEET = ("1899-12-30", "1899-12-31", "1900-01-00", "0001-01-01
 # How many cells must show one order for each that shows the other, before the few are taken for slips.
 _OVERWHELMING = 10
 _ENOUGH_TO_JUDGE = 20
+# The years of the last two centuries, as other calendars count them.
+_HIJRI_YEARS, _HEBREW_YEARS = range(1200, 1500), range(5560, 5860)
+_LONGEST_SPAN = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +44,24 @@ class Question:
 
 class DateColumn:
     def __init__(
-        self, name: str, texts: Iterable[str], today: datetime.date, order: DateOrder | None, years_from: int | None
+        self,
+        name: str,
+        texts: Iterable[str],
+        today: datetime.date,
+        order: DateOrder | None,
+        years_from: int | None,
+        not_after: int | None = None,
     ) -> None:
+        """`not_after` is, for a column of births, the year of the list's last death."""
+        self._not_after = not_after or today.year
         self.name, self.today = name, today
         self.questions: list[Question] = []
         self.notices: list[str] = []
-        self._cells = Counter(text for text in texts if text)
+        written = list(dict.fromkeys(filter(None, texts)))
+        self._with_known_months = month_renamer(name, written)
+        self._cells = list(dict.fromkeys(map(self._with_known_months, written)))
+        self._other_calendar = header_names_calendar(name)
+        self._years_from = years_from
         self._serials = False
         self._usual_years: tuple[int, int] | None = None
         self._padded_to = 0
@@ -51,17 +69,23 @@ class DateColumn:
         latest = {short: today.year - (today.year - short) % 100 for short in range(100)}
         self.habits = Habits(order, latest, self._is_year_first(), month_and_year=True)
         if order is None:
-            self.habits = replace(self.habits, order=self._order())
+            self.habits = replace(self.habits, order=self._order(date_order_of(name)))
         read = {text: cell for text in self._cells if not self._is_serial(text) and (cell := self._try(text))}
         years = [cell.date.start.year for cell in read.values() if not cell.short_years and _has_start(cell)]  # type: ignore[union-attr]
         years = sorted(year for year in years if 1000 <= year <= today.year)
         self._decide_centuries(read, years, years_from)
         self._decide_serials(years)
-        self._decide_padding()
+        self._decide_padding(read)
+        self._swapped = were_swapped(self._cells)
+        self.last_year = max([*years, *self.habits.full_years.values()], default=None)
+        self._others = [year for year in years if year not in (1904, 1905)]
         if len(years) >= _ENOUGH_TO_JUDGE and len(years) > len(self._cells) / 2:
             self._usual_years = years[len(years) // 20], years[-1 - len(years) // 20]
 
     def read(self, text: str) -> DateCell:
+        if self._other_calendar and any(map(str.isdecimal, text)):
+            raise other_calendar(text)
+        text = self._with_known_months(text)
         if text in _EMPTY_IN_A_SPREADSHEET:
             raise BadValue(_("“%s” is what a spreadsheet shows for an empty date.") % text)
         if number := _NUMBER.fullmatch(text):
@@ -73,14 +97,37 @@ class DateColumn:
                 )
             elif not int(number[2] or 0):
                 text = number[1]
-        if self._padded_to and _ISO.fullmatch(text):
-            text = text[: self._padded_to]
+            elif number[2] == "1":
+                raise BadValue(_("“%s” could be January, or October with its 0 lost.") % text)
         cell = read_date_and_place(text, self.habits)
+        if self._padded_to and (day := _day_of(cell)).endswith("-01"):
+            cell = replace(cell, date=Date.parse(day[: self._padded_to]))
         if isinstance(cell.date, Date) and (point := cell.date.start or cell.date.end):
             low, high = self._usual_years or (point.year, point.year)
             if not low - 150 <= point.year <= high + 150 or (0 <= point.year < 1000 and _ISO.fullmatch(text)):
                 raise BadValue(_("“%s” is so far from the list's other dates that it may be a slip.") % text)
+            self._refuse_lookalikes(text, point.year)
         return cell
+
+    def _refuse_lookalikes(self, text: str, year: int) -> None:
+        """Texts that are well-formed dates, and most likely mean something else."""
+        if year in _HIJRI_YEARS and (self._years_from or 9999) > year:
+            raise BadValue(
+                _("“%s” may be in the Hijri or the Persian calendar. If it is not, give the column's earliest year.")
+                % text
+            )
+        if (span := re.fullmatch(r"(\d{4}) ?- ?(\d{4})", plain(text))) and int(span[2]) - int(span[1]) > _LONGEST_SPAN:
+            raise BadValue(_("“%s” looks like a whole life. Send the column to both the birth and the death.") % text)
+        if self._swapped and len(text) == 10 and _ISO.fullmatch(text) and text[5:7] != text[8:]:
+            raise BadValue(
+                _("A spreadsheet may have swapped the day and the month of “%s”. Check it against the original.") % text
+            )
+        if year == 1905 and len(text) == 10 and _ISO.fullmatch(text) and self._others and self._others[0] > 1915:
+            typed = (datetime.date.fromisoformat(text) - _DAY_ZERO).days
+            if self._others[0] - 5 <= typed <= self._others[-1] + 5:
+                raise BadValue(
+                    _("“%(text)s” is what a spreadsheet makes of the year %(year)d.") % {"text": text, "year": typed}
+                )
 
     def _try(self, text: str, order: DateOrder | None = None) -> DateCell | None:
         with suppress(BadValue):
@@ -92,7 +139,7 @@ class DateColumn:
         first, last = (sum(int(match[group]) > 31 for match in found) for group in (1, 3))
         return first > _OVERWHELMING * last and first >= len(found) / 10
 
-    def _order(self) -> DateOrder | None:
+    def _order(self, in_header: DateOrder | None) -> DateOrder | None:
         shown: dict[DateOrder, list[str]] = {"dmy": [], "mdy": []}
         open_cells = []
         for text in self._cells:
@@ -106,6 +153,8 @@ class DateColumn:
         for order, other in (("dmy", "mdy"), ("mdy", "dmy")):
             if shown[order] and len(shown[order]) >= _OVERWHELMING * len(shown[other]):  # type: ignore[index]
                 return order  # type: ignore[return-value]
+        if in_header and not shown["dmy"] and not shown["mdy"]:
+            return in_header
         if shown["dmy"] and open_cells:
             words = _("The column “%(column)s” has both the day first (“%(dmy)s”) and the month first (“%(mdy)s”).")
             self._ask("date_order", words % {"column": self.name, "dmy": shown["dmy"][0], "mdy": shown["mdy"][0]})
@@ -135,7 +184,7 @@ class DateColumn:
                     latest[short] if latest[short] in past and not _reaches_back(years, latest[short]) else None
                 )
                 year = year or _nearest(latest[short], sorted(years + past))
-            if year:
+            if year and (years_from is not None or year <= self._not_after):
                 full[short] = year
         if doubtful := [
             text for text, cell in read.items() if set(cell.short_years) & (shorts if are_years else sure) - set(full)
@@ -162,20 +211,32 @@ class DateColumn:
         if not days or max(days) < 2600:
             return
         among_others = bool(years) and all(years[0] - 2 <= 1900 + day / 365.25 <= years[-1] + 3 for day in days)
+        if all(day in _HEBREW_YEARS for day in days) and not among_others and self._years_from is None:
+            return
         self._serials = among_others or len(days) >= len(self._cells) / 2
         if self._serials:
             self.notices.append(_("Numbers in “%s” were read as a spreadsheet's day numbers.") % self.name)
 
-    def _decide_padding(self) -> None:
+    def _decide_padding(self, read: dict[str, DateCell]) -> None:
         """Programs turn "March 1977" into 1 March 1977. Where every date is on the 1st, the day says nothing."""
-        days = [text for text in self._cells if len(text) == 10 and _ISO.fullmatch(text)]
+        days = list(filter(None, map(_day_of, read.values())))
         if len(days) < max(6, 0.9 * len(self._cells)) or not all(text.endswith("-01") for text in days):
+            if sum(text.endswith("-01-01") for text in days) >= max(5, len(days) / 10):
+                self.notices.append(
+                    _("Many dates in “%s” are 1 January, which lists often write where only the year is known.")
+                    % self.name
+                )
             return
         if all(text.endswith("-01-01") for text in days):
             self._padded_to, words = 4, _("Every date in “%s” is 1 January, so only the years were read.")
         else:
             self._padded_to, words = 7, _("Every date in “%s” is the 1st of a month, so only the months were read.")
         self.notices.append(words % self.name)
+
+
+def _day_of(cell: DateCell) -> str:
+    text = cell.date.edtf if isinstance(cell.date, Date) else ""
+    return text if len(text) == 10 and _ISO.fullmatch(text) else ""
 
 
 def _has_start(cell: DateCell) -> bool:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from django.utils.translation import gettext as _
 
 from archive.models import Claim, Import, ImportRow, Source, Victim
+from archive.values.ages import Age
+from archive.values.dates import Date
 from archive.values.errors import Refused
 from archive.values.wording import fold
 
@@ -16,8 +18,9 @@ from .rows import Person, Row
 
 Place = tuple[int, int]  # A row's number, and a part of it.
 
-# Editions correct ages by a year or two. A wider gap suggests a namesake.
-_AGE_GAP = 3
+# An age worked out on another day differs by a year. A wider gap may be a namesake's.
+_AGE_GAP = 1
+_COMPARED = ("age", "sex", "born", "died", "disappeared")
 
 
 @dataclass(slots=True)
@@ -94,7 +97,7 @@ class Matching:
                 if edition.file_id == file:
                     same_file[number, part] = victim
         if self.earlier:
-            claims = Claim.objects.filter(source=source, field__in=("name", "age", "sex", "born")).exclude(value="")
+            claims = Claim.objects.filter(source=source, field__in=("name", *_COMPARED)).exclude(value="")
             for victim, key, value in (
                 claims.exclude(batch=resuming).order_by("id").values_list("victim", "field", "value")
             ):
@@ -225,6 +228,15 @@ def _nothing_against(person: Person, old: Earlier) -> bool:
             if key == "age" and now.isdecimal() and before.isdecimal():
                 if abs(int(now) - int(before)) > _AGE_GAP:
                     return False
-            elif key != "age" and now[:4] != before[:4]:
+            elif key == "sex":
+                if now != before:
+                    return False
+            elif not _agree(key, now, before):
                 return False
     return True
+
+
+def _agree(key: str, first: str, second: str) -> bool:
+    if key == "age":
+        return Age.restore(first, {}).agrees_with(Age.restore(second, {}))
+    return Date.restore(first, {}).agrees_with(Date.restore(second, {}))

@@ -112,7 +112,9 @@ def make_plan(
     table: Table | None = None,
     resuming: Import | None = None,
     progress: Progress | None = None,
+    sample: int = 0,
 ) -> Plan:
+    """A plan made from a `sample` of the rows matches nobody, and is only for looking at."""
     try:
         title = required(request.source)
     except BadValue as error:
@@ -123,15 +125,21 @@ def make_plan(
     seen = latest_import(source) if source else 0
     table, sha256 = table or table_of(file, request), file.sha256
     standing = Import.objects.filter(file=sha256, sheet=table.grid.sheet, undone_by=None)
+    # That a confidential source gave this file is itself confidential.
+    standing = standing.filter(source__in=Source.all_visible_to(user))
     if other := (standing.exclude(source=source) if source else standing).first():
         raise Refused(
             _("This file is already import %d, under another source's title. Use that title, or undo that import.")
             % other.pk
         )
     today: datetime.date = (resuming.started_at if resuming else timezone.now()).date()
-    reading = read_list(table, request, OwnField.registry().of(About.PERSON), today, progress)
+    reading = read_list(table, request, OwnField.registry().of(About.PERSON), today, progress, sample=sample)
     listed = [
         Listed(row, part, person, person.digest()) for row in reading.rows for part, person in enumerate(row.people)
     ]
-    matching = Matching(listed, request, source, sha256, table.grid.sheet, resuming.pk if resuming else 0)
+    matching = (
+        Matching([], Request(title), None, sha256, table.grid.sheet)
+        if reading.is_sample
+        else Matching(listed, request, source, sha256, table.grid.sheet, resuming.pk if resuming else 0)
+    )
     return Plan(user, file, request, source, reading, listed, matching, seen)

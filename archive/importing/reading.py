@@ -2,10 +2,11 @@
 
 import datetime
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from collections.abc import Mapping as Lookup
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from django.utils.dates import MONTHS
@@ -21,6 +22,7 @@ from archive.values.wording import required
 from . import name_columns
 from .cells import SKIP, CellReader
 from .date_columns import DateColumn, Question
+from .date_shapes import ends_of_life
 from .layout import DATE_PARTS, Feed, Layout, lay_out, names_anyone
 from .mapping import EVERY_COLUMN, Request
 from .name_columns import NameColumns
@@ -41,6 +43,11 @@ class Reading:
     notices: list[str]
     cells_filled: Counter[str]  # By field.
     cells_unread: Counter[str]
+    indexes: Sequence[int]  # Where each of `rows` is in the table.
+
+    @property
+    def is_sample(self) -> bool:
+        return len(self.rows) < len(self.table.rows)
 
     @property
     def people_rows(self) -> list[Row]:
@@ -79,33 +86,53 @@ def shape_of(table: Table) -> str:
 
 
 def read_list(
-    table: Table, request: Request, fields: Lookup[str, Field], today: datetime.date, progress: Progress | None = None
+    table: Table,
+    request: Request,
+    fields: Lookup[str, Field],
+    today: datetime.date,
+    progress: Progress | None = None,
+    *,
+    sample: int = 0,
 ) -> Reading:
+    """With `sample`, only about so many rows are read. What holds for a column is still decided from all of it."""
     layout = lay_out(table, request.mapping, fields)
-    feeds = _with_dates_joined(layout.feeds)
+    feeds = _with_lives_parted(_with_dates_joined(layout.feeds))
     if request.event:
         feeds.append(Feed("event", None, [required(request.event, TITLE_LIMIT)] * len(table.rows)))
     cells = [CellReader(feed, fields, today) for feed in feeds if feed.key not in name_columns.KEYS]
-    for reader in cells:
+    last_death = None
+    for reader in sorted(cells, key=lambda each: each.feed.key == "born"):
         feed = reader.feed
         if feed.key in fields and fields[feed.key].type == "date":
             order = _for_column(request.mapping.date_orders(), table, feed.column)
             years_from = _for_column(request.mapping.first_years(), table, feed.column)
             texts = [text for text in feed.texts if feed.column and feed.meaning(text) is None]
-            reader.dates = DateColumn(feed.name, texts, today, order, years_from)
+            reader.dates = DateColumn(
+                feed.name, texts, today, order, years_from, last_death if feed.key == "born" else None
+            )
+            if feed.key == "died" and sum(map(bool, texts)) > len(table.rows) / 2:
+                last_death = reader.dates.last_year
         reader.check_what_was_typed()
     row_reader = RowReader(table, fields, cells, NameColumns(feeds, request.mapping.name_order))
-    rows = []
-    for index in range(len(table.rows)):
+    rows, indexes = [], range(0, len(table.rows), len(table.rows) // sample + 1 if sample else 1)
+    for index in indexes:
         rows.append(row_reader.read(index))
         if progress and (len(rows) % 1000 == 0 or len(rows) == len(table.rows)):
             progress(len(rows), len(table.rows))
     dates = [reader.dates for reader in cells if reader.dates]
     notices = [*table.notices, *layout.notices, *(notice for column in dates for notice in column.notices)]
-    notices += _about_the_whole(table, layout, rows, row_reader)
+    notices += _about_columns(table, layout, rows)
+    notices += _about_rows(rows, row_reader) if len(rows) == len(table.rows) else []
     questions = list(dict.fromkeys(question for column in dates for question in column.questions))
     return Reading(
-        table, layout, rows, questions, list(dict.fromkeys(notices)), row_reader.cells_filled, row_reader.cells_unread
+        table,
+        layout,
+        rows,
+        questions,
+        list(dict.fromkeys(notices)),
+        row_reader.cells_filled,
+        row_reader.cells_unread,
+        indexes,
     )
 
 
@@ -134,6 +161,27 @@ def _with_dates_joined(feeds: Sequence[Feed]) -> list[Feed]:
     return joined
 
 
+def _with_lives_parted(feeds: list[Feed]) -> list[Feed]:
+    """A column that is sent to both the birth and the death gives each its own end."""
+    ends = {feed.key: feed for feed in feeds if feed.key in ("born", "died") and feed.column}
+    if len(ends) < 2 or ends["born"].column != ends["died"].column:
+        return feeds
+    lives = [_life(ends["born"], text) for text in ends["born"].texts]
+    parted = {
+        ends[key]: replace(ends[key], texts=[life[at] for life in lives], meanings={})
+        for at, key in enumerate(("born", "died"))
+    }
+    return [parted.get(feed, feed) for feed in feeds]
+
+
+def _life(feed: Feed, text: str) -> tuple[str, str]:
+    if (meaning := feed.meaning(text)) is not None:
+        text = "" if meaning == SKIP else meaning
+    if is_blank(text) or absence(text):
+        return text, text
+    return ends_of_life(text) or ("", f"{text} (birth or death)")
+
+
 def _part(feed: Feed | None, index: int) -> str:
     text = feed.texts[index] if feed else ""
     if feed and (meaning := feed.meaning(text)) is not None:
@@ -153,7 +201,7 @@ def _written(year: str, month: str, day: str) -> str:
     return f"{day} {month} {year}".strip()
 
 
-def _about_the_whole(table: Table, layout: Layout, rows: list[Row], reader: RowReader) -> list[str]:
+def _about_columns(table: Table, layout: Layout, rows: list[Row]) -> list[str]:
     notices = []
     for column in table.columns:
         keys = {feed.key for feed in layout.feeds if feed.column == column}
@@ -167,6 +215,20 @@ def _about_the_whole(table: Table, layout: Layout, rows: list[Row], reader: RowR
                 )
                 % column.name
             )
+    for feed in layout.feeds:
+        if feed.key == "locator" and feed.column and any(re.search(r"[^\W\d_]{3} ", text) for text in feed.texts):
+            notices.append(
+                _("Readers will see the column “%s” in each citation. Check that it names no informant.") % feed.name
+            )
+    names = [person.names[0].text for row in rows[:500] for person in row.people if person.names]
+    # Chinese, Japanese and Korean names have no spaces.
+    if layout.unmapped and sum(" " not in name and name[0] < "\u3000" for name in names) > 0.6 * len(names):
+        notices.append(_("Most names are a single word. Check whether a column that is not read holds the rest."))
+    return notices
+
+
+def _about_rows(rows: list[Row], reader: RowReader) -> list[str]:
+    notices = []
     if number := reader.dates_left_out:
         notices.append(
             ngettext(

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from django.utils.translation import gettext as _
 
 from archive.curation.importing import Problem
+from archive.values.ages import Age
 from archive.values.base import NOT_KNOWN, Value
 from archive.values.choices import DIED, Outcome
 from archive.values.counts import Headcount
@@ -22,6 +23,7 @@ from archive.values.texts import Paragraph
 from archive.values.wording import PARAGRAPH_LIMIT
 
 from .cells import CellReader, Said, joined_lines
+from .left_out import why_left_out
 from .name_columns import NameColumns, Named
 from .tables import Table, storable
 
@@ -30,9 +32,9 @@ _ONLY_FOR = dict.fromkeys(DEATH_FIELDS, ("died",)) | dict.fromkeys(
 )
 # What a row says of the one person whom it names is not true of the others whom it counts.
 _SHARED = ("outcome", "event", "detained", "disappeared", "died", "found", "cause", "ref", "note")
-_TOTALS = phrases("total, totals, subtotal, grand total, totales, sum, Summe, gesamt, insgesamt, итого, всего, المجموع")
-_REMARK = re.compile(r"#|//|\*|©|[^:]{2,40}:\s|https?://")
 _LONGEST_VALUE = 1000
+_ENDS = ("died", "disappeared", "detained", "found")
+_AGE_SLACK = 5  # Years.
 
 
 @dataclass(slots=True)
@@ -82,20 +84,19 @@ class RowReader:
         self._cells = [(reader, dict[str, tuple[Said, ...] | BadValue]()) for reader in cells]
         self._outcome = next((reader.feed for reader in cells if reader.feed.key == "outcome"), None)
         self._feeds = {reader.feed.key: reader.feed for reader in cells}
+        self._name_column = next((feed.column.number for feed in names.feeds if feed.key == "name" and feed.column), 0)
         self.dates_left_out = 0
         self.cells_filled = Counter[str]()
         self.cells_unread = Counter[str]()
 
     def read(self, index: int) -> Row:
         row, cells = Row(self.table.numbers[index]), self.table.rows[index]
-        if reason := self._not_a_person(index):
-            row.complain("", " | ".join(filter(None, cells)), reason)
+        if reason := why_left_out(self.table, index, self._name_column):
+            row.complain("", self._quoted(cells), reason)
             return row
         said, from_cells = self._read_cells(index, row)
         if self.names.is_blank(index) and not from_cells and not row.problems:
-            row.complain(
-                "", " | ".join(filter(None, cells)), _("Nothing in this row could be read, so it was left out.")
-            )
+            row.complain("", self._quoted(cells), _("Nothing in this row could be read, so it was left out."))
             return row
         count = next((each.value.people for each in said.pop("count", []) if isinstance(each.value, Headcount)), None)
         count_unread = count is None and any(self._is_count(each.column) for each in row.problems)
@@ -104,54 +105,37 @@ class RowReader:
             if row.problems:
                 return self._shifted(index)
             row.complain(
-                "", " | ".join(extra), _("The row has more cells than the header. Check that none has shifted.")
+                "",
+                _without_long_numbers(extra),
+                _("The row has more cells than the header. Check that none has shifted."),
             )
         if named[0].names and named[0].description.people > 1:
             message = _("This names a family or a group, and no one person, so they were recorded as unnamed.")
             row.complain(self.names.feeds[0].name, named[0].wording, message)
             named = [replace(named[0], names=[], absent=NOT_KNOWN)]
+        elif named[0].stands_for and named[0].absent:
+            count_unread |= named[0].stands_for == "family" and count is None
+            row.complain(self.names.feeds[0].name, named[0].wording, _why_unnamed(named[0], count))
         if count_unread and named[0].absent:
             # As one unnamed person, the row would be miscounted. Without a name, the gate holds it.
             named = [Named()]
         row.locator = self._locator(row.number, said.pop("locator", []))
         tags, urls = (list(dict.fromkeys(each.value.words() for each in said.pop(key, []))) for key in ("tags", "url"))
         self._check_dates(index, row, said)
+        self._check_age(index, row, said)
         notes = [note_of(each) for each in row.problems]
         facts = self._by_outcome(index, row, said) + notes
         row.people = [Person(each, tags, urls) for each in self._people(named, count, facts)]
         return row
 
+    def _quoted(self, cells: list[str]) -> str:
+        """Every contributor sees the problems, and not the file, so the columns that are not read stay out of them."""
+        read = sorted({feed.column.number for feed in (*self._feeds.values(), *self.names.feeds) if feed.column})
+        alone = sum(map(bool, cells)) == 1
+        return _without_long_numbers(list(filter(None, cells if alone else (cells[number - 1] for number in read))))
+
     def _is_count(self, column: str) -> bool:
         return "count" in self._feeds and self._feeds["count"].name == column
-
-    def _not_a_person(self, index: int) -> str:
-        cells, number = self.table.rows[index], self.table.numbers[index]
-        first = next(filter(None, cells))
-        if bare(first[:40]).rstrip("0123456789 ") in _TOTALS:
-            return _("This row looks like a total, so it was left out.")
-        if sum(map(bool, cells)) == 1 and self._is_remark(index, first):
-            return _("This row looks like a title or a remark, so it was left out.")
-        wholes = [feed.column.number for feed in self.names.feeds if feed.key == "name" and feed.column]
-        if wholes and (number, wholes[0]) in self.table.grid.merged:
-            return _("This row shares its name's cell with the row above, so it was left out.")
-        return ""
-
-    def _is_remark(self, index: int, text: str) -> bool:
-        if _REMARK.match(text) or len(text.split()) > 10:
-            return True
-        numbers = self.table.numbers
-        # With no header to show where the list begins, a title is a lone cell above rows that have several.
-        if not self.table.header_row and self.table.grid.keys is None and index < min(5, len(numbers) - 1):
-            after = self.table.rows[index + 1 : index + 21]
-            full = sum(sum(map(bool, row)) > 1 for row in after) >= 0.75 * len(after)
-            return (
-                full
-                and all(sum(map(bool, row)) == 1 for row in self.table.rows[:index])
-                and (numbers[index + 1] > numbers[index] + 1 or any(map(str.isdigit, text)) or len(text.split()) > 3)
-            )
-        # A footer stands apart, after the last full row.
-        apart = index > 0 and numbers[-1] - numbers[index] < 6 and numbers[index] > numbers[index - 1] + 1
-        return apart and (any(map(str.isdigit, text)) or sum(word.islower() for word in text.split()) > 1)
 
     def _read_cells(self, index: int, row: Row) -> tuple[dict[str, list[Said]], bool]:
         """The values by field, and whether any came from the row's own cells."""
@@ -185,7 +169,7 @@ class RowReader:
         """Nothing in such a row can be trusted, so it becomes a draft with a note and no name, which the gate holds."""
         row = Row(self.table.numbers[index])
         message = _("The row has more cells than the header, and they seem to have shifted, so none was read.")
-        row.complain("", " | ".join(self.table.rows[index]), message)
+        row.complain("", _without_long_numbers(self.table.rows[index]), message)
         row.locator, row.people = self._locator(row.number, []), [Person([note_of(row.problems[0])])]
         return row
 
@@ -205,7 +189,7 @@ class RowReader:
         born = said["born"][0].value if "born" in said else None
         if not isinstance(born, Date) or born.earliest is None:
             return
-        for key in ("died", "disappeared", "detained", "found"):
+        for key in _ENDS:
             end = said[key][0].value if key in said else None
             if isinstance(end, Date) and end.latest is not None and end.latest < born.earliest:
                 message = _("“%(field)s” (%(end)s) is before the birth (%(born)s), so neither date was recorded.") % {
@@ -216,6 +200,17 @@ class RowReader:
                 row.complain(self._feeds[key].name, self._feeds[key].texts[index], message)
                 del said[key]
                 said.pop("born", None)
+
+    def _check_age(self, index: int, row: Row, said: dict[str, list[Said]]) -> None:
+        """The list says both, so both are recorded, for a reviewer to decide on."""
+        age, born = (said[key][0].value if key in said else None for key in ("age", "born"))
+        if not (isinstance(age, Age) and age.whole_years is not None and isinstance(born, Date) and born.year):
+            return
+        ends = [said[key][0].value for key in _ENDS if key in said]
+        years = [end.year for end in ends if isinstance(end, Date)]
+        if years and all(year and abs(year - born.year - age.whole_years) > _AGE_SLACK for year in years):
+            message = _("The age does not fit the dates in this row. All were recorded as the list gives them.")
+            row.complain(self._feeds["age"].name, self._feeds["age"].texts[index], message)
 
     def _by_outcome(self, index: int, row: Row, said: dict[str, list[Said]]) -> list[Said]:
         """A date of death is recorded only for those who died, and of disappearance for those who are missing."""
@@ -257,7 +252,21 @@ class RowReader:
         return [*said, *(each for each in facts if all(each.field != other.field for other in beside)), *beside]
 
 
+_LONG_NUMBER = re.compile(r"\d{6,}|\d{1,3}(?:[. ]\d{3}){2,}|\d{3}-\d\d-\d{4}")
 _PAGE = phrases("page, pages, p, pp, página, páginas, Seite, страница, стр, الصفحة")
+
+
+def _why_unnamed(named: Named, count: int | None) -> str:
+    if named.stands_for == "relative":
+        return _("This names only a relative, so the person was recorded as unnamed.")
+    if count is None:
+        return _("This names a family, and not how many they were, so the row will be held.")
+    return _("This names a family or a group, and no one person, so they were recorded as unnamed.")
+
+
+def _without_long_numbers(cells: list[str]) -> str:
+    """Cells that may come from any column. Such numbers could be from identity documents."""
+    return " | ".join(_LONG_NUMBER.sub("…", cell) for cell in cells)
 
 
 def note_of(problem: Problem) -> Said:

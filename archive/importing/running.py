@@ -34,6 +34,7 @@ def unfinished(user: User, file: ListFile, request: Request) -> Import | None:
 def begin(plan: Plan, *, in_background: bool = False) -> Import:
     """Keep the file and number the import. No row is written yet."""
     require(plan.user, Ability.PROPOSE)
+    assert not plan.reading.is_sample
     plan.reading.check_ready()
     if plan.source and (other := plan.source.imports.filter(finished_at=None).first()):
         raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % other.pk)

@@ -108,7 +108,7 @@ def _wanted(mapping: Mapping) -> set[str]:
 
 
 def table_in(grid: Grid, mapping: Mapping) -> Table:
-    filled = [(number, row) for number, row in enumerate(grid.rows, start=1) if any(row)]
+    filled = [(number, row) for number, row in enumerate(grid.rows, start=1) if any(row) and not _is_rule(row)]
     notices, header_row, headers = list(grid.notices), 0, grid.keys or []
     if grid.keys is None:
         header_row = _header_row(filled, mapping) if mapping.header_row is None else mapping.header_row
@@ -143,6 +143,11 @@ def table_in(grid: Grid, mapping: Mapping) -> Table:
     return Table(grid, header_row, _columns(headers, width), [number for number, _row in filled], rows, notices)
 
 
+def _is_rule(row: list[str]) -> bool:
+    """The line under a header in Markdown, or in a database's output."""
+    return all(not cell or (cell[0] in "-:=" and re.fullmatch(r"[-:=+]{3,}", cell)) for cell in row)
+
+
 def _squeezed(row: list[str]) -> list[str]:
     return [cell.lstrip("\ufeff").casefold() for cell in row if cell]
 
@@ -171,7 +176,8 @@ def _combined(upper: list[str], lower: list[str]) -> list[str]:
 
 
 def _header_row(filled: list[Numbered], mapping: Mapping) -> int:
-    top = filled[:_SEARCHED]
+    if not (top := filled[:_SEARCHED]):
+        return 0
     if wanted := _wanted(mapping):
         number, row = max(top, key=lambda each: len(wanted.intersection(map(same_text, each[1]))))
         if wanted.intersection(map(same_text, row)):

@@ -5,6 +5,7 @@ import io
 import textwrap
 
 import openpyxl
+import xlwt
 
 from archive.curation.accounts import operator
 from archive.importing import running
@@ -34,6 +35,20 @@ def workbook(merge=(), **sheets):
             sheet.append(row)
         for cells in merge:
             sheet.merge_cells(cells)
+    book.save(output := io.BytesIO())
+    return output.getvalue()
+
+
+def old_workbook(rows, number_format="yyyy-mm-dd"):
+    """An xls. A cell that begins with # is an error."""
+    book = xlwt.Workbook()
+    sheet, dated = book.add_sheet("List"), xlwt.easyxf(num_format_str=number_format)
+    for at, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            if str(cell).startswith("#"):
+                sheet.row(at).set_cell_error(column, cell)
+            else:
+                sheet.write(at, column, cell, *([dated] if isinstance(cell, datetime.date) else []))
     book.save(output := io.BytesIO())
     return output.getvalue()
 

@@ -4,7 +4,7 @@ from archive.curation.accounts import operator
 from archive.curation.publishing import publish
 from archive.curation.reviewing import reject
 from archive.importing import people_of, running
-from archive.models import Basis, Claim, PublicPerson, Victim
+from archive.models import Basis, Claim, PublicPerson, Source, Victim
 from archive.values.errors import Refused
 from tests.importing.lists import imported, person_named, planned, said_of, workbook
 
@@ -118,3 +118,15 @@ def test_a_preview_that_another_import_has_overtaken_is_not_applied():
     imported(FIRST)
     with pytest.raises(Refused, match="just been imported"):
         running.begin(plan)
+
+
+def test_a_namesake_with_another_age_or_another_death_is_no_likely_match():
+    imported("name,age,died\nMara Oster,34,1977-03\nTobias Quillon,51,1977\nSol Arbel,20,1977-03-14")
+    text = "name,age,died\nMara Oster,35,1977-03-14\nTobias Quillon,53,1977\nSol Arbel,20,1977-09-02"
+    assert [each.likely for each in planned(text).matching.suggestions] == [True, False, False]
+
+
+def test_a_contributor_cannot_learn_that_a_confidential_source_gave_a_file(contributor):
+    imported(FIRST)
+    Source.objects.update(confidential=True)
+    assert counts(planned(FIRST, source="Another title", by=contributor)) == (3, 0, 0, 0)

@@ -6,6 +6,7 @@ import json
 import random
 import zipfile
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from archive.importing import limits
 from archive.importing.files import read_grids
 from archive.values.errors import Refused
-from tests.importing.lists import people, problems, reading, workbook
+from tests.importing.lists import old_workbook, people, problems, reading, workbook
 
 ROWS = [["name", "age", "died"], ["Inés Valderrey", "34", "1977-03-14"], ["Quillón, Tobías", "", "1977-03"]]
 READ = [("Inés Valderrey", 34, "1977-03-14"), ("Tobías Quillón", None, "1977-03")]
@@ -59,6 +60,17 @@ SAVED = {
     "error cell": workbook(List=[*ROWS[:2], ["Quillón, Tobías", "#N/A", "1977-03"]]),
     "a sheet of notes first": workbook(Notes=[["About this list"]], List=ROWS),
     "ods": ods(ROWS),
+    "xls": old_workbook(ROWS),
+    "markdown": "\n".join(
+        "| " + " | ".join(map(str, row)) + " |" for row in [ROWS[0], ["---"] * 3, *ROWS[1:]]
+    ).encode(),
+    "json columns": json.dumps({key: [each[key] for each in RECORDS] for key in RECORDS[0]}).encode(),
+    "json numbered columns": json.dumps(
+        {key: dict(enumerate(each[key] for each in RECORDS)) for key in RECORDS[0]}
+    ).encode(),
+    "json headers and rows": json.dumps({"columns": ROWS[0], "data": ROWS[1:]}).encode(),
+    "json beside another list": json.dumps({"sources": [{"id": 1}], "people": RECORDS}).encode(),
+    "geojson": json.dumps({"features": [{"properties": each} for each in RECORDS]}).encode(),
     "json": json.dumps(RECORDS).encode(),
     "json in an object": json.dumps({"count": 2, "data": {"people": RECORDS}}).encode(),
     "json rows": json.dumps(ROWS).encode(),
@@ -210,7 +222,7 @@ def test_whatever_a_spreadsheet_writes_as_csv_reads_back(rows, separator):
     assert read_grids(text_of(rows, separator).encode())[0].rows == rows
 
 
-@pytest.mark.parametrize("way", ["cp1252", "utf-16", "title rows", "xlsx", "ods", "json", "json lines"])
+@pytest.mark.parametrize("way", ["cp1252", "utf-16", "title rows", "xlsx", "xls", "ods", "json", "json lines"])
 def test_a_damaged_file_is_read_or_refused_and_never_crashes(way):
     chance, outcomes = random.Random(way), set()
     for _attempt in range(25):
@@ -228,3 +240,47 @@ def test_a_reader_that_dies_takes_nothing_with_it(monkeypatch, tmp_path):
     monkeypatch.setattr("archive.importing.files.sheet_dump.__file__", str(tmp_path / "dying.py"))
     with pytest.raises(Refused, match="damaged"):
         read_grids(SAVED["xlsx"])
+
+
+@pytest.mark.parametrize("save", [ods, old_workbook, lambda rows: workbook(List=rows)])
+def test_an_error_cell_is_a_problem_in_every_kind_of_workbook(save):
+    data = save([["name", "age"], ["Mara Oster", "#REF!"], ["Tobias Quillon", "51"]])
+    assert [(each.row, each.value) for each in problems(data)] == [(2, "#REF!")]
+
+
+def test_an_error_cell_that_an_ods_gives_no_value_is_a_problem():
+    cell = '<table:table-cell office:value-type="string" office:string-value=""><text:p>#DIV/0!</text:p>'
+    data = ods_with([["name", "age"], ["Mara Oster", "X"]], cell)
+    assert [each.value for each in problems(data)] == ["#DIV/0!"]
+
+
+def ods_with(rows, cell):
+    """With this in place of the cell that says X."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(ods(rows))) as old, zipfile.ZipFile(output, "w") as new:
+        for name in old.namelist():
+            text = old.read(name).decode()
+            new.writestr(name, text.replace('<table:table-cell office:value-type="string"><text:p>X</text:p>', cell))
+    return output.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("number_format", "shown", "read"),
+    [("mmm-yy", "Jan-77", "1977-01"), ("yyyy", "1977", "1977"), ("dd/mm/yyyy", "01/01/1977", "1977-01-01")],
+)
+def test_a_day_that_a_spreadsheet_made_up_and_hides_is_not_read(number_format, shown, read):
+    rows = [["name", "died"], ["Mara Oster", datetime.date(1977, 1, 1)]]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(List=rows)))
+    book.active["B2"].number_format = number_format
+    book.save(xlsx := io.BytesIO())
+    cell = f'<table:table-cell office:value-type="date" office:date-value="1977-01-01"><text:p>{shown}</text:p>'
+    for data in (xlsx.getvalue(), old_workbook(rows, number_format), ods_with([rows[0], ["Mara Oster", "X"]], cell)):
+        assert people(data, "died") == [read]
+
+
+def test_an_xls_whose_sectors_run_in_a_circle_is_refused():
+    data = bytearray(SAVED["xls"])
+    table = (int.from_bytes(data[76:80], "little") + 1) * 512
+    data[table + 4 : table + 8] = bytes(4)
+    with pytest.raises(Refused, match="damaged"):
+        read_grids(bytes(data))

@@ -31,7 +31,7 @@ def read_grids(data: bytes, encoding: str = "") -> list[Grid]:
             text = re.sub(r"(?m)^```\w*", "", text)
         if text.lstrip()[:200].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head", "<meta", "<!--")):
             raise _not_a_table(_("a web page or XML"))
-        grids = [read_json(text) if looks_like_json(text) else read_delimited(text)]
+        grids = read_json(text) if looks_like_json(text) else [read_delimited(text)]
         grids[0].notices += filter(None, [notice])
     if not (grids := [grid for grid in grids if any(map(any, grid.rows))]):
         raise Refused(_("The file is empty, so there is nothing to import."))

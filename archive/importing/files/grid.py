@@ -13,6 +13,7 @@ class Grid:
     delimited: bool = False  # In such a file, a stray separator shifts the rest of its row.
     notices: list[str] = field(default_factory=list)
     merged: set[tuple[int, int]] = field(default_factory=set)  # The (row, column) of cells filled from above.
+    across: set[tuple[int, int]] = field(default_factory=set)  # Those of cells merged across three columns or more.
 
 
 def number_text(number: float) -> str:

@@ -18,12 +18,21 @@ def looks_like_json(text: str) -> bool:
     return bool(re.match(r'\s*(?://.*\s*)?(\{\s*["}]|\[\s*[\[\]{"\d])', text))
 
 
-def read_json(text: str) -> Grid:
-    """A record's row is its place in the list or, in JSON Lines, its line."""
-    records = _records(text)
+def read_json(text: str) -> list[Grid]:
+    """A record's row is its place in the list or, in JSON Lines, its line. Several lists are like several sheets."""
+    grids = {name: _grid(records) for name, records in _lists(text).items()}
+    limits.check_cells(sum(len(row) for grid in grids.values() for row in grid.rows))
+    for position, (name, grid) in enumerate(grids.items() if len(grids) > 1 else (), start=1):
+        grid.sheet, grid.one_of_several, grid.position = name, True, position
+    return list(grids.values())
+
+
+def _grid(records: list[Any]) -> Grid:
     limits.check_shape(len(records), 1)
     present = [record for record in records if record is not None]
     keys = None
+    if present and all(isinstance(record, str) for record in present):
+        return _grid([{"name": record} for record in records])
     if all(isinstance(record, list) for record in present):
         rows = [[_text(cell) for cell in record or ()] for record in records]
         limits.check_shape(len(rows), max(map(len, rows), default=0))
@@ -44,34 +53,60 @@ def _not_a_table() -> Refused:
     return Refused(_("The JSON is not a table. It should be one list, with an object for each person."))
 
 
-def _records(text: str) -> list[Any]:
+def _lists(text: str) -> dict[str, list[Any]]:
     try:
         whole = json.loads(text)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise _invalid(error.lineno) from None
-        return [_line(line, number) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1)]
+        return {"": [_line(line, number) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1)]}
     except (RecursionError, ValueError):
         raise _not_a_table() from None
     if isinstance(whole, list):
-        return whole
-    if len(lists := _lists_in(whole)) == 1:
-        return lists[0]
-    if not lists and len(whole) > 1 and all(isinstance(value, dict) for value in whole.values()):
-        return [{"key": key} | value for key, value in whole.items()]
+        return {"": whole}
+    if records := _by_columns(whole):
+        return {"": records}
+    if lists := _lists_in(whole):
+        return lists
+    if len(whole) > 1 and all(isinstance(value, dict) for value in whole.values()):
+        return {"": [{"key": key} | value for key, value in whole.items()]}
     # JSON Lines with a single line.
-    if not lists and "\n" not in text.strip():
-        return [whole]
+    if "\n" not in text.strip():
+        return {"": [whole]}
     raise _not_a_table()
 
 
-def _lists_in(holder: dict[str, Any], depth: int = 0) -> list[list[Any]]:
-    found = []
-    for value in holder.values():
+def _by_columns(whole: dict[str, Any]) -> list[dict[str, Any]]:
+    """The records of an object that holds a list for each column, as pandas and R write them."""
+    columns = list(whole.values())
+    if columns and all(isinstance(each, dict) and each.keys() == columns[0].keys() for each in columns):
+        columns = [[each[key] for key in columns[0]] for each in columns if all(map(str.isdecimal, each))]
+    if not columns or not all(isinstance(each, list) and len(each) == len(columns[0]) for each in columns):
+        return []
+    if any(isinstance(cell, dict | list) for each in columns for cell in each[:1]):
+        return []
+    # A lone list may have any label: {"victims": ["Mara Oster"]}.
+    return [
+        dict(zip(whole if len(whole) > 1 else ["name"], cells, strict=True)) for cells in zip(*columns, strict=True)
+    ]
+
+
+def _lists_in(holder: dict[str, Any], depth: int = 0) -> dict[str, list[Any]]:
+    found = {}
+    headers = next((holder[key] for key in ("columns", "headers", "header", "fields") if key in holder), None)
+    has_headers = isinstance(headers, list) and all(isinstance(each, str) for each in headers)
+    for key, value in holder.items():
+        name = _text(key)[:50]
         if isinstance(value, list) and value and isinstance(value[0], dict | list):
-            found.append(value)
+            if (
+                has_headers
+                and len(set(headers or ())) == len(value[0])
+                and all(isinstance(row, list) and len(row) == len(value[0]) for row in value)
+            ):
+                value = [dict(zip(headers or (), row, strict=False)) for row in value]
+            found[name] = value
         elif isinstance(value, dict) and depth < _DEEPEST:
-            found += _lists_in(value, depth + 1)
+            found |= {f"{name}.{inner}"[-50:]: each for inner, each in _lists_in(value, depth + 1).items()}
     return found
 
 

@@ -5,10 +5,13 @@ It runs apart because a damaged file can make the reader ask for more memory tha
 
 import datetime
 import io
+import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
+import xlrd
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 MEMORY = 4 << 30
@@ -38,19 +41,67 @@ def _dump(name: str, sheet: CalamineSheet, room: int) -> Sheet:
     return found
 
 
+def _dump_xls(sheet: xlrd.sheet.Sheet, room: int) -> Sheet:
+    found = Sheet(sheet.name, sheet.nrows, sheet.ncols)
+    # Cells that are only formatted are no part of the list.
+    filled = [at for at in range(sheet.nrows) if any(each != "" for each in sheet.row_values(at))]
+    found.height = filled[-1] + 1 if filled else 0
+    found.width = max(
+        (at + 1 for row in filled for at, each in enumerate(sheet.row_values(row)) if each != ""), default=0
+    )
+    if found.height * found.width <= room:
+        rows = ([_xls_cell(sheet.book, cell) for cell in sheet.row(at)[: found.width]] for at in range(found.height))
+        found.rows = [row + [""] * (found.width - len(row)) for row in rows]
+        found.merged = [((top, left), (bottom - 1, right - 1)) for top, bottom, left, right in sheet.merged_cells]
+    return found
+
+
+def _xls_cell(book: xlrd.Book, cell: xlrd.sheet.Cell) -> str | float:
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return str(xlrd.error_text_from_code.get(cell.value, "#VALUE!")).replace("#N/A", "")
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return str(bool(cell.value))
+    if cell.ctype == xlrd.XL_CELL_DATE and 1 <= cell.value < 2_958_466:
+        day = xlrd.xldate_as_datetime(cell.value, book.datemode).date().isoformat()
+        return as_shown(day, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or "")
+    return _cell(cell.value)
+
+
+def as_shown(day: str, number_format: str) -> str:
+    """A spreadsheet keeps a typed "March 1977" as 1 March 1977, with a format that hides the day."""
+    letters = re.sub(r'"[^"]*"|\[[^]]*\]|\\.', "", number_format.lower())
+    if "y" not in letters or "d" in letters or not re.fullmatch(r"\d{4}-\d\d-01", day):
+        return day
+    return day[:4] if "m" not in letters and day.endswith("-01-01") else day[:7]
+
+
+def _sheets(data: bytes, room: int) -> Iterator[Sheet]:
+    """An xls has its own reader, because Calamine gives its error cells as empty and hides its formats."""
+    if data.startswith(b"PK"):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for each in book.sheets_metadata:
+            if each.typ == SheetTypeEnum.WorkSheet:
+                yield (sheet := _dump(each.name, book.get_sheet_by_name(each.name), room))
+                room -= sheet.height * sheet.width
+        return
+    old = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), formatting_info=True, ragged_rows=True)
+    for old_sheet in old.sheets():
+        yield (sheet := _dump_xls(old_sheet, room))
+        room -= sheet.height * sheet.width
+
+
 def main(most_cells: int) -> None:
+    data = sys.stdin.buffer.read()
+    # An xls is not packed, so its size bounds what reading it can rightly take.
+    memory = MEMORY if data.startswith(b"PK") else min(MEMORY, (200 << 20) + 60 * len(data))
     with suppress(ImportError, OSError, ValueError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
-    sheets = []
-    for each in book.sheets_metadata:
-        if each.typ == SheetTypeEnum.WorkSheet:
-            sheets.append(sheet := _dump(each.name, book.get_sheet_by_name(each.name), most_cells))
-            most_cells -= sheet.height * sheet.width
-    sys.stdout.buffer.write(msgspec.json.encode(sheets))
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+        if not data.startswith(b"PK"):
+            resource.setrlimit(resource.RLIMIT_CPU, (seconds := 3 + len(data) // 400_000, seconds))
+    sys.stdout.buffer.write(msgspec.json.encode(list(_sheets(data, most_cells))))
 
 
 if __name__ == "__main__":

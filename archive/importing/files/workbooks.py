@@ -13,8 +13,8 @@ from archive.values.errors import Refused
 
 from .. import limits
 from . import sheet_dump
-from .error_cells import column_number, restore_errors
 from .grid import Grid, number_text
+from .shown_cells import column_number, restore_shown
 
 _PATIENCE = 300  # Seconds.
 _CELL_COLUMN = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})\d')
@@ -31,7 +31,7 @@ def read_workbook(data: bytes) -> list[Grid]:
         sheets = _sheets(data)
         grids = [_grid(sheet, position, len(sheets)) for position, sheet in enumerate(sheets, start=1)]
         if data.startswith(b"PK"):
-            restore_errors(data, grids)
+            restore_shown(data, grids)
     except Refused:
         raise
     # A damaged package can fail in many ways, and they all mean the same to the user.
@@ -48,7 +48,7 @@ def _sheets(data: bytes) -> list[sheet_dump.Sheet]:
     command = [sys.executable, "-P", sheet_dump.__file__, str(limits.CELLS)]
     result = subprocess.run(command, input=data, capture_output=True, timeout=_PATIENCE, check=False)
     if result.returncode:
-        if b"password" in result.stderr.lower() or "EncryptedPackage".encode("utf-16-le") in data:
+        if re.search(rb"(?i)password|is encrypted", result.stderr) or "EncryptedPackage".encode("utf-16-le") in data:
             raise Refused(_("The workbook is protected by a password. Save a copy without one."))
         raise _damaged()
     sheets = msgspec.json.decode(result.stdout, type=list[sheet_dump.Sheet])
@@ -86,7 +86,9 @@ def _grid(sheet: sheet_dump.Sheet, position: int, sheets: int) -> Grid:
             raise limits.cell_too_long(number)
     grid = Grid(rows, sheet.name, sheets > 1, position)
     # A cell merged down several rows is shown in all of them, and stored only in the first.
-    for (top, left), (bottom, _right) in sheet.merged:
+    for (top, left), (bottom, right) in sheet.merged:
+        if right - left > 1:
+            grid.across.add((top + 1, left + 1))
         for number, row in enumerate(rows[top + 1 : bottom + 1], start=top + 2):
             if left < len(row) and any(row) and not row[left]:
                 row[left] = rows[top][left]

@@ -88,7 +88,7 @@ class Command(ArchiveCommand):
         add("--header-row", type=int, metavar="N", help="the row of the headers, or 0 for none")
         add("--encoding", metavar="NAME", help="the encoding of a text file, such as windows-1251")
         repeated("--date-order", _order, "[COLUMN=]dmy|mdy", "whether the day or the month comes first")
-        repeated("--years-from", _year, "[COLUMN=]YEAR", "the earliest year that a two-digit year can be")
+        repeated("--years-from", _year, "[COLUMN=]YEAR", "the earliest year that a date can be in")
         add("--name-order", choices=("given-first", "family-first"), help="how a cell with a whole name is written")
         repeated("--match", _pair, "ROW=PERSON_ID", "say whom a row is about; ROW=new adds a new person")
         add("--accept-matches", action="store_true", help="confirm a new edition's likely matches by name")
