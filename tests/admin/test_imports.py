@@ -155,3 +155,21 @@ def test_an_undo_shows_what_it_will_touch_and_then_runs_in_the_background(as_rev
     work()
     assert "has been taken back" in as_reviewer.text("import", 1)
     assert not Victim.objects.exists()
+
+
+def test_a_long_list_is_previewed_from_a_sample_and_imported_whole(as_contributor, monkeypatch):
+    monkeypatch.setattr("archive.admin.imports.uploads._READ_IN_FULL", 2)
+    monkeypatch.setattr("archive.admin.imports.uploads._SAMPLE", 2)
+    data = b"Name,Age,Died\nMara Oster,34,05/06/1977\nTobias Quillon,1994,14/06/1977\nSol Arbel,9,\n"
+    page = upload(as_contributor, data)
+    assert "5 June 1977" in page.text  # The order comes from a row outside the sample.
+    assert "1994 is not a possible age" not in page.text
+    assert "1994 is not a possible age" in press(as_contributor, page, "all").text
+    press(as_contributor, page, "confirm")
+    work()
+    assert Victim.objects.count() == 3
+
+    page = upload(as_contributor, data.replace(b"Sol Arbel", b"Ines Valderrey"))
+    assert "Import as drafts" not in page.text
+    assert "No longer listed" in press(as_contributor, page, "confirm").text
+    assert Import.objects.count() == 1

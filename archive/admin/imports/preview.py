@@ -185,7 +185,8 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
     by_number = {row.number: row for row in rows}
     return {
         "results": dict(plan.results),
-        "row_count": len(plan.reading.people_rows),
+        "row_count": len(plan.reading.table.rows if plan.reading.is_sample else plan.reading.people_rows),
+        "sampled": len(rows) if plan.reading.is_sample else 0,
         "headcount": plan.headcount,
         "notices": [for_the_desk(notice) for notice in plan.reading.notices],
         "understood": [_understood(plan, index, fields) for index in indexes],
@@ -207,7 +208,7 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
 
 
 def _understood(plan: Plan, index: int, fields: Lookup[str, Field]) -> Understood:
-    row, cells = plan.reading.rows[index], plan.reading.table.rows[index]
+    row, cells = plan.reading.rows[index], plan.reading.table.rows[plan.reading.indexes[index]]
     columns = dict.fromkeys(feed.column for feed in plan.reading.layout.feeds if feed.column)
     notes = [note_of(problem) for problem in row.problems]
     return Understood(

@@ -30,6 +30,8 @@ from .downloads import problems_download
 from .preview import for_the_desk, mapping_context, plan_context
 
 _SUGGESTED = 200
+# A longer list is previewed from a sample, so that each change shows at once.
+_READ_IN_FULL, _SAMPLE = 5000, 1000
 _MAPPING_SIZE = limits.MEGABYTE
 
 
@@ -117,11 +119,16 @@ class _Opened:
         except Refused as refusal:
             self.obstacle = for_the_desk(refusal)
 
-    def plan(self) -> Plan | None:
+    @property
+    def is_long(self) -> bool:
+        return self.table is not None and len(self.table.rows) > _READ_IN_FULL
+
+    def plan(self, *, every_row: bool = True) -> Plan | None:
         plan = None
         try:
             if self.table:
-                plan = make_plan(self.user, self.file, self.request, table=self.table)
+                sample = _SAMPLE if self.is_long and not every_row else 0
+                plan = make_plan(self.user, self.file, self.request, table=self.table, sample=sample)
                 if plan.reading.questions:
                     self.obstacle = _("Answer the question about dates below, and then update the preview.")
                 else:
@@ -140,7 +147,7 @@ def preview(request: DeskRequest, upload_id: int) -> HttpResponse:
     opened = _Opened(request.user, upload_id)
     if request.method == "POST":
         return _answer(request, opened)
-    plan, fields = opened.plan(), OwnField.registry().of(About.PERSON)
+    plan, fields = opened.plan(every_row="all" in request.GET), OwnField.registry().of(About.PERSON)
     context = {
         "title": _("Check how the list is understood"),
         "upload": opened.upload,
@@ -149,6 +156,7 @@ def preview(request: DeskRequest, upload_id: int) -> HttpResponse:
         "table": opened.table,
         "obstacle": opened.obstacle,
         "plan": plan,
+        "is_long": opened.is_long,
         "repeats": plan and plan.repeats(),
         **_titles(request.user),
         **(mapping_context(opened.table, opened.request, fields, plan) if opened.table else {}),
@@ -161,11 +169,14 @@ def _answer(request: DeskRequest, opened: _Opened) -> HttpResponse:
     """Only what has been previewed is imported: a form with a change in it leads to a new preview."""
     asked = request_from(Answers(request.POST), opened.request, opened.table)
     if "confirm" in request.POST and (plan := opened.plan()) and not opened.obstacle:
+        # What a new edition changes can be seen only in full.
+        if is_as_shown(asked, plan) and opened.is_long and plan.editions_seen and "all" not in request.GET:
+            return HttpResponseRedirect(f"{request.path}?all")
         if is_as_shown(asked, plan):
             return _confirm(request, opened, plan)
         messages.warning(request, _("You changed something, so nothing was imported yet. Check the preview again."))
     curation.change_upload(request.user, opened.upload.pk, asked.encode())
-    return HttpResponseRedirect(request.path)
+    return HttpResponseRedirect(request.path + "?all" * ("all" in request.POST))
 
 
 def _confirm(request: DeskRequest, opened: _Opened, plan: Plan) -> HttpResponse:
