@@ -3,7 +3,7 @@
 import secrets
 
 from archive.curation.accounts import operator
-from archive.curation.events import add_event
+from archive.curation.events import add_event, publish_events
 from archive.curation.families import add_contact, confirm_contact
 from archive.curation.publishing import publish
 from archive.curation.receiving import Post, receive
@@ -11,7 +11,7 @@ from archive.curation.recording import Says, add_people, propose
 from archive.curation.reviewing import accept
 from archive.curation.wishing import state_wishes
 from archive.curation.writing import Subject
-from archive.models import Basis, Claim, Letter, OwnField, Victim
+from archive.models import Basis, Claim, Event, Letter, OwnField, Victim
 from archive.public import reading
 from archive.values.base import Value
 from archive.values.fields import About
@@ -98,3 +98,13 @@ def a_letter(person=None, kind="memory", text="She taught me to swim.", **more):
     token = secrets.token_hex()
     receive(Post(kind, text, person, **more), token, address=token)
     return Letter.objects.latest("id")
+
+
+def public_event(source, **facts):
+    event = an_event(source, **facts)
+    publish_events(operator(), Event.objects.filter(id=event.id))
+    return event
+
+
+def event_says(event, field="account"):
+    return [each.value.text for each in reading.event(event.id)[0].facts_of(field)]

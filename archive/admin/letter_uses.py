@@ -29,9 +29,8 @@ from .views import DeskRequest, address, bound, done, form_screen, page
 
 def _use(user: User, letter: Letter, *, confidential: bool = False) -> str:
     """The letter's id as a source. Its sender is told that it was acted on."""
-    source = letters.as_source(user, letter.id, confidential=confidential)
     letters.decide(user, letter.id, LetterState.ACTED_ON, letter.answer)
-    return source.id
+    return letters.as_source(user, letter.id, confidential=confidential).id
 
 
 class LetterFactsForm(PersonForm):

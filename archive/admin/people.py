@@ -199,7 +199,7 @@ def lookalike(request: DeskRequest, person_id: str) -> HttpResponse:
         return _("Recorded.")
 
     explanation = _(
-        "Someone with this name, or this number in a list, was taken out of public view. If this is the same person, "
+        "This name, or this number in a list, is that of someone who must not be shown. If this is the same person, "
         "withdraw them or have them erased instead."
     )
     context = {"title": _("Is this someone else?"), "explanation": explanation, "button": _("This is someone else")}

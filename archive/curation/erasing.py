@@ -104,6 +104,7 @@ class _Plan:
         }
         self.own_sources = sorted(filter(self._is_theirs_alone, cited))
         self.shared_sources = cited - set(self.own_sources)
+        self.letters |= Letter.objects.filter(source__in=self.own_sources)
 
     def _is_theirs_alone(self, source_id: str) -> bool:
         return not (
@@ -114,9 +115,7 @@ class _Plan:
 
     def is_theirs(self, row: models.Model) -> bool:
         contact = getattr(row, "contact", None)
-        source = (
-            row.pk if isinstance(row, Source) else None if isinstance(row, Letter) else getattr(row, "source_id", None)
-        )
+        source = row.pk if isinstance(row, Source) else getattr(row, "source_id", None)
         return getattr(contact or row, "victim_id", None) in self.people or source in self.own_sources
 
     def report(self, scrubber: Scrubber, others: list[models.Model]) -> Erasure:
@@ -125,6 +124,9 @@ class _Plan:
         kept = {KeptFile(sha256, id_) for id_ in sources for sha256 in _files_of(Source.objects.get(id=id_))}
         kept |= {KeptFile(row.file_id, "") for row in changing if isinstance(row, Letter) and row.file_id}
         kept |= {KeptFile(sha256, "") for sha256 in Upload.objects.values_list("file", flat=True)}
+        # An import that was undone no longer says whom its file held.
+        undone = Import.objects.filter(undone_by__isnull=False, file__isnull=False).exclude(source__in=self.own_sources)
+        kept |= {KeptFile(*each) for each in undone.values_list("file", "source")}
         named = (row for row in others if isinstance(row, Claim) and row.field == "name")
         protected = ProtectedName.objects.values_list("spelling", flat=True)
         return Erasure(
@@ -134,8 +136,8 @@ class _Plan:
             self.own_sources,
             len(changing),
             sorted(kept, key=lambda each: (each.source_id, each.sha256)),
-            sorted({str(row.victim_id) for row in named if scrubber.cleaned(row.value) != row.value}),
-            any(scrubber.cleaned(each) != each for each in protected),
+            sorted({str(row.victim_id) for row in named if scrubber.resembles(row.value)}),
+            any(map(scrubber.resembles, protected)),
         )
 
 
@@ -178,7 +180,7 @@ def erase(user: User, person_id: str, reason: str) -> Erasure:
             # Deleting may have changed it, or taken it too.
             if (fresh := type(row)._default_manager.filter(pk=row.pk).first()) and scrubber.scrub(fresh):
                 _rebuild_what_shows(write, fresh)
-        write.rebuild_mentions([WITHHELD])
+        write.rebuild_mentions([WITHHELD, *scrubber.kept_back.traces()])
         _bury(write, plan, scrubber.cleaned(reason), wiping.forget_unused(held_files))
         report.kept_files += [
             KeptFile(each, "") for each in sorted(held_files) if StoredFile.objects.filter(pk=each).exists()
@@ -190,7 +192,7 @@ def erase(user: User, person_id: str, reason: str) -> Erasure:
 def _delete(plan: _Plan) -> set[str]:
     """Returns the files that the deleted rows held."""
     people, sources = Victim.objects.filter(id__in=plan.people), Source.objects.filter(id__in=plan.own_sources)
-    held = {sha256 for record in (*people, *sources) for sha256 in _files_of(record)}
+    held = {sha256 for record in (*people, *sources, *plan.letters) for sha256 in _files_of(record)}
     tags = list(TaggedVictim.objects.filter(content_object__in=plan.people).values_list("tag", flat=True))
     # Whoever asked can still learn, at their private link, that it was done.
     plan.letters.filter(kind=LetterKind.REMOVAL).update(
@@ -200,6 +202,7 @@ def _delete(plan: _Plan) -> set[str]:
         decided_at=timezone.now(),
         purged=True,
     )
+    plan.letters.delete()
     LabelWord.objects.filter(person__in=plan.people).delete()
     people.delete()
     Import.objects.filter(source__in=plan.own_sources).delete()
@@ -216,6 +219,8 @@ def _rebuild_what_shows(write: Write, row: models.Model) -> None:
         write.rebuild([Subject.event(row.id)])
     elif victim_id := getattr(row, "victim_id", None):
         write.rebuild([Subject.person(victim_id)])
+    elif event_id := getattr(row, "event_id", None):
+        write.rebuild([Subject.event(event_id)])
     write.change_public_settings()
 
 

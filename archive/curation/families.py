@@ -5,9 +5,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Claim, FamilyContact, PortraitImage, Source, Standing, User, WishState
+from archive.models import (
+    Ability,
+    Action,
+    Claim,
+    FamilyContact,
+    LetterState,
+    PortraitImage,
+    Source,
+    Standing,
+    User,
+    Wish,
+    WishState,
+)
 from archive.values.errors import Refused
 from archive.values.wording import required, tidy
 
@@ -68,16 +81,36 @@ def reject_contact(user: User, contact_id: int, why: str) -> None:
         contact.standing, contact.grounds, contact.decided_by = Standing.REJECTED, need_reason(why), user
         contact.link_digest, contact.link_expires_at = "", None
         contact.save()
-        sources = list(contact.letters.values_list("source", flat=True))
-        for effects in contact.wishes.values_list("effects", flat=True):
-            Claim.objects.filter(id__in=effects.get("claims", ()), shown=True).update(shown=None)
-            PortraitImage.objects.filter(id__in=effects.get("images", ()), consent=True).update(consent=None)
-            sources.append(effects.get("source"))
+        for wish in contact.wishes.exclude(effects={}):
+            _undo(wish)
+        reason = _("It came from someone who was not the relative they said they were.")
+        retract_statements(user, contact.wishes.all(), reason)
+        for source in Source.objects.filter(letters__contact=contact, retracted_at=None):
+            retract_source(user, source.id, reason)
         open_to_more = contact.wishes.filter(show=True, state__in=[WishState.IN_FORCE, WishState.WAITING])
         open_to_more.update(state=WishState.DECLINED, effects={})
-        for source in Source.objects.filter(id__in=[each for each in sources if each], retracted_at=None):
-            retract_source(user, source.id, _("It came from someone who was not the relative they said they were."))
+        waiting = contact.letters.filter(state=LetterState.WAITING)
+        waiting.update(state=LetterState.DISMISSED, decided_by=user, decided_at=write.now)
         log(write, Action.CONTACT_REJECTED, contact)
+
+
+def _undo(wish: Wish) -> None:
+    """What a wish brought to the page leaves it, unless a real relative was granted the same."""
+    others = Wish.objects.filter(contact__victim=wish.contact.victim_id, contact__standing=Standing.CONFIRMED)
+    heir = others.filter(matter=wish.matter, show=True, name="", state=WishState.IN_FORCE).first()
+    if heir:
+        heir.effects = {key: [*heir.effects.get(key, ()), *ids] for key, ids in wish.effects.items()}
+        heir.save()
+    else:
+        Claim.objects.filter(id__in=wish.effects.get("claims", ()), shown=True).update(shown=None)
+        PortraitImage.objects.filter(id__in=wish.effects.get("images", ()), consent=True).update(consent=None)
+
+
+def retract_statements(user: User, wishes: QuerySet[Wish], reason: str) -> None:
+    """The sources that were made for these wishes' preferred names."""
+    made = [effects["source"] for effects in wishes.values_list("effects", flat=True) if "source" in effects]
+    for source in Source.objects.filter(id__in=made, retracted_at=None):
+        retract_source(user, source.id, reason)
 
 
 def make_link(user: User, contact_id: int) -> str:

@@ -29,7 +29,7 @@ class Check:
     passed: bool
     words: str
     undated: bool = False  # Of the waiting period: there is no date to count from.
-    # Of holds: they resemble someone out of view, whose id this is. Empty for someone who was erased.
+    # Of holds: they resemble someone out of view, whose id this is. Empty for an erased or protected name.
     resembles: str | None = None
 
 
@@ -102,7 +102,8 @@ class Gate:
         }
 
     def _resembles(self, person: PersonDossier) -> str | None:
-        return "" if person.id in self.like_erased else self.like_out_of_view.get(person.id)
+        nameless = person.id in self.like_erased or (person.protected_names and not person.lookalike_cleared)
+        return "" if nameless else self.like_out_of_view.get(person.id)
 
     def _hold(self, person: PersonDossier, found: list[Obstacle]) -> str | None:
         if Obstacle.HELD in found:
@@ -110,7 +111,9 @@ class Gate:
         if Obstacle.OBJECTION in found:
             return _("A relative has asked that there be no page.")
         if Obstacle.PROTECTED in found:
-            return _("This person’s own name is a protected name. If they are a namesake, record a fuller name.")
+            return _(
+                "Their own name is a protected name, or very like one. A namesake needs a fuller name and a check."
+            )
         if person.id in self.like_erased:
             return _("This may be someone who was erased from the archive. A reviewer must check.")
         if person.id in self.like_out_of_view:

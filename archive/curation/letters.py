@@ -1,8 +1,9 @@
 """What moderators do with letters: answer, use or dismiss them, close the door to them, and purge their senders."""
 
+from dataclasses import replace
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -16,7 +17,6 @@ from archive.models import (
     Sending,
     Source,
     SourceKind,
-    SourceText,
     User,
     Victim,
 )
@@ -29,7 +29,7 @@ from .accounts import operator
 from .editing import apply
 from .notices import tell_sender
 from .receiving import REMEMBERED_FOR, matches, tidy_paragraphs, word_list
-from .sources import SourceDetails, add_source
+from .sources import SourceDetails, add_source, edit_source
 from .writing import Subject, chunks, writing
 
 _PURGED_AT_ONCE = 200
@@ -41,7 +41,7 @@ def visible_to(user: User) -> QuerySet[Letter]:
     return (
         letters
         if user.may(Ability.SEE_CONFIDENTIAL)
-        else letters.filter(contact=None).exclude(source__confidential=True)
+        else letters.filter(contact=None).filter(Q(source=None) | Q(source__in=Source.all_visible_to(user)))
     )
 
 
@@ -77,10 +77,15 @@ def dismiss(user: User, letters: QuerySet[Letter]) -> int:
 
 
 def as_source(user: User, letter_id: int, *, confidential: bool = False) -> Source:
-    """The letter as a source, made once. Its title names nobody, and its words and attachment stay private."""
-    with writing(user, Ability.REVIEW) as write:
+    """The letter as a source, made once. Its title names nobody, and its words and attachment stay with the letter."""
+    with writing(user, Ability.REVIEW):
         letter = _letter(user, letter_id)
-        if letter.source:
+        if source := letter.source:
+            if confidential and not source.confidential:
+                details = SourceDetails(
+                    source.title, source.kind, date=Date.parse(source.date) if source.date else None
+                )
+                edit_source(user, source.id, replace(details, confidential=True, note=source.note))
             return letter.source
         title, kind = (
             (_("Letter from the family"), SourceKind.FAMILY)
@@ -90,14 +95,6 @@ def as_source(user: User, letter_id: int, *, confidential: bool = False) -> Sour
         day = Date.parse(letter.received_at.date().isoformat())
         letter.source = add_source(user, SourceDetails(title, kind, date=day, confidential=confidential))
         letter.save()
-        SourceText.objects.create(
-            source=letter.source,
-            text=letter.text,
-            file=letter.file,
-            file_name=f"attachment.{letter.file_type}" if letter.file else "",
-            added_by=user,
-            added_at=write.now,
-        )
         return letter.source
 
 

@@ -75,7 +75,7 @@ def _message(notice: Notice) -> EmailMessage:
         lines = [_("A moderator has read your letter. The private link that you were given shows the outcome.")]
         lines += [letter.answer, _("If you did not write to us, please ignore this."), settings.MEMORIAL_URL]
     else:
-        subject = _("A request to remove is waiting") if notice.urgent else _("Something is waiting for a moderator")
+        subject = _("There is a request to remove") if notice.urgent else _("Something is waiting for a moderator")
         to, lines = addresses_in(archive.notices_to), [f"{subject}.", f"{settings.MEMORIAL_URL}/admin/letters/"]
     body = "\n\n".join(filter(None, lines))
     return EmailMessage(

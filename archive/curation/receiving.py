@@ -14,7 +14,7 @@ from archive.models import Ability, ArchiveSettings, Event, Letter, LetterKind, 
 from archive.preservation import files
 from archive.preservation.attachments import kind_of
 from archive.values.errors import BadValue, Refused
-from archive.values.protection import Phrases, squeeze
+from archive.values.spotting import Phrases, squeeze
 from archive.values.wording import fold, tidy
 
 from .accounts import operator
@@ -70,7 +70,10 @@ def word_list(settings: ArchiveSettings) -> Phrases:
 
 
 def matches(letter: Letter, words: Phrases) -> bool:
-    return any(words.among(fold(f"{letter.text} {letter.signature} {letter.sender} {letter.reach}").split()))
+    """A confirmed relative's letter never does: they may be quoting what was said to them."""
+    return not letter.contact_id and any(
+        words.among(fold(f"{letter.text} {letter.signature} {letter.sender} {letter.reach}").split())
+    )
 
 
 def tidy_paragraphs(text: str) -> str:
@@ -84,7 +87,8 @@ def receive(post: Post, token: str, address: str) -> None:
     """Keep the letter, whose private link ends in `token`. Sent twice with one token, it is kept once."""
     letter = Letter(
         kind=LetterKind(post.kind),
-        victim_id=post.person_id,
+        # A name to add is someone else's, from whichever page it is sent.
+        victim_id=None if post.kind == LetterKind.NAME else post.person_id,
         event_id=post.event_id,
         contact_id=post.contact_id,
         text=tidy_paragraphs(post.text),

@@ -4,11 +4,10 @@ The tables are found by looking, so one that is added later is covered from the 
 """
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import unquote
 
 from django.apps import apps
 from django.db import connection, models
@@ -16,7 +15,8 @@ from django.db.models.functions import Cast
 
 from archive.models import Claim, ProtectedName, Tag, User, Wish
 from archive.models.columns import KeyField
-from archive.values.protection import Phrases, Protection, short_forms, squeeze
+from archive.values.protection import KeptBack, Protection, letters_of
+from archive.values.spotting import Phrases, squeeze
 
 Model = type[models.Model]
 
@@ -51,12 +51,13 @@ def _holds_a_name(row: models.Model) -> bool:
 @dataclass(slots=True)
 class Scrubber:
     names: Collection[str]
-    _phrases: Phrases = field(init=False)
+    kept_back: KeptBack = field(init=False)
+    _spared: Phrases = field(default_factory=Phrases)
     _found: dict[Model, set[Any]] = field(default_factory=dict)
     _read_to: dict[Model, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._phrases = Phrases(form for name in self.names for form in short_forms(name))
+        self.kept_back = KeptBack.of(self.names)
 
     def cleaned(self, value: Any, own: Sequence[str] = ()) -> Any:
         """A text, or any JSON value, without the names. `own` are a namesake's, which stay."""
@@ -66,7 +67,7 @@ class Scrubber:
             return {self.cleaned(key, own): self.cleaned(each, own) for key, each in value.items()}
         if not isinstance(value, str):
             return value
-        names = Protection(kept_back=self._phrases)
+        names = Protection(kept_back=self.kept_back, spared=self._spared)
         if value.startswith(("http://", "https://")) and " " not in value:
             return "" if names.is_in_address(value) else value
         if value.startswith(("{", "[")):
@@ -80,8 +81,8 @@ class Scrubber:
         if "\\u" in text:
             with suppress(ValueError):
                 text = json.dumps(json.loads(text), ensure_ascii=False)
-        letters = squeeze(unquote(text))
-        return any(form in letters for form in self._phrases.forms)
+        letters = letters_of(text)
+        return any(form in letters for form in self.kept_back.traces())
 
     def _read(self, model: Model, rows: models.QuerySet[Any]) -> None:
         columns = [Cast(name, models.TextField()) for name in _text_columns(model)]
@@ -99,12 +100,19 @@ class Scrubber:
                 self._read_to[model] = last
                 self._read(model, rows.filter(pk__lte=last))
 
-    def rows(self) -> Iterator[models.Model]:
-        """Every row that may hold one of the names."""
+    def rows(self) -> list[models.Model]:
+        """Every row that may hold one of the names. From here on, other people's longer names are spared."""
+        found: list[models.Model] = []
         for model in _tables() if self.names else ():
             rows = model._default_manager.all()
             self._read(model, rows.filter(pk__gt=self._read_to[model]) if model in self._read_to else rows)
-            yield from rows.in_bulk(self._found[model]).values()
+            found += rows.in_bulk(self._found[model]).values()
+        others = {row.value for row in found if isinstance(row, Claim) and row.field == "name"} - set(self.names)
+        self._spared = Phrases(map(squeeze, filter(self.kept_back.is_part_of, others)))
+        return found
+
+    def resembles(self, name: str) -> bool:
+        return Protection(kept_back=self.kept_back).withhold(name) != name
 
     def changes(self, row: models.Model) -> dict[str, Any]:
         """The columns of the row that hold a name, without it."""

@@ -111,8 +111,9 @@ class Family:
     def wish(self, answers: Mapping[Matter, bool], name: str = "") -> None:
         # The link is checked under the lock, so that one revoked a moment ago does nothing.
         with writing(operator(), Ability.PROPOSE) as write:
-            if state_wishes(write.user, self._contact().pk, answers, name):
-                tell_moderators(urgent=False)
+            taking_down = answers.get(Matter.PAGE) is False
+            if state_wishes(write.user, self._contact().pk, answers, name) or taking_down:
+                tell_moderators(urgent=taking_down)
 
     def offer(self, post: Post, token: str) -> None:
         contact = self._contact()

@@ -25,7 +25,7 @@ from archive.values.settling import REVIEWED, Citation
 from archive.values.wishes import Matter
 
 from .accounts import operator
-from .families import log, with_contact
+from .families import log, retract_statements, with_contact
 from .recording import Says, propose
 from .reviewing import accept
 from .showing import set_shown
@@ -85,7 +85,9 @@ def decide_wish(user: User, wish_id: int, *, granted: bool) -> None:
         if not (wish := waiting_wishes().filter(id=wish_id).first()):
             raise Refused(_("This wish is not waiting any more, or the relative has yet to be confirmed."))
         if granted:
-            contact.wishes.filter(matter=wish.matter, state=WishState.IN_FORCE).update(state=WishState.REPLACED)
+            earlier = contact.wishes.filter(matter=wish.matter, state=WishState.IN_FORCE)
+            retract_statements(user, earlier, _("The family asked for another name."))
+            earlier.update(state=WishState.REPLACED)
             wish.effects = _carry_out(user, wish)
         wish.state = WishState.IN_FORCE if granted else WishState.DECLINED
         wish.save()
@@ -106,6 +108,9 @@ def _carry_out(user: User, wish: Wish) -> dict[str, object]:
         # The relative is the source, and the reviewer is the second person to see it.
         source = add_source(user, SourceDetails(_("Statement from the family"), SourceKind.FAMILY))
         says = Says("name", Name(wish.name), Citation(source.id))
-        accept(user, Claim.objects.filter(id__in=propose(operator(), [(Subject.person(wish.contact.victim_id), says)])))
+        named = Claim.objects.filter(id__in=propose(operator(), [(Subject.person(wish.contact.victim_id), says)]))
+        accept(user, named)
+        # It may have been kept private until now.
+        set_shown(user, named, True)
         return {"source": source.id}
     return {}

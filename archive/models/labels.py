@@ -12,6 +12,8 @@ from .words import Word
 
 
 class PersonLabel(models.Model):
+    is_derived = True
+
     victim = models.OneToOneField(Victim, models.CASCADE, primary_key=True, related_name="label")
     name = models.TextField(blank=True)
     sort_key = KeyField(max_length=SORT_KEY_LIMIT)

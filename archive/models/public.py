@@ -13,6 +13,9 @@ from .words import Word
 
 
 class PublicRecord(models.Model):
+    is_derived = True
+    bookkeeping = ("revision",)
+
     id = KeyField(primary_key=True, max_length=ID_LENGTH)
     sort_key = KeyField(max_length=SORT_KEY_LIMIT)
     revision = models.BigIntegerField()  # The public revision at which the document last changed.
@@ -49,6 +52,8 @@ class PublicSource(PublicRecord):
 class PublicPart(models.Model):
     """A person is remembered under an event, directly or through one of its parts."""
 
+    is_derived = True
+
     person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="parts", db_constraint=False)
     event_id = KeyField(max_length=ID_LENGTH)
     sort_key = KeyField(max_length=SORT_KEY_LIMIT)
@@ -59,6 +64,8 @@ class PublicPart(models.Model):
 
 class PublicCitation(models.Model):
     """A public person or event cites a source. A source is public only for as long as one does."""
+
+    is_derived = True
 
     source_id = KeyField(max_length=ID_LENGTH)
     person = models.ForeignKey(PublicPerson, models.DO_NOTHING, null=True, related_name="cited", db_constraint=False)

@@ -13,6 +13,8 @@ MOST_SEARCH_WORDS = 12
 
 
 class Word(models.Model):
+    is_derived = True
+
     word = KeyField(max_length=WORD_LIMIT)
 
     class Meta:

@@ -2,66 +2,32 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import accumulate
 from urllib.parse import unquote
 
+from .spotting import JOINING, Phrases, is_distinctive, is_in, squeeze, sure_forms, unsure_forms, whole_forms
 from .wording import fold
 
 WITHHELD_NAME = "[name withheld]"
 
-# Parts of surnames that are ordinary words, or belong to a great many people.
-_PARTICLES = re.compile("abu|ben|bin|das|del|della|den|der|dos|ibn|las|los|mac|san|ten|ter|the|van|von")
 _MARKS = "".join(mark for mark in map(chr, range(0x300, 0xFE30)) if unicodedata.category(mark)[0] == "M")
 # Letters with their accents. An apostrophe stays inside a word (O’Dell), unless a possessive s follows it.
 _LETTER = rf"(?:[^\W\d_]|[{_MARKS}\u00ad\u200c\u200d])"
 _WORD = re.compile(rf"{_LETTER}+(?:['’ʼ](?![sS]\b){_LETTER}+)*|\d+")
 _BETWEEN_PARTS = re.compile(r"[\s.\-‐‑_]*")
-# These leave out spaces, or write particles onto a name, so that whole words cannot be matched.
-_JOINING = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN", "ARABIC", "HEBREW")
+_INSIDE_A_NAME = re.compile(r"[\s\-‐‑\"“”()]*")
+# An address, a hashtag, or words run together like a file's name.
+_RUN_TOGETHER = re.compile(r"(?<!\S)(?=\S*?(?:://|www\.|%[0-9A-Fa-f]{2}|[#@]\w|[a-z][A-Z][a-z]+[A-Z]))\S+")
 # These change a name's ending with its place in the sentence.
 _INFLECTING = ("CYRILLIC", "GREEK")
-
-
-def squeeze(text: str) -> str:
-    """The text folded, with no spaces: the form in which names are looked for."""
-    return fold(text).replace(" ", "")
-
 
 _squeeze_word = lru_cache(maxsize=8192)(squeeze)
 
 
-def _is_in(scripts: tuple[str, ...], word: str) -> bool:
-    return not word.isascii() and unicodedata.name(word[0], "").startswith(scripts)
-
-
 def _stem(word: str) -> str:
-    return word[:-1] if len(word) > 4 and _is_in(_INFLECTING, word) else word
-
-
-def _words_in_order(spelling: str) -> list[str]:
-    family, _comma, given = spelling.partition(",")
-    return fold(f"{given} {family}").split()
-
-
-def _is_distinctive(word: str) -> bool:
-    return len(word) > 2 and not _PARTICLES.fullmatch(word) and not word.isdigit()
-
-
-def whole_forms(spelling: str) -> set[str]:
-    """A name in full, also with its last word first."""
-    words = _words_in_order(spelling)
-    return {"".join(each) for each in (words, words[-1:] + words[:-1], words[::-1]) if len("".join(each)) > 1}
-
-
-def short_forms(spelling: str) -> set[str]:
-    """A name in full, and its first word with any one of the others."""
-    words = _words_in_order(spelling)
-    pairs = (whole_forms(f"{words[0]} {word}") for word in words[1:] if _is_distinctive(word))
-    return whole_forms(spelling).union(*pairs)
+    return word[:-1] if len(word) > 4 and is_in(_INFLECTING, word) else word
 
 
 def _telling_words(spelling: str) -> set[str]:
@@ -70,76 +36,133 @@ def _telling_words(spelling: str) -> set[str]:
     words = fold(family).split()
     surnames = words if comma else words[1:] or words
     return {
-        *filter(_is_distinctive, surnames),
+        *filter(is_distinctive, surnames),
         *(word for word in surnames[-1:] if len(word) > 1 and not word.isdigit()),
     }
 
 
-class Phrases:
-    """Squeezed names, any number of which are looked for in one pass."""
+class _Text:
+    """A text and its words."""
 
-    def __init__(self, forms: Iterable[str] = ()) -> None:
-        self.forms = frozenset(forms)
-        self._by_start: dict[str, list[str]] = defaultdict(list)
-        for form in self.forms:
-            self._by_start[form[:2]].append(form)
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = list(_WORD.finditer(text))
+        self.keys = [_squeeze_word(word[0]) for word in self.words]
 
-    def _at(self, letters: str, start: int) -> list[str]:
-        return [form for form in self._by_start.get(letters[start : start + 2], ()) if letters.startswith(form, start)]
+    def gap_after(self, place: int) -> str:
+        return self.text[
+            self.words[place].end() : self.words[place + 1].start() if place + 1 < len(self.words) else None
+        ]
 
-    def inside(self, letters: str, shortest: int = 0) -> bool:
-        return any(len(form) >= shortest for start in range(len(letters)) for form in self._at(letters, start))
+    def is_initial(self, place: int) -> bool:
+        return len(self.keys[place]) == 1 and self.keys[place].isalpha() and self.gap_after(place).startswith(".")
 
-    def among(self, words: Sequence[str]) -> Iterator[range]:
-        """The places of each run of these squeezed words that spells a name."""
-        if not self.forms:
-            return
-        letters, ends = "".join(words), list(accumulate(map(len, words)))
-        for first, word in enumerate(words):
-            joining, begin = _is_in(_JOINING, word), ends[first] - len(word)
-            for start in range(begin, ends[first] if joining else begin + bool(word)):
-                for form in self._at(letters, start):
-                    last = next(place for place in range(first, len(words)) if ends[place] >= start + len(form))
-                    if joining or letters[start + len(form) : ends[last]] in ("", "s" * (len(form) > 4)):
-                        yield range(first, last + 1)
+    def written_as_names(self, names: Phrases) -> Iterator[range]:
+        """Only where nothing parts the words: "Orvel, Nessa's son" does not name Nessa Orvel."""
+        for run in names.among(self.keys):
+            gaps = (self.gap_after(at).removeprefix("." * (len(self.keys[at]) < 3)) for at in run[:-1])
+            if all(map(_INSIDE_A_NAME.fullmatch, gaps)):
+                yield run
+
+    def with_insertions(self, names: Phrases) -> Iterator[range]:
+        """Also with an initial, or a nickname in quotes or brackets, between the words."""
+        yield from names.among(self.keys)
+        plain = [
+            at
+            for at, word in enumerate(self.words)
+            if not (
+                self.is_initial(at)
+                or self.text[word.start() - 1 : word.start()] + self.gap_after(at)[:1] in ("“”", '""', "()", "‘’", "«»")
+            )
+        ]
+        if len(plain) < len(self.words):
+            for run in names.among([self.keys[at] for at in plain]):
+                yield range(plain[run[0]], plain[run[-1]] + 1)
+
+    def standing_alone(self, names: Phrases) -> Iterator[range]:
+        """Only with a capital, and with no further name after it. A script without capitals cannot show that."""
+        for run in names.among(self.keys):
+            goes_on = run.stop < len(self.words) and self.gap_after(run[-1]) in (" ", "-")
+            following = range(run.stop, min(run.stop + 3, len(self.words))) if goes_on else ()
+            # "Juan Carlos de la Oster" goes on too.
+            surname = next((at for at in following if is_distinctive(self.keys[at])), None)
+            if self.words[run[0]][0][0].isupper() and not (surname and self.words[surname][0][0].isupper()):
+                yield run
+
+
+@dataclass(frozen=True, slots=True)
+class KeptBack:
+    """The names of people who are out of view. A surname alone is left, for it is their family's too."""
+
+    sure: Phrases = field(default_factory=Phrases)
+    unsure: Phrases = field(default_factory=Phrases)
+
+    @classmethod
+    def of(cls, spellings: Collection[str]) -> "KeptBack":
+        return cls(
+            *(Phrases(form for each in spellings for form in forms(each)) for forms in (sure_forms, unsure_forms))
+        )
+
+    def traces(self) -> frozenset[str]:
+        """Any text that gives one of the names holds one of these, once it is squeezed."""
+        return self.sure.forms | self.unsure.forms
+
+    def is_part_of(self, name: str) -> bool:
+        """Whether this is a longer name, and so someone else's, that holds one of these."""
+        return bool(self.sure.forms) and squeeze(name) not in self.sure.forms and any(self.sure.among(_Text(name).keys))
+
+
+def letters_of(text: str) -> str:
+    """What a trace is looked for in: the text squeezed, and again without what may stand inside a name."""
+    text = unquote(text)
+    plain = re.sub(r"\b[^\W\d_]\.|[“\"(‘«]\w+[”\")’»]", " ", text)
+    return squeeze(text if plain == text else f"{text} {plain}")
 
 
 @dataclass(frozen=True, slots=True)
 class Protection:
     """The names that some text must not show, ready for matching. False if there are none."""
 
-    protected: Phrases = Phrases()  # noqa: RUF009
-    parts: frozenset[str] = frozenset()  # Every word of the protected names.
+    protected: Phrases = field(default_factory=Phrases)
+    alike: frozenset[str] = frozenset()  # The sure forms of the protected names.
+    parts: frozenset[str] = frozenset()  # Their every word.
     telling: frozenset[str] = frozenset()
-    # Of people who are out of view. Their surname alone is left, for it is their family's too.
-    kept_back: Phrases = Phrases()  # noqa: RUF009
+    kept_back: KeptBack = field(default_factory=KeptBack)
     # Of people remembered here, who keep their names though they share words with the others.
-    spared: Phrases = Phrases()  # noqa: RUF009
+    spared: Phrases = field(default_factory=Phrases)
 
     @classmethod
-    def of(cls, spellings: Iterable[str], kept_back: Phrases = Phrases(), spared: Phrases = Phrases()) -> "Protection":  # noqa: B008
+    def of(
+        cls, spellings: Iterable[str], kept_back: KeptBack | None = None, spared: Phrases | None = None
+    ) -> "Protection":
         spellings = list(spellings)
         return cls(
             Phrases(form for each in spellings for form in whole_forms(each)),
+            frozenset(form for each in spellings for form in sure_forms(each)),
             frozenset(word for each in spellings for word in fold(each).split()),
             frozenset(word for each in spellings for word in _telling_words(each)),
-            kept_back,
-            spared,
+            kept_back or KeptBack(),
+            spared or Phrases(),
         )
 
     def __bool__(self) -> bool:
-        return bool(self.protected.forms or self.kept_back.forms)
+        return bool(self.protected.forms or self.kept_back.sure.forms or self.kept_back.unsure.forms)
 
     def traces(self) -> set[str]:
-        """Any text that this would change holds one of these, once it is squeezed."""
-        return {*self.protected.forms, *self.kept_back.forms, *map(_stem, self.telling)}
+        """Any text that the protected names would change holds one of these, once it is squeezed."""
+        return {*self.protected.forms, *map(_stem, self.telling)}
 
     def protects(self, name: str) -> bool:
         """Whether this is one of the protected names, in full."""
         return not self.protected.forms.isdisjoint(whole_forms(name))
 
-    def shares_a_surname(self, name: str) -> bool:
-        return any(map(self._tells, _WORD.findall(name)))
+    def resembles(self, name: str) -> bool:
+        """Whether it is one of them but for the middle names."""
+        return not self.alike.isdisjoint(sure_forms(name))
+
+    def would_cut(self, name: str) -> bool:
+        """Whether someone else's name would lose words in a text, unless it were spared."""
+        return bool(self) and (any(map(self._tells, _WORD.findall(name))) or self.kept_back.is_part_of(name))
 
     def _tells(self, written: str) -> bool:
         if not self.telling:
@@ -149,8 +172,8 @@ class Protection:
         return any(
             form == name
             or (form == f"{name}s" and len(form) > 4)
-            or (name in form and _is_in(_JOINING, name))
-            or (form.startswith(_stem(name)) and _is_in(_INFLECTING, name) and 3 < len(name) >= len(form) - 3)
+            or (name in form and is_in(JOINING, name))
+            or (form.startswith(_stem(name)) and is_in(_INFLECTING, name) and 3 < len(name) >= len(form) - 3)
             for form in forms
             for name in self.telling
         )
@@ -159,22 +182,38 @@ class Protection:
         """The text with each such name replaced. `own_names` stay whole, unless one is protected in full."""
         if not self or not text:
             return text
-        words = list(_WORD.finditer(text))
-        keys = [_squeeze_word(word[0]) for word in words]
-        own = Phrases(form for name in own_names for form in whole_forms(name))
-        spared = {place for names in (own, self.spared) for run in names.among(keys) for place in run}
-        runs = [run for run in self.protected.among(keys) if len(run) > 1 or keys[run[0]] not in self.telling]
+        text = self._in_words(_Text(text), own_names)
+        return _RUN_TOGETHER.sub(lambda found: WITHHELD_NAME if self.is_in_address(found[0]) else found[0], text)
+
+    def withhold_in_name(self, name: str) -> str:
+        """A victim keeps their own name. Only a protected one, written into it in full, is withheld."""
+        found = _Text(name)
+        return (
+            self._replace(found, self._in_full(found), set(range(len(found.words)))) if self.protected.forms else name
+        )
+
+    def _in_full(self, text: _Text) -> list[range]:
+        return [run for run in self.protected.among(text.keys) if len(run) > 1 or text.keys[run[0]] not in self.telling]
+
+    def _in_words(self, text: _Text, own_names: Sequence[str] = ()) -> str:
+        own = Phrases(map(_squeeze_word, own_names))
+        spared = {place for names in (own, self.spared) for run in text.written_as_names(names) for place in run}
+        runs = self._in_full(text)
         spared.difference_update(*runs)
-        runs += [run for run in self.kept_back.among(keys) if not spared.issuperset(run)]
-        runs += [range(at, at + 1) for at, word in enumerate(words) if at not in spared and self._tells(word[0])]
+        kept_back = (*text.with_insertions(self.kept_back.sure), *text.standing_alone(self.kept_back.unsure))
+        runs += [run for run in kept_back if not spared.issuperset(run)]
+        runs += [range(at, at + 1) for at, word in enumerate(text.words) if at not in spared and self._tells(word[0])]
+        return self._replace(text, runs, spared)
+
+    def _replace(self, text: _Text, runs: list[range], spared: set[int]) -> str:
+        words = text.words
 
         def belongs(place: int, beside: int) -> bool:
             """Whether a neighbouring word, such as a given name or an initial, is part of the same name."""
             if not 0 <= place < len(words) or place in spared:
                 return False
-            gap = text[words[min(place, beside)].end() : words[max(place, beside)].start()]
-            initial = place < beside and len(keys[place]) == 1 and keys[place].isalpha() and gap.startswith(".")
-            return bool(_BETWEEN_PARTS.fullmatch(gap)) and (keys[place] in self.parts or initial)
+            joined = _BETWEEN_PARTS.fullmatch(text.gap_after(min(place, beside)))
+            return bool(joined) and (text.keys[place] in self.parts or (place < beside and text.is_initial(place)))
 
         pieces, done = [], 0
         for run in sorted(runs, key=lambda each: each.start):
@@ -184,16 +223,16 @@ class Protection:
             while belongs(last + 1, last):
                 last += 1
             if words[first].start() >= done:
-                pieces += [text[done : words[first].start()], WITHHELD_NAME]
+                pieces += [text.text[done : words[first].start()], WITHHELD_NAME]
             done = max(done, words[last].end())
-        return "".join(pieces) + text[done:]
+        return "".join(pieces) + text.text[done:]
 
     def is_in_address(self, url: str) -> bool:
         plain = unquote(url)
         letters = squeeze(plain)
         return (
-            self.withhold(plain) != plain
+            self._in_words(_Text(plain)) != plain
             or any(name in letters for name in self.telling if len(name) > 4)
             or self.protected.inside(letters, 5)
-            or self.kept_back.inside(letters, 8)
+            or self.kept_back.sure.inside(letters, 8)
         )

@@ -79,13 +79,6 @@ def files_holding(folder, word):
     )
 
 
-@pytest.fixture
-def home(transactional_db, settings, tmp_path):
-    """Stored files go to a folder of this test's own."""
-    settings.MEMORIAL_HOME = tmp_path
-    return tmp_path
-
-
 def on_disk(home):
     found = files_holding(home, SURNAME)
     if connection.vendor == "sqlite":

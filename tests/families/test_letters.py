@@ -60,7 +60,7 @@ def test_a_name_to_add_becomes_a_draft_with_the_letter_as_its_source(desk):
     desk.submit("letter_facts", Letter.objects.get().id, fact_name="Pell Oster", fact_outcome="died")
     person, letter = Victim.objects.get(), Letter.objects.get()
     assert person.state == "draft" and {each.source_id for each in person.claims.all()} == {letter.source_id}
-    assert (letter.source.texts.get().text, letter.source.texts.get().file) == (letter.text, letter.file)
+    assert f"/admin/letters/{letter.id}/" in desk.text("source", letter.source_id)
 
 
 def test_a_correction_adds_to_the_person_and_can_be_kept_confidential(ines, administrator):

@@ -74,7 +74,7 @@ class PersonDossier(Dossier):
     refused: set[Matter] = field(default_factory=set)
     preferred_names: set[str] = field(default_factory=set)
     protected: Collection[str] = ()  # The protected spellings that apply to them.
-    protected_names: Collection[str] = ()  # Those of their own names that are protected in full.
+    protected_names: Collection[str] = ()  # Those of their own names that are, or may be, protected ones.
     # For each of their images: whether the family agrees to it, or None if nobody has said.
     image_consents: dict[str, bool | None] = field(default_factory=dict)
 
@@ -187,7 +187,12 @@ def _note_protection(dossiers: dict[str, PersonDossier]) -> None:
         if spellings:
             person, protection = dossiers[id_], made(frozenset(spellings))
             names = (each.value.text for each in person.statements if isinstance(each.value, Name))
-            person.protected, person.protected_names = spellings, list(filter(protection.protects, names))
+            person.protected = spellings
+            person.protected_names = [
+                each
+                for each in names
+                if protection.protects(each) or (not person.lookalike_cleared and protection.resembles(each))
+            ]
 
 
 def load_events(ids: Collection[str]) -> list[EventDossier]:
@@ -243,5 +248,5 @@ def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collectio
             each.id: guard.of(each.protected if isinstance(each, PersonDossier) else of_events[each.id])
             for each in dossiers
         },
-        {id_: guard.of(of_events[id_] - guard.protected.attributed[id_]) for id_ in events},
+        {id_: guard.in_attribution(of_events[id_], id_) for id_ in events},
     )

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from urllib.parse import unquote
 
 from django.db.models import Q
 
 from archive.models import GuardedName, PublicText, State
 from archive.models.bulk import insert
 from archive.values.names import Name
-from archive.values.protection import WITHHELD_NAME, Phrases, Protection, short_forms, squeeze, whole_forms
-from archive.values.settling import OPEN, REVIEWED
+from archive.values.protection import WITHHELD_NAME, KeptBack, Protection, letters_of
+from archive.values.settling import REVIEWED, ClaimState
+from archive.values.spotting import Phrases, squeeze
 from archive.values.wording import words_of
 
 from ..documents import FactsDocument, PersonDocument, SourceDocument
@@ -30,8 +30,8 @@ def index_texts(kind: str, documents: Iterable[FactsDocument | SourceDocument]) 
         words = " ".join(dict.fromkeys(texts_of(document)))
         if isinstance(document, SourceDocument):
             # An address that is withheld leaves no mark.
-            words = unquote(words) + ("" if document.url else WITHHELD)
-        rows.append((kind, document.id, squeeze(words)))
+            words += "" if document.url else f" {WITHHELD}"
+        rows.append((kind, document.id, letters_of(words)))
     insert(PublicText, ("kind", "record_id", "letters"), rows)
 
 
@@ -51,7 +51,7 @@ def _guarded(person: PersonDossier, document: PersonDocument | None, names: Prot
     claimed = [
         (each, each.value.text)
         for each in (*person.statements, *person.set_aside)
-        if isinstance(each.value, Name) and each.state in OPEN
+        if isinstance(each.value, Name) and each.state != ClaimState.REJECTED
     ]
     if document:
         shown = {name.text for name in document.names()}
@@ -61,7 +61,7 @@ def _guarded(person: PersonDossier, document: PersonDocument | None, names: Prot
             for each, text in claimed
             if each.stands and each.state in REVIEWED and squeeze(text) not in folded and len(words_of(text)) > 1
         }
-        spared = {text for text in shown if len(words_of(text)) > 1 and (private or names.shares_a_surname(text))}
+        spared = {text for text in shown if len(words_of(text)) > 1 and (private or names.would_cut(text))}
         return {(text, False) for text in private} | {(text, True) for text in spared}
     reasons = _OUT_OF_VIEW - ({Obstacle.NO_CONSENT} if person.state == State.DRAFT else set())
     if person.state != State.WITHDRAWN and reasons.isdisjoint(obstacles(person)):
@@ -86,10 +86,7 @@ def guard_names(
         return set()
     stored.delete()
     insert(GuardedName, ("victim", "spelling", "spared"), sorted(after))
-    traces = set()
-    for id_, spelling, spared in before ^ after:
-        if ((id_, spelling, spared) in after) == spared:
-            traces.add(WITHHELD)
-        else:
-            traces |= whole_forms(spelling) if spared else short_forms(spelling)
-    return traces
+    changed = before ^ after
+    kept_back = KeptBack.of([spelling for _id, spelling, spared in changed if not spared])
+    # Where part of a name is withheld already, the rest of it leaves no trace but that.
+    return {WITHHELD, *kept_back.traces(), *(squeeze(spelling) for _id, spelling, spared in changed if spared)}

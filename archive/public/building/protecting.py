@@ -9,8 +9,9 @@ from django.db.models import Exists, OuterRef, Q
 from msgspec.structs import replace
 
 from archive.models import Claim, Event, GuardedName, ProtectedName, PublicCitation, State, Victim
-from archive.values.protection import Phrases, Protection, short_forms, whole_forms
+from archive.values.protection import KeptBack, Protection
 from archive.values.settling import OPEN, REVIEWED
+from archive.values.spotting import Phrases, squeeze
 from archive.values.wording import fold
 
 from ..documents import EventDocument, FactsDocument, PersonDocument, PublicFact, PublicValue, SourceDocument
@@ -25,10 +26,10 @@ _CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "size
 
 
 @lru_cache(maxsize=2)
-def _phrases(names: frozenset[tuple[str, bool]]) -> tuple[Phrases, Phrases]:
+def _phrases(names: frozenset[tuple[str, bool]]) -> tuple[KeptBack, Phrases]:
     return (
-        Phrases(form for spelling, spared in names if not spared for form in short_forms(spelling)),
-        Phrases(form for spelling, spared in names if spared for form in whole_forms(spelling)),
+        KeptBack.of([spelling for spelling, spared in names if not spared]),
+        Phrases(squeeze(spelling) for spelling, spared in names if spared),
     )
 
 
@@ -103,6 +104,14 @@ class Guard:
             self._made[key] = Protection.of(key, *self._guarded)
         return self._made[key]
 
+    def in_attribution(self, spellings: set[str], event_id: str) -> Protection:
+        """The names that may stand there do so whole, even if a relative of theirs is still protected."""
+        named, (kept_back, spared) = self.protected.attributed[event_id], self._guarded
+        if not named:
+            return self.of(spellings)
+        forms = (squeeze(" ".join(reversed(each.split(",")))) for each in named)
+        return Protection.of(spellings - named, kept_back, Phrases([*spared.forms, *forms]))
+
     def source(self, source: SourceDocument, also: Collection[str] = ()) -> SourceDocument:
         """The source with names withheld. `also` are protected whoever cites it."""
         held = (each for each in self.protected.every if _from_source(source, Protection.of([each])) != source)
@@ -128,8 +137,7 @@ def withhold(document: D, names: Protection, in_attribution: Protection | None =
 
     def rewrite(text: str, field: str, type_name: str) -> str:
         chosen = in_attribution if field == "responsibility" and in_attribution is not None else names
-        # A victim keeps their own name. Only another's, written into it in full, is withheld.
-        return chosen.withhold(text, [text] if type_name == "name" else own)
+        return chosen.withhold_in_name(text) if type_name == "name" else chosen.withhold(text, own)
 
     return _rewritten(document, rewrite)
 
