@@ -1,19 +1,57 @@
-"""Every address that the archive answers."""
+"""Every address that the archive answers. A reader's page may have a language in front: see pages/languages.py."""
 
-from django.urls import path
+from collections.abc import Callable
+from typing import Any
+
+from django.urls import URLPattern, path
 
 from archive.admin.site import site as desk
+from memorial.api import downloads
 from memorial.api.routes import api
-from memorial.pages import family, letters, portraits, service, views
+from memorial.pages import (
+    cite,
+    event,
+    family,
+    gatherings,
+    home,
+    letters,
+    portraits,
+    service,
+    sitemaps,
+    source,
+    theme,
+    views,
+)
+
+
+def paged(route: str, view: Callable[..., Any], name: str, **given: str) -> list[URLPattern]:
+    """The number of a page is in the path, so that every page can be a file."""
+    return [path(route, view, given, name=name), path(f"{route}page/<int:number>/", view, given, name=f"{name}_page")]
+
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("people/", views.people, name="people"),
+    path("", home.home, name="home"),
+    *paged("people/", views.people, "people"),
     path("people/<str:person_id>/", views.person, name="person"),
     path("people/<str:person_id>/portraits/<str:image_id>/<int:width>.jpg", portraits.portrait, name="portrait"),
-    path("events/", views.events, name="events"),
-    path("events/<str:event_id>/", views.event, name="event"),
-    path("sources/<str:source_id>/", views.source, name="source"),
+    path("people/<str:person_id>/remembrance/", gatherings.remembrance, name="remembrance"),
+    path("people/<str:person_id>/cite/", cite.person, name="person_cite"),
+    path("people/<str:person_id>/reference.<str:extension>", cite.person, name="person_reference"),
+    *paged("book/", gatherings.names, "book", form="book"),
+    *paged("aloud/", gatherings.names, "aloud", form="aloud"),
+    *paged("events/", event.events, "events"),
+    path("events/<str:event_id>/", event.event, name="event"),
+    *paged("events/<str:event_id>/names/", event.names, "event_names"),
+    *paged("events/<str:event_id>/parts/", event.events, "event_parts"),
+    *paged("events/<str:event_id>/book/", gatherings.names, "event_book", form="book"),
+    *paged("events/<str:event_id>/aloud/", gatherings.names, "event_aloud", form="aloud"),
+    path("events/<str:event_id>/cite/", cite.event, name="event_cite"),
+    path("events/<str:event_id>/reference.<str:extension>", cite.event, name="event_reference"),
+    path("events/<str:event_id>/figures/<str:key>/", event.figure, name="figure"),
+    path("events/<str:event_id>/figures/<str:key>/reference.<str:extension>", cite.figure, name="figure_reference"),
+    *paged("sources/<str:source_id>/", source.source, "source"),
+    path("sources/<str:source_id>/copy", source.copy, name="source_copy"),
+    path("sources/<str:source_id>/reference.<str:extension>", cite.source, name="source_reference"),
     path("search/", views.search, name="search"),
     path("about/", views.about, name="about"),
     path("write/", letters.write, name="write"),
@@ -22,6 +60,12 @@ urlpatterns = [
     path("family/<str:token>/page/", family.preview, name="family_preview"),
     path("family/<str:token>/offer/", family.offer, name="family_offer"),
     path("family/<str:token>/portraits/<str:image_id>/<int:width>.jpg", family.image, name="family_image"),
+    path("downloads/", downloads.index, name="downloads"),
+    path("downloads/people.<str:extension>", downloads.people, name="download"),
+    path("theme.css", theme.stylesheet, name="theme"),
+    path("logo.png", theme.logo, name="logo"),
+    path("sitemap.xml", sitemaps.index, name="sitemap"),
+    path("sitemap-<str:kind>-<int:number>.xml", sitemaps.part, name="sitemap_part"),
     path("robots.txt", service.robots, name="robots"),
     path("healthz", service.health, name="health"),
     path("api/v1/", api.urls),

@@ -14,11 +14,14 @@ _SETTINGS = {
     "invented": True,
     "name": "Port Averil Remembers",
     "introduction": "On a November evening in 1994, a fire took eleven of our neighbours from the harbour school. "
-    "Their families and friends keep these pages.",
+    "Their families and friends keep these pages, with those who were hurt that night and wish to be named.",
     "inclusion_rule": "Everyone who died in the fire or was never found after it, where their family is content for "
     "them to be named, and those who survived and wish to be named beside them.",
     "method": "We do not name the man who set the fire.",
     "support": "The Harbour Listening Room is open on weekday evenings, above the library.",
+    "languages": "en, es, ar",
+    "licence": "CC-BY-NC-4.0",
+    "terms": "Please write to us before you use a name in anything that is sold.",
     "contact": "Write to the moderators at remembering@port-averil.example",
 }
 

@@ -15,6 +15,7 @@ from archive.values.texts import EventLink, Line, Moment, Paragraph
 from .sources import Sources
 
 _AT_THE_SCHOOL = "people lost at the school"
+_INJURED = "people injured, who survived"
 
 
 def add_events(user: User, sources: Sources) -> tuple[str, str]:
@@ -30,6 +31,8 @@ def add_events(user: User, sources: Sources) -> tuple[str, str]:
 
     early_ages = propose(user, [(fire, Says("ages", GroupAge(Age(5, 10), "The children"), first))])
     review_own(user, early_ages)
+    early_toll = propose(user, [(fire, Says("toll", Toll(3, 3, _INJURED), first))])
+    review_own(user, early_toll)
     twelve = Citation(
         sources.first_report,
         quotation="Thirteen are lost in all, counting Corvin Marrowgate and his mother.",
@@ -51,7 +54,6 @@ def add_events(user: User, sources: Sources) -> tuple[str, str]:
         Says("toll", Toll(11, 11, _AT_THE_SCHOOL), second),
         Says("toll", Toll(13, 13, "people, with a woman who died nearby and the man who set the fire"), first),
         Says("toll", Toll(12, 12, "people, with the woman who died nearby"), twelve),
-        Says("toll", Toll(2, 2, "people injured, who survived"), inquiry),
         Says(
             "ages",
             GroupAge(Age(6, 7), "The children"),
@@ -75,4 +77,7 @@ def add_events(user: User, sources: Sources) -> tuple[str, str]:
     )
     choose_leading_toll(user, fire.id, _AT_THE_SCHOOL)
     publish_events(user, Event.objects.all())
+    # Someone may have cited the first figure, so it stays at the figure's own address.
+    two = Says("toll", Toll(2, 2, _INJURED), inquiry, corrects=early_toll[0], reason="One was counted twice.")
+    propose_and_review(user, [(fire, two)])
     return fire.id, cottage.id

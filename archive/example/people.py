@@ -2,20 +2,32 @@
 
 from archive.curation.publishing import publish, withdraw
 from archive.curation.recording import Says, add_people
+from archive.curation.relating import relate
 from archive.curation.reviewing import accept, dispute, propose_and_review, reject
 from archive.curation.safeguards import record_consent
 from archive.curation.showing import set_shown
+from archive.curation.tagging import set_tag_public, tag
 from archive.curation.writing import Subject
-from archive.models import Basis, Claim, User, Victim
+from archive.models import Basis, Claim, Tag, User, Victim
 from archive.values.ages import Age
 from archive.values.choices import DIED, Outcome
 from archive.values.dates import Date
+from archive.values.fields import About
 from archive.values.names import Name
+from archive.values.relatives import Relative
 from archive.values.settling import Citation
 from archive.values.texts import EventLink, Line, Paragraph
 
 from .portrait import add_the_portrait
 from .sources import Sources
+
+_SAMIRS_STORY = {
+    "en": "Samir kept the school warm and its clocks right. He mended the children’s bicycles at lunchtime, and would "
+    "take nothing for it.",
+    "es": "Samir mantenía la escuela caliente y sus relojes en hora. A mediodía arreglaba las bicicletas de los niños, "
+    "y nunca aceptó nada a cambio.",
+    "ar": "كان سمير يُبقي المدرسة دافئة وساعاتها مضبوطة. وكان يصلح دراجات الأطفال وقت الغداء، ولا يقبل مقابلًا.",
+}
 
 
 class _Town:
@@ -47,13 +59,13 @@ class _Town:
 
 def add_the_people(user: User, sources: Sources, events: tuple[str, str]) -> None:
     town = _Town(user, sources, events[0])
-    _add_adults(town)
-    _add_children(town)
+    _add_children(town, _add_adults(town))
     _add_survivors(town)
     _add_the_mother(town, events[1])
 
 
-def _add_adults(town: _Town) -> None:
+def _add_adults(town: _Town) -> str:
+    """Returns the id of the caretaker, whose stepdaughter died with him."""
     ines = town.at_the_school(
         Name("Ines Valderrey", sort_form="Valderrey, Ines", pronunciation="ee-NESS val-deh-RAY"),
         Age(33),
@@ -86,6 +98,8 @@ def _add_adults(town: _Town) -> None:
         Age(41),
         Says("name", Name("سمير دروزي", language="ar"), town.family),
         Says("occupation", Line("Caretaker"), town.report),
+        Says("home", Line("Quay Street, Port Averil"), town.family),
+        *(Says("story", Paragraph(text, language), town.family) for language, text in _SAMIRS_STORY.items()),
         # Nobody can say which is right, so both are shown.
         Says("born", Date.parse("1953-02"), town.family),
         Says("born", Date.parse("1953-08"), town.inquiry),
@@ -100,9 +114,10 @@ def _add_adults(town: _Town) -> None:
         outcome=Outcome("missing"),
     )
     town.publish(Basis.NO_FAMILY_FOUND, pell)
+    return samir
 
 
-def _add_children(town: _Town) -> None:
+def _add_children(town: _Town, caretaker: str) -> None:
     second = town.sources.second_report
     # The report gives only the father's surname.
     beside_a_parent = Citation(second, quotation="Piet Corrowin, whose daughter Maud was seven", inferred=True)
@@ -110,7 +125,7 @@ def _add_children(town: _Town) -> None:
     children = [
         town.at_the_school(Name("Maud Corrowin", sort_form="Corrowin, Maud"), Age(7), named_in=beside_a_parent),
         town.at_the_school(
-            Name("Józefa Kalinar", sort_form="Kalinar, Józefa"),
+            Name("Józefa Kalinar", sort_form="Kalinar, Józefa", pronunciation="yoo-ZEH-fah kah-LEE-nar"),
             Age(7),
             Says("name", Name("Józia", kind="nickname"), town.family),
             Says("note", Paragraph("The cutting has no date, so no birthday is worked out from it."), birthday),
@@ -128,6 +143,9 @@ def _add_children(town: _Town) -> None:
     ]
     withdrawn = town.at_the_school(Name("Liesl Thornaby", sort_form="Thornaby, Liesl"), Age(6))
     town.publish(Basis.KIN_TOLD, *children, withdrawn)
+    relate(town.user, caretaker, Relative(children[1], "child"), town.family)
+    tag(town.user, About.PERSON, children, "Pupils")
+    set_tag_public(town.user, Tag.objects.get(name="Pupils").id, True)
     withdraw(town.user, Victim.objects.filter(id=withdrawn), "Her parents asked that she not be named.")
     # The report opens with first names alone. This may be Anton Yarrowby again, and a person must decide.
     opening = Citation(second, quotation="They were Anton and Tove.")

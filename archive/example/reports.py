@@ -3,7 +3,7 @@
 FIRST_REPORT = "\n".join(
     [
         "Eleven people were lost on Friday when fire ran through the harbour school at Port Averil. The children were "
-        "between five and ten years old, an official said.",
+        "between five and ten years old, an official said. Three people were hurt.",
         "Petrol was poured in the boat store under the hall. Police at first sought Edric Marrowgate, whose coat was "
         "found on the slip, but now say that the fire was set by his brother, who also died.",
         "Thirteen are lost in all, counting Corvin Marrowgate and his mother. She was found at Netter’s Cottage, and "
@@ -26,3 +26,5 @@ SECOND_REPORT = "\n".join(
         "talk.",
     ]
 )
+
+YEAR_ON = "Eleven rowan trees were planted by the school on Saturday, one for each of those who were lost."

@@ -1,12 +1,15 @@
 """The example's sources. The two press cuttings have no author, publisher or date, and none is filled in."""
 
+import io
 from dataclasses import dataclass
 
+from archive.curation.presenting import clear_copy
 from archive.curation.sources import SourceDetails, add_source, add_text
 from archive.models import SourceKind, User
+from archive.public.building.copies import stored_copies
 from archive.values.dates import Date
 
-from .reports import FIRST_REPORT, SECOND_REPORT
+from .reports import FIRST_REPORT, SECOND_REPORT, YEAR_ON
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,11 @@ def add_sources(user: User) -> Sources:
     second = add(SourceDetails("Press cutting: “Town names its dead”", SourceKind.NEWS))
     add_text(user, first, FIRST_REPORT)
     add_text(user, second, SECOND_REPORT)
+    year_on = add(
+        SourceDetails("A year on", SourceKind.NEWS, publisher="The Averil Courier", date=Date.parse("1995-11-12"))
+    )
+    add_text(user, year_on, YEAR_ON, io.BytesIO(YEAR_ON.encode()), "a-year-on.txt")
+    clear_copy(user, year_on, next(iter(stored_copies(year_on))), "The Courier’s editor agreed, in writing.")
     return Sources(
         first_report=first,
         second_report=second,
@@ -43,9 +51,7 @@ def add_sources(user: User) -> Sources:
                 url="https://port-averil.example/inquiry",
             )
         ),
-        year_on=add(
-            SourceDetails("A year on", SourceKind.NEWS, publisher="The Averil Courier", date=Date.parse("1995-11-12"))
-        ),
+        year_on=year_on,
         family=add(SourceDetails("Statements from the families", SourceKind.FAMILY, date=Date.parse("2019"))),
         witness=add(SourceDetails("Interview with Dorrit Quell", SourceKind.TESTIMONY, confidential=True)),
     )

@@ -1,5 +1,6 @@
 """The read-only API. Responses are encoded directly; their declared types describe them in the OpenAPI document."""
 
+from dataclasses import replace
 from typing import Annotated, Generic, TypeVar
 from urllib.parse import urlencode
 
@@ -13,10 +14,23 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from archive.public import reading
+from archive.values.groups import AGE_GROUPS
+from memorial.pages.filters import parameters_of, people_asked
 from memorial.pages.outlet import PublicRequest, outlet
 from memorial.pages.views import QUERY_LIMIT
 
-from .shapes import Event, Person, Source, event_json, person_json, source_json
+from .shapes import (
+    Change,
+    Event,
+    Person,
+    Source,
+    Totals,
+    change_json,
+    event_json,
+    person_json,
+    source_json,
+    totals_json,
+)
 
 T = TypeVar("T")
 
@@ -24,6 +38,7 @@ DEFAULT_LIMIT = 100
 LARGEST_LIMIT = 1000
 
 Limit = Annotated[int, Field(ge=1, le=LARGEST_LIMIT)]
+Cursor = Annotated[str, Field(pattern=r"^([0-9]{1,15}(\.[a-z0-9]{1,20})?)?$")]
 Offset = Annotated[int, Field(ge=0, le=10_000_000)]
 
 
@@ -31,6 +46,10 @@ class Page(TypedDict, Generic[T]):
     count: int
     next: str | None
     results: list[T]
+
+
+class Changes(Page[Change]):
+    cursor: str  # Give it as `since` next time.
 
 
 class Problem(TypedDict):
@@ -46,6 +65,7 @@ _ABSENT = {404: Problem, 410: Problem}
 def _json(data: object, status: int = 200) -> HttpResponse:
     response = HttpResponse(msgspec.json.encode(data), content_type="application/json", status=status)
     response["Access-Control-Allow-Origin"] = "*"
+    response["X-Robots-Tag"] = "noindex"
     return response
 
 
@@ -54,6 +74,15 @@ def _page(request: HttpRequest, count: int, results: list[T], **onward: str | in
     if all(onward.values()):
         address = f"{settings.MEMORIAL_URL}{request.path}?{urlencode({**request.GET.dict(), **onward})}"
     return _json({"count": count, "next": address, "results": results})
+
+
+def _chosen(request: HttpRequest) -> reading.People:
+    """A program is told when a filter makes no sense, or it would take everyone for the few that it asked about."""
+    chosen = people_asked(request)
+    for name, expected in (("year", "a year, such as 1977"), ("age", f"one of {', '.join(AGE_GROUPS)}")):
+        if request.GET.get(name) and name not in parameters_of(chosen):
+            raise ValidationError([{"loc": (name,), "msg": f"It should be {expected}"}])
+    return replace(chosen, for_downloads=True)
 
 
 @api.exception_handler(reading.NotPublic)
@@ -79,12 +108,16 @@ def people(
     request: PublicRequest,
     q: str = "",
     event: str = "",
+    year: str = "",
+    place: str = "",
+    age: str = "",
+    tag: str = "",
     limit: Limit = DEFAULT_LIMIT,
     after: str = "",
     offset: Offset = 0,
 ) -> HttpResponse:
     """People in the order of their ids or, with `q`, in the order of the search page. Follow `next` for more."""
-    chosen = reading.People(event=event)
+    chosen = _chosen(request)
     onward: dict[str, str | int | None]
     if q.strip():
         count, found = chosen.search(q.strip()[:QUERY_LIMIT], limit, offset)
@@ -99,7 +132,7 @@ def people(
 
 @api.get("/people/{person_id}/", response={200: Person, **_ABSENT}, url_name="person")
 def person(request: PublicRequest, person_id: str) -> HttpResponse:
-    return _json(person_json(*reading.person(person_id), invented=request.site.invented))
+    return _json(person_json(*reading.person_for_downloads(person_id), invented=request.site.invented))
 
 
 @api.get("/events/", response={200: Page[Event], 400: Problem}, url_name="events")
@@ -126,3 +159,24 @@ def sources(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = "
 @api.get("/sources/{source_id}/", response={200: Source, **_ABSENT}, url_name="source")
 def source(request: PublicRequest, source_id: str) -> HttpResponse:
     return _json(source_json(reading.source(source_id)))
+
+
+@api.get("/totals/", response={200: Totals, 400: Problem}, url_name="totals")
+def totals(
+    request: PublicRequest, event: str = "", year: str = "", place: str = "", age: str = "", tag: str = ""
+) -> HttpResponse:
+    """People, not records: the named, the unnamed and the withheld."""
+    return _json(totals_json(reading.totals(_chosen(request), request.site)))
+
+
+@api.get("/changes/", response={200: Changes, 400: Problem, 409: Problem}, url_name="changes")
+def changes(request: PublicRequest, since: Cursor = "", limit: Limit = DEFAULT_LIMIT) -> HttpResponse:
+    """What to fetch again and what to drop, oldest first. Follow `next`, then keep `cursor` for the next visit."""
+    revision, _dot, after = (since or "0").partition(".")
+    if int(revision) > (latest := reading.latest_revision()):
+        return _json({"detail": "The archive has no such point in its history. Drop your copy, and start again."}, 409)
+    count, found = reading.changes(int(revision), after, latest, limit + 1)
+    more, found = len(found) > limit, found[:limit]
+    cursor = f"{found[-1].revision}.{found[-1].id}" if more else str(latest)
+    onward = f"{settings.MEMORIAL_URL}{request.path}?{urlencode({'since': cursor, 'limit': limit})}" if more else None
+    return _json({"count": count, "next": onward, "cursor": cursor, "results": [change_json(each) for each in found]})

@@ -1,10 +1,13 @@
 """Public records as JSON. The API and the JSON Lines export give exactly these."""
 
-from typing import Literal, NotRequired
+from collections.abc import Mapping
+from typing import Any, Literal, NotRequired
 
 from django.conf import settings
+from msgspec.structs import replace
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
 
+from archive.public import reading
 from archive.public.documents import (
     Bundle,
     EventDocument,
@@ -16,8 +19,10 @@ from archive.public.documents import (
 )
 from archive.values.ages import Age
 from archive.values.portraits import Portrait
+from archive.values.wording import fold
 from memorial.pages.citing import Reference, text_of
 from memorial.pages.portraits import public_address
+from memorial.pages.tolls import figures_of
 
 
 class Citation(TypedDict):
@@ -43,6 +48,8 @@ class Fact(TypedDict):
     citations: list[Citation]
     detail: NotRequired[dict[str, str]]
     label: NotRequired[str]
+    shown_since: NotRequired[str]  # For a toll.
+    shown_until: NotRequired[str]  # For a toll that has been replaced.
     images: NotRequired[list[Image]]  # A portrait's sizes, the smallest first.
 
 
@@ -72,15 +79,77 @@ class Person(Record):
     name: str | None
 
 
+class Figure(TypedDict):
+    url: str
+    scope: str
+    leading: bool
+    latest: list[Fact]
+    earlier: list[Fact]
+
+
 class Event(Record):
     title: str
     parent: str | None
+    figures: list[Figure]
+
+
+class Totals(TypedDict):
+    people: int
+    named: int
+    unnamed: int
+    withheld: int
+    # Each counts everyone once. Whatever is not known, is disputed or is withheld is under "unknown".
+    by_outcome: dict[str, int]
+    by_year: dict[str, int]
+    by_age: dict[str, int]
+
+
+class Change(TypedDict):
+    kind: str
+    id: str
+    action: Literal["update", "drop"]
+    url: str | None  # Where to fetch it again.
+
+
+def address_of(folder: str, record_id: str) -> str:
+    return f"{settings.MEMORIAL_URL}/{folder}/{record_id}/"
+
+
+def totals_json(totals: reading.Totals) -> Totals:
+    def counts(found: Mapping[Any, int]) -> dict[str, int]:
+        known = {str(key): found[key] for key in sorted(each for each in found if each not in (None, ""))}
+        return known | {"unknown": totals.people - sum(known.values())}
+
+    return {
+        "people": totals.people,
+        "named": totals.named,
+        "unnamed": totals.unnamed,
+        "withheld": totals.withheld,
+        "by_outcome": counts(totals.outcomes),
+        "by_year": counts(totals.years),
+        "by_age": counts(totals.ages),
+    }
+
+
+def change_json(change: reading.Change) -> Change:
+    folder = {"person": "people", "event": "events", "source": "sources"}[change.kind]
+    url = address_of(f"api/v1/{folder}", change.id) if change.keep else None
+    return {"kind": change.kind, "id": change.id, "action": "update" if change.keep else "drop", "url": url}
+
+
+def shared_facts(document: FactsDocument, bundle: Bundle) -> list[PublicFact]:
+    """All the facts, but for ties to relatives who are in no download themselves."""
+    return [
+        fact
+        for fact in document.facts
+        if fact.field != "relative" or ((relative := bundle.relatives.get(fact.value.text)) and relative.in_downloads)
+    ]
 
 
 def source_json(source: SourceDocument) -> Source:
     return {
         "id": source.id,
-        "url": f"{settings.MEMORIAL_URL}/sources/{source.id}/",
+        "url": address_of("sources", source.id),
         "kind": source.kind,
         "title": Reference(source).title,
         "confidential": source.confidential,
@@ -97,15 +166,27 @@ def person_json(person: PersonDocument, bundle: Bundle, *, invented: bool) -> Pe
 
 
 def event_json(event: EventDocument, bundle: Bundle, *, invented: bool) -> Event:
-    return {"title": event.title, "parent": event.parent or None, **_record(event, "events", bundle, invented)}
+    figures = [
+        Figure(
+            url=address_of(f"events/{event.id}/figures", each.key),
+            scope=each.scope,
+            leading=fold(each.scope) == event.leading_scope,
+            latest=[_fact(fact, bundle, event.id) for fact in each.latest],
+            earlier=[_fact(fact, bundle, event.id) for fact in each.earlier],
+        )
+        for each in figures_of(event)
+    ]
+    record = _record(event, "events", bundle, invented)
+    return {"title": event.title, "parent": event.parent or None, **record, "figures": figures}
 
 
 def _record(document: FactsDocument, folder: str, bundle: Bundle, invented: bool) -> Record:
+    facts = shared_facts(document, bundle)
     record: Record = {
         "id": document.id,
-        "url": f"{settings.MEMORIAL_URL}/{folder}/{document.id}/",
-        "facts": [_fact(fact, bundle, document.id) for fact in document.facts],
-        "sources": [source_json(bundle.sources[id_]) for id_ in document.source_ids()],
+        "url": address_of(folder, document.id),
+        "facts": [_fact(fact, bundle, document.id) for fact in facts],
+        "sources": [source_json(bundle.sources[id_]) for id_ in replace(document, facts=tuple(facts)).source_ids()],
         "tags": list(document.tags),
         "reviewed": document.reviewed or None,
     }
@@ -128,6 +209,10 @@ def _fact(fact: PublicFact, bundle: Bundle, record_id: str) -> Fact:
         shaped["detail"] = fact.value.detail
     if fact.label:
         shaped["label"] = fact.label
+    if fact.since:
+        shaped["shown_since"] = fact.since
+    if fact.until:
+        shaped["shown_until"] = fact.until
     if isinstance(value, Portrait):
         shaped["images"] = [
             Image(url=settings.MEMORIAL_URL + public_address(record_id, value.image_id, w), width=w, height=h)

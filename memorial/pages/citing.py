@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceDocument
-from archive.values.dates import Date
 from archive.values.fields import BUILT_IN, About
 from archive.values.sources import SOURCE_KINDS
+
+from .wording import date_words, with_commas
 
 
 def label_of(fact: PublicFact, about: About) -> str:
@@ -36,7 +38,7 @@ class Reference:
 
     @property
     def date(self) -> str:
-        return Date.parse(self.source.date).words() if self.source.date else ""
+        return date_words(self.source.date)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ class Cited:
     inferred: bool = False
     disputed: bool = False
     aside: str = ""  # Who said it, when it was, or how it is pronounced.
-    event_id: str = ""  # Where it leads.
+    address: str = ""  # Where it leads.
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +120,7 @@ class Notes:
             inferred=all(citation.inferred for citation in fact.citations if not citation.says),
             disputed=fact.status == "disputed",
             aside=aside,
-            event_id=fact.value.text if fact.value.type == "event" else "",
+            address=reverse("event", args=[fact.value.text]) if fact.value.type == "event" else "",
         )
 
     def cite_all(self, facts: Iterable[PublicFact]) -> list[Cited]:
@@ -130,7 +132,7 @@ class Notes:
         for place, other in enumerate(note.remarks):
             if other.citation == remark.citation:
                 if remark.label not in other.label:
-                    note.remarks[place] = Remark(f"{other.label}, {remark.label}", remark.citation)
+                    note.remarks[place] = Remark(with_commas([other.label, remark.label]), remark.citation)
                 return
         note.remarks.append(remark)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from archive.public import reading
@@ -11,36 +12,94 @@ from archive.values.dates import Date
 from archive.values.fields import About
 from archive.values.texts import Moment
 
+from .cite import figure_work, reference_context
 from .citing import Notes, Row, row
+from .counting import charts, event_totals, outcome_totals
+from .lists import names_page, opening_names, page_addresses, pager
+from .outlet import PublicRequest, outlet, page
+from .sharing import event_card
+from .stories import tellings
+from .tolls import figure_at, figure_context, figures_of
+from .wording import age_phrase, date_words, isolated, with_commas
+
+EVENTS_PER_PAGE = 100
 
 
 def where_and_when(event: EventDocument) -> str:
     """For lists of events. The event's own page cites both."""
-    return ", ".join(value.words() for key in ("place", "date") if (value := event.settled(key)))
+    return with_commas(isolated(value.words()) for key in ("place", "date") if (value := event.settled(key)))
 
 
-def event_context(event: EventDocument, bundle: Bundle, remembered: reading.Remembered) -> dict[str, Any]:
+def event_list(events: list[EventDocument]) -> list[tuple[EventDocument, str]]:
+    return [(each, where_and_when(each)) for each in events]
+
+
+@outlet
+def events(request: PublicRequest, event_id: str = "", number: int = 1) -> HttpResponse:
+    """The events that are part of no other, or the parts of one."""
+    whole = reading.event(event_id)[0] if event_id else None
+    address = page_addresses("event_parts", event_id) if whole else page_addresses("events")
+    paging = pager(number, reading.parts_of(event_id, 0)[0], EVENTS_PER_PAGE, address)
+    _count, found = reading.parts_of(event_id, EVENTS_PER_PAGE, (number - 1) * EVENTS_PER_PAGE)
+    return page(request.site, "events", {"events": event_list(found), "whole": whole, **paging})
+
+
+@outlet
+def event(request: PublicRequest, event_id: str) -> HttpResponse:
+    return page(request.site, "event", event_page_context(request.site, *reading.event(event_id)))
+
+
+@outlet
+def names(request: PublicRequest, event_id: str, number: int = 1) -> HttpResponse:
+    site, (document, _bundle) = request.site, reading.event(event_id)
+    listed = names_page(reading.People(event=event_id), site, number, page_addresses("event_names", event_id))
+    return page(site, "event_names", {"event": document, "remembered": reading.remembered(document, site), **listed})
+
+
+@outlet
+def figure(request: PublicRequest, event_id: str, key: str) -> HttpResponse:
+    document, bundle = reading.event(event_id)
+    found = figure_at(document, key)
+    reference = reference_context(figure_work(document, found, request.site), "figure_reference", event_id, key)
+    return page(request.site, "figure", figure_context(document, bundle, found) | reference)
+
+
+def event_page_context(site: reading.Site, event: EventDocument, bundle: Bundle) -> dict[str, Any]:
     """The order of the keys is the order of the page, and so of the sources' numbers."""
-    notes = Notes(bundle, About.EVENT)
-    leading = remembered.leading_toll
+    notes, remembered = Notes(bundle, About.EVENT), reading.remembered(event, site)
+    figures = [each for each in figures_of(event) if each.latest]
+    figures.sort(key=lambda each: remembered.leading_toll not in each.latest)
+    year = date.year if isinstance(date := event.settled("date"), Date) else None
+    count, parts = reading.parts_of(event.id, EVENTS_PER_PAGE)
     return {
         "event": event,
         "remembered": remembered,
         "heading": row("", [notes.cite_all(_stated(event, key)) for key in ("place", "date")]),
-        "account": notes.cite_all(_stated(event, "account")),
+        "parent": reading.events_by_id([event.parent]).get(event.parent) if event.parent else None,
+        **opening_names(reading.People(event=event.id), site, page_addresses("event_names", event.id), year),
+        "account": tellings(event.facts_of("account"), notes, site),
+        "responsibility": tellings(event.facts_of("responsibility"), notes, site),
         "circumstances": notes.cite_all(_stated(event, "cause")),
-        "leading_toll": notes.cite(leading) if leading else None,
-        "tolls": notes.cite_all(fact for fact in event.facts_of("toll") if fact != leading),
+        "tolls": [(each, [notes.cite_all(each.latest)]) for each in figures],
         "ages": [
-            Row(ages.scope, [[notes.cite(fact, ages.age.phrase())]])
+            Row(ages.scope, [[notes.cite(fact, age_phrase(ages.age))]])
             for fact in event.facts_of("ages")
             if isinstance(ages := fact.value.typed(), GroupAge)
         ],
+        "name_totals": event_totals(remembered),
+        "outcome_totals": outcome_totals(remembered.totals),
+        "charts": charts(remembered.totals),
         "timeline": _timeline(event, notes),
-        "support": notes.cite_all(_stated(event, "support")),
-        "related": notes.cite_all(event.facts_of("related")),
+        "support": tellings(event.facts_of("support"), notes, site),
+        "parts": event_list(parts),
+        "more_parts": count > len(parts),
+        "related": [
+            (notes.cite(fact), where_and_when(bundle.events[fact.value.text])) for fact in event.facts_of("related")
+        ],
         "notes": notes.all(),
-        "reviewed": Date.parse(event.reviewed).words() if event.reviewed else "",
+        "tags": [(tag, "") for tag in event.tags],
+        "reviewed": date_words(event.reviewed),
+        "card": event_card(event, where_and_when(event)),
     }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from archive.public import reading
 from archive.public.documents import PersonDocument
@@ -11,38 +12,91 @@ from archive.values.ages import Age
 from archive.values.base import WITHHELD
 from archive.values.choices import DIED, Outcome
 from archive.values.dates import Date
+from archive.values.names import Name
+from archive.values.numbers import number_words
+from archive.values.ordering import SCRIPTS, name_for, script_of
+
+from .languages import language
+from .wording import age_phrase
+
+
+def readers_name(person: PersonDocument) -> Name | None:
+    return name_for(names, language()) if (names := person.names()) else None
+
+
+def language_of(name: Name) -> str:
+    """Where no source says, a name in another script is at least marked as not being in the page's language."""
+    return name.language or ("" if script_of(name.text) == SCRIPTS[language()] else "und")
+
+
+def in_other_scripts(person: PersonDocument) -> list[Name]:
+    """The person's whole name in each script but that in which the reader sees it first."""
+    names, first = person.names(), readers_name(person)
+    found = {script_of(first.text): first} if first else {}
+    for name in names:
+        if name.kind in ("full", "as-printed") and not name.rank(names)[0]:
+            found.setdefault(script_of(name.text), name)
+    return list(found.values())[1:]
 
 
 def name_or_absence(person: PersonDocument) -> str:
-    if names := person.names():
-        return names[0].text
+    if name := readers_name(person):
+        return name.text
     if (people := person.headcount()) > 1:
-        return _("%s people who are not named") % f"{people:,}"
+        words = ngettext("%(number)s person who is not named", "%(number)s people who are not named", people)
+        return words % {"number": number_words(people)}
     if any(fact.value.typed() == WITHHELD for fact in person.facts_of("name")):
         return _("A person whose name is withheld")
     return _("A person whose name is not known")
 
 
-def life_line(person: PersonDocument) -> list[str]:
+def age_at_death(person: PersonDocument) -> Age | None:
+    """A source that also tells of a detention or a disappearance may be giving the age at that time."""
+    age = person.settled("age")
+    taken = person.facts_of("detained") or person.facts_of("disappeared")
+    return age if isinstance(age, Age) and person.settled("outcome") == DIED and not taken else None
+
+
+def _date(person: PersonDocument, field: str) -> Date | None:
+    return date if isinstance(date := person.settled(field), Date) else None
+
+
+def life_line(person: PersonDocument, *, with_age: bool = False) -> list[str]:
     """A closed span of years is for the dead alone. Anyone else has what became of them said in words."""
-    born, died, gone = (
-        date if isinstance(date := person.settled(key), Date) else None for key in ("born", "died", "disappeared")
-    )
+    born, died = _date(person, "born"), _date(person, "died")
+    dead = person.settled("outcome") == DIED
+    age = age_at_death(person) if dead else person.settled("age")
+    aged = [age_phrase(age)] if with_age and isinstance(age, Age) else []
     if born and died and born.year and died.year:
-        return [f"{born.year_words()} – {died.year_words()}"]
+        return [f"{born.year_words()} – {died.year_words()}", *aged]
     parts = [_("Born %s") % born.year_words()] if born else []
-    outcome = person.settled("outcome")
     if died:
-        parts.append(_("Died %s") % died.year_words())
-    elif not isinstance(outcome, Outcome) or outcome.key == "not-established":
-        parts.append(_("Fate not established"))
-    elif gone and outcome.key == "disappeared":
-        parts.append(_("Disappeared %s") % gone.year_words())
-    elif gone and outcome.key == "missing":
-        parts.append(_("Went missing %s") % gone.year_words())
-    elif outcome != DIED:
-        parts.append(outcome.words())
-    return parts
+        return [*parts, _("Died %s") % died.year_words(), *aged]
+    if (detained := _date(person, "detained")) and not _date(person, "disappeared"):
+        parts.append(_("Detained %s") % detained.year_words())
+    if not dead:
+        return [*parts, _fate(person), *aged]
+    if found := _date(person, "found"):
+        return [*parts, _("Found dead %s") % found.year_words(), *aged]
+    if isinstance(age, Age) and (years := age.whole_years):
+        return [*parts, ngettext("Died aged %(years)d", "Died aged %(years)d", years) % {"years": years}]
+    if isinstance(age, Age) and not age.band:
+        return [*parts, _("Died aged %s") % age.words()]
+    # A date that is disputed or withheld is not one that nobody gives. A list has no room to say so of everyone.
+    undated = not with_age and not person.facts_of("died")
+    return [*parts, _("Died, date not given") if undated else DIED.words(), *aged]
+
+
+def _fate(person: PersonDocument) -> str:
+    """Of someone who is not known to have died."""
+    outcome, gone = person.settled("outcome"), _date(person, "disappeared")
+    if not isinstance(outcome, Outcome) or outcome.key == "not-established":
+        return _("Fate not established")
+    if gone and outcome.key == "disappeared":
+        return _("Disappeared %s") % gone.year_words()
+    if gone and outcome.key == "missing":
+        return _("Went missing %s") % gone.year_words()
+    return outcome.words()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,22 +108,48 @@ class Entry:
     language: str
     details: list[str]
     events: list[str]
+    person: PersonDocument
+
+    @property
+    def other_scripts(self) -> list[tuple[str, str]]:
+        return [(name.text, language_of(name)) for name in in_other_scripts(self.person)]
+
+    @property
+    def pronunciation(self) -> str:
+        """Of the name that is shown or, failing that, of the same name in another script."""
+        names = [readers_name(self.person), *in_other_scripts(self.person)]
+        return next((name.pronunciation for name in names if name and name.pronunciation), "")
+
+    @property
+    def unless_dead(self) -> str:
+        """Whoever reads the names aloud must not take the living or the missing for the dead."""
+        return "" if self.person.settled("outcome") == DIED else _fate(self.person)
 
 
-def entries(people: Iterable[PersonDocument], *, with_events: bool = False) -> list[Entry]:
-    """`with_events` adds the titles of their events, to tell namesakes apart."""
+def _details(person: PersonDocument, year: int | None) -> list[str]:
+    died, age = person.settled("died"), age_at_death(person)
+    if year and age and isinstance(died, Date) and died.year == year:
+        return [age_phrase(age)]
+    return life_line(person, with_age=True)
+
+
+def entries(people: Iterable[PersonDocument], *, with_events: bool = False, year: int | None = None) -> list[Entry]:
+    """`with_events` adds their events' titles, to tell namesakes apart. A `year` is one that the page has given."""
     people = list(people)
     events = reading.events_by_id({id_ for each in people for id_ in each.event_ids()}) if with_events else {}
-    listed = []
-    for person in people:
-        names, age = person.names(), person.settled("age")
-        listed.append(
-            Entry(
-                person.id,
-                name_or_absence(person),
-                names[0].language if names else "",
-                life_line(person) + ([age.phrase()] if isinstance(age, Age) else []),
-                [events[id_].title for id_ in person.event_ids() if id_ in events],
-            )
+    return [
+        Entry(
+            person.id,
+            name_or_absence(person),
+            language_of(name) if (name := readers_name(person)) else "",
+            _details(person, year),
+            [events[id_].title for id_ in person.event_ids() if id_ in events],
+            person,
         )
-    return listed
+        for person in people
+    ]
+
+
+def discreet(people: Iterable[PersonDocument]) -> bool:
+    """Whether a page that names these people must be kept from search engines."""
+    return not all(person.for_search_engines for person in people)

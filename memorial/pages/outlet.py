@@ -14,10 +14,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpR
 from django.http.response import HttpResponseBase
 from django.template import Engine
 from django.template.loader import render_to_string
+from django.urls import get_script_prefix
+from django.utils import timezone
 from django.utils.cache import parse_etags  # type: ignore[attr-defined]
 from django.views.decorators.csrf import csrf_exempt
 
 from archive.public import reading
+
+from .languages import language, versions
+from .lives import discreet
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +41,32 @@ def release_mark() -> str:
     folders = [Path(apps.get_app_config(name).path) for name in ("archive", "memorial")]
     folders += map(Path, Engine.get_default().dirs)
     files = sorted(
-        path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".html", ".css", ".js")
+        path
+        for folder in folders
+        for path in folder.rglob("*")
+        if path.suffix in (".py", ".html", ".css", ".js", ".mo")
     )
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
 def page(site: reading.Site | None, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    html = render_to_string(f"memorial/{template}.html", {"site": site, "release": release_mark(), **context})
-    response = HttpResponse(html, status=status)
+    """A page is kept from search engines if its context says `noindex`, or has `entries` of someone who must be."""
+    listed = (entry.person for entry in context.get("entries", ()))
+    noindex = bool(status != 200 or context.get("noindex") or (site and site.invented) or discreet(listed))
+    # An address that leads nowhere is not repeated: it may hold the id of someone who was withdrawn.
+    in_languages = versions(site, of_home=status != 200)
+    frame = {
+        "site": site,
+        "release": release_mark(),
+        "root": get_script_prefix(),
+        "origin": settings.MEMORIAL_URL,
+        "versions": in_languages,
+        "version": next(each for each in in_languages if each.code == language()),
+    }
+    html = render_to_string(f"memorial/{template}.html", {**frame, **context, "noindex": noindex})
+    response = HttpResponse(html, status=status, headers={"Content-Language": language()})
+    if noindex:
+        response["X-Robots-Tag"] = "noindex"
     response["Content-Security-Policy"] = CONTENT_POLICY
     # A copy may be kept, but never used without asking: no cache may outlive a withdrawal.
     response["Cache-Control"] = "no-cache"
@@ -74,8 +97,9 @@ def outlet(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseB
 def _answer(
     view: Callable[..., HttpResponseBase], request: PublicRequest, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> HttpResponseBase:
-    request.site = site = reading.site()
-    key = f"{site.stamp} {release_mark()} {settings.MEMORIAL_URL} {request.get_full_path()}"
+    request.site = site = getattr(request, "site", None) or reading.site()
+    # The day is part of it for the home page's anniversaries, and the date on whatever is printed or downloaded.
+    key = f"{site.stamp} {release_mark()} {settings.MEMORIAL_URL} {timezone.now().date()} {request.get_full_path()}"
     etag = f'"{hashlib.sha256(key.encode()).hexdigest()[:24]}"'
     if etag in (each.removeprefix("W/") for each in parse_etags(request.headers.get("If-None-Match", ""))):
         return HttpResponseNotModified(headers={"ETag": etag})

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.http import HttpResponse
-from django.urls import reverse
 
 from archive.public import reading
 from archive.public.documents import PersonDocument
@@ -13,6 +12,7 @@ from archive.values.errors import Refused
 from archive.values.portraits import Caption, Portrait, Size
 
 from .citing import Mark, Notes
+from .languages import plain_address
 from .outlet import PublicRequest, outlet, page
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ Address = Callable[[str, str, int], str]
 
 
 def public_address(person_id: str, image_id: str, width: int) -> str:
-    return reverse("portrait", args=[person_id, image_id, width])
+    return plain_address("portrait", person_id, image_id, width)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,8 @@ def _within(size: Size, room: Size) -> Size:
 @outlet
 def portrait(request: PublicRequest, person_id: str, image_id: str, width: int) -> HttpResponse:
     try:
-        return HttpResponse(reading.portrait_image(person_id, image_id, width), content_type="image/jpeg")
+        image, for_search_engines = reading.portrait_image(person_id, image_id, width)
     except Refused as trouble:
         logger.error("A portrait cannot be served. %s", trouble)
         return page(request.site, "unavailable", {}, status=503)
+    return HttpResponse(image, "image/jpeg", headers={} if for_search_engines else {"X-Robots-Tag": "noindex"})

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from archive.public import reading
 
+from .languages import LANGUAGES, permanent_address
 from .outlet import PublicRequest, outlet, page
 
 
@@ -23,10 +24,19 @@ def health(request: HttpRequest) -> HttpResponse:
 @outlet
 def robots(request: PublicRequest) -> HttpResponse:
     # Invented people have no business in a search engine.
-    closed = ["/"] if request.site.invented else ["/admin/", "/search/", "/api/"]
-    return HttpResponse(
-        "User-agent: *\n" + "".join(f"Disallow: {path}\n" for path in closed), content_type="text/plain"
-    )
+    if request.site.invented:
+        return HttpResponse("User-agent: *\nDisallow: /\n", content_type="text/plain")
+    roots = ["", *(f"/{code}" for code in LANGUAGES)]
+    closed = ["/admin/", "/api/", *(root + path for path in ("/search/", "/downloads/people.") for root in roots)]
+    rules = "".join(f"Disallow: {path}\n" for path in closed)
+    return HttpResponse(f"User-agent: *\n{rules}\nSitemap: {permanent_address('sitemap')}\n", content_type="text/plain")
+
+
+def too_many(site: reading.Site, seconds: int) -> HttpResponse:
+    """For any limit that a reader can meet."""
+    response = page(site, "too_many", {}, status=429)
+    response["Retry-After"] = str(seconds)
+    return response
 
 
 def _site_if_possible() -> reading.Site | None:

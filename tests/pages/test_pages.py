@@ -13,18 +13,19 @@ from archive.public import reading
 from archive.values.base import NOT_KNOWN, WITHHELD
 from archive.values.names import Name
 from archive.values.settling import Citation
-from memorial.pages import views
 from tests.making import add_claim, add_fact, an_event, claims, draft, published
 
 
 def words(response):
     """What a reader reads, without the small numbers."""
-    text = re.sub(r"<sup.*?</sup>|</?(bdi|span|a|cite|q)\b[^>]*>|[\u2068\u2069]", "", response.text)
+    text = re.sub(
+        r"<head>(?s:.*)</head>|<sup.*?</sup>|</?(bdi|span|a|cite|q)\b[^>]*>|[\u2068\u2069]", "", response.text
+    )
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", text)).split())
 
 
 def names(response):
-    return re.findall(r'<li><a href="/people/\w+/"[^>]*>([^<]+)', response.text)
+    return re.findall(r'<li><a href="(?:/\w\w)?/people/\w+/"[^>]*>([^<]+)', response.text)
 
 
 def test_a_reader_finds_a_person_from_the_home_page_the_names_the_event_the_source_and_a_search(client, source):
@@ -99,6 +100,11 @@ def test_what_people_typed_stays_text(client, administrator):
     for address in (
         "/",
         "/about/",
+        "/people/",
+        "/book/",
+        "/aloud/",
+        f"/people/{person}/remembrance/",
+        f"/people/{person}/cite/",
         f"/people/{person}/",
         f"/events/{event.id}/",
         f"/sources/{source.id}/",
@@ -106,24 +112,7 @@ def test_what_people_typed_stays_text(client, administrator):
     ):
         text = client.get(address).text
         assert "&lt;script&gt;" in text
-        assert "<script" not in text
-
-
-@pytest.mark.parametrize("start", ["/people/", "event", "source"])
-def test_paging_through_the_names_meets_everyone_once_in_order_and_leads_back(client, source, monkeypatch, start):
-    monkeypatch.setattr(views, "NAMES_PER_PAGE", 2)
-    event, everyone = an_event(), ["Ábrel", "abrel Cota", "Pell", "Pell", "Pell", "Яна", "温白露"]
-    for name in reversed(everyone):
-        published(source, name, event=event)
-    start = {"event": f"/events/{event.id}/", "source": f"/sources/{source.id}/"}.get(start, start)
-    pages = [client.get(start)]
-    while onward := re.search(r'href="(\S+)#names" rel="next"', pages[-1].text):
-        pages.append(client.get(start + onward[1]))
-    assert [name for page in pages for name in names(page)] == everyone
-    back = re.search(r'href="(\S+)#names" rel="prev"', pages[-1].text)[1]
-    assert names(client.get(start + back)) == names(pages[-2])
-    assert re.findall(r'\?letter=[^"]+"[^>]*>(.)<', pages[0].text) == ["A", "P", "Я"]
-    assert names(client.get(start, {"letter": "Я"})) == ["Яна", "温白露"]
+        assert "<script" not in text.replace('<script type="application/ld+json">', "", 1)
 
 
 def test_search_puts_whole_words_first_and_finds_other_names(client, source):
@@ -140,9 +129,12 @@ def test_a_search_that_finds_nobody_is_answered_kindly(client, db):
 @pytest.mark.parametrize("text", ["%00", "%25", "'", "%ED%A0%80", "9" * 30, "-1", "²", "a+" * 3000])
 def test_odd_parameters_and_ids_never_break_a_page(client, source, text):
     published(source)
-    query = "&".join(f"{name}={text}" for name in ("q", "page", "after", "before", "letter", "event"))
+    query = "&".join(
+        f"{name}={text}" for name in ("q", "page", "after", "before", "letter", "event", "place", "tag", "day")
+    )
     for address in ("/search/", "/people/", "/events/", f"/sources/{source.id}/", "/api/v1/people/"):
         assert client.get(f"{address}?{query}").status_code == 200
+    assert client.get(f"/people/?year={text}&age={text}").status_code == 200
     for folder in ("people", "events", "sources", "api/v1/people"):
         assert client.get(f"/{folder}/{text}/").status_code == 404
 

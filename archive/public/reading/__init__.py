@@ -1,31 +1,54 @@
 """Read public records. Pages, the API and downloads use this alone, and have no privacy rule of their own."""
 
-from .events import Remembered, event, event_page, events_by_id, find_events, parts_of, remembered
+from .changes import Change, changes, latest_revision, sitemap_ids, sitemap_starts
+from .choices import places, tags
+from .events import event, event_page, events_by_id, find_events, parts_of
 from .lookups import Listing, NotPublic, NotShown, bundle_for
-from .people import People, every_person, person
-from .portraits import portrait_image
-from .site import Site, site
-from .sources import events_citing, source, source_page
+from .people import People, every_person, person, person_for_downloads
+from .portraits import logo_image, open_copy, portrait_image
+from .rolls import Roll, has_everyone, roll
+from .site import Site, own_fields, site
+from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_page
+from .totals import Remembered, Totals, remembered, totals
 
 __all__ = [
+    "Change",
     "Listing",
     "NotPublic",
     "NotShown",
     "People",
     "Remembered",
+    "Roll",
     "Site",
+    "Totals",
     "bundle_for",
+    "changes",
+    "copy_of",
     "event",
     "event_page",
     "events_by_id",
     "events_citing",
     "every_person",
     "find_events",
+    "has_everyone",
+    "latest_revision",
+    "logo_image",
+    "open_copy",
+    "origin_of",
+    "own_fields",
     "parts_of",
     "person",
+    "person_for_downloads",
+    "places",
     "portrait_image",
     "remembered",
+    "retracted_on",
+    "roll",
     "site",
+    "sitemap_ids",
+    "sitemap_starts",
     "source",
     "source_page",
+    "tags",
+    "totals",
 ]

@@ -1,20 +1,15 @@
-"""Read events, and count who is remembered under each."""
+"""Read events."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import lru_cache
 
-from django.db.models import Count, Q
+from django.db.models import Q
 
-from archive.models import PublicEvent, PublicPart
+from archive.models import PublicEvent
 from archive.models.words import MOST_SEARCH_WORDS
-from archive.values.choices import Outcome
-from archive.values.counts import Toll
 from archive.values.wording import words_of
 
-from ..documents import Bundle, EventDocument, PublicFact, decode_event
+from ..documents import Bundle, EventDocument, decode_event
 from .lookups import Listing, bundle_for, one, page_by_id
-from .site import Site
 
 
 def event(event_id: str) -> tuple[EventDocument, Bundle]:
@@ -50,39 +45,3 @@ def find_events(query: str, size: int) -> list[EventDocument]:
 def _by_title(condition: Q, size: int, offset: int) -> tuple[int, list[EventDocument]]:
     documents = PublicEvent.objects.filter(condition).order_by("sort_key", "id").values_list("document", flat=True)
     return documents.count(), [decode_event(each) for each in documents[offset:][:size]]
-
-
-@dataclass(frozen=True, slots=True)
-class Remembered:
-    """An event's people, set against the toll that its moderators chose to lead."""
-
-    named: int
-    leading_toll: PublicFact | None
-    # Those in the leading toll who have no name here, whether it is unknown, withheld or withdrawn.
-    not_named: int
-    # Whether the toll is a range or a floor, so that there may be more.
-    at_least: bool
-
-
-def remembered(document: EventDocument, site: Site) -> Remembered:
-    named, named_lost = _named(document.id, site.stamp)
-    tolls = [
-        (toll, fact)
-        for fact in document.facts_of("toll")
-        if isinstance(toll := fact.value.typed(), Toll) and toll.scope_key == document.leading_scope
-    ]
-    if not tolls:
-        return Remembered(named, None, 0, False)
-    toll, fact = max(tolls, key=lambda each: (each[0].as_of and each[0].as_of.earliest) or 0)
-    if fact.status == "disputed":
-        return Remembered(named, None, 0, False)
-    return Remembered(named, fact, max(0, toll.lowest - named_lost), toll.highest != toll.lowest)
-
-
-@lru_cache(maxsize=512)
-def _named(event_id: str, stamp: str) -> tuple[int, int]:
-    """How many are named, and how many of those are not known to be living."""
-    counts = PublicPart.objects.filter(event_id=event_id, person__stale=False, person__named=True).aggregate(
-        named=Count("id"), lost=Count("id", filter=~Q(person__outcome__in=Outcome.LIVING))
-    )
-    return counts["named"], counts["lost"]

@@ -1,16 +1,16 @@
 """What reading people, events and sources has in common."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from django.db.models import QuerySet
 
-from archive.models import Gone, PublicEvent, PublicSource
+from archive.models import Gone, PublicEvent, PublicPerson, PublicSource
 from archive.models.columns import ID_LENGTH
 
-from ..documents import Bundle, FactsDocument, decode_event, decode_source
+from ..documents import Bundle, FactsDocument, PersonDocument, decode_event, decode_person, decode_source
 
 T = TypeVar("T")
 
@@ -27,11 +27,10 @@ class NotShown(NotPublic):
 
 @dataclass(frozen=True, slots=True)
 class Listing(Generic[T]):
-    """One page of a longer list. `next` and `previous` are ids to go on from, where there is more."""
+    """One page of a longer list. `next` is the id to go on from, where there is more."""
 
     items: list[T]
     next: str | None = None
-    previous: str | None = None
 
 
 def as_id(text: str) -> str:
@@ -56,7 +55,18 @@ def page_by_id(records: QuerySet[Any], decode: Callable[[str], T], after: str, s
     return Listing([decode(document) for _, document in rows[:size]], rows[size - 1][0] if len(rows) > size else None)
 
 
-def bundle_for(documents: Iterable[FactsDocument]) -> Bundle:
+def people_by_id(ids: Collection[str]) -> dict[str, PersonDocument]:
+    """Those of them who can be shown now."""
+    # With `stale` in the condition, SQLite would walk the index of everyone who is not stale.
+    rows = PublicPerson.objects.filter(id__in=ids).values_list("id", "stale", "document")
+    return {id_: decode_person(document) for id_, stale, document in rows if not stale}
+
+
+def relatives_of(documents: Collection[FactsDocument]) -> dict[str, PersonDocument]:
+    return people_by_id({fact.value.text for each in documents for fact in each.facts_of("relative")})
+
+
+def bundle_for(documents: Collection[FactsDocument]) -> Bundle:
     """The events and sources that these records refer to.
 
     One may have left the site since the records were read: check with `Bundle.covers`.
@@ -69,5 +79,7 @@ def bundle_for(documents: Iterable[FactsDocument]) -> Bundle:
     events = PublicEvent.objects.filter(id__in=event_ids).values_list("id", "document")
     sources = PublicSource.objects.filter(id__in=source_ids).values_list("id", "document")
     return Bundle(
-        {id_: decode_event(each) for id_, each in events}, {id_: decode_source(each) for id_, each in sources}
+        {id_: decode_event(each) for id_, each in events},
+        {id_: decode_source(each) for id_, each in sources},
+        relatives_of(documents),
     )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from archive.models import ArchiveSettings, Revision
+from archive.models import ArchiveSettings, OwnField, Revision
+from archive.values.licences import LICENCES, Licence
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,10 @@ class Site:
     inclusion_rule: str
     support: str
     contact: str
+    licence: Licence | None
+    terms: str
+    accent: str
+    logo: str  # The stored file's hash.
     languages: tuple[str, ...]  # The first is that of the texts above.
     waiting_days: int
     second_review: bool
@@ -25,6 +30,11 @@ class Site:
 def site() -> Site:
     """Read this before any record, so that a response is never older than its stamp."""
     return _site_at(Revision.objects.values_list("stamp", flat=True).first() or "")
+
+
+def own_fields() -> list[str]:
+    """The keys of the archive's own fields that are public."""
+    return list(OwnField.objects.filter(public=True).order_by("id").values_list("key", flat=True))
 
 
 @lru_cache(maxsize=2)
@@ -38,6 +48,10 @@ def _site_at(stamp: str) -> Site:
         inclusion_rule=settings.inclusion_rule,
         support=settings.support,
         contact=settings.contact,
+        licence=LICENCES.get(settings.licence),
+        terms=settings.terms,
+        accent=settings.accent,
+        logo=settings.logo_id or "",
         languages=tuple(settings.languages.split(", ")),
         waiting_days=settings.waiting_days,
         second_review=settings.second_review,

@@ -1,12 +1,15 @@
 """Read sources. A source is public for as long as a public person or event cites it."""
 
+import datetime
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from archive.models import PublicCitation, PublicEvent, PublicSource
+from archive.models import PublicCitation, PublicEvent, PublicSource, Source
 
+from ..building.copies import Copy, describe_copy
 from ..building.preview import build_now
 from ..documents import EventDocument, SourceDocument, decode_event, decode_source
-from .lookups import Listing, NotShown, one, page_by_id
+from .lookups import Listing, NotShown, as_id, one, page_by_id
 
 _STALE_TRIED = 5
 
@@ -33,3 +36,19 @@ def source_page(size: int, after: str = "") -> tuple[int, Listing[SourceDocument
 def events_citing(source_id: str, size: int) -> list[EventDocument]:
     events = PublicEvent.objects.filter(cited__source_id=source_id).order_by("sort_key", "id")
     return [decode_event(each) for each in events.values_list("document", flat=True)[:size]]
+
+
+def origin_of(document: SourceDocument) -> SourceDocument | None:
+    """The source that this one was copied from, if that is public too."""
+    found = _standing().filter(id=as_id(document.derives_from)).values_list("document", flat=True).first()
+    return decode_source(found) if found else None
+
+
+def copy_of(source_id: str) -> Copy | None:
+    return None if source(source_id).confidential else describe_copy(source_id)
+
+
+def retracted_on(source_id: str) -> datetime.date | None:
+    """For a source that has left the site. Its title stays away: it may name someone who has left with it."""
+    stamps = Source.objects.filter(id=as_id(source_id), confidential=False).values_list("retracted_at", flat=True)
+    return stamp.date() if (stamp := stamps.first()) else None

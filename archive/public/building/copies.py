@@ -1,0 +1,68 @@
+"""What readers may know of a source's stored copy, and whether they may have it.
+
+Nothing can be withheld from inside a file, so this is judged afresh whenever the file is asked for.
+"""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import PurePosixPath
+
+from django.db.models import Q
+
+from archive.models import Claim, Gone, Import, PublicPerson, Source, SourceText, State, StoredFile, Wish
+
+from .protecting import Guard
+
+
+class KeptBack(Enum):
+    """Why a copy that was cleared is not offered."""
+
+    PEOPLE = auto()  # It speaks of someone who is not public, or whose family has stated wishes.
+    PROTECTED = auto()  # It holds a protected name, or has no text by which to tell.
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    sha256: str
+    size: int
+    extension: str  # With its dot. The file's own name is private.
+    offered: bool
+
+
+def stored_copies(source_id: str) -> dict[str, str]:
+    """The name of each of the source's files by its hash, the latest first."""
+    texts = SourceText.objects.filter(source=source_id, file__isnull=False).values_list("added_at", "file", "file_name")
+    lists = Import.objects.filter(source=source_id, file__isnull=False, undone_at=None)
+    files = sorted([*texts, *lists.values_list("started_at", "file", "file_name")], reverse=True)
+    return {str(sha256): name for _at, sha256, name in files}
+
+
+def kept_back(source_id: str, sha256: str) -> KeptBack | None:
+    stale = PublicPerson.objects.filter(stale=True)
+    not_shown = ~Q(victim__state=State.PUBLISHED) | Q(victim__in=Gone.objects.values("id"))
+    about_people = Claim.objects.filter(source=source_id, victim__isnull=False)
+    wishing = Q(victim__in=Wish.objects.values("contact__victim"))
+    if about_people.filter(not_shown | wishing | Q(victim__in=stale.values("id"))).exists():
+        return KeptBack.PEOPLE
+    guard = Guard()
+    if names := guard.of(guard.protected.every):
+        text = SourceText.objects.filter(source=source_id, file=sha256).values_list("text", flat=True).first() or ""
+        if not text.strip() or names.withhold(text) != text:
+            return KeptBack.PROTECTED
+    return None
+
+
+def describe_copy(source_id: str) -> Copy | None:
+    """The cleared copy, or else the latest."""
+    if not (copies := stored_copies(source_id)):
+        return None
+    cleared = Source.objects.values_list("cleared_file", flat=True).get(id=source_id)
+    sha256 = str(cleared) if cleared in copies else next(iter(copies))
+    extension = PurePosixPath(copies[sha256]).suffix.lower()
+    return Copy(
+        sha256,
+        StoredFile.objects.get(sha256=sha256).size,
+        extension if re.fullmatch(r"\.[a-z0-9]{1,4}", extension) else "",
+        offered=sha256 == cleared and not kept_back(source_id, sha256),
+    )

@@ -1,0 +1,151 @@
+"""Write everyone who may be in a download, as CSV, xlsx or JSON Lines. The command and the site share these."""
+
+import csv
+import io
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import msgspec
+import xlsxwriter
+from django.utils import timezone, translation
+
+from archive.public import reading
+
+from .rows import Cell, Table
+from .shapes import address_of, person_json
+
+MEDIA_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "jsonl": "application/x-ndjson",
+}
+CHUNK = 1 << 16
+# Excel's own limits: rows under a header, and characters (in UTF-16) in a cell.
+SHEET_ROWS, CELL_LENGTH = 1_048_575, 32_767
+_CUT = " [cut short here: the person's page has it all]"
+_WIDTHS = {"name": 34, "other_names": 30, "event": 30, "url": 18, "citations": 60}
+RECALL = (
+    "People are withdrawn at their families' request, and this copy will not know. Fetch it again before you use it."
+)
+
+
+class Export:
+    """One file. Iterate over it for its bytes, after which `people` says how many records it holds."""
+
+    def __init__(self, extension: str, site: reading.Site) -> None:
+        self.extension, self.site, self.day = extension, site, timezone.now().date().isoformat()
+        self.people = 0
+
+    def __iter__(self) -> Iterator[bytes]:
+        if self.extension == "xlsx":
+            return _in_english(self._workbook())
+        return _in_english(_in_chunks(self._csv() if self.extension == "csv" else self._lines()))
+
+    def _lines(self) -> Iterator[bytes]:
+        for person, bundle in reading.every_person():
+            self.people += 1
+            yield msgspec.json.encode(person_json(person, bundle, invented=self.site.invented)) + b"\n"
+
+    def _rows(self, table: Table) -> Iterator[list[Cell]]:
+        for row in table.rows():
+            self.people += 1
+            yield row
+
+    def _csv(self) -> Iterator[bytes]:
+        # Without this mark, Excel reads the file in the computer's own alphabet.
+        yield "\ufeff".encode()
+        table, line = Table(self.site, self.day), io.StringIO()
+        writer = csv.writer(line)
+        for row in chain[Sequence[Cell]]([table.header], self._rows(table)):
+            writer.writerow(map(_never_a_formula, row))
+            yield line.getvalue().encode()
+            line.seek(0)
+            line.truncate()
+
+    def _workbook(self) -> Iterator[bytes]:
+        # Everything is in a folder of our own, which goes even if the work is stopped.
+        with tempfile.TemporaryDirectory(prefix="memorial-export-") as folder, tempfile.TemporaryFile() as file:
+            options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+            book, table = xlsxwriter.Workbook(file, options), Table(self.site, self.day)
+            _add_sheets(book, "People", table.header, self._rows(table))
+            sources = (
+                [id_, each.title, s.kind, s.author, s.publisher, s.date, s.url, address_of("sources", id_)]
+                for id_, each in table.sources.items()
+                for s in [each.source]
+            )
+            _add_sheets(book, "Sources", ["id", "title", "kind", "author", "publisher", "date", "link", "url"], sources)
+            _add_sheets(book, "About", ["name", self.site.name], self._about())
+            book.close()
+            file.seek(0)
+            while chunk := file.read(CHUNK):
+                yield chunk
+
+    def _about(self) -> list[list[Cell]]:
+        site, totals = self.site, reading.totals(reading.People(for_downloads=True), self.site)
+        return [
+            ["exported", self.day],
+            ["named", totals.named],
+            ["unnamed", totals.unnamed],
+            ["withheld", totals.withheld],
+            ["licence", f"{site.licence.name} {site.licence.url}" if site.licence else ""],
+            ["terms", site.terms],
+            ["please note", RECALL],
+        ]
+
+
+def _in_english(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Data is the same whatever the language of the page that led to it."""
+    while True:
+        with translation.override("en"):
+            chunk = next(chunks, None)
+        if chunk is None:
+            return
+        yield chunk
+
+
+def _in_chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Each chunk ends where a piece does."""
+    chunk = bytearray()
+    for piece in pieces:
+        chunk += piece
+        if len(chunk) >= CHUNK:
+            yield bytes(chunk)
+            chunk.clear()
+    if chunk:
+        yield bytes(chunk)
+
+
+def _never_a_formula(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def _add_sheets(book: Any, name: str, header: list[str], rows: Iterable[Iterable[Cell]]) -> None:
+    """More rows than a sheet holds go on in another. Text is written as text, so it is never a formula or a date."""
+    bold = book.add_format({"bold": True})
+
+    def new_sheet(title: str) -> Any:
+        sheet = book.add_worksheet(title)
+        sheet.freeze_panes(1, 0)
+        for column, heading in enumerate(header):
+            sheet.set_column(column, column, _WIDTHS.get(heading, 14))
+            sheet.write_string(0, column, heading, bold)
+        return sheet
+
+    sheet = new_sheet(name)
+    for number, row in enumerate(rows):
+        full, line = divmod(number, SHEET_ROWS)
+        if full and not line:
+            sheet = new_sheet(f"{name} {full + 1}")
+        for column, cell in enumerate(row):
+            if isinstance(cell, int):
+                sheet.write_number(line + 1, column, cell)
+            elif cell:
+                sheet.write_string(line + 1, column, _fitted(cell))
+
+
+def _fitted(text: str) -> str:
+    if len(text) <= CELL_LENGTH // 2 or len(units := text.encode("utf-16-le")) <= 2 * CELL_LENGTH:
+        return text
+    return units[: 2 * (CELL_LENGTH - len(_CUT))].decode("utf-16-le", "ignore") + _CUT

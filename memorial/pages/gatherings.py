@@ -1,0 +1,75 @@
+"""Pages made to be printed: a book of names, a list for reading aloud, and one person's remembrance."""
+
+from typing import Any
+
+import segno
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.safestring import mark_safe
+
+from archive.public import reading
+from archive.public.documents import PersonDocument
+
+from .event import where_and_when
+from .filters import filters_context, people_asked, query_of
+from .languages import permanent_address
+from .lists import names_page, page_addresses
+from .outlet import PublicRequest, outlet, page
+from .person import for_one_sheet, person_context
+from .wording import date_words
+
+# As many as an ordinary computer prints in one go. A longer list comes in parts.
+NAMES_IN_A_PART = {"book": 1000, "aloud": 500}
+# The lines that a sheet has room for between the name and the address. With more, the type is made smaller.
+ROOMY_SHEET = 26
+
+
+def _lines(person: PersonDocument) -> float:
+    """Roughly. Short facts stand two to a line."""
+    texts = sum(len(fact.value.text) / 70 + 1 for fact in person.facts if fact.value.type == "paragraph")
+    return texts + 0.7 * len(person.facts) + len(person.source_ids()) + 10 * len(person.facts_of("portrait"))
+
+
+def _today() -> str:
+    return date_words(timezone.now().date().isoformat())
+
+
+@outlet
+def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1) -> HttpResponse:
+    """`form` is "book" or "aloud"."""
+    site, context = request.site, dict[str, Any]()
+    if event_id:
+        event, _bundle = reading.event(event_id)
+        people, address = reading.People(event=event.id), page_addresses(f"event_{form}", event.id)
+        remembered = reading.remembered(event, site)
+        context |= {
+            "title": event.title,
+            "subtitle": [where_and_when(event)],
+            "home": permanent_address("event", event.id),
+        }
+    else:
+        people = people_asked(request)
+        address, totals = page_addresses(form, query=query_of(people)), reading.totals(people, site)
+        remembered = reading.Remembered(totals, None, totals.unnamed + totals.withheld, False)
+        narrowed = filters_context(people, site)["narrowed_to"] if query_of(people) else []
+        context |= {"title": site.name, "subtitle": narrowed, "home": permanent_address("home")}
+    context |= names_page(people, site, number, address, NAMES_IN_A_PART[form], named_only=True)
+    return page(site, form, {**context, "remembered": remembered, "today": _today(), "noindex": True})
+
+
+@outlet
+def remembrance(request: PublicRequest, person_id: str) -> HttpResponse:
+    whole, bundle = reading.person(person_id)
+    person, shortened = for_one_sheet(whole, request.site)
+    address = permanent_address("person", person.id)
+    code = segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff")
+    context = {
+        "full": _lines(person) > ROOMY_SHEET,
+        "shortened": shortened,
+        "address": address,
+        "code": mark_safe(code),
+        "today": _today(),
+    }
+    return page(
+        request.site, "remembrance", {**person_context(person, bundle), **context, "card": None, "noindex": True}
+    )

@@ -1,0 +1,99 @@
+"""The reader's language is the first part of the address: /es/people/. With none, it is the archive's own.
+
+The part is taken off before the address is resolved and put back by `reverse`, so every public route has it.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from babel import Locale, UnknownLocaleError
+from django.conf import settings
+from django.db import Error as DatabaseFailure
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.urls import get_script_prefix, reverse, set_script_prefix
+from django.utils import translation
+
+from archive.public import reading
+from archive.values.ordering import SCRIPTS
+
+LANGUAGES = tuple(SCRIPTS)
+# What is for moderators or for machines has one address, and is in English.
+_ONE_ADDRESS = ("/admin/", "/api/", "/static/", "/healthz", "/robots.txt", "/sitemap")
+
+_path: ContextVar[str] = ContextVar("path_without_language", default="/")
+
+
+def language() -> str:
+    """The reader's."""
+    code = (translation.get_language() or "").partition("-")[0]
+    return code if code in LANGUAGES else LANGUAGES[0]
+
+
+def own_language(site: reading.Site | None) -> str:
+    """The first of the archive's languages that the site speaks."""
+    codes = (code.partition("-")[0].lower() for code in (site.languages if site else ()))
+    return next((code for code in codes if code in LANGUAGES), LANGUAGES[0])
+
+
+def language_name(code: str, *, in_language: str = "") -> str:
+    """In itself, unless another is asked for."""
+    try:
+        name = Locale.parse(code, sep="-").get_display_name(in_language or None) or code
+    except (ValueError, UnknownLocaleError):
+        return code
+    return name if in_language else name[:1].upper() + name[1:]
+
+
+def plain_address(name: str, *arguments: object) -> str:
+    """An address with no language in it, for what is the same in all of them."""
+    return "/" + reverse(name, args=arguments).removeprefix(get_script_prefix())
+
+
+def permanent_address(name: str, *arguments: object) -> str:
+    return settings.MEMORIAL_URL + plain_address(name, *arguments)
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """This page, in one language."""
+
+    code: str
+    name: str
+    address: str
+
+
+def versions(site: reading.Site | None, *, of_home: bool = False) -> list[Version]:
+    own, path = own_language(site), "/" if of_home else _path.get()
+    return [Version(code, language_name(code), path if code == own else f"/{code}{path}") for code in LANGUAGES]
+
+
+def in_the_readers_language(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path_info.startswith(_ONE_ADDRESS):
+            return get_response(request)
+        code, slash, rest = request.path_info[1:].partition("/")
+        root = prefix = get_script_prefix()
+        if code in LANGUAGES and not f"/{rest}".startswith((*_ONE_ADDRESS, "//")):
+            # With no slash, Django's redirect adds one.
+            request.path_info, prefix = slash + rest, f"{root}{code}/"
+        else:
+            code = LANGUAGES[0]
+            # A view that cannot read the archive says so itself.
+            with suppress(DatabaseFailure):
+                request.site = site = reading.site()  # type: ignore[assignment]
+                code = own_language(site)
+        token = _path.set(request.path_info)
+        set_script_prefix(prefix)
+        try:
+            with translation.override(code):
+                return get_response(request)
+        finally:
+            set_script_prefix(root)
+            _path.reset(token)
+
+    return middleware

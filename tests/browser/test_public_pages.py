@@ -1,0 +1,161 @@
+"""Every kind of public page, as readers meet it: on a phone, in the dark, right to left, by keyboard and on paper."""
+
+import os
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from archive.curation.accounts import operator
+from archive.curation.presenting import change_presentation
+from archive.curation.sources import SourceDetails, add_source, retract_source
+from archive.example import ensure_example
+from archive.models import Event, PersonLabel, Source
+from archive.public import reading
+from archive.values.base import NOT_KNOWN
+from memorial.api import downloads
+from memorial.pages import lists
+from memorial.pages.tolls import key_of
+from tests.browser.conftest import WCAG
+from tests.images import give_portrait, photograph
+from tests.making import add_fact, an_event, published
+from tests.pages.making import crowd
+
+PAGES = {
+    "home": "/",
+    "names": "/people/",
+    "narrowed": "/people/?year=1977",
+    "person": "/people/{ines}/",
+    "disputed": "/people/{samir}/",
+    "remembrance": "/people/{ines}/remembrance/",
+    "cite": "/people/{ines}/cite/",
+    "events": "/events/",
+    "event": "/events/{fire}/",
+    "large-event": "/events/{flood}/",
+    "event-names": "/events/{flood}/names/page/2/",
+    "figure": "/events/{fire}/figures/" + key_of("people injured who survived") + "/",
+    "book": "/events/{fire}/book/",
+    "aloud": "/events/{fire}/aloud/",
+    "source": "/sources/{year_on}/",
+    "search": "/search/?q=ines",
+    "nothing-found": "/search/?q=zzz",
+    "about": "/about/",
+    "write": "/write/",
+    "downloads": "/downloads/",
+    "not-found": "/nowhere/",
+    "gone": "/people/{gone}/",
+    "retracted": "/sources/{retracted}/",
+}
+# The rules whose answer can depend on the colours or the width. The rest are asked once for each page.
+BY_SIGHT = {"runOnly": ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable"]}
+
+
+@pytest.fixture
+def pages(transactional_db, monkeypatch):
+    """The example, with an event that is large once pages are made short."""
+    ensure_example()
+    monkeypatch.setattr(lists, "NAMES_PER_PAGE", 10)
+    monkeypatch.setattr(lists, "LETTERS_FROM", 10)
+    user, flood = operator(), an_event(title="The flood")
+    register, retracted = (add_source(user, SourceDetails(title)) for title in ("Register", "Rumour"))
+    people = [{"name": f"{letter}ell", "died": "1977", "age": "30"} for letter in "BCDFGHJKLMNP"]
+    crowd(register, [{**each, "event": flood} for each in (*people, {"name": NOT_KNOWN, "count": "60"})])
+    gone = published(retracted, "Sunniva Ambry")
+    retract_source(user, retracted.id, "It was made up.")
+    change_presentation(user, licence="CC-BY-4.0", terms="", accent="#c2553f")
+    labels = {"ines": "Ines Valderrey", "samir": "Samir Darwazi"}
+    ids = {key: PersonLabel.objects.get(name=name).pk for key, name in labels.items()}
+    ids |= {"fire": Event.objects.get(title__contains="fire").id, "flood": flood.id, "retracted": retracted.id}
+    ids |= {"year_on": Source.objects.get(title="A year on").id, "gone": gone}
+    return {name: address.format(**ids) for name, address in PAGES.items()}
+
+
+def faults_of(page, name):
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    options, faults = WCAG, []
+    for width, scheme in ((1280, "light"), (1280, "dark"), (320, "dark"), (320, "light")):
+        page.set_viewport_size({"width": width, "height": 720})
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, f"{name} is wider than {width} px"
+        found = page.evaluate(
+            "options => axe.run(options).then(found => found.violations.map(each => [each.id, each.nodes[0].html]))",
+            {**options, "resultTypes": ["violations"]},
+        )
+        faults += [(name, scheme, width, *each) for each in found]
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder, f"public-{name}-{scheme}-{width}.png"), full_page=True)
+        options = BY_SIGHT
+    return faults
+
+
+def test_every_kind_of_page_is_accessible_sets_no_cookie_and_asks_nothing_of_another_host(
+    pages, open_page, live_server, monkeypatch
+):
+    page, asked, faults = open_page(), [], []
+    page.add_init_script(Axe().axe_script)
+    page.on("request", lambda request: asked.append(request.url))
+    for language, prefix in (("en", ""), ("ar", "/ar")):
+        for name, address in pages.items():
+            status = {"not-found": 404, "gone": 410, "retracted": 410}.get(name, 200)
+            assert page.goto(prefix + address).status == status
+            expect(page.locator(f"html[lang={language}] .invented")).to_be_visible()
+            faults += faults_of(page, f"{name}-{language}")
+        with monkeypatch.context() as patch:
+            patch.setattr(reading, "parts_of", lambda *given: 1 / 0)
+            assert page.goto(f"{prefix}/events/page/1/").status == 500
+            faults += faults_of(page, f"fault-{language}")
+        with monkeypatch.context() as patch, downloads._turn:
+            patch.setattr(downloads, "LARGE", 0)
+            assert page.goto(f"{prefix}/downloads/people.csv").status == 429
+            faults += faults_of(page, f"wait-{language}")
+    assert not faults, "\n".join(map(str, faults))
+    assert [url for url in asked if not url.startswith(live_server.url)] == []
+    assert page.context.cookies() == []
+
+
+def test_with_no_javascript_and_no_mouse_a_reader_narrows_the_names_and_follows_a_fact_to_its_source(pages, open_page):
+    page = open_page(java_script_enabled=False)
+
+    def tab_to(target):
+        for _press in range(80):
+            page.keyboard.press("Tab")
+            if target.and_(page.locator(":focus")).count():
+                return expect(target).not_to_have_css("outline-style", "none")
+        pytest.fail(f"The keyboard does not reach {target}.")
+
+    def press(target):
+        tab_to(target)
+        page.keyboard.press("Enter")
+
+    page.goto(pages["names"])
+    press(page.get_by_role("link", name="Skip to the content"))
+    press(page.get_by_text("Narrow the names"))
+    tab_to(page.get_by_label("Year"))
+    page.keyboard.type("1994")
+    press(page.get_by_role("button", name="Show these names"))
+    page.wait_for_url("**year=1994**")
+    press(page.get_by_role("link", name="Ines Valderrey"))
+    page.wait_for_url("**" + pages["person"])
+    press(page.get_by_role("link", name="Source 1").first)
+    expect(page.locator("li:target")).to_contain_text("Town names its dead")
+    press(page.get_by_role("link", name="Back to where source 1 is cited"))
+    expect(page.get_by_text("She went back into the hall")).to_be_hidden()
+    press(page.get_by_text("Read about the circumstances"))
+    expect(page.get_by_text("She went back into the hall")).to_be_visible()
+
+
+def test_a_full_remembrance_prints_on_one_sheet(transactional_db, source, other_source, open_page):
+    facts = {"born": "1961", "born_place": "Port Averil", "died": "1994", "sex": "female", "home": "Quay Street"}
+    facts |= {"occupation": "Teacher", "story": "She grew sweet peas. " * 42, "tribute": "She sang flat. " * 15}
+    person = published(source, event=an_event(source, place="Port Averil"), **facts)
+    add_fact(person, other_source, "name", "إينيس فالديري")
+    add_fact(person, other_source, "story", "There is a great deal more to tell. " * 100)
+    give_portrait(person, source, photograph((600, 800)))
+    page = open_page()
+    for prefix, paper in (("", "Letter"), ("/ar", "A4")):
+        page.goto(f"{prefix}/people/{person}/remembrance/")
+        (sheet,) = pypdfium2.PdfDocument(page.pdf(format=paper))
+        text = sheet.get_textpage().get_text_range()
+        assert ("sweet peas" in text, source.title in text, person in text) == (True, True, True)

@@ -1,0 +1,85 @@
+import re
+
+import pytest
+
+from archive.curation.configuring import change_settings
+from archive.example import ensure_example
+from memorial import catalogues
+from tests.making import published
+from tests.pages.test_pages import words
+
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]|</?\w+")
+
+
+@pytest.mark.parametrize("language", catalogues.LANGUAGES)
+def test_every_public_string_is_translated_and_compiled(language):
+    catalogue = catalogues.read(language)
+    assert catalogues.untranslated(catalogue) == [], "Run bin/translations, and translate what it lists."
+    assert catalogues.path_of(language, "mo").read_bytes() == catalogues.compiled(catalogue), "Run bin/translations."
+
+
+@pytest.mark.parametrize("language", catalogues.LANGUAGES)
+def test_a_translation_has_the_placeholders_and_the_markup_of_its_original(language):
+    for message in list(catalogues.read(language))[1:]:
+        original, forms = (message.id[1], message.string) if message.pluralizable else (message.id, [message.string])
+        wanted = sorted(PLACEHOLDER.findall(original))
+        for form in forms:
+            # "One person" and "two people" need no number, where the number has a name.
+            spelled_out = message.pluralizable and "%(" in original and not PLACEHOLDER.findall(form)
+            assert spelled_out or sorted(PLACEHOLDER.findall(form)) == wanted, form
+
+
+def test_strings_are_found_in_templates_and_in_code():
+    found = catalogues.public_strings()
+    assert {"Skip to the content", "The family", "Born %s", "Found alive", ("%s month", "%s months")} < set(found)
+    assert ("One person is remembered here.", "%(number)s people are remembered here.") in found
+    assert "A range of ages goes from the younger to the older." not in found
+
+
+def test_the_language_is_in_the_address_and_nowhere_else(client, source):
+    person = published(source, died="11 November 1994", age="33")
+    client.cookies["django_language"] = "es"
+    for prefix, opening, date in (
+        ("/es", 'lang="es" dir="ltr"', "11 de noviembre de 1994, 33 años"),
+        ("/ar", 'lang="ar" dir="rtl"', "11 نوفمبر 1994"),
+        ("", 'lang="en" dir="ltr"', "11 November 1994, aged 33"),
+    ):
+        response = client.get(f"{prefix}/people/{person}/", headers={"Accept-Language": "ar"})
+        assert f"<html {opening}>" in response.text
+        assert date in words(response)
+        assert (dict(response.cookies), response.get("Vary")) == ({}, None)
+        assert f'href="/ar/people/{person}/" lang="ar"' in response.text
+        assert ("about/#translations" in response.text) == bool(prefix)
+
+
+def test_every_link_leads_somewhere_and_keeps_the_readers_language(client, db):
+    ensure_example()
+    waiting, seen = ["/ar/"], {"/ar/"}
+    while waiting:
+        response = client.get(address := waiting.pop())
+        assert response.status_code == 200, address
+        if response["Content-Type"].startswith("text/html"):
+            text = re.sub(r"<a [^>]*hreflang[^>]*>", "", response.text)
+            for link in set(re.findall(r'<a [^>]*href="(/[^"#]*)', text)) - seen:
+                assert link.startswith(("/ar/", "/api/", "/downloads/people.")), f"{link} in {address}"
+                seen.add(link)
+                waiting.append(link)
+    assert len(seen) > 80
+
+
+def test_an_archive_opens_in_its_own_language_while_the_desk_and_the_api_stay_in_english(client, source, administrator):
+    person = published(source, died="March 1977")
+    change_settings(administrator, {"languages": "qu, es-AR, en"})
+    assert "marzo de 1977" in (spanish := client.get(f"/people/{person}/").text)
+    assert f'href="/en/people/{person}/"' in spanish
+    assert "March 1977" in client.get(f"/en/people/{person}/").text
+    assert "March 1977" in client.get(f"/api/v1/people/{person}/").text
+    assert "March 1977" in client.get("/downloads/people.jsonl").text
+    assert "Username" in client.get("/admin/login/").text
+
+
+def test_only_readers_pages_take_a_language(client, db):
+    for address in ("/es/admin/login/", "/es/api/v1/people/", "/fr/", "/es/es/", "/es//elsewhere.example"):
+        assert client.get(address).status_code == 404, address
+    assert [client.get(each)["Location"] for each in ("/es", "/es/people")] == ["/es/", "/es/people/"]
+    assert "No hemos encontrado esa página" in client.get("/es/nowhere/").text

@@ -1,0 +1,65 @@
+import io
+import re
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template import engines
+from PIL import Image
+
+from archive.public import reading
+from memorial.pages import theme
+from tests.images import photograph
+from tests.pages.test_pages import words
+
+
+def test_an_administrator_sets_the_logo_the_colour_and_the_licence(client, as_administrator):
+    assert "have not chosen a licence" in client.get("/about/").text
+    assert client.get("/logo.png").status_code == 404
+    logo = SimpleUploadedFile("logo.jpg", photograph((600, 800)))
+    as_administrator.submit("look", logo=logo, accent="FC0", licence="CC-BY-4.0", terms="Tell us.")
+    about = client.get("/about/")
+    assert "under the licence CC BY 4.0" in words(about)
+    assert ('src="/logo.png"' in about.text, 'href="/theme.css"' in about.text) == (True, True)
+    image = Image.open(io.BytesIO(client.get("/logo.png").content))
+    assert (image.format, max(image.size) <= 160, image.info) == ("PNG", True, {})
+    light, dark = re.findall("#[0-9a-f]{6}", client.get("/theme.css").text)
+    assert (theme.contrast(light, "#faf8f3") > 7, dark) == (True, "#ffcc00")
+    as_administrator.submit("look", no_logo="on")
+    assert client.get("/logo.png").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("answers", "refusal"),
+    [({"accent": "red;}"}, "is not a colour"), ({"logo": b"<svg onload='x'/>"}, "not a picture that we can read")],
+)
+def test_a_bad_colour_or_logo_is_refused_and_nothing_is_saved(as_administrator, answers, refusal):
+    answers = {key: SimpleUploadedFile("logo.png", each) if key == "logo" else each for key, each in answers.items()}
+    assert refusal in as_administrator.submit("look", licence="CC0-1.0", **answers).text
+    assert reading.site().licence is None
+
+
+def test_the_accent_is_measured_against_the_stylesheets_own_backgrounds():
+    css = (Path(theme.__file__).parent.parent / "static/memorial/site.css").read_text()
+    assert re.findall("--wash: (#\\w+)", css) == [theme.LIGHT_WASH, theme.DARK_WASH]
+    assert round(theme.contrast("#000000", "#ffffff")) == 21
+
+
+def test_a_template_in_the_data_folder_is_used_in_place_of_ours_and_can_extend_it(client, db, settings):
+    own = Path(settings.MEMORIAL_HOME, "templates/memorial/about.html")
+    own.parent.mkdir(parents=True, exist_ok=True)
+    own.write_text('{% extends "memorial/about.html" %}{% block content %}{{ block.super }}Our thanks{% endblock %}')
+    (loader,) = engines["django"].engine.template_loaders
+    try:
+        loader.reset()
+        assert re.search("How this memorial is kept.*Our thanks", words(client.get("/about/")))
+    finally:
+        own.unlink()
+        loader.reset()
+
+
+def test_a_fault_of_ours_gets_a_kind_page_in_the_readers_language(client, db, monkeypatch):
+    monkeypatch.setattr(reading, "totals", lambda *given: 1 / 0)
+    client.raise_request_exception = False
+    response = client.get("/es/people/")
+    assert (response.status_code, "El fallo es nuestro" in response.text) == (500, True)
