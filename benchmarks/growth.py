@@ -77,14 +77,23 @@ def screens(stage: str) -> dict[str, float]:
     client.force_login(User.objects.get_or_create(username="benchmark", role="administrator")[0])
     late = PersonLabel.objects.order_by("-sort_key")[200]
     ids = {"person": late.pk, "event": Event.objects.get().id, "source": Source.objects.get().id}
-    ids |= {"name": late.name, "given": late.name.split()[0]}
+    ids |= {"name": late.name, "given": late.name.split()[0], "page": PersonLabel.objects.count() // 120}
     desk = [
         *("", "review/", "people/", "people/?after={person}", "people/?q={name}", "people/?q={given}"),
         *("people/?show=waiting&source={source}", "people/?batch=1", "people/?event={event}", "people/?show=withdrawn"),
         *("people/{person}/", "people/add/", "events/", "events/{event}/", "sources/{source}/", "pick/sources/?q=list"),
     ]
     public = [
-        *("/", "/people/?after={person}", "/people/{person}/", "/events/{event}/", "/sources/{source}/"),
+        *(
+            "/",
+            "/people/",
+            "/people/page/{page}/",
+            "/ar/people/",
+            "/people/?year=1980",
+            "/people/{person}/",
+            "/events/{event}/",
+            "/sources/{source}/",
+        ),
         *("/search/?q={name}", "/search/?q={given}", "/search/?q=b", "/api/v1/people/?event={event}"),
     ]
 

@@ -162,6 +162,8 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
         raise Http404
     if field.type == "portrait":
         return HttpResponseRedirect(address("portrait_add", record_id))
+    if field.type == "relative":
+        return HttpResponseRedirect(address("relative_add", record_id))
 
     def save(form: OneFactForm) -> HttpResponse:
         with writing(request.user, Ability.PROPOSE):
@@ -185,6 +187,8 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     seen, ((_id, old),) = record.seen, statements_of(claims)
     if old.field.type == "portrait":
         return HttpResponseRedirect(address("portrait_correct", claim_id))
+    if old.field.type == "relative":
+        return HttpResponseRedirect(f"{address('relative_add', record.id)}?q={old.value.store().text}")
     line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
     if is_secret(line.statement, bool(line.source)):
         require(request.user, Ability.SEE_CONFIDENTIAL)

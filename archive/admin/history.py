@@ -43,6 +43,8 @@ _VERBS = {
     Action.WITHDRAWN: gettext_lazy("withdrew this"),
     Action.RETRACTED: gettext_lazy("marked this as retracted"),
     Action.REINSTATED: gettext_lazy("marked this as standing again"),
+    Action.COPY_CLEARED: gettext_lazy("let readers have the stored copy"),
+    Action.COPY_KEPT_PRIVATE: gettext_lazy("made the stored copy private"),
     Action.TEXT_ADDED: gettext_lazy("added its text"),
     Action.NAME_PROTECTED: gettext_lazy("protected a name"),
     Action.PROTECTION_ENDED: gettext_lazy("stopped protecting a name"),

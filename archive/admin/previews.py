@@ -7,8 +7,8 @@ from archive.models import Ability
 from archive.public import reading
 from archive.public.building.preview import preview_event, preview_person
 from memorial.pages import outlet
+from memorial.pages.event import event_page_context
 from memorial.pages.person import person_context
-from memorial.pages.views import event_page_context
 
 from .records import Record
 from .views import DeskRequest, address, page, screen
@@ -19,7 +19,7 @@ def preview(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
     """With ?waiting, as the page will be once the facts that wait for review have been accepted."""
     record, site, accepting = Record.of(kind, record_id), reading.site(), "waiting" in request.GET
     if kind == "event":
-        context = event_page_context(request, site, *preview_event(record_id, accepting=accepting))
+        context = event_page_context(site, *preview_event(record_id, accepting=accepting))
     elif built := preview_person(record_id, accepting=accepting):
         context = person_context(*built, lambda _person, image, width: address("portrait_image", image, width))
     else:

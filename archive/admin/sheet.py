@@ -25,6 +25,7 @@ from archive.values.texts import EventLink
 from .history import is_secret, told
 from .portrait_standing import Standing, standings
 from .records import Record
+from .relative_names import relatives_in_words
 
 HISTORY_SHOWN = 200
 _ORDERED = ("name", "paragraph", "portrait", "moment")
@@ -57,6 +58,8 @@ class Line:
     @property
     def details(self) -> list[str]:
         detail = self.statement.value.store().detail
+        if self.statement.field.type in ("event", "relative"):
+            return [_("not counted in its leading toll")] if "outside_toll" in detail else []
         return [
             detail[key]
             for key in ("kind", "language", "sort_form", "pronunciation")
@@ -105,8 +108,10 @@ def lines_of(record: Record, user: User) -> list[Line]:
             text = _("Private, and from a confidential source")
         source, wording, reason = (row.source, row.wording, row.reason) if visible else (None, "", "")
         lines.append(Line(statement, text, source, wording, reason, str(row.entered_by)))
+    relatives = relatives_in_words(statements)
     portraits = standings(record.id, statements, user)
     for line in lines:
+        line.text = relatives.get(line.statement.id, line.text)
         line.portrait = portraits.get(line.statement.id)
     _weigh(lines, user)
     return lines

@@ -25,6 +25,8 @@ ROUTE_MODULES = (
     "pickers",
     "portraits",
     "previews",
+    "presenting",
+    "relatives",
     "protected_names",
     "families",
     "letters",

@@ -204,6 +204,9 @@ def _delete(plan: _Plan) -> set[str]:
     )
     plan.letters.delete()
     LabelWord.objects.filter(person__in=plan.people).delete()
+    Claim.objects.filter(field="relative", value__in=plan.people).delete()
+    # A file that speaks of them must never be offered to readers again.
+    Source.objects.filter(id__in=plan.shared_sources).update(cleared_file=None)
     people.delete()
     Import.objects.filter(source__in=plan.own_sources).delete()
     Source.objects.filter(derives_from__in=plan.own_sources).update(derives_from=None)

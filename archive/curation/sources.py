@@ -128,5 +128,7 @@ def _set_retracted(user: User, source_id: str, reason: str, *, retracted: bool) 
 
 def _rebuild_citing(write: Write, source_id: str) -> None:
     claims = Claim.objects.filter(source=source_id, state__in=OPEN)
-    write.rebuild(map(Subject.event, claims.filter(event__isnull=False).values_list("event", flat=True)))
+    # An event cites the sources of its earlier tolls too.
+    events = Claim.objects.filter(source=source_id, event__isnull=False).values_list("event", flat=True)
+    write.rebuild(map(Subject.event, events))
     write.rebuild_people(Victim.objects.filter(id__in=claims.values("victim")))

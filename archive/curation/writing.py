@@ -17,6 +17,7 @@ from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, R
 from archive.models.bulk import insert, moment
 from archive.public.building.dossiers import load_people
 from archive.public.building.mentions import mentioning
+from archive.public.building.relatives import with_relatives
 from archive.public.building.storing import Rebuild
 from archive.values.errors import Refused
 from archive.values.fields import About
@@ -94,7 +95,7 @@ class _Pending:
         subjects, self.subjects = self.subjects, set()
         for ids in chunks(sorted(each.id for each in subjects if each.about is About.EVENT)):
             rebuild.events(ids)
-        for ids in chunks(sorted(each.id for each in subjects if each.about is About.PERSON)):
+        for ids in chunks(with_relatives(chunks([each.id for each in subjects if each.about is About.PERSON]))):
             dossiers = load_people(ids)
             store_labels(dossiers)
             rebuild.people(dossiers)

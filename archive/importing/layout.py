@@ -34,8 +34,8 @@ def targets(fields: Lookup[str, Field]) -> dict[str, Label]:
     """Everything that a column can be sent to, with its label."""
     found: dict[str, Label] = {}
     for key, each in fields.items():
-        if each.type == "portrait":
-            continue  # A cell cannot hold a picture.
+        if each.type in ("portrait", "relative"):
+            continue  # A cell cannot hold a picture, or another person's id.
         found[key] = each.label
         if key == "name":
             found |= _BESIDE_NAME

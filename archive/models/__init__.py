@@ -12,6 +12,7 @@ from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload
 from .labels import LabelWord, PersonLabel
 from .letters import Letter, LetterKind, LetterState, Notice, Sending
+from .listings import PublicListing
 from .own_fields import OwnField
 from .portraits import PortraitImage, PortraitSize
 from .protected_names import GuardedName, ProtectedName, PublicText
@@ -58,6 +59,7 @@ __all__ = [
     "PublicCitation",
     "PublicCorrection",
     "PublicEvent",
+    "PublicListing",
     "PublicPart",
     "PublicPerson",
     "PublicSource",

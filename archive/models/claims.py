@@ -57,6 +57,7 @@ class Claim(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["source", "batch"], condition=Q(state="proposed"), name="claim_waiting"),
+            models.Index(fields=["value"], condition=Q(field="relative"), name="claim_relative"),
             where_set("event", "claim_event"),
             where_set("linked_event", "claim_linked_event"),
             where_set("corrects", "claim_corrects"),

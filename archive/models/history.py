@@ -40,6 +40,8 @@ class Action(StrEnum):
     WITHDRAWN = "withdrawn"
     RETRACTED = "retracted"
     REINSTATED = "reinstated"
+    COPY_CLEARED = "copy-cleared"
+    COPY_KEPT_PRIVATE = "copy-kept-private"
     TEXT_ADDED = "text-added"
     NAME_PROTECTED = "name-protected"
     PROTECTION_ENDED = "protection-ended"

@@ -28,7 +28,10 @@ class PublicPerson(PublicRecord):
     named = models.BooleanField()
     people = models.BigIntegerField(default=1)  # More for a record that stands for several unnamed people.
     outcome = models.CharField(max_length=20, blank=True)  # Empty where it is disputed.
-    year = models.BigIntegerField(null=True)  # Of the death or disappearance.
+    year = models.BigIntegerField(null=True)  # Of the death or disappearance, or else of the detention or finding.
+    anniversary = models.SmallIntegerField(null=True)  # MMDD
+    age_group = KeyField(max_length=10, blank=True)
+    withheld = models.BooleanField(default=False)  # A source knows the name, and does not give it.
     in_downloads = models.BooleanField(default=True)  # And in the API.
     for_search_engines = models.BooleanField(default=True)
     stale = models.BooleanField(default=False)  # Never served as it is.
@@ -36,7 +39,13 @@ class PublicPerson(PublicRecord):
     document = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["sort_key", "id"], condition=Q(stale=False), name="public_person_order")]
+        indexes = [
+            models.Index(fields=["sort_key", "id"], condition=Q(stale=False), name="public_person_order"),
+            models.Index(fields=["revision", "id"], name="public_person_changes"),
+            models.Index(fields=["age_group"], name="public_person_age"),
+            where_set("year", "public_person_year"),
+            where_set("anniversary", "public_person_anniversary"),
+        ]
 
 
 class PublicEvent(PublicRecord):
@@ -56,10 +65,9 @@ class PublicPart(models.Model):
 
     person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="parts", db_constraint=False)
     event_id = KeyField(max_length=ID_LENGTH)
-    sort_key = KeyField(max_length=SORT_KEY_LIMIT)
 
     class Meta:
-        indexes = [models.Index(fields=["event_id", "sort_key", "person"], name="public_part_order")]
+        indexes = [models.Index(fields=["event_id", "person"], name="public_part")]
 
 
 class PublicCitation(models.Model):
@@ -72,11 +80,10 @@ class PublicCitation(models.Model):
     event = models.ForeignKey(
         PublicEvent, models.DO_NOTHING, null=True, related_name="cited", db_constraint=False, db_index=False
     )
-    sort_key = KeyField(max_length=SORT_KEY_LIMIT)
 
     class Meta:
         indexes = [
-            models.Index(fields=["source_id", "sort_key", "person"], name="public_citation_order"),
+            models.Index(fields=["source_id", "person"], name="public_citation"),
             where_set("event", "public_citation_event"),
         ]
 
@@ -93,4 +100,4 @@ class Gone(models.Model):
 
     id = KeyField(primary_key=True, max_length=ID_LENGTH)
     kind = models.CharField(max_length=10)  # person, event or source
-    revision = models.BigIntegerField()
+    revision = models.BigIntegerField(db_index=True)

@@ -14,6 +14,10 @@ class ArchiveSettings(models.Model):
     inclusion_rule = models.TextField(_("who is remembered here"), max_length=5000, blank=True)
     support = models.TextField(_("where to find support"), max_length=5000, blank=True)
     contact = models.CharField(_("how to reach the moderators"), max_length=300, blank=True)
+    licence = models.CharField(_("licence"), max_length=20, blank=True)  # A key of LICENCES.
+    terms = models.TextField(_("terms of reuse"), max_length=2000, blank=True)
+    accent = models.CharField(_("accent colour"), max_length=7, blank=True)  # #rrggbb
+    logo = models.ForeignKey("archive.StoredFile", models.PROTECT, null=True, blank=True, related_name="+")
     languages = models.CharField(_("languages"), max_length=200, default="en")  # Codes, with commas between.
     waiting_days = models.PositiveSmallIntegerField(_("waiting period, in days"), default=14)
     second_review = models.BooleanField(_("every fact needs a second person's review"), default=False)

@@ -36,6 +36,8 @@ class Source(models.Model):
     # A reprinted story counts once, as the source it came from.
     derives_from = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="derived")
     confidential = models.BooleanField(_("confidential"), default=False)
+    # The one stored copy that a reviewer has cleared for readers.
+    cleared_file = models.ForeignKey("archive.StoredFile", models.PROTECT, null=True, blank=True, related_name="+")
     retracted_at = models.DateTimeField(null=True, blank=True)
     note = models.TextField(_("private note"), blank=True)
     search_text = models.TextField(blank=True, editable=False)  # The title, author and publisher, folded.

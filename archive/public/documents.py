@@ -45,6 +45,9 @@ class PublicFact(Document, frozen=True):
     citations: tuple[PublicCitation, ...]
     status: Literal["accepted", "disputed"] = "accepted"
     label: str = ""  # Only for a field of the archive's own.
+    # Only for a toll: the day on which it was first shown and, for an earlier one, the day on which it was replaced.
+    since: str = ""
+    until: str = ""
 
 
 class PublicCorrection(Document, frozen=True):
@@ -98,6 +101,11 @@ class EventDocument(FactsDocument, frozen=True):
     title: str = ""
     parent: str = ""
     leading_scope: str = ""
+    earlier_tolls: tuple[PublicFact, ...] = ()  # Figures that were shown once, and have been replaced.
+
+    def source_ids(self) -> list[str]:
+        facts = (*self.facts, *self.earlier_tolls)
+        return list(dict.fromkeys(citation.source for fact in facts for citation in fact.citations))
 
 
 class SourceDocument(Document, frozen=True):
@@ -110,6 +118,7 @@ class SourceDocument(Document, frozen=True):
     publisher: str = ""
     date: str = ""
     url: str = ""
+    derives_from: str = ""  # The id of the source that it was copied from. An outlet shows it only if that is public.
 
 
 def shared_source_id(kind: str) -> str:
@@ -122,6 +131,7 @@ class Bundle(msgspec.Struct, frozen=True):
 
     events: dict[str, EventDocument]
     sources: dict[str, SourceDocument]
+    relatives: dict[str, PersonDocument] = {}  # Only those who are public at this moment.
 
     def covers(self, document: FactsDocument) -> bool:
         return all(each in self.sources for each in document.source_ids()) and all(

@@ -11,6 +11,7 @@ from .ages import Age
 from .base import Bounds, Detail, Stored, Value, overlap, stored
 from .dates import Date
 from .errors import BadValue
+from .numbers import number_words
 from .wording import fold, tidy
 
 LARGEST_COUNT = 1_000_000_000
@@ -61,7 +62,7 @@ class Headcount(Value):
         return self.people, self.people
 
     def words(self) -> str:
-        return f"{self.people:,}"
+        return number_words(self.people)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,10 +111,10 @@ class Toll(Value):
     def figure(self) -> str:
         """The number alone: "26", "26 to 28", "at least 26"."""
         if self.highest is None:
-            return _("at least %s") % f"{self.lowest:,}"
+            return _("at least %s") % number_words(self.lowest)
         if self.highest == self.lowest:
-            return f"{self.lowest:,}"
-        return _("%(first)s to %(last)s") % {"first": f"{self.lowest:,}", "last": f"{self.highest:,}"}
+            return number_words(self.lowest)
+        return _("%(first)s to %(last)s") % {"first": number_words(self.lowest), "last": number_words(self.highest)}
 
     def words(self) -> str:
         text = f"{self.figure()} {self.scope}"

@@ -19,6 +19,7 @@ from .edtf import number_of
 from .errors import BadValue
 from .names import Name
 from .portraits import Portrait
+from .relatives import Relative
 from .texts import EventLink, Line, Moment, Paragraph
 from .wording import tidy
 
@@ -56,6 +57,7 @@ VALUE_TYPES: Mapping[str, type[Value]] = {
     "count": Headcount,
     "moment": Moment,
     "portrait": Portrait,
+    "relative": Relative,
 }
 
 
@@ -93,7 +95,7 @@ class Field:
         """The value as it is fit to be kept in this field, or BadValue."""
         if isinstance(value, Absent):
             # An outcome that nobody knows is "not established", and the gate depends on there being one.
-            if self.type in ("outcome", "event", "toll", "group-age", "moment", "count", "portrait"):
+            if self.type in ("outcome", "event", "toll", "group-age", "moment", "count", "portrait", "relative"):
                 raise BadValue(gettext("%s cannot be recorded as not known or withheld.") % self.label)
         elif type(value) is not VALUE_TYPES[self.type]:
             raise BadValue(gettext("%s does not take that kind of value.") % self.label)
@@ -123,6 +125,7 @@ PERSON_FIELDS = (
     Field("sex", _("Sex"), "sex"),
     Field("home", _("Home"), "line"),
     Field("occupation", _("Work"), "line", many=True),
+    Field("relative", _("Relative"), "relative", many=True),
     Field("portrait", _("Portrait"), "portrait", many=True),
     Field("story", _("Life story"), "paragraph", many=True),
     Field("tribute", _("Words of remembrance"), "paragraph", many=True),

@@ -77,13 +77,17 @@ class EventLink(Value):
     """Holds an event's id alone. Whoever shows it looks the title up."""
 
     event_id: str
+    outside_toll: bool = False  # The person is remembered with the event, but its leading toll does not count them.
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
-        return cls(text)
+        return cls(text, "outside_toll" in detail)
 
     def store(self) -> Stored:
-        return Stored(self.event_id)
+        return stored(self.event_id, outside_toll="yes" * self.outside_toll)
+
+    def vagueness(self) -> float:
+        return not self.outside_toll
 
     def words(self) -> str:
         return self.event_id

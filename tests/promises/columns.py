@@ -18,7 +18,7 @@ COLUMNS = {
     "archive.WrongTries": {"private": "who door", "inner": "id count next_try_at"},
     "archive.ArchiveSettings": {
         "public": "name introduction method inclusion_rule support contact languages "
-        "waiting_days second_review invented",
+        "waiting_days second_review invented licence terms accent logo",
         "private": "folded_words notices_to",
         "inner": "id two_factor_required letters_closed sender_days",
     },
@@ -62,9 +62,9 @@ COLUMNS = {
     "archive.PublicCorrection": {"public": "kind record_id day place", "inner": "id"},
     "archive.SourceText": {"private": "text file_name", "inner": "id source file added_by added_at"},
     "archive.Source": {
-        "public": "id kind title author publisher date url confidential",
+        "public": "id kind title author publisher date url confidential derives_from retracted_at cleared_file",
         "private": "note search_text",
-        "inner": "derives_from retracted_at entered_by entered_at",
+        "inner": "entered_by entered_at",
     },
     "archive.Claim": {
         "public": "field value detail source locator quotation attributed_to inferred state reviewed_at",
@@ -96,13 +96,14 @@ COLUMNS = {
     "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because"},
     "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},
     "archive.PublicPerson": {
-        "public": "id sort_key revision named outcome year people document",
+        "public": "id sort_key revision named outcome year anniversary age_group withheld people document",
         "inner": "stale in_downloads for_search_engines",
     },
     "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document"},
     "archive.PublicSource": {"public": "id sort_key revision document"},
-    "archive.PublicPart": {"public": "person event_id sort_key", "inner": "id"},
-    "archive.PublicCitation": {"public": "source_id person event sort_key", "inner": "id"},
+    "archive.PublicPart": {"public": "person event_id", "inner": "id"},
+    "archive.PublicCitation": {"public": "source_id person event", "inner": "id"},
+    "archive.PublicListing": {"public": "person kind key label", "inner": "id"},
     "archive.PublicWord": {"public": "word person", "inner": "id"},
     "archive.Gone": {"public": "id kind revision"},
 }
@@ -110,6 +111,6 @@ COLUMNS = {
 # The fields of the registry that are shown unless a reviewer keeps them back. Every other one gets a marker.
 PUBLIC_FIELDS = {
     "person": "name count outcome event born born.place detained detained.place disappeared disappeared.place "
-    "died died.place found found.place age sex home occupation portrait story tribute",
+    "died died.place found found.place age sex home occupation relative portrait story tribute",
     "event": "date place account responsibility toll ages timeline support related",
 }

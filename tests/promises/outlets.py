@@ -7,6 +7,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from archive.models import Event, PortraitSize, Source, Victim
+from tests.promises import site_outlets
 
 # Each public route, and whose ids its address takes. Every id in the archive is tried, public or not.
 ROUTES = {
@@ -51,9 +52,8 @@ def addresses():
             yield reverse(name, args=arguments)
     for event in Event.objects.all():
         yield f"/api/v1/people/?event={event.id}"
-    for person in Victim.objects.all():
-        yield f"/people/?after={person.id}"
-        yield f"/people/?before={person.id}"
+        yield f"/people/?event={event.id}"
+    yield from site_outlets.addresses()
     yield "/admin/login/"
     yield "/no-such-page/"
 
@@ -65,7 +65,7 @@ def served(searches=()):
     def fetch(address, **query):
         response = client.get(address, query)
         assert response.status_code < 500, address
-        return f"{response.status_code} {response.headers} {response.getvalue().decode(errors='replace')}"
+        return f"{response.status_code} {response.headers} {site_outlets.readable(response.getvalue())}"
 
     for address in addresses():
         found[address] = fetch(address)

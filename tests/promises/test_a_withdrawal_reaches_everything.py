@@ -42,7 +42,8 @@ def test_no_outlet_keeps_a_trace_of_someone_withdrawn(liesl, reviewer, way):
     else:
         Moderator(reviewer).submit("person_withdraw", liesl, reason="Her parents asked.")
     after = outlets.served(searches=TRACES)
-    assert [outlets.where(trace, after) for trace in (*TRACES, liesl)] == [[]] * 5
+    assert [outlets.where(trace, after) for trace in TRACES] == [[]] * 4
+    assert outlets.where(liesl, after) == ["/api/v1/changes/"]  # Which says to drop it.
     assert after[f"/people/{liesl}/"][:3] == after[f"/api/v1/people/{liesl}/"][:3] == "410"
     assert "Pell" in after["/people/"]
 

@@ -24,7 +24,7 @@ from archive.values.fields import BUILT_IN, About
 from archive.values.settling import Citation
 from tests.images import encoded, give_portrait, quarters
 from tests.making import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
-from tests.promises import outlets
+from tests.promises import outlets, site_outlets
 from tests.promises.columns import COLUMNS, PUBLIC_FIELDS
 
 MARK = "zqprivate"
@@ -33,7 +33,10 @@ CONTROL = "zqcontrol"
 
 def test_every_route_is_classified():
     """The admin's routes have a test of their own, which turns away anyone who has not signed in."""
-    assert {name for name in outlets.route_names() if not name.startswith("admin:")} == set(outlets.ROUTES)
+    assert {name for name in outlets.route_names() if not name.startswith("admin:")} == {
+        *outlets.ROUTES,
+        *site_outlets.ROUTES,
+    }
 
 
 def test_every_command_is_classified():

@@ -119,7 +119,9 @@ class PersonForm(FactsForm):
 
     def __init__(self, *arguments: Any, needs_name: bool = True, **options: Any) -> None:
         fields = dict(OwnField.registry().of(About.PERSON))
-        slots = {key: field for key, field in fields.items() if key not in ("event", "ref", "count", "portrait")}
+        slots = {
+            key: field for key, field in fields.items() if key not in ("event", "ref", "count", "portrait", "relative")
+        }
         slots["other-name"] = replace(fields["name"], label=_("Another name or spelling"))
         super().__init__(*arguments, slots=slots, **options)
         self.fields[input_name("name")].required = needs_name

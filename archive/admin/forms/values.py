@@ -19,7 +19,7 @@ from archive.values.names import NAME_KINDS, Name
 from archive.values.texts import EventLink, Line, Moment
 
 from ..pickers import EventPicker
-from .inputs import line, paragraph
+from .inputs import line, paragraph, tick
 
 _ABSENT = {"not known": NOT_KNOWN, "unknown": NOT_KNOWN, "withheld": WITHHELD}
 _HELP: dict[str, Label] = {
@@ -47,7 +47,11 @@ def inputs_for(field: Field) -> dict[str, forms.Field]:
     if issubclass(kind, Choice):
         return {"": forms.ChoiceField(label=label, required=False, choices=[("", ""), *kind.LABELS.items()])}
     if kind is EventLink:
-        return {"": EventPicker(label=label)}
+        outside = tick(
+            _("The event’s leading count leaves this person out"),
+            _("Say, a relative who died elsewhere. Naming them then does not lower the number who are not named."),
+        )
+        return {"": EventPicker(label=label)} | ({"outside_toll": outside} if field.key == "event" else {})
     if kind is Name:
         return {
             "": line(label, help_text),
@@ -91,7 +95,7 @@ def read_value(field: Field, parts: Mapping[str, Any]) -> Value:
     details = {key: value for key, value in parts.items() if key and value}
     value: Value
     if kind is EventLink:
-        value = EventLink(text.id)
+        value = EventLink(text.id, bool(parts.get("outside_toll")))
     elif text.lower().rstrip(".") in _ABSENT:
         value = _ABSENT[text.lower().rstrip(".")]
     elif kind is Toll:

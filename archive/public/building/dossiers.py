@@ -38,6 +38,7 @@ from archive.values.wishes import Matter
 
 from ..documents import shared_source_id
 from .protecting import Guard, ProtectedNames
+from .tolls import Shown, load_days_shown
 
 
 class Note(NamedTuple):
@@ -98,6 +99,8 @@ class Surroundings:
     # By the id of each person or event, and for what an event says of who is responsible.
     protected: dict[str, Protection]
     in_attribution: dict[str, Protection]
+    relatives: dict[str, PersonDossier]
+    days_shown: dict[int, Shown]  # Of the events' claims.
 
 
 @lru_cache(maxsize=4096)
@@ -223,6 +226,7 @@ def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collectio
         wanted.update(linked_event_ids(dossier.statements))
         if isinstance(dossier, EventDossier):
             wanted.add(dossier.id)
+            sources.update(each.citation.source_id for each in dossier.set_aside)
     parents: dict[str, str | None] = {}
     while wanted:
         rows = Event.objects.filter(id__in=wanted).values_list("id", "parent_id", "state")
@@ -238,6 +242,7 @@ def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collectio
         return (event_id, *lineage(parents[event_id])) if event_id in parents else ()
 
     confidential = Source.objects.filter(id__in=sources, confidential=True).values_list("id", "kind")
+    relatives = {s.value.store().text for each in dossiers for s in each.statements if s.field.type == "relative"}
     guard = Guard()
     events = [each.id for each in dossiers if isinstance(each, EventDossier)]
     of_events = guard.protected.of_events() if events else {}
@@ -249,4 +254,6 @@ def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collectio
             for each in dossiers
         },
         {id_: guard.in_attribution(of_events[id_], id_) for id_ in events},
+        {each.id: each for each in load_people(relatives)} if relatives else {},
+        load_days_shown(events),
     )

@@ -21,8 +21,10 @@ D = TypeVar("D", bound=FactsDocument)
 Rewrite = Callable[[str, str, str], str]
 
 # Everything else in a value is taken for people's words, so that a new type or detail is covered from the start.
-_CODED_TYPES = frozenset({"date", "period", "age", "outcome", "sex", "event", "count", "toll", "group-age", "portrait"})
-_CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "sizes"})
+_CODED_TYPES = frozenset(
+    {"date", "period", "age", "outcome", "sex", "event", "count", "toll", "group-age", "portrait", "relative"}
+)
+_CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "sizes", "outside_toll"})
 
 
 @lru_cache(maxsize=2)
@@ -153,6 +155,8 @@ def texts_of(document: FactsDocument | SourceDocument) -> list[str]:
         return text
 
     _rewritten(document, note)
+    for fact in document.earlier_tolls if isinstance(document, EventDocument) else ():
+        _fact_rewritten(fact, note)
     return texts
 
 

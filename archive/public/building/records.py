@@ -27,7 +27,9 @@ from ..documents import (
 from .dossiers import Dossier, EventDossier, PersonDossier, Surroundings, linked_event_ids
 from .portraits import without_withheld_portraits
 from .protecting import withhold
+from .relatives import without_hidden_relatives
 from .rules import may_show, obstacles, private_quotations
+from .tolls import dated, earlier_tolls, set_earlier_apart
 from .wishes import as_wished, refused_quotations
 
 _PERSON_ORDER = {field.key: place for place, field in enumerate(PERSON_FIELDS)}
@@ -43,7 +45,7 @@ def build_person(person: PersonDossier, around: Surroundings) -> PersonDocument 
 
 def describe_person(person: PersonDossier, around: Surroundings) -> PersonDocument:
     """What the person's record would hold if they were shown."""
-    facts = _allowed_facts(person, around, _PERSON_ORDER)
+    facts = without_hidden_relatives(_allowed_facts(person, around, _PERSON_ORDER), around)
     facts = as_wished(person, without_withheld_portraits(person, facts))
     if not any(fact.value == DIED and not fact.disputed for fact in facts):
         # The missing and the disappeared are never shown as dead, whatever else a source says.
@@ -72,6 +74,7 @@ def describe_event(event: EventDossier, around: Surroundings) -> EventDocument:
     facts = _allowed_facts(event, around, _EVENT_ORDER)
     if not event.attributes_responsibility:
         facts = [fact for fact in facts if fact.field.key != "responsibility"]
+    earlier = earlier_tolls([each for each in event.set_aside if may_show(each)], facts, around.days_shown)
     quotations = private_quotations(event, facts)
     has_toll = any(isinstance(fact.value, Toll) and fact.value.scope_key == event.leading_scope for fact in facts)
     document = EventDocument(
@@ -79,12 +82,12 @@ def describe_event(event: EventDossier, around: Surroundings) -> EventDocument:
         title=event.title,
         parent=lineage[1] if len(lineage) > 1 else "",
         leading_scope=event.leading_scope if has_toll else "",
-        facts=tuple(_copy_fact(fact, around, quotations) for fact in facts),
+        facts=tuple(dated(_copy_fact(fact, around, quotations), fact, around.days_shown) for fact in facts + earlier),
         tags=tuple(event.public_tags),
         corrections=_copy_corrections(event, facts),
         reviewed=_last_reviewed(facts),
     )
-    return withhold(document, around.protected[event.id], around.in_attribution[event.id])
+    return set_earlier_apart(withhold(document, around.protected[event.id], around.in_attribution[event.id]))
 
 
 def build_shared_sources() -> list[SourceDocument]:
@@ -100,6 +103,7 @@ def build_source(source: Source) -> SourceDocument:
         publisher=source.publisher,
         date=source.date,
         url=source.url,
+        derives_from=source.derives_from_id or "",
     )
 
 

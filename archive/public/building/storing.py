@@ -9,6 +9,7 @@ from archive.models import (
     PublicCitation,
     PublicCorrection,
     PublicEvent,
+    PublicListing,
     PublicPart,
     PublicPerson,
     PublicSource,
@@ -21,12 +22,12 @@ from archive.models import (
 from archive.models.bulk import insert
 from archive.models.public import PublicRecord
 from archive.values.choices import Outcome
-from archive.values.dates import Date
 from archive.values.names import SORT_KEY_LIMIT
 from archive.values.wording import fold
 
 from ..documents import FactsDocument, PersonDocument
 from .dossiers import PersonDossier, load_events, load_surroundings
+from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_rows
 from .mentions import guard_names, index_texts
 from .protecting import Guard
 from .records import build_event, build_person, build_shared_sources, build_source
@@ -82,6 +83,7 @@ class Rebuild:
             citations.delete()
             PublicPart.objects.filter(person__in=outdated).delete()
             PublicWord.objects.filter(person__in=outdated).delete()
+            PublicListing.objects.filter(person__in=outdated).delete()
         self._insert_people([built[id_] for id_ in changed], encoded)
 
     def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str]) -> None:
@@ -90,25 +92,25 @@ class Rebuild:
             names = person.names()
             key = names[0].sort_key() if names else UNNAMED_SORT_KEY
             outcome = person.settled("outcome")
-            date = person.settled("died") or person.settled("disappeared")
             records.append(
                 (
                     *(person.id, key, self.revision, bool(names), False, encoded[person.id]),
                     outcome.key if isinstance(outcome, Outcome) else "",
-                    date.year if isinstance(date, Date) else None,
+                    *listed_columns(person),
                     *(person.headcount(), person.in_downloads, person.for_search_engines),
                 )
             )
-            parts += [(person.id, event, key) for event in person.listed_under]
-            citations += [(person.id, source, key) for source in person.source_ids()]
+            parts += [(person.id, event) for event in person.listed_under]
+            citations += [(person.id, source) for source in person.source_ids()]
             words += [(person.id, word) for word in {word for name in names for word in name.search_words()}]
         columns = (
-            *("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year"),
+            *("id", "sort_key", "revision", "named", "stale", "document", "outcome", *LISTED_COLUMNS),
             *("people", "in_downloads", "for_search_engines"),
         )
         insert(PublicPerson, columns, records)
-        insert(PublicPart, ("person", "event_id", "sort_key"), parts)
-        insert(PublicCitation, ("person", "source_id", "sort_key"), citations)
+        insert(PublicListing, LISTING_COLUMNS, [row for person in people for row in listing_rows(person)])
+        insert(PublicPart, ("person", "event_id"), parts)
+        insert(PublicCitation, ("person", "source_id"), citations)
         insert(PublicWord, ("person", "word"), words)
 
     def events(self, ids: Collection[str]) -> None:
@@ -127,9 +129,9 @@ class Rebuild:
         for event in (built[id_] for id_ in changed):
             title = fold(event.title)
             records.append((event.id, title[:SORT_KEY_LIMIT], self.revision, event.parent, title, encoded[event.id]))
-            cited += [(event.id, source, "") for source in event.source_ids()]
+            cited += [(event.id, source) for source in event.source_ids()]
         insert(PublicEvent, ("id", "sort_key", "revision", "parent_id", "search_text", "document"), records)
-        insert(PublicCitation, ("event", "source_id", "sort_key"), cited)
+        insert(PublicCitation, ("event", "source_id"), cited)
 
     def _note_sources(self, documents: Iterable[FactsDocument]) -> None:
         """Even where the document is unchanged, a name may now be protected in the title of a source that it cites."""
