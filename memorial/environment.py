@@ -1,4 +1,4 @@
-"""Reads MEMORIAL_HOME, MEMORIAL_URL and DATABASE_URL, and refuses what cannot be used. Creates nothing."""
+"""Reads the environment variables, and refuses what cannot be used. Creates nothing."""
 
 import os
 import re
@@ -39,7 +39,8 @@ def home() -> Path:
 def use_example() -> None:
     """Point this process, and those it starts, away from the real archive."""
     os.environ["MEMORIAL_HOME"] = str(home() / "example")
-    os.environ.pop("DATABASE_URL", None)
+    for name in ("DATABASE_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET"):
+        os.environ.pop(name, None)
 
 
 def address_is_set() -> bool:
@@ -67,6 +68,40 @@ def public_address() -> Address:
     ):
         raise refusal
     return Address(parts.scheme, host, port or _USUAL_PORTS[parts.scheme])
+
+
+def secret() -> str:
+    """What servers that share an archive sign with. Empty where the data folder's own is used."""
+    if (given := _read("MEMORIAL_SECRET")) and (len(given) < 50 or not given.isascii()):
+        raise Refused("MEMORIAL_SECRET must be at least 50 plain characters: copy the first server's `secret` file.")
+    return given
+
+
+def fetches_pages() -> bool:
+    choice = _read("MEMORIAL_CAPTURE").lower() or "on"
+    if choice not in ("on", "off"):
+        raise Refused("MEMORIAL_CAPTURE must be on or off.")
+    return choice == "on"
+
+
+def bucket() -> dict[str, str] | None:
+    """Where stored files go, if not in the data folder."""
+    if not (url := _read("MEMORIAL_S3_URL")):
+        return None
+    found = re.fullmatch(r"(https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?)/([\w.-]+)((?:/[\w.-]+)*)/?", url, re.A)
+    if not found:
+        raise Refused("MEMORIAL_S3_URL must look like https://HOST/BUCKET or https://HOST/BUCKET/FOLDER.")
+    key_id, key = _read("MEMORIAL_S3_KEY_ID"), _read("MEMORIAL_S3_SECRET")
+    if not (key_id and key):
+        raise Refused("MEMORIAL_S3_URL needs both MEMORIAL_S3_KEY_ID and MEMORIAL_S3_SECRET.")
+    return {
+        "endpoint": found[1],
+        "bucket": found[2],
+        "prefix": f"{found[3]}/".lstrip("/"),
+        "key_id": key_id,
+        "secret": key,
+        "region": _read("MEMORIAL_S3_REGION") or "us-east-1",
+    }
 
 
 def database() -> dict[str, Any]:

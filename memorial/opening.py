@@ -17,7 +17,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from archive.values.errors import Refused
 
-from . import home
+from . import environment, home
 
 _ADVISORY_LOCK = int.from_bytes(b"memorial")
 
@@ -33,7 +33,7 @@ def open_archive() -> None:
             # SQLite would let everyone read it. Its journals take these permissions too.
             file.touch(mode=0o600)
         _bring_up_to_date(folder)
-        settings.SECRET_KEY = home.keep_secret(folder)
+        settings.SECRET_KEY = environment.secret() or home.keep_secret(folder)
 
 
 def _connect() -> None:

@@ -8,7 +8,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -28,7 +28,7 @@ _THREADS = 4
 _SECONDS_TO_FINISH = 10
 
 
-def serve(port: Port, workers: int, tasks: TaskWorker, announce: Callable[[], None]) -> None:
+def serve(port: Port, workers: int, tasks: Sequence[TaskWorker], announce: Callable[[], None]) -> None:
     """Serve until a signal says stop. `announce` is called once the port answers."""
     # Fresh interpreters, never forks: no database connection or thread of this process reaches a web process.
     multiprocessing.set_start_method("spawn", force=True)
@@ -55,7 +55,8 @@ def serve(port: Port, workers: int, tasks: TaskWorker, announce: Callable[[], No
         announce()
 
     def start() -> None:
-        tasks.start()
+        for worker in tasks:
+            worker.start()
         threading.Thread(target=announce_when_ready, daemon=True).start()
 
     server.on_startup(start)
@@ -66,7 +67,9 @@ def serve(port: Port, workers: int, tasks: TaskWorker, announce: Callable[[], No
         if not server.interrupt_signal:
             raise Refused("The server stopped because its web processes keep failing.") from stop
     finally:
-        tasks.stop(_SECONDS_TO_FINISH)
+        deadline = time.monotonic() + _SECONDS_TO_FINISH
+        for worker in tasks:
+            worker.stop(max(0, deadline - time.monotonic()))
 
 
 def _take_terminal_signals(stop: Callable[[], None]) -> None:

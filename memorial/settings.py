@@ -1,4 +1,4 @@
-"""Django settings, read from MEMORIAL_HOME, DATABASE_URL and MEMORIAL_URL. Loading them creates nothing."""
+"""Django settings, read from the environment. Loading them creates nothing."""
 
 from pathlib import Path
 
@@ -8,8 +8,10 @@ PACKAGE = Path(__file__).resolve().parent
 MEMORIAL_HOME = environment.home()
 _address = environment.public_address()
 MEMORIAL_URL = str(_address)
+MEMORIAL_BUCKET = environment.bucket()
+MEMORIAL_CAPTURE = environment.fetches_pages()
 
-SECRET_KEY = home.current_secret(MEMORIAL_HOME)
+SECRET_KEY = environment.secret() or home.current_secret(MEMORIAL_HOME)
 DEBUG = False
 # The loopback names let a proxy or a monitor on the same machine in.
 ALLOWED_HOSTS = [_address.host, "127.0.0.1", "localhost", "[::1]"]

@@ -11,10 +11,17 @@ class SourceText(models.Model):
     source = models.ForeignKey(Source, models.CASCADE, related_name="texts")
     file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="source_texts")
     file_name = models.CharField(max_length=255, blank=True)
+    origin = models.CharField(max_length=2000, blank=True)  # The web address that the file came from, if known.
+    captured = models.BooleanField(default=False)  # Fetched by the archive, and not given to it.
+    # What the file says of itself: title, author, publisher, date. Offered until a moderator has answered.
+    offers = models.JSONField(default=dict, blank=True)
+    answered = models.BooleanField(default=False)
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     added_at = models.DateTimeField()
     # A line for each paragraph. In a text that has pages, a form feed ends each page.
     text = models.TextField(blank=True)
+
+    long_rows = True  # A backup reads few at a time.
 
     def __str__(self) -> str:
         return f"Source text {self.pk}"

@@ -1,70 +1,70 @@
 """Store files under their SHA-256, whole or not at all, and open them again. A stored file is never altered."""
 
+import datetime
 import hashlib
-import os
-import tempfile
-from pathlib import Path
-from typing import IO, Any, BinaryIO, cast
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import IO, BinaryIO, Literal, cast
 
-from django.conf import settings
-from django.core.files import File
-from django.core.files.storage import FileSystemStorage, Storage
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.models import StoredFile, User
+from archive.models import Revision, StoredFile, User
 from archive.values.errors import Refused
 
+from .stores import current_store
 
-class _WholeFiles(FileSystemStorage):
-    """A file takes its name only once it is complete and on the disk. The same name means the same contents."""
+Fault = Literal["missing", "damaged"]
 
-    def get_available_name(self, name: str, max_length: int | None = None) -> str:
-        return name
-
-    def _save(self, name: str, content: "File[Any]") -> str:
-        path = Path(self.path(name))
-        for folder in (path.parent.parent, path.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, partial = tempfile.mkstemp(dir=path.parent, suffix=".partial")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.writelines(content.chunks())
-                file.flush()
-                os.fsync(file.fileno())
-            Path(partial).replace(path)
-        finally:
-            Path(partial).unlink(missing_ok=True)
-        return name
+# Bytes are written before their record. Younger than this, they may be waiting for it.
+_STRAY_AFTER = datetime.timedelta(hours=1)
+_OUR_NAMES = re.compile(r"[0-9a-f]{2}/(?:([0-9a-f]{64})|\w+\.partial)")
 
 
-def _storage() -> Storage:
-    return _WholeFiles(Path(settings.MEMORIAL_HOME) / "files")
-
-
-def _name(sha256: str) -> str:
+def name_of(sha256: str) -> str:
     return f"{sha256[:2]}/{sha256}"
 
 
-def store(file: IO[bytes], user: User) -> StoredFile:
-    """Keep the file, from its start. Storing the same contents again gives the same record."""
+def is_hash(text: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{64}", text))
+
+
+def measure(file: IO[bytes]) -> tuple[str, int]:
+    """The SHA-256 and the size of what is left to read."""
     digest, size = hashlib.sha256(), 0
-    file.seek(0)
     while chunk := file.read(1 << 20):
         digest.update(chunk)
         size += len(chunk)
-    storage, name = _storage(), _name(digest.hexdigest())
-    # The bytes come first, so that a record never points at nothing.
-    if not storage.exists(name) or storage.size(name) != size:
+    return digest.hexdigest(), size
+
+
+def store(file: IO[bytes], user: User) -> StoredFile:
+    """Keep the file, from its start. Storing the same contents again gives the same record, and mends damage."""
+    file.seek(0)
+    sha256, size = measure(file)
+
+    def save() -> None:
         file.seek(0)
-        storage.save(name, File(file))
-    defaults = {"size": size, "added_by": user, "added_at": timezone.now()}
-    return StoredFile.objects.get_or_create(sha256=digest.hexdigest(), defaults=defaults)[0]
+        current_store().save(name_of(sha256), file)
+
+    # The bytes come first, so that a record never points at nothing.
+    if fault_of(sha256):
+        save()
+    with transaction.atomic():
+        # Bytes are removed under this lock too, and may have been just now.
+        Revision.lock()
+        if current_store().size(name_of(sha256)) is None:
+            save()
+        defaults = {"size": size, "added_by": user, "added_at": timezone.now()}
+        return StoredFile.objects.get_or_create(sha256=sha256, defaults=defaults)[0]
 
 
 def open_stored(stored: StoredFile) -> BinaryIO:
     try:
-        return cast(BinaryIO, _storage().open(_name(stored.sha256), "rb"))
+        return cast(BinaryIO, current_store().open(name_of(stored.sha256)))
     except FileNotFoundError:
         raise Refused(_("The stored file %s is missing. Restore it from a backup.") % stored.sha256[:12]) from None
 
@@ -78,7 +78,45 @@ def read_stored(stored: StoredFile) -> bytes:
     return data
 
 
+def fault_of(sha256: str) -> Fault | None:
+    try:
+        with current_store().open(name_of(sha256)) as file:
+            return None if measure(file)[0] == sha256 else "damaged"
+    except FileNotFoundError:
+        return "missing"
+
+
+def discard(stored_file: StoredFile) -> None:
+    """Delete a file's record now, and its bytes when the transaction commits. Nothing may refer to it any more."""
+    sha256 = stored_file.sha256
+    StoredFile.objects.filter(sha256=sha256).delete()
+    transaction.on_commit(partial(remove, sha256))
+
+
 def remove(sha256: str) -> None:
     """Delete the bytes of a file whose record is gone."""
-    if not StoredFile.objects.filter(sha256=sha256).exists():
-        _storage().delete(_name(sha256))
+    with transaction.atomic():
+        Revision.lock()
+        if not StoredFile.objects.filter(sha256=sha256).exists():
+            current_store().delete(name_of(sha256))
+
+
+def strays() -> Iterator[str]:
+    """The names of bytes that have no record: what a killed process, or the archive before a restore, left behind."""
+    before = timezone.now() - _STRAY_AFTER
+    old = (each.name for each in current_store().everything() if each.since < before)
+    ours = (found for name in old if (found := _OUR_NAMES.fullmatch(name)))
+    while some := list(islice(ours, 1000)):
+        known = set(StoredFile.objects.filter(sha256__in=[each[1] for each in some]).values_list("sha256", flat=True))
+        yield from (each[0] for each in some if each[1] not in known)
+
+
+def sweep() -> int:
+    """Delete the strays, and say how many there were."""
+    names = list(strays())
+    for name in names:
+        if name.endswith(".partial"):
+            current_store().delete(name)
+        else:
+            remove(name.partition("/")[2])
+    return len(names)

@@ -36,12 +36,18 @@ def text_of_file(data: bytes, name: str) -> str:
     """Empty pages, as in a scan, give no text, and that is not a fault: the file is still worth keeping."""
     if not data:
         raise BadValue(_("The file is empty."))
-    if b"%PDF-" in data[:1024]:
+    if is_pdf(data):
         return _pdf_text(data)
-    text = _decoded(data)
-    if name.lower().endswith((".html", ".htm", ".xhtml")) or _MARKUP.match(text[:4096]):
-        return _PageText.of(text)
-    return paragraphs_of(text)
+    text = decoded(data)
+    return _PageText.of(text) if is_page(text, name) else paragraphs_of(text)
+
+
+def is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024]
+
+
+def is_page(text: str, name: str) -> bool:
+    return name.lower().endswith((".html", ".htm", ".xhtml")) or bool(_MARKUP.match(text[:4096]))
 
 
 def _within_limit(text: str) -> str:
@@ -50,7 +56,7 @@ def _within_limit(text: str) -> str:
     return text
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     try:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except UnicodeDecodeError:
@@ -100,6 +106,14 @@ class _PageText(HTMLParser):
     def handle_data(self, data: str) -> None:
         if not self.unseen:
             self.pieces.append(re.sub(r"\s+", " ", data))
+
+
+def pdf_properties(data: bytes) -> dict[str, str]:
+    try:
+        with _PDF_LOCK, closing(pypdfium2.PdfDocument(data)) as document:
+            return dict(document.get_metadata_dict())
+    except (pypdfium2.PdfiumError, UnicodeError):
+        return {}
 
 
 def _pdf_text(data: bytes) -> str:

@@ -37,10 +37,12 @@ class Program:
         self.folder = folder
         self.home = folder / "data"
         self.database_url = database_url
+        self.variables = {}
         self.started = []
 
     def start(self, *words, launcher=(ROOT / "manage.py",), **variables):
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("MEMORIAL_")}
+        inherited |= {"MEMORIAL_CAPTURE": "off", **self.variables}
         process = subprocess.Popen(
             [sys.executable, *launcher, *map(str, words)],
             cwd=self.folder,

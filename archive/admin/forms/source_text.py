@@ -7,7 +7,8 @@ from django.utils.translation import gettext_lazy as _
 
 from archive.curation.sources import add_text
 from archive.models import User
-from archive.preservation.texts import LARGEST_FILE, LONGEST_TEXT, paragraphs_of, text_of_file
+from archive.preservation.copies import Copy, read_copy
+from archive.preservation.texts import LARGEST_FILE, LONGEST_TEXT, paragraphs_of
 from archive.values.errors import BadValue
 
 from .inputs import errors_on, paragraph
@@ -23,9 +24,10 @@ class TextForm(forms.Form):
     file = forms.FileField(
         label=_("Or its file"),
         required=False,
-        help_text=_("Text, HTML or PDF, up to %d MB. It is kept unaltered, and private.") % (LARGEST_FILE >> 20),
+        help_text=_("Text, HTML, PDF or WARC, up to %d MB. It is kept unaltered, and private.") % (LARGEST_FILE >> 20),
     )
     text = ""
+    copy = Copy()
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -33,9 +35,9 @@ class TextForm(forms.Form):
         with errors_on(self, "file" if file else "pasted"):
             if file and file.size > LARGEST_FILE:
                 raise BadValue(_("The file is larger than the limit of %d MB.") % (LARGEST_FILE >> 20))
+            self.copy = read_copy(file.read(), file.name) if file else Copy()
             # Pasted text wins, so that a scan can be kept with its transcript.
-            self.text = text_of_file(file.read(), file.name) if file else ""
-            self.text = paragraphs_of(pasted) or self.text
+            self.text = paragraphs_of(pasted) or self.copy.text
         if file and self.errors and "file" not in self.errors:
             self.add_error("file", _("Choose the file again: a browser does not keep it when a form comes back."))
         return self.cleaned_data
@@ -44,5 +46,5 @@ class TextForm(forms.Form):
         """Returns whether there was anything to save."""
         file = self.cleaned_data["file"]
         if file or self.text:
-            add_text(user, source_id, self.text, file, file.name if file else "")
+            add_text(user, source_id, self.text, file, file.name if file else "", self.copy)
         return bool(file or self.text)

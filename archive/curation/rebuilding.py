@@ -1,0 +1,47 @@
+"""Make every derived table afresh, through the same code that every write uses."""
+
+from collections.abc import Iterator
+
+from django.db import models, transaction
+
+from archive.models import Ability, Event, Gone, PublicEvent, PublicPerson, PublicSource, Revision, Source, User, Victim
+from archive.preservation.tables import derived_models, empty
+
+from .writing import BATCH_SIZE, Subject, require, writing
+
+# The kept tables that a rebuild writes to as well. A trial rebuild works on copies of them.
+ALSO_WRITTEN = (Revision, Gone, Victim)
+
+
+def _ids(model: type[models.Model]) -> Iterator[list[str]]:
+    every, last = model._default_manager.order_by("pk").values_list("pk", flat=True), ""
+    while some := list(every.filter(pk__gt=last)[:BATCH_SIZE]):
+        yield some
+        last = some[-1]
+
+
+def _rebuild(user: User, events: type[models.Model], people: type[models.Model], sources: type[models.Model]) -> None:
+    for subject, model in ((Subject.event, events), (Subject.person, people)):
+        for ids in _ids(model):
+            with writing(user, Ability.REVIEW) as write:
+                write.rebuild(map(subject, ids))
+    for ids in _ids(sources):
+        with writing(user, Ability.REVIEW) as write:
+            write.rebuild_sources(ids)
+
+
+def fill_derived(user: User) -> None:
+    """The derived tables must be empty. Call it in a transaction, but not inside a write, which would put it off."""
+    _rebuild(user, Event, Victim, Source)
+
+
+def rebuild_everything(user: User) -> None:
+    """One transaction: readers see the old records until it ends, and nobody can save."""
+    require(user, Ability.ADMINISTER)
+    with transaction.atomic():
+        Revision.lock()
+        # First over what is public, so that an address which should not have been answers "gone" afterwards.
+        _rebuild(user, PublicEvent, PublicPerson, PublicSource)
+        empty(*derived_models())
+        fill_derived(user)
+        Revision.advance_public()

@@ -1,0 +1,148 @@
+"""Fill an empty archive from a backup, and take out again whoever was withdrawn or erased after it was made."""
+
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from django.db import DatabaseError
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, Chore, Event, HistoryEntry, Revision, State, StoredFile, User, Victim
+from archive.preservation import backups, files, loading, removals
+from archive.preservation.bags import Bag, Damaged, open_bag
+from archive.preservation.removals import Removal
+from archive.preservation.tables import kept_models, label_of
+from archive.values.errors import Refused
+
+from .accounts import operator
+from .events import withdraw_events
+from .publishing import withdraw
+from .rebuilding import fill_derived
+from .upkeep import note
+from .writing import chunks, require
+
+# What an archive holds once it has been set up and before anything is entered. A restore replaces these.
+_SETTING_UP = frozenset(
+    {
+        *("archive.revision", "archive.archivesettings", "archive.historyentry", "archive.upkeep", "archive.user"),
+        *("archive.accountlink", "archive.recoverycode", "archive.wrongtries", "otp_totp.totpdevice"),
+    }
+)
+
+
+@dataclass(slots=True)
+class Reapplied:
+    withdrawn: int = 0
+    erased: int = 0
+
+
+@dataclass(slots=True)
+class Restored:
+    contents: backups.Contents
+    reapplied: Reapplied = field(default_factory=Reapplied)
+    accounts_replaced: int = 0
+
+
+def require_empty() -> None:
+    if any(each._base_manager.exists() for each in kept_models() if label_of(each) not in _SETTING_UP):
+        raise Refused(
+            _("This archive already holds records, and nothing was changed. Restore into a new folder or database.")
+        )
+
+
+def read_removals(paths: Iterable[Path]) -> list[Removal]:
+    """From lists of removals or later backups, and from this data folder's own list if it has one."""
+    found: list[Removal] = []
+    for path in [*paths, *filter(Path.exists, [removals.own_list()])]:
+        if path.is_dir() and (path / removals.FILE_NAME).exists():
+            path = path / removals.FILE_NAME
+        if path.is_dir() or zipfile.is_zipfile(path):
+            with open_bag(path) as bag, bag.open(removals.FILE_NAME) as file:
+                found += removals.read(file)
+        else:
+            with path.open("rb") as file:
+                found += removals.read(file)
+    return found
+
+
+def restore(user: User, path: Path, later: Sequence[Removal], adopt_secret: Callable[[str], None]) -> Restored:
+    """All or nothing. Those who were removed later are never public, even for a moment."""
+    require(user, Ability.ADMINISTER)
+    require_empty()
+    with open_bag(path) as bag:
+        result = Restored(contents := backups.contents_of(bag))
+        loading.check_release(contents)
+        with bag.open(backups.SECRET) as file:
+            secret = file.read(1000).decode("ascii", "ignore").strip()
+        copied: list[str] = []
+        try:
+            with loading.one_transaction():
+                Revision.lock()
+                require_empty()
+                result.accounts_replaced = User.objects.people().count()
+                loading.load_tables(bag, contents)
+                _copy_files(bag, contents, copied)
+                adopt_secret(secret)
+                # Accounts are the backup's now.
+                fill_derived(user := operator())
+                result.reapplied.withdrawn = _withdraw_again(user, later)
+                Revision.lock()
+                Revision.advance_public()
+        except BaseException:
+            with suppress(DatabaseError, OSError, Refused):
+                for sha256 in copied:
+                    files.remove(sha256)
+            raise
+    note(user, Chore.RESTORE, len(contents.unsound_files))
+    return result
+
+
+def _copy_files(bag: Bag, contents: backups.Contents, copied: list[str]) -> None:
+    unsound = set(contents.unsound_files)
+    for sha256 in list(StoredFile.objects.values_list("pk", flat=True)):
+        if not files.is_hash(sha256) or (bag.hashes.get(backups.file_path(sha256)) != sha256 and sha256 not in unsound):
+            raise Damaged(_("%s is missing") % ascii(backups.file_path(sha256)[:120]))
+        if loading.put_back(bag, sha256):
+            copied.append(sha256)
+
+
+def restore_files(user: User, path: Path) -> tuple[int, list[str]]:
+    """Mend the stored files of an archive that is in use. Returns how many were, and those that are still unsound."""
+    require(user, Ability.ADMINISTER)
+    with open_bag(path) as bag:
+        unsound = [each for each in list(StoredFile.objects.values_list("pk", flat=True)) if files.fault_of(each)]
+        for sha256 in unsound:
+            loading.put_back(bag, sha256)
+    left = [each for each in unsound if files.fault_of(each)]
+    return len(unsound) - len(left), left
+
+
+def reapply(user: User, later: Sequence[Removal]) -> Reapplied:
+    """It is safe to do again."""
+    require(user, Ability.ADMINISTER)
+    return Reapplied(_withdraw_again(user, later))
+
+
+def _unknown_here(later: Sequence[Removal], kind: str, column: str) -> list[str]:
+    """Those whose withdrawal is not in this archive's history. One that is may have been reversed since, on purpose."""
+    latest = {each.id: each.at for each in sorted(later, key=lambda each: each.at) if each.kind == kind}
+    unknown = []
+    for ids in chunks(list(latest)):
+        entries = HistoryEntry.objects.filter(action=Action.WITHDRAWN, **{f"{column}__in": ids})
+        known = dict(entries.values_list(column).annotate(last=Max("at")))
+        unknown += [id_ for id_ in ids if id_ not in known or known[id_] < latest[id_]]
+    return unknown
+
+
+def _withdraw_again(user: User, later: Sequence[Removal]) -> int:
+    reason, count = _("Withdrawn after the backup that this archive was restored from."), 0
+    for ids in chunks(_unknown_here(later, "person", "victim")):
+        count += withdraw(user, Victim.objects.filter(id__in=ids), reason)
+    for ids in chunks(_unknown_here(later, "event", "event")):
+        events = Event.objects.filter(id__in=ids).exclude(state=State.WITHDRAWN)
+        count += events.count()
+        withdraw_events(user, events, reason)
+    return count

@@ -1,0 +1,114 @@
+"""What a page or a PDF says of itself: its title, author, publisher and date. A moderator confirms them.
+
+Only what is declared is offered. Nothing is guessed from the text, the address, or when a file was made or changed.
+"""
+
+import datetime
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from html import unescape
+from html.parser import HTMLParser
+from typing import Any
+
+from .texts import paragraphs_of, pdf_properties
+
+Offers = dict[str, str]
+
+_LIMITS = {"title": 500, "author": 300, "publisher": 300, "date": 40}
+# For each detail, where to look, best first. "ld:" is a property of the page's JSON-LD.
+_PLACES = {
+    "title": ("citation_title", "ld:headline", "og:title", "dc.title", "dcterms.title", "twitter:title", "<title>"),
+    "author": ("citation_author", "ld:author", "author", "dc.creator", "dcterms.creator", "article:author"),
+    "publisher": ("citation_journal_title", "ld:publisher", "og:site_name", "dc.publisher", "dcterms.publisher"),
+    "date": (
+        *("citation_publication_date", "citation_date", "ld:datePublished", "article:published_time"),
+        *("datepublished", "dcterms.issued", "dc.date.issued", "dc.date", "date"),
+    ),
+}
+
+
+def offers_of_page(html: str) -> Offers:
+    declared = _Declared()
+    with suppress(AssertionError):
+        declared.feed(html[:2_000_000])
+    found = {}
+    for detail, places in _PLACES.items():
+        for place in places:
+            values = list(dict.fromkeys(filter(None, (_clean(detail, each) for each in declared.said.get(place, ())))))
+            if values:
+                found[detail] = (", ".join(values) if detail == "author" else values[0])[: _LIMITS[detail]]
+                break
+    if "title" in found and "publisher" in found:
+        found["title"] = re.sub(rf"\s+[-|–—·:]\s+{re.escape(found['publisher'])}$", "", found["title"])
+    return found
+
+
+def offers_of_pdf(data: bytes) -> Offers:
+    said = pdf_properties(data)
+    found = {detail: _clean(detail, said.get(detail.title(), ""))[: _LIMITS[detail]] for detail in ("title", "author")}
+    return {detail: value for detail, value in found.items() if value}
+
+
+def _clean(detail: str, text: str) -> str:
+    text = " ".join(paragraphs_of(text[:2000]).split())
+    if detail == "date":
+        return _date(text)
+    return "" if text.startswith(("http://", "https://")) else text
+
+
+def _date(text: str) -> str:
+    """As precise as the page gives it, and on the page's own day, whatever its time zone."""
+    if not (found := re.match(r"([12]\d{3})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?(?:$|[T ]\d)", text, re.A)):
+        return ""
+    parts = [int(each) for each in found.groups() if each]
+    try:
+        datetime.date(*[*parts, 1, 1][:3])
+    except ValueError:
+        return ""
+    return "-".join(f"{each:02}" for each in parts)
+
+
+class _Declared(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: dict[str, list[str]] = {}
+        self._within = ""
+        self._text = ""
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        if tag == "meta" and (name := given.get("property") or given.get("name") or given.get("itemprop")):
+            self.said.setdefault(name.lower(), []).append(given.get("content", ""))
+        elif tag == "title" or (tag == "script" and given.get("type", "").lower() == "application/ld+json"):
+            self._within, self._text = tag, ""
+
+    def handle_data(self, data: str) -> None:
+        if self._within:
+            self._text += data
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag != self._within:
+            return
+        self._within = ""
+        if tag == "title":
+            self.said.setdefault("<title>", [self._text])
+        elif "ld:headline" not in self.said:
+            with suppress(ValueError, RecursionError):
+                self._read_linked_data(json.loads(self._text))
+
+    def _read_linked_data(self, data: Any) -> None:
+        nodes = [node for each in _objects(data) for node in (each, *_objects(each.get("@graph")))]
+        by_id = {str(each["@id"]): each for each in nodes if "@id" in each}
+        article = next((each for each in nodes if "headline" in each), {})
+        for key in ("headline", "author", "publisher", "datePublished"):
+            for value in article[key] if isinstance(article.get(key), list) else [article.get(key)]:
+                if isinstance(value, dict):
+                    value = value.get("name") or by_id.get(str(value.get("@id")), {}).get("name")
+                if isinstance(value, str):
+                    self.said.setdefault(f"ld:{key}", []).append(unescape(value))
+
+
+def _objects(data: Any) -> Iterator[dict[str, Any]]:
+    return (each for each in (data if isinstance(data, list) else [data]) if isinstance(each, dict))

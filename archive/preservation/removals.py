@@ -1,0 +1,72 @@
+"""A list of who was withdrawn or erased, kept outside the database so that an older backup cannot bring them back.
+
+It holds ids and times, and no names or reasons.
+"""
+
+import datetime
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Literal
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from archive.models import Action, HistoryEntry, State
+from archive.values.errors import Refused
+
+FILE_NAME = "removals.jsonl"
+
+
+class Removal(msgspec.Struct, frozen=True):
+    what: Literal["withdrawn", "erased"]
+    kind: Literal["person", "event"]
+    id: str
+    at: datetime.datetime
+
+
+def own_list() -> Path:
+    return Path(settings.MEMORIAL_HOME) / FILE_NAME
+
+
+def encode(removals: Iterable[Removal]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(removals)
+
+
+def note(removals: Sequence[Removal]) -> None:
+    """Add to the list once the transaction commits. A failure is logged, and never stands in a withdrawal's way."""
+    if removals:
+        transaction.on_commit(lambda: _append(encode(removals)), robust=True)
+
+
+def _append(lines: bytes) -> None:
+    with os.fdopen(os.open(own_list(), os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "a+b") as file:
+        size = file.seek(0, os.SEEK_END)
+        cut_short = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
+        file.write(b"\n" + lines if cut_short else lines)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def read(file: IO[bytes]) -> Iterator[Removal]:
+    decode = msgspec.json.Decoder(Removal).decode
+    while line := file.readline(1000):
+        try:
+            removal = decode(line)
+        except msgspec.DecodeError:
+            # A kill or a full disk can cut a line short. Anything else is some other file.
+            if line.strip().endswith(b"}") or not b'{"what":"'.startswith(line.strip()[:9]):
+                raise Refused(_("That is neither a list of removals nor a backup. Nothing was changed.")) from None
+        else:
+            yield removal
+
+
+def in_force() -> Iterator[Removal]:
+    """What the database says, for a backup to carry."""
+    withdrawals = HistoryEntry.objects.filter(action=Action.WITHDRAWN).order_by("id")
+    for id_, at in withdrawals.filter(victim__state=State.WITHDRAWN).values_list("victim", "at").iterator():
+        yield Removal("withdrawn", "person", id_, at)
+    for id_, at in withdrawals.filter(event__state=State.WITHDRAWN).values_list("event", "at").iterator():
+        yield Removal("withdrawn", "event", id_, at)

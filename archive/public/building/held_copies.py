@@ -1,0 +1,11 @@
+"""Which sources are cited with the words that a copy is held."""
+
+from collections.abc import Collection
+
+from archive.models import SourceText
+
+
+def copies_held(source_ids: Collection[str]) -> set[str]:
+    """Those whose link is dead, and of which the archive has a file."""
+    copies = SourceText.objects.filter(source__in=source_ids, source__link__dead=True, file__isnull=False)
+    return set(copies.values_list("source", flat=True))
