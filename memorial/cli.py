@@ -62,7 +62,8 @@ def _set_up(name: str, arguments: list[str], wants_help: bool) -> None:
     if wants_help:
         # Help is needed most when these are wrong.
         os.environ.pop("DATABASE_URL", None)
-        os.environ.pop("MEMORIAL_URL", None)
+        for variable in ("MEMORIAL_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET", "MEMORIAL_CAPTURE"):
+            os.environ.pop(variable, None)
     if name == "serve" and "--example" in arguments:
         environment.use_example()
     if name in _ON_THE_CODE:

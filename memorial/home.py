@@ -71,6 +71,10 @@ def keep_secret(home: Path) -> str:
     path = home / _SECRET
     stored = path.read_bytes().strip() if path.exists() else b""
     if not stored or not stored.isascii():
-        with whole_file(path) as partial:
-            partial.write_text(secrets.token_urlsafe(50) + "\n", encoding="ascii")
+        replace_secret(home, secrets.token_urlsafe(50))
     return current_secret(home)
+
+
+def replace_secret(home: Path, secret: str) -> None:
+    with whole_file(home / _SECRET) as partial:
+        partial.write_text(secret + "\n", encoding="ascii")

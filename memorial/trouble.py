@@ -37,6 +37,8 @@ def describe_trouble(error: BaseException) -> str | None:
     if isinstance(error, OSError):
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             return _DISK_FULL
+        if error.errno == errno.EFBIG:
+            return "A file has reached the largest size that this disk or account allows."
         return f"Cannot use {error.filename}: {str(error.strerror).lower()}." if error.filename else None
     if not isinstance(error, DatabaseError | InterfaceError):
         return None

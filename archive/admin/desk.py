@@ -22,6 +22,7 @@ from archive.models import (
 from archive.values.settling import ClaimState
 
 from .events import EVENT_WAITS
+from .keeping import upkeep_lines
 from .letters import on_the_desk
 from .listing import PAGE_SIZE, VIEWS, about_count, listed, with_what_is_lacking
 from .pickers import source_label
@@ -62,6 +63,7 @@ def desk(request: DeskRequest) -> HttpResponse:
             "id"
         )[:10],
         "reviews": BulkReview.objects.filter(confirmed_at__isnull=False, finished_at=None),
+        "upkeep": upkeep_lines(),
         "catching_up": Victim.objects.filter(stale=True).exists(),
         "offer_second_review": not settings.second_review and reviewers.count() > 1,
         "no_contact": not settings.contact,

@@ -19,6 +19,8 @@ ROUTE_MODULES = (
     "people",
     "events",
     "sources",
+    "source_copies",
+    "keeping",
     "claims",
     "annotating",
     "bulk",

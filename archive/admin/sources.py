@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from archive.curation import sources as curating
+from archive.curation.offered_details import offered
 from archive.curation.writing import writing
 from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source, SourceText
 from archive.preservation.files import open_stored
@@ -25,6 +26,7 @@ from .listing import PAGE_SIZE, about_count, label_name
 from .paging import numbered
 from .pickers import source_label, titled
 from .records import Record, act
+from .source_copies import copies_context, untitled
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
 
@@ -76,12 +78,21 @@ def sources(request: DeskRequest) -> HttpResponse:
 
 
 class NewSourceForm(TextForm, SourceForm):
-    field_order = ["title", "pasted", "file"]
+    field_order = ["title", "url", "pasted", "file"]
+
+    def add_inputs(self) -> None:
+        self.fields["url"].help_text = _("With an address or a file, the details can be left for the page to offer.")
+        self.fields["title"].required = self.is_bound and not (self.data.get("url", "").strip() or self.files)
+
+    def clean_title(self) -> str:
+        return self.cleaned_data["title"] or untitled(self.data.get("url", "").strip())
 
 
 def _read_next(request: DeskRequest, source_id: str, form: TextForm) -> HttpResponse:
     """Go on to read the source, if there is text to read."""
     request.session["source"] = source_id
+    if form.copy.offers and offered(Source.objects.get(id=source_id)):
+        return done(request, _("Saved."), address("source_offers", source_id))
     if form.text.strip():
         return done(request, _("Saved."), f"{address('person_add')}?source={source_id}")
     scan = _("Saved. The file holds no text that can be selected, as with a scan. You can paste a transcript.")
@@ -140,6 +151,7 @@ def source(request: DeskRequest, source_id: str) -> HttpResponse:
         "resting": _resting(claims),
         "waiting": _claims_of(source_id).filter(state="proposed").exists(),
         "history": told(record.history().order_by("-id")[:PAGE_SIZE], request.user),
+        **copies_context(found),
         **pager,
     }
     return screen(request, "records/source", context)

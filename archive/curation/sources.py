@@ -8,6 +8,7 @@ from django.core.validators import URLValidator
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, Source, SourceKind, SourceText, User, Victim
+from archive.preservation.copies import Copy
 from archive.preservation.files import store
 from archive.values.dates import Date
 from archive.values.errors import BadValue, Refused
@@ -15,6 +16,7 @@ from archive.values.settling import OPEN, ClaimState
 from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
 
 from .editing import apply, leads_back
+from .watching import watch
 from .writing import Subject, Write, need_reason, require, writing
 
 
@@ -61,6 +63,8 @@ def add_source(user: User, details: SourceDetails) -> Source:
         source = Source(entered_by=user, entered_at=write.now)
         apply(source, details.columns())
         write.log(Action.ADDED, source=source.id)
+        if source.url:
+            watch(write, source)
     return source
 
 
@@ -90,11 +94,15 @@ def edit_source(user: User, source_id: str, details: SourceDetails) -> None:
             raise Refused(_("A source cannot derive from itself, or from one that derives from it."))
         if changes := apply(source, details.columns()):
             write.log(Action.EDITED, source=source_id, detail={"changes": changes})
+        if changes.keys() & {"url", "confidential"}:
+            watch(write, source)
         if "confidential" in changes or (source.confidential and "kind" in changes):
             _rebuild_citing(write, source_id)
 
 
-def add_text(user: User, source_id: str, text: str, file: IO[bytes] | None = None, file_name: str = "") -> None:
+def add_text(
+    user: User, source_id: str, text: str, file: IO[bytes] | None = None, file_name: str = "", copy: Copy | None = None
+) -> None:
     """`text` is as `archive.preservation.texts` gives it. The file that it came from is kept unaltered."""
     with writing(user, Ability.PROPOSE) as write:
         SourceText.objects.create(
@@ -102,6 +110,8 @@ def add_text(user: User, source_id: str, text: str, file: IO[bytes] | None = Non
             text=text,
             file=store(file, user) if file else None,
             file_name=tidy(file_name[-255:]),
+            origin=copy.origin if copy else "",
+            offers=copy.offers if copy else {},
             added_by=user,
             added_at=write.now,
         )

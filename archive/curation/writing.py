@@ -15,6 +15,8 @@ from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.bulk import insert, moment
+from archive.preservation import removals
+from archive.preservation.removals import Removal
 from archive.public.building.dossiers import load_people
 from archive.public.building.mentions import mentioning
 from archive.public.building.storing import Rebuild
@@ -65,6 +67,7 @@ class _Pending:
     """What a transaction must still write or rebuild before it commits."""
 
     history: list[tuple[object, ...]] = field(default_factory=list)
+    removed: list[Removal] = field(default_factory=list)
     subjects: set[Subject] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)
     traces: set[str] = field(default_factory=set)
@@ -72,12 +75,14 @@ class _Pending:
 
     def absorb(self, other: "_Pending") -> None:
         self.history += other.history
+        self.removed += other.removed
         self.subjects |= other.subjects
         self.sources |= other.sources
         self.traces |= other.traces
         self.public_changed |= other.public_changed
 
     def flush(self) -> None:
+        removals.note(self.removed)
         insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
         rebuild = Rebuild()
         rebuild.traces |= self.traces
@@ -141,6 +146,10 @@ class Write:
         )
         if subject:
             self._pending.subjects.add(subject)
+            if action is Action.WITHDRAWN:
+                self._pending.removed.append(
+                    Removal("withdrawn", "person" if victim else "event", subject.id, self.now)
+                )
         if source:
             self._pending.sources.add(source)
 

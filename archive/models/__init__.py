@@ -19,11 +19,13 @@ from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson,
 from .revision import Revision
 from .settings import ArchiveSettings
 from .signing_in import RecoveryCode, WrongTries
+from .source_links import Failure, SourceLink
 from .source_texts import SourceText
 from .sources import Source, SourceKind
 from .states import State
 from .tags import Tag, TaggedEvent, TaggedVictim
 from .tombstones import Tombstone, TombstoneHash
+from .upkeep import Chore, Upkeep
 from .victims import Basis, Hold, Victim
 
 __all__ = [
@@ -34,9 +36,11 @@ __all__ = [
     "Basis",
     "BulkItem",
     "BulkReview",
+    "Chore",
     "Claim",
     "Correction",
     "Event",
+    "Failure",
     "FamilyContact",
     "Gone",
     "GuardedName",
@@ -69,6 +73,7 @@ __all__ = [
     "Sending",
     "Source",
     "SourceKind",
+    "SourceLink",
     "SourceText",
     "Standing",
     "State",
@@ -78,6 +83,7 @@ __all__ = [
     "TaggedVictim",
     "Tombstone",
     "TombstoneHash",
+    "Upkeep",
     "Upload",
     "User",
     "Victim",

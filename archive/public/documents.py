@@ -110,6 +110,7 @@ class SourceDocument(Document, frozen=True):
     publisher: str = ""
     date: str = ""
     url: str = ""
+    copy_held: bool = False  # Its link is dead, and the archive keeps a copy.
 
 
 def shared_source_id(kind: str) -> str:

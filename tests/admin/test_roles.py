@@ -86,6 +86,13 @@ CASES = {
     "source": (CONTRIBUTOR, "SOURCE"),
     "source_text": (CONTRIBUTOR, "SOURCE"),
     "source_file": (CONTRIBUTOR, "TEXT"),
+    "source_capture": (CONTRIBUTOR, "SOURCE"),
+    "source_offers": (CONTRIBUTOR, "SOURCE"),
+    "source_link": (REVIEWER, "SOURCE"),
+    "keeping": (ADMINISTRATOR,),
+    "backup": (ADMINISTRATOR,),
+    "verify": (ADMINISTRATOR,),
+    "capture_all": (ADMINISTRATOR,),
     "event_protect": (CONTRIBUTOR, "EVENT"),
     "protection_end": (REVIEWER, "PROTECTED"),
     "source_edit": (CONTRIBUTOR, "SOURCE"),
@@ -145,6 +152,7 @@ CASES = {
 # What an allowed GET answers, where that is not 200.
 OTHERWISE = {"setup": 404, "understand": 404, "logout": 405, "bulk_prepare": 405}
 OTHERWISE |= {"link": 404, "login_code": 302, "account_reactivate": 405, "account_link_cancel": 405}
+OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405}
 OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
 # Whatever their role, a moderator needs the permission for family contacts too.
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]

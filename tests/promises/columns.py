@@ -60,7 +60,14 @@ COLUMNS = {
     "archive.TombstoneHash": {"private": "digest", "inner": "id tombstone"},
     "archive.PublicText": {"public": "kind record_id letters", "inner": "id"},
     "archive.PublicCorrection": {"public": "kind record_id day place", "inner": "id"},
-    "archive.SourceText": {"private": "text file_name", "inner": "id source file added_by added_at"},
+    "archive.SourceText": {
+        "private": "text file_name origin offers",
+        "inner": "id source file captured answered added_by added_at",
+    },
+    "archive.SourceLink": {
+        "public": "dead",
+        "inner": "source due_at copy_wanted_by tries copy_failure checked_at failure missing_since decided",
+    },
     "archive.Source": {
         "public": "id kind title author publisher date url confidential",
         "private": "note search_text",
@@ -84,6 +91,7 @@ COLUMNS = {
         "last_claim last_entry source batch reviewer total done changed confirmed_at finished_at"
     },
     "archive.BulkItem": {"private": "held_because", "inner": "id review victim"},
+    "archive.Upkeep": {"inner": "id chore at by problems"},
     "archive.StoredFile": {"inner": "sha256 size added_by added_at"},
     "archive.PortraitImage": {"public": "id", "private": "extension", "inner": "victim original consent"},
     "archive.PortraitSize": {"public": "image width height", "inner": "id file"},

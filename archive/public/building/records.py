@@ -91,7 +91,7 @@ def build_shared_sources() -> list[SourceDocument]:
     return [SourceDocument(id=shared_source_id(kind), kind=kind, confidential=True) for kind in SourceKind.values]
 
 
-def build_source(source: Source) -> SourceDocument:
+def build_source(source: Source, copy_held: bool = False) -> SourceDocument:
     return SourceDocument(
         id=source.id,
         kind=source.kind,
@@ -100,6 +100,7 @@ def build_source(source: Source) -> SourceDocument:
         publisher=source.publisher,
         date=source.date,
         url=source.url,
+        copy_held=copy_held,
     )
 
 

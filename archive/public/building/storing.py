@@ -27,6 +27,7 @@ from archive.values.wording import fold
 
 from ..documents import FactsDocument, PersonDocument
 from .dossiers import PersonDossier, load_events, load_surroundings
+from .held_copies import copies_held
 from .mentions import guard_names, index_texts
 from .protecting import Guard
 from .records import build_event, build_person, build_shared_sources, build_source
@@ -145,8 +146,8 @@ class Rebuild:
         cited = Source.objects.filter(id__in=ids, retracted_at=None, confidential=False).filter(
             Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
         )
-        guard = Guard()
-        built = {source.id: guard.source(build_source(source)) for source in cited}
+        guard, held = Guard(), copies_held(ids)
+        built = {source.id: guard.source(build_source(source, source.id in held)) for source in cited}
         for shared in build_shared_sources():
             if shared.id in ids and PublicCitation.objects.filter(source_id=shared.id).exists():
                 built[shared.id] = shared

@@ -50,6 +50,7 @@ class Command(ArchiveCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # Imported late: listing the commands should not load the server and the whole archive.
         from archive.curation.accounts import first_administrator_token
+        from archive.curation.visiting import visit_some
         from archive.tasks import run_due
         from memorial.serving import serve
 
@@ -67,7 +68,8 @@ class Command(ArchiveCommand):
             self.stdout.write(greeting)
             self.stdout.flush()
 
-        serve(self.port, options["workers"], TaskWorker(run_due), announce)
+        # A slow site must not keep other work waiting, so visits have a worker of their own.
+        serve(self.port, options["workers"], [TaskWorker(run_due), TaskWorker(visit_some)], announce)
 
     def _greeting(self, example: bool, token: str | None) -> str:
         url = settings.MEMORIAL_URL
