@@ -69,12 +69,27 @@ def _bring_up_to_date(folder: Path) -> None:
         if not holds_archive:
             raise Refused("The database belongs to another program, so give the archive an empty one of its own.")
         raise Refused("This archive was written by a newer release of Memorial, so upgrade Memorial to open it.")
-    if not executor.migration_plan(loader.graph.leaf_nodes()):
-        return
-    if holds_archive and os.environ.get("MEMORIAL_SKIP_BACKUP") != "1":
-        copy = _back_up(folder / "backups")
-        print(f"Upgrading the archive. A copy of it as it was is in {copy}", file=sys.stderr)
-    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    # It outlasts a kill, so that an upgrade which was cut short is finished by the next command.
+    unfinished = folder / "upgrading"
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        if holds_archive:
+            if os.environ.get("MEMORIAL_SKIP_BACKUP") != "1":
+                copy = _back_up(folder / "backups")
+                print(f"Upgrading the archive. A copy of it as it was is in {copy}", file=sys.stderr)
+            unfinished.touch(mode=0o600)
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    if unfinished.exists():
+        _rebuild()
+        unfinished.unlink()
+
+
+def _rebuild() -> None:
+    """A new release may derive other things, or the same things differently."""
+    # Imported late: this module is loaded before the models can be.
+    from archive.curation.accounts import operator
+    from archive.curation.rebuilding import rebuild_everything
+
+    rebuild_everything(operator())
 
 
 def _back_up(folder: Path) -> Path:

@@ -49,9 +49,18 @@ def load_tables(bag: Bag, contents: Contents) -> None:
         _load(bag, contents, apps)
         return
     _load(bag, contents, _go_back_to(set(contents.migrations)))
-    executor = MigrationExecutor(connection)
+    executor = _executor()
     executor.migrate(executor.loader.graph.leaf_nodes())
     empty(*derived_models())
+
+
+def _executor() -> MigrationExecutor:
+    def settle(action: str, *_about: object) -> None:
+        # What a commit would do between migrations: PostgreSQL runs the checks it has put off, and puts off the next.
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    return MigrationExecutor(connection, settle)
 
 
 def _go_back_to(migrations: Migrations) -> Apps:
@@ -63,7 +72,7 @@ def _go_back_to(migrations: Migrations) -> Apps:
         for table in tables:
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)}{cascade}")
     MigrationRecorder(connection).flush()
-    executor = MigrationExecutor(connection)
+    executor = _executor()
     loader = executor.loader
     if any(key not in migrations and set(each.replaces) & set(migrations) for key, each in loader.replacements.items()):
         # The backup is from before these were squashed.

@@ -1,0 +1,149 @@
+import io
+import json
+import os
+import threading
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.db import connection, connections, transaction
+
+from archive.curation import verifying
+from archive.curation.accounts import operator
+from archive.curation.publishing import withdraw
+from archive.curation.verifying import verify
+from archive.example import ensure_example
+from archive.models import PublicPerson, PublicSource, Revision, StoredFile, Victim
+from archive.preservation import files
+from archive.preservation.tables import derived_models, table_of
+from tests.images import give_portrait
+from tests.making import published, them
+
+pytestmark = pytest.mark.usefixtures("home", "db")
+
+
+def run(*words):
+    """The exit status and the report."""
+    try:
+        call_command(*words, "--json", stdout=(output := io.StringIO()), stderr=io.StringIO())
+    except CommandError as error:
+        return error.returncode, json.loads(output.getvalue()) if output.getvalue() else str(error)
+    return 0, json.loads(output.getvalue())
+
+
+def named(kind):
+    return {id_ for each in verify(operator()).problems if each.kind == kind for id_ in each.ids}
+
+
+def test_the_example_is_whole_and_verifying_changes_nothing():
+    ensure_example()
+    before = Revision.objects.values().get()
+    status, report = run("verify")
+    assert (status, report["ok"], report["files"]) == (0, True, StoredFile.objects.count())
+    assert report["facts"] > report["records"] > 0
+    assert Revision.objects.values().get() == before
+
+
+def test_a_row_lost_from_any_derived_table_is_found_and_rebuilt():
+    ensure_example()
+    filled = [model for model in derived_models() if model._base_manager.exists()]
+    for model in filled:
+        with connection.cursor() as cursor:
+            key, table = model._meta.pk.column, table_of(model)
+            cursor.execute(f"DELETE FROM {table} WHERE {key} = (SELECT MIN({key}) FROM {table})")
+    status, report = run("verify")
+    messages = " ".join(each["message"] for each in report["problems"])
+    assert (status, [each for each in filled if f"{each._meta.db_table} " not in messages]) == (3, [])
+    assert run("verify", "--rebuild")[0] == 0
+
+
+def test_a_page_that_should_not_be_public_is_named_and_gone_after_a_rebuild(source, client):
+    person, _other = published(source), published(source, "Mara Oster")
+    them(person).update(state="withdrawn")
+    assert named("derived") >= {person}
+    assert client.get(f"/people/{person}/").status_code == 200
+    assert run("verify", "--rebuild")[0] == 0
+    assert client.get(f"/people/{person}/").status_code == 410
+
+
+def test_a_fact_without_a_citation_is_named(source, other_source):
+    bare, garbled, orphan = published(source), published(source, "Mara Oster"), published(other_source, "Pell")
+    document = json.loads(PublicPerson.objects.get(id=bare).document)
+    document["facts"][0]["citations"] = []
+    PublicPerson.objects.filter(id=bare).update(document=json.dumps(document))
+    PublicPerson.objects.filter(id=garbled).update(document="{")
+    PublicSource.objects.filter(id=other_source.id).delete()
+    assert named("citation") == {bare, garbled, orphan}
+    assert run("verify", "--rebuild")[0] == 0
+
+
+def test_missing_and_damaged_files_are_named_and_adding_one_again_mends_it(home):
+    lost, rotten, _sound = (files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two", b"three"))
+    (home / "files" / files.name_of(lost)).unlink()
+    (home / "files" / files.name_of(rotten)).write_bytes(b"twO")
+    assert named("file") == {lost, rotten}
+    files.store(io.BytesIO(b"two"), operator())
+    assert named("file") == {lost}
+
+
+def test_a_wide_change_under_way_is_not_a_fault(source):
+    person = published(source)
+    them(person).update(stale=True)
+    PublicPerson.objects.update(stale=True)
+    assert verify(operator()).problems == []
+
+
+def test_a_sweep_deletes_only_old_files_that_have_no_record(home):
+    kept, old, new = (files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two", b"three"))
+    StoredFile.objects.exclude(pk=kept).delete()
+    for each in (kept, old):
+        os.utime(home / "files" / files.name_of(each), (0, 0))
+    assert run("verify")[1]["strays"] == 1
+    assert run("verify", "--sweep")[1]["strays"] == 0
+    assert {each.name for each in home.glob("files/*/*")} == {kept, new}
+
+
+def test_a_discarded_file_loses_its_bytes_only_if_the_transaction_commits(home, django_capture_on_commit_callbacks):
+    stored = files.store(io.BytesIO(b"one"), operator())
+    with django_capture_on_commit_callbacks(execute=True), transaction.atomic():
+        files.discard(stored)
+        transaction.set_rollback(True)
+    assert files.read_stored(StoredFile.objects.get()) == b"one"
+    with django_capture_on_commit_callbacks(execute=True):
+        files.discard(stored)
+    assert (StoredFile.objects.count(), list(home.glob("files/*/*"))) == (0, [])
+
+
+def elsewhere(work):
+    """Do it on another connection, and insist that it is not kept waiting."""
+    results = []
+
+    def run_it():
+        results.append(work())
+        connections.close_all()
+
+    (thread := threading.Thread(target=run_it, daemon=True)).start()
+    thread.join(10)
+    assert results
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_withdrawal_during_a_verification_neither_waits_nor_looks_like_a_fault(source, monkeypatch):
+    person, real = published(source), verifying.difference
+
+    def interrupted(*arguments):
+        elsewhere(lambda: withdraw(operator(), them(person), "Asked"))
+        return real(*arguments)
+
+    monkeypatch.setattr(verifying, "difference", interrupted)
+    assert verify(operator()).problems == []
+    assert (Victim.objects.get().state, PublicPerson.objects.count()) == ("withdrawn", 0)
+
+
+def test_the_desk_shows_the_last_check_and_an_administrator_can_mend_from_it(source, as_administrator, as_contributor):
+    give_portrait(published(source), source)
+    assert "Not yet checked" in as_contributor.text("index")
+    PublicPerson.objects.update(outcome="survived")
+    assert "Make them again" in as_administrator.submit("verify", seen="").text
+    assert "Something is wrong" in as_contributor.text("index")
+    assert "Nothing is wrong" in as_administrator.submit("verify", seen="", rebuild="").text
+    assert "Nothing was wrong" in as_contributor.text("index")

@@ -1,0 +1,39 @@
+"""The proxy configuration in deploy/, run as it stands in front of the real server."""
+
+import re
+import ssl
+
+import pytest
+
+from .conftest import SERVER
+from .neighbours import caddy, free_ports
+from .program import eventually
+from .visitor import Visitor
+
+
+@pytest.mark.skipif(SERVER, reason="the proxy is the same on either database")
+def test_the_site_works_over_https_behind_the_proxy_and_no_log_holds_a_name(on_sqlite, tmp_path):
+    https, http = free_ports(2)
+    on_sqlite.variables = {"MEMORIAL_URL": f"https://localhost:{https}"}
+    link = re.search(r"/admin/setup/\S+", on_sqlite.run("let_in").stdout)[0]
+    server = on_sqlite.serve()
+    with caddy(tmp_path / "caddy", https, http, server.port) as authority:
+        visitor = Visitor(https, ssl.create_default_context(cafile=authority))
+
+        def answers():
+            try:
+                return visitor.get("/healthz").status == 200
+            except ssl.SSLError:  # The certificate is made a moment before it is in use.
+                return False
+
+        assert eventually(answers)
+        assert Visitor(http).get("/people/", Host="localhost").headers["Location"].startswith("https://localhost")
+        assert "max-age" in visitor.get("/search/?q=Valderrey").headers["Strict-Transport-Security"]
+        visitor.set_up(link)
+        assert visitor.cookies["sessionid"]["secure"]
+        assert visitor.get("/admin/").status == 200
+        assert server.stop() == 0
+        assert visitor.get(f"{link}?q=Valderrey", Referer="/search/?q=Valderrey").status == 502
+        assert eventually(lambda: "502" in (tmp_path / "caddy/log").read_text().partition("http.log.error")[2])
+    logs = (tmp_path / "caddy/log").read_text() + server.log
+    assert [each for each in ("Valderrey", "/admin/setup/") if each in logs] == []

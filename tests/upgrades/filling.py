@@ -1,0 +1,28 @@
+"""What bin/freeze puts in an archive: the example, and the kinds of record that it lacks."""
+
+import io
+
+from archive.curation.accounts import operator
+from archive.curation.configuring import add_own_field
+from archive.curation.publishing import withdraw
+from archive.curation.sources import SourceDetails, add_source, add_text
+from archive.example import ensure_example
+from archive.models import Role
+from archive.preservation.copies import read_copy
+from tests.conftest import make_user
+from tests.importing.lists import imported
+from tests.making import add_fact, published, them
+
+PAGE = "<html><title>Two more are remembered</title><p>Józefa Kalinar and مريم عوستر were named.".encode()
+
+
+def fill():
+    ensure_example()
+    ada = make_user("ada", Role.ADMINISTRATOR, sees_confidential=True)
+    source = add_source(ada, SourceDetails("Two more are remembered", "news", url="https://courier.example/two-more"))
+    copy = read_copy(PAGE, "page.html")
+    add_text(ada, source.id, copy.text, io.BytesIO(PAGE), "page.html", copy)
+    add_own_field(ada, "Ship")
+    add_fact(published(source, "مريم عوستر"), source, "ship", "The evening ferry")
+    withdraw(operator(), them(published(source, "Józefa Kalinar")), "Her sister asked")
+    imported("name,died\nTobiah Wrenfield,1994-11-17\nOrla Penhallick,some time ago\n")
