@@ -73,7 +73,9 @@ def pane(request: HttpRequest, user: User, source_id: object) -> Pane | None:
     """None if the source has no text to read, or the user may not see it."""
     if not isinstance(source_id, str) or not source_id.isalnum():
         return None
-    texts = SourceText.objects.filter(source=source_id).select_related("source").order_by("id")
+    texts = SourceText.objects.filter(source=source_id).select_related("source")
+    # What a moderator gave comes before what was fetched, which may be no more than a paywall.
+    texts = texts.exclude(text="").order_by("-captured", "id")
     if not (latest := texts.last()) or not latest.source.visible_to(user):
         return None
     parts: list[list[tuple[str, str, str]]] = []

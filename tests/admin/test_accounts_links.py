@@ -165,7 +165,7 @@ def test_let_in_ends_the_wait_and_its_link_resets_password_and_authenticator(adm
 
 def test_let_in_with_no_username_lists_the_administrators(db):
     operator()
-    assert "memorial serve" in let_in()
+    assert "/admin/setup/" in let_in()
     make_user("ada", Role.ADMINISTRATOR)
     make_user("remy", Role.REVIEWER)
     assert let_in() == "ada  Ada\n"

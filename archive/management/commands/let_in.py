@@ -6,13 +6,13 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from archive.curation import account_links, two_factor
-from archive.curation.accounts import operator
+from archive.curation.accounts import first_administrator_token, operator
 from archive.management.base import ArchiveCommand
 from archive.models import Role, User
 from archive.values.errors import Refused
 from memorial import environment
 
-_NOBODY = "There is no administrator yet. `memorial serve` prints a link that creates one."
+_NOBODY = "There is no administrator yet. Create one with this one-time link: %s"
 
 
 class Command(ArchiveCommand):
@@ -20,7 +20,7 @@ class Command(ArchiveCommand):
         "Let a locked-out administrator back in. Ends any wait after wrong tries, and prints a link that works once, "
         "for 24 hours. Using the link sets a new password, turns off two-factor sign-in so that it can be set up "
         "again, and signs the account out everywhere else.\n\n"
-        "With no username, lists the administrators."
+        "With no username, lists the administrators, or prints the link that creates the first."
     )
     example = """
         memorial let_in
@@ -46,7 +46,9 @@ class Command(ArchiveCommand):
         ]
         width = max((len(each.username) for each in people), default=0)
         lines = [f"{each.username:{width}}  {each}{'' if each.is_active else ' (deactivated)'}" for each in people]
-        self.report({"administrators": data}, "\n".join(lines) or _NOBODY)
+        if token := first_administrator_token():
+            lines = [_NOBODY % f"{settings.MEMORIAL_URL}/admin/setup/{token}/"]
+        self.report({"administrators": data}, "\n".join(lines))
 
     def _let_in(self, account: User) -> None:
         made = account_links.make_sign_in_link(operator(), account.pk, resets_authenticator=True)
