@@ -127,7 +127,8 @@ def _state_of(archive: Archive, title: str) -> dict[str, str]:
     """Each person of a list, by id."""
     rows = archive.column(
         "SELECT v.id || ' ' || v.state FROM archive_importrow r JOIN archive_victim v ON v.id = r.victim_id "
-        f"JOIN archive_import i ON i.id = r.batch_id JOIN archive_source s ON s.id = i.source_id WHERE s.title = '{title}'"
+        "JOIN archive_import i ON i.id = r.batch_id JOIN archive_source s ON s.id = i.source_id "
+        f"WHERE s.title = '{title}'"
     )
     return dict(row.split() for row in rows)
 

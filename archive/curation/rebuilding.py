@@ -7,6 +7,7 @@ from django.db import models, transaction
 from archive.models import Ability, Event, Gone, PublicEvent, PublicPerson, PublicSource, Revision, Source, User, Victim
 from archive.preservation.tables import derived_models, empty
 
+from .refreshing import refresh_some
 from .writing import BATCH_SIZE, Subject, require, writing
 
 # The kept tables that a rebuild writes to as well. A trial rebuild works on copies of them.
@@ -33,6 +34,9 @@ def _rebuild(user: User, events: type[models.Model], people: type[models.Model],
 def fill_derived(user: User) -> None:
     """The derived tables must be empty. Call it in a transaction, but not inside a write, which would put it off."""
     _rebuild(user, Event, Victim, Source)
+    # One record can bear on many others, which are then only marked.
+    while refresh_some():
+        pass
 
 
 def rebuild_everything(user: User) -> None:

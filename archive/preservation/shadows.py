@@ -54,7 +54,11 @@ def difference(model: Model, most_ids: int) -> Difference:
     meta, quote = model._meta, connection.ops.quote_name
     fields = [f for f in meta.concrete_fields if not isinstance(f, models.AutoField) and f.name not in _NOT_COMPARED]
     columns = ", ".join(quote(str(each.column)) for each in fields)
-    owners = [each for each in fields if each.primary_key] or [each for each in fields if each.is_relation]
+    owners = (
+        [each for each in fields if each.primary_key]
+        or [each for each in fields if each.is_relation]
+        or [each for each in fields if each.name.endswith("_id")]
+    )
     owner = f"COALESCE({''.join(f'CAST({quote(str(each.column))} AS TEXT), ' for each in owners)}'', '')"
     sides = f"SELECT {columns}, 1 AS side FROM {_real(model)} UNION ALL SELECT {columns}, -1 FROM {table_of(model)}"
     rows, ids = 0, dict[str, None]()

@@ -50,7 +50,8 @@ def started(words, folder, port, **variables):
 def caddy(folder, https, http, upstream):
     """Our own Caddyfile, on ports of the test's, with a certificate that Caddy signs itself. Gives its authority."""
     folder.mkdir()
-    local = f"{{\nadmin off\nlocal_certs\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {http}\nhttps_port {https}\n"
+    local = "{\nadmin off\nlocal_certs\nskip_install_trust\ndefault_bind 127.0.0.1\n"
+    local += f"http_port {http}\nhttps_port {https}\n"
     text = (ROOT / "deploy/Caddyfile").read_text().replace("\n{\n", f"\n{local}", 1)
     assert "local_certs" in text
     (folder / "Caddyfile").write_text(text.replace("lb_try_duration 10s", "lb_try_duration 1s"))

@@ -51,7 +51,8 @@ def test_two_servers_share_one_archive(on_postgresql, tmp_path):
         assert program.run("verify", **alone).returncode == 0
 
         discard = (
-            "import io; from archive.curation.accounts import operator; from archive.preservation import files, stores\n"
+            "import io; from archive.curation.accounts import operator\n"
+            "from archive.preservation import files, stores\n"
             "count = lambda: print(len(list(stores.current_store().everything())))\n"
             "stored = files.store(io.BytesIO(b'A letter'), operator()); count(); files.discard(stored); count()"
         )
