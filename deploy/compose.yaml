@@ -7,6 +7,7 @@ services:
       dockerfile: deploy/Dockerfile
     environment:
       MEMORIAL_URL: https://${MEMORIAL_HOST:?Set MEMORIAL_HOST to the name that readers use}
+      MEMORIAL_PROXIES: "1"
     volumes:
       - archive:/data
     init: true

@@ -14,11 +14,12 @@ _LONGEST_PAUSE = 30.0
 class TaskWorker(threading.Thread):
     """Calls `run_due` again and again. It answers whether it found work."""
 
-    def __init__(self, run_due: Callable[[], bool], pause: float = 1.0) -> None:
+    def __init__(self, run_due: Callable[[], bool], pause: float = 1.0, *, unhurried: bool = False) -> None:
         # Work is done in short transactions and found again from the database, so an exit need not wait for ever.
         super().__init__(name="tasks", daemon=True)
         self._run_due = run_due
         self._pause = pause
+        self._unhurried = unhurried  # It pauses after work too.
         self._stopping = threading.Event()
 
     def run(self) -> None:
@@ -34,7 +35,7 @@ class TaskWorker(threading.Thread):
                 pause_after_failure = min(pause_after_failure * 2, _LONGEST_PAUSE)
             else:
                 pause_after_failure = self._pause
-                if not worked:
+                if self._unhurried or not worked:
                     self._stopping.wait(self._pause)
         connections.close_all()
 

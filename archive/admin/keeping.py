@@ -62,16 +62,16 @@ def keeping(request: DeskRequest) -> HttpResponse:
 def backup(request: DeskRequest) -> HttpResponse:
     def download(form: forms.Form) -> Any:
         confirm_password(request.user, form.cleaned_data["password"])
-        with ExitStack() as on_failure:
-            try:
+        try:
+            with ExitStack() as on_failure:
                 # It has no name, so it is gone when the download ends, however that happens.
-                file = on_failure.enter_context(tempfile.TemporaryFile(dir=settings.MEMORIAL_HOME, buffering=0))
+                file = on_failure.enter_context(tempfile.TemporaryFile(dir=settings.MEMORIAL_HOME))
                 contents = back_up(request.user, file)
-            except OSError as error:
-                raise Refused(describe_trouble(error) or _("The backup could not be written.")) from error
-            note(request.user, Chore.BACKUP, len(contents.unsound_files))
-            on_failure.pop_all()
-        file.seek(0)
+                file.seek(0)
+                on_failure.pop_all()
+        except OSError as error:
+            raise Refused(describe_trouble(error) or _("The backup could not be written.")) from error
+        note(request.user, Chore.BACKUP, len(contents.unsound_files))
         return FileResponse(file, as_attachment=True, filename=f"memorial-{contents.made_at:%Y%m%d-%H%M%S}.zip")
 
     password = forms.CharField(

@@ -9,11 +9,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from archive.models import Ability, Action, ArchiveSettings, Failure, SourceLink, SourceText
-from archive.preservation.copies import Copy, read_copy
+from archive.preservation.copies import Copy
 from archive.preservation.fetching import Limits, NotFetched, fetch
 from archive.preservation.files import store
+from archive.preservation.reading_apart import read_apart
 from archive.preservation.warcs import write_warc
-from archive.values.errors import BadValue
 
 from .accounts import operator
 from .watching import set_dead
@@ -80,11 +80,7 @@ def _visit(url: str, copying: bool) -> _Visit:
     if not copying:
         return _Visit()
     warc = write_warc(hops)
-    try:
-        copy = read_copy(warc, "")
-    except BadValue:
-        copy = Copy()  # A photograph or a recording has no text, and is still worth keeping.
-    return _Visit("", warc, replace(copy, origin=str(hops[-1].target)[:2000]))
+    return _Visit("", warc, replace(read_apart(warc), origin=str(hops[-1].target)[:2000]))
 
 
 def _note_check(write: Write, link: SourceLink, failure: str) -> None:

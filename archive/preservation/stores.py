@@ -1,6 +1,7 @@
 """Where the bytes of stored files lie: in the data folder, or in a bucket that several servers share."""
 
 import datetime
+import errno
 import os
 import shutil
 import tempfile
@@ -9,6 +10,9 @@ from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from django.conf import settings
+from django.utils.translation import gettext as _
+
+from archive.values.errors import Refused
 
 
 class Lying(NamedTuple):
@@ -56,7 +60,14 @@ class FolderStore:
         return (self.root / name).open("rb")
 
     def save(self, name: str, file: IO[bytes]) -> None:
-        path = self.root / name
+        try:
+            self._save(self.root / name, file)
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise Refused(_("The disk has no room for the file, so free some space and try again.")) from error
+            raise
+
+    def _save(self, path: Path, file: IO[bytes]) -> None:
         for folder in (self.root, path.parent):
             if not folder.is_dir():
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)

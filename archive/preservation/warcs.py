@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from email.message import Message
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 from warcio.archiveiterator import ArchiveIterator
@@ -15,8 +16,10 @@ from warcio.warcwriter import WARCWriter
 
 from archive.values.errors import BadValue
 
-from .fetching import Exchange
 from .texts import LARGEST_FILE
+
+if TYPE_CHECKING:  # Reading must work without the models.
+    from .fetching import Exchange
 
 _READABLE = ("text/html", "application/xhtml+xml", "application/pdf", "text/plain")
 _MOST_RECORDS = 2000
@@ -32,7 +35,7 @@ class Page:
     body: bytes
 
 
-def write_warc(hops: Sequence[Exchange]) -> bytes:
+def write_warc(hops: Sequence["Exchange"]) -> bytes:
     """Each request and response, redirects included."""
     writer = WARCWriter(file := io.BytesIO(), gzip=True, warc_version="1.1")
     writer.write_record(writer.create_warcinfo_record("page.warc.gz", {"software": "Memorial"}))

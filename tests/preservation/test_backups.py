@@ -180,7 +180,9 @@ def test_a_backup_replaces_only_another_backup(backup, tmp_path):
     assert run("backup", backup)[0] == run("backup", backup)[0] == 0
     (other := tmp_path / "archive.sqlite3").write_text("Precious")
     assert (run("backup", other)[0], other.read_text()) == (1, "Precious")
+    (killed := tmp_path / "memorial-20200101-000000.zip.partial").touch()
     assert run("backup", tmp_path)[1]["file"].startswith(f"{tmp_path}/memorial-2")
+    assert not killed.exists()
 
 
 def test_lost_files_do_not_stop_a_backup_and_an_earlier_one_puts_them_back(backup, home, tmp_path, start_afresh):

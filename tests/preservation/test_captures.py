@@ -1,5 +1,7 @@
 import datetime
+import errno
 import json
+import os
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,6 +15,7 @@ from archive.curation.sources import SourceDetails, add_source, edit_source
 from archive.curation.verifying import verify
 from archive.curation.visiting import visit_some
 from archive.models import Source, SourceLink, SourceText
+from archive.preservation import reading_apart
 from archive.preservation.copies import read_copy
 from archive.preservation.files import read_stored
 from archive.preservation.offers import offers_of_page
@@ -203,3 +206,21 @@ def test_a_reviewers_word_that_a_link_is_dead_outlasts_the_checks(web, as_review
     as_reviewer.submit("source_link", source.id, state="checked")
     days_pass(0)
     assert HELD not in client.get(f"/people/{person}/").text
+
+
+def test_a_page_that_cannot_be_read_in_time_is_kept_without_its_text(web, monkeypatch):
+    monkeypatch.setattr(reading_apart, "SECONDS", 0.001)
+    cite(f"{web.url}/story")
+    assert visit_some()
+    copy = SourceText.objects.get()
+    assert (copy.text, read_copy(read_stored(copy.file), "").offers) == ("", OFFERS)
+
+
+def test_a_file_that_the_disk_has_no_room_for_is_refused_and_what_was_typed_is_kept(as_contributor, home, monkeypatch):
+    def full(handle):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    response = as_contributor.submit("source_add", title="A cutting", file=SimpleUploadedFile("a.txt", b"Words"))
+    assert ("no room" in response.text, 'value="A cutting"' in response.text) == (True, True)
+    assert (Source.objects.count(), list(home.glob("files/*/*"))) == (0, [])

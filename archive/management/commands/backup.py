@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -46,6 +46,7 @@ class Command(ArchiveCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         user, path = operator(), Path(file).resolve()
         if path.is_dir():
+            _clear_unfinished(path)
             path /= f"memorial-{timezone.now():%Y%m%d-%H%M%S}.zip"
         try:
             with _whole(path) as output:
@@ -70,15 +71,29 @@ def _may_replace(path: Path) -> bool:
     return not start or (start.startswith(b"PK") and b"memorial-backup/" in start)
 
 
+def _is_ours(file: IO[bytes], partial: Path) -> bool:
+    """Lock an unfinished backup, unless another process is writing it, or has just finished it."""
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return os.path.samestat(os.fstat(file.fileno()), partial.stat())
+    except (BlockingIOError, FileNotFoundError):
+        return False
+
+
+def _clear_unfinished(folder: Path) -> None:
+    for partial in folder.glob("memorial-????????-??????.zip.partial"):
+        with suppress(OSError), partial.open("rb") as file:
+            if _is_ours(file, partial):
+                partial.unlink()
+
+
 @contextmanager
 def _whole(path: Path) -> Iterator[IO[bytes]]:
     """The file takes its name only when it is complete. What a killed backup left is cleared by the next."""
     partial = path.with_name(f"{path.name}.partial")
     with os.fdopen(os.open(partial, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600), "r+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Refused(f"Another backup is being written to {path}.") from None
+        if not _is_ours(file, partial):
+            raise Refused(f"Another backup is being written to {path}.")
         try:
             file.truncate()
             yield file
