@@ -69,7 +69,7 @@ class Command(ArchiveCommand):
             self.stdout.flush()
 
         # A slow site must not keep other work waiting, so visits have a worker of their own.
-        serve(self.port, options["workers"], [TaskWorker(run_due), TaskWorker(visit_some)], announce)
+        serve(self.port, options["workers"], [TaskWorker(run_due), TaskWorker(visit_some, unhurried=True)], announce)
 
     def _greeting(self, example: bool, token: str | None) -> str:
         url = settings.MEMORIAL_URL
