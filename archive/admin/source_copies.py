@@ -26,6 +26,14 @@ def _label(name: str) -> str:
     return labels.get(name) or _("Web address")
 
 
+def _is_blank(source: Source, name: str) -> bool:
+    return getattr(source, name) in ("", untitled(""), untitled("an address"))
+
+
+def fills_a_gap(source: Source) -> bool:
+    return any(_is_blank(source, name) for name in offered_details.offered(source))
+
+
 def copies_context(source: Source) -> dict[str, Any]:
     """What admin/records/copies.html needs."""
     return {
@@ -52,7 +60,7 @@ def offers(request: DeskRequest, source_id: str) -> HttpResponse:
         now = _words(name, getattr(source, name))
         ticks[name] = tick(f"{_label(name)}: {_words(name, value)}", _("In place of: %s") % now if now else "")
         # What a moderator typed stays unless they choose otherwise.
-        ticks[name].initial = not now or (name == "title" and now == untitled(source.url))
+        ticks[name].initial = _is_blank(source, name)
 
     def do(data: dict[str, Any]) -> str:
         offered_details.answer(request.user, source_id, found, [name for name in found if data[name]])
