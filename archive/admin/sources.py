@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from archive.curation import sources as curating
-from archive.curation.offered_details import offered
 from archive.curation.writing import writing
 from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source, SourceText
 from archive.preservation.files import open_stored
@@ -26,7 +25,7 @@ from .listing import PAGE_SIZE, about_count, label_name
 from .paging import numbered
 from .pickers import source_label, titled
 from .records import Record, act
-from .source_copies import copies_context, untitled
+from .source_copies import copies_context, fills_a_gap, untitled
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
 
@@ -91,7 +90,7 @@ class NewSourceForm(TextForm, SourceForm):
 def _read_next(request: DeskRequest, source_id: str, form: TextForm) -> HttpResponse:
     """Go on to read the source, if there is text to read."""
     request.session["source"] = source_id
-    if form.copy.offers and offered(Source.objects.get(id=source_id)):
+    if form.copy.offers and fills_a_gap(Source.objects.get(id=source_id)):
         return done(request, _("Saved."), address("source_offers", source_id))
     if form.text.strip():
         return done(request, _("Saved."), f"{address('person_add')}?source={source_id}")
