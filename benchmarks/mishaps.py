@@ -1,6 +1,6 @@
 """Kill commands at random moments, or let them run out of disk, and check that the archive is whole each time.
 
-    .venv/bin/python benchmarks/mishaps.py FOLDER [--kills 50] [--full-disks 12] [--people 300] [--seed 1]
+    .venv/bin/python benchmarks/mishaps.py FOLDER [--kills 50] [--full-disks 12] [--people 150] [--seed 1]
 
 An archive of invented people is made under FOLDER, on SQLite or on the empty database in DATABASE_URL. A full disk is
 a limit on the size of the command's own files. With --small-disk, FOLDER must be on a file system of its own, of at
@@ -107,7 +107,8 @@ class Archive:
         """The command that imports a further list."""
         self.lists += 1
         write_list(self.folder / f"list-{self.lists}.csv", self.people + self.lists)
-        return ["import_list", f"list-{self.lists}.csv", "--source", f"List {self.lists}"]
+        columns = [f"--map={name}={name}" for name in ("ref", "given_names", "family_name", "born", "died")]
+        return ["import_list", f"list-{self.lists}.csv", *columns, "--source", f"List {self.lists}"]
 
     def someone(self) -> str:
         """A published person whom no other operation has been about."""
@@ -155,6 +156,17 @@ def withdrawing(archive: Archive) -> Step:
     )
 
 
+def erasing(archive: Archive) -> Step:
+    person = archive.someone()
+    return Step(
+        ["erase", person, "--reason", "Asked", "--yes"],
+        lambda: (
+            archive.column(f"SELECT id FROM archive_tombstone WHERE id = '{person}'") == [person]
+            and not archive.column(f"SELECT id FROM archive_claim WHERE victim_id = '{person}'")
+        ),
+    )
+
+
 def backing_up(archive: Archive) -> Step:
     """Always to the same name, so a mishap must leave the backup before it whole."""
 
@@ -174,6 +186,7 @@ OPERATIONS: dict[str, Callable[[Archive], Step]] = {
     "publish": publishing,
     "import": importing,
     "withdraw": withdrawing,
+    "erase": erasing,
     "backup": backing_up,
     "rebuild": rebuilding,
 }
@@ -248,7 +261,7 @@ def _refused_plainly(ran: Ran) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    for option, default in (("--kills", 50), ("--full-disks", 12), ("--people", 300), ("--seed", 1)):
+    for option, default in (("--kills", 50), ("--full-disks", 12), ("--people", 150), ("--seed", 1)):
         parser.add_argument(option, type=int, default=default)
     parser.add_argument("--small-disk", action="store_true")
     parser.add_argument("--only", nargs="+", choices=OPERATIONS, default=list(OPERATIONS))

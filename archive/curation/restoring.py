@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.db import DatabaseError
-from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Chore, Event, HistoryEntry, Revision, State, StoredFile, User, Victim
@@ -18,6 +17,7 @@ from archive.preservation.tables import kept_models, label_of
 from archive.values.errors import Refused
 
 from .accounts import operator
+from .erasing import erase
 from .events import withdraw_events
 from .publishing import withdraw
 from .rebuilding import fill_derived
@@ -44,6 +44,7 @@ class Restored:
     contents: backups.Contents
     reapplied: Reapplied = field(default_factory=Reapplied)
     accounts_replaced: int = 0
+    erasures_left: bool = False  # They are withdrawn, but erasing them failed.
 
 
 def require_empty() -> None:
@@ -97,6 +98,10 @@ def restore(user: User, path: Path, later: Sequence[Removal], adopt_secret: Call
                     files.remove(sha256)
             raise
     note(user, Chore.RESTORE, len(contents.unsound_files))
+    try:
+        result.reapplied.erased = _erase_again(user, later)
+    except (DatabaseError, OSError, Refused):
+        result.erasures_left = True
     return result
 
 
@@ -123,17 +128,29 @@ def restore_files(user: User, path: Path) -> tuple[int, list[str]]:
 def reapply(user: User, later: Sequence[Removal]) -> Reapplied:
     """It is safe to do again."""
     require(user, Ability.ADMINISTER)
-    return Reapplied(_withdraw_again(user, later))
+    return Reapplied(_withdraw_again(user, later), _erase_again(user, later))
+
+
+def _erase_again(user: User, later: Sequence[Removal]) -> int:
+    """Outside any transaction, because an erasure ends by wiping the database's file."""
+    count = 0
+    for id_ in sorted({each.id for each in later if each.what == "erased"}):
+        if Victim.objects.filter(id=id_).exists():
+            count += len(erase(user, id_, _("Erased after the backup that this archive was restored from.")).people)
+    return count
 
 
 def _unknown_here(later: Sequence[Removal], kind: str, column: str) -> list[str]:
-    """Those whose withdrawal is not in this archive's history. One that is may have been reversed since, on purpose."""
+    """Those whose removal is not in this archive's history. One that is may have been reversed since, on purpose."""
     latest = {each.id: each.at for each in sorted(later, key=lambda each: each.at) if each.kind == kind}
     unknown = []
     for ids in chunks(list(latest)):
-        entries = HistoryEntry.objects.filter(action=Action.WITHDRAWN, **{f"{column}__in": ids})
-        known = dict(entries.values_list(column).annotate(last=Max("at")))
-        unknown += [id_ for id_ in ids if id_ not in known or known[id_] < latest[id_]]
+        entries = HistoryEntry.objects.filter(**{f"{column}__in": ids}).values_list(column, "at", "action")
+        # The entry made at that very moment, or a withdrawal since, such as one that this made before.
+        known = {
+            id_ for id_, at, action in entries if at == latest[id_] or (at > latest[id_] and action == Action.WITHDRAWN)
+        }
+        unknown += [id_ for id_ in ids if id_ not in known]
     return unknown
 
 

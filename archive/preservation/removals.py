@@ -1,21 +1,24 @@
 """A list of who was withdrawn or erased, kept outside the database so that an older backup cannot bring them back.
 
-It holds ids and times, and no names or reasons.
+It holds ids and times, and no names or reasons. A hold, an ended consent and a family's taking a page down count as
+withdrawals.
 """
 
 import datetime
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Any, Literal
 
 import msgspec
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Action, HistoryEntry, State
+from archive.models import Action, HistoryEntry, Hold, Standing, State, Tombstone, Wish, WishState
 from archive.values.errors import Refused
+from archive.values.wishes import Matter
 
 FILE_NAME = "removals.jsonl"
 
@@ -65,8 +68,18 @@ def read(file: IO[bytes]) -> Iterator[Removal]:
 
 def in_force() -> Iterator[Removal]:
     """What the database says, for a backup to carry."""
-    withdrawals = HistoryEntry.objects.filter(action=Action.WITHDRAWN).order_by("id")
-    for id_, at in withdrawals.filter(victim__state=State.WITHDRAWN).values_list("victim", "at").iterator():
-        yield Removal("withdrawn", "person", id_, at)
-    for id_, at in withdrawals.filter(event__state=State.WITHDRAWN).values_list("event", "at").iterator():
-        yield Removal("withdrawn", "event", id_, at)
+    withdrawals = HistoryEntry.objects.filter(action=Action.WITHDRAWN)
+    no_consent = HistoryEntry.objects.filter(action=Action.CONSENT_ENDED, victim__consented=False)
+    objections = Wish.objects.filter(matter=Matter.PAGE, show=False, state=WishState.IN_FORCE)
+    people: list[QuerySet[Any, Any]] = [
+        withdrawals.filter(victim__state=State.WITHDRAWN).values_list("victim", "at"),
+        no_consent.values_list("victim", "at"),
+        Hold.objects.filter(lifted_at=None).values_list("victim", "placed_at"),
+        objections.exclude(contact__standing=Standing.REJECTED).values_list("contact__victim", "made_at"),
+    ]
+    for rows in people:
+        yield from (Removal("withdrawn", "person", *row) for row in rows.order_by("id").iterator())
+    for row in withdrawals.filter(event__state=State.WITHDRAWN).order_by("id").values_list("event", "at"):
+        yield Removal("withdrawn", "event", *row)
+    for row in Tombstone.objects.order_by("id").values_list("id", "erased_at"):
+        yield Removal("erased", "person", *row)

@@ -9,20 +9,23 @@ import pytest
 from django.core.management import call_command
 
 from archive.curation.accounts import operator
+from archive.curation.erasing import erase
 from archive.curation.events import withdraw_events
 from archive.curation.publishing import reinstate, withdraw
+from archive.curation.safeguards import lift_holds, place_hold
 from archive.curation.sources import SourceDetails, add_source
 from archive.example import ensure_example
-from archive.models import Event, Role, Source, StoredFile, Upkeep, User, Victim
+from archive.models import Event, Hold, Role, Source, StoredFile, Tombstone, Upkeep, User, Victim
 from archive.preservation import backups, files
 from archive.preservation.bags import BagWriter, open_bag
 from archive.preservation.tables import kept_models
 from archive.values.errors import Refused
+from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
 from tests.conftest import PASSWORD, make_user
 from tests.images import give_portrait
 from tests.importing.lists import imported
-from tests.making import an_event, published, them
+from tests.making import a_relative, a_wish, an_event, published, them
 
 from .test_verifying import elsewhere, run
 
@@ -247,3 +250,31 @@ def test_an_administrator_downloads_a_backup_with_their_password(as_administrato
 def test_a_backup_is_no_way_round_confidentiality(administrator):
     User.objects.update(sees_confidential=False)
     assert "confidential source" in Moderator(administrator).submit("backup", password=PASSWORD).text
+
+
+@pytest.mark.parametrize("told_by", ["its own list", "a later backup"])
+def test_later_erasures_holds_and_take_downs_are_made_again(
+    backup, source, home, tmp_path, start_afresh, client, settings, told_by
+):
+    erased, held, taken_down, freed = (
+        published(source, f"{name} Oster") for name in ("Quillon", "Mara", "Pell", "Una")
+    )
+    give_portrait(erased, source)
+    place_hold(operator(), them(freed), "A doubt")
+    lift_holds(operator(), Hold.objects.all(), "Settled")
+    run("backup", backup)
+    erase(operator(), erased, "Asked")
+    place_hold(operator(), them(held), "An objection")
+    a_wish(a_relative(taken_down), Matter.PAGE, False)
+    run("backup", later := tmp_path / "later.zip")
+    start_afresh()
+    if told_by == "its own list":
+        settings.MEMORIAL_HOME = home
+    status, report = run("restore", backup, *(["--removals", later] if told_by == "a later backup" else []))
+    assert (status, report["erased"]) == (0, 1)
+    statuses = [client.get(f"/people/{each}/").status_code for each in (erased, held, taken_down, freed)]
+    assert statuses == [410, 410, 410, 200]
+    assert "Quillon" not in str(everything())
+    assert (Tombstone.objects.get().id, list(settings.MEMORIAL_HOME.glob("files/*/*"))) == (erased, [])
+    assert run("restore", "--removals", later)[1] == {"withdrawn": 0, "erased": 0}
+    assert run("verify")[0] == 0

@@ -4,14 +4,16 @@ import io
 
 from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field
+from archive.curation.erasing import erase
 from archive.curation.publishing import withdraw
 from archive.curation.sources import SourceDetails, add_source, add_text
 from archive.example import ensure_example
 from archive.models import Role
 from archive.preservation.copies import read_copy
+from archive.values.wishes import Matter
 from tests.conftest import make_user
 from tests.importing.lists import imported
-from tests.making import add_fact, published, them
+from tests.making import a_letter, a_relative, a_wish, add_fact, published, them
 
 PAGE = "<html><title>Two more are remembered</title><p>Józefa Kalinar and مريم عوستر were named.".encode()
 
@@ -23,6 +25,10 @@ def fill():
     copy = read_copy(PAGE, "page.html")
     add_text(ada, source.id, copy.text, io.BytesIO(PAGE), "page.html", copy)
     add_own_field(ada, "Ship")
-    add_fact(published(source, "مريم عوستر"), source, "ship", "The evening ferry")
+    add_fact(remembered := published(source, "مريم عوستر"), source, "ship", "The evening ferry")
     withdraw(operator(), them(published(source, "Józefa Kalinar")), "Her sister asked")
+    a_wish(a_relative(remembered), Matter.DOWNLOADS, True)
+    a_wish(a_relative(remembered), Matter.BORN, False)
+    a_letter(remembered)
+    erase(operator(), published(source, "Corvin Ashgrove"), "His son asked")
     imported("name,died\nTobiah Wrenfield,1994-11-17\nOrla Penhallick,some time ago\n")

@@ -75,6 +75,8 @@ class Command(ArchiveCommand):
             lines.append("The accounts that were here have been replaced by those of the backup.")
         data = {"made_at": contents.made_at.isoformat(), "people": people, "files": contents.files}
         self._finish(data | asdict(result.reapplied), lines, contents.unsound_files)
+        if result.erasures_left:
+            raise DoneInPart("Some are withdrawn but not yet erased. Run `memorial restore --removals LIST` to finish.")
 
     def _finish(self, data: dict[str, Any], lines: list[str], unsound: list[str]) -> None:
         if unsound:
