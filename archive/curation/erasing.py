@@ -231,6 +231,7 @@ def _bury(write: Write, plan: _Plan, reason: str, files_left: Iterable[str]) -> 
             id=id_, key=key, reason=reason, erased_by=write.user, erased_at=write.now, files_left=list(files_left)
         )
         write.log(Action.ERASED, detail={"person": id_})
+        write.note_removal(Subject.person(id_), erased=True)
     TombstoneHash.objects.bulk_create(TombstoneHash(tombstone=stone, digest=digest(key, each)) for each in plan.marks)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 from django.db import connection, transaction
@@ -146,12 +146,15 @@ class Write:
         )
         if subject:
             self._pending.subjects.add(subject)
-            if action is Action.WITHDRAWN:
-                self._pending.removed.append(
-                    Removal("withdrawn", "person" if victim else "event", subject.id, self.now)
-                )
+            if action in (Action.WITHDRAWN, Action.HELD, Action.CONSENT_ENDED):
+                self.note_removal(subject)
         if source:
             self._pending.sources.add(source)
+
+    def note_removal(self, subject: Subject, *, erased: bool = False) -> None:
+        """They have been taken out of view, and restoring an older backup must not bring them back."""
+        kind: Literal["person", "event"] = "person" if subject.about is About.PERSON else "event"
+        self._pending.removed.append(Removal("erased" if erased else "withdrawn", kind, subject.id, self.now))
 
     def rebuild(self, subjects: Iterable[Subject]) -> None:
         """Rebuild records that the change affects at one remove."""
