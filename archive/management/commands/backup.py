@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from django.core.management.base import CommandParser
+from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
 from archive.curation.accounts import operator
@@ -56,7 +57,7 @@ class Command(ArchiveCommand):
             raise Refused(f"The backup could not be written to {path}. {why}") from error
         unsound, people, size = contents.unsound_files, contents.rows("archive.victim"), path.stat().st_size
         note(user, Chore.BACKUP, len(unsound))
-        lines = [f"Wrote {path} ({size / 1e6:,.1f} MB). People: {people:,}. Stored files: {contents.files:,}."]
+        lines = [f"Wrote {path} ({filesizeformat(size)}). People: {people:,}. Stored files: {contents.files:,}."]
         if unsound:
             lines += ["These stored files are missing or damaged, in the archive and so in the backup:", *unsound]
         data = {"file": str(path), "bytes": size, "people": people, "files": contents.files, "unsound_files": unsound}
