@@ -8,6 +8,7 @@ from django.apps import apps
 from django.apps.registry import Apps
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, ProgrammingError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -51,6 +52,7 @@ def load_tables(bag: Bag, contents: Contents) -> None:
     _load(bag, contents, _go_back_to(set(contents.migrations)))
     executor = _executor()
     executor.migrate(executor.loader.graph.leaf_nodes())
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
     empty(*derived_models())
 
 

@@ -12,8 +12,6 @@ from django.db import connection, models
 from .tables import Model, table_of
 
 _FOREIGN_KEY = re.compile(r' REFERENCES "\w+" \("\w+"\) DEFERRABLE INITIALLY DEFERRED')
-# When a row was last rebuilt is not part of what it says.
-_NOT_COMPARED = ("revision",)
 
 
 def _real(model: Model) -> str:
@@ -52,7 +50,9 @@ class Difference:
 def difference(model: Model, most_ids: int) -> Difference:
     """The rows that are in only one of the table and its shadow, or more often in one."""
     meta, quote = model._meta, connection.ops.quote_name
-    fields = [f for f in meta.concrete_fields if not isinstance(f, models.AutoField) and f.name not in _NOT_COMPARED]
+    # Columns that say when a row was made, or what work has been done on it since, and which no rebuild can repeat.
+    bookkeeping = getattr(model, "bookkeeping", ())
+    fields = [f for f in meta.concrete_fields if not isinstance(f, models.AutoField) and f.name not in bookkeeping]
     columns = ", ".join(quote(str(each.column)) for each in fields)
     owners = (
         [each for each in fields if each.primary_key]

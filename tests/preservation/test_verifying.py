@@ -15,6 +15,7 @@ from archive.example import ensure_example
 from archive.models import PublicPerson, PublicSource, Revision, StoredFile, Victim
 from archive.preservation import files
 from archive.preservation.tables import derived_models, table_of
+from archive.tasks import run_due
 from tests.images import give_portrait
 from tests.making import published, them
 
@@ -36,6 +37,8 @@ def named(kind):
 
 def test_the_example_is_whole_and_verifying_changes_nothing():
     ensure_example()
+    while run_due():  # Whatever background work leaves behind is no fault either.
+        pass
     before = Revision.objects.values().get()
     status, report = run("verify")
     assert (status, report["ok"], report["files"]) == (0, True, StoredFile.objects.count())
