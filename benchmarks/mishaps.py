@@ -30,8 +30,7 @@ from pathlib import Path
 
 import psycopg
 
-sys.path.insert(0, str(Path(__file__).resolve().parent))
-from growth import ROOT, write_list
+ROOT = Path(__file__).resolve().parent.parent
 
 # Runs a command, and says on a pipe when its own work begins and ends, so that no kill is wasted on starting Python.
 # Batches are made small, so that a short list takes several transactions, as a long one does.
@@ -40,8 +39,8 @@ import os, resource, sys
 from django.core.management.base import BaseCommand
 from memorial.cli import main
 pipe, largest, execute = int(sys.argv.pop(1)), int(sys.argv.pop(1)), BaseCommand.execute
-def announced(command, *args, **options):
-    if not command.__module__.startswith("archive."):
+def announced(command, /, *args, **options):
+    if command.__module__.endswith(".migrate"):
         return execute(command, *args, **options)
     import archive.curation.writing
     archive.curation.writing.BATCH_SIZE = 100
@@ -106,9 +105,11 @@ class Archive:
     def new_list(self) -> list[object]:
         """The command that imports a further list."""
         self.lists += 1
-        write_list(self.folder / f"list-{self.lists}.csv", self.people + self.lists)
-        columns = [f"--map={name}={name}" for name in ("ref", "given_names", "family_name", "born", "died")]
-        return ["import_list", f"list-{self.lists}.csv", *columns, "--source", f"List {self.lists}"]
+        words = ("".join(self.chance.choices("bdfgklmnprst", k=4)) for _ in range(2 * self.people))
+        names = [f"{'a'.join(word)}or".title() for word in words]
+        rows = [f"{names.pop()} {names.pop()},{self.chance.randint(1950, 1990)}\n" for _ in range(self.people)]
+        (self.folder / f"list-{self.lists}.csv").write_text("".join(["name,died\n", *rows]))
+        return ["import_list", f"list-{self.lists}.csv", "--source", f"List {self.lists}"]
 
     def someone(self) -> str:
         """A published person whom no other operation has been about."""
@@ -124,6 +125,15 @@ class Step:
     is_done: Callable[[], bool]
 
 
+def calling(module: str, function: str, *arguments: object) -> list[object]:
+    """The words that call a function of `archive.curation` as the Operator, for an operation that has no command."""
+    script = (
+        f"from archive.curation import accounts, {module}; from archive.management.base import exit_statuses\n"
+        f"with exit_statuses(): {module}.{function}(accounts.operator(), *{arguments!r})"
+    )
+    return ["shell", "--no-imports", "--command", script]
+
+
 def _state_of(archive: Archive, title: str) -> dict[str, str]:
     """Each person of a list, by id."""
     rows = archive.column(
@@ -135,8 +145,8 @@ def _state_of(archive: Archive, title: str) -> dict[str, str]:
 
 
 def importing(archive: Archive) -> Step:
-    words, size = archive.new_list(), archive.people + archive.lists
-    return Step(words, lambda: len(_state_of(archive, str(words[-1]))) == size)
+    words = archive.new_list()
+    return Step(words, lambda: len(_state_of(archive, str(words[-1]))) == archive.people)
 
 
 def publishing(archive: Archive) -> Step:
@@ -153,6 +163,19 @@ def withdrawing(archive: Archive) -> Step:
     return Step(
         ["withdraw", person, "--reason", "Asked"],
         lambda: archive.column(f"SELECT state FROM archive_victim WHERE id = '{person}'") == ["withdrawn"],
+    )
+
+
+def retracting(archive: Archive) -> Step:
+    """A wide change, which leaves its people stale."""
+    step = publishing(archive)
+    archive.must(*step.words)
+    query = f"FROM archive_source WHERE title = 'List {archive.lists}'"
+    (source,) = archive.column(f"SELECT id {query}")
+    archive.taken.update(_state_of(archive, f"List {archive.lists}"))
+    return Step(
+        calling("sources", "retract_source", source, "It was wrong"),
+        lambda: archive.column(f"SELECT retracted_at {query}") != [None],
     )
 
 
@@ -186,6 +209,7 @@ OPERATIONS: dict[str, Callable[[Archive], Step]] = {
     "publish": publishing,
     "import": importing,
     "withdraw": withdrawing,
+    "retract": retracting,
     "erase": erasing,
     "backup": backing_up,
     "rebuild": rebuilding,

@@ -21,7 +21,8 @@ def tables(models):
 def test_every_table_is_kept_or_derived():
     ensure_example()
     left_out = {each for app in LEFT_OUT_APPS for each in apps.get_app_config(app).get_models(True)}
-    found = set(connection.introspection.table_names()) - tables(left_out) - {"django_migrations"}
+    found = {each for each in connection.introspection.table_names() if not each.startswith("sqlite_")}
+    found -= tables(left_out) | {"django_migrations"}
     assert found == tables(kept_models()) ^ tables(derived_models())
     in_use = {each._meta.label for each in left_out if each.objects.exists()}
     assert in_use <= {"auth.Permission", "contenttypes.ContentType"}, "a table that is left out of backups has rows"

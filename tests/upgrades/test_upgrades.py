@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.running.conftest import on_postgresql, on_sqlite, program  # noqa: F401
+from tests.running.conftest import SERVER, on_postgresql, on_sqlite, program  # noqa: F401
 from tests.running.program import ROOT
 
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/backup.zip"))
@@ -18,6 +18,8 @@ RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/backup.z
 CHANGED = {"archive.upkeep", "archive.revision"}
 
 # ruff: noqa: F811
+
+once = pytest.mark.skipif(SERVER, reason="it uses SQLite, whichever database the suite is run on")
 
 
 def contents(backup):
@@ -65,6 +67,7 @@ def assert_whole(program, release, *first):
     assert public == facts((release / "people.jsonl").read_text(encoding="utf-8")) != {}
 
 
+@once
 @pytest.mark.parametrize("release", RELEASES, ids=lambda each: each.name)
 def test_a_releases_archive_opens_whole(on_sqlite, release):
     shutil.unpack_archive(release / "archive.zip", on_sqlite.home)
@@ -117,6 +120,7 @@ def test_a_later_release_migrates_a_backup_as_it_restores_it(program, later):
     assert program.sql("SELECT DISTINCT publisher FROM archive_source") == [("Set by a later release",)]
 
 
+@once
 def test_an_upgrade_rebuilds_what_is_derived(on_sqlite, later):
     shutil.unpack_archive(RELEASES[-1] / "archive.zip", on_sqlite.home)
     assert "Set by a later release" in succeed(on_sqlite, ["export", "--format=jsonl"], **later)
