@@ -35,8 +35,6 @@ class Correction(models.Model):
 class PublicCorrection(models.Model):
     """A public record has corrections. Derived with the record."""
 
-    is_derived = True
-
     kind = models.CharField(max_length=10)  # person or event
     record_id = KeyField(max_length=ID_LENGTH, db_index=True)
     day = KeyField(max_length=10, db_index=True)

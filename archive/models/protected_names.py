@@ -28,8 +28,6 @@ class ProtectedName(models.Model):
 class GuardedName(models.Model):
     """A person's name that bears on other pages' text. Private, and derived whenever the person is rebuilt."""
 
-    is_derived = True
-
     victim = models.ForeignKey(Victim, models.CASCADE, related_name="+")
     spelling = models.TextField()
     # It is public, and stays whole though it shares words with one that is not. Otherwise it is kept back.
@@ -40,8 +38,6 @@ class GuardedName(models.Model):
 
 class PublicText(models.Model):
     """All the words of one public record, squeezed together. Derived with the record."""
-
-    is_derived = True
 
     kind = models.CharField(max_length=10)  # person, event or source
     record_id = KeyField(max_length=ID_LENGTH, db_index=True)
