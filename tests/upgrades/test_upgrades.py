@@ -19,7 +19,7 @@ CHANGED = {"archive.upkeep", "archive.revision"}
 
 # ruff: noqa: F811
 
-once = pytest.mark.skipif(SERVER, reason="it uses SQLite, whichever database the suite is run on")
+once = pytest.mark.skipif(bool(SERVER), reason="it uses SQLite, whichever database the suite is run on")
 
 
 def contents(backup):
