@@ -17,7 +17,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from archive.values.errors import Refused
 
-from . import home
+from . import environment, home
 
 _ADVISORY_LOCK = int.from_bytes(b"memorial")
 
@@ -33,7 +33,7 @@ def open_archive() -> None:
             # SQLite would let everyone read it. Its journals take these permissions too.
             file.touch(mode=0o600)
         _bring_up_to_date(folder)
-        settings.SECRET_KEY = home.keep_secret(folder)
+        settings.SECRET_KEY = environment.secret() or home.keep_secret(folder)
 
 
 def _connect() -> None:
@@ -69,12 +69,27 @@ def _bring_up_to_date(folder: Path) -> None:
         if not holds_archive:
             raise Refused("The database belongs to another program, so give the archive an empty one of its own.")
         raise Refused("This archive was written by a newer release of Memorial, so upgrade Memorial to open it.")
-    if not executor.migration_plan(loader.graph.leaf_nodes()):
-        return
-    if holds_archive and os.environ.get("MEMORIAL_SKIP_BACKUP") != "1":
-        copy = _back_up(folder / "backups")
-        print(f"Upgrading the archive. A copy of it as it was is in {copy}", file=sys.stderr)
-    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    # It outlasts a kill, so that an upgrade which was cut short is finished by the next command.
+    unfinished = folder / "upgrading"
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        if holds_archive:
+            if os.environ.get("MEMORIAL_SKIP_BACKUP") != "1":
+                copy = _back_up(folder / "backups")
+                print(f"Upgrading the archive. A copy of it as it was is in {copy}", file=sys.stderr)
+            unfinished.touch(mode=0o600)
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    if unfinished.exists():
+        _rebuild()
+        unfinished.unlink()
+
+
+def _rebuild() -> None:
+    """A new release may derive other things, or the same things differently."""
+    # Imported late: this module is loaded before the models can be.
+    from archive.curation.accounts import operator
+    from archive.curation.rebuilding import rebuild_everything
+
+    rebuild_everything(operator())
 
 
 def _back_up(folder: Path) -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
 from django.db import connection, transaction
@@ -15,6 +15,8 @@ from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.bulk import insert, moment
+from archive.preservation import removals
+from archive.preservation.removals import Removal
 from archive.public.building.dossiers import load_people
 from archive.public.building.mentions import mentioning
 from archive.public.building.relatives import with_relatives
@@ -66,6 +68,7 @@ class _Pending:
     """What a transaction must still write or rebuild before it commits."""
 
     history: list[tuple[object, ...]] = field(default_factory=list)
+    removed: list[Removal] = field(default_factory=list)
     subjects: set[Subject] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)
     traces: set[str] = field(default_factory=set)
@@ -73,12 +76,14 @@ class _Pending:
 
     def absorb(self, other: "_Pending") -> None:
         self.history += other.history
+        self.removed += other.removed
         self.subjects |= other.subjects
         self.sources |= other.sources
         self.traces |= other.traces
         self.public_changed |= other.public_changed
 
     def flush(self) -> None:
+        removals.note(self.removed)
         insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
         rebuild = Rebuild()
         rebuild.traces |= self.traces
@@ -142,8 +147,15 @@ class Write:
         )
         if subject:
             self._pending.subjects.add(subject)
+            if action in (Action.WITHDRAWN, Action.HELD, Action.CONSENT_ENDED):
+                self.note_removal(subject)
         if source:
             self._pending.sources.add(source)
+
+    def note_removal(self, subject: Subject, *, erased: bool = False) -> None:
+        """They have been taken out of view, and restoring an older backup must not bring them back."""
+        kind: Literal["person", "event"] = "person" if subject.about is About.PERSON else "event"
+        self._pending.removed.append(Removal("erased" if erased else "withdrawn", kind, subject.id, self.now))
 
     def rebuild(self, subjects: Iterable[Subject]) -> None:
         """Rebuild records that the change affects at one remove."""

@@ -20,7 +20,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", archive.models.columns.KeyField(max_length=10, primary_key=True, serialize=False)),
                 ("kind", models.CharField(max_length=10)),
-                ("revision", models.BigIntegerField()),
+                ("revision", models.BigIntegerField(db_index=True)),
             ],
         ),
         migrations.CreateModel(
@@ -66,6 +66,60 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField(max_length=10)),
                 ("record_id", archive.models.columns.KeyField(db_index=True, max_length=10)),
                 ("letters", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                (
+                    "id",
+                    archive.models.columns.KeyField(
+                        default=archive.models.columns.new_id,
+                        editable=False,
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("news", "News report"),
+                            ("official", "Official record"),
+                            ("testimony", "Testimony"),
+                            ("family", "Family statement"),
+                            ("list", "List"),
+                            ("book", "Book"),
+                            ("photograph", "Photograph"),
+                            ("personal", "Personal knowledge"),
+                            ("other", "Document"),
+                        ],
+                        default="other",
+                        max_length=20,
+                        verbose_name="kind",
+                    ),
+                ),
+                ("title", models.CharField(max_length=500, verbose_name="title")),
+                ("author", models.CharField(blank=True, max_length=300, verbose_name="author")),
+                ("publisher", models.CharField(blank=True, max_length=300, verbose_name="publisher")),
+                ("date", models.CharField(blank=True, max_length=40, verbose_name="date")),
+                ("url", models.CharField(blank=True, max_length=2000, verbose_name="web address")),
+                ("confidential", models.BooleanField(default=False, verbose_name="confidential")),
+                ("retracted_at", models.DateTimeField(blank=True, null=True)),
+                ("note", models.TextField(blank=True, verbose_name="private note")),
+                ("search_text", models.TextField(blank=True, editable=False)),
+                ("entered_at", models.DateTimeField()),
+                (
+                    "derives_from",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="derived",
+                        to="archive.source",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -132,55 +186,6 @@ class Migration(migrations.Migration):
                     ),
                     models.UniqueConstraint(
                         condition=models.Q(("is_operator", True)), fields=("is_operator",), name="one_operator"
-                    ),
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="ArchiveSettings",
-            fields=[
-                ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
-                ("name", models.CharField(default="Memorial", max_length=120, verbose_name="name of the memorial")),
-                ("introduction", models.TextField(blank=True, max_length=2000, verbose_name="introduction")),
-                ("method", models.TextField(blank=True, max_length=20000, verbose_name="how you work")),
-                (
-                    "inclusion_rule",
-                    models.TextField(blank=True, max_length=5000, verbose_name="who is remembered here"),
-                ),
-                ("support", models.TextField(blank=True, max_length=5000, verbose_name="where to find support")),
-                ("contact", models.CharField(blank=True, max_length=300, verbose_name="how to reach the moderators")),
-                ("languages", models.CharField(default="en", max_length=200, verbose_name="languages")),
-                ("waiting_days", models.PositiveSmallIntegerField(default=14, verbose_name="waiting period, in days")),
-                (
-                    "second_review",
-                    models.BooleanField(default=False, verbose_name="every fact needs a second person's review"),
-                ),
-                (
-                    "two_factor_required",
-                    models.BooleanField(default=False, verbose_name="everyone must use two-factor sign-in"),
-                ),
-                ("letters_closed", models.BooleanField(default=False)),
-                (
-                    "folded_words",
-                    models.TextField(blank=True, max_length=20000, verbose_name="words that fold a letter away"),
-                ),
-                (
-                    "sender_days",
-                    models.PositiveSmallIntegerField(
-                        default=90, verbose_name="days for which a sender’s details are kept"
-                    ),
-                ),
-                (
-                    "notices_to",
-                    models.CharField(blank=True, max_length=1000, verbose_name="who is told of new letters by mail"),
-                ),
-                ("invented", models.BooleanField(default=False, editable=False)),
-            ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_settings_row"),
-                    models.CheckConstraint(
-                        condition=models.Q(("waiting_days__lte", 3650)), name="wait_within_ten_years"
                     ),
                 ],
             },
@@ -770,6 +775,9 @@ class Migration(migrations.Migration):
                 ("people", models.BigIntegerField(default=1)),
                 ("outcome", models.CharField(blank=True, max_length=20)),
                 ("year", models.BigIntegerField(null=True)),
+                ("anniversary", models.SmallIntegerField(null=True)),
+                ("age_group", archive.models.columns.KeyField(blank=True, max_length=10)),
+                ("withheld", models.BooleanField(default=False)),
                 ("in_downloads", models.BooleanField(default=True)),
                 ("for_search_engines", models.BooleanField(default=True)),
                 ("stale", models.BooleanField(default=False)),
@@ -779,7 +787,17 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(
                         condition=models.Q(("stale", False)), fields=["sort_key", "id"], name="public_person_order"
-                    )
+                    ),
+                    models.Index(fields=["revision", "id"], name="public_person_changes"),
+                    models.Index(fields=["age_group"], name="public_person_age"),
+                    models.Index(
+                        condition=models.Q(("year__isnull", False)), fields=["year"], name="public_person_year"
+                    ),
+                    models.Index(
+                        condition=models.Q(("anniversary__isnull", False)),
+                        fields=["anniversary"],
+                        name="public_person_anniversary",
+                    ),
                 ],
             },
         ),
@@ -788,7 +806,6 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("event_id", archive.models.columns.KeyField(max_length=10)),
-                ("sort_key", archive.models.columns.KeyField(max_length=120)),
                 (
                     "person",
                     models.ForeignKey(
@@ -801,11 +818,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PublicListing",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", archive.models.columns.KeyField(max_length=10)),
+                ("key", archive.models.columns.KeyField(max_length=120)),
+                ("label", archive.models.columns.KeyField(blank=True, max_length=120)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="archive.publicperson",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PublicCitation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("source_id", archive.models.columns.KeyField(max_length=10)),
-                ("sort_key", archive.models.columns.KeyField(max_length=120)),
                 (
                     "event",
                     models.ForeignKey(
@@ -884,64 +918,68 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Source",
+            name="SourceLink",
             fields=[
                 (
-                    "id",
-                    archive.models.columns.KeyField(
-                        default=archive.models.columns.new_id,
-                        editable=False,
-                        max_length=10,
+                    "source",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
+                        related_name="link",
                         serialize=False,
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("news", "News report"),
-                            ("official", "Official record"),
-                            ("testimony", "Testimony"),
-                            ("family", "Family statement"),
-                            ("list", "List"),
-                            ("book", "Book"),
-                            ("photograph", "Photograph"),
-                            ("personal", "Personal knowledge"),
-                            ("other", "Document"),
-                        ],
-                        default="other",
-                        max_length=20,
-                        verbose_name="kind",
-                    ),
-                ),
-                ("title", models.CharField(max_length=500, verbose_name="title")),
-                ("author", models.CharField(blank=True, max_length=300, verbose_name="author")),
-                ("publisher", models.CharField(blank=True, max_length=300, verbose_name="publisher")),
-                ("date", models.CharField(blank=True, max_length=40, verbose_name="date")),
-                ("url", models.CharField(blank=True, max_length=2000, verbose_name="web address")),
-                ("confidential", models.BooleanField(default=False, verbose_name="confidential")),
-                ("retracted_at", models.DateTimeField(blank=True, null=True)),
-                ("note", models.TextField(blank=True, verbose_name="private note")),
-                ("search_text", models.TextField(blank=True, editable=False)),
-                ("entered_at", models.DateTimeField()),
-                (
-                    "derives_from",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="derived",
                         to="archive.source",
                     ),
                 ),
+                ("due_at", models.DateTimeField(db_index=True)),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
                 (
-                    "entered_by",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+                    "copy_failure",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("not-public", "The address is not on the public web, or leads somewhere that is not."),
+                            ("unreachable", "The site could not be found or reached."),
+                            ("certificate", "The site’s security certificate could not be trusted."),
+                            ("too-slow", "The site took too long to answer."),
+                            ("too-large", "The page is larger than the limit."),
+                            ("redirects", "The address leads on to too many others."),
+                            ("gone", "The site says that there is no such page, or sends readers to its front page."),
+                            ("turned-away", "The site would not give us the page. It may need a subscription."),
+                            ("broken", "The site’s answer was an error, or was cut short."),
+                        ],
+                        max_length=20,
                     ),
                 ),
+                ("checked_at", models.DateTimeField(null=True)),
+                (
+                    "failure",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("not-public", "The address is not on the public web, or leads somewhere that is not."),
+                            ("unreachable", "The site could not be found or reached."),
+                            ("certificate", "The site’s security certificate could not be trusted."),
+                            ("too-slow", "The site took too long to answer."),
+                            ("too-large", "The page is larger than the limit."),
+                            ("redirects", "The address leads on to too many others."),
+                            ("gone", "The site says that there is no such page, or sends readers to its front page."),
+                            ("turned-away", "The site would not give us the page. It may need a subscription."),
+                            ("broken", "The site’s answer was an error, or was cut short."),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("missing_since", models.DateTimeField(null=True)),
+                ("dead", models.BooleanField(default=False)),
+                ("decided", models.BooleanField(default=False)),
             ],
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="entered_by",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
         ),
         migrations.AddField(
             model_name="letter",
@@ -1042,6 +1080,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("file_name", models.CharField(blank=True, max_length=255)),
+                ("origin", models.CharField(blank=True, max_length=2000)),
+                ("captured", models.BooleanField(default=False)),
+                ("offers", models.JSONField(blank=True, default=dict)),
+                ("answered", models.BooleanField(default=False)),
                 ("added_at", models.DateTimeField()),
                 ("text", models.TextField(blank=True)),
                 (
@@ -1066,6 +1108,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="source",
+            name="cleared_file",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="archive.storedfile",
+            ),
         ),
         migrations.CreateModel(
             name="PortraitSize",
@@ -1110,6 +1163,60 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="imports", to="archive.storedfile"
             ),
+        ),
+        migrations.CreateModel(
+            name="ArchiveSettings",
+            fields=[
+                ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                ("name", models.CharField(default="Memorial", max_length=120, verbose_name="name of the memorial")),
+                ("introduction", models.TextField(blank=True, max_length=2000, verbose_name="introduction")),
+                ("method", models.TextField(blank=True, max_length=20000, verbose_name="how you work")),
+                (
+                    "inclusion_rule",
+                    models.TextField(blank=True, max_length=5000, verbose_name="who is remembered here"),
+                ),
+                ("support", models.TextField(blank=True, max_length=5000, verbose_name="where to find support")),
+                ("contact", models.CharField(blank=True, max_length=300, verbose_name="how to reach the moderators")),
+                ("licence", models.CharField(blank=True, max_length=20, verbose_name="licence")),
+                ("terms", models.TextField(blank=True, max_length=2000, verbose_name="terms of reuse")),
+                ("accent", models.CharField(blank=True, max_length=7, verbose_name="accent colour")),
+                ("languages", models.CharField(default="en", max_length=200, verbose_name="languages")),
+                ("waiting_days", models.PositiveSmallIntegerField(default=14, verbose_name="waiting period, in days")),
+                (
+                    "second_review",
+                    models.BooleanField(default=False, verbose_name="every fact needs a second person's review"),
+                ),
+                (
+                    "two_factor_required",
+                    models.BooleanField(default=False, verbose_name="everyone must use two-factor sign-in"),
+                ),
+                ("letters_closed", models.BooleanField(default=False)),
+                (
+                    "folded_words",
+                    models.TextField(blank=True, max_length=20000, verbose_name="words that fold a letter away"),
+                ),
+                (
+                    "sender_days",
+                    models.PositiveSmallIntegerField(
+                        default=90, verbose_name="days for which a sender’s details are kept"
+                    ),
+                ),
+                (
+                    "notices_to",
+                    models.CharField(blank=True, max_length=1000, verbose_name="who is told of new letters by mail"),
+                ),
+                ("invented", models.BooleanField(default=False, editable=False)),
+                (
+                    "logo",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="archive.storedfile",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="TaggedEvent",
@@ -1177,6 +1284,30 @@ class Migration(migrations.Migration):
                     "tombstone",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="hashes", to="archive.tombstone"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Upkeep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "chore",
+                    models.CharField(
+                        choices=[("backup", "Backup"), ("verification", "Verification"), ("restore", "Restore")],
+                        max_length=20,
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("problems", models.PositiveIntegerField(default=0)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -1450,11 +1581,15 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="publicpart",
-            index=models.Index(fields=["event_id", "sort_key", "person"], name="public_part_order"),
+            index=models.Index(fields=["event_id", "person"], name="public_part"),
+        ),
+        migrations.AddIndex(
+            model_name="publiclisting",
+            index=models.Index(fields=["kind", "key", "person"], name="public_listing"),
         ),
         migrations.AddIndex(
             model_name="publiccitation",
-            index=models.Index(fields=["source_id", "sort_key", "person"], name="public_citation_order"),
+            index=models.Index(fields=["source_id", "person"], name="public_citation"),
         ),
         migrations.AddIndex(
             model_name="publiccitation",
@@ -1466,36 +1601,15 @@ class Migration(migrations.Migration):
             model_name="publicword",
             index=models.Index(fields=["word", "person"], name="public_word"),
         ),
-        migrations.AddIndex(
-            model_name="source",
-            index=models.Index(fields=["title"], name="source_title"),
-        ),
-        migrations.AddIndex(
-            model_name="source",
-            index=models.Index(fields=["-entered_at", "id"], name="source_latest"),
-        ),
-        migrations.AddConstraint(
-            model_name="source",
-            constraint=models.CheckConstraint(
-                condition=models.Q(
-                    (
-                        "kind__in",
-                        ["news", "official", "testimony", "family", "list", "book", "photograph", "personal", "other"],
-                    )
-                ),
-                name="source_kind_known",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="source",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("title", ""), _negated=True), name="source_has_title"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="source",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("derives_from", models.F("id")), _negated=True), name="source_not_from_itself"
+        migrations.AddField(
+            model_name="sourcelink",
+            name="copy_wanted_by",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddIndex(
@@ -1523,6 +1637,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("state", "proposed")), fields=["source", "batch"], name="claim_waiting"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="claim",
+            index=models.Index(condition=models.Q(("field", "relative")), fields=["value"], name="claim_relative"),
         ),
         migrations.AddIndex(
             model_name="claim",
@@ -1650,6 +1768,38 @@ class Migration(migrations.Migration):
                 name="correction_has_reason",
             ),
         ),
+        migrations.AddIndex(
+            model_name="source",
+            index=models.Index(fields=["title"], name="source_title"),
+        ),
+        migrations.AddIndex(
+            model_name="source",
+            index=models.Index(fields=["-entered_at", "id"], name="source_latest"),
+        ),
+        migrations.AddConstraint(
+            model_name="source",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    (
+                        "kind__in",
+                        ["news", "official", "testimony", "family", "list", "book", "photograph", "personal", "other"],
+                    )
+                ),
+                name="source_kind_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="source",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("title", ""), _negated=True), name="source_has_title"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="source",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("derives_from", models.F("id")), _negated=True), name="source_not_from_itself"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="portraitsize",
             constraint=models.UniqueConstraint(fields=("image", "width"), name="portrait_size_once"),
@@ -1688,6 +1838,16 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="decided_letter_has_a_time",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="archivesettings",
+            constraint=models.CheckConstraint(condition=models.Q(("id", 1)), name="one_settings_row"),
+        ),
+        migrations.AddConstraint(
+            model_name="archivesettings",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("waiting_days__lte", 3650)), name="wait_within_ten_years"
             ),
         ),
         migrations.AddConstraint(

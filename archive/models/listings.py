@@ -17,5 +17,7 @@ class PublicListing(models.Model):
     key = KeyField(max_length=SORT_KEY_LIMIT)
     label = KeyField(max_length=SORT_KEY_LIMIT, blank=True)  # A place or a tag, as written.
 
+    is_derived = True
+
     class Meta:
         indexes = [models.Index(fields=["kind", "key", "person"], name="public_listing")]

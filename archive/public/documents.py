@@ -119,6 +119,7 @@ class SourceDocument(Document, frozen=True):
     date: str = ""
     url: str = ""
     derives_from: str = ""  # The id of the source that it was copied from. An outlet shows it only if that is public.
+    copy_held: bool = False  # Its link is dead, and the archive keeps a copy.
 
 
 def shared_source_id(kind: str) -> str:

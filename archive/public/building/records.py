@@ -94,7 +94,7 @@ def build_shared_sources() -> list[SourceDocument]:
     return [SourceDocument(id=shared_source_id(kind), kind=kind, confidential=True) for kind in SourceKind.values]
 
 
-def build_source(source: Source) -> SourceDocument:
+def build_source(source: Source, copy_held: bool = False) -> SourceDocument:
     return SourceDocument(
         id=source.id,
         kind=source.kind,
@@ -104,6 +104,7 @@ def build_source(source: Source) -> SourceDocument:
         date=source.date,
         url=source.url,
         derives_from=source.derives_from_id or "",
+        copy_held=copy_held,
     )
 
 
