@@ -1,0 +1,123 @@
+"""How alike two whole names are, and the words under which a name is indexed."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from .customs import PARTICLES
+from .parts import Parts, main_places, pair_words, parts_of, split_compounds, written_words
+from .scripts import Writing
+from .sounds import sound_key
+
+# Where a word stands in a person's names. A word may be both.
+FIRST, LAST = 1, 2
+# What follows these tells where someone was from, or what they were called.
+_EPITHETS = frozenset({"of", "the"})
+
+
+class Fit(NamedTuple):
+    score: float
+    # The name has all the letters that were asked for, however they are spaced.
+    exact: bool
+    # It is closer than chance would bring it.
+    likely: bool
+
+
+def credit(likeness: float) -> float:
+    """What a pairing is worth. Half alike is what unrelated words often are."""
+    return (likeness - 0.45) / 0.55
+
+
+def weight(word: str) -> float:
+    if word in PARTICLES:
+        return 0.2
+    return 0.4 if len(word) == 1 and word < "\u0530" else 0.7 + 0.1 * min(5, len(sound_key(word)))
+
+
+def fit(wanted: Parts, name: Parts) -> Fit:
+    """How well a name answers a search, from 0 to 1. Words that were not asked for count little against it."""
+    if not (pairings := pair_words(wanted, name)):
+        return Fit(0, False, False)
+    credits = {place: credit(each.likeness) for each in pairings for place in range(each.first.start, each.first.end)}
+    used = {place for each in pairings for place in range(each.second.start, each.second.end)}
+    spare = [place for place in name.main if place not in used]
+    earned = possible = 0.0
+    for place, word in enumerate(wanted.words):
+        share = weight(word)
+        if place not in credits and place not in wanted.main:
+            share *= 0.1 if len(word) <= 2 else 0.6
+        elif place not in credits and not _EPITHETS.isdisjoint(wanted.words[1:place]):
+            share *= 0.2
+        elif place not in credits and not spare:
+            # The name is shorter than the search, and does not contradict it.
+            share *= 0.2 if wanted.main[0] < place < wanted.main[-1] else 0.4
+        earned += share * credits.get(place, 0)
+        possible += share
+    ends = (name.main[0], name.main[-1])
+    loss = min(0.16, sum(0.08 if place in ends else 0.01 for place in spare))
+    starts = [each.second.start for each in pairings if each.first.text not in PARTICLES]
+    if turns := sum(one > other for one, other in pairwise(starts)):
+        # The family name moved to the other end is the same name. Any other order may be a relative's.
+        loss += 0.04 if turns == 1 and starts[-1] < starts[0] else 0.1
+    exact = len(credits) == len(wanted.words) and all(each.likeness == 1 for each in pairings)
+    # Two words that are somewhat alike seldom meet by chance. One word must be closer, the more so if it is short.
+    heard = sum(len(sound_key(each.first.text)) for each in pairings)
+    loose = wanted.script is not name.script and Writing.SYLLABLES in (wanted.script.writing, name.script.writing)
+    least = (0.48 if loose else 0.58) if len(starts) > 1 else max(0.56, 0.78 - 0.04 * heard)
+    if not spare and len(wanted.main) > 1 and min(each.likeness for each in pairings) >= 0.85:
+        least = min(least, 0.55)  # The whole of a shorter name.
+    return Fit(earned / possible * (1 - loss), exact, earned / possible >= least)
+
+
+def best_fit(wanted: Parts, names: Sequence[str]) -> Fit:
+    """The fit of a person's best name, or of two together: a birth name is often recorded as a family name alone."""
+    fits = [fit(wanted, parts_of(name)) for name in names]
+    for name in names[1:]:
+        if parts_of(name).script is parts_of(names[0]).script and len(wanted.main) > 1:
+            together = fit(wanted, parts_of(" ".join(dict.fromkeys(written_words(f"{names[0]} {name}")))))
+            fits.append(together._replace(score=0.97 * together.score))
+    score = max((each.score for each in fits if each.likely), default=0)
+    return Fit(score, any(each.exact for each in fits), score > 0)
+
+
+def name_likeness(first: str, second: str) -> float:
+    """How alike two names are, from 0 to 1, in any scripts and either way round.
+
+    Only the same words in the same order give 1. From about 0.8 they may well be spellings of one name, or the names of
+    close relatives; below 0.6 they are unlike.
+    """
+    one, other = parts_of(min(first, second)), parts_of(max(first, second))
+    return (fit(one, other).score + fit(other, one).score) / 2
+
+
+def name_keys(name: str) -> frozenset[str]:
+    """Keys that other spellings of the name are likely to share, in any order, spacing or script.
+
+    A key that starts "=" is the name's own letters. One that starts "~" is how the whole name, or its first and last
+    words, sound: many other names share those, so confirm with `name_likeness` where both names are at hand.
+    """
+    parts = parts_of(name)
+    if not parts.words:
+        return frozenset()
+    main = [parts.words[place] for place in parts.main]
+    keys = {"=" + "".join(parts.words), "=" + "".join(sorted(main))}
+    for words in (main, main[:1] + main[1:][-1:]):
+        keys.add("~" + " ".join(sorted(map(sound_key, words))))
+    return frozenset(keys)
+
+
+def index_words(names: Iterable[str]) -> dict[str, int]:
+    """The words by which a person with these names is found, each with where it stands."""
+    found: dict[str, int] = {}
+    for name in names:
+        written = written_words(name)
+        words = split_compounds(written)
+        if "'" in name or "’" in name:
+            # "D'Arcy" is found as "darcy" and as "d arcy".
+            written += written_words(name.replace("'", " ").replace("’", " "))
+        for word in (*written, *words):
+            found.setdefault(word, 0)
+        if main := main_places(words):
+            found[words[main[0]]] |= FIRST
+            found[words[main[-1]]] |= LAST
+    return found

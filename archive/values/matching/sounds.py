@@ -1,0 +1,232 @@
+"""How alike two words are, by their spelling or their sound, and the keys under which such words meet."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from rapidfuzz.distance import OSA, Indel
+
+from .customs import CUSTOMARY_SPELLINGS, are_forms_of_one_name
+from .scripts import ARABIC, HAN, HANGUL, LATIN, Script, Writing, script_of, sounds_of
+
+# Below this, two words have nothing to do with each other.
+LEAST_LIKENESS = 0.55
+NICKNAME = 0.8
+_SAME_SOUND = 0.97
+
+_VOWELS = "aeiouyw"
+_CLASSES = {"B": "bpfv", "K": "kgqKG", "S": "szSZCJ", "T": "tdTD", "L": "lr", "M": "m", "N": "n"}
+_CLASS_OF = {sound: name for name, sounds in _CLASSES.items() for sound in sounds}
+_NEAR = {
+    frozenset(pair): cost
+    for cost, pairs in {
+        0.08: "iy uw kq",
+        0.17: "ae ei ou ow",
+        0.25: "ao sz sS ZJ tT dD gG CS zZ ey",
+        0.35: "bp fv td kg bv vw Kh kK CJ SZ qg sT zD TD",
+        0.5: "pf mn sC zJ vu",
+    }.items()
+    for pair in pairs.split()
+}
+_LONG_VOWELS = ("uo", "ie")
+_MOST_KEYS = 16
+_ARTICLE = re.compile(r"ال(?=..)|[ae]l(?=...)")
+# Latin letters that nobody could say. Without this, they would pass for a word of a script that has no vowels.
+_UNSPEAKABLE = re.compile(r"^[b-df-hj-np-qstv-xz]{3,}$|([a-z])\1\1|[bdfgjkpqvx]{3}")
+_REPEATS = re.compile(r"(.)\1+")
+
+
+@cache
+def _swap(first: str, second: str) -> float:
+    """The cost of reading one sound as another, where 1 is a wholly different consonant."""
+
+    def apart(one: str, other: str) -> float:
+        if one == other:
+            return 0
+        if near := _NEAR.get(frozenset((one, other))):
+            return near
+        if one in _VOWELS and other in _VOWELS:
+            return 0.35
+        return 0.7 if _CLASS_OF.get(one, "") == _CLASS_OF.get(other) else 1.2
+
+    def doubt(place: int, reading: str) -> float:
+        return 0.03 * bool(place) if reading in _VOWELS else 0.07 * place
+
+    return min(
+        apart(one, other) + doubt(i, one) + doubt(j, other)
+        for i, one in enumerate(first.rstrip(".?~^"))
+        for j, other in enumerate(second.rstrip(".?~^"))
+    )
+
+
+class _Swaps(dict[str, float]):
+    """The costs of one sound against each other, filled as they are asked for."""
+
+    def __init__(self, sound: str) -> None:
+        self.sound = sound
+
+    def __missing__(self, other: str) -> float:
+        self[other] = cost = _swap(self.sound, other)
+        return cost
+
+
+_swaps = cache(_Swaps)
+
+
+@cache
+def _drop(sound: str, own: Writing, other: Writing) -> float:
+    """The cost of the other word's lacking this sound."""
+    if sound[0] not in _VOWELS:
+        cost = 1.0
+    elif own is Writing.CONSONANTS:
+        # Where such a script does write a vowel, it is a long one, or a consonant.
+        cost = 0.3 if sound[0] == "a" else 0.5
+    elif other is Writing.CONSONANTS:
+        cost = {"a": 0.04, "e": 0.04, "w": 0.5, "y": 0.3}.get(sound[0], 0.22 if sound in _LONG_VOWELS else 0.1)
+    else:
+        cost = 0.25 if Writing.SYLLABLES in (own, other) else 0.33
+    return min(
+        cost, {".": 0.02, "?": 0.13, "~": 0.55, "^": 0.15 if other is Writing.SYLLABLES else 1}.get(sound[-1], 1)
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Spoken:
+    script: Script
+    # The first is the usual one. Others are without an article, or by a customary spelling.
+    readings: tuple[tuple[str, ...], ...]
+    key: str
+    # The likeliest reading of each sound, for a quick comparison.
+    outline: str
+    # The key without the differences that scripts most often blur.
+    blurred: str
+
+
+def _key(sounds: tuple[str, ...]) -> str:
+    return _REPEATS.sub(r"\1", "".join([_CLASS_OF.get(each[0], "") for each in sounds if each[-1] not in ".?"]))
+
+
+def _read(word: str) -> tuple[str, ...]:
+    """The word's sounds. Of two like consonants in a row, another spelling may well have one."""
+    sounds = sounds_of(word)
+    for place in range(1, len(sounds)):
+        before, sound = sounds[place - 1], sounds[place]
+        if sound[0] in _CLASS_OF and set(sound[:2]) & set(before[:2]) and before[-1].isalpha() and sound[-1].isalpha():
+            sounds[place] += "~" if script_of(word).writing is Writing.CONSONANTS else "?"
+    return tuple(sounds)
+
+
+@lru_cache(maxsize=60_000)
+def spoken(word: str) -> Spoken:
+    script, readings = script_of(word), [_read(word)]
+    if _ARTICLE.match(word):
+        readings.insert(0 if script is ARABIC else 1, _read(word[2:]))
+    if script in (HAN, HANGUL):
+        readings += [tuple(LATIN.sounds(each)) for each in CUSTOMARY_SPELLINGS.get(word, ())]
+    outline = "".join([each[0] for each in readings[0] if each[-1] != "."])
+    key = _key(readings[0])
+    return Spoken(script, tuple(readings), key, outline, _REPEATS.sub(r"\1", key.replace("K", "S").replace("L", "")))
+
+
+def sound_key(word: str) -> str:
+    """The word's consonants, by class. Scripts that leave out vowels agree with the others on these."""
+    return spoken(word).key
+
+
+@lru_cache(maxsize=4096)
+def possible_keys(word: str) -> tuple[str, ...]:
+    """The keys that another spelling of the word may have, the likeliest first."""
+    found: dict[str, int] = {}
+    for sounds in spoken(word).readings:
+        keys = {"": 0}
+        for sound in sounds:
+            options = [_CLASS_OF.get(each, "") for each in sound.rstrip(".?~^")]
+            if sound[-1] in ".?~^":
+                options.insert(0 if sound[-1] in ".?" else len(options), "")
+            longer: dict[str, int] = {}
+            for key, doubts in keys.items():
+                for option in options:
+                    each = key if key.endswith(option) else key + option
+                    longer[each] = min(longer.get(each, 99), doubts + (option != options[0]))
+            keys = dict(sorted(longer.items(), key=lambda item: item[1])[:_MOST_KEYS])
+        found = keys | found
+    return tuple(sorted(found, key=found.__getitem__))
+
+
+def keys_one_step_from(key: str) -> set[str]:
+    cuts = [(key[:place], key[place:]) for place in range(len(key) + 1)]
+    keys = {start + each + rest[skip:] for start, rest in cuts for each in ("", *_CLASSES) for skip in (0, 1)}
+    return {each for each in keys if not _REPEATS.search(each)}
+
+
+def _heard_alike(first: tuple[str, ...], own: Writing, second: tuple[str, ...], other: Writing) -> float:
+    """One less the weighted edit distance, as a share of how much there is to hear."""
+    drops = [_drop(each, other, own) for each in second]
+    row = [0.0]
+    for cost in drops:
+        row.append(row[-1] + cost)
+    weight = row[-1]
+    for sound in first:
+        swaps, drop = _swaps(sound), _drop(sound, own, other)
+        weight += drop
+        corner = row[0]
+        left = row[0] = corner + drop
+        for place, each in enumerate(second):
+            above = row[place + 1]
+            left += drops[place]
+            if (cost := corner + swaps[each]) < left:
+                left = cost
+            if (cost := above + drop) < left:
+                left = cost
+            row[place + 1], corner = left, above
+    return 1 - row[-1] / (0.4 + weight / 2)
+
+
+def rough_likeness(first: Spoken, second: Spoken) -> float:
+    """Far quicker than `word_likeness`, and good enough to choose which words deserve it."""
+    return Indel.normalized_similarity(first.outline, second.outline) + Indel.normalized_similarity(
+        first.key, second.key
+    )
+
+
+def is_a_slip(first: str, second: str) -> bool:
+    """Whether one letter is wrong, missing, or swapped with its neighbour, in a word long enough to survive that."""
+    return max(len(first), len(second)) >= 4 and OSA.distance(first, second, score_cutoff=1) == 1
+
+
+def _worth_hearing(first: Spoken, second: Spoken) -> bool:
+    if first.script is second.script:
+        return (
+            Indel.distance(first.key, second.key) <= 2
+            and Indel.normalized_similarity(first.outline, second.outline) >= 0.4
+        )
+    if Writing.SYLLABLES in (first.script.writing, second.script.writing):
+        return Indel.distance(first.blurred, second.blurred) <= 2
+    return Indel.distance(first.key, second.key) <= 2 or first.blurred == second.blurred
+
+
+def sound_likeness(first: str, second: str) -> float:
+    """How alike two words sound, from 0 to a little under 1."""
+    one, other = spoken(first), spoken(second)
+    if not _worth_hearing(one, other) or _UNSPEAKABLE.search(first) or _UNSPEAKABLE.search(second):
+        return 0
+    best = 0.0
+    for i, sounds in enumerate(one.readings):
+        for j, others in enumerate(other.readings):
+            if sounds and others:
+                heard = _heard_alike(sounds, one.script.writing, others, other.script.writing)
+                if one.script is other.script:
+                    heard -= 0.2 * (1 - heard)  # No change of script excuses the difference.
+                best = max(best, _SAME_SOUND * heard - 0.02 * bool(i or j))
+    return best
+
+
+@lru_cache(maxsize=200_000)
+def word_likeness(first: str, second: str) -> float:
+    """From 0 to 1, for two folded words in any scripts. Only the same spelling gives 1."""
+    if first.replace(" ", "") == second.replace(" ", ""):
+        return 1.0
+    best = max(sound_likeness(first, second), NICKNAME * are_forms_of_one_name(first, second))
+    if is_a_slip(first, second):
+        best = max(best, min(0.9, 0.76 + 0.02 * max(len(first), len(second))))
+    return best if best >= LEAST_LIKENESS else 0.0

@@ -1,0 +1,139 @@
+"""Comparing names and weighing pairs, without a database. Everyone here is invented."""
+
+import itertools
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from archive.values.matching import name_keys, name_likeness
+from archive.values.matching.profiles import Profile
+from archive.values.matching.sweeping import sweep
+from archive.values.matching.weighing import LEAST_SCORE, Commonness, in_words, weigh
+
+
+def person(name, source="a", **facts):
+    return Profile((name,) if name else (), (source,), **{key: (str(value),) for key, value in facts.items()})
+
+
+def verdict(first, second):
+    return weigh(first, second, Commonness(200))
+
+
+@settings(max_examples=80)
+@given(st.text(max_size=30), st.text(max_size=30))
+def test_any_two_texts_have_one_likeness_either_way_round(first, second):
+    assert 0 <= name_likeness(first, second) == name_likeness(second, first) <= 1
+    assert 0 <= verdict(person(first), person(second)).score <= 1
+
+
+@pytest.mark.parametrize("other", ["VALDERREY, Inés", "InesValderrey", "Ines Maria Valderrey", "Инес Вальдеррей"])
+def test_spellings_of_one_name_share_a_key(other):
+    assert name_keys("Ines Valderrey") & name_keys(other)
+    assert name_likeness("Ines Valderrey", other) > 0.8
+
+
+def test_unlike_names_share_no_key():
+    assert not name_keys("Ines Valderrey") & name_keys("Tam Reedling")
+    assert name_likeness("Ines Valderrey", "Tam Reedling") < 0.3
+    assert name_keys("?!") == frozenset()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Oriel Fenhallow", "Oriel Fenhalow"),
+        ("Oriel Maud Fenhallow", "Fenhallow Oriel Maud"),
+        ("Oriel Maud Fenhallow", "Oriel Fenhallow"),
+        ("William Fenhallow", "Bill Fenhallow"),
+        ("عبدالكريم نبيل ابوزرقون", "عبد الكريم نبيل أبو زرقون"),
+        ("Abdel Karim Nabil Abu Zarqoun", "عبد الكريم نبيل أبو زرقون"),
+    ],
+)
+def test_one_person_written_two_ways_is_a_likely_pair(first, second):
+    assert verdict(person(first, age=34), person(second, "b", age=34)).score > 0.8
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Oriel Maud Fenhallow", "Tamsin Maud Fenhallow"),
+        ("Juan Carlos Valderrey Quintanar", "Juan Pablo Valderrey Quintanar"),
+        ("سمير نبيل خليل زرقون", "وليد نبيل خليل زرقون"),
+        ("Зарубкин Пётр Ильич", "Зарубкин Иван Ильич"),
+        ("탁서준", "탁하준"),
+    ],
+)
+def test_twins_are_told_apart(first, second):
+    facts = {"born": "1990-04-17", "lost": "2011-03-02", "homes": "Saltmere", "events": "fire", "sex": "male"}
+    assert verdict(person(first, **facts), person(second, "b", **facts)).score < LEAST_SCORE
+
+
+def test_twins_whose_names_rhyme_are_never_a_sure_pair():
+    found = verdict(person("Lina Zarqoun", born="1990-04-17"), person("Lana Zarqoun", born="1990-04-17"))
+    assert found.score < 0.8
+    assert "The given names are close, but may be those of two relatives." in in_words(found.reasons)
+
+
+@pytest.mark.parametrize(
+    ("fact", "own", "other"),
+    [
+        *(
+            ("age", 34, 61),
+            ("sex", "male", "female"),
+            ("born", "1950-02-03", "1971-09-30"),
+            ("events", "fire", "flood"),
+        ),
+        *(("lost", "1977-03-02", "1981"), ("homes", "Saltmere", "Quillon"), ("places", "Saltmere", "Quillon")),
+    ],
+)
+def test_each_fact_counts_for_and_against(fact, own, other):
+    first = person("Ana Reed", **{fact: own})
+    same, silent, differing = (
+        verdict(first, person("Ana Reed", "b", **facts)).bits for facts in ({fact: own}, {}, {fact: other})
+    )
+    assert same > silent > differing
+
+
+def test_a_rare_name_weighs_more_than_a_common_one():
+    common = Commonness(50_000)
+    for word in ("ana", "reed"):
+        common.add(word, 3, 5000)
+    rare, usual = (weigh(person(each), person(each, "b"), common) for each in ("Oriel Fenhallow", "Ana Reed"))
+    assert rare.score > 0.9
+    assert usual.score < LEAST_SCORE
+    assert ("name-rare" in rare.reasons, "name-common" in usual.reasons) == (True, True)
+
+
+def test_unnamed_people_never_match():
+    assert sweep([person("", born="1990-04-17", homes="Saltmere")] * 3) == {}
+
+
+def test_of_two_namesakes_in_one_list_neither_is_sure():
+    fathers = [person(f"Samir {father} Zarqoun", "b", age=30) for father in ("Nabil", "Walid")]
+    alone, among = (sweep([person("Samir Zarqoun", age=30), *others])[0, 1] for others in (fathers[:1], fathers))
+    assert alone.score > 0.9
+    assert among.score <= 0.5
+    assert "rival" in among.reasons
+
+
+def test_the_sweep_finds_what_weighing_every_pair_finds():
+    chance = random.Random(3)
+    syllables = [first + second for first in "bdgklmnprstz" for second in "aiou"]
+
+    def word():
+        return "".join(chance.choices(syllables, k=3))
+
+    names = [f"{word()} {word()} {word()}" for _ in range(40)]
+    changes = [
+        lambda name: name.upper(),
+        lambda name: " ".join(name.split()[::2]),
+        lambda name: name[:-2] + name[-1],
+        lambda name: name.replace(" ", "", 1),
+    ]
+    people = [person(name, age=20 + place) for place, name in enumerate(names)]
+    people += [person(changes[place % 4](name), "b", age=20 + place) for place, name in enumerate(names[:20])]
+    everyone = itertools.combinations(range(len(people)), 2)
+    expected = {(a, b) for a, b in everyone if weigh(people[a], people[b], Commonness(60)).score >= 0.5}
+    assert set(sweep(people)) == expected == {(place, 40 + place) for place in range(20)}
