@@ -1,7 +1,8 @@
 """Choose people by what they need, or by source, import, event, tag or name, and list them a page at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,18 +11,24 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from archive.curation.duplicates import candidates_for, names_in
 from archive.curation.gate import Gate
-from archive.models import Claim, Import, LabelWord, PersonLabel, Source, State, TaggedVictim, User
+from archive.models import Claim, Import, LabelWord, Merge, PersonLabel, Source, State, TaggedVictim, User
+from archive.models.merges import MERGED, groups_of, head_of
+from archive.models.word_search import Searched, search_words
 from archive.public.building.dossiers import load_people
 from archive.values.ages import Age
 from archive.values.choices import Outcome
 from archive.values.dates import Date
+from archive.values.matching.profiles import Profile
+from archive.values.matching.weighing import LEAST_SCORE, in_words
 from archive.values.settling import OPEN
-from archive.values.wording import words_of
 
 PAGE_SIZE = 50
 # Counting stops here, so that a list costs the same in an archive of any size.
 COUNTED = 1000
+_MUCH_THE_SAME = 0.7
+_MOST_OFFERED = 8
 
 VIEWS = {
     "": (gettext_lazy("Everyone"), Q()),
@@ -93,11 +100,12 @@ def with_what_is_lacking(people: list[Listed]) -> list[Listed]:
 def _having(rows: QuerySet[Any], column: str) -> Q:
     """People who have one of these rows. Few rows are looked up; for many, it is quicker to walk the list."""
     if rows.values("pk")[: 5 * COUNTED].count() < 5 * COUNTED:
-        return Q(victim__in=rows.values(column))
-    return Q(Exists(rows.filter(**{column: OuterRef("victim")})))
+        return Q(victim__in=list(groups_of(set(rows.values_list(column, flat=True)) - {None})))
+    merged = Merge.objects.filter(Exists(rows.filter(**{column: OuterRef("victim")})), head=OuterRef("victim"))
+    return Q(Exists(rows.filter(**{column: OuterRef("victim")})) | Exists(merged))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Choice:
     """Which people a list shows. The fields are the parameters of its address."""
 
@@ -127,9 +135,24 @@ class Choice:
         return "?" + urlencode({key: value for key, value in (asdict(self) | changes).items() if value})
 
     def labels(self, user: User) -> QuerySet[PersonLabel]:
-        labels = PersonLabel.objects.filter(VIEWS[self.show][1])
-        if self.q:
-            labels = labels.filter(Q(victim=self.q) | LabelWord.having(words_of(self.q)))
+        """Never those with a merely similar name: what is done to a whole list must not reach them."""
+        labels = self._narrowed(user)
+        return labels.filter(Q(victim=head_of(self.q)) | self._searched(user).matching) if self.q else labels
+
+    def similar(self, user: User) -> list[Listed]:
+        return [Listed(each) for each in _in_order(self._searched(user).similar)] if self.q else []
+
+    def _searched(self, user: User) -> Searched:
+        if user.pk not in self._searches:
+            self._searches[user.pk] = search_words(LabelWord, self._narrowed(user), names_in, self.q)
+        return self._searches[user.pk]
+
+    @cached_property
+    def _searches(self) -> dict[int, Searched]:
+        return {}
+
+    def _narrowed(self, user: User) -> QuerySet[PersonLabel]:
+        labels = PersonLabel.objects.filter(VIEWS[self.show][1]).exclude(state=MERGED)
         claims = Claim.objects.filter(state="proposed") if self.show == "waiting" else Claim.objects.all()
         if self.source:
             if not Source.all_visible_to(user).filter(id=self.source).exists():
@@ -154,14 +177,21 @@ def page_after(labels: QuerySet[PersonLabel], after: str) -> tuple[list[Listed],
     return people[:PAGE_SIZE], people[PAGE_SIZE - 1].label.victim_id if len(people) > PAGE_SIZE else ""
 
 
-def likely_the_same(name: str) -> list[Listed]:
-    """People who may be the one now being entered: the same words, more of them, or only one of them."""
-    if not (words := words_of(name)):
-        return []
-    labels = PersonLabel.objects.all()
+def _in_order(ids: Sequence[str]) -> list[PersonLabel]:
+    labels = PersonLabel.objects.select_related("event").in_bulk(ids)
+    return [labels[id_] for id_ in ids if id_ in labels]
+
+
+def likely_the_same(person: Profile) -> list[Listed]:
+    """People who may be the one now being entered, the likeliest first, each with the reasons.
+
+    A question costs little here, so anyone of much the same name is offered, even where the facts speak against it.
+    """
     found = [
-        *listed(labels.filter(LabelWord.having(words, whole=True)), 6),
-        *listed(labels.filter(LabelWord.having([words[0], words[-1]], whole=True)), 3),
-        *listed(labels.filter(sort_key__in=words), 3),
+        each
+        for each in candidates_for(person)
+        if each.verdict.score >= LEAST_SCORE
+        or (each.name_fit >= _MUCH_THE_SAME and "given-differs" not in each.verdict.reasons)
     ]
-    return list({each.label.victim_id: each for each in found}.values())[:8]
+    notes = {each.id: " ".join(in_words(each.verdict.reasons)) for each in found[:_MOST_OFFERED]}
+    return [Listed(label, notes[label.victim_id]) for label in _in_order(list(notes))]

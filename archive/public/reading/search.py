@@ -1,0 +1,62 @@
+"""Search the public people by name: those who have the words asked for, and then those with a similar name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from archive.models import PublicEvent, PublicPerson, PublicWord
+from archive.models.word_search import search_words
+from archive.values.matching.names import fit
+from archive.values.matching.parts import parts_of
+
+from ..documents import EventDocument, PersonDocument, decode_event, decode_person
+from .events import find_events
+from .people import People
+
+# Titles are compared one by one, so near spellings are looked for only in an archive with no more events than this.
+MOST_EVENTS_COMPARED = 2000
+_LEAST_TITLE_FIT = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """One page of a search. `count` is of all its pages, similar names included."""
+
+    count: int
+    matches: list[PersonDocument]
+    similar: list[PersonDocument]
+
+    @property
+    def people(self) -> list[PersonDocument]:
+        return [*self.matches, *self.similar]
+
+
+def _names(records: QuerySet[PublicPerson]) -> dict[str, list[str]]:
+    rows = records.values_list("id", "document")
+    return {id_: [name.text for name in decode_person(document).names()] for id_, document in rows}
+
+
+def search(people: People, query: str, size: int, offset: int = 0) -> Found:
+    records = people.records()
+    result = search_words(PublicWord, records, _names, query)
+    count, matches, similar = result.page(size, offset)
+    documents = dict(records.filter(id__in=[*matches, *similar]).values_list("id", "document"))
+
+    def read(ids: Sequence[str]) -> list[PersonDocument]:
+        # Someone may have been withdrawn since they were found.
+        return [decode_person(documents[id_]) for id_ in ids if id_ in documents]
+
+    return Found(count, read(matches), read(similar))
+
+
+def search_events(query: str, size: int) -> list[EventDocument]:
+    """Events whose titles have words that begin as the query's do or, if none has, words like them."""
+    if (found := find_events(query, size)) or PublicEvent.objects.count() > MOST_EVENTS_COMPARED:
+        return found
+    wanted = parts_of(query)
+    titles = PublicEvent.objects.values_list("search_text", "id")
+    fits = sorted(((fit(wanted, parts_of(title)), id_) for title, id_ in titles), reverse=True)
+    ids = [id_ for each, id_ in fits if each.likely and each.score >= _LEAST_TITLE_FIT][:size]
+    documents = dict(PublicEvent.objects.filter(id__in=ids).values_list("id", "document"))
+    return [decode_event(documents[id_]) for id_ in ids if id_ in documents]

@@ -1,0 +1,127 @@
+"""Searching by name, on the public site and at the desk. Everyone here is invented."""
+
+from django.test import Client
+
+from archive.curation.accounts import operator
+from archive.curation.erasing import erase
+from archive.curation.publishing import publish, withdraw
+from archive.curation.recording import add_people
+from archive.models import Basis, BulkReview, LabelSound, PublicSound, Victim
+from archive.public import reading
+from archive.values.names import Name
+from tests.admin.conftest import Moderator
+from tests.making import add_fact, an_event, draft, published, says, them
+
+# What is held, and what must find it.
+SPELLINGS = {
+    "Inés María Valderrey": [
+        "ines valderrey",
+        "VALDERREY Ines",
+        "Ines Valderey",
+        "Inse Valderrey",
+        "inesmariavalderrey",
+    ],
+    "Tam Reedling": ["Tam Oriel Reedling", "Tam Reed ling", "T Reedling", "Тэм Ридлинг", "탐 리들링"],
+    "Joost van der Zwaluw": ["Joost Vanderzwaluw", "Joost Zwaluw"],
+    "William Fenhallow": ["Bill Fenhallow", "ויליאם פנהאלו"],
+    "Orla D’Arcyne": ["orla darcyne", "Orla d Arcyne"],
+    "MaudQuillonby": ["Maud Quillonby"],
+    "عبد الكريم نبيل أبو زرقون": ["عبدالكريم ابوزرقون", "Abdulkarim Abu Zarqoun", "Abd al-Kareem Nabeel Abou Zarkun"],
+    "فاطمة يحيى الكرنوبي": ["فاطمه یحیی الکرنوبی", "Fatima Yahya al-Karnoubi", "Fatma Karnubi"],
+    "חיים צבי ברקוביצ׳ר": ["Chaim Tzvi Berkovicher", "Haim Zvi Berkowitcher"],
+    "נועה שלהבתי": ["Noa Shalhevti"],
+    "Евгений Щукарёв": ["Yevgeny Shchukaryov", "Evgenij Schukarev", "Женя Щукарев"],
+    "Θεόδωρος Μπαλτζάκης": ["Theodoros Baltzakis"],
+    "이채솔": ["Lee Chae-sol", "Chaesol Yi", "이 채솔", "채솔"],
+    "张晓澜": ["Zhang Xiaolan", "Xiaolan Zhang", "張曉瀾"],
+    "Zhou Wenqiao": ["周文桥"],
+}
+
+
+def found(query, people=None, size=10, offset=0):
+    result = reading.search(people or reading.People(), query, size, offset)
+    return [[each.names()[0].text for each in part] for part in (result.matches, result.similar)]
+
+
+def publish_all(source, names):
+    add_people(operator(), [[says(source, "name", Name(name)), says(source, "outcome", "died")] for name in names])
+    publish(operator(), Victim.objects.all(), Basis.PUBLIC_RECORD, accept_proposed=True)
+
+
+def test_a_name_is_found_however_it_is_spelled_and_nonsense_finds_nothing(source):
+    publish_all(source, SPELLINGS)
+    first = {query: [*sum(found(query), []), None][0] for queries in SPELLINGS.values() for query in queries}
+    assert first == {query: name for name, queries in SPELLINGS.items() for query in queries}
+    for nonsense in (
+        "",
+        "?!",
+        "%_",
+        "xqzvk",
+        "zzzz qqqq",
+        "asdfgh jkl",
+        "12345",
+        "lorem ipsum",
+        "ж" * 200,
+        "a b " * 50,
+    ):
+        assert found(nonsense) == [[], []], nonsense
+
+
+def test_exact_matches_come_first_and_pages_run_on_into_the_similar(source):
+    publish_all(source, ["Anna Oster", "Ana Berta Oster", "Ana Oster", "Ana Ostler", "Tam Reedling"])
+    assert found("Ana Oster") == [["Ana Oster", "Ana Berta Oster"], ["Anna Oster", "Ana Ostler"]]
+    assert [found("Ana Oster", size=3, offset=at) for at in (1, 3, 4)] == [
+        [["Ana Berta Oster"], ["Anna Oster", "Ana Ostler"]],
+        [[], ["Ana Ostler"]],
+        [[], []],
+    ]
+    assert found("Ree")[0] == found("Ta Ree")[0] == ["Tam Reedling"]
+    page = Client().get("/search/", {"q": "Ana Oster"}).text
+    assert page.index("Ana Berta Oster") < page.index("Similar names") < page.index("Anna Oster")
+    listed = Client().get("/api/v1/people/", {"q": "Ana Oster"}).json()
+    assert (listed["count"], [each["name"] for each in listed["results"]]) == (4, sum(found("Ana Oster"), []))
+
+
+def test_a_common_spelling_does_not_crowd_out_a_rare_one(source):
+    publish_all(
+        source, [*(f"Given{chr(97 + n // 26)}{chr(97 + n % 26)} Ostermann" for n in range(70)), "Pell Osterman"]
+    )
+    matches, similar = found("Ostermann", size=100)
+    assert (len(matches), similar) == (70, ["Pell Osterman"])
+
+
+def test_a_birth_name_is_found_with_the_given_name(source):
+    add_fact(published(source, "Maud Oster"), source, "name", Name("Lindqvarn", "birth"))
+    assert (found("Maud Lindqvarn"), found("Maude Lindkvarn")) == ([["Maud Oster"], []], [[], ["Maud Oster"]])
+
+
+def test_filters_apply_to_similar_names_and_events_are_found_too(source):
+    event = an_event(source, "The fire at Saltmere harbour")
+    published(source, "Anna Oster", event=event)
+    published(source, "Ana Ostler")
+    assert found("Ana Oster", reading.People(event=event.id)) == [[], ["Anna Oster"]]
+    assert [[each.id for each in reading.search_events(q, 5)] for q in ("saltm", "Saltmeer harbor", "flood")] == [
+        [event.id],
+        [event.id],
+        [],
+    ]
+
+
+def test_a_word_leaves_the_index_with_the_last_person_who_had_it(source):
+    ines, _ = published(source, "Ines Valderrey"), published(source, "Ines Oster")
+    withdraw(operator(), them(ines), "Asked")
+    assert found("Valderey") == [[], []]
+    assert set(PublicSound.objects.values_list("word", flat=True)) == {"ines", "oster"}
+    assert LabelSound.objects.filter(word="valderrey").exists()
+    erase(operator(), ines, "Asked")
+    assert set(LabelSound.objects.values_list("word", flat=True)) == {"ines", "oster"}
+
+
+def test_the_desk_finds_drafts_and_keeps_similar_names_out_of_bulk_work(source, reviewer):
+    exact, _ = draft(source, "Ana Oster"), draft(source, "Анна Остер")
+    desk = Moderator(reviewer)
+    page = desk.text("people", q="Ana Oster")
+    assert page.index(exact) < page.index("Similar names") < page.index("Анна Остер")
+    desk.post("/admin/bulk/", {"q": "Ana Oster", "publish": "1"})
+    assert list(BulkReview.objects.get().items.values_list("victim", flat=True)) == [exact]
+    assert found("Ana Oster") == [[], []]
