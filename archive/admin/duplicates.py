@@ -1,0 +1,188 @@
+"""Possible duplicates: the queue, two people side by side, confirming many at once, and undoing a merge."""
+
+import random
+from typing import Any
+
+from django import forms
+from django.db.models import Max
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from archive.curation import duplicates, merging
+from archive.curation.gate import Gate
+from archive.curation.unmerging import unmerge
+from archive.curation.writing import require
+from archive.models import Ability, Decision, Import, Merge, Pair, PersonLabel, Source, State
+from archive.public.building.dossiers import load_people
+from archive.values.errors import Refused
+from archive.values.matching.weighing import in_words
+
+from .forms.inputs import form_of, reason
+from .listing import PAGE_SIZE, Choice, about_count, listed
+from .paging import numbered
+from .pairs import pair_lines, side_by_side, strength
+from .records import Record, act, unchanged
+from .views import DeskRequest, address, bound, done, form_screen, page, screen
+
+SAMPLES = 10
+
+_TABS = {
+    "": gettext_lazy("To decide"),
+    Decision.UNSURE.value: gettext_lazy("Unsure"),
+    Decision.DIFFERENT.value: gettext_lazy("Not the same"),
+    Decision.SAME.value: gettext_lazy("Merged"),
+}
+
+
+def _batch(request: DeskRequest) -> int | None:
+    """The import that the queue is narrowed to, if any."""
+    if not (text := request.GET.get("batch", "")):
+        return None
+    if not (text.isdecimal() and len(text) < 10):
+        raise Http404
+    return get_object_or_404(Import, id=int(text), source__in=Source.all_visible_to(request.user)).pk
+
+
+def _kept(batch: int | None) -> str:
+    return f"?batch={batch}" if batch else ""
+
+
+@page("duplicates/", "duplicates", Ability.PROPOSE)
+def queue(request: DeskRequest) -> HttpResponse:
+    batch, show = _batch(request), request.GET.get("show", "")
+    if show not in _TABS:
+        raise Http404
+    pairs = duplicates.narrowed(Pair.apart() if show in ("", Decision.UNSURE) else Pair.objects.all(), batch).filter(
+        decision=show
+    )
+    shown, pager = numbered(request, pairs.order_by(*(("-decided_at", "id") if show else ("-score", "id"))), PAGE_SIZE)
+    context = {
+        "title": _("Possible duplicates"),
+        "tabs": [(label, f"?show={key}{_kept(batch).replace('?', '&')}", key == show) for key, label in _TABS.items()],
+        "batch": batch,
+        "kept": _kept(batch),
+        "pairs": pair_lines(shown),
+        "count": about_count(pairs),
+        "sure": not show and about_count(merging.sure_pairs(batch)),
+        "uncompared": about_count(PersonLabel.objects.filter(compared=False)),
+        "merging": about_count(Pair.objects.filter(decision=Decision.CONFIRMED)),
+        **pager,
+    }
+    return screen(request, "duplicates/queue", context)
+
+
+@page("duplicates/<str:first>/<str:second>/", "pair", Ability.PROPOSE)
+def pair(request: DeskRequest, first: str, second: str) -> HttpResponse:
+    batch, records = _batch(request), [Record.person(first), Record.person(second)]
+    if records[0].id == records[1].id:
+        return done(request, _("These two are one person here."), records[0].url)
+    head, other = merging.in_order(records[0].id, records[1].id)
+    records.sort(key=lambda each: each.id != head)
+    seen = records[0].seen
+
+    def save(form: forms.Form) -> HttpResponse:
+        answer, why = form.cleaned_data["answer"], form.cleaned_data["reason"]
+        with unchanged(request, records[0]), unchanged(request, records[1]):
+            if answer == Decision.SAME:
+                merging.merge(request.user, head, other, why)
+            else:
+                merging.keep_apart(request.user, head, other, unsure=answer == Decision.UNSURE, reason=why)
+        if answer == Decision.SAME and PersonLabel.objects.filter(victim=head, conflict=True).exists():
+            return done(request, _("Merged. Their sources disagree on something: choose below."), records[0].url)
+        message = _("Merged. You can undo it on their record.") if answer == Decision.SAME else _("Remembered.")
+        if "onward" not in request.GET:
+            return done(request, message, address("person", head if answer == Decision.SAME else first))
+        following = duplicates.open_pairs(batch).filter(decision="").first()
+        if not following:
+            return done(request, message, address("duplicates") + _kept(batch))
+        return done(request, message, f"{address('pair', following.a_id, following.b_id)}?{request.GET.urlencode()}")
+
+    stored = Pair.objects.filter(a=min(head, other), b=max(head, other)).select_related("decided_by").first()
+    verdict = merging.weigh_two(head, other)
+    people = sorted(load_people([head, other]), key=lambda each: each.id != head)
+    undecided = stored and not stored.decision
+    out_of_view = any(each.state == State.WITHDRAWN or each.held for each in people)
+    context = {
+        "title": _("Are these the same person?"),
+        "seen": seen,
+        **side_by_side(records, request.user),
+        "strength": strength(stored.score if stored and undecided else verdict.score),
+        "reasons": in_words(stored.reasons.split() if stored and undecided else verdict.reasons),
+        "earlier": stored if stored and stored.decision else merging.said_to_differ(head, other).first(),
+        "obstacle": merging.obstacle_to(people, Gate(people, timezone.now().date())),
+        "takes_down": out_of_view and people[0].state == State.PUBLISHED,
+        "publishes": not out_of_view and [each.state for each in people] == [State.PUBLISHED, State.DRAFT],
+        "restricted": any(each.refused for each in people),
+        "back": address("duplicates") + _kept(batch),
+    }
+    answers = forms.ChoiceField(label=_("Your answer"), choices=[(each, each) for each in _TABS if each])
+    form = bound(request, form_of(answer=answers, reason=reason(_("How do you know?"), required=False)))
+    if request.method == "POST":
+        require(request.user, Ability.REVIEW)
+    return form_screen(request, form, save, context, "duplicates/pair")
+
+
+@page("duplicates/sure/", "duplicates_sure", Ability.REVIEW)
+def sure(request: DeskRequest) -> HttpResponse:
+    batch = _batch(request)
+    back, last = address("duplicates") + _kept(batch), Pair.objects.aggregate(last=Max("id"))["last"] or 0
+
+    def save(form: forms.Form) -> HttpResponse:
+        if not (count := merging.confirm_sure(request.user, form.cleaned_data["last"], batch)):
+            raise Refused(_("None of these pairs is waiting any more."))
+        return done(request, ngettext("%d pair confirmed.", "%d pairs confirmed.", count) % count, back)
+
+    pairs = list(merging.sure_pairs(batch).filter(id__lte=last).order_by("score", "id").values_list("id", flat=True))
+    # The least sure are where a mistake would be.
+    chosen = [*pairs[:3], *random.sample(pairs[3:], min(SAMPLES - 3, len(pairs[3:])))]
+    samples = [
+        {"line": line, **side_by_side([Record.person(line.pair.a_id), Record.person(line.pair.b_id)], request.user)}
+        for line in pair_lines(Pair.objects.filter(id__in=chosen).order_by("score", "id"))
+    ]
+    inputs = form_of(
+        last=forms.IntegerField(widget=forms.HiddenInput, initial=last, min_value=0, max_value=2**62),
+        looked=forms.BooleanField(label=_("I have looked at each pair above, and each is one person")),
+    )
+    context = {"title": _("Look before you merge"), "count": len(pairs), "samples": samples, "back": back}
+    return form_screen(request, bound(request, inputs), save, context, "duplicates/sure")
+
+
+@page("people/<str:person_id>/same/", "person_same", Ability.REVIEW)
+def same_as(request: DeskRequest, person_id: str) -> HttpResponse:
+    """For a pair that no score suggests: a changed name, or remains that have been identified."""
+    record = Record.person(person_id)
+    choice = Choice.read({"q": request.GET.get("q", "")})
+    found = [*listed(choice.labels(request.user), PAGE_SIZE), *choice.similar(request.user)] if choice.q else []
+    context = {
+        "title": _("Who else is this person?"),
+        "record": record,
+        "asked": choice.q,
+        "people": [each for each in found if each.label.victim_id != record.id],
+    }
+    return screen(request, "duplicates/same_as", context)
+
+
+@page("people/<str:person_id>/unmerge/", "person_unmerge", Ability.REVIEW)
+def undo(request: DeskRequest, person_id: str) -> HttpResponse:
+    get_object_or_404(Merge, victim=person_id)
+
+    def do(data: dict[str, Any]) -> str:
+        unmerge(request.user, person_id, data["reason"], unsure=data["answer"] == Decision.UNSURE)
+        return _("They are two people again. Check that whatever was added meanwhile is on the right one.")
+
+    explanation = _(
+        "Each gets back their own facts and their own page, as they were. Facts and notes added while they were "
+        "merged stay on this record. A withdrawal, a hold or a family’s wish made meanwhile keeps both out of view."
+    )
+    answers = [(Decision.DIFFERENT.value, _("They are not the same")), (Decision.UNSURE.value, _("I am unsure"))]
+    return act(
+        request,
+        Record.person(person_id),
+        do,
+        {"title": _("Undo this merge?"), "explanation": explanation, "button": _("Undo the merge")},
+        answer=forms.ChoiceField(label=_("What do you think now?"), choices=answers, widget=forms.RadioSelect),
+        reason=reason(),
+    )

@@ -1,0 +1,74 @@
+"""Before a list is imported: which of its new people may be in the archive already, or in the list twice."""
+
+from dataclasses import dataclass
+
+from archive.curation.duplicates import likely_for, profiles_in
+from archive.models import PersonLabel
+from archive.values.matching.profiles import Profile, profile_of
+from archive.values.matching.sweeping import sweep
+from archive.values.matching.weighing import Verdict, in_words
+
+from .editions import Listed
+from .planning import Plan
+
+# A preview must come back while its reader waits. Beyond these sizes it looks at a sample of the rows.
+MOST_SWEPT = 7500
+LOOKED_UP = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Double:
+    row: Listed
+    other: Listed | str  # Another row, or the id of someone in the archive.
+    verdict: Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Doubles:
+    found: list[Double]
+    rows: int  # That would add a named person.
+    checked: int  # Against the archive.
+
+    def as_data(self) -> dict[str, object]:
+        pairs = [
+            {
+                "row": each.row.row.number,
+                **({"id": each.other} if isinstance(each.other, str) else {"other_row": each.other.row.number}),
+                "score": round(each.verdict.score, 6),
+                "reasons": in_words(each.verdict.reasons),
+            }
+            for each in self.found
+        ]
+        return {"rows": self.rows, "checked": self.checked, "pairs": pairs}
+
+    def in_words(self) -> str:
+        return (
+            f"Possible duplicates: {len(self.found):,}, from {self.checked:,} of the {self.rows:,} new names. "
+            "They are listed with --json, and by `memorial duplicates` after the import."
+        )
+
+
+def _profile(row: Listed, source: str) -> Profile:
+    # An event is known by its title until it is imported, so it cannot be compared with the archive's.
+    return profile_of(((each.field, each.value) for each in row.person.said if each.field != "event"), [source])
+
+
+def _spread(rows: list[Listed], most: int) -> list[Listed]:
+    return rows[:: -(-len(rows) // most)] if rows else []
+
+
+def doubles_in(plan: Plan) -> Doubles:
+    source = plan.source.id if plan.source else "this list"
+    new = [each for each in plan.listed if each.place not in plan.matching.found and each.person.names]
+    if plan.reading.is_sample and plan.editions_seen:
+        new = []  # A sample is not matched with the earlier edition, so everyone in it would seem to be here twice.
+    present = PersonLabel.objects.count()
+    archive = profiles_in(PersonLabel.objects.order_by("victim")) if new and present <= MOST_SWEPT * 2 // 3 else {}
+    rows = _spread(new, MOST_SWEPT - len(archive))
+    people: list[Listed | str] = [*rows, *archive]
+    pairs = sweep([*(_profile(each, source) for each in rows), *archive.values()], range(len(rows)))
+    found = [Double(rows[first], people[second], verdict) for (first, second), verdict in pairs.items()]
+    if present and not archive:
+        rows = _spread(new, LOOKED_UP)
+        found += [Double(row, *each) for row in rows for each in likely_for(_profile(row, source)).items()]
+    return Doubles(sorted(found, key=lambda each: (-each.verdict.bits, each.row.place)), len(new), len(rows))
