@@ -1,0 +1,238 @@
+"""How well search finds a name and how well duplicates are found, beside a rapidfuzz baseline.
+
+    .venv/bin/python benchmarks/names.py DATA [TASK...]
+
+DATA holds gaza_2025.csv, gaza_2024_april.csv, names_korean.tsv and name_parts_*.tsv. Searches run on the name index of
+a temporary SQLite archive. Duplicates are found by the sweep that `memorial duplicates` runs. Times are processor time.
+"""
+
+import csv
+import os
+import random
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from anyascii import anyascii
+from rapidfuzz import fuzz, process, utils
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from archive.values.matching.profiles import Profile
+from archive.values.matching.sweeping import sweep
+
+# The rules were tried on samples drawn with other seeds.
+SEED, ROWS = 2026, 2000
+QUERIES = int(os.environ.get("QUERIES", 1000))
+
+T = TypeVar("T")
+Row = dict[str, str]
+Names = tuple[str, ...]
+
+# Other conventions for writing Arabic names in English.
+_RESPELLINGS = (
+    *(("Mohammed", "Muhammad"), ("Ahmed", "Ahmad"), ("Abdel ", "Abd al-"), ("Al-", "El "), ("ou", "u"), ("ei", "ay")),
+    *(("q", "k"), ("ss", "s"), (r"i(?=[mdrl]\b)", "ee"), (r"a\b", "ah"), (r"e(?=[dhr]\b)", "i"), ("O", "U")),
+)
+
+
+def rows_of(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def sample(items: Sequence[T], size: int) -> list[T]:
+    return random.Random(SEED).sample(items, min(size, len(items)))
+
+
+def respelled(name: str, chance: random.Random) -> str:
+    """As another organisation might have it: spelled otherwise, and half the time without the middle names."""
+    words = re.findall(r"(?:Abdel |Abu )?\S+(?: Al-Din| Allah)?", name)
+    name = " ".join([words[0], words[-1]] if chance.random() < 0.5 else words)
+    for old, new in _RESPELLINGS:
+        name = re.sub(old, new, name) if chance.random() < 0.6 else name
+    return name
+
+
+def plain(name: str) -> str:
+    return utils.default_process(anyascii(name))
+
+
+def index_of(people: Sequence[Names]) -> Callable[[str], list[Names]]:
+    """Fills the desk's labels and name index, and returns its search. The public site's is the same code."""
+    import django
+    from django.core.management import call_command
+    from django.db import connection, transaction
+
+    django.setup()
+    call_command("migrate", verbosity=0)
+    from archive.curation.duplicates import names_in
+    from archive.models import LabelWord, PersonLabel
+    from archive.models.word_search import search_words
+
+    # The labels stand alone: search reads nothing else.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        for start in range(0, len(people), 5000):
+            names = {f"{number:010}": people[number] for number in range(start, min(start + 5000, len(people)))}
+            flags = {"waiting": False, "conflict": False, "ready": False}
+            PersonLabel.objects.bulk_create(
+                PersonLabel(victim_id=id_, sort_key=each[0][:100], profile=Profile(each).encode(), **flags)
+                for id_, each in names.items()
+            )
+            LabelWord.replace(list(names), names)
+
+    def first_ten(query: str) -> list[Names]:
+        _, matches, similar = search_words(LabelWord, PersonLabel.objects.all(), names_in, query).page(10)
+        return [people[int(id_)] for id_ in (*matches, *similar)]
+
+    return first_ten
+
+
+def measure_search(people: Sequence[Names], sets: dict[str, list[tuple[str, Names]]]) -> None:
+    """Someone with the very same names counts as found: no search could tell the two apart."""
+    search, owners = index_of(people), [names for names in people for _ in names]
+    choices = [" ".join(sorted(plain(name).split())) for names in people for name in names]
+    for title, queries in sets.items():
+        found, baseline, times = 0, 0, []
+        for query, wanted in (chosen := sample(queries, QUERIES)):
+            start = time.process_time()
+            found += wanted in search(query)
+            times.append(time.process_time() - start)
+            best = process.extract(" ".join(sorted(plain(query).split())), choices, scorer=fuzz.ratio, limit=10)
+            baseline += any(owners[place] == wanted for _, _, place in best)
+        shares = (f"{each / len(chosen):.3f}" for each in (found, baseline))
+        speeds = (f"{statistics.quantiles(times, n=100)[at] * 1000:.0f} ms" for at in (49, 94))
+        print("|", " | ".join([title, f"{len(chosen):,} in {len(people):,}", *shares, *speeds]), "|", flush=True)
+
+
+def both_scripts(data: Path) -> None:
+    people = {row["ref"]: (row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")}
+    earlier = rows_of(data / "gaza_2024_april.csv")
+    april = [(row["name_ar"], people[row["same_as"]]) for row in earlier if row["same_as"] in people]
+    chance = random.Random(SEED)
+    sets = {
+        "April's Arabic spellings, where they differ": [each for each in april if each[0] != each[1][0]],
+        "Respelled English against both scripts": [(respelled(each[1], chance), each) for each in people.values()],
+    }
+    measure_search(list(people.values()), sets)
+
+
+def arabic(data: Path) -> None:
+    english = [(row["name_en"], (row["name_ar"],)) for row in rows_of(data / "gaza_2025.csv")]
+    chance = random.Random(SEED)
+    sets = {
+        "English against Arabic alone": english,
+        "Respelled English against Arabic alone": [(respelled(query, chance), names) for query, names in english],
+    }
+    measure_search([names for _, names in english], sets)
+
+
+def transliterated(file: str, title: str, data: Path) -> None:
+    lines = (line.split("\t") for line in (data / file).read_text(encoding="utf-8").splitlines())
+    queries = [(latin, (native,)) for latin, native in lines]
+    measure_search([names for _, names in queries], {title: queries})
+
+
+def profile(row: Row, source: str, *names: str) -> Profile:
+    facts = ((value,) if (value := row.get(column)) else () for column in ("sex", "age", "born"))
+    return Profile(names, (source,), *facts)
+
+
+def best_f1(scored: list[tuple[float, bool]], true_pairs: int) -> float:
+    ranked, right, best = sorted(scored, reverse=True), 0, 0.0
+    for count, (score, is_right) in enumerate(ranked, 1):
+        right += is_right
+        if count == len(ranked) or ranked[count][0] < score:
+            best = max(best, 2 * right / (count + true_pairs))
+    return best
+
+
+def measure_duplicates(title: str, earlier: list[Profile], later: list[Profile], truth: set[tuple[int, int]]) -> None:
+    pairs = sweep([*earlier, *later], range(len(earlier)))
+    ours = [(each.score, (a, b - len(earlier)) in truth) for (a, b), each in pairs.items() if b >= len(earlier)]
+    # The baseline is given the later list's name in the script of the earlier one.
+    choices = [each.names[-1 if earlier[0].names[0].isascii() else 0].lower().replace(" ", "") for each in later]
+    theirs = []
+    for number, one in enumerate(earlier):
+        options = []
+        for _, score, place in process.extract(one.names[0].lower().replace(" ", ""), choices, scorer=fuzz.ratio):
+            other = later[place]
+            apart = any(abs(int(a) - int(b)) > 2 for a in one.age for b in other.age)
+            options.append((score - 5 * apart - 10 * (one.sex != other.sex), (number, place) in truth))
+        theirs.append(max(options, key=lambda each: each[0]))
+    likely = [is_right for score, is_right in ours if score >= 0.5]
+    figures = (
+        best_f1(ours, len(truth)),
+        best_f1(theirs, len(truth)),
+        statistics.mean(likely),
+        sum(likely) / len(truth),
+    )
+    print("|", " | ".join([title, *(f"{each:.3f}" for each in figures)]), "|", flush=True)
+
+
+def duplicates(data: Path) -> None:
+    by_ref, chance = {row["ref"]: row for row in rows_of(data / "gaza_2025.csv")}, random.Random(SEED)
+    april = sample([row for row in rows_of(data / "gaza_2024_april.csv") if row["same_as"] in by_ref], ROWS)
+    removed = {row["same_as"] for row in april[ROWS // 2 :]}
+    places = {ref: place for place, ref in enumerate(ref for ref in by_ref if ref not in removed)}
+    later = [profile(row, "later", row["name_ar"], row["name_en"]) for row in map(by_ref.__getitem__, places)]
+    truth = {(number, places[row["same_as"]]) for number, row in enumerate(april) if row["same_as"] in places}
+    print("\n| Duplicates | Best F1 | rapidfuzz with age and sex | Precision from 0.5 | Recall from 0.5 |")
+    print("|---|---|---|---|---|")
+    measure_duplicates("April against 2025", [profile(row, "april", row["name_ar"]) for row in april], later, truth)
+    harder = [profile(row, "april", respelled(by_ref[row["same_as"]]["name_en"], chance)) for row in april]
+    measure_duplicates("The same people, respelled in English", harder, later, truth)
+
+
+def scale(size: int, data: Path) -> None:
+    """Made-up people in two scripts: one row's given name, age and sex, with another's father and family."""
+    rows, chance, people = rows_of(data / "gaza_2025.csv"), random.Random(SEED), []
+    for _ in range(size):
+        own, family = chance.choices(rows, k=2)
+        names = (" ".join([own[each].split()[0], *family[each].split()[1:]]) for each in ("name_ar", "name_en"))
+        people.append(profile(own, "list", *names))
+    del rows
+    start = time.process_time()
+    sweep(people)
+    seconds, memory = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    print(f"\nAll pairs among {size:,} people: {seconds:.0f} s, {seconds / size * 1000:.2f} ms each, {memory} MB.")
+
+
+TASKS: dict[str, Callable[[Path], None]] = {
+    "both-scripts": both_scripts,
+    "arabic": arabic,
+    "korean": partial(transliterated, "names_korean.tsv", "Latin against Korean"),
+    "russian-parts": partial(transliterated, "name_parts_russian.tsv", "One word, Latin against Cyrillic"),
+    "arabic-parts": partial(transliterated, "name_parts_arabic.tsv", "One word, Latin against Arabic"),
+    "chinese-parts": partial(transliterated, "name_parts_chinese.tsv", "One word, Latin against Chinese"),
+    "duplicates": duplicates,
+    "25000": partial(scale, 25_000),
+    "100000": partial(scale, 100_000),
+}
+
+
+def main(data: str, *tasks: str) -> None:
+    print("| Right person in the first ten | Searches | Memorial | rapidfuzz | Median | p95 |")
+    print("|---|---|---|---|---|---|", flush=True)
+    for task in tasks or TASKS:
+        # A process of its own, because Django is set up once for one archive.
+        with tempfile.TemporaryDirectory() as home:
+            settings = {"MEMORIAL_HOME": home, "DATABASE_URL": "", "DJANGO_SETTINGS_MODULE": "memorial.settings"}
+            subprocess.run([sys.executable, __file__, "--one", task, data], check=True, env=os.environ | settings)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--one"]:
+        TASKS[sys.argv[2]](Path(sys.argv[3]))
+    elif len(sys.argv) >= 2 and set(sys.argv[2:]) <= set(TASKS):
+        main(*sys.argv[1:])
+    else:
+        sys.exit(f"{__doc__}\nTasks: {', '.join(TASKS)}.")
