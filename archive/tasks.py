@@ -5,8 +5,10 @@ therefore be killed at any moment, and several can run at once.
 """
 
 from archive.curation.bulk_reviews import continue_some
+from archive.curation.duplicates import compare_some
 from archive.curation.erasing import wipe_some
 from archive.curation.letters import purge_some
+from archive.curation.merging import merge_some
 from archive.curation.notices import send_some
 from archive.curation.refreshing import refresh_some
 from archive.curation.writing import pause
@@ -15,7 +17,7 @@ from archive.importing.background import import_some
 
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
-    steps = (wipe_some, refresh_some, send_some, continue_some, import_some, purge_some)
+    steps = (wipe_some, refresh_some, send_some, continue_some, import_some, purge_some, merge_some, compare_some)
     if worked := any(step() for step in steps):
         pause()
     return worked

@@ -4,7 +4,7 @@ from django.urls import path
 
 from archive.admin.site import site as desk
 from memorial.api.routes import api
-from memorial.pages import family, letters, portraits, service, views
+from memorial.pages import family, letters, portraits, search, service, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -14,7 +14,7 @@ urlpatterns = [
     path("events/", views.events, name="events"),
     path("events/<str:event_id>/", views.event, name="event"),
     path("sources/<str:source_id>/", views.source, name="source"),
-    path("search/", views.search, name="search"),
+    path("search/", search.search, name="search"),
     path("about/", views.about, name="about"),
     path("write/", letters.write, name="write"),
     path("letters/<str:token>/", letters.receipt, name="receipt"),

@@ -190,7 +190,7 @@ def move_up(request: DeskRequest, claim_id: int) -> HttpResponse:
 @page("accept/<str:kind>/<str:record_id>/", "accept_all", Ability.REVIEW)
 def accept_all(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
     record = Record.of(kind, record_id)
-    claims = Claim.objects.filter(**{record.subject.about.column: record_id})
+    claims = record.claims()
     context = {"title": _("Accept everything that is waiting?"), "button": _("Accept")}
     return act(
         request, record, lambda _data: outcome_words(reviewing.accept(request.user, claims), _("Accepted.")), context

@@ -19,11 +19,13 @@ from archive.models import (
     User,
     Victim,
 )
+from archive.models.merges import MERGED, with_heads
 from archive.values.settling import ClaimState
 
 from .events import EVENT_WAITS
 from .letters import on_the_desk
 from .listing import PAGE_SIZE, VIEWS, about_count, listed, with_what_is_lacking
+from .pairs import pairs_on_the_desk
 from .pickers import source_label
 from .views import DeskRequest, page, screen
 
@@ -46,6 +48,7 @@ def desk(request: DeskRequest) -> HttpResponse:
         )
         if (count := about_count(labels.filter(VIEWS[key][1])))
     ]
+    held = Hold.objects.filter(lifted_at=None).values("victim")
     reviewers = User.objects.people().filter(is_active=True).exclude(role=Role.CONTRIBUTOR)
     context = {
         "title": _("The desk"),
@@ -56,8 +59,9 @@ def desk(request: DeskRequest) -> HttpResponse:
         },
         "queues": queues,
         **on_the_desk(request.user),
+        **pairs_on_the_desk(),
         "events": _EVENTS_WAITING[:10],
-        "holds": listed(labels.filter(victim__in=Hold.objects.filter(lifted_at=None).values("victim")), 10),
+        "holds": listed(labels.filter(with_heads(held, "victim")).exclude(state=MERGED), 10),
         "imports": Import.objects.filter(finished_at=None, source__in=Source.all_visible_to(request.user)).order_by(
             "id"
         )[:10],

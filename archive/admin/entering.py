@@ -18,7 +18,7 @@ from archive.models import Ability, Claim, Event, OwnField
 from archive.public.building.dossiers import statements_of
 from archive.values.errors import BadValue
 from archive.values.fields import BUILT_IN, About, Field
-from archive.values.names import Name
+from archive.values.matching.profiles import profile_of
 from archive.values.texts import EventLink
 
 from .claims import claim_and_record, outcome_words
@@ -113,8 +113,8 @@ def person_screen(
     def save(form: PersonForm) -> HttpResponse | None:
         if person_id:
             return _save_person(request, form, person_id)
-        name, answer = form.values["name"], form.cleaned_data["same_as"]
-        likely = likely_the_same(name.text) if isinstance(name, Name) else []
+        answer = form.cleaned_data["same_as"]
+        likely = likely_the_same(profile_of((form.slots[slot].key, value) for slot, value in form.values.items()))
         same = answer if answer in (each.label.victim_id for each in likely) else None
         context["likely"] += likely
         return _save_person(request, form, same) if same or answer == "nobody" or not likely else None

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from archive.curation import events as curating
 from archive.curation import reviewing
 from archive.models import Ability, Claim, Event, PersonLabel, ProtectedName, PublicPerson, State
+from archive.models.merges import MERGED, with_heads
 from archive.public.building.dossiers import load_events
 from archive.values.choices import Outcome
 from archive.values.counts import Toll
@@ -69,12 +70,16 @@ def _reckon(event: Event) -> Reckoning:
     )
     public = Q(Exists(PublicPerson.objects.filter(id=OuterRef("victim"), named=True)))
     living, draft, nameless = Q(outcome__in=Outcome.LIVING), Q(state=State.DRAFT), Q(name="")
-    counts = PersonLabel.objects.filter(victim__in=links.values("victim")).aggregate(
-        named=Count("pk", filter=~living & ~nameless & public),
-        unnamed=Sum("people", filter=~living & nameless, default=0),
-        withheld=Count("pk", filter=~living & ~nameless & ~draft & ~public),
-        drafts=Count("pk", filter=~living & ~nameless & draft),
-        living=Sum("people", filter=living, default=0),
+    counts = (
+        PersonLabel.objects.filter(with_heads(links.values("victim"), "victim"))
+        .exclude(state=MERGED)
+        .aggregate(
+            named=Count("pk", filter=~living & ~nameless & public),
+            unnamed=Sum("people", filter=~living & nameless, default=0),
+            withheld=Count("pk", filter=~living & ~nameless & ~draft & ~public),
+            drafts=Count("pk", filter=~living & ~nameless & draft),
+            living=Sum("people", filter=living, default=0),
+        )
     )
     return Reckoning(**counts, toll=_tolls(event.id).get(event.leading_scope))
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from archive.curation import families, wishing
 from archive.curation.writing import require, writing
 from archive.models import Ability, FamilyContact, Letter, Standing, Wish, WishState
+from archive.models.merges import group_of
 from archive.values.names import NAME_LIMIT
 from archive.values.wishes import YES_OR_NO, Matter
 
@@ -59,8 +60,10 @@ def _how_confirmed(*, required: bool) -> forms.CharField:
 def family(request: DeskRequest, person_id: str) -> HttpResponse:
     require(request.user, Ability.SEE_CONFIDENTIAL)
     record = Record.person(person_id)
-    contacts = FamilyContact.objects.filter(victim=person_id).select_related("decided_by").order_by("id")
-    wishes = list(Wish.objects.filter(contact__victim=person_id).exclude(state=WishState.REPLACED).order_by("id"))
+    contacts = FamilyContact.objects.filter(victim__in=group_of(person_id)).select_related("decided_by").order_by("id")
+    wishes = list(
+        Wish.objects.filter(contact__victim__in=group_of(person_id)).exclude(state=WishState.REPLACED).order_by("id")
+    )
     context = {
         "title": _("Family and wishes"),
         "record": record,
@@ -92,7 +95,7 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
         )
 
     wanted = reviewer and number.isascii() and number.isdigit() and len(number) < 10
-    letter = Letter.objects.filter(victim=person_id, id=number).first() if wanted else None
+    letter = Letter.objects.filter(victim__in=group_of(person_id), id=number).first() if wanted else None
     inputs = _details(letter.sender, reach=letter.reach) if letter else _details()
     form = bound(request, form_of(**inputs, **({"how": _how_confirmed(required=False)} if reviewer else {})))
     return form_screen(
@@ -203,7 +206,10 @@ def wish(request: DeskRequest, wish_id: int) -> HttpResponse:
         return _("Their wish is in force.") if data["answer"] == "grant" else _("Declined. Their link tells them so.")
 
     against = Wish.objects.filter(
-        contact__victim=record.id, contact__standing=Standing.CONFIRMED, matter=found.matter, state=WishState.IN_FORCE
+        contact__victim__in=record.ids,
+        contact__standing=Standing.CONFIRMED,
+        matter=found.matter,
+        state=WishState.IN_FORCE,
     ).exclude(contact=found.contact)
     context = {
         "title": _("A wish to show more"),

@@ -62,6 +62,10 @@ _VERBS = {
     Action.LETTER_DECIDED: gettext_lazy("dealt with a letter"),
     Action.LETTERS_CLOSED: gettext_lazy("closed letters"),
     Action.LETTERS_OPENED: gettext_lazy("opened letters again"),
+    Action.MERGED: gettext_lazy("merged another record into this one"),
+    Action.UNMERGED: gettext_lazy("undid a merge"),
+    Action.PAIR_DIFFERENT: gettext_lazy("decided that this is not the same person as another"),
+    Action.PAIR_UNSURE: gettext_lazy("was unsure whether this is the same person as another"),
     Action.IMPORTED: gettext_lazy("imported this list"),
     Action.IMPORT_UNDONE: gettext_lazy("undid an import"),
 }
@@ -158,6 +162,8 @@ class _Names:
             changes.append(Change("", str(Basis(detail["basis"]).label)))
         if detail.get("tag") in self.tags:
             changes.append(Change(_("Tag"), self.tags[detail["tag"]]))
+        if "person" in detail:
+            changes.append(Change(_("The other’s id"), detail["person"]))
         if "import" in detail:
             changes.append(Change(_("Import"), str(detail["import"])))
         return changes

@@ -14,6 +14,7 @@ from archive.curation import letters, safeguards, wishing
 from archive.curation.receiving import TEXT_LIMIT
 from archive.curation.writing import writing
 from archive.models import Ability, ArchiveSettings, Letter, LetterKind, LetterState, PublicPerson, User, Victim, Wish
+from archive.models.merges import head_of
 from archive.preservation.attachments import PICTURES
 from archive.preservation.files import open_stored
 from archive.values.errors import Refused
@@ -117,7 +118,7 @@ def letter(request: DeskRequest, letter_id: int) -> HttpResponse:
         "letter": found,
         "seen": _mark(found),
         "about": found.victim_id and Record.person(found.victim_id),
-        "is_public": PublicPerson.objects.filter(id=found.victim_id or "").exists(),
+        "is_public": PublicPerson.objects.filter(id=head_of(found.victim_id or "")).exists(),
         "is_picture": found.file_type in PICTURES,
         "back": address("letters"),
     }

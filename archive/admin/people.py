@@ -4,18 +4,19 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from archive.curation import letters, publishing, reviewing, safeguards
-from archive.models import Ability, Basis, Claim, Event, Hold, PublicPerson, Source, State, Tag, Victim
+from archive.models import Ability, Basis, Event, Hold, PublicPerson, Source, State, Tag, Victim
 from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
 from archive.values.wishes import FIELDS_OF
 
 from .forms.inputs import paragraph, reason, tick
 from .listing import VIEWS, Choice, about_count, page_after, with_what_is_lacking
+from .pairs import on_a_record
 from .records import Record, act
 from .sheet import sheet
 from .views import DeskRequest, page, screen
@@ -35,7 +36,7 @@ def wait_input() -> forms.BooleanField:
 
 
 def _one(person_id: str) -> tuple[Record, Any]:
-    return Record.person(person_id), Victim.objects.filter(id=person_id)
+    return (record := Record.person(person_id)), Victim.objects.filter(id=record.id)
 
 
 @page("people/", "people", Ability.PROPOSE)
@@ -55,6 +56,7 @@ def people(request: DeskRequest) -> HttpResponse:
         "views": [(label, choice.query(show=key), key == choice.show) for key, (label, _q) in VIEWS.items()],
         "narrowed": narrowed,
         "people": with_what_is_lacking(shown),
+        "similar": [] if after else choice.similar(request.user),
         "count": about_count(labels),
         "next": after and choice.query(after=after),
         "first": "after" in request.GET and choice.query(),
@@ -64,18 +66,21 @@ def people(request: DeskRequest) -> HttpResponse:
 
 @page("people/<str:person_id>/", "person", Ability.PROPOSE)
 def person(request: DeskRequest, person_id: str) -> HttpResponse:
-    context = sheet(Record.person(person_id), request.user)
+    if (record := Record.person(person_id)).id != person_id:
+        return HttpResponseRedirect(record.url)
+    context = sheet(record, request.user) | on_a_record(person_id, request.user)
     victim = Victim.objects.get(id=person_id)
     refused = load_people([person_id])[0].refused
+    victim.state = victim.label.state  # That of the whole merged group.
     checks = publishing.checklist(person_id)
     context |= {
         "victim": victim,
         "checks": checks,
-        "holds": victim.holds.filter(lifted_at=None).select_related("placed_by"),
+        "holds": Hold.objects.filter(victim__in=record.ids, lifted_at=None).select_related("placed_by"),
         "is_public": PublicPerson.objects.filter(id=person_id).exists(),
         "refused": sorted(each.label for each in refused),
         "refused_fields": [key for each in refused for key in FIELDS_OF.get(each, ())],
-        "letters": letters.visible_to(request.user).filter(victim=person_id).order_by("-id")[:5],
+        "letters": letters.visible_to(request.user).filter(victim__in=record.ids).order_by("-id")[:5],
         "bases": Basis.choices,
         "undated": any(check.undated and not check.passed for check in checks),
     }
@@ -89,7 +94,7 @@ def publish(request: DeskRequest, person_id: str) -> HttpResponse:
     def do(data: dict[str, Any]) -> str:
         if them.get().state != State.DRAFT:
             raise Refused(_("This person is not a draft any more. Go back to see how they stand."))
-        reviewing.accept(request.user, Claim.objects.filter(victim=person_id))
+        reviewing.accept(request.user, record.claims())
         publishing.record_basis(request.user, them, Basis(data["basis"]), data["note"])
         if held := publishing.publish(request.user, them, wait_passed=data["wait_passed"]).held:
             messages.warning(request, " ".join([_("Not published yet."), *held[0].reasons]))

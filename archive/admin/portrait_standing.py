@@ -33,7 +33,9 @@ def standings(person_id: str, statements: Iterable[Statement], user: User) -> di
         return {}
     (person,) = load_people([person_id])
     standing = {each.id: each for each in person.statements}
-    downloadable = {each.id for each in PortraitImage.objects.filter(victim=person_id) if may_have_original(user, each)}
+    downloadable = {
+        each.id for each in PortraitImage.objects.filter(id__in=person.image_consents) if may_have_original(user, each)
+    }
     found = {}
     for id_, portrait in portraits.items():
         consent = person.image_consents.get(portrait.image_id)

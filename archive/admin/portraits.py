@@ -13,6 +13,7 @@ from archive.curation import portraits, reviewing
 from archive.curation.recording import Says
 from archive.curation.writing import writing
 from archive.models import Ability, PortraitImage, PortraitSize
+from archive.models.merges import group_of
 from archive.preservation.files import read_stored
 from archive.public.building.dossiers import load_people
 from archive.public.building.portraits import stage_of_life
@@ -90,7 +91,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
 @page("portraits/<str:image_id>/consent/", "portrait_consent", Ability.REVIEW)
 def consent(request: DeskRequest, image_id: str) -> HttpResponse:
     image = get_object_or_404(PortraitImage, id=image_id)
-    record, theirs = Record.person(image.victim_id), PortraitImage.objects.filter(victim=image.victim_id)
+    record, theirs = Record.person(image.victim_id), PortraitImage.objects.filter(victim__in=group_of(image.victim_id))
 
     def do(data: dict[str, Any]) -> str:
         images = theirs if data["given"] == "none" else theirs.filter(id=image_id)

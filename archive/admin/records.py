@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.writing import Subject, writing
 from archive.models import Ability, Action, Claim, Event, HistoryEntry, PersonLabel, Source, User
+from archive.models.merges import group_of, head_of
 from archive.values.errors import Refused
 from archive.values.fields import About
 
@@ -30,6 +31,8 @@ class Record:
 
     @classmethod
     def person(cls, id_: str) -> "Record":
+        """A merged record's id gives the record that it was merged into."""
+        id_ = head_of(id_)
         return cls("person", id_, label_name(get_object_or_404(PersonLabel, victim=id_)))
 
     @classmethod
@@ -55,8 +58,16 @@ class Record:
     def url(self) -> str:
         return address(self.kind, self.id)
 
+    @property
+    def ids(self) -> list[str]:
+        """Its own, and those of the records merged into it."""
+        return group_of(self.id) if self.kind == "person" else [self.id]
+
+    def claims(self) -> QuerySet[Claim]:
+        return Claim.objects.filter(**{f"{self.subject.about.column}__in": self.ids})
+
     def history(self) -> QuerySet[HistoryEntry]:
-        return HistoryEntry.objects.filter(**{"victim" if self.kind == "person" else self.kind: self.id})
+        return HistoryEntry.objects.filter(**{"victim__in" if self.kind == "person" else f"{self.kind}__in": self.ids})
 
     @property
     def seen(self) -> int:
@@ -67,7 +78,7 @@ class Record:
         """Its own, and edits to the sources and events that its page shows."""
         since = Q(id__in=self.history().filter(id__gt=seen).values("id"))
         if self.kind != "source":
-            claims = Claim.objects.filter(**{self.subject.about.column: self.id})
+            claims = self.claims()
             for column, cited in (("source", "source"), ("event", "linked_event")):
                 edits = HistoryEntry.objects.filter(
                     id__gt=seen, action=Action.EDITED, **{f"{column}__in": claims.values(cited)}

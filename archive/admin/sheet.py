@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from archive.curation.reviewing import needs_second_person
-from archive.models import Ability, Action, Claim, Correction, Event, OwnField, Source, Tag, User
+from archive.models import Ability, Action, Correction, Event, OwnField, Source, Tag, User
 from archive.public.building.dossiers import statements_of
 from archive.public.building.rules import may_show
 from archive.values.fields import Field, Privacy
@@ -86,8 +86,7 @@ def origins(source_ids: Collection[str]) -> dict[str, str]:
 
 
 def lines_of(record: Record, user: User) -> list[Line]:
-    victim, event = record.subject.columns
-    claims = Claim.objects.filter(victim=victim) if victim else Claim.objects.filter(event=event)
+    claims = record.claims()
     rows = claims.select_related("source", "entered_by").in_bulk()
     statements = sorted(
         (each for _, each in statements_of(claims.filter(id__in=rows))), key=lambda s: (s.position, s.id)
@@ -117,6 +116,7 @@ def _weigh(lines: list[Line], user: User) -> None:
     contested, known = {each.id for each in conflicts(standing)}, {line.statement.id: line.statement for line in lines}
     put_right = {line.statement.field.key for line in lines if not line.stands}
     first = {each.field.key: each.topic for each in reversed(standing)}
+    waiting = any(each.id in contested and each.state == ClaimState.PROPOSED for each in standing)
     original = origins({each.citation.source_id for each in standing})
     reviewer, needs_another = user.may(Ability.REVIEW), needs_second_person(user)
     for line in lines:
@@ -135,7 +135,7 @@ def _weigh(lines: list[Line], user: User) -> None:
         )
         if proposed and replacing:
             line.status, line.tone = _("Correction, waiting for review"), "waiting"
-        elif claim.id in contested and proposed:
+        elif claim.id in contested and (proposed or not waiting):
             line.status, line.tone = _("Sources disagree"), "conflict"
         elif proposed or alone:
             line.status, line.tone = _("Waiting for review") if proposed else _("Needs a second look"), "waiting"
@@ -195,8 +195,8 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         ],
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),
-        "tags": Tag.objects.filter(**{f"{tagged}__content_object": record.id}).order_by("name"),
-        "corrections": Correction.objects.filter(**{record.subject.about.column: record.id}, removed_at=None),
+        "tags": Tag.objects.filter(**{f"{tagged}__content_object__in": record.ids}).distinct().order_by("name"),
+        "corrections": Correction.objects.filter(**{f"{record.subject.about.column}__in": record.ids}, removed_at=None),
         "notes": history.filter(action=Action.NOTED).select_related("actor"),
         "history": told(history[:HISTORY_SHOWN], user),
         "history_cut": history[HISTORY_SHOWN:].exists(),

@@ -22,6 +22,7 @@ ROUTE_MODULES = (
     "claims",
     "annotating",
     "bulk",
+    "duplicates",
     "pickers",
     "portraits",
     "previews",

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from archive.curation import sources as curating
 from archive.curation.writing import writing
 from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source, SourceText
+from archive.models.merges import heads_of
 from archive.preservation.files import open_stored
 from archive.public.building.dossiers import load_events, load_people, statements_of
 from archive.values.dates import Date
@@ -47,6 +48,7 @@ def _resting(claims: list[Claim]) -> list[Resting]:
     titles = dict(Event.objects.filter(id__in=events | linked).values_list("id", "title"))
     titles |= {each.victim_id: label_name(each) for each in PersonLabel.objects.filter(victim__in=people)}
     standing = {each.id: each.statements for each in (*load_people(people), *load_events(events))}
+    standing |= {id_: standing[head] for id_, head in heads_of(list(map(str, people))).items()}
     return [
         Resting(
             Record("person" if id_ in people else "event", id_, titles[id_]),

@@ -17,6 +17,7 @@ from archive.models import (
     Victim,
 )
 from archive.models.bulk import insert
+from archive.models.merges import group_of
 from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
 from archive.values.settling import ClaimState, conflicts
@@ -97,7 +98,7 @@ def _review(review: BulkReview, ids: list[str]) -> dict[str, str]:
 def _changed_meanwhile(review: BulkReview, ids: list[str]) -> set[str]:
     """Those whose page would show something that passes through no review, and that the reviewer has not seen."""
     later = HistoryEntry.objects.filter(id__gt=review.last_entry).exclude(actor=review.reviewer)
-    tagged = later.filter(victim__in=ids, action=Action.TAGGED).values_list("victim", flat=True)
+    tagged = later.filter(victim__in=ids, action__in=(Action.TAGGED, Action.MERGED)).values_list("victim", flat=True)
     edits = later.filter(action=Action.EDITED)
     sources = list(edits.filter(source__isnull=False).values_list("source", flat=True))
     events = list(edits.filter(event__isnull=False).values_list("event", flat=True))
@@ -107,7 +108,9 @@ def _changed_meanwhile(review: BulkReview, ids: list[str]) -> set[str]:
 
 def _decide(review: BulkReview, ids: list[str]) -> dict[str, str]:
     people = Victim.objects.filter(id__in=ids)
-    claims = Claim.objects.filter(victim__in=ids, id__lte=review.last_claim).exclude(victim__state="withdrawn")
+    claims = Claim.objects.filter(victim__in=group_of(*ids), id__lte=review.last_claim).exclude(
+        victim__state="withdrawn"
+    )
     if review.source_id:
         claims = claims.filter(source=review.source_id)
     if review.batch_id:

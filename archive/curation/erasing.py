@@ -32,6 +32,7 @@ from archive.models import (
     User,
     Victim,
 )
+from archive.models.merges import group_of
 from archive.preservation import files, wiping
 from archive.public.building.dossiers import load_people
 from archive.public.building.mentions import WITHHELD
@@ -89,7 +90,7 @@ class _Plan:
     def __init__(self, person_id: str) -> None:
         if not (dossiers := load_people([person_id])):
             raise Refused(_("The archive has no person with the id %s.") % person_id)
-        self.people = [person_id]
+        self.people = group_of(person_id)
         statements = [each for person in dossiers for each in (*person.statements, *person.set_aside)]
         names = {each.value.text for each in statements if isinstance(each.value, Name)}
         # One word, such as a nickname, is too common to take out of others' text, unless it is all they are known by.

@@ -55,8 +55,9 @@ class Gate:
         event_ids = linked_event_ids(each for person in people for each in person.statements)
         self.events = {event.id: event for event in load_events(event_ids)}
         unfinished = list(Import.objects.filter(finished_at=None).values_list("id", flat=True))
-        touched = Claim.objects.filter(victim__in=[person.id for person in people], batch__in=unfinished)
-        self.half_imported = set(touched.values_list("victim", flat=True))
+        heads = {id_: person.id for person in people for id_ in (person.id, *person.merged)}
+        touched = Claim.objects.filter(victim__in=list(heads), batch__in=unfinished)
+        self.half_imported = {heads[id_] for id_ in touched.values_list("victim", flat=True)}
         unchecked = [each for each in people if each.state != State.PUBLISHED and not each.lookalike_cleared]
         self.like_out_of_view = like_someone_out_of_view(unchecked)
         self.like_erased = like_someone_erased(unchecked)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from archive.models import LabelWord, PersonLabel, State
 from archive.models.bulk import insert
+from archive.models.merges import MERGED
 from archive.public.building.dossiers import PersonDossier
 from archive.public.building.rules import obstacles
 from archive.public.building.storing import UNNAMED_SORT_KEY
 from archive.values.counts import Headcount
+from archive.values.matching.profiles import profile_of
 from archive.values.names import Name
 from archive.values.settling import ClaimState, conflicts
 
@@ -24,14 +26,19 @@ _COLUMNS = (
     "conflict",
     "ready",
     "unseen",
+    "profile",
+    "compared",
+)
+_WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True} | dict.fromkeys(
+    ("waiting", "conflict", "ready", "unseen"), False
 )
 
 
 def store_labels(people: Sequence[PersonDossier]) -> None:
-    ids = [person.id for person in people]
-    LabelWord.objects.filter(person__in=ids).delete()
+    ids = [id_ for person in people for id_ in (person.id, *person.merged)]
+    compared = set(PersonLabel.objects.filter(victim__in=ids, compared=True).values_list("victim", "profile"))
     PersonLabel.objects.filter(victim__in=ids).delete()
-    labels, words = [], []
+    labels, words = list[tuple[object, ...]](), {}
     for person in people:
         # Reviewed values come first, but a draft is listed under whatever has been proposed.
         # Someone whose only source was retracted must still be found by name.
@@ -46,6 +53,8 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
         first = {each.field.key: each.value for each in reversed(statements)}
         waiting = any(each.state == ClaimState.PROPOSED for each in person.statements)
         conflict, kept_back = bool(conflicts(person.statements)), bool(obstacles(person))
+        facts = [(each.field.key, each.value) for each in statements]
+        profile = profile_of(facts, [each.citation.source_id for each in statements]).encode()
         labels.append(
             (
                 person.id,
@@ -58,8 +67,13 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
                 conflict,
                 person.state == State.DRAFT and not (waiting or conflict or kept_back),
                 person.state == State.PUBLISHED and kept_back,
+                profile,
+                (person.id, profile) in compared,
             )
         )
-        words += [(person.id, word) for word in {word for _, each in names for word in each.search_words()}]
+        # A merged record is in no list and counts for nobody, but whatever points to it can still name the person.
+        shared = dict(zip(_COLUMNS, labels[-1], strict=True)) | _WHEN_MERGED if person.merged else {}
+        labels += [tuple((shared | {"victim": id_}).values()) for id_ in person.merged]
+        words[person.id] = [each.text for _, each in names]
     insert(PersonLabel, _COLUMNS, labels)
-    insert(LabelWord, ("person", "word"), words)
+    LabelWord.replace(ids, words)

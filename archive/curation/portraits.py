@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, PortraitImage, PortraitSize, Source, User
+from archive.models.merges import group_of
 from archive.preservation import files
 from archive.preservation.images import Picture
 from archive.values.errors import Refused
@@ -24,15 +25,15 @@ def add_portrait(user: User, person_id: str, picture: Picture, caption: Caption,
     """
     digest = hashlib.sha256(picture.original).hexdigest()
     with writing(user, Ability.PROPOSE):
-        known = PortraitImage.objects.filter(victim=person_id, original=digest).first()
+        known = PortraitImage.objects.filter(victim__in=group_of(person_id), original=digest).first()
         # A family that has refused every picture is not made to refuse the next one too.
-        answers = set(PortraitImage.objects.filter(victim=person_id).values_list("consent", flat=True))
+        answers = set(PortraitImage.objects.filter(victim__in=group_of(person_id)).values_list("consent", flat=True))
         consent = False if answers == {False} else None
         image = known or PortraitImage(victim_id=person_id, extension=picture.extension, consent=consent)
         sizes = _sizes_of(known) if known else tuple(picture.sizes)
         says = Says("portrait", Portrait(image.id, sizes, caption), citation)
         # The claim comes first, so that one which is refused leaves no files behind.
-        (claim_id,) = propose(user, [(Subject.person(person_id), says)])
+        (claim_id,) = propose(user, [(Subject.person(image.victim_id), says)])
         image.original = files.store(io.BytesIO(picture.original), user)
         if not known:
             image.save(force_insert=True)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Basis, Claim, Event, State, User, Victim
+from archive.models.merges import group_of, groups_of
 from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
 from archive.values.settling import ClaimState
@@ -53,16 +54,17 @@ def publish(
     held and left untouched: only `reinstate` brings them back.
     """
     require(user, Ability.REVIEW)
-    result, every, done = Publication(), ids_of(people), 0
+    result, every, done, met = Publication(), ids_of(people), 0, set[str]()
     for ids in batches(every):
         with writing(user, Ability.REVIEW) as write:
-            states = dict(Victim.objects.filter(id__in=ids).order_by("id").values_list("id", "state"))
+            states = {head: state for head, state in _states(ids).items() if head not in met}
+            met.update(states)
             reason = _("This person was withdrawn. A reviewer can publish them again from their own record.")
             result.held += [Held(id_, [reason]) for id_, state in states.items() if state == State.WITHDRAWN]
             result.already_published += sum(state == State.PUBLISHED for state in states.values())
             if accept_proposed:
                 wanted = [id_ for id_, state in states.items() if state != State.WITHDRAWN]
-                accept(user, Claim.objects.filter(victim__in=wanted, state=ClaimState.PROPOSED))
+                accept(user, Claim.objects.filter(victim__in=group_of(*wanted), state=ClaimState.PROPOSED))
             drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
             if basis:
                 record_basis(user, Victim.objects.filter(id__in=drafts), basis)
@@ -75,6 +77,19 @@ def publish(
         if progress:
             progress(done, len(every))
     return result
+
+
+def _states(ids: Sequence[str]) -> dict[str, str]:
+    """By the head of each merged group. If any of its records is withdrawn, the person is."""
+    groups = groups_of(ids)
+    own = dict(
+        Victim.objects.filter(id__in=[id_ for each in groups.values() for id_ in each]).values_list("id", "state")
+    )
+    return {
+        head: State.WITHDRAWN if any(own[id_] == State.WITHDRAWN for id_ in group) else own[head]
+        for head, group in groups.items()
+        if head in own
+    }
 
 
 def _pass_gate(write: Write, ids: Sequence[str], reason: str = "") -> list[Held]:
@@ -114,19 +129,23 @@ def withdraw(user: User, people: QuerySet[Victim], reason: str) -> int:
     reason, count = need_reason(reason), 0
     for ids in batches(ids_of(people)):
         with writing(user, Ability.REVIEW) as write:
-            changing = Victim.objects.filter(id__in=ids).exclude(state=State.WITHDRAWN)
-            for id_ in changing.values_list("id", flat=True):
+            changing = Victim.objects.filter(id__in=group_of(*ids)).exclude(state=State.WITHDRAWN)
+            for id_ in (changed := list(changing.values_list("id", flat=True))):
                 write.log(Action.WITHDRAWN, Subject.person(id_), reason=reason)
-            count += changing.update(state=State.WITHDRAWN)
+            changing.update(state=State.WITHDRAWN)
+            count += len(groups_of(changed))
     return count
 
 
 def reinstate(user: User, person_id: str, reason: str, basis: Basis | None = None) -> None:
     """Publish a withdrawn person again, through the whole gate. One at a time, on purpose."""
     with writing(user, Ability.REVIEW) as write:
-        person = Victim.objects.filter(id=person_id, state=State.WITHDRAWN)
-        if not person.exists():
+        person_id, *merged = group_of(person_id)
+        if _states([person_id]).get(person_id) != State.WITHDRAWN:
             raise Refused(_("This person is not withdrawn."))
+        person = Victim.objects.filter(id=person_id)
+        # As drafts, so that none of them comes back by itself if the merge is undone.
+        Victim.objects.filter(id__in=merged, state=State.WITHDRAWN).update(state=State.DRAFT)
         if basis:
             record_basis(user, person, basis)
         if held := _pass_gate(write, [person_id], need_reason(reason)):

@@ -11,6 +11,7 @@ from archive.models import Ability, Action, Claim, Event, OwnField, Revision, So
 from archive.models.bulk import insert
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
 from archive.models.columns import new_id
+from archive.models.merges import group_of
 from archive.values.base import Value
 from archive.values.errors import Refused
 from archive.values.fields import About
@@ -95,6 +96,16 @@ def _check_sources(user: User, ids: Collection[str]) -> None:
                 raise Refused(_("That source has been retracted, so nothing new can rest on it. Choose another."))
 
 
+def _owner_of_corrected(subject: Subject, says: Says) -> Subject:
+    """A correction goes to the record whose claim it corrects, so that it stays with that if a merge is undone."""
+    if says.corrects and subject.about is About.PERSON:
+        for owner in Claim.objects.filter(id=says.corrects, victim__in=group_of(subject.id)).values_list(
+            "victim", flat=True
+        ):
+            return Subject.person(owner)
+    return subject
+
+
 def _place_of_corrected(subject: Subject, says: Says) -> tuple[int, bool | None]:
     """A correction takes the position of the claim that it corrects, and is shown or kept back as that was."""
     victim, event = subject.columns
@@ -124,6 +135,7 @@ def _insert_claims(
     rows = []
     entered: dict[Subject, list[int]] = defaultdict(list)
     for id_, (subject, says) in zip(ids, claims, strict=True):
+        subject = _owner_of_corrected(subject, says)
         value = registry.get(subject.about, says.field).check(says.value, today)
         text, detail = value.store()
         link = value.event_id if isinstance(value, EventLink) else None

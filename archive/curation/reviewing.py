@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, ArchiveSettings, Claim, Source, User
+from archive.models.merges import group_of
 from archive.public.building.dossiers import Dossier, load_events, load_people, statements_of
 from archive.values.errors import Refused
 from archive.values.fields import About
@@ -85,8 +86,9 @@ def review_each(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed
     for about, ids, part in _in_batches(claims):
         column = about.column
         with writing(user, Ability.REVIEW) as write:
+            whole = group_of(*ids) if about is About.PERSON else ids
             confidential = Source.objects.filter(
-                id__in=Claim.objects.filter(**{f"{column}__in": ids}).values("source"), confidential=True
+                id__in=Claim.objects.filter(**{f"{column}__in": whole}).values("source"), confidential=True
             )
             unseen = {source.id for source in confidential if not source.visible_to(user)}
             decisions = Decisions(write, result, needs_second_person(user), unseen)

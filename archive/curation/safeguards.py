@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from archive.models import Ability, Action, Hold, User, Victim
+from archive.models.merges import group_of
 from archive.public.building.dossiers import load_people
 
 from .gate import Gate
@@ -36,7 +37,7 @@ def lift_holds(user: User, holds: QuerySet[Hold], reason: str) -> None:
 def record_consent(user: User, person_id: str, given: bool, how: str) -> None:
     """Consent is one person's, so it is never recorded for a set."""
     with writing(user, Ability.REVIEW) as write:
-        Victim.objects.filter(id=person_id).update(consented=given)
+        Victim.objects.filter(id__in=[person_id] if given else group_of(person_id)).update(consented=given)
         action = Action.CONSENT_RECORDED if given else Action.CONSENT_ENDED
         write.log(action, Subject.person(person_id), reason=need_reason(how))
 
@@ -57,5 +58,5 @@ def record_wait_passed(user: User, people: QuerySet[Victim]) -> None:
 def clear_lookalike(user: User, person_id: str, how: str) -> None:
     """Record that someone who resembles a withdrawn or erased person may be published all the same."""
     with writing(user, Ability.REVIEW) as write:
-        Victim.objects.filter(id=person_id).update(lookalike_cleared=True)
+        Victim.objects.filter(id__in=group_of(person_id)).update(lookalike_cleared=True)
         write.log(Action.LOOKALIKE_CLEARED, Subject.person(person_id), reason=need_reason(how))

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Event, State, Tag, TaggedEvent, TaggedVictim, User, Victim
+from archive.models.merges import group_of, groups_of, with_heads
 from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.wording import required
@@ -35,6 +36,8 @@ def _set_tagged(user: User, about: About, every: Sequence[str], name: str, *, ta
             if not found and not tagged:
                 raise Refused(_("There is no tag called “%s”.") % name)
             found = found or Tag.objects.create(name=name)
+            if about is About.PERSON:
+                ids = list(groups_of(ids)) if tagged else group_of(*ids)
             records = model.objects.filter(id__in=ids)
             # A tag passes through no review, so the one who puts it before the public must be a reviewer.
             if found.public and records.exclude(state=State.DRAFT).exists():
@@ -58,4 +61,4 @@ def set_tag_public(user: User, tag_id: int, public: bool) -> None:
             map(Subject.event, TaggedEvent.objects.filter(tag=tag_id).values_list("content_object", flat=True))
         )
         tagged = TaggedVictim.objects.filter(tag=tag_id).values("content_object")
-        write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=tagged))
+        write.rebuild_people(Victim.objects.filter(with_heads(tagged), state=State.PUBLISHED))

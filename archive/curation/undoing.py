@@ -17,6 +17,7 @@ from archive.models import (
     ImportProblem,
     ImportRow,
     LabelWord,
+    Merge,
     Source,
     State,
     Tag,
@@ -32,6 +33,7 @@ from .importing import may_manage
 from .writing import Subject, Write, require, writing
 
 _UNDO_RECORDS = 20
+_ABOUT_PAIRS = (Action.MERGED, Action.UNMERGED, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE)
 _BY_AN_IMPORT = Q(detail__has_key="import")
 
 
@@ -39,6 +41,7 @@ class Kept(models.TextChoices):
     PUBLISHED = "published", gettext_lazy("They have been published. Withdraw them, or retract the source.")
     REVIEWED = "reviewed", gettext_lazy("A reviewer has decided on what the list says of them.")
     LATER_IMPORT = "later-import", gettext_lazy("A later import lists them too. Undo that one first.")
+    MERGED = "merged", gettext_lazy("They have been merged with someone. Undo the merge first.")
     WORKED_ON = "worked-on", gettext_lazy("Someone has since added to their record, or changed it.")
 
 
@@ -52,9 +55,10 @@ def must_keep(number: int, rows: QuerySet[ImportRow]) -> dict[str, Kept]:
     created = rows.filter(result=RowResult.CREATED).values("victim")
     ours = _claims_of(number).filter(victim__in=rows.values("victim"))
     others = Claim.objects.filter(victim__in=rows.values("victim")).exclude(batch=number)
+    worked_on = HistoryEntry.objects.filter(victim__in=created).exclude(action__in=_ABOUT_PAIRS)
     # The weightiest reason comes last, and stands.
     reasons = (
-        (Kept.WORKED_ON, HistoryEntry.objects.filter(victim__in=created).filter(~_BY_AN_IMPORT | Q(detail=None))),
+        (Kept.WORKED_ON, worked_on.filter(~_BY_AN_IMPORT | Q(detail=None))),
         (Kept.WORKED_ON, others.filter(Q(victim__in=created) | Q(corrects__batch=number))),
         (
             Kept.LATER_IMPORT,
@@ -65,6 +69,10 @@ def must_keep(number: int, rows: QuerySet[ImportRow]) -> dict[str, Kept]:
         (Kept.REVIEWED, ours.exclude(state=ClaimState.PROPOSED)),
     )
     kept = {id_: reason for reason, found in reasons for id_ in found.values_list("victim", flat=True).distinct()}
+    for side in ("victim", "into"):
+        kept |= dict.fromkeys(
+            Merge.objects.filter(**{f"{side}__in": created}).values_list(side, flat=True), Kept.MERGED
+        )
     published = Victim.objects.filter(id__in=created, state=State.PUBLISHED)
     return kept | dict.fromkeys(published.values_list("id", flat=True), Kept.PUBLISHED)
 

@@ -18,6 +18,7 @@ from archive.models import (
     Standing,
     WishState,
 )
+from archive.models.merges import head_of
 from archive.preservation.attachments import limits as attachment_limits
 from archive.preservation.files import read_stored
 from archive.public.building.preview import preview_person
@@ -87,7 +88,7 @@ class Family:
         return (self._contact().link_expires_at or timezone.now()).date()
 
     def is_public(self) -> bool:
-        return PublicPerson.objects.filter(id=self._contact().victim_id).exists()
+        return PublicPerson.objects.filter(id=head_of(self._contact().victim_id)).exists()
 
     def page(self) -> tuple[PersonDocument, Bundle] | None:
         """As it is or would be shown, with nothing that has not been reviewed."""

@@ -15,7 +15,9 @@ from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.bulk import insert, moment
+from archive.models.merges import with_heads
 from archive.public.building.dossiers import load_people
+from archive.public.building.groups import left_behind
 from archive.public.building.mentions import mentioning
 from archive.public.building.storing import Rebuild
 from archive.values.errors import Refused
@@ -97,8 +99,8 @@ class _Pending:
         for ids in chunks(sorted(each.id for each in subjects if each.about is About.PERSON)):
             dossiers = load_people(ids)
             store_labels(dossiers)
-            rebuild.people(dossiers)
-            Victim.objects.filter(id__in=ids, stale=True).update(stale=False)
+            rebuild.people(dossiers := [*dossiers, *left_behind(dossiers)])
+            Victim.objects.filter(id__in=[each.id for each in dossiers], stale=True).update(stale=False)
 
     def _add_mentions(self, found: dict[str, list[str]]) -> None:
         self.sources.update(found["source"])
@@ -110,8 +112,9 @@ class _Pending:
                 self.mark_stale(Victim.objects.filter(id__in=ids))
 
     def mark_stale(self, people: QuerySet[Victim]) -> None:
-        Victim.objects.filter(id__in=people.values("id")).update(stale=True)
-        self.public_changed |= bool(PublicPerson.objects.filter(id__in=people.values("id")).update(stale=True))
+        touched = with_heads(people.values("id"))
+        Victim.objects.filter(touched).update(stale=True)
+        self.public_changed |= bool(PublicPerson.objects.filter(touched).update(stale=True))
 
 
 class Write:

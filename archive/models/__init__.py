@@ -10,12 +10,13 @@ from .families import FamilyContact, Standing, Wish, WishState
 from .files import StoredFile
 from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload
-from .labels import LabelWord, PersonLabel
+from .labels import LabelSound, LabelWord, PersonLabel
 from .letters import Letter, LetterKind, LetterState, Notice, Sending
+from .merges import Decision, Merge, Pair
 from .own_fields import OwnField
 from .portraits import PortraitImage, PortraitSize
 from .protected_names import GuardedName, ProtectedName, PublicText
-from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSource, PublicWord
+from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSound, PublicSource, PublicWord
 from .revision import Revision
 from .settings import ArchiveSettings
 from .signing_in import RecoveryCode, WrongTries
@@ -36,6 +37,7 @@ __all__ = [
     "BulkReview",
     "Claim",
     "Correction",
+    "Decision",
     "Event",
     "FamilyContact",
     "Gone",
@@ -45,12 +47,15 @@ __all__ = [
     "Import",
     "ImportProblem",
     "ImportRow",
+    "LabelSound",
     "LabelWord",
     "Letter",
     "LetterKind",
     "LetterState",
+    "Merge",
     "Notice",
     "OwnField",
+    "Pair",
     "PersonLabel",
     "PortraitImage",
     "PortraitSize",
@@ -60,6 +65,7 @@ __all__ = [
     "PublicEvent",
     "PublicPart",
     "PublicPerson",
+    "PublicSound",
     "PublicSource",
     "PublicText",
     "PublicWord",

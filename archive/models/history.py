@@ -66,6 +66,10 @@ class Action(StrEnum):
     LETTERS_OPENED = "letters-opened"
     WORD_LIST_CHANGED = "word-list-changed"
     LOOKALIKE_CLEARED = "lookalike-cleared"
+    MERGED = "merged"
+    UNMERGED = "unmerged"
+    PAIR_DIFFERENT = "pair-different"
+    PAIR_UNSURE = "pair-unsure"
     ERASED = "erased"
     ACCOUNT_CHANGED = "account-changed"
 

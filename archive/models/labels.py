@@ -8,7 +8,7 @@ from archive.values.names import SORT_KEY_LIMIT
 from .columns import KeyField
 from .events import Event
 from .victims import Victim
-from .words import Word
+from .words import Sound, Word
 
 
 class PersonLabel(models.Model):
@@ -30,11 +30,15 @@ class PersonLabel(models.Model):
     conflict = models.BooleanField()
     ready = models.BooleanField()
     unseen = models.BooleanField(default=False)  # Published, yet something keeps the page from being shown.
+    # Every name, and the facts by which duplicates are told: a `matching.profiles.Profile`, as JSON.
+    profile = models.TextField(blank=True)
+    compared = models.BooleanField(default=True)  # With everyone else, since the profile last changed.
 
     class Meta:
         indexes = [
             models.Index(fields=["sort_key", "victim"], name="label_order"),
             models.Index(fields=["state", "sort_key", "victim"], name="label_state"),
+            models.Index(fields=["victim"], condition=Q(compared=False), name="label_to_compare"),
             *(
                 models.Index(fields=["sort_key", "victim"], condition=Q(**{need: True}), name=f"label_{need}")
                 for need in ("waiting", "conflict", "ready", "unseen")
@@ -45,8 +49,17 @@ class PersonLabel(models.Model):
         return f"Label of {self.pk}"
 
 
+class LabelSound(Sound):
+    class Meta:
+        indexes = [models.Index(fields=["key", "word"], name="label_sound")]
+
+
 class LabelWord(Word):
-    person = models.ForeignKey(PersonLabel, models.DO_NOTHING, related_name="+", db_constraint=False)
+    person = models.ForeignKey(PersonLabel, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    sounds = LabelSound
 
     class Meta:
-        indexes = [models.Index(fields=["word", "person"], name="label_word")]
+        indexes = [
+            models.Index(fields=["word", "person"], name="label_word"),
+            models.Index(fields=["person", "word", "place"], name="label_word_person"),
+        ]

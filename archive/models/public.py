@@ -9,7 +9,7 @@ from django.db.models import Q
 from archive.values.names import SORT_KEY_LIMIT
 
 from .columns import ID_LENGTH, KeyField, where_set
-from .words import Word
+from .words import Sound, Word
 
 
 class PublicRecord(models.Model):
@@ -81,11 +81,20 @@ class PublicCitation(models.Model):
         ]
 
 
+class PublicSound(Sound):
+    class Meta:
+        indexes = [models.Index(fields=["key", "word"], name="public_sound")]
+
+
 class PublicWord(Word):
-    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False)
+    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+    sounds = PublicSound
 
     class Meta:
-        indexes = [models.Index(fields=["word", "person"], name="public_word")]
+        indexes = [
+            models.Index(fields=["word", "person"], name="public_word"),
+            models.Index(fields=["person", "word", "place"], name="public_word_person"),
+        ]
 
 
 class Gone(models.Model):

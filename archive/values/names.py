@@ -85,7 +85,3 @@ class Name(Value):
     def sort_key(self) -> str:
         """Orders names byte by byte, and so alike on every database."""
         return " ".join(f"{fold(part)} " for part in (self.sort_form or self.text).split(",")).strip()[:SORT_KEY_LIMIT]
-
-    def search_words(self) -> list[str]:
-        # "D'Arcy" is found as "darcy" and as "d arcy".
-        return words_of(f"{self.text} {self.text.replace(chr(39), ' ').replace('’', ' ')}")

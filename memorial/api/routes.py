@@ -13,8 +13,8 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from archive.public import reading
-from memorial.pages.outlet import PublicRequest, outlet
-from memorial.pages.views import QUERY_LIMIT
+from memorial.pages.outlet import PublicRequest, outlet, redirection
+from memorial.pages.search import QUERY_LIMIT
 
 from .shapes import Event, Person, Source, event_json, person_json, source_json
 
@@ -58,6 +58,10 @@ def _page(request: HttpRequest, count: int, results: list[T], **onward: str | in
 
 @api.exception_handler(reading.NotPublic)
 def _absent(request: HttpRequest, error: Exception) -> HttpResponse:
+    if isinstance(error, reading.Moved):
+        response = _json({"detail": "This person is now under another id.", "id": error.new_id}, 301)
+        response["Location"] = redirection(request, error)["Location"]
+        return response
     if isinstance(error, reading.NotShown):
         return _json({"detail": "This is no longer shown. Please remove any copy that you hold."}, 410)
     return _json({"detail": "Nothing is published at this address."}, 404)
@@ -87,7 +91,8 @@ def people(
     chosen = reading.People(event=event)
     onward: dict[str, str | int | None]
     if q.strip():
-        count, found = chosen.search(q.strip()[:QUERY_LIMIT], limit, offset)
+        searched = reading.search(chosen, q.strip()[:QUERY_LIMIT], limit, offset)
+        count, found = searched.count, searched.people
         onward = {"offset": offset + limit if offset + limit < count else None}
     else:
         listing = chosen.by_id(limit, after)

@@ -71,6 +71,11 @@ def outlet(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseB
     return wrapped
 
 
+def redirection(request: HttpRequest, moved: reading.Moved) -> HttpResponse:
+    """To the same address under the id that was kept. A merge can be undone, so `outlet` has caches ask again."""
+    return HttpResponse(status=301, headers={"Location": request.get_full_path().replace(moved.old_id, moved.new_id)})
+
+
 def _answer(
     view: Callable[..., HttpResponseBase], request: PublicRequest, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> HttpResponseBase:
@@ -81,6 +86,8 @@ def _answer(
         return HttpResponseNotModified(headers={"ETag": etag})
     try:
         response = view(request, *args, **kwargs)
+    except reading.Moved as moved:
+        return redirection(request, moved)
     except reading.NotShown:
         return page(site, "gone", {}, status=410)
     except reading.NotPublic:

@@ -16,9 +16,7 @@ from .outlet import PublicRequest, outlet, page
 from .person import person_context
 
 NAMES_PER_PAGE = 120
-RESULTS_PER_PAGE = 50
 EVENTS_PER_PAGE = 100
-QUERY_LIMIT = 200
 LAST_PAGE = 100_000
 
 
@@ -114,19 +112,6 @@ def source(request: PublicRequest, source_id: str) -> HttpResponse:
         context |= _names(request, request.site, reading.People(source=source_id))
         context["events"] = _event_list(reading.events_citing(source_id, EVENTS_PER_PAGE))
     return page(request.site, "source", context)
-
-
-@outlet
-def search(request: PublicRequest) -> HttpResponse:
-    query, number = request.GET.get("q", "").replace("\x00", "").strip()[:QUERY_LIMIT], _page_number(request)
-    count, found = reading.People().search(query, RESULTS_PER_PAGE, (number - 1) * RESULTS_PER_PAGE)
-    context = {
-        "query": query,
-        "entries": entries(found, with_events=True),
-        "events": _event_list(reading.find_events(query, 20)) if number == 1 else [],
-        **_numbered(number, count, RESULTS_PER_PAGE, q=query),
-    }
-    return page(request.site, "search", context)
 
 
 @outlet

@@ -11,6 +11,7 @@ from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field
 from archive.curation.corrections import publish_correction
 from archive.curation.importing import add_upload
+from archive.curation.merging import merge
 from archive.curation.protecting import protect_names
 from archive.curation.safeguards import place_hold
 from archive.curation.sources import add_text
@@ -74,6 +75,11 @@ CASES = {
     "claim_quotation": (REVIEWER, "CLAIM"),
     "claim_up": (REVIEWER, "CLAIM"),
     "person_lookalike": (REVIEWER, "PERSON"),
+    "person_same": (REVIEWER, "PERSON"),
+    "person_unmerge": (REVIEWER, "MERGED"),
+    "duplicates": (CONTRIBUTOR,),
+    "pair": (CONTRIBUTOR, "PERSON", "MERGED"),
+    "duplicates_sure": (REVIEWER,),
     "events": (CONTRIBUTOR,),
     "event_add": (CONTRIBUTOR,),
     "event": (CONTRIBUTOR, "EVENT"),
@@ -161,7 +167,9 @@ def things(source):
     add_own_field(operator(), "Regiment")
     add_text(operator(), source.id, "Words", io.BytesIO(b"Words"), "cutting.txt")
     protect_names(operator(), event.id, ["Corvin Marrowgate"])
+    twice = {draft(source, "Tam Reedling"), draft(source, "Tam Reedling")}
     return {
+        "MERGED": min(twice - {merge(operator(), *twice)}),
         "ACCOUNT": make_user("colleague", Role.CONTRIBUTOR).id,
         "PERSON": person,
         "CONTACT": (contact := a_relative(person)).id,

@@ -75,10 +75,13 @@ COLUMNS = {
     },
     "archive.HistoryEntry": {"private": "reason detail", "inner": "id at actor action victim event source"},
     "archive.PersonLabel": {
-        "private": "name sort_key born died age outcome",
-        "inner": "people victim event state waiting conflict ready unseen",
+        "private": "name sort_key born died age outcome profile",
+        "inner": "people victim event state waiting conflict ready unseen compared",
     },
-    "archive.LabelWord": {"private": "word", "inner": "id person"},
+    "archive.LabelWord": {"private": "word", "inner": "id person place"},
+    "archive.LabelSound": {"private": "word key", "inner": "id"},
+    "archive.Merge": {"public": "victim head", "inner": "into merged_by merged_at last_entry"},
+    "archive.Pair": {"inner": "id a b score reasons decision decided_by decided_at"},
     "archive.BulkReview": {
         "inner": "id publishing basis wait_passed "
         "last_claim last_entry source batch reviewer total done changed confirmed_at finished_at"
@@ -103,7 +106,8 @@ COLUMNS = {
     "archive.PublicSource": {"public": "id sort_key revision document"},
     "archive.PublicPart": {"public": "person event_id sort_key", "inner": "id"},
     "archive.PublicCitation": {"public": "source_id person event sort_key", "inner": "id"},
-    "archive.PublicWord": {"public": "word person", "inner": "id"},
+    "archive.PublicWord": {"public": "word person place", "inner": "id"},
+    "archive.PublicSound": {"public": "word key", "inner": "id"},
     "archive.Gone": {"public": "id kind revision"},
 }
 

@@ -32,7 +32,7 @@ ROUTES = {
 }
 # The commands whose output is meant for the public, with their arguments. The rest report to the operator.
 PUBLIC_COMMANDS = {"export": ["--format", "jsonl"]}
-OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
+OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in", "duplicates"}
 
 
 def route_names(patterns=None, prefix=""):

@@ -130,7 +130,7 @@ def plant_in_columns():
             # What a reviewed claim says cannot be changed, so its wording was planted as it was entered.
             rows = model.objects.filter(state="proposed") if column == "wording" else model.objects.all()
             if model._meta.get_field(column).unique:
-                for number, pk in enumerate(rows.values_list("pk", flat=True)):
+                for number, pk in enumerate(rows.order_by("pk").values_list("pk", flat=True)):
                     rows.filter(pk=pk).update(**{column: f"{MARK}{column}{number}"})
             else:
                 assert rows.update(**{column: f"{MARK}{column}"})

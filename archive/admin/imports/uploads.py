@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.admin.forms.inputs import line
+from archive.admin.pairs import in_a_preview
 from archive.admin.views import DeskRequest, address, bound, done, form_screen, page, screen
 from archive.curation import importing as curation
 from archive.curation.events import TITLE_LIMIT
@@ -160,7 +161,7 @@ def preview(request: DeskRequest, upload_id: int) -> HttpResponse:
         "repeats": plan and plan.repeats(),
         **_titles(request.user),
         **(mapping_context(opened.table, opened.request, fields, plan) if opened.table else {}),
-        **(plan_context(plan, fields) if plan else {}),
+        **(plan_context(plan, fields) | in_a_preview(plan) if plan else {}),
     }
     return screen(request, "imports/preview", context)
 

@@ -11,6 +11,7 @@ from django.core.management.base import CommandParser
 
 from archive.curation.accounts import operator
 from archive.importing import import_numbered, limits, running
+from archive.importing.duplicates import doubles_in
 from archive.importing.mapping import Request
 from archive.importing.options import mapping_from, matches_from
 from archive.importing.planning import ListFile, Plan, make_plan
@@ -193,6 +194,11 @@ class Command(ArchiveCommand):
                 for each in plan.updates
                 for says in each.says
             ]
+        if not batch:
+            doubles = doubles_in(plan)
+            data["duplicates"] = doubles.as_data()
+            if doubles.found:
+                self.stderr.write(doubles.in_words(), style_func=str)
         self.report(data, "" if self._as_json else in_words(plan, batch, results))
 
 

@@ -29,6 +29,7 @@ from archive.models import (
     Wish,
     WishState,
 )
+from archive.models.merges import groups_of
 from archive.values.base import Value
 from archive.values.fields import About, restore
 from archive.values.names import Name
@@ -37,6 +38,7 @@ from archive.values.settling import Citation, Statement, spread_privacy
 from archive.values.wishes import Matter
 
 from ..documents import shared_source_id
+from .groups import join_groups
 from .protecting import Guard, ProtectedNames
 
 
@@ -68,6 +70,7 @@ class PersonDossier(Dossier):
     consented: bool
     wait_passed: bool
     entered_on: datetime.date
+    merged: list[str] = field(default_factory=list)  # The ids of the other records of this person.
     lookalike_cleared: bool = False
     held: bool = False
     # What any confirmed relative has said no to, and the names that they would have lead.
@@ -148,6 +151,9 @@ def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: A
 
 
 def load_people(ids: Collection[str]) -> list[PersonDossier]:
+    """One dossier for each person, however many records they have. A merged id gives that of its group's head."""
+    groups = groups_of(ids)
+    ids = [member for group in groups.values() for member in group]
     rows = Victim.objects.filter(id__in=ids).values_list(
         "id", "state", "basis", "consented", "wait_passed", "entered_at", "lookalike_cleared"
     )
@@ -177,14 +183,15 @@ def load_people(ids: Collection[str]) -> list[PersonDossier]:
             dossiers[victim_id].preferred_names.add(name.casefold())
         elif not show:
             dossiers[victim_id].refused.add(Matter(matter))
-    _note_protection(dossiers)
-    return list(dossiers.values())
+    _note_protection(dossiers, groups)
+    return join_groups(dossiers, groups)
 
 
-def _note_protection(dossiers: dict[str, PersonDossier]) -> None:
-    made = cache(Protection.of)
-    for id_, spellings in ProtectedNames().of_people(list(dossiers)).items():
-        if spellings:
+def _note_protection(dossiers: dict[str, PersonDossier], groups: dict[str, list[str]]) -> None:
+    made, applying = cache(Protection.of), ProtectedNames().of_people(list(dossiers))
+    for group in groups.values():
+        spellings = {each for member in group for each in applying.get(member, ())}
+        for id_ in group if spellings else ():
             person, protection = dossiers[id_], made(frozenset(spellings))
             names = (each.value.text for each in person.statements if isinstance(each.value, Name))
             person.protected = spellings

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Collection
 
 from archive.models import Source
+from archive.models.merges import group_of
 from archive.values.settling import ClaimState, conflicts, corrected_by
 
 from ..documents import Bundle, EventDocument, FactsDocument, PersonDocument
@@ -16,7 +17,7 @@ from .rules import Obstacle, obstacles
 def build_now(person_id: str) -> tuple[PersonDocument, Bundle] | None:
     """What a rebuild would give this moment."""
     people = load_people([person_id])
-    document = build_person(people[0], load_surroundings(people)) if people else None
+    document = build_person(people[0], load_surroundings(people)) if people and people[0].id == person_id else None
     return (document, _bundle(document)) if document else None
 
 
@@ -55,7 +56,7 @@ def _bundle(document: FactsDocument, as_if_published: Collection[str] = ()) -> B
     events = load_events(document.event_ids())
     around = load_surroundings(events, as_if_published=as_if_published)
     guard, cited = Guard(), document.source_ids()
-    own = guard.protected.of_people([document.id])[document.id] | guard.protected.by_event[document.id]
+    own = guard.protected.by_event[document.id].union(*guard.protected.of_people(group_of(document.id)).values())
     sources = [
         guard.source(build_source(each), own) for each in Source.objects.filter(id__in=cited, confidential=False)
     ]

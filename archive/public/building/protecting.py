@@ -86,8 +86,11 @@ class ProtectedNames:
     def apply_to_source(self, spelling: str, source_id: str) -> bool:
         """A source has one public record, so a name is withheld from it if any record that cites it protects it."""
         events = [event for event, spellings in self.by_event.items() if spelling in spellings]
-        tied = Claim.objects.filter(victim=OuterRef("person"), field="event", value__in=events, state__in=OPEN)
-        people = Q(person__isnull=False) & (Q(Exists(tied)) | _has_no_event("person"))
+        ties = Claim.objects.filter(field="event", value__in=events, state__in=OPEN)
+        tied = Exists(ties.filter(victim=OuterRef("person"))) | Exists(
+            ties.filter(victim__merge__head=OuterRef("person"))
+        )
+        people = Q(person__isnull=False) & (Q(tied) | _has_no_event("person"))
         return PublicCitation.objects.filter(Q(event__in=events) | people, source_id=source_id).exists()
 
 

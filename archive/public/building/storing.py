@@ -81,11 +81,11 @@ class Rebuild:
             self._sources.update(citations.values_list("source_id", flat=True).distinct())
             citations.delete()
             PublicPart.objects.filter(person__in=outdated).delete()
-            PublicWord.objects.filter(person__in=outdated).delete()
+        PublicWord.replace([*outdated, *changed], {id_: [each.text for each in built[id_].names()] for id_ in changed})
         self._insert_people([built[id_] for id_ in changed], encoded)
 
     def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str]) -> None:
-        records, parts, citations, words = [], [], [], []
+        records, parts, citations = [], [], []
         for person in people:
             names = person.names()
             key = names[0].sort_key() if names else UNNAMED_SORT_KEY
@@ -101,7 +101,6 @@ class Rebuild:
             )
             parts += [(person.id, event, key) for event in person.listed_under]
             citations += [(person.id, source, key) for source in person.source_ids()]
-            words += [(person.id, word) for word in {word for name in names for word in name.search_words()}]
         columns = (
             *("id", "sort_key", "revision", "named", "stale", "document", "outcome", "year"),
             *("people", "in_downloads", "for_search_engines"),
@@ -109,7 +108,6 @@ class Rebuild:
         insert(PublicPerson, columns, records)
         insert(PublicPart, ("person", "event_id", "sort_key"), parts)
         insert(PublicCitation, ("person", "source_id", "sort_key"), citations)
-        insert(PublicWord, ("person", "word"), words)
 
     def events(self, ids: Collection[str]) -> None:
         dossiers = load_events(ids)

@@ -7,8 +7,9 @@ from typing import Any, Generic, TypeVar
 
 from django.db.models import QuerySet
 
-from archive.models import Gone, PublicEvent, PublicSource
+from archive.models import Gone, PublicEvent, PublicPerson, PublicSource
 from archive.models.columns import ID_LENGTH
+from archive.models.merges import head_of
 
 from ..documents import Bundle, FactsDocument, decode_event, decode_source
 
@@ -23,6 +24,13 @@ class NotPublic(Exception):
 
 class NotShown(NotPublic):
     """The record was public once."""
+
+
+class Moved(NotShown):
+    """The person has been merged into another, who is public."""
+
+    def __init__(self, old_id: str, new_id: str) -> None:
+        self.old_id, self.new_id = old_id, new_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +48,12 @@ def as_id(text: str) -> str:
 
 
 def absence(kind: str, record_id: str) -> NotPublic:
+    if (
+        kind == "person"
+        and (head := head_of(as_id(record_id))) != record_id
+        and PublicPerson.objects.filter(id=head).exists()
+    ):
+        return Moved(record_id, head)
     return NotShown() if Gone.objects.filter(id=as_id(record_id), kind=kind).exists() else NotPublic()
 
 

@@ -1,14 +1,13 @@
-"""Read people: one by id, or many in order, narrowed or searched for."""
+"""Read people: one by id, or many in order, or narrowed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Sum, When
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
-from archive.models import PublicCitation, PublicPart, PublicPerson, PublicWord
-from archive.values.wording import words_of
+from archive.models import PublicCitation, PublicPart, PublicPerson
 
 from ..building.preview import build_now
 from ..documents import Bundle, PersonDocument, decode_person
@@ -105,15 +104,6 @@ class People:
 
     def by_id(self, size: int, after: str = "") -> Listing[PersonDocument]:
         return page_by_id(self.records(), decode_person, after, size)
-
-    def search(self, query: str, size: int, offset: int = 0) -> tuple[int, list[PersonDocument]]:
-        """How many have a name with words that begin as the query's do, and a page of them, whole words first."""
-        words = words_of(query)
-        found = self.records().filter(PublicWord.having(words))
-        if not words or not (count := found.count()):
-            return 0, []
-        ranked = found.order_by(Case(When(PublicWord.having(words, whole=True), then=0), default=1), "sort_key", "id")
-        return count, [decode_person(each) for each in ranked.values_list("document", flat=True)[offset:][:size]]
 
 
 @lru_cache(maxsize=512)
