@@ -24,6 +24,7 @@ ROUTE_MODULES = (
     "claims",
     "annotating",
     "bulk",
+    "duplicates",
     "pickers",
     "portraits",
     "previews",

@@ -425,110 +425,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Letter",
+            name="LabelSound",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("correction", "A correction"),
-                            ("memory", "A memory"),
-                            ("name", "A name to add"),
-                            ("removal", "A request to remove"),
-                        ],
-                        max_length=12,
-                    ),
-                ),
-                ("text", models.TextField(blank=True)),
-                ("signature", models.CharField(blank=True, max_length=300)),
-                ("file_type", models.CharField(blank=True, max_length=10)),
-                ("sender", models.CharField(blank=True, max_length=300)),
-                ("reach", models.CharField(blank=True, max_length=300)),
-                ("receipt_digest", archive.models.columns.KeyField(max_length=64, unique=True)),
-                ("received_at", models.DateTimeField()),
-                ("folded", models.BooleanField(default=False)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("acted-on", "Acted on"),
-                            ("declined", "Answered, with nothing changed"),
-                            ("dismissed", "Dismissed"),
-                        ],
-                        default="waiting",
-                        max_length=10,
-                    ),
-                ),
-                ("answer", models.TextField(blank=True)),
-                ("decided_at", models.DateTimeField(null=True)),
-                ("purged", models.BooleanField(default=False)),
-                (
-                    "contact",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="letters",
-                        to="archive.familycontact",
-                    ),
-                ),
-                (
-                    "decided_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "event",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="archive.event"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Notice",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("urgent", models.BooleanField(default=False)),
-                ("due_at", models.DateTimeField()),
-                ("tries", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "letter",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.letter"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="OwnField",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("key", models.SlugField(max_length=40, unique=True)),
-                ("label", models.CharField(max_length=80, verbose_name="label")),
-                (
-                    "type",
-                    models.CharField(
-                        choices=[("line", "A few words"), ("paragraph", "A paragraph"), ("date", "A date")],
-                        default="line",
-                        max_length=20,
-                        verbose_name="what it holds",
-                    ),
-                ),
-                ("many", models.BooleanField(default=False, verbose_name="a person can have several")),
-                ("public", models.BooleanField(default=False, verbose_name="shown on public pages")),
+                ("word", archive.models.columns.KeyField(max_length=40, unique=True)),
+                ("key", archive.models.columns.KeyField(blank=True, max_length=40)),
             ],
             options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(("type__in", ["line", "paragraph", "date"])), name="own_field_type_known"
-                    )
-                ],
+                "indexes": [models.Index(fields=["key", "word"], name="label_sound")],
             },
         ),
         migrations.CreateModel(
@@ -595,12 +499,80 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.AddField(
-            model_name="letter",
-            name="victim",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="letters", to="archive.victim"
-            ),
+        migrations.CreateModel(
+            name="Letter",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("correction", "A correction"),
+                            ("memory", "A memory"),
+                            ("name", "A name to add"),
+                            ("removal", "A request to remove"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("text", models.TextField(blank=True)),
+                ("signature", models.CharField(blank=True, max_length=300)),
+                ("file_type", models.CharField(blank=True, max_length=10)),
+                ("sender", models.CharField(blank=True, max_length=300)),
+                ("reach", models.CharField(blank=True, max_length=300)),
+                ("receipt_digest", archive.models.columns.KeyField(max_length=64, unique=True)),
+                ("received_at", models.DateTimeField()),
+                ("folded", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("acted-on", "Acted on"),
+                            ("declined", "Answered, with nothing changed"),
+                            ("dismissed", "Dismissed"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("answer", models.TextField(blank=True)),
+                ("decided_at", models.DateTimeField(null=True)),
+                ("purged", models.BooleanField(default=False)),
+                (
+                    "contact",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="letters",
+                        to="archive.familycontact",
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="archive.event"
+                    ),
+                ),
+                (
+                    "victim",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="letters",
+                        to="archive.victim",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="ImportProblem",
@@ -713,6 +685,82 @@ class Migration(migrations.Migration):
                     "victim",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.victim"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("urgent", models.BooleanField(default=False)),
+                ("due_at", models.DateTimeField()),
+                ("tries", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "letter",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.letter"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="OwnField",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.SlugField(max_length=40, unique=True)),
+                ("label", models.CharField(max_length=80, verbose_name="label")),
+                (
+                    "type",
+                    models.CharField(
+                        choices=[("line", "A few words"), ("paragraph", "A paragraph"), ("date", "A date")],
+                        default="line",
+                        max_length=20,
+                        verbose_name="what it holds",
+                    ),
+                ),
+                ("many", models.BooleanField(default=False, verbose_name="a person can have several")),
+                ("public", models.BooleanField(default=False, verbose_name="shown on public pages")),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("type__in", ["line", "paragraph", "date"])), name="own_field_type_known"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Pair",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("score", models.FloatField()),
+                ("reasons", models.TextField()),
+                ("decision", models.CharField(blank=True, max_length=10)),
+                ("decided_at", models.DateTimeField(null=True)),
+                (
+                    "a",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="archive.victim",
+                    ),
+                ),
+                (
+                    "b",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.victim"
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -864,14 +912,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PublicSound",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("word", archive.models.columns.KeyField(max_length=40, unique=True)),
+                ("key", archive.models.columns.KeyField(blank=True, max_length=40)),
+            ],
+            options={
+                "indexes": [models.Index(fields=["key", "word"], name="public_sound")],
+            },
+        ),
+        migrations.CreateModel(
             name="PublicWord",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("word", archive.models.columns.KeyField(max_length=40)),
+                ("place", models.PositiveSmallIntegerField(default=0)),
                 (
                     "person",
                     models.ForeignKey(
                         db_constraint=False,
+                        db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="archive.publicperson",
@@ -1412,6 +1473,44 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Merge",
+            fields=[
+                (
+                    "victim",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="merge",
+                        serialize=False,
+                        to="archive.victim",
+                    ),
+                ),
+                ("merged_at", models.DateTimeField()),
+                ("last_entry", models.BigIntegerField()),
+                (
+                    "head",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.victim"
+                    ),
+                ),
+                (
+                    "into",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.victim"
+                    ),
+                ),
+                (
+                    "merged_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PersonLabel",
             fields=[
                 (
@@ -1436,6 +1535,8 @@ class Migration(migrations.Migration):
                 ("conflict", models.BooleanField()),
                 ("ready", models.BooleanField()),
                 ("unseen", models.BooleanField(default=False)),
+                ("profile", models.TextField(blank=True)),
+                ("compared", models.BooleanField(default=True)),
                 (
                     "event",
                     models.ForeignKey(
@@ -1453,10 +1554,12 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("word", archive.models.columns.KeyField(max_length=40)),
+                ("place", models.PositiveSmallIntegerField(default=0)),
                 (
                     "person",
                     models.ForeignKey(
                         db_constraint=False,
+                        db_index=False,
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="archive.personlabel",
@@ -1573,6 +1676,36 @@ class Migration(migrations.Migration):
             model_name="bulkitem",
             index=models.Index(fields=["review", "held_because", "victim"], name="bulk_item_order"),
         ),
+        migrations.AddIndex(
+            model_name="pair",
+            index=models.Index(fields=["decision", "-score", "id"], name="pair_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="pair",
+            constraint=models.UniqueConstraint(fields=("a", "b"), name="pair_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="pair",
+            constraint=models.CheckConstraint(condition=models.Q(("a__lt", models.F("b"))), name="pair_in_order"),
+        ),
+        migrations.AddConstraint(
+            model_name="pair",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("decision__in", ["", "same", "different", "unsure", "confirmed"])),
+                name="pair_decision_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="pair",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    ("decision", ""),
+                    models.Q(("decided_at__isnull", False), ("decided_by__isnull", False)),
+                    _connector="OR",
+                ),
+                name="decided_pair_has_reviewer",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="protectedname",
             constraint=models.CheckConstraint(
@@ -1600,6 +1733,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="publicword",
             index=models.Index(fields=["word", "person"], name="public_word"),
+        ),
+        migrations.AddIndex(
+            model_name="publicword",
+            index=models.Index(fields=["person", "word", "place"], name="public_word_person"),
         ),
         migrations.AddField(
             model_name="sourcelink",
@@ -1968,6 +2105,16 @@ class Migration(migrations.Migration):
                 name="one_wish_on_each_matter",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="merge",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("victim", models.F("into")), _negated=True),
+                    models.Q(("victim", models.F("head")), _negated=True),
+                ),
+                name="merge_joins_two",
+            ),
+        ),
         migrations.AddIndex(
             model_name="personlabel",
             index=models.Index(fields=["sort_key", "victim"], name="label_order"),
@@ -1975,6 +2122,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="personlabel",
             index=models.Index(fields=["state", "sort_key", "victim"], name="label_state"),
+        ),
+        migrations.AddIndex(
+            model_name="personlabel",
+            index=models.Index(condition=models.Q(("compared", False)), fields=["victim"], name="label_to_compare"),
         ),
         migrations.AddIndex(
             model_name="personlabel",
@@ -2001,5 +2152,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="labelword",
             index=models.Index(fields=["word", "person"], name="label_word"),
+        ),
+        migrations.AddIndex(
+            model_name="labelword",
+            index=models.Index(fields=["person", "word", "place"], name="label_word_person"),
         ),
     ]

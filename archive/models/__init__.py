@@ -10,13 +10,14 @@ from .families import FamilyContact, Standing, Wish, WishState
 from .files import StoredFile
 from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload
-from .labels import LabelWord, PersonLabel
+from .labels import LabelSound, LabelWord, PersonLabel
 from .letters import Letter, LetterKind, LetterState, Notice, Sending
 from .listings import PublicListing
+from .merges import Decision, Merge, Pair
 from .own_fields import OwnField
 from .portraits import PortraitImage, PortraitSize
 from .protected_names import GuardedName, ProtectedName, PublicText
-from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSource, PublicWord
+from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSound, PublicSource, PublicWord
 from .revision import Revision
 from .settings import ArchiveSettings
 from .signing_in import RecoveryCode, WrongTries
@@ -40,6 +41,7 @@ __all__ = [
     "Chore",
     "Claim",
     "Correction",
+    "Decision",
     "Event",
     "Failure",
     "FamilyContact",
@@ -50,12 +52,15 @@ __all__ = [
     "Import",
     "ImportProblem",
     "ImportRow",
+    "LabelSound",
     "LabelWord",
     "Letter",
     "LetterKind",
     "LetterState",
+    "Merge",
     "Notice",
     "OwnField",
+    "Pair",
     "PersonLabel",
     "PortraitImage",
     "PortraitSize",
@@ -66,6 +71,7 @@ __all__ = [
     "PublicListing",
     "PublicPart",
     "PublicPerson",
+    "PublicSound",
     "PublicSource",
     "PublicText",
     "PublicWord",

@@ -16,8 +16,8 @@ from typing_extensions import TypedDict
 from archive.public import reading
 from archive.values.groups import AGE_GROUPS
 from memorial.pages.filters import parameters_of, people_asked
-from memorial.pages.outlet import PublicRequest, outlet
-from memorial.pages.views import QUERY_LIMIT
+from memorial.pages.outlet import PublicRequest, outlet, redirection
+from memorial.pages.search import QUERY_LIMIT
 
 from .shapes import (
     Change,
@@ -87,6 +87,10 @@ def _chosen(request: HttpRequest) -> reading.People:
 
 @api.exception_handler(reading.NotPublic)
 def _absent(request: HttpRequest, error: Exception) -> HttpResponse:
+    if isinstance(error, reading.Moved):
+        response = _json({"detail": "This person is now under another id.", "id": error.new_id}, 301)
+        response["Location"] = redirection(request, error)["Location"]
+        return response
     if isinstance(error, reading.NotShown):
         return _json({"detail": "This is no longer shown. Please remove any copy that you hold."}, 410)
     return _json({"detail": "Nothing is published at this address."}, 404)
@@ -120,7 +124,8 @@ def people(
     chosen = _chosen(request)
     onward: dict[str, str | int | None]
     if q.strip():
-        count, found = chosen.search(q.strip()[:QUERY_LIMIT], limit, offset)
+        searched = reading.search(chosen, q.strip()[:QUERY_LIMIT], limit, offset)
+        count, found = searched.count, searched.people
         onward = {"offset": offset + limit if offset + limit < count else None}
     else:
         listing = chosen.by_id(limit, after)

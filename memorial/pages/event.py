@@ -14,6 +14,7 @@ from archive.values.texts import Moment
 
 from .cite import figure_work, reference_context
 from .citing import Notes, Row, row
+from .corrections import corrections_of
 from .counting import charts, event_totals, outcome_totals
 from .lists import names_page, opening_names, page_addresses, pager
 from .outlet import PublicRequest, outlet, page
@@ -96,6 +97,7 @@ def event_page_context(site: reading.Site, event: EventDocument, bundle: Bundle)
         "related": [
             (notes.cite(fact), where_and_when(bundle.events[fact.value.text])) for fact in event.facts_of("related")
         ],
+        "corrections": corrections_of(event, bundle, notes),
         "notes": notes.all(),
         "tags": [(tag, "") for tag in event.tags],
         "reviewed": date_words(event.reviewed),

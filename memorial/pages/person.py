@@ -14,6 +14,7 @@ from archive.values.groups import group_key
 from archive.values.names import NAME_KINDS, Name
 
 from .citing import Cited, Notes, Row, label_of, row
+from .corrections import corrections_of
 from .event import where_and_when
 from .happened import outcomes
 from .lives import age_at_death, discreet, in_other_scripts, language_of, life_line, name_or_absence, readers_name
@@ -53,6 +54,7 @@ def person_context(person: PersonDocument, bundle: Bundle, image_address: Addres
             (notes.cite(fact), where_and_when(bundle.events[fact.value.text])) for fact in person.facts_of("event")
         ],
         "circumstances": notes.cite_all(fact for fact in person.facts_of("cause") if fact.value.text),
+        "corrections": corrections_of(person, bundle, notes),
         "notes": notes.all(),
         "support_in_words": _single_sources(person, bundle),
         "tags": [(tag, group_key(tag)) for tag in person.tags],

@@ -216,3 +216,18 @@ def test_a_moderator_records_a_relative_and_what_they_said_on_the_telephone(ines
     assert shown(ines, "born") == []
     record = Moderator(reviewer).text("person", ines)
     assert "Their date of birth" in record and "Rosa" not in record and "rang her back" not in record
+
+
+def test_a_no_to_downloads_leaves_the_page_and_nothing_else(ines, link):
+    send(link, downloads="no")
+    holding = outlets.where("Valderrey", outlets.served(searches=["Ines"]))
+    assert f"/people/{ines}/" in holding
+    assert [each for each in holding if each.startswith(("/api/", "/downloads/", "export"))] == []
+
+
+def test_a_no_to_search_engines_marks_every_page_that_names_them(ines, link):
+    send(link, **{"search-engines": "no"})
+    everything = outlets.served(searches=["Ines"])
+    pages = [each for each in outlets.where("Valderrey", everything) if "text/html" in everything[each]]
+    assert len(pages) > 3 and [each for each in pages if "noindex" not in everything[each]] == []
+    assert [each for each in outlets.where(ines, everything) if each.startswith("/sitemap")] == []

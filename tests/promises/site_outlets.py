@@ -5,7 +5,7 @@ import zipfile
 
 from django.urls import reverse
 
-from archive.models import Claim, Event, Source, Victim
+from archive.models import Claim, Event, PortraitSize, Source, Victim
 from archive.public.building.dossiers import statements_of
 from memorial.pages.tolls import key_of
 
@@ -37,6 +37,12 @@ ROUTES = {
     "source_reference": _ids(Source, "bib"),
     "figure": _figures(),
     "figure_reference": _figures("txt"),
+    "corrections": _just(),
+    "corrections_page": _just([2]),
+    "write": _just(),
+    # Without their secret. What a real link shows is tested in tests/families.
+    **dict.fromkeys(("receipt", "family", "family_preview", "family_offer"), _just(["no-such-link"])),
+    "family_image": lambda: [["no-such-link", *each] for each in PortraitSize.objects.values_list("image", "width")],
     "source_page": _ids(Source, 2),
     "source_copy": _ids(Source),
     "download": _just(["csv"], ["xlsx"], ["jsonl"]),
@@ -47,6 +53,11 @@ ROUTES = {
 def addresses():
     for name, arguments in ROUTES.items():
         yield from (reverse(name, args=each) for each in arguments())
+    yield from (
+        f"/write/?{model.__name__.lower().replace('victim', 'person')}={id_}"
+        for model in (Victim, Event)
+        for (id_,) in _ids(model)()
+    )
     yield from ("/ar/", "/es/people/", "/ar/book/")
 
 

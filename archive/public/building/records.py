@@ -45,7 +45,7 @@ def build_person(person: PersonDossier, around: Surroundings) -> PersonDocument 
 
 def describe_person(person: PersonDossier, around: Surroundings) -> PersonDocument:
     """What the person's record would hold if they were shown."""
-    facts = without_hidden_relatives(_allowed_facts(person, around, _PERSON_ORDER), around)
+    facts = without_hidden_relatives(person.id, _allowed_facts(person, around, _PERSON_ORDER), around)
     facts = as_wished(person, without_withheld_portraits(person, facts))
     if not any(fact.value == DIED and not fact.disputed for fact in facts):
         # The missing and the disappeared are never shown as dead, whatever else a source says.

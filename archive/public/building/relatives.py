@@ -1,8 +1,10 @@
 """A tie of family is public only while both people are."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from archive.models import Claim, State
+from archive.models.merges import group_of
 from archive.values.relatives import Relative
 from archive.values.settling import Fact
 
@@ -10,18 +12,26 @@ from .dossiers import Surroundings
 from .rules import obstacles
 
 
-def without_hidden_relatives(facts: list[Fact], around: Surroundings) -> list[Fact]:
-    def is_public(person_id: str) -> bool:
-        person = around.relatives.get(person_id)
-        return person is not None and person.state == State.PUBLISHED and not obstacles(person)
-
-    return [fact for fact in facts if not isinstance(fact.value, Relative) or is_public(fact.value.person_id)]
+def without_hidden_relatives(person_id: str, facts: list[Fact], around: Surroundings) -> list[Fact]:
+    """A relative whose records have been merged is named once, under the id that was kept."""
+    kept, named = [], dict[str, str]()
+    for fact in facts:
+        if not isinstance(tie := fact.value, Relative):
+            kept.append(fact)
+        elif (them := around.relatives.get(tie.person_id)) and them.state == State.PUBLISHED and not obstacles(them):
+            if them.id != person_id and named.setdefault(them.id, tie.person_id) == tie.person_id:
+                statements = tuple(
+                    replace(each, value=Relative(them.id, each.value.store().detail["kind"]))
+                    for each in fact.statements
+                )
+                kept.append(Fact(replace(tie, person_id=them.id), fact.disputed, statements))
+    return kept
 
 
 def with_relatives(batches: Iterable[Sequence[str]]) -> list[str]:
     """These people, and whoever names one of them as a relative and so must be rebuilt with them."""
     found: set[str] = set()
     for ids in batches:
-        naming = Claim.objects.filter(field="relative", value__in=ids).values_list("victim", flat=True)
+        naming = Claim.objects.filter(field="relative", value__in=group_of(*ids)).values_list("victim", flat=True)
         found.update(ids, map(str, naming))
     return sorted(found)

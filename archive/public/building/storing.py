@@ -83,12 +83,12 @@ class Rebuild:
             self._sources.update(citations.values_list("source_id", flat=True).distinct())
             citations.delete()
             PublicPart.objects.filter(person__in=outdated).delete()
-            PublicWord.objects.filter(person__in=outdated).delete()
             PublicListing.objects.filter(person__in=outdated).delete()
+        PublicWord.replace([*outdated, *changed], {id_: [each.text for each in built[id_].names()] for id_ in changed})
         self._insert_people([built[id_] for id_ in changed], encoded)
 
     def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str]) -> None:
-        records, parts, citations, words = [], [], [], []
+        records, parts, citations = [], [], []
         for person in people:
             names = person.names()
             key = names[0].sort_key() if names else UNNAMED_SORT_KEY
@@ -103,7 +103,6 @@ class Rebuild:
             )
             parts += [(person.id, event) for event in person.listed_under]
             citations += [(person.id, source) for source in person.source_ids()]
-            words += [(person.id, word) for word in {word for name in names for word in name.search_words()}]
         columns = (
             *("id", "sort_key", "revision", "named", "stale", "document", "outcome", *LISTED_COLUMNS),
             *("people", "in_downloads", "for_search_engines"),
@@ -112,7 +111,6 @@ class Rebuild:
         insert(PublicListing, LISTING_COLUMNS, [row for person in people for row in listing_rows(person)])
         insert(PublicPart, ("person", "event_id"), parts)
         insert(PublicCitation, ("person", "source_id"), citations)
-        insert(PublicWord, ("person", "word"), words)
 
     def events(self, ids: Collection[str]) -> None:
         dossiers = load_events(ids)

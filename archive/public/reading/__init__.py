@@ -2,18 +2,22 @@
 
 from .changes import Change, changes, latest_revision, sitemap_ids, sitemap_starts
 from .choices import places, tags
+from .corrections import corrections
 from .events import event, event_page, events_by_id, find_events, parts_of
-from .lookups import Listing, NotPublic, NotShown, bundle_for
+from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for
 from .people import People, every_person, person, person_for_downloads
 from .portraits import logo_image, open_copy, portrait_image
 from .rolls import Roll, has_everyone, roll
+from .search import Found, search, search_events
 from .site import Site, own_fields, site
 from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_page
 from .totals import Remembered, Totals, remembered, totals
 
 __all__ = [
     "Change",
+    "Found",
     "Listing",
+    "Moved",
     "NotPublic",
     "NotShown",
     "People",
@@ -24,6 +28,7 @@ __all__ = [
     "bundle_for",
     "changes",
     "copy_of",
+    "corrections",
     "event",
     "event_page",
     "events_by_id",
@@ -44,6 +49,8 @@ __all__ = [
     "remembered",
     "retracted_on",
     "roll",
+    "search",
+    "search_events",
     "site",
     "sitemap_ids",
     "sitemap_starts",

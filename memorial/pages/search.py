@@ -1,0 +1,42 @@
+"""The search page: the names that match, then similar names, and events."""
+
+from urllib.parse import urlencode
+
+from django.http import HttpResponse
+
+from archive.public import reading
+
+from .event import event_list
+from .filters import filters_context, parameters_of, people_asked
+from .lives import entries
+from .outlet import PublicRequest, outlet, page
+
+QUERY_LIMIT = 200
+RESULTS_PER_PAGE = 50
+_LAST_PAGE = 100_000
+_MOST_EVENTS = 20
+
+
+@outlet
+def search(request: PublicRequest) -> HttpResponse:
+    query, text = request.GET.get("q", "").replace("\x00", "").strip()[:QUERY_LIMIT], request.GET.get("page", "")
+    number = max(1, min(int(text), _LAST_PAGE)) if text.isascii() and text.isdigit() and len(text) < 10 else 1
+    chosen = people_asked(request)
+    found = reading.search(chosen, query, RESULTS_PER_PAGE, (number - 1) * RESULTS_PER_PAGE)
+    events = reading.search_events(query, _MOST_EVENTS) if number == 1 else []
+
+    def to(other: int) -> str:
+        return "?" + urlencode({"q": query, **parameters_of(chosen), "page": other})
+
+    context = {
+        "query": query,
+        "noindex": True,
+        **(filters_context(chosen, request.site) if query else {}),
+        "first_page": number == 1,
+        "matches": entries(found.matches, with_events=True),
+        "similar": entries(found.similar, with_events=True),
+        "events": event_list(events),
+        "earlier": number > 1 and to(number - 1),
+        "later": number * RESULTS_PER_PAGE < found.count and to(number + 1),
+    }
+    return page(request.site, "search", context)
