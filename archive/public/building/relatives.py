@@ -18,13 +18,15 @@ def without_hidden_relatives(person_id: str, facts: list[Fact], around: Surround
     for fact in facts:
         if not isinstance(tie := fact.value, Relative):
             kept.append(fact)
-        elif (them := around.relatives.get(tie.person_id)) and them.state == State.PUBLISHED and not obstacles(them):
-            if them.id != person_id and named.setdefault(them.id, tie.person_id) == tie.person_id:
-                statements = tuple(
-                    replace(each, value=Relative(them.id, each.value.store().detail["kind"]))
-                    for each in fact.statements
-                )
-                kept.append(Fact(replace(tie, person_id=them.id), fact.disputed, statements))
+            continue
+        them = around.relatives.get(tie.person_id)
+        if not them or them.id == person_id or them.state != State.PUBLISHED or obstacles(them):
+            continue
+        if named.setdefault(them.id, tie.person_id) == tie.person_id:
+            statements = (
+                replace(each, value=Relative.restore(them.id, each.value.store().detail)) for each in fact.statements
+            )
+            kept.append(Fact(replace(tie, person_id=them.id), fact.disputed, tuple(statements)))
     return kept
 
 
