@@ -1,5 +1,7 @@
 """Searching by name, on the public site and at the desk. Everyone here is invented."""
 
+from itertools import chain
+
 from django.test import Client
 
 from archive.curation.accounts import operator
@@ -50,7 +52,7 @@ def publish_all(source, names):
 
 def test_a_name_is_found_however_it_is_spelled_and_nonsense_finds_nothing(source):
     publish_all(source, SPELLINGS)
-    first = {query: [*sum(found(query), []), None][0] for queries in SPELLINGS.values() for query in queries}
+    first = {query: [*chain(*found(query)), None][0] for queries in SPELLINGS.values() for query in queries}
     assert first == {query: name for name, queries in SPELLINGS.items() for query in queries}
     for nonsense in (
         "",
@@ -79,7 +81,7 @@ def test_exact_matches_come_first_and_pages_run_on_into_the_similar(source):
     page = Client().get("/search/", {"q": "Ana Oster"}).text
     assert page.index("Ana Berta Oster") < page.index("Similar names") < page.index("Anna Oster")
     listed = Client().get("/api/v1/people/", {"q": "Ana Oster"}).json()
-    assert (listed["count"], [each["name"] for each in listed["results"]]) == (4, sum(found("Ana Oster"), []))
+    assert (listed["count"], [each["name"] for each in listed["results"]]) == (4, [*chain(*found("Ana Oster"))])
 
 
 def test_a_common_spelling_does_not_crowd_out_a_rare_one(source):
