@@ -70,6 +70,4 @@ def remembrance(request: PublicRequest, person_id: str) -> HttpResponse:
         "code": mark_safe(code),
         "today": _today(),
     }
-    return page(
-        request.site, "remembrance", {**person_context(person, bundle), **context, "card": None, "noindex": True}
-    )
+    return page(request.site, "remembrance", {**person_context(person, bundle), **context, "noindex": True})

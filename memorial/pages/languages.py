@@ -65,8 +65,8 @@ class Version:
     address: str
 
 
-def versions(site: reading.Site | None, *, of_home: bool = False) -> list[Version]:
-    own, path = own_language(site), "/" if of_home else _path.get()
+def versions(site: reading.Site | None, path: str = "") -> list[Version]:
+    own, path = own_language(site), path or _path.get()
     return [Version(code, language_name(code), path if code == own else f"/{code}{path}") for code in LANGUAGES]
 
 

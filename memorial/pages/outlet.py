@@ -54,7 +54,7 @@ def page(site: reading.Site | None, template: str, context: dict[str, Any], stat
     listed = (entry.person for entry in context.get("entries", ()))
     noindex = bool(status != 200 or context.get("noindex") or (site and site.invented) or discreet(listed))
     # An address that leads nowhere is not repeated: it may hold the id of someone who was withdrawn.
-    in_languages = versions(site, of_home=status != 200)
+    in_languages = versions(site, context.get("public_path", "") if status == 200 else "/")
     frame = {
         "site": site,
         "release": release_mark(),
@@ -63,6 +63,9 @@ def page(site: reading.Site | None, template: str, context: dict[str, Any], stat
         "versions": in_languages,
         "version": next(each for each in in_languages if each.code == language()),
     }
+    if context.get("noindex"):
+        # Such a page may be at a private link, which a chat program would otherwise preview.
+        context = {**context, "card": None}
     html = render_to_string(f"memorial/{template}.html", {**frame, **context, "noindex": noindex})
     response = HttpResponse(html, status=status, headers={"Content-Language": language()})
     if noindex:
