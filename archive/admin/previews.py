@@ -1,6 +1,7 @@
 """The exact public page of a person or an event, built now and shown to moderators alone."""
 
 from django.http import HttpResponse
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from archive.models import Ability
@@ -27,6 +28,7 @@ def preview(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
         about = {"title": _("There is no page to show yet"), "refusal": refusal, "record": record}
         return _framable(screen(request, "desk/refused", about), "default-src 'self'; frame-ancestors 'self'")
     notice = _("A preview, with the facts that are waiting for review.") if accepting else _("A preview.")
+    context["public_path"] = reverse(kind, args=[record_id])
     response = outlet.page(site, kind, {**context, "preview": notice, "preview_back": record.url})
     return _framable(response, outlet.CONTENT_POLICY.replace("frame-ancestors 'none'", "frame-ancestors 'self'"))
 

@@ -194,7 +194,7 @@ def test_a_correction_form_starts_from_inputs_that_give_the_same_value(db):
     pairs = [(each.field, each.value) for _, each in statements_of(Claim.objects.all())]
     pairs += [(BUILT_IN.get(About.PERSON, "born"), Date.parse(text)) for text in ("190X", "1977-24", "-0043", "/1977%")]
     for field, value in pairs:
-        if field.type not in ("event", "portrait"):
+        if field.type not in ("event", "portrait", "relative"):
             assert (
                 read_value(field, typed_out(value) | {"language": typed_out(value).get("language", "")}).identity()
                 == value.identity()

@@ -92,7 +92,7 @@ def test_a_contributor_reads_a_report_into_drafts_and_a_reviewer_publishes_them(
     expect(reader.locator(".names a")).to_have_text(["Anton Yarrowby", "Maud Corrowin"])
     expect(reader.locator("main")).to_contain_text("and nine people who are not named here")
     follow(reader, "Maud Corrowin")
-    expect(reader.locator("main")).to_contain_text("This name is inferred")
+    expect(reader.locator("main")).to_contain_text("Maud Corrowin (inferred)")
     expect(reader.locator("main")).to_contain_text("[name withheld]’s victims named, paragraph 3")
 
 

@@ -42,6 +42,7 @@ PAGES = {
     "search": "/search/?q=ines",
     "nothing-found": "/search/?q=zzz",
     "about": "/about/",
+    "corrections": "/corrections/",
     "write": "/write/",
     "downloads": "/downloads/",
     "not-found": "/nowhere/",

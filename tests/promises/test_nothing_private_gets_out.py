@@ -164,7 +164,9 @@ def test_no_marker_reaches_the_public(db, source):
 
 def test_no_marker_reaches_the_public_from_the_example(db):
     ensure_example()
-    published(Citation(add_source(operator(), SourceDetails("A letter")).id, quotation=CONTROL), "Ines Control")
+    # Two, because planting puts a hold on whoever has the lowest id.
+    for name in ("Ines Control", "Maud Control"):
+        published(Citation(add_source(operator(), SourceDetails("A letter")).id, quotation=CONTROL), name)
     assert leaks() == []
 
 

@@ -20,7 +20,7 @@ from tests.making import add_claim, add_event_fact, add_fact, an_event, claims, 
 
 
 def listed(**narrowed):
-    return [each.id for each in reading.People(**narrowed).by_name(100).items]
+    return [each.id for _, each in reading.roll(reading.People(**narrowed), "en", reading.site()).between(0, 100)]
 
 
 @pytest.mark.parametrize("outcome", ["missing", "disappeared", "not-established"])
