@@ -13,6 +13,7 @@ from .words import Sound, Word
 
 class PersonLabel(models.Model):
     is_derived = True
+    bookkeeping = ("compared",)
 
     victim = models.OneToOneField(Victim, models.CASCADE, primary_key=True, related_name="label")
     name = models.TextField(blank=True)
