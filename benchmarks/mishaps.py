@@ -179,6 +179,12 @@ def retracting(archive: Archive) -> Step:
     )
 
 
+def merging(archive: Archive) -> Step:
+    two = archive.someone(), archive.someone()
+    query = f"SELECT victim_id FROM archive_merge WHERE victim_id IN {two}"
+    return Step(calling("merging", "merge", *two, "The same person"), lambda: len(archive.column(query)) == 1)
+
+
 def erasing(archive: Archive) -> Step:
     person = archive.someone()
     return Step(
@@ -210,6 +216,7 @@ OPERATIONS: dict[str, Callable[[Archive], Step]] = {
     "import": importing,
     "withdraw": withdrawing,
     "retract": retracting,
+    "merge": merging,
     "erase": erasing,
     "backup": backing_up,
     "rebuild": rebuilding,
