@@ -136,7 +136,7 @@ def plant_in_columns():
                 for number, pk in enumerate(rows.order_by("pk").values_list("pk", flat=True)):
                     rows.filter(pk=pk).update(**{column: f"{MARK}{column}{number}"})
             else:
-                assert rows.update(**{column: f"{MARK}{column}"})
+                assert rows.update(**{column: f"{MARK}{column}"[: model._meta.get_field(column).max_length]})
 
 
 def rebuild_everything():
