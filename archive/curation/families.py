@@ -21,6 +21,7 @@ from archive.models import (
     Wish,
     WishState,
 )
+from archive.models.merges import group_of
 from archive.values.errors import Refused
 from archive.values.wording import required, tidy
 
@@ -96,7 +97,9 @@ def reject_contact(user: User, contact_id: int, why: str) -> None:
 
 def _undo(wish: Wish) -> None:
     """What a wish brought to the page leaves it, unless a real relative was granted the same."""
-    others = Wish.objects.filter(contact__victim=wish.contact.victim_id, contact__standing=Standing.CONFIRMED)
+    others = Wish.objects.filter(
+        contact__victim__in=group_of(wish.contact.victim_id), contact__standing=Standing.CONFIRMED
+    )
     heir = others.filter(matter=wish.matter, show=True, name="", state=WishState.IN_FORCE).first()
     if heir:
         heir.effects = {key: [*heir.effects.get(key, ()), *ids] for key, ids in wish.effects.items()}

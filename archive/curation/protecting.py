@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 from archive.models import Ability, Action, Event, LabelWord, PersonLabel, ProtectedName, User, Victim
 from archive.public.building.mentions import WITHHELD
 from archive.values.errors import Refused
+from archive.values.matching.parts import written_words
 from archive.values.names import Name
 from archive.values.protection import Protection
-from archive.values.wording import fold, words_of
+from archive.values.wording import fold
 
 from .writing import Subject, Write, need_reason, writing
 
@@ -61,5 +62,5 @@ def rebuild_protected(write: Write, spellings: Collection[str]) -> None:
     write.rebuild_mentions({WITHHELD, *Protection.of(spellings).traces()})
     write.rebuild_people(Victim.objects.filter(label__unseen=True))
     for spelling in spellings:
-        bearers = PersonLabel.objects.filter(LabelWord.having(words_of(spelling), whole=True))
+        bearers = PersonLabel.objects.filter(LabelWord.having(written_words(spelling), whole=True))
         write.rebuild_people(Victim.objects.filter(id__in=bearers.values("victim")))

@@ -1,6 +1,7 @@
 """Before a list is imported: which of its new people may be in the archive already, or in the list twice."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from archive.curation.duplicates import likely_for, profiles_in
 from archive.models import PersonLabel
@@ -29,7 +30,7 @@ class Doubles:
     rows: int  # That would add a named person.
     checked: int  # Against the archive.
 
-    def as_data(self) -> dict[str, object]:
+    def as_data(self) -> dict[str, Any]:
         pairs = [
             {
                 "row": each.row.row.number,

@@ -15,6 +15,7 @@ from django.test import Client
 from archive import tasks
 from archive.curation import erasing, letters, scrubbing
 from archive.curation.accounts import operator
+from archive.curation.duplicates import compare_all
 from archive.curation.erasing import erase
 from archive.curation.events import edit_event
 from archive.curation.protecting import protect_names
@@ -111,6 +112,7 @@ def test_after_an_erasure_the_name_is_only_in_the_files_that_are_listed(home, mo
 def test_a_reader_that_holds_the_old_pages_only_delays_the_wipe(home, monkeypatch):
     monkeypatch.setattr(erasing, "_PATIENCE_MS", 50)
     zelie, _pell, batch = entangled()
+    compare_all()  # So that the wipe is all that the worker has to do.
     with closing(sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM archive_claim").fetchall()

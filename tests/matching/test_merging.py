@@ -82,7 +82,9 @@ def test_a_merge_keeps_every_claim_counts_the_person_once_and_redirects(twice):
         response = Client().get(address.format(second))
         assert (response.status_code, response["Location"]) == (301, address.format(first))
         assert response["Cache-Control"] == "no-cache"
-    assert list(Gone.objects.values_list("id", "kind")) == [(second, "person")]
+    assert [each.keep for each in reading.changes(0, "", reading.latest_revision(), 50)[1] if each.id == second] == [
+        False
+    ]
     assert group_of(second) == [first, second]
 
 

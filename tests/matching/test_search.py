@@ -101,7 +101,8 @@ def test_filters_apply_to_similar_names_and_events_are_found_too(source):
     event = an_event(source, "The fire at Saltmere harbour")
     published(source, "Anna Oster", event=event)
     published(source, "Ana Ostler")
-    assert found("Ana Oster", reading.People(event=event.id)) == [[], ["Anna Oster"]]
+    page = Client().get("/search/", {"q": "Ana Oster", "event": event.id}).text
+    assert ("Anna Oster" in page, "Ana Ostler" in page) == (True, False)
     assert [[each.id for each in reading.search_events(q, 5)] for q in ("saltm", "Saltmeer harbor", "flood")] == [
         [event.id],
         [event.id],
