@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from operator import itemgetter
 
 from .evidence import years_of
 from .names import index_words
@@ -118,9 +117,12 @@ def _worth_weighing(one: _Name, other: _Name) -> bool:
 
 
 def _meetings(names: Sequence[_Name], sorting: _Sorting) -> Iterator[tuple[_Name, _Name]]:
-    entries = sorted((block, order, place) for place, name in enumerate(names) for block, order in sorting(name))
-    for _, members in groupby(entries, itemgetter(0)):
-        block = [names[place] for _, _, place in members]
+    # One string for each entry takes less than half the memory of a tuple of them.
+    entries = sorted(
+        f"{block}\0{order}\0{place:09}" for place, name in enumerate(names) for block, order in sorting(name)
+    )
+    for _, members in groupby(entries, lambda entry: entry.partition("\0")[0]):
+        block = [names[int(entry[-9:])] for entry in members]
         # A small block is compared whole, for an age may be missing or wrong.
         reach = _NEIGHBOURS if len(block) > 3 * _NEIGHBOURS else len(block)
         for place, one in enumerate(block):
