@@ -186,7 +186,8 @@ def test_reinstating_goes_through_the_gate(source, reviewer):
 
 def test_adding_and_publishing_take_no_more_queries_for_many_than_for_few(source):
     user, event = operator(), an_event()
-    published(source, event=event)
+    # The first to bear a name adds its words to the index.
+    published(source, "Pell", event=event)
 
     def queries(count):
         person = [says(source, "name", "Pell"), says(source, "outcome", "died"), says(source, "event", event)]

@@ -51,6 +51,8 @@ class Program:
             stderr=subprocess.PIPE,
             encoding="utf-8",
             start_new_session=True,
+            # A shell ignores Ctrl-C for what it runs in the background, and that would be inherited.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.started.append(process)
         return process
