@@ -9,6 +9,7 @@ import csv
 import json
 import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -18,7 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SYLLABLES = [first + second for first in "bdfghjklmnprstvz" for second in ("a", "e", "i", "o", "u", "an", "el", "or")]
-REPEATS = 9
+REPEATS = 5
 
 
 def write_list(path: Path, size: int) -> None:
@@ -41,9 +42,15 @@ def write_list(path: Path, size: int) -> None:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    """Processor time, with that of any command that it runs, so that a busy machine matters less."""
+
+    def used() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
     work()
-    return time.perf_counter() - start
+    return used() - start
 
 
 def measure(folder: Path, size: int) -> dict[str, float]:
@@ -61,6 +68,8 @@ def measure(folder: Path, size: int) -> dict[str, float]:
     times |= screens("drafts")
     times["publish"] = command("publish", "--import", 1, "--basis", "public-record")
     times["export"] = command("export", "--format", "jsonl", "--output", folder / "people.jsonl")
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
+    print(f"{size:,} people: no command used more than {peak} MB.", file=sys.stderr)
     return times | screens("published")
 
 
@@ -82,6 +91,7 @@ def screens(stage: str) -> dict[str, float]:
         *("", "review/", "people/", "people/?after={person}", "people/?q={name}", "people/?q={given}"),
         *("people/?show=waiting&source={source}", "people/?batch=1", "people/?event={event}", "people/?show=withdrawn"),
         *("people/{person}/", "people/add/", "events/", "events/{event}/", "sources/{source}/", "pick/sources/?q=list"),
+        *("letters/", "sources/", "people/?show=ready"),
     ]
     public = [
         *(
