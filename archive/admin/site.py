@@ -21,6 +21,7 @@ ROUTE_MODULES = (
     "sources",
     "source_copies",
     "keeping",
+    "static_copies",
     "claims",
     "annotating",
     "bulk",

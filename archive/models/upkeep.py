@@ -1,4 +1,4 @@
-"""When the archive was backed up, verified or restored, and by whom."""
+"""When the archive was backed up, verified, restored or copied, and by whom."""
 
 from django.db import models
 
@@ -9,6 +9,7 @@ class Chore(models.TextChoices):
     BACKUP = "backup"
     VERIFICATION = "verification"
     RESTORE = "restore"
+    STATIC_COPY = "static-copy"
 
 
 class Upkeep(models.Model):
@@ -16,6 +17,7 @@ class Upkeep(models.Model):
     at = models.DateTimeField()
     by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     problems = models.PositiveIntegerField(default=0)
+    revision = models.BigIntegerField(default=0)  # The public revision that a static copy shows.
 
     def __str__(self) -> str:
         return f"Upkeep {self.pk}"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NotRequired
 
-from django.conf import settings
 from msgspec.structs import replace
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
 
@@ -21,6 +20,7 @@ from archive.values.ages import Age
 from archive.values.portraits import Portrait
 from archive.values.wording import fold
 from memorial.pages.citing import Reference, text_of
+from memorial.pages.languages import origin
 from memorial.pages.portraits import public_address
 from memorial.pages.tolls import figures_of
 
@@ -112,7 +112,7 @@ class Change(TypedDict):
 
 
 def address_of(folder: str, record_id: str) -> str:
-    return f"{settings.MEMORIAL_URL}/{folder}/{record_id}/"
+    return f"{origin()}/{folder}/{record_id}/"
 
 
 def totals_json(totals: reading.Totals) -> Totals:
@@ -215,7 +215,7 @@ def _fact(fact: PublicFact, bundle: Bundle, record_id: str) -> Fact:
         shaped["shown_until"] = fact.until
     if isinstance(value, Portrait):
         shaped["images"] = [
-            Image(url=settings.MEMORIAL_URL + public_address(record_id, value.image_id, w), width=w, height=h)
+            Image(url=origin() + public_address(record_id, value.image_id, w), width=w, height=h)
             for w, h in value.sizes
         ]
     return shaped

@@ -37,7 +37,7 @@ def home(request: PublicRequest) -> HttpResponse:
             "events": event_list(events),
             "more_events": count > len(events),
         }
-    if context["all_names"]:
+    if context["all_names"] and not site.as_files:
         context |= _anniversaries(site)
     return page(site, template, {**context, "at_home": True, "card": site_card(site)})
 

@@ -24,6 +24,8 @@ LANGUAGES = tuple(SCRIPTS)
 _ONE_ADDRESS = ("/admin/", "/api/", "/static/", "/healthz", "/robots.txt", "/sitemap")
 
 _path: ContextVar[str] = ContextVar("path_without_language", default="/")
+# Set while a static copy is made for another host.
+other_origin: ContextVar[str] = ContextVar("other_origin", default="")
 
 
 def language() -> str:
@@ -52,8 +54,12 @@ def plain_address(name: str, *arguments: object) -> str:
     return "/" + reverse(name, args=arguments).removeprefix(get_script_prefix())
 
 
+def origin() -> str:
+    return other_origin.get() or settings.MEMORIAL_URL
+
+
 def permanent_address(name: str, *arguments: object) -> str:
-    return settings.MEMORIAL_URL + plain_address(name, *arguments)
+    return origin() + plain_address(name, *arguments)
 
 
 @dataclass(frozen=True, slots=True)

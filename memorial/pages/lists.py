@@ -111,7 +111,7 @@ def opening_names(
     roll = reading.roll(people, language(), site)
     more = roll.named > NAMES_PER_PAGE
     shown = NAMES_PER_PAGE // 4 if more else roll.named
-    start = timezone.now().toordinal() % -(-roll.named // shown) * shown if more else 0
+    start = timezone.now().toordinal() % -(-roll.named // shown) * shown if more and not site.as_files else 0
     stop = min(start + shown, roll.named)
     found = roll.between(start, stop)
     return {

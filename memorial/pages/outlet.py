@@ -21,7 +21,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from archive.public import reading
 
-from .languages import language, versions
+from .languages import language, origin, versions
 from .lives import discreet
 
 logger = logging.getLogger(__name__)
@@ -59,7 +59,7 @@ def page(site: reading.Site | None, template: str, context: dict[str, Any], stat
         "site": site,
         "release": release_mark(),
         "root": get_script_prefix(),
-        "origin": settings.MEMORIAL_URL,
+        "origin": origin(),
         "versions": in_languages,
         "version": next(each for each in in_languages if each.code == language()),
     }

@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass
 from textwrap import shorten
 
-from django.conf import settings
 from django.utils.safestring import SafeString, mark_safe
 
 from archive.public import reading
@@ -13,7 +12,7 @@ from archive.public.documents import EventDocument, FactsDocument, PersonDocumen
 from archive.values.dates import Date
 from archive.values.portraits import Portrait
 
-from .languages import permanent_address
+from .languages import origin, permanent_address
 from .lives import life_line, name_or_absence
 from .portraits import public_address
 from .stories import by_language
@@ -59,7 +58,7 @@ def person_card(person: PersonDocument, site: reading.Site) -> Card | None:
         return None
     name, image, alt = name_or_absence(person), "", ""
     if isinstance(portrait := person.settled("portrait"), Portrait):
-        image = settings.MEMORIAL_URL + public_address(person.id, portrait.image_id, portrait.sizes[-1].width)
+        image = origin() + public_address(person.id, portrait.image_id, portrait.sizes[-1].width)
         alt = portrait.caption.alt
     description = " · ".join(filter(None, [*life_line(person), _opening(person, "story", site)]))
     about: dict[str, object] = {
@@ -105,7 +104,7 @@ def downloads_card(site: reading.Site, formats: dict[str, str]) -> Card:
         "description": words,
         "license": site.licence.url if site.licence else "",
         "distribution": [
-            {"@type": "DataDownload", "contentUrl": settings.MEMORIAL_URL + address, "encodingFormat": kind}
+            {"@type": "DataDownload", "contentUrl": origin() + address, "encodingFormat": kind}
             for address, kind in formats.items()
         ],
     }

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from xml.sax.saxutils import escape
 
-from django.conf import settings
 from django.http import HttpResponse
 
 from archive.public import reading
 
-from .languages import permanent_address
+from .languages import origin, permanent_address
 from .outlet import PublicRequest, outlet
 
 _KINDS = ("people", "events")
@@ -34,4 +33,4 @@ def part(request: PublicRequest, kind: str, number: int) -> HttpResponse:
         return _xml("urlset", "url", map(permanent_address, ("home", "people", "events", "about", "downloads")))
     if kind not in _KINDS or not (ids := reading.sitemap_ids(kind, number, request.site)):
         raise reading.NotPublic
-    return _xml("urlset", "url", (f"{settings.MEMORIAL_URL}/{kind}/{id_}/" for id_ in ids))
+    return _xml("urlset", "url", (f"{origin()}/{kind}/{id_}/" for id_ in ids))

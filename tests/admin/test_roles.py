@@ -97,6 +97,7 @@ CASES = {
     "source_link": (REVIEWER, "SOURCE"),
     "keeping": (ADMINISTRATOR,),
     "backup": (ADMINISTRATOR,),
+    "static_copy": (ADMINISTRATOR,),
     "verify": (ADMINISTRATOR,),
     "capture_all": (ADMINISTRATOR,),
     "event_protect": (CONTRIBUTOR, "EVENT"),

@@ -94,7 +94,7 @@ COLUMNS = {
         "last_claim last_entry source batch reviewer total done changed confirmed_at finished_at"
     },
     "archive.BulkItem": {"private": "held_because", "inner": "id review victim"},
-    "archive.Upkeep": {"inner": "id chore at by problems"},
+    "archive.Upkeep": {"inner": "id chore at by problems revision"},
     "archive.StoredFile": {"inner": "sha256 size added_by added_at"},
     "archive.PortraitImage": {"public": "id", "private": "extension", "inner": "victim original consent"},
     "archive.PortraitSize": {"public": "image width height", "inner": "id file"},

@@ -1,6 +1,6 @@
 """Read public records. Pages, the API and downloads use this alone, and have no privacy rule of their own."""
 
-from .changes import Change, changes, latest_revision, sitemap_ids, sitemap_starts
+from .changes import Change, changes, latest_revision, merged_away, sitemap_ids, sitemap_starts
 from .choices import places, tags
 from .corrections import corrections
 from .events import event, event_page, events_by_id, find_events, parts_of
@@ -38,6 +38,7 @@ __all__ = [
     "has_everyone",
     "latest_revision",
     "logo_image",
+    "merged_away",
     "open_copy",
     "origin_of",
     "own_fields",

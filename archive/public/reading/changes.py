@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet, Value
 
-from archive.models import Gone, PublicEvent, PublicPerson, PublicSource, Revision
+from archive.models import Gone, Merge, PublicEvent, PublicPerson, PublicSource, Revision
 
 from .remembering import until_a_change
 from .site import Site
@@ -43,6 +43,12 @@ def changes(revision: int, after: str, until: int, size: int) -> tuple[int, list
     tables[0] = tables[0].filter(stale=False)
     found = [Change(*row) for each in tables for row in each.values_list("revision", "id", "what", "keep")[:size]]
     return count, sorted(found)[:size]
+
+
+def merged_away(after: str, size: int) -> list[str]:
+    """The ids that were public once and now lead on to another person's, in order."""
+    merges = Merge.objects.filter(victim__in=Gone.objects.values("id"), head__in=PublicPerson.objects.values("id"))
+    return list(merges.filter(victim__gt=after).order_by("victim_id").values_list("victim", flat=True)[:size])
 
 
 def _indexable(kind: str) -> QuerySet[Any]:

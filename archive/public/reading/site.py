@@ -25,6 +25,7 @@ class Site:
     waiting_days: int
     second_review: bool
     invented: bool
+    as_files: bool = False  # The page is for a static copy, which has no server and no today.
 
 
 def site() -> Site:
