@@ -2,8 +2,9 @@
 
 import datetime
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
-from typing import Any
+from typing import IO, Any
 
 from django import forms
 from django.conf import settings
@@ -16,6 +17,7 @@ from archive.curation import watching
 from archive.curation.account_changes import confirm_password
 from archive.curation.backing_up import back_up
 from archive.curation.rebuilding import rebuild_everything
+from archive.curation.static_copies import last_copy
 from archive.curation.upkeep import note
 from archive.curation.verifying import verify
 from archive.curation.visiting import visits_are_made
@@ -35,7 +37,21 @@ def upkeep_lines() -> dict[str, Any]:
     backup = Upkeep.last(Chore.BACKUP)
     changed = HistoryEntry.objects.order_by("-id").values_list("at", flat=True).first()
     behind = backup and changed and changed > backup.at and timezone.now() - backup.at > BACKUP_DUE_AFTER
-    return {"backup": backup, "backup_behind": behind, "verification": Upkeep.last(Chore.VERIFICATION)}
+    verification = Upkeep.last(Chore.VERIFICATION)
+    return {"backup": backup, "backup_behind": behind, "verification": verification, "copy": last_copy()}
+
+
+def as_download(write: Callable[[IO[bytes]], None], name: str) -> FileResponse:
+    try:
+        with ExitStack() as on_failure:
+            # It has no name, so it is gone when the download ends, however that happens.
+            file = on_failure.enter_context(tempfile.TemporaryFile(dir=settings.MEMORIAL_HOME))
+            write(file)
+            file.seek(0)
+            on_failure.pop_all()
+    except OSError as error:
+        raise Refused(describe_trouble(error) or _("The file could not be written.")) from error
+    return FileResponse(file, as_attachment=True, filename=name)
 
 
 def _uncopied(user: User) -> QuerySet[Source]:
@@ -60,19 +76,14 @@ def keeping(request: DeskRequest) -> HttpResponse:
 
 @page("keeping/backup/", "backup", Ability.ADMINISTER)
 def backup(request: DeskRequest) -> HttpResponse:
+    def write(file: IO[bytes]) -> None:
+        contents = back_up(request.user, file)
+        file.flush()
+        note(request.user, Chore.BACKUP, len(contents.unsound_files))
+
     def download(form: forms.Form) -> Any:
         confirm_password(request.user, form.cleaned_data["password"])
-        try:
-            with ExitStack() as on_failure:
-                # It has no name, so it is gone when the download ends, however that happens.
-                file = on_failure.enter_context(tempfile.TemporaryFile(dir=settings.MEMORIAL_HOME))
-                contents = back_up(request.user, file)
-                file.seek(0)
-                on_failure.pop_all()
-        except OSError as error:
-            raise Refused(describe_trouble(error) or _("The backup could not be written.")) from error
-        note(request.user, Chore.BACKUP, len(contents.unsound_files))
-        return FileResponse(file, as_attachment=True, filename=f"memorial-{contents.made_at:%Y%m%d-%H%M%S}.zip")
+        return as_download(write, f"memorial-{timezone.now():%Y%m%d-%H%M%S}.zip")
 
     password = forms.CharField(
         label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})

@@ -32,7 +32,7 @@ ROUTES = {
     "api:source": Source,
 }
 # The commands whose output is meant for the public, with their arguments. The rest report to the operator.
-PUBLIC_COMMANDS = {"export": ["--format", "jsonl"]}
+PUBLIC_COMMANDS = {"export": ["--format", "jsonl"], "build_static": []}
 OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
 OPERATORS_COMMANDS |= {"backup", "restore", "verify", "duplicates", "erase"}
 
@@ -59,8 +59,11 @@ def addresses():
     yield "/no-such-page/"
 
 
-def served(searches=()):
-    """All that each outlet gives someone who has not signed in, by address. A search's echo of itself is left out."""
+def served(searches=(), folder=None):
+    """All that each outlet gives someone who has not signed in, by address. A search's echo of itself is left out.
+
+    The static copy takes seconds, so it is among them only if there is a `folder` for it.
+    """
     client, found = Client(), {}
 
     def fetch(address, **query):
@@ -74,9 +77,22 @@ def served(searches=()):
         for address in ("/search/", "/api/v1/people/"):
             found[f"{address}?q={words}"] = fetch(address, q=words).replace(f'value="{words}"', "", 1)
     for command, arguments in PUBLIC_COMMANDS.items():
-        call_command(command, *arguments, stdout=(output := io.StringIO()))
-        found[command] = output.getvalue()
+        if command == "build_static":
+            found |= copied(folder) if folder else {}
+        else:
+            call_command(command, *arguments, stdout=(output := io.StringIO()))
+            found[command] = output.getvalue()
     return found
+
+
+def copied(folder):
+    """Build the static copy, and give all that is in its folder: hidden files, and the names of folders too."""
+    call_command("build_static", folder, stdout=io.StringIO(), stderr=io.StringIO())
+    paths = {str(each.relative_to(folder)): each for each in folder.rglob("*")}
+    return {
+        name: f"{name} {site_outlets.readable(path.read_bytes()) if path.is_file() else ''}"
+        for name, path in paths.items()
+    }
 
 
 def where(text, everything):

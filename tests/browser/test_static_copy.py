@@ -1,0 +1,102 @@
+"""The static copy in a browser: the markers of tests/promises, and its search."""
+
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
+
+from archive.curation.merging import merge
+from memorial.copying import name_index
+from tests.browser.conftest import look
+from tests.copying.checking import build
+from tests.making import public_event, published
+from tests.promises import outlets
+from tests.promises.test_nothing_private_gets_out import (
+    CONTROL,
+    MARK,
+    plant_in_columns,
+    plant_in_records,
+    rebuild_everything,
+)
+
+MATCHES = {
+    "José Łukasz Peña": ["pena JOSE", "lukasz", "Jos peñ"],
+    "Ines Valderrey": ["valde", "Inés de Valderrey"],
+    "Тарас Верещак": ["ВЕРЕЩАК"],
+    "ليلى الحداد": ["لَيلي"],
+}
+SIMILAR = {
+    "Ines Valderrey": ["Ines Valderey", "Ines Vladerrey", "Инес Вальдеррей", "Ines Maria Valderrey"],
+    "Тарас Верещак": ["Taras Vereshchak"],
+    "ليلى الحداد": ["Layla Haddad"],
+    "Margaret <b>Oster": ["Peggy Oster", "مارغريت اوستر"],
+}
+
+
+@contextmanager
+def file_host(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+def found(page, root, query):
+    page.goto(f"{root}/search/index.html?q={quote(query)}")
+    page.wait_for_selector("#found[aria-busy=false]", state="attached")
+    return page.evaluate(
+        "['matches', 'similar'].map(id => [...document.querySelectorAll(`#${id} a`)].map(each => each.textContent))"
+    )
+
+
+def test_no_marker_reaches_a_reader_of_the_copy(open_page, source, tmp_path):
+    person = plant_in_records(source)
+    plant_in_columns()
+    rebuild_everything()
+    plant_in_columns()
+    files = outlets.copied(tmp_path / "memorial")
+    assert outlets.where(MARK, files) == []
+    assert {f"people/{person}/index.html", "downloads/people.xlsx"} < set(outlets.where(CONTROL, files))
+
+    page, responses = open_page(), []
+    page.on("response", lambda each: responses.append((each.url, each.status)))
+    with file_host(tmp_path) as host:
+        root = f"{host}/memorial"
+        assert found(page, root, MARK) == found(page, root, f"{MARK}withdrawn") == [[], []]
+        assert page.get_by_text("We could not find that name.").is_visible()
+        page.get_by_label("Look for a name").fill("valderrey")
+        page.get_by_role("button", name="Search").click()
+        page.get_by_role("link", name="Ines Valderrey").click()
+        page.wait_for_url(f"{root}/people/{person}/index.html")
+        assert CONTROL in page.content() and MARK not in page.content()
+        assert page.evaluate("document.querySelector('.portraits img').naturalWidth") > 0
+        for name in ("Names", "Events", "About", "Ask for a correction or removal"):
+            page.get_by_role("link", name=name, exact=True).click()
+            page.wait_for_load_state()
+            assert MARK not in page.content()
+    assert [each for each in responses if not each[0].startswith(root) or each[1] >= 400] == []
+
+
+def test_names_are_found_in_a_copy_that_is_opened_from_a_disk(open_page, source, reviewer, tmp_path, monkeypatch):
+    monkeypatch.setattr(name_index, "TERMS_IN_A_SHARD", 10)
+    monkeypatch.setattr(name_index, "RECORDS_IN_A_SHARD", 2)
+    event = public_event(source)
+    people = {name: published(source, name, event=event) for name in MATCHES | SIMILAR}
+    twice = {people["Ines Valderrey"], published(source)}
+    (old,) = twice - {kept := merge(reviewer, *twice)}
+    build(tmp_path)
+    page, root = open_page(), tmp_path.as_uri()
+    for expected, place in ((MATCHES, 0), (SIMILAR, 1)):
+        wanted = {query: [name] for name, queries in expected.items() for query in queries}
+        assert {query: found(page, root, query)[place] for query in wanted} == wanted
+    found(page, root, "harbour fire")
+    assert page.locator("#events a").inner_text() == event.title
+    # The check of accessibility fetches the style sheets, which the pages' policy forbids.
+    page = open_page(bypass_csp=True)
+    assert found(page, f"{root}/ar", "Layla Haddad") == [[], ["ليلى الحداد"]]
+    look(page, "static-search")
+    page.goto(f"{root}/people/{old}/index.html")
+    page.wait_for_url(f"{root}/people/{kept}/index.html")
