@@ -8,7 +8,8 @@ import django
 from django.conf import settings
 from django.core.management import CommandError, execute_from_command_line
 
-from archive.management.base import INTERRUPTED, WRONG_USAGE, exit_statuses, release
+from archive import release
+from archive.management.base import INTERRUPTED, WRONG_USAGE, exit_statuses
 from memorial import environment
 from memorial.management import listing
 from memorial.opening import open_archive

@@ -14,7 +14,7 @@ from .writing import BATCH_SIZE, Subject, require, writing
 ALSO_WRITTEN = (Revision, Gone, Victim)
 
 
-def _ids(model: type[models.Model]) -> Iterator[list[str]]:
+def keys_in_batches(model: type[models.Model]) -> Iterator[list[str]]:
     every, last = model._default_manager.order_by("pk").values_list("pk", flat=True), ""
     while some := list(every.filter(pk__gt=last)[:BATCH_SIZE]):
         yield some
@@ -23,10 +23,10 @@ def _ids(model: type[models.Model]) -> Iterator[list[str]]:
 
 def _rebuild(user: User, events: type[models.Model], people: type[models.Model], sources: type[models.Model]) -> None:
     for subject, model in ((Subject.event, events), (Subject.person, people)):
-        for ids in _ids(model):
+        for ids in keys_in_batches(model):
             with writing(user, Ability.REVIEW) as write:
                 write.rebuild(map(subject, ids))
-    for ids in _ids(sources):
+    for ids in keys_in_batches(sources):
         with writing(user, Ability.REVIEW) as write:
             write.rebuild_sources(ids)
 

@@ -3,7 +3,7 @@
 from archive.models import Ability, Victim
 
 from .accounts import operator
-from .writing import BATCH_SIZE, Subject, writing
+from .writing import BATCH_SIZE, Subject, pause, writing
 
 
 def refresh_some() -> bool:
@@ -14,3 +14,8 @@ def refresh_some() -> bool:
     with writing(operator(), Ability.REVIEW) as write:
         write.rebuild(map(Subject.person, stale[:BATCH_SIZE]))
     return True
+
+
+def refresh_all() -> None:
+    while refresh_some():
+        pause()

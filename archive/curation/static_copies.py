@@ -11,7 +11,7 @@ from archive.public import reading
 from archive.values.errors import BadValue
 from memorial.copying.building import Built, build
 
-from .refreshing import refresh_some
+from .refreshing import refresh_all
 from .upkeep import note
 from .writing import require
 
@@ -37,12 +37,7 @@ def copy_url(text: str) -> str:
 def make_copy(user: User, folder: Path, url: str = "") -> Built:
     """The caller notes it for the desk, once the copy is safe."""
     require(user, Ability.ADMINISTER)
-    return build(folder, _catch_up, copy_url(url))
-
-
-def _catch_up() -> None:
-    while refresh_some():
-        pass
+    return build(folder, refresh_all, copy_url(url))
 
 
 def note_copy(user: User, built: Built) -> None:

@@ -15,10 +15,10 @@ from archive.preservation.tables import derived_models, kept_models, snapshot
 from archive.public.documents import decode_event, decode_person
 from archive.values.errors import Refused
 
-from .rebuilding import ALSO_WRITTEN, fill_derived
-from .refreshing import refresh_some
+from .rebuilding import ALSO_WRITTEN, fill_derived, keys_in_batches
+from .refreshing import refresh_all
 from .upkeep import note
-from .writing import pause, require
+from .writing import require
 
 MOST_IDS = 20
 
@@ -70,21 +70,19 @@ def _database_problems() -> Iterator[Problem]:
 
 
 def _check_files(found: Verification) -> None:
-    every, last = StoredFile.objects.order_by("pk").values_list("pk", flat=True), ""
     messages = {"missing": _("The stored file %s is missing."), "damaged": _("The stored file %s has been damaged.")}
-    while some := list(every.filter(pk__gt=last)[:1000]):
-        found.files, last = found.files + len(some), some[-1]
+    for some in keys_in_batches(StoredFile):
+        found.files += len(some)
         for sha256 in some:
             # It may have been erased on purpose a moment ago.
-            if (fault := files.fault_of(sha256)) and every.filter(pk=sha256).exists():
+            if (fault := files.fault_of(sha256)) and StoredFile.objects.filter(pk=sha256).exists():
                 found.problems.append(Problem("file", messages[fault] % sha256[:12], [sha256]))
     found.strays = sum(1 for _each in files.strays())
 
 
 def _check_records(user: User, found: Verification) -> None:
     for _try in range(3):
-        while refresh_some():
-            pause()
+        refresh_all()
         with snapshot():
             if not Victim.objects.filter(stale=True).exists():
                 _check_citations(found)

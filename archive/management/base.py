@@ -7,12 +7,12 @@ import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser, handle_default_options
 from django.db import DatabaseError, InterfaceError, connections
 
+from archive import release
 from archive.values.errors import Refused
 from memorial.opening import open_archive
 from memorial.trouble import describe_trouble
@@ -31,14 +31,6 @@ class WrongUsage(Exception):
 
 class DoneInPart(Exception):
     """The report has been printed, and lists rows or records that need attention."""
-
-
-def release() -> str:
-    """The version of this program."""
-    try:
-        return version("memorial-archive")
-    except PackageNotFoundError:
-        return "(from a checkout)"
 
 
 class ArchiveCommand(BaseCommand):

@@ -3,7 +3,6 @@
 import datetime
 import zipfile
 from functools import partial
-from importlib.metadata import PackageNotFoundError, version
 from typing import IO
 
 import msgspec
@@ -13,6 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from archive import release
 from archive.models import StoredFile
 from archive.values.errors import Refused
 
@@ -112,7 +112,7 @@ def _write(file: IO[bytes]) -> Contents:
             bag.add(removals.FILE_NAME, [removals.encode(removals.in_force())])
             hashes = list(StoredFile.objects.order_by("pk").values_list("pk", flat=True))
         unsound = [sha256 for sha256 in hashes if not _add_file(bag, sha256)]
-        contents = Contents(FORMAT, _release(), made_at, migrations, tables, len(hashes), unsound)
+        contents = Contents(FORMAT, release(), made_at, migrations, tables, len(hashes), unsound)
         bag.add(CONTENTS, [msgspec.json.format(msgspec.json.encode(contents)), b"\n"])
         bag.add(SECRET, [f"{settings.SECRET_KEY}\n".encode()])
         bag.add("README.txt", [_READ_ME])
@@ -128,10 +128,3 @@ def _add_file(bag: BagWriter, sha256: str) -> bool:
         return False
     with stored:
         return bag.add(file_path(sha256), iter(partial(stored.read, 1 << 20), b""), compress=False) == sha256
-
-
-def _release() -> str:
-    try:
-        return version("memorial-archive")
-    except PackageNotFoundError:
-        return "unknown"
