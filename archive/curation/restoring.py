@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.db import DatabaseError
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Chore, Event, HistoryEntry, Revision, State, StoredFile, User, Victim
+from archive.models import Ability, Action, Chore, Event, HistoryEntry, Merge, Revision, State, StoredFile, User, Victim
 from archive.preservation import backups, files, loading, removals
 from archive.preservation.bags import Bag, Damaged, open_bag
 from archive.preservation.removals import Removal
@@ -21,6 +22,7 @@ from .erasing import erase
 from .events import withdraw_events
 from .publishing import withdraw
 from .rebuilding import fill_derived
+from .unmerging import unmerge
 from .upkeep import note
 from .writing import chunks, require
 
@@ -60,6 +62,8 @@ def read_removals(paths: Iterable[Path]) -> list[Removal]:
     for path in [*paths, *filter(Path.exists, [removals.own_list()])]:
         if path.is_dir() and (path / removals.FILE_NAME).exists():
             path = path / removals.FILE_NAME
+        elif (path / backups.SECRET).exists():
+            continue  # A data folder in which nobody was ever withdrawn.
         if path.is_dir() or zipfile.is_zipfile(path):
             with open_bag(path) as bag, bag.open(removals.FILE_NAME) as file:
                 found += removals.read(file)
@@ -142,19 +146,34 @@ def _erase_again(user: User, later: Sequence[Removal]) -> int:
 
 def _unknown_here(later: Sequence[Removal], kind: str, column: str) -> list[str]:
     """Those whose removal is not in this archive's history. One that is may have been reversed since, on purpose."""
-    latest = {each.id: each.at for each in sorted(later, key=lambda each: each.at) if each.kind == kind}
+    latest = {each.id: each for each in sorted(later, key=lambda each: each.at) if each.kind == kind}
     unknown = []
-    for ids in chunks(list(latest)):
-        entries = HistoryEntry.objects.filter(**{f"{column}__in": ids}).values_list(column, "at", "action")
-        # The entry made at that very moment, or a withdrawal since, such as one that this made before.
-        known = {
-            id_ for id_, at, action in entries if at == latest[id_] or (at > latest[id_] and action == Action.WITHDRAWN)
+    for some in chunks(list(latest.values())):
+        ids = {id_ for each in some for id_ in (each.id, each.through)}
+        entries = list(HistoryEntry.objects.filter(**{f"{column}__in": ids}).values_list(column, "at", "action"))
+        moments = {(id_, at) for id_, at, _action in entries}
+        # A withdrawal since, such as one that this made before, or else the entry made at that very moment.
+        since = {
+            id_ for id_, at, action in entries if action == Action.WITHDRAWN and id_ in latest and at > latest[id_].at
         }
-        unknown += [id_ for id_ in ids if id_ not in known]
+        unknown += [
+            each.id for each in some if each.id not in since and (each.through or each.id, each.at) not in moments
+        ]
     return unknown
 
 
+def _part_from_the_erased(user: User, later: Sequence[Removal]) -> None:
+    """An erasure lists every record of its person. One that it does not list had been found to be someone else."""
+    erased = {each.id for each in later if each.what == "erased"}
+    for ids in chunks(sorted(erased)):
+        links = Merge.objects.filter(Q(victim__in=ids) | Q(into__in=ids)).values_list("victim", "into")
+        for person, into in list(links):
+            if (person in erased) != (into in erased):
+                unmerge(user, person, _("Parted after the backup that this archive was restored from."))
+
+
 def _withdraw_again(user: User, later: Sequence[Removal]) -> int:
+    _part_from_the_erased(user, later)
     reason, count = _("Withdrawn after the backup that this archive was restored from."), 0
     for ids in chunks(_unknown_here(later, "person", "victim")):
         count += withdraw(user, Victim.objects.filter(id__in=ids), reason)

@@ -7,6 +7,7 @@ withdrawals.
 import datetime
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Literal
 
@@ -17,17 +18,19 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import Action, HistoryEntry, Hold, Standing, State, Tombstone, Wish, WishState
+from archive.models.merges import groups_of
 from archive.values.errors import Refused
 from archive.values.wishes import Matter
 
 FILE_NAME = "removals.jsonl"
 
 
-class Removal(msgspec.Struct, frozen=True):
+class Removal(msgspec.Struct, frozen=True, omit_defaults=True):
     what: Literal["withdrawn", "erased"]
     kind: Literal["person", "event"]
     id: str
     at: datetime.datetime
+    through: str = ""  # The record on which it was entered, if that is another with which this one was merged.
 
 
 def own_list() -> Path:
@@ -38,10 +41,25 @@ def encode(removals: Iterable[Removal]) -> bytes:
     return msgspec.json.Encoder().encode_lines(removals)
 
 
+def _with_the_merged(removals: Sequence[Removal]) -> list[Removal]:
+    """A hold or a wish is entered on one record and covers its group. In an older backup they may be apart."""
+    people = {each.id for each in removals if (each.what, each.kind) == ("withdrawn", "person")}
+    groups = {id_: group for group in groups_of(people).values() for id_ in group} if people else {}
+    listed = {(each.id, each.at) for each in removals}
+    others = (
+        Removal("withdrawn", "person", id_, each.at, each.id)
+        for each in removals
+        for id_ in groups.get(each.id, ())
+        if (id_, each.at) not in listed
+    )
+    return [*removals, *others]
+
+
 def note(removals: Sequence[Removal]) -> None:
     """Add to the list once the transaction commits. A failure is logged, and never stands in a withdrawal's way."""
     if removals:
-        transaction.on_commit(lambda: _append(encode(removals)), robust=True)
+        lines = encode(_with_the_merged(removals))
+        transaction.on_commit(lambda: _append(lines), robust=True)
 
 
 def _append(lines: bytes) -> None:
@@ -78,7 +96,9 @@ def in_force() -> Iterator[Removal]:
         objections.exclude(contact__standing=Standing.REJECTED).values_list("contact__victim", "made_at"),
     ]
     for rows in people:
-        yield from (Removal("withdrawn", "person", *row) for row in rows.order_by("id").iterator())
+        every = (Removal("withdrawn", "person", *row) for row in rows.order_by("id").iterator())
+        while some := list(islice(every, 1000)):
+            yield from _with_the_merged(some)
     for row in withdrawals.filter(event__state=State.WITHDRAWN).order_by("id").values_list("event", "at"):
         yield Removal("withdrawn", "event", *row)
     for row in Tombstone.objects.order_by("id").values_list("id", "erased_at"):

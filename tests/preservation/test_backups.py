@@ -11,11 +11,13 @@ from django.core.management import call_command
 from archive.curation.accounts import operator
 from archive.curation.erasing import erase
 from archive.curation.events import withdraw_events
+from archive.curation.merging import merge
 from archive.curation.publishing import reinstate, withdraw
 from archive.curation.safeguards import lift_holds, place_hold
 from archive.curation.sources import SourceDetails, add_source
+from archive.curation.unmerging import unmerge
 from archive.example import ensure_example
-from archive.models import Event, Hold, Role, Source, StoredFile, Tombstone, Upkeep, User, Victim
+from archive.models import Event, Hold, PublicPerson, Role, Source, StoredFile, Tombstone, Upkeep, User, Victim
 from archive.preservation import backups, files
 from archive.preservation.bags import BagWriter, open_bag
 from archive.preservation.tables import kept_models
@@ -186,6 +188,7 @@ def test_a_backup_replaces_only_another_backup(backup, tmp_path):
     (killed := tmp_path / "memorial-20200101-000000.zip.partial").touch()
     assert run("backup", tmp_path)[1]["file"].startswith(f"{tmp_path}/memorial-2")
     assert not killed.exists()
+    assert "does not exist" in run("backup", f"{tmp_path}/nightly/")[1]
 
 
 def test_lost_files_do_not_stop_a_backup_and_an_earlier_one_puts_them_back(backup, home, tmp_path, start_afresh):
@@ -231,6 +234,8 @@ def test_some_other_file_is_not_taken_for_a_list_of_removals(backup, tmp_path):
     run("backup", backup)
     (wrong := tmp_path / "names.csv").write_text("name\nMara Oster\n")
     assert "neither a list" in run("restore", backup, "--removals", wrong)[1]
+    (tmp_path / "secret").touch()  # A data folder that has had no need of a list.
+    assert run("restore", backup, "--removals", tmp_path)[0] == 0
 
 
 def test_an_administrator_downloads_a_backup_with_their_password(as_administrator, source, home, backup):
@@ -277,4 +282,27 @@ def test_later_erasures_holds_and_take_downs_are_made_again(
     assert "Quillon" not in str(everything())
     assert (Tombstone.objects.get().id, list(settings.MEMORIAL_HOME.glob("files/*/*"))) == (erased, [])
     assert run("restore", "--removals", later)[1] == {"withdrawn": 0, "erased": 0}
+    assert run("verify")[0] == 0
+
+
+@pytest.mark.parametrize("told_by", ["the list", "a later backup"])
+def test_later_removals_reach_the_right_people_across_merges(backup, source, home, tmp_path, start_afresh, told_by):
+    def pair(name):
+        return [published(source, name) for _ in range(2)]
+
+    held, namesakes, freed = pair("Mara Oster"), pair("Quillon Arden"), pair("Una Pell")
+    (other,) = set(namesakes) - {erased := merge(operator(), *namesakes)}
+    place_hold(operator(), them(back := merge(operator(), *freed)), "A doubt")
+    lift_holds(operator(), Hold.objects.all(), "Settled")
+    run("backup", backup)
+    # In the backup these are two people, and the hold is recorded on one.
+    place_hold(operator(), them(merge(operator(), *held)), "An objection")
+    # In the backup these are one person, and only one is to be erased.
+    unmerge(operator(), other, "They were cousins")
+    erase(operator(), erased, "Asked")
+    run("backup", later := tmp_path / "later.zip")
+    start_afresh()
+    assert run("restore", backup, "--removals", home if told_by == "the list" else later)[1]["erased"] == 1
+    assert set(PublicPerson.objects.values_list("id", flat=True)) == {other, back}
+    assert run("restore", "--removals", home)[1] == {"withdrawn": 0, "erased": 0}
     assert run("verify")[0] == 0

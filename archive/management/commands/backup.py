@@ -35,16 +35,16 @@ class Command(ArchiveCommand):
     reports = True
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", metavar="FILE", type=Path, help="or a folder, for a file named by the time")
+        parser.add_argument("file", metavar="FILE", help="or a folder, for a file named by the time")
 
     def check_usage(self, **options: Any) -> None:
         path = Path(options["file"])
-        if not path.parent.is_dir():
-            raise Refused(f"The folder {path.parent} does not exist.")
+        if not (folder := path if str(options["file"]).endswith("/") else path.parent).is_dir():
+            raise Refused(f"The folder {folder} does not exist.")
         if path.exists() and not path.is_dir() and not (path.is_file() and _may_replace(path)):
             raise Refused(f"{path} is there already and is not a backup, so choose another name.")
 
-    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
         user, path = operator(), Path(file).resolve()
         if path.is_dir():
             _clear_unfinished(path)

@@ -21,7 +21,7 @@ class Command(ArchiveCommand):
         "Whoever was withdrawn or erased after the backup was made comes back with it, unless you give --removals."
     )
     example = """
-        MEMORIAL_HOME=new memorial restore memorial.zip --removals old/removals.jsonl
+        MEMORIAL_HOME=new memorial restore memorial.zip --removals old
         memorial restore memorial.zip --files-only
     """
     reports = True
@@ -34,7 +34,7 @@ class Command(ArchiveCommand):
             default=[],
             type=Path,
             metavar="LIST",
-            help="withdraw and erase again those named in this removals.jsonl, or in this later backup; "
+            help="withdraw and erase again those named in this removals.jsonl, data folder or later backup; "
             "may be repeated, and with no FILE applies to the archive as it is",
         )
         parser.add_argument(
