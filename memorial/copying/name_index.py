@@ -10,7 +10,7 @@ from a disk may fetch nothing else.
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, Self
 
@@ -29,7 +29,7 @@ from memorial.pages.lives import entries
 
 FOLDER = "search/index"
 # On average, at most. The number of shards is a power of two, so that it seldom changes.
-TERMS_IN_A_SHARD, RECORDS_IN_A_SHARD = 4000, 400
+TERMS_IN_A_SHARD, RECORDS_IN_A_SHARD = 1000, 100
 _SHARED_BEGINNING = 4
 _KEYS_OF_A_WORD = 8
 _TERMS = "terms"
@@ -51,32 +51,32 @@ class NameIndex:
     def add_people(self, people: list[PersonDocument]) -> None:
         named = [each for each in people if each.names()]
         for person in named:
-            names = [name.text for name in person.names()]
-            pairs = (span for name in names for span in parts_of(name).joined if span.end - span.start == 2)
-            self._add_words(f"p{person.id}", index_words(names), (span.text.replace(" ", "") for span in pairs))
+            self.add_names(f"p{person.id}", [name.text for name in person.names()])
         for code in LANGUAGES:
             with translation.override(code):
                 for each in entries(named, with_events=True):
-                    self._add(code, f"p{each.id}", [each.name, each.language, " · ".join(each.details), *each.events])
+                    self.add(code, f"p{each.id}", [each.name, each.language, " · ".join(each.details), *each.events])
 
     def add_event(self, event: EventDocument) -> None:
-        self._add_words(f"e{event.id}", index_words([event.title]), ())
+        self.add_names(f"e{event.id}", [event.title])
         for code in LANGUAGES:
             with translation.override(code):
-                self._add(code, f"e{event.id}", [event.title, "", where_and_when(event)])
+                self.add(code, f"e{event.id}", [event.title, "", where_and_when(event)])
 
-    def _add_words(self, record: str, words: Iterable[str], run_together: Iterable[str]) -> None:
-        for word in {*words, *run_together}:
-            self._add(_TERMS, f"w{word}", record)
+    def add_names(self, record: str, names: list[str]) -> None:
+        words = index_words(names)
+        pairs = (span.text for name in names for span in parts_of(name).joined if span.end - span.start == 2)
+        for word in {*words, *(each.replace(" ", "") for each in pairs)}:
+            self.add(_TERMS, f"w{word}", record)
         for word in words:
             if self._rows.execute("INSERT OR IGNORE INTO word VALUES (?)", [word]).rowcount:
                 shorter = {word[:at] + word[at + 1 :] for at in range(len(word)) if len(word) >= 4}
                 for near in {*shorter, *other_forms(word), *CUSTOMARY_SPELLINGS.get(word, ())}:
-                    self._add(_TERMS, f"n{near}", word)
+                    self.add(_TERMS, f"n{near}", word)
                 for key in filter(None, {spoken(word).key, *possible_keys(word)[:_KEYS_OF_A_WORD]}):
-                    self._add(_TERMS, f"s{key}", [word, spoken(word).outline])
+                    self.add(_TERMS, f"s{key}", [word, spoken(word).outline])
 
-    def _add(self, part: str, key: str, value: object) -> None:
+    def add(self, part: str, key: str, value: object) -> None:
         hashed = _hash(key[:_SHARED_BEGINNING] if part == _TERMS else key)
         self._rows.execute("INSERT INTO row VALUES (?, ?, ?, ?)", [part, hashed, key, msgspec.json.encode(value)])
 
