@@ -23,7 +23,7 @@ from .keeping import as_download
 from .views import DeskRequest, address, bound, form_screen, page
 
 # A browser gives up on a download that has not begun after about five minutes.
-MOST_PEOPLE = 2000
+MOST_PEOPLE = 1000
 
 
 def _write_zip(user: User, url: str, file: IO[bytes]) -> None:

@@ -19,7 +19,7 @@ NOT_FOUND = "/404.html"
 
 
 def _robots(request: PublicRequest) -> HttpResponse:
-    rules = service.robots(request).getvalue().decode()  # type: ignore[attr-defined]
+    rules = service.robots(request).getvalue().decode()
     return HttpResponse(rules.replace("\n", f"\nDisallow: /{UNLISTED}/\n", 1), content_type="text/plain")
 
 

@@ -192,7 +192,8 @@ def _all(listing: Callable[[int, str], tuple[int, reading.Listing[Any]]]) -> Ite
 
 def _zipped(response: FileResponse) -> Iterator[bytes]:
     """A file host may serve a stored web page as a page, in the site's origin. It cannot serve one that is in a zip."""
-    with tempfile.TemporaryFile() as file, response.file_to_stream as stored:  # type: ignore[attr-defined]
+    assert response.file_to_stream
+    with tempfile.TemporaryFile() as file, response.file_to_stream as stored:
         with zipfile.ZipFile(file, "w") as packed, packed.open(zipfile.ZipInfo(response.filename), "w") as inside:
             inside.writelines(iter(partial(stored.read, CHUNK), b""))
         file.seek(0)

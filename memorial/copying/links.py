@@ -21,7 +21,7 @@ _HEAD = (
 )
 _LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
 _OWNED = re.compile(rf"{_LANGUAGE}/(?:people/(?!page/)([^/]+)/|(downloads)/people\.)")
-_REFERENCE = re.compile(rf"{_LANGUAGE}(/.*/reference\.\w+)")
+_ATTACHMENT = re.compile(rf"{_LANGUAGE}(/.*/(?:reference\.\w+|copy))")
 # Whatever people wrote has been escaped, so these meet only the templates' own tags.
 _ANCHOR = re.compile(r'<a\s[^>]*?\bhref="(/(?!/)[^"]*)"[^>]*>(.*?)</a>', re.S)
 _TAG = re.compile(r"<(?:a|link|img|form|script|source)\s[^>]*>")
@@ -40,7 +40,7 @@ def file_of(address: str, *, discreet: bool = False) -> str:
         return f"{path}index.html"
     if address.endswith("/copy"):
         return f"{UNLISTED}/{path}.zip"
-    return f"{UNLISTED}/{path}" if _REFERENCE.fullmatch(address) or (discreet and "/portraits/" in path) else path
+    return f"{UNLISTED}/{path}" if _ATTACHMENT.fullmatch(address) or (discreet and "/portraits/" in path) else path
 
 
 def _copied_as(link: str) -> str:
@@ -48,8 +48,8 @@ def _copied_as(link: str) -> str:
     path, query = urlsplit(link)[2:4]
     if path.startswith(("/api/", "/admin/")) or (query and not path.endswith(("/write/", ".css", ".js"))):
         return ""
-    # A reference manager's file is kept once, not in each language.
-    return match[1] if (match := _REFERENCE.fullmatch(path)) else path
+    # A reference manager's file, or a source's copy, is kept once, not in each language.
+    return match[1] if (match := _ATTACHMENT.fullmatch(path)) else path
 
 
 def way_from(page: str) -> Callable[[str], str]:

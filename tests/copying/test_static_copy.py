@@ -1,4 +1,5 @@
 import datetime
+import hashlib
 import io
 import zipfile
 
@@ -9,7 +10,9 @@ from django.utils import timezone
 from archive.curation.accounts import operator
 from archive.curation.erasing import erase
 from archive.curation.merging import merge
+from archive.curation.presenting import clear_copy
 from archive.curation.publishing import withdraw
+from archive.curation.sources import add_text
 from archive.curation.tagging import tag
 from archive.models import ArchiveSettings, Revision, Tag
 from archive.values.fields import About
@@ -18,7 +21,7 @@ from memorial.copying.folder import Folder, opened
 from memorial.pages import lists
 from tests.copying.checking import broken_links, build
 from tests.images import give_portrait
-from tests.making import a_relative, a_wish, add_fact, public_event, published, them
+from tests.making import a_relative, a_wish, add_fact, draft, public_event, published, them
 from tests.promises.outlets import copied, where
 
 URL = "https://files.example/memorial"
@@ -176,3 +179,15 @@ def test_an_administrator_downloads_it_and_the_desk_says_when_to_replace_it(sour
     assert desk() == ["Out of date"]
     withdraw(administrator, them(liesl), "Her parents asked.")
     assert desk() == ["it may still show them"]
+
+
+def test_a_cleared_copy_is_in_a_zip_for_as_long_as_it_is_offered(source, reviewer, tmp_path):
+    page = b"<script>alert(1)</script>A vigil was held."
+    add_text(reviewer, source.id, "A vigil was held.", io.BytesIO(page), "page.html")
+    published(source)
+    clear_copy(reviewer, source.id, hashlib.sha256(page).hexdigest(), "It is ours.")
+    build(tmp_path)
+    with zipfile.ZipFile(path := tmp_path / f"unlisted/sources/{source.id}/copy.zip") as packed:
+        assert packed.read(f"{source.id}.html") == page
+    draft(source, "Tove")
+    assert (build(tmp_path)["removed"], path.exists()) == (1, False)

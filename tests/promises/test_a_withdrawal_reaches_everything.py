@@ -59,7 +59,9 @@ def test_the_portrait_of_someone_withdrawn_is_gone_with_them(liesl, reviewer):
 
 def test_no_cache_may_answer_without_asking_and_no_old_etag_still_matches(liesl, reviewer, client):
     before = {address: client.get(address) for address in outlets.addresses()}
-    assert [each for each in before if not {"no-cache", "no-store"} & set(before[each]["Cache-Control"].split(", "))] == []
+    assert [
+        each for each in before if not {"no-cache", "no-store"} & set(before[each]["Cache-Control"].split(", "))
+    ] == []
     etags = {address: response["ETag"] for address, response in before.items() if "ETag" in response}
     assert {client.get(address, headers={"If-None-Match": etag}).status_code for address, etag in etags.items()} == {
         304

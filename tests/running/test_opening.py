@@ -30,7 +30,10 @@ def test_commands_that_start_together_on_an_empty_folder_make_one_private_archiv
 
     secret = (program.home / "secret").read_text()
     assert {output for output, _ in results} == {secret}
-    assert {errors for _, errors in results} <= {"", "Waiting for another memorial command to finish preparing the archive.\n"}
+    assert {errors for _, errors in results} <= {
+        "",
+        "Waiting for another memorial command to finish preparing the archive.\n",
+    }
     assert len(secret) > 50
     assert mode(program.home) == 0o700
     assert {mode(file) for file in program.home.iterdir()} == {0o600}
