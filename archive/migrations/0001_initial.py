@@ -408,7 +408,12 @@ class Migration(migrations.Migration):
                 (
                     "chore",
                     models.CharField(
-                        choices=[("backup", "Backup"), ("verification", "Verification"), ("restore", "Restore")],
+                        choices=[
+                            ("backup", "Backup"),
+                            ("verification", "Verification"),
+                            ("restore", "Restore"),
+                            ("static-copy", "Static Copy"),
+                        ],
                         max_length=20,
                     ),
                 ),
@@ -423,6 +428,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("problems", models.PositiveIntegerField(default=0)),
+                ("revision", models.BigIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
