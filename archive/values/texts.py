@@ -39,7 +39,15 @@ class Line(Value):
 
 @dataclass(frozen=True, slots=True)
 class Paragraph(Line):
+    runs_on: bool = False  # It goes on in the paragraph before it, so that each sentence can have its own source.
     LIMIT: ClassVar[int] = PARAGRAPH_LIMIT
+
+    @classmethod
+    def restore(cls, text: str, detail: Detail) -> Self:
+        return cls(text, detail.get("language", ""), "runs_on" in detail)
+
+    def store(self) -> Stored:
+        return stored(self.text, language=self.language, runs_on="yes" * self.runs_on)
 
 
 @dataclass(frozen=True, slots=True)

@@ -75,7 +75,9 @@ def inputs_for(field: Field) -> dict[str, forms.Field]:
             "language": _language(),
         }
     if field.type == "paragraph":
-        return {"": paragraph(label, help_text), "language": _language()}
+        runs_on = tick(_("Go on in the same paragraph"), _("For a sentence with another source than the one before."))
+        told = {"runs_on": runs_on} if field.key in ("story", "account") else {}
+        return {"": paragraph(label, help_text), "language": _language(), **told}
     return {"": line(label, help_text, attrs=_understood(field.type) if field.type in _HELP else {})}
 
 

@@ -24,7 +24,7 @@ Rewrite = Callable[[str, str, str], str]
 _CODED_TYPES = frozenset(
     {"date", "period", "age", "outcome", "sex", "event", "count", "toll", "group-age", "portrait", "relative"}
 )
-_CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "sizes", "outside_toll"})
+_CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "sizes", "outside_toll", "runs_on"})
 
 
 @lru_cache(maxsize=2)
