@@ -1,11 +1,12 @@
 """The example's events: three tolls that do not conflict, an early report that was wrong, and details kept private."""
 
+from archive.curation.corrections import publish_correction
 from archive.curation.events import add_event, choose_leading_toll, publish_events
 from archive.curation.protecting import protect_names
 from archive.curation.recording import Says, propose
 from archive.curation.reviewing import propose_and_review, review_own
 from archive.curation.writing import Subject
-from archive.models import Event, User
+from archive.models import Claim, Event, User
 from archive.values.ages import Age
 from archive.values.counts import GroupAge, Toll
 from archive.values.dates import Period
@@ -80,4 +81,6 @@ def add_events(user: User, sources: Sources) -> tuple[str, str]:
     # Someone may have cited the first figure, so it stays at the figure's own address.
     two = Says("toll", Toll(2, 2, _INJURED), inquiry, corrects=early_toll[0], reason="One was counted twice.")
     propose_and_review(user, [(fire, two)])
+    corrected = Claim.objects.filter(event=fire.id, field="toll").latest("id")
+    publish_correction(user, corrected.id, "We first gave three. The inquiry found that one person was counted twice.")
     return fire.id, cottage.id

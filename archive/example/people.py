@@ -18,6 +18,7 @@ from archive.values.relatives import Relative
 from archive.values.settling import Citation
 from archive.values.texts import EventLink, Line, Paragraph
 
+from .families import add_a_letter, add_a_relative
 from .portrait import add_the_portrait
 from .sources import Sources
 
@@ -74,11 +75,12 @@ def _add_adults(town: _Town) -> str:
         Says("born.place", Line("Port Averil"), town.family),
         Says("occupation", Line("Teacher"), town.family),
         Says("occupation", Line("Teacher"), town.report),
+        Says("story", Paragraph("Ines taught the youngest class at the harbour school for nine years."), town.inquiry),
         Says(
             "story",
             Paragraph(
-                "Ines taught the youngest class at the harbour school for nine years. She grew sweet peas along the "
-                "playground fence, and knew which child would want which colour."
+                "She grew sweet peas along the playground fence, and knew which child would want which colour.",
+                runs_on=True,
             ),
             town.family,
         ),
@@ -106,6 +108,7 @@ def _add_adults(town: _Town) -> str:
     )
     dispute(town.user, Claim.objects.filter(victim=samir, field="born"), "The family and the inquiry differ.")
     town.publish(Basis.FAMILY_AGREED, ines, samir)
+    add_a_letter(ines)
     # Known by one name, and never found: the page gives no date of death.
     pell = town.at_the_school(
         Name("Pell"),
@@ -144,6 +147,7 @@ def _add_children(town: _Town, caretaker: str) -> None:
     withdrawn = town.at_the_school(Name("Liesl Thornaby", sort_form="Thornaby, Liesl"), Age(6))
     town.publish(Basis.KIN_TOLD, *children, withdrawn)
     relate(town.user, caretaker, Relative(children[1], "child"), town.family)
+    add_a_relative(town.user, children[2])
     tag(town.user, About.PERSON, children, "Pupils")
     set_tag_public(town.user, Tag.objects.get(name="Pupils").id, True)
     withdraw(town.user, Victim.objects.filter(id=withdrawn), "Her parents asked that she not be named.")

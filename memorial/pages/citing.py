@@ -80,6 +80,7 @@ class Cited:
     disputed: bool = False
     aside: str = ""  # Who said it, when it was, or how it is pronounced.
     address: str = ""  # Where it leads.
+    runs_on: bool = False  # In the paragraph before it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +122,7 @@ class Notes:
             disputed=fact.status == "disputed",
             aside=aside,
             address=reverse("event", args=[fact.value.text]) if fact.value.type == "event" else "",
+            runs_on="runs_on" in fact.value.detail,
         )
 
     def cite_all(self, facts: Iterable[PublicFact]) -> list[Cited]:
