@@ -20,6 +20,8 @@ from memorial.settings import DATABASES  # noqa: E402
 # A program that a test starts is not to find the database by accident.
 del os.environ["DATABASE_URL"]
 
+# Otherwise each test's client lists every static file before its first request.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, not memory, so that tests meet the locking that a real archive has.

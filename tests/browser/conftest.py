@@ -61,5 +61,5 @@ def look(page, name):
         assert page.evaluate("document.documentElement.scrollWidth") <= width, f"{name} is wider than {width} px"
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
-    results = Axe().run(page, options={**WCAG, "iframes": False})
+    results = Axe().run(page, options={**WCAG, "iframes": False, "resultTypes": ["violations"]})
     assert results.violations_count == 0, f"{name}: {results.generate_report()}"

@@ -1,6 +1,7 @@
 """Every way in which anything leaves the archive for the public. A route or command that is not here fails a test."""
 
 import io
+from urllib.parse import urlencode
 
 from django.core.management import call_command
 from django.test import Client
@@ -75,7 +76,8 @@ def served(searches=(), folder=None):
         found[address] = fetch(address)
     for words in searches:
         for address in ("/search/", "/api/v1/people/"):
-            found[f"{address}?q={words}"] = fetch(address, q=words).replace(f'value="{words}"', "", 1)
+            answer = fetch(address, q=words).replace(f'value="{words}"', "", 1)
+            found[f"{address}?q={words}"] = answer.replace(f'/search/?{urlencode({"q": words})}"', "")
     for command, arguments in PUBLIC_COMMANDS.items():
         if command == "build_static":
             found |= copied(folder) if folder else {}
