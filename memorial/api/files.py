@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -26,6 +27,8 @@ CHUNK = 1 << 16
 SHEET_ROWS, CELL_LENGTH = 1_048_575, 32_767
 _CUT = " [cut short here: the person's page has it all]"
 _WIDTHS = {"name": 34, "other_names": 30, "event": 30, "url": 18, "citations": 60}
+# Where Excel expects semicolons, as in most of Europe and South America, it starts a cell after each, quoted or not.
+_FORMULA = re.compile(r'^(?=[=+\-@\t\r])|(?<=;)(?="*[=+\-@])')
 RECALL = (
     "People are withdrawn at their families' request, and this copy will not know. Fetch it again before you use it."
 )
@@ -46,7 +49,8 @@ class Export:
     def _lines(self) -> Iterator[bytes]:
         for person, bundle in reading.every_person():
             self.people += 1
-            yield msgspec.json.encode(person_json(person, bundle, invented=self.site.invented)) + b"\n"
+            line = {**person_json(person, bundle, invented=self.site.invented), "exported": self.day}
+            yield msgspec.json.encode(line) + b"\n"
 
     def _rows(self, table: Table) -> Iterator[list[Cell]]:
         for row in table.rows():
@@ -118,7 +122,7 @@ def _in_chunks(pieces: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _never_a_formula(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return _FORMULA.sub("'", cell) if isinstance(cell, str) else cell
 
 
 def _add_sheets(book: Any, name: str, header: list[str], rows: Iterable[Iterable[Cell]]) -> None:

@@ -163,7 +163,7 @@ def sources(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = "
 
 @api.get("/sources/{source_id}/", response={200: Source, **_ABSENT}, url_name="source")
 def source(request: PublicRequest, source_id: str) -> HttpResponse:
-    return _json(source_json(reading.source(source_id)))
+    return _json(source_json(reading.source_for_downloads(source_id)))
 
 
 @api.get("/totals/", response={200: Totals, 400: Problem}, url_name="totals")

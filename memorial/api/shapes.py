@@ -1,4 +1,4 @@
-"""Public records as JSON. The API and the JSON Lines export give exactly these."""
+"""Public records as JSON. The API gives exactly these, and the JSON Lines export adds its date."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, NotRequired

@@ -39,14 +39,6 @@ def name_totals(totals: reading.Totals) -> list[tuple[str, str]]:
     return [(label, number_words(count)) for label, count in counts]
 
 
-def event_totals(remembered: reading.Remembered) -> list[tuple[str, str]]:
-    """With those whom only the leading toll tells of, so that the rows agree with the line under the names."""
-    totals = remembered.totals
-    others = remembered.not_named - totals.unnamed - totals.withheld
-    rows = [*name_totals(totals), (_("Others who are counted, but not named here"), number_words(others))]
-    return [(label, count) for label, count in rows if count != "0"]
-
-
 def outcome_totals(totals: reading.Totals) -> list[tuple[str, str]]:
     labels = {**Outcome.LABELS, "": _("Sources differ")}
     return [(str(label), number_words(totals.outcomes[key])) for key, label in labels.items() if totals.outcomes[key]]

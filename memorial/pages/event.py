@@ -15,7 +15,7 @@ from archive.values.texts import Moment
 from .cite import figure_work, reference_context
 from .citing import Notes, Row, row
 from .corrections import corrections_of
-from .counting import charts, event_totals, outcome_totals
+from .counting import charts, name_totals, outcome_totals
 from .lists import names_page, opening_names, page_addresses, pager
 from .outlet import PublicRequest, outlet, page
 from .sharing import event_card
@@ -68,6 +68,7 @@ def figure(request: PublicRequest, event_id: str, key: str) -> HttpResponse:
 def event_page_context(site: reading.Site, event: EventDocument, bundle: Bundle) -> dict[str, Any]:
     """The order of the keys is the order of the page, and so of the sources' numbers."""
     notes, remembered = Notes(bundle, About.EVENT), reading.remembered(event, site)
+    totals = remembered.totals
     figures = [each for each in figures_of(event) if each.latest]
     figures.sort(key=lambda each: remembered.leading_toll not in each.latest)
     year = date.year if isinstance(date := event.settled("date"), Date) else None
@@ -87,9 +88,10 @@ def event_page_context(site: reading.Site, event: EventDocument, bundle: Bundle)
             for fact in event.facts_of("ages")
             if isinstance(ages := fact.value.typed(), GroupAge)
         ],
-        "name_totals": event_totals(remembered),
-        "outcome_totals": outcome_totals(remembered.totals),
-        "charts": charts(remembered.totals),
+        "name_totals": [(label, count) for label, count in name_totals(totals) if count != "0"],
+        "only_counted": remembered.not_named - totals.unnamed - totals.withheld,
+        "outcome_totals": outcome_totals(totals),
+        "charts": charts(totals),
         "timeline": _timeline(event, notes),
         "support": tellings(event.facts_of("support"), notes, site),
         "parts": event_list(parts),

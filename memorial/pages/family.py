@@ -31,7 +31,8 @@ def _standing(said: Said | None) -> str:
 class WishesForm(VisitorsForm):
     def __init__(self, *arguments: Any, said: dict[Matter, Said]) -> None:
         super().__init__(*arguments)
-        self.fields[Matter.NAME] = text_input(Matter.NAME.label, _standing(said.get(Matter.NAME)), limit=NAME_LIMIT)
+        about_name = _standing(said.get(Matter.NAME)) or _("Only if you would like another name, or another spelling.")
+        self.fields[Matter.NAME] = text_input(Matter.NAME.label, about_name, limit=NAME_LIMIT)
         for matter in YES_OR_NO:
             if matter is not Matter.PAGE:
                 self.fields[matter] = forms.ChoiceField(

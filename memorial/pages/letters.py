@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.conf import settings
@@ -116,6 +117,10 @@ def write(request: PublicRequest) -> HttpResponse:
     if not isinstance(status := saved(form, save), int):
         return status
     context = {"form": form, "about": title, "closed": closed, "days": visitors.days_that_senders_are_kept()}
+    # The id of someone who was taken down is not repeated.
+    kept = {"person": title and person_id, "event": event_id, "kind": kind in KINDS and kind}
+    if query := urlencode({key: value for key, value in kept.items() if value}):
+        context["kept_query"] = f"?{query}"
     response = page(request.site, "letters/write", context, status)
     if status == 429:
         response["Retry-After"] = "3600"

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from archive.public import reading
 from archive.public.documents import Bundle, PersonDocument, PublicFact
+from archive.values.choices import Outcome
 from archive.values.fields import About
 from archive.values.groups import group_key
 from archive.values.names import NAME_KINDS, Name
@@ -137,6 +138,9 @@ def _fact_rows(person: PersonDocument, notes: Notes) -> list[Row]:
             # With two dates on the page, "at the time" would not say which.
             dates = sum(bool(person.facts_of(key)) for key in ("detained", "disappeared", "died"))
             label = _("Age, as recorded") if dates > 1 else _("Age at the time")
+        elif field == "disappeared" and person.settled("outcome") == Outcome("missing"):
+            # To say that someone was disappeared is to say that it was done to them.
+            label = _("Went missing")
         rows += row(label, groups)
     return rows
 
@@ -157,8 +161,12 @@ def _relative_rows(facts: list[PublicFact], bundle: Bundle, notes: Notes) -> lis
 def _single_sources(person: PersonDocument, bundle: Bundle) -> str:
     """Says which facts rest on one source. A reprint counts with its original, and a vaguer source not at all."""
 
+    def origin(id_: str) -> str:
+        earlier = bundle.sources[id_].derives_from if id_ in bundle.sources else ""
+        return origin(earlier) if earlier else id_
+
     def origins(fact: PublicFact) -> set[str]:
-        return {bundle.sources[each.source].derives_from or each.source for each in fact.citations if not each.says}
+        return {origin(each.source) for each in fact.citations if not each.says}
 
     # Several confidential sources are cited as one, so nothing is said of how many there are.
     facts = [
@@ -168,7 +176,7 @@ def _single_sources(person: PersonDocument, bundle: Bundle) -> str:
         and (fact.field != "relative" or fact.value.text in bundle.relatives)
         and not any(bundle.sources[each.source].confidential for each in fact.citations)
     ]
-    everything = {bundle.sources[id_].derives_from or id_ for id_ in person.source_ids()}
+    everything = set(map(origin, person.source_ids()))
     if facts and len(everything) == 1:
         return _("Everything on this page rests on a single source.")
     single = dict.fromkeys(label_of(fact, About.PERSON) for fact in facts if len(origins(fact)) == 1)

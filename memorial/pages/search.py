@@ -25,18 +25,18 @@ def search(request: PublicRequest) -> HttpResponse:
     found = reading.search(chosen, query, RESULTS_PER_PAGE, (number - 1) * RESULTS_PER_PAGE)
     events = reading.search_events(query, _MOST_EVENTS) if number == 1 else []
 
-    def to(other: int) -> str:
-        return "?" + urlencode({"q": query, **parameters_of(chosen), "page": other})
+    asked = "?" + urlencode({"q": query, **parameters_of(chosen)})
 
     context = {
         "query": query,
         "noindex": True,
-        **(filters_context(chosen, request.site) if query else {}),
+        "kept_query": asked if query else "",
+        **(filters_context(chosen, request.site) if query and (found.count or parameters_of(chosen)) else {}),
         "first_page": number == 1,
         "matches": entries(found.matches, with_events=True),
         "similar": entries(found.similar, with_events=True),
         "events": event_list(events),
-        "earlier": number > 1 and to(number - 1),
-        "later": number * RESULTS_PER_PAGE < found.count and to(number + 1),
+        "earlier": number > 1 and f"{asked}&page={number - 1}",
+        "later": number * RESULTS_PER_PAGE < found.count and f"{asked}&page={number + 1}",
     }
     return page(request.site, "search", context)

@@ -1,7 +1,7 @@
 """Addresses for machines, and the pages for when something goes wrong."""
 
 from django.db import Error as DatabaseFailure
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -47,6 +47,9 @@ def _site_if_possible() -> reading.Site | None:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path_info.startswith("/api/"):
+        detail = "The API has no such address. /api/v1/openapi.json lists those that it has."
+        return JsonResponse({"detail": detail}, status=404, headers={"Cache-Control": "no-cache"})
     return page(_site_if_possible(), "not_found", {}, status=404)
 
 

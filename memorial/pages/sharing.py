@@ -18,6 +18,7 @@ from .portraits import public_address
 from .stories import by_language
 
 _ISO_DATE = re.compile(r"[0-9]{4}(-(0[1-9]|1[0-2])(-[0-9]{2})?)?")
+_SHORT = 200
 _MARKUP = {ord(each): f"\\u{ord(each):04x}" for each in "<>&"}
 
 
@@ -45,7 +46,9 @@ def _date(document: FactsDocument, field: str) -> str:
 
 
 def _short(text: str) -> str:
-    return shorten(text, 200, placeholder="…")
+    """Cut between words, unless the text is in a script that leaves no spaces between them."""
+    short = shorten(text, _SHORT, placeholder="…")
+    return text[: _SHORT - 1] + "…" if short.endswith("…") and len(text) > _SHORT > 2 * len(short) else short
 
 
 def _opening(document: FactsDocument, field: str, site: reading.Site) -> str:

@@ -26,7 +26,7 @@ def _toll(fact: PublicFact) -> Toll:
 
 
 def _as_of(fact: PublicFact) -> int:
-    return ((date := _toll(fact).as_of) is not None and (date.earliest or date.latest)) or 0
+    return reading.recency(_toll(fact))
 
 
 def key_of(scope_key: str) -> str:

@@ -33,3 +33,7 @@ def with_commas(parts: Iterable[str]) -> str:
 def isolated(text: str) -> str:
     """So that words written right to left do not reorder the sentence around them."""
     return f"\u2068{text}\u2069"
+
+
+def withheld_name() -> str:
+    return _("[name withheld]")

@@ -9,10 +9,12 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from archive.curation.accounts import operator
+from archive.curation.families import make_link
 from archive.curation.presenting import change_presentation
+from archive.curation.receiving import Post, receive
 from archive.curation.sources import SourceDetails, add_source, retract_source
 from archive.example import ensure_example
-from archive.models import Event, PersonLabel, Source
+from archive.models import Event, FamilyContact, PersonLabel, Source
 from archive.public import reading
 from archive.values.base import NOT_KNOWN
 from memorial.api import downloads
@@ -40,10 +42,13 @@ PAGES = {
     "aloud": "/events/{fire}/aloud/",
     "source": "/sources/{year_on}/",
     "search": "/search/?q=ines",
+    "similar-names": "/search/?q=samer&age=30-44",
     "nothing-found": "/search/?q=zzz",
     "about": "/about/",
     "corrections": "/corrections/",
     "write": "/write/",
+    "receipt": "/letters/a-private-link/",
+    "family": "/family/{family}/",
     "downloads": "/downloads/",
     "not-found": "/nowhere/",
     "gone": "/people/{gone}/",
@@ -51,6 +56,20 @@ PAGES = {
 }
 # The rules whose answer can depend on the colours or the width. The rest are asked once for each page.
 BY_SIGHT = {"runOnly": ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable"]}
+# The frame is the same on every page, and the journey below goes through it. Radio buttons share one stop.
+WATCH_THE_KEYBOARD = """() => {
+    const main = document.querySelector("main");
+    const offered = "a, button, summary, select, textarea, input:not([type=hidden])";
+    const stop = each => each.type == "radio" ? main.querySelector(`[name="${each.name}"]`) : each;
+    window.unreached = new Set([...main.querySelectorAll(offered)].map(stop));
+    const stops = unreached.size;
+    document.querySelectorAll("script:not([type='application/ld+json'])").forEach(each => unreached.add(each));
+    addEventListener("focusin", ({target}) => {
+        if (getComputedStyle(target).outlineStyle != "none") unreached.delete(stop(target));
+    });
+    main.focus();
+    return stops;
+}"""
 
 
 @pytest.fixture
@@ -70,6 +89,8 @@ def pages(transactional_db, monkeypatch):
     ids = {key: PersonLabel.objects.get(name=name).pk for key, name in labels.items()}
     ids |= {"fire": Event.objects.get(title__contains="fire").id, "flood": flood.id, "retracted": retracted.id}
     ids |= {"year_on": Source.objects.get(title="A year on").id, "gone": gone}
+    receive(Post("memory", "She taught me to swim."), "a-private-link", "a reader")
+    ids["family"] = make_link(user, FamilyContact.objects.get().pk)
     return {name: address.format(**ids) for name, address in PAGES.items()}
 
 
@@ -91,6 +112,14 @@ def faults_of(page, name):
     return faults
 
 
+def out_of_reach(page):
+    """Whatever the page offers that Tab does not reach, or reaches with no sign. Also any script that it would need."""
+    stops = page.evaluate(WATCH_THE_KEYBOARD)
+    for _press in range(stops):
+        page.keyboard.press("Tab")
+    return page.evaluate("[...unreached].map(each => each.outerHTML)")
+
+
 def test_every_kind_of_page_is_accessible_sets_no_cookie_and_asks_nothing_of_another_host(
     pages, open_page, live_server, monkeypatch
 ):
@@ -103,6 +132,8 @@ def test_every_kind_of_page_is_accessible_sets_no_cookie_and_asks_nothing_of_ano
             assert page.goto(prefix + address).status == status
             expect(page.locator(f"html[lang={language}] .invented")).to_be_visible()
             faults += faults_of(page, f"{name}-{language}")
+            if language == "en":
+                faults += [(name, "keyboard", each) for each in out_of_reach(page)]
         with monkeypatch.context() as patch:
             patch.setattr(reading, "parts_of", lambda *given: 1 / 0)
             assert page.goto(f"{prefix}/events/page/1/").status == 500
@@ -145,6 +176,19 @@ def test_with_no_javascript_and_no_mouse_a_reader_narrows_the_names_and_follows_
     expect(page.get_by_text("She went back into the hall")).to_be_hidden()
     press(page.get_by_text("Read about the circumstances"))
     expect(page.get_by_text("She went back into the hall")).to_be_visible()
+    press(page.get_by_role("link", name="Share a memory"))
+    page.wait_for_url("**/write/**")
+    tab_to(page.get_by_label("Your words"))
+    page.keyboard.type("She taught me to read.")
+    press(page.get_by_role("button", name="Send"))
+    expect(page.get_by_role("heading", name="Thank you for writing")).to_be_visible()
+    press(page.get_by_role("link", name="Search"))
+    page.wait_for_url("**/search/")
+    tab_to(page.get_by_label("Look for a name"))
+    page.keyboard.type("samer\n")
+    expect(page.get_by_role("link", name="Samir Darwazi")).to_be_visible()
+    press(page.get_by_role("link", name="العربية"))
+    expect(page.get_by_role("link", name="سمير دروزي")).to_be_visible()
 
 
 def test_a_full_remembrance_prints_on_one_sheet(transactional_db, source, other_source, open_page):

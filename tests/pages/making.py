@@ -3,13 +3,26 @@
 from archive.curation.accounts import operator
 from archive.curation.publishing import publish
 from archive.curation.recording import add_people
-from archive.models import Basis
+from archive.curation.writing import writing
+from archive.models import Ability, Basis
+from tests import making
 from tests.making import says, them
+
+
+def at_once():
+    """Public records are built once for all the writes inside this, which is most of what a write costs."""
+    return writing(operator(), Ability.REVIEW)
+
+
+def published(*given, **facts):
+    with at_once():
+        return making.published(*given, **facts)
 
 
 def crowd(source, people):
     """Publish many at once. Each is a dict of facts, as for `published`."""
     lists = [[says(source, field, value) for field, value in ({"outcome": "died"} | each).items()] for each in people]
-    ids = add_people(operator(), lists)
-    assert publish(operator(), them(*ids), Basis.PUBLIC_RECORD, accept_proposed=True).published == len(ids)
+    with at_once():
+        ids = add_people(operator(), lists)
+        assert publish(operator(), them(*ids), Basis.PUBLIC_RECORD, accept_proposed=True).published == len(ids)
     return ids

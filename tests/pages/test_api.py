@@ -4,7 +4,8 @@ from pydantic import TypeAdapter
 from archive.example import ensure_example
 from archive.values.settling import Citation
 from memorial.api.shapes import Event, Person, Source
-from tests.making import an_event, published
+from tests.making import an_event
+from tests.pages.making import published
 from tests.pages.test_pages import names
 
 
@@ -62,14 +63,21 @@ def test_a_bad_limit_is_named(client, db, limit):
     assert (response.status_code, response.json()["detail"][:6]) == (400, "limit:")
 
 
-@pytest.mark.parametrize(("folder", "shape"), [("people", Person), ("events", Event), ("sources", Source)])
-def test_what_the_api_sends_is_what_its_description_declares(client, db, folder, shape):
+def test_what_the_api_sends_is_what_its_description_declares(client, db):
     ensure_example()
-    assert f"/api/v1/{folder}/" in client.get("/api/v1/openapi.json").json()["paths"]
-    for record in follow(client, f"/api/v1/{folder}/?limit=1"):
-        assert TypeAdapter(shape).validate_python(record, strict=True) == record
-        assert client.get(f"/api/v1/{folder}/{record['id']}/").json() == record
+    paths = client.get("/api/v1/openapi.json").json()["paths"]
+    for folder, shape in (("people", Person), ("events", Event), ("sources", Source)):
+        assert f"/api/v1/{folder}/" in paths
+        declared = TypeAdapter(shape)
+        for record in follow(client, f"/api/v1/{folder}/?limit=1"):
+            assert declared.validate_python(record, strict=True) == record
+            assert client.get(f"/api/v1/{folder}/{record['id']}/").json() == record
 
 
 def test_the_api_is_read_only(client, db):
     assert client.post("/api/v1/people/").status_code == 405
+
+
+def test_a_program_that_asks_for_no_such_address_is_answered_in_json(client, db):
+    response = client.get("/api/v1/persons/")
+    assert (response.status_code, "openapi.json" in response.json()["detail"]) == (404, True)

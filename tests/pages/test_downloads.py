@@ -20,8 +20,8 @@ from archive.values.relatives import Relative
 from archive.values.settling import Citation
 from archive.values.wishes import Matter
 from memorial.api import downloads, files
-from tests.making import a_relative, add_claim, add_fact, an_event, claims, draft, published, them
-from tests.pages.making import crowd
+from tests.making import a_relative, add_claim, add_fact, an_event, claims, draft, them
+from tests.pages.making import crowd, published
 from tests.promises import outlets
 
 
@@ -180,3 +180,17 @@ def test_the_sitemap_index_leads_to_every_person_and_event_once(client, source, 
     pages = [page.removeprefix(settings.MEMORIAL_URL) for part in listed(index) for page in listed(part)]
     assert pages[5:] == [*(f"/people/{id_}/" for id_ in sorted(people)), f"/events/{event.id}/"]
     assert {client.get(page).status_code for page in pages} == {200}
+
+
+def test_no_formula_starts_after_a_semicolon_where_excel_splits_on_those(client, source):
+    published(source, 'Pell;=1+1;"@A1; and so on')
+    assert csv_rows(client.get("/downloads/people.csv").content)[0]["name"] == "Pell;'=1+1;'\"@A1; and so on"
+
+
+def test_a_source_cited_only_for_someone_kept_out_of_downloads_is_not_in_the_api(client, source, other_source):
+    published(source, "Pell")
+    state_wishes(operator(), a_relative(published(other_source)).id, {Matter.DOWNLOADS: False})
+    assert [each["id"] for each in client.get("/api/v1/sources/").json()["results"]] == [source.id]
+    assert [client.get(f"{root}/sources/{other_source.id}/").status_code for root in ("", "/api/v1")] == [200, 410]
+    actions = {each["id"]: each["action"] for each in client.get("/api/v1/changes/").json()["results"]}
+    assert (actions[source.id], actions[other_source.id]) == ("update", "drop")

@@ -15,8 +15,8 @@ from archive.values.base import NOT_KNOWN
 from archive.values.counts import Toll
 from archive.values.dates import Date
 from archive.values.fields import About
-from tests.making import add_event_fact, an_event, claims, published, says
-from tests.pages.making import crowd
+from tests.making import add_event_fact, an_event, claims, says
+from tests.pages.making import crowd, published
 from tests.pages.test_pages import words
 
 DIED = "people who died"
@@ -140,3 +140,15 @@ def test_a_large_event_gives_figures_by_year_and_age_with_gaps_and_the_unknown(c
     assert client.get(f"/api/v1/totals/?event={event.id}").json()["by_year"] == {"1975": 1, "1977": 60, "unknown": 1}
     published(source, "Cy", died="1851", event=event)
     assert "1850 to 1859 1 1860 to 1869 0" in page(client, event)
+
+
+def test_those_whom_only_the_toll_tells_of_are_set_apart_so_that_both_totals_agree(client, fire):
+    assert "Named 1 Died 1 The first figure above also counts 19 people who have no page here" in page(client, fire)
+
+
+def test_the_names_are_set_against_the_same_figure_that_leads_the_page(client, source, reviewer):
+    event = an_event(source, toll=Toll(20, 20, DIED, Date.parse("1995")))
+    add_event_fact(event, source, "toll", Toll(30, 30, DIED, Date.parse("../1999")))
+    choose_leading_toll(reviewer, event.id, DIED)
+    published(source, event=event)
+    assert re.search("and 29 people who are not named here.*How many people 30 people", page(client, event))

@@ -1,11 +1,17 @@
+import html
 import re
 
 import pytest
+from django.utils import translation
 
 from archive.curation.configuring import change_settings
+from archive.curation.protecting import protect_names
 from archive.example import ensure_example
+from archive.values.ages import Age
 from memorial import catalogues
-from tests.making import published
+from memorial.pages.wording import age_phrase
+from tests.making import an_event
+from tests.pages.making import published
 from tests.pages.test_pages import words
 
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]|</?\w+")
@@ -83,3 +89,21 @@ def test_only_readers_pages_take_a_language(client, db):
         assert client.get(address).status_code == 404, address
     assert [client.get(each)["Location"] for each in ("/es", "/es/people")] == ["/es/", "/es/people/"]
     assert "No hemos encontrado esa página" in client.get("/es/nowhere/").text
+
+
+def test_a_withheld_name_is_marked_in_the_readers_language(client, source, reviewer):
+    protect_names(reviewer, (event := an_event()).id, ["Corvin Marrowgate"])
+    person = published(source, story="She taught Corvin Marrowgate.", event=event)
+    for prefix, mark in (("", "[name withheld]"), ("/es", "[nombre reservado]"), ("/ar", "[الاسم محجوب]")):
+        assert f"She taught {mark}." in words(client.get(f"{prefix}/people/{person}/"))
+
+
+def test_a_survivors_age_in_arabic_is_not_in_the_words_of_an_obituary():
+    with translation.override("ar"):
+        assert age_phrase(Age(52)) == "العمر: 52 عامًا"
+
+
+def test_changing_language_keeps_what_was_asked_for(client, source):
+    person = published(source)
+    for address in ("/search/?q=ines&year=1994", "/book/?year=1994", f"/write/?person={person}&kind=memory"):
+        assert f'href="/ar{address}" lang="ar"' in html.unescape(client.get(address).text)

@@ -15,8 +15,8 @@ from archive.values.groups import age_group
 from archive.values.names import Name
 from archive.values.ordering import initial_of, order_key
 from memorial.pages import filters, lists
-from tests.making import add_fact, an_event, published
-from tests.pages.making import crowd
+from tests.making import add_fact, an_event
+from tests.pages.making import crowd, published
 from tests.pages.test_pages import names, words
 
 

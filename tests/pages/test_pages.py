@@ -13,7 +13,8 @@ from archive.public import reading
 from archive.values.base import NOT_KNOWN, WITHHELD
 from archive.values.names import Name
 from archive.values.settling import Citation
-from tests.making import add_claim, add_fact, an_event, claims, draft, published
+from tests.making import add_claim, add_fact, an_event, claims, draft
+from tests.pages.making import published
 
 
 def words(response):
@@ -170,3 +171,11 @@ def test_with_the_database_down_a_reader_gets_a_kind_page_and_a_monitor_a_503(cl
     response = client.get("/people/")
     assert (response.status_code, client.get("/healthz").status_code) == (503, 503)
     assert "Please try again in a little while." in response.text
+
+
+def test_a_narrowed_search_never_says_that_someone_who_is_here_could_not_be_found(client, source):
+    published(source, died="1994")
+    response = client.get("/search/?q=ines&year=1977")
+    assert ("could not find" in response.text, "We looked only among" in response.text) == (False, True)
+    wider = re.search(r'href="([^"]+)">Look for this name among everyone', response.text)[1]
+    assert names(client.get(wider)) == ["Ines Valderrey"]

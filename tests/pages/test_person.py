@@ -8,6 +8,7 @@ from archive.curation.accounts import operator
 from archive.curation.erasing import erase
 from archive.curation.publishing import reinstate, withdraw
 from archive.curation.relating import relate
+from archive.curation.reviewing import accept
 from archive.curation.sources import SourceDetails, add_source
 from archive.curation.wishing import state_wishes
 from archive.models import Basis, Claim, PublicPerson, Revision
@@ -16,7 +17,8 @@ from archive.values.settling import Citation
 from archive.values.texts import Paragraph
 from archive.values.wishes import Matter
 from tests.images import give_portrait, image_address
-from tests.making import a_relative, add_fact, an_event, draft, published, them
+from tests.making import a_relative, add_fact, an_event, draft, them
+from tests.pages.making import published
 from tests.pages.test_pages import words
 from tests.promises import outlets
 
@@ -141,3 +143,38 @@ def test_a_printed_remembrance_has_the_sources_and_the_address_and_as_much_story
     text = words(client.get(f"/es/people/{person}/remembrance/"))
     assert ("She sang." in text, "And then." in text, source.title in text) == (True, False, True)
     assert f"La historia completa está en {settings.MEMORIAL_URL}/people/{person}/" in text
+
+
+def test_a_sentence_with_a_source_of_its_own_is_cited_inside_the_paragraph(client, source, other_source, as_reviewer):
+    person = published(source, story="She taught.")
+    answers = {"fact-value": "She sang.", "fact-value-runs_on": "on", "how": "picked", "source": other_source.id}
+    as_reviewer.post(reverse("admin:fact_add", args=["person", person, "story"]), answers)
+    accept(operator(), Claim.objects.filter(field="story", state="proposed"))
+    add_fact(person, source, "story", "She rowed.")
+    paragraphs = re.findall(r'<p dir="auto">(She.*?)</p>', client.get(f"/people/{person}/").text)
+    assert [re.sub("<[^>]+>", "", each) for each in paragraphs] == ["She taught.1 She sang.2", "She rowed.1"]
+
+
+def test_a_reprint_of_a_reprint_is_no_second_source(client, source, reviewer):
+    person, original = published(source), source
+    for title in ("Reprint", "Another reprint"):
+        original = add_source(reviewer, SourceDetails(title, derives_from_id=original.id))
+        add_fact(person, original, "outcome", "died")
+    assert "Everything on this page rests on a single source." in page(client, person)
+
+
+def test_someone_missing_is_not_said_to_have_been_disappeared(client, source):
+    missing, taken = (published(source, outcome=each, disappeared="May 1994") for each in ("missing", "disappeared"))
+    assert "Went missing May 1994" in page(client, missing)
+    assert "Disappeared May 1994" in page(client, taken)
+
+
+def test_a_link_preview_has_the_start_of_a_story_that_has_no_spaces(client, source):
+    person = published(source, story="她喜欢唱歌。" * 50)
+    assert "她喜欢唱歌。" * 30 in linked_data(client.get(f"/people/{person}/"))["description"]
+
+
+def test_a_request_to_remove_that_starts_on_someones_page_is_about_them(client, source):
+    person = published(source)
+    link = re.search(r'href="([^"]+)"[^>]*>Ask for a correction or removal', client.get(f"/people/{person}/").text)[1]
+    assert "About Ines Valderrey" in words(client.get(link))

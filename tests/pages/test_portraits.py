@@ -4,6 +4,7 @@ import json
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 from PIL import Image
 
 from archive.curation import reviewing, showing
@@ -19,7 +20,8 @@ from archive.values.dates import Date
 from archive.values.errors import Refused
 from archive.values.portraits import ADULT, CHILD
 from tests.images import SECRET, give_portrait, image_address, photograph, propose_portrait
-from tests.making import add_claim, add_fact, claims, draft, published, shown, them
+from tests.making import add_claim, add_fact, claims, draft, shown, them
+from tests.pages.making import at_once, published
 
 
 def is_shown(client, claim):
@@ -65,7 +67,7 @@ def test_the_api_and_the_export_give_its_address_and_nothing_of_the_original(sou
     claim = give_portrait(person, source)
     call_command("export", "--format", "jsonl", stdout=(exported := io.StringIO()))
     record = client.get(f"/api/v1/people/{person}/").json()
-    assert json.loads(exported.getvalue()) == record
+    assert json.loads(exported.getvalue()) == record | {"exported": str(timezone.now().date())}
     (fact,) = (each for each in record["facts"] if each["field"] == "portrait")
     assert fact["images"] == [{"url": settings.MEMORIAL_URL + image_address(claim), "width": 60, "height": 80}]
     assert set(fact["detail"]) == {"alt", "credit", "rights", "sizes"}
@@ -109,40 +111,46 @@ def test_a_portrait_is_gone_at_once(source, other_source, reviewer, client, chan
     assert client.get(f"/sources/{other_source.id}/").status_code == 410
 
 
-@pytest.mark.parametrize(
-    ("facts", "answer", "expected"),
-    [
-        ({"age": "18"}, "", True),
-        ({"age": "adult"}, "", True),
-        ({"age": "17"}, ADULT, False),
-        ({"age": "9 months"}, ADULT, False),
-        ({"age": "about 18"}, ADULT, False),
-        ({"age": "teenager"}, ADULT, False),
-        ({"age": "15 to 25"}, ADULT, False),
-        ({"age": "40"}, CHILD, False),
-        ({"born": "1976-11-11", "died": "1994-11-11"}, "", True),
-        ({"born": "1976-11-12", "died": "1994-11-11"}, ADULT, False),
-        ({"born": "1976", "died": "1994"}, ADULT, False),
-        ({"born": "1976", "died": "1994", "age": "18"}, "", True),
-        ({"born": "about 1975", "died": "1994"}, ADULT, False),
-        ({"born": Date.parse("1950/.."), "died": "1994"}, ADULT, False),
-        ({"born": "1987", "died": "1994", "age": "70"}, ADULT, False),
-        ({"born": "1970", "disappeared": "1977", "outcome": "disappeared"}, ADULT, False),
-        ({"born": "1950"}, "", False),
-        ({"age": NOT_KNOWN}, "", False),
-        ({}, ADULT, True),
-        ({}, CHILD, False),
-    ],
-)
-def test_whoever_may_have_been_under_18_counts_as_a_child(source, reviewer, client, facts, answer, expected):
-    # The age comes afterwards, because nobody is published with one that their dates rule out.
-    person = published(source, **{**facts, "age": None})
-    if "age" in facts:
-        add_fact(person, source, "age", facts["age"])
-    claim = give_portrait(person, source, shows=answer)
-    assert is_shown(client, claim) is expected
-    consent(reviewer, claim)
-    assert is_shown(client, claim)
+# What is known of someone, whom the moderator says that the picture shows, and whether it is shown without consent.
+AGES = [
+    ({"age": "18"}, "", True),
+    ({"age": "adult"}, "", True),
+    ({"age": "17"}, ADULT, False),
+    ({"age": "9 months"}, ADULT, False),
+    ({"age": "about 18"}, ADULT, False),
+    ({"age": "teenager"}, ADULT, False),
+    ({"age": "15 to 25"}, ADULT, False),
+    ({"age": "40"}, CHILD, False),
+    ({"born": "1976-11-11", "died": "1994-11-11"}, "", True),
+    ({"born": "1976-11-12", "died": "1994-11-11"}, ADULT, False),
+    ({"born": "1976", "died": "1994"}, ADULT, False),
+    ({"born": "1976", "died": "1994", "age": "18"}, "", True),
+    ({"born": "about 1975", "died": "1994"}, ADULT, False),
+    ({"born": Date.parse("1950/.."), "died": "1994"}, ADULT, False),
+    ({"born": "1987", "died": "1994", "age": "70"}, ADULT, False),
+    ({"born": "1970", "disappeared": "1977", "outcome": "disappeared"}, ADULT, False),
+    ({"born": "1950"}, "", False),
+    ({"age": NOT_KNOWN}, "", False),
+    ({}, ADULT, True),
+    ({}, CHILD, False),
+]
+
+
+def test_whoever_may_have_been_under_18_counts_as_a_child(source, reviewer, client):
+    with at_once():
+        people = [published(source, **{**facts, "age": None}) for facts, _answer, _shown in AGES]
+    portraits = []
+    with at_once():
+        for person, (facts, answer, _shown) in zip(people, AGES, strict=True):
+            # The age comes afterwards, because nobody is published with one that their dates rule out.
+            if "age" in facts:
+                add_fact(person, source, "age", facts["age"])
+            portraits.append(give_portrait(person, source, shows=answer))
+    assert [(*case[:2], is_shown(client, claim)) for case, claim in zip(AGES, portraits, strict=True)] == AGES
+    with at_once():
+        for claim in portraits:
+            consent(reviewer, claim)
+    assert [case for case, claim in zip(AGES, portraits, strict=True) if not is_shown(client, claim)] == []
 
 
 def test_someone_born_less_than_18_years_before_they_were_entered_is_a_child(source, client):

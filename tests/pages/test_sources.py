@@ -6,14 +6,17 @@ import pytest
 
 from archive.curation.accounts import operator
 from archive.curation.erasing import erase
+from archive.curation.merging import merge
 from archive.curation.presenting import clear_copy
 from archive.curation.protecting import protect_names
 from archive.curation.publishing import withdraw
 from archive.curation.sources import SourceDetails, add_source, add_text, retract_source
 from archive.values.dates import Date
 from archive.values.errors import Refused
+from archive.values.wishes import Matter
 from memorial.pages.references import FORMATS, Work
-from tests.making import add_fact, an_event, draft, published, them
+from tests.making import a_relative, a_wish, add_fact, an_event, draft, them
+from tests.pages.making import published
 from tests.pages.test_pages import words
 
 CUTTING = b"<script>Ines was lost, says Corvin Marrowgate.</script>"
@@ -111,3 +114,12 @@ def test_a_reference_never_makes_a_date_more_certain_than_it_is(date, issued):
     work = Work("id", "A cutting", "https://example.org/", "news", date=date)
     assert json.loads(FORMATS["json"][2](work))[0].get("issued") == issued
     assert ("PY" in FORMATS["ris"][2](work), "year" in FORMATS["bib"][2](work)) == (False, False)
+
+
+def test_a_cleared_copy_is_kept_back_for_a_wish_that_was_stated_on_a_merged_record(client, source, other_source, ines):
+    again = published(other_source, born="1961")
+    assert merge(operator(), ines, again) == ines
+    clear_copy(operator(), source.id, HASH, "It is ours.")
+    assert client.get(f"/sources/{source.id}/copy").getvalue() == CUTTING
+    a_wish(a_relative(again), Matter.BORN, False)
+    assert client.get(f"/sources/{source.id}/copy").status_code == 404

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from django.db.models import Q
 
 from archive.models import Claim, Gone, Import, PublicPerson, Source, SourceText, State, StoredFile, Wish
+from archive.models.merges import with_heads
 
 from .protecting import Guard
 
@@ -42,7 +43,7 @@ def kept_back(source_id: str, sha256: str) -> KeptBack | None:
     stale = PublicPerson.objects.filter(stale=True)
     not_shown = ~Q(victim__state=State.PUBLISHED) | Q(victim__in=Gone.objects.values("id"))
     about_people = Claim.objects.filter(source=source_id, victim__isnull=False)
-    wishing = Q(victim__in=Wish.objects.values("contact__victim"))
+    wishing = with_heads(Wish.objects.values("contact__victim"), "victim")
     if about_people.filter(not_shown | wishing | Q(victim__in=stale.values("id"))).exists():
         return KeptBack.PEOPLE
     guard = Guard()

@@ -10,8 +10,8 @@ from .portraits import logo_image, open_copy, portrait_image
 from .rolls import Roll, has_everyone, roll
 from .search import Found, search, search_events
 from .site import Site, own_fields, site
-from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_page
-from .totals import Remembered, Totals, remembered, totals
+from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_for_downloads, source_page
+from .totals import Remembered, Totals, recency, remembered, totals
 
 __all__ = [
     "Change",
@@ -47,6 +47,7 @@ __all__ = [
     "person_for_downloads",
     "places",
     "portrait_image",
+    "recency",
     "remembered",
     "retracted_on",
     "roll",
@@ -56,6 +57,7 @@ __all__ = [
     "sitemap_ids",
     "sitemap_starts",
     "source",
+    "source_for_downloads",
     "source_page",
     "tags",
     "totals",

@@ -9,6 +9,7 @@ from archive.models import Gone, Merge, PublicEvent, PublicPerson, PublicSource,
 
 from .remembering import until_a_change
 from .site import Site
+from .sources import cited_in_downloads
 
 SITEMAP_SIZE = 10_000
 
@@ -34,7 +35,7 @@ def changes(revision: int, after: str, until: int, size: int) -> tuple[int, list
     tables: list[QuerySet[Any]] = [
         PublicPerson.objects.annotate(what=Value("person"), keep=F("in_downloads")),
         PublicEvent.objects.annotate(what=Value("event"), keep=Value(True)),
-        PublicSource.objects.annotate(what=Value("source"), keep=Value(True)),
+        PublicSource.objects.annotate(what=Value("source"), keep=cited_in_downloads()),
         Gone.objects.annotate(what=F("kind"), keep=Value(False)),
     ]
     tables = [each.filter(wanted, revision__range=(revision, until)).order_by("revision", "id") for each in tables]

@@ -14,6 +14,13 @@ from .lookups import Listing, NotShown, as_id, one, page_by_id
 _STALE_TRIED = 5
 
 
+def cited_in_downloads() -> Exists:
+    """For a query of sources. One that is cited only for people who are in no download could name them in its title."""
+    return Exists(
+        PublicCitation.objects.filter(Q(person=None) | Q(person__in_downloads=True), source_id=OuterRef("id"))
+    )
+
+
 def _standing() -> QuerySet[PublicSource]:
     """Not those that only stale records cite: they may be about to go, and a title can name a person."""
     citing = PublicCitation.objects.filter(Q(person=None) | Q(person__stale=False), source_id=OuterRef("id"))
@@ -29,8 +36,17 @@ def source(source_id: str) -> SourceDocument:
     return document
 
 
+def source_for_downloads(source_id: str) -> SourceDocument:
+    document = source(source_id)
+    if not PublicSource.objects.filter(cited_in_downloads(), id=source_id).exists():
+        raise NotShown
+    return document
+
+
 def source_page(size: int, after: str = "") -> tuple[int, Listing[SourceDocument]]:
-    return _standing().count(), page_by_id(_standing(), decode_source, after, size)
+    """Those that may be in a download."""
+    sources = _standing().filter(cited_in_downloads())
+    return sources.count(), page_by_id(sources, decode_source, after, size)
 
 
 def events_citing(source_id: str, size: int) -> list[EventDocument]:

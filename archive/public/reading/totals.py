@@ -80,6 +80,11 @@ class Remembered:
     at_least: bool
 
 
+def recency(toll: Toll) -> int:
+    """Of tolls that count the same people, the one with the most of this is the latest."""
+    return (toll.as_of and (toll.as_of.earliest or toll.as_of.latest)) or 0
+
+
 def remembered(document: EventDocument, site: Site) -> Remembered:
     counted = totals(People(event=document.id), site)
     recorded = counted.unnamed + counted.withheld
@@ -90,7 +95,7 @@ def remembered(document: EventDocument, site: Site) -> Remembered:
     ]
     if not tolls:
         return Remembered(counted, None, recorded, False)
-    toll, fact = max(tolls, key=lambda each: (each[0].as_of and each[0].as_of.earliest) or 0)
+    toll, fact = max(tolls, key=lambda each: recency(each[0]))
     if fact.status == "disputed":
         return Remembered(counted, None, recorded, False)
     in_toll = counted.named_lost - _outside_toll(document.id, site)
