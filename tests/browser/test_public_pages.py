@@ -56,6 +56,9 @@ PAGES = {
 }
 # The rules whose answer can depend on the colours or the width. The rest are asked once for each page.
 BY_SIGHT = {"runOnly": ["color-contrast", "link-in-text-block", "target-size", "scrollable-region-focusable"]}
+# Each page is seen at both widths and in both schemes, in each language. The scheme changes only colours, and the width
+# none, as tests/pages/test_look.py makes sure, so the other pairings can show nothing more.
+VIEWS = {"en": ((320, "dark"), (1280, "light")), "ar": ((1280, "dark"), (320, "light"))}
 # The frame is the same on every page, and the journey below goes through it. Radio buttons share one stop.
 WATCH_THE_KEYBOARD = """() => {
     const main = document.querySelector("main");
@@ -94,10 +97,10 @@ def pages(transactional_db, monkeypatch):
     return {name: address.format(**ids) for name, address in PAGES.items()}
 
 
-def faults_of(page, name):
+def faults_of(page, name, language):
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     options, faults = WCAG, []
-    for width, scheme in ((1280, "light"), (1280, "dark"), (320, "dark"), (320, "light")):
+    for width, scheme in VIEWS[language]:
         page.set_viewport_size({"width": width, "height": 720})
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, f"{name} is wider than {width} px"
@@ -105,9 +108,9 @@ def faults_of(page, name):
             "options => axe.run(options).then(found => found.violations.map(each => [each.id, each.nodes[0].html]))",
             {**options, "resultTypes": ["violations"]},
         )
-        faults += [(name, scheme, width, *each) for each in found]
+        faults += [(name, language, scheme, width, *each) for each in found]
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"public-{name}-{scheme}-{width}.png"), full_page=True)
+            page.screenshot(path=Path(folder, f"public-{name}-{language}-{scheme}-{width}.png"), full_page=True)
         options = BY_SIGHT
     return faults
 
@@ -131,17 +134,17 @@ def test_every_kind_of_page_is_accessible_sets_no_cookie_and_asks_nothing_of_ano
             status = {"not-found": 404, "gone": 410, "retracted": 410}.get(name, 200)
             assert page.goto(prefix + address).status == status
             expect(page.locator(f"html[lang={language}] .invented")).to_be_visible()
-            faults += faults_of(page, f"{name}-{language}")
+            faults += faults_of(page, name, language)
             if language == "en":
                 faults += [(name, "keyboard", each) for each in out_of_reach(page)]
         with monkeypatch.context() as patch:
             patch.setattr(reading, "parts_of", lambda *given: 1 / 0)
             assert page.goto(f"{prefix}/events/page/1/").status == 500
-            faults += faults_of(page, f"fault-{language}")
+            faults += faults_of(page, "fault", language)
         with monkeypatch.context() as patch, downloads._turn:
             patch.setattr(downloads, "LARGE", 0)
             assert page.goto(f"{prefix}/downloads/people.csv").status == 429
-            faults += faults_of(page, f"wait-{language}")
+            faults += faults_of(page, "wait", language)
     assert not faults, "\n".join(map(str, faults))
     assert [url for url in asked if not url.startswith(live_server.url)] == []
     assert page.context.cookies() == []
@@ -178,11 +181,11 @@ def test_with_no_javascript_and_no_mouse_a_reader_narrows_the_names_and_follows_
     expect(page.get_by_text("She went back into the hall")).to_be_visible()
     press(page.get_by_role("link", name="Share a memory"))
     page.wait_for_url("**/write/**")
-    tab_to(page.get_by_label("Your words"))
+    tab_to(page.get_by_label("Your words", exact=True))
     page.keyboard.type("She taught me to read.")
     press(page.get_by_role("button", name="Send"))
     expect(page.get_by_role("heading", name="Thank you for writing")).to_be_visible()
-    press(page.get_by_role("link", name="Search"))
+    press(page.get_by_role("link", name="Search", exact=True))
     page.wait_for_url("**/search/")
     tab_to(page.get_by_label("Look for a name"))
     page.keyboard.type("samer\n")

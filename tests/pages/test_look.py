@@ -63,3 +63,14 @@ def test_a_fault_of_ours_gets_a_kind_page_in_the_readers_language(client, db, mo
     client.raise_request_exception = False
     response = client.get("/es/people/")
     assert (response.status_code, "El fallo es nuestro" in response.text) == (500, True)
+
+
+def test_the_scheme_changes_only_colours_and_the_width_changes_none():
+    """The browser tests rely on this to pair each width with one scheme."""
+    folder = Path(theme.__file__).parent.parent / "static/memorial"
+    css = (folder / "site.css").read_text() + (folder / "forms.css").read_text()
+    blocks = re.findall(r"@media ([^{]+)\{(.*?)\n\}", css, re.S)
+    assert len(blocks) == css.count("@media") > 0
+    for condition, rules in blocks:
+        colours = {bool(re.search("#|color|background|opacity", each)) for each in re.findall(r"[\w-]+: [^;]+;", rules)}
+        assert colours == {"prefers-color-scheme" in condition}, condition

@@ -176,6 +176,6 @@ def test_with_the_database_down_a_reader_gets_a_kind_page_and_a_monitor_a_503(cl
 def test_a_narrowed_search_never_says_that_someone_who_is_here_could_not_be_found(client, source):
     published(source, died="1994")
     response = client.get("/search/?q=ines&year=1977")
-    assert ("could not find" in response.text, "We looked only among" in response.text) == (False, True)
+    assert ("could not find" in response.text, "nobody who fits all of that" in response.text) == (False, True)
     wider = re.search(r'href="([^"]+)">Look for this name among everyone', response.text)[1]
     assert names(client.get(wider)) == ["Ines Valderrey"]
