@@ -2,7 +2,7 @@
 
 import secrets
 
-from archive.curation.families import add_contact, confirm_contact
+from archive.curation.families import add_contact, confirm_contact, make_link
 from archive.curation.receiving import Post, receive
 from archive.curation.wishing import state_wishes
 from archive.models import LetterKind, User
@@ -12,6 +12,7 @@ from archive.values.wishes import Matter
 def add_a_relative(user: User, child: str) -> None:
     mother = add_contact(user, child, "Wen Shuyi", "Her mother", "shuyi@family.example")
     confirm_contact(user, mother.id, "Two of the moderators have known her since the school opened.")
+    make_link(user, mother.id)
     state_wishes(user, mother.id, {Matter.SEARCH_ENGINES: False})
 
 
