@@ -72,6 +72,7 @@ def person(request: DeskRequest, person_id: str) -> HttpResponse:
     victim = Victim.objects.get(id=person_id)
     refused = load_people([person_id])[0].refused
     victim.state = victim.label.state  # That of the whole merged group.
+    victim.letters_closed = Victim.objects.filter(id__in=record.ids, letters_closed=True).exists()
     checks = publishing.checklist(person_id)
     context |= {
         "victim": victim,

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from pathlib import PurePosixPath
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from archive.models import Claim, Gone, Import, PublicPerson, Source, SourceText, State, StoredFile, Wish
 from archive.models.merges import with_heads
@@ -41,10 +42,12 @@ def stored_copies(source_id: str) -> dict[str, str]:
 
 def kept_back(source_id: str, sha256: str) -> KeptBack | None:
     stale = PublicPerson.objects.filter(stale=True)
-    not_shown = ~Q(victim__state=State.PUBLISHED) | Q(victim__in=Gone.objects.values("id"))
-    about_people = Claim.objects.filter(source=source_id, victim__isnull=False)
-    wishing = with_heads(Wish.objects.values("contact__victim"), "victim")
-    if about_people.filter(not_shown | wishing | Q(victim__in=stale.values("id"))).exists():
+    about_people = Claim.objects.filter(source=source_id, victim__isnull=False).alias(
+        head=Coalesce("victim__merge__head", "victim"), standing=Coalesce("victim__merge__head__state", "victim__state")
+    )
+    not_shown = ~Q(standing=State.PUBLISHED) | Q(head__in=Gone.objects.values("id"))
+    wishing = with_heads(Wish.objects.values("contact__victim"), "head")
+    if about_people.filter(not_shown | wishing | Q(head__in=stale.values("id"))).exists():
         return KeptBack.PEOPLE
     guard = Guard()
     if names := guard.of(guard.protected.every):

@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.db.models import Exists, OuterRef, Q
 from msgspec.structs import replace
 
-from archive.models import Claim, Event, GuardedName, ProtectedName, PublicCitation, State, Victim
+from archive.models import Claim, Event, GuardedName, Merge, ProtectedName, PublicCitation, State, Victim
 from archive.values.protection import KeptBack, Protection
 from archive.values.settling import OPEN, REVIEWED
 from archive.values.spotting import Phrases, squeeze
@@ -92,7 +92,8 @@ class ProtectedNames:
         tied = Exists(ties.filter(victim=OuterRef("person"))) | Exists(
             ties.filter(victim__merge__head=OuterRef("person"))
         )
-        people = Q(person__isnull=False) & (Q(tied) | _has_no_event("person"))
+        untied = Q(person__in=Merge.objects.filter(_has_no_event("victim")).values("head")) | _has_no_event("person")
+        people = Q(person__isnull=False) & (Q(tied) | untied)
         return PublicCitation.objects.filter(Q(event__in=events) | people, source_id=source_id).exists()
 
 
