@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from archive.models import GuardedName, Tombstone, TombstoneHash
 from archive.public.building.dossiers import PersonDossier
+from archive.values.matching.respelling import Spellings, marks_of_respellings, marks_of_spelling
 from archive.values.names import Name
 from archive.values.wording import fold
 
@@ -19,9 +20,14 @@ def _forms(name: str) -> tuple[str, str]:
     return "".join(sorted(words)), "".join(sorted({*words[:1], *words[-1:]}))
 
 
+def _same_words(name: str) -> set[str]:
+    whole, ends = _forms(name)
+    return {f"whole {whole}", f"ends {ends}"}
+
+
 def marks_of(names: Iterable[str], refs: Iterable[str] = ()) -> set[str]:
-    """What is remembered of someone who has gone."""
-    return {mark for whole, ends in map(_forms, names) for mark in (f"whole {whole}", f"ends {ends}")} | set(refs)
+    """What is remembered, as keyed hashes, of someone who was erased."""
+    return {mark for name in names for mark in _same_words(name) | marks_of_respellings(name)} | set(refs)
 
 
 def refs_of(person: PersonDossier) -> set[str]:
@@ -30,9 +36,13 @@ def refs_of(person: PersonDossier) -> set[str]:
     return {f"ref {each.citation.source_id} {each.value.words()}" for each in statements if each.field.key == "ref"}
 
 
+def _names(person: PersonDossier) -> set[str]:
+    return {each.value.text for each in person.statements if isinstance(each.value, Name)}
+
+
 def _probes(person: PersonDossier) -> set[str]:
     """Two names that differ in their middle words are not taken for one, but one may leave them out."""
-    forms = (_forms(each.value.text) for each in person.statements if isinstance(each.value, Name))
+    forms = map(_forms, _names(person))
     return {mark for whole, ends in forms for mark in (f"whole {whole}", f"ends {whole}", f"whole {ends}")}
 
 
@@ -42,16 +52,20 @@ def digest(key: str, mark: str) -> str:
 
 def like_someone_out_of_view(people: Sequence[PersonDossier]) -> dict[str, str]:
     """For each of these who resembles one, the id of the person who is withdrawn, held or taken down."""
-    bearers = defaultdict(set)
+    if not people:
+        return {}
+    bearers, spellings = defaultdict(set), Spellings()
     gone = GuardedName.objects.filter(spared=False).exclude(
         victim__label__state="published", victim__label__unseen=False
     )
     for id_, spelling in gone.values_list("victim", "spelling"):
-        for mark in marks_of([spelling]):
+        spellings.add(spelling, id_)
+        for mark in _same_words(spelling):
             bearers[mark].add(id_)
     found = {}
     for person in people if bearers else ():
-        if others := {id_ for mark in _probes(person) for id_ in bearers.get(mark, ())} - {person.id}:
+        same = {id_ for mark in _probes(person) for id_ in bearers.get(mark, ())} - {person.id}
+        if others := same or {id_ for name in _names(person) for id_ in spellings.bearers(name)} - {person.id}:
             found[person.id] = min(others)
     return found
 
@@ -60,7 +74,7 @@ def like_someone_erased(people: Sequence[PersonDossier]) -> set[str]:
     asked = defaultdict(set)
     for key in Tombstone.objects.values_list("key", flat=True).distinct():
         for person in people:
-            for mark in _probes(person) | refs_of(person):
+            for mark in _probes(person).union(refs_of(person), *map(marks_of_spelling, _names(person))):
                 asked[digest(key, mark)].add(person.id)
     matches = (TombstoneHash.objects.filter(digest__in=some).values_list("digest") for some in chunks(list(asked)))
     return {id_ for found in matches for (each,) in found for id_ in asked[each]}

@@ -60,7 +60,8 @@ class _Lead:
     words: dict[str, float]
 
 
-def _slips(word: str) -> set[str]:
+def slips(word: str) -> set[str]:
+    """Every spelling with one letter wrong, added, missing or swapped."""
     if not 3 <= len(word) <= 20:
         return set()
     letters = ("", *_LETTERS.get(spoken(word).script, ""))
@@ -86,7 +87,7 @@ def _lead(index: Index, span: Span, most: int, *, thorough: bool) -> _Lead:
         if len(key := spoken(word).key) >= (3 if thorough else 5):
             keys |= keys_one_step_from(key)
         keys.add("L" + key)  # With an article.
-        spellings |= _slips(word) | other_forms(word) | set(CUSTOMARY_SPELLINGS.get(word, ()))
+        spellings |= slips(word) | other_forms(word) | set(CUSTOMARY_SPELLINGS.get(word, ()))
         spellings |= {each for each, latin in CUSTOMARY_SPELLINGS.items() if word in latin}
     found, heard = set(index.words(keys, spellings)), spoken(word)
     chosen = nlargest(most, sorted(found), key=lambda each: rough_likeness(heard, spoken(each)))
