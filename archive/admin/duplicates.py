@@ -104,7 +104,8 @@ def pair(request: DeskRequest, first: str, second: str) -> HttpResponse:
     verdict = merging.weigh_two(head, other)
     people = sorted(load_people([head, other]), key=lambda each: each.id != head)
     undecided = stored and not stored.decision
-    out_of_view = any(each.state == State.WITHDRAWN or each.held for each in people)
+    takes_down = merging.takes_a_page_down(people)
+    out_of_view = takes_down or any(each.state == State.WITHDRAWN or each.held for each in people)
     context = {
         "title": _("Are these the same person?"),
         "seen": seen,
@@ -113,7 +114,7 @@ def pair(request: DeskRequest, first: str, second: str) -> HttpResponse:
         "reasons": in_words(stored.reasons.split() if stored and undecided else verdict.reasons),
         "earlier": stored if stored and stored.decision else merging.said_to_differ(head, other).first(),
         "obstacle": merging.obstacle_to(people, Gate(people, timezone.now().date())),
-        "takes_down": out_of_view and people[0].state == State.PUBLISHED,
+        "takes_down": takes_down,
         "publishes": not out_of_view and [each.state for each in people] == [State.PUBLISHED, State.DRAFT],
         "restricted": any(each.refused for each in people),
         "back": address("duplicates") + _kept(batch),
@@ -175,7 +176,8 @@ def undo(request: DeskRequest, person_id: str) -> HttpResponse:
 
     explanation = _(
         "Each gets back their own facts and their own page, as they were. Facts and notes added while they were "
-        "merged stay on this record. A withdrawal, a hold or a family’s wish made meanwhile keeps both out of view."
+        "merged stay on this record. A withdrawal, a hold or a family’s wish made meanwhile keeps both out of view. "
+        "A relative who was added meanwhile will need a new private link."
     )
     answers = [(Decision.DIFFERENT.value, _("They are not the same")), (Decision.UNSURE.value, _("I am unsure"))]
     return act(

@@ -65,6 +65,7 @@ def facts(request: DeskRequest, letter_id: int) -> HttpResponse:
 
 
 def _about_someone(request: DeskRequest, letter_id: int) -> tuple[Letter, Record, dict[str, Any]]:
+    """What the letter gives goes on the record that it was sent about, and so leaves with it if a merge is undone."""
     letter = letter_for(request, letter_id)
     if not letter.victim_id:
         raise Refused(_("This letter does not say whom it is about. Use “Add what it says”, which asks."))
@@ -81,7 +82,7 @@ def tribute(request: DeskRequest, letter_id: int) -> HttpResponse:
         with writing(request.user, Ability.REVIEW):
             cited = Citation(_use(request.user, letter), attributed_to=data["speaker"])
             says = Says("tribute", Paragraph(data["words"], data["language"]), cited)
-            result = reviewing.propose_and_review(request.user, [(Subject.person(record.id), says)])
+            result = reviewing.propose_and_review(request.user, [(Subject.person(str(letter.victim_id)), says)])
         return done(request, saved_words(result), f"{record.url}#field-tribute")
 
     form_class = form_of(
@@ -105,7 +106,8 @@ def portrait(request: DeskRequest, letter_id: int) -> HttpResponse:
         picture = read_picture(io.BytesIO(read_stored(letter.file)))
         with writing(request.user, Ability.REVIEW):
             cited = Citation(_use(request.user, letter))
-            claim = portraits.add_portrait(request.user, record.id, picture, Caption(**form.cleaned_data), cited)
+            caption = Caption(**form.cleaned_data)
+            claim = portraits.add_portrait(request.user, str(letter.victim_id), picture, caption, cited)
             result = reviewing.review_own(request.user, [claim])
         return done(request, saved_words(result), f"{record.url}#field-portrait")
 

@@ -20,6 +20,7 @@ from archive.models import (
     User,
     Victim,
 )
+from archive.models.merges import group_of
 from archive.preservation import files, wiping
 from archive.values.dates import Date
 from archive.values.errors import Refused
@@ -101,9 +102,10 @@ def as_source(user: User, letter_id: int, *, confidential: bool = False) -> Sour
 def set_closed(user: User, about: Subject | None, closed: bool) -> None:
     """For a person, an event or, with neither, the whole site. Requests to remove always get through."""
     with writing(user, Ability.REVIEW) as write:
-        if about:
-            model = Victim if about.about is About.PERSON else Event
-            model.objects.filter(id=about.id).update(letters_closed=closed)
+        if about and about.about is About.PERSON:
+            Victim.objects.filter(id__in=group_of(about.id)).update(letters_closed=closed)
+        elif about:
+            Event.objects.filter(id=about.id).update(letters_closed=closed)
         else:
             apply(ArchiveSettings.load(), {"letters_closed": closed})
         write.log(Action.LETTERS_CLOSED if closed else Action.LETTERS_OPENED, about)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from archive.models import Ability, Action, Decision, HistoryEntry, Merge, Pair, PersonLabel, State, User, Victim
 from archive.models.merges import group_of, head_of
 from archive.public.building.dossiers import PersonDossier, load_people
-from archive.public.building.rules import may_be_living
+from archive.public.building.rules import Obstacle, may_be_living, obstacles
 from archive.values.errors import Refused
 from archive.values.matching.profiles import Profile
 from archive.values.matching.weighing import Verdict, weigh
@@ -21,7 +21,8 @@ from .writing import Subject, Write, writing
 SURE = 0.99
 _DOUBTS = (
     *("given-", "name-part-differs", "name-shorter", "name-script", "rival"),
-    *("born-near", "born-differs", "lost-near", "lost-differs", "age-apart", "age-differs", "sex-differs"),
+    *("born-near", "born-apart", "born-differs", "lost-near", "lost-differs"),
+    *("age-apart", "age-differs", "sex-differs"),
 )
 _MERGES_IN_A_STEP = 100
 
@@ -77,11 +78,29 @@ def obstacle_to(people: Sequence[PersonDossier], gate: Gate) -> str:
     if any(each.id in gate.half_imported for each in people):
         return _("An import that touches one of them has not finished. Let it finish first.")
     drafts = [each for each in people if each.state == State.DRAFT]
-    if any(each.state == State.PUBLISHED for each in people) and any(map(gate.self_reviewed, drafts)):
+    if not any(each.state == State.PUBLISHED for each in people):
+        return ""
+    if any(map(gate.self_reviewed, drafts)):
         return _(
             "Merging would publish facts of the draft that still need a second reviewer. Have them reviewed first."
         )
+    two = {each.id for each in people}
+    if any(each.id in gate.like_erased or gate.like_out_of_view.get(each.id, each.id) not in two for each in drafts):
+        return _(
+            "The draft may be someone who was withdrawn or erased, and merging would publish its facts. "
+            "Check that on its own record first."
+        )
     return ""
+
+
+def takes_a_page_down(people: Sequence[PersonDossier]) -> bool:
+    """Whether one of them is public, and something on the other's record would keep the merged person out of view."""
+    lasting = {Obstacle.HELD, Obstacle.OBJECTION, Obstacle.PROTECTED}
+    if not any(each.consented for each in people):
+        lasting.add(Obstacle.NO_CONSENT)
+    kept_back = (each.state == State.WITHDRAWN or not lasting.isdisjoint(obstacles(each)) for each in people)
+    public = (each.state == State.PUBLISHED and not obstacles(each) for each in people)
+    return any(kept_back) and any(public)
 
 
 def merge(user: User, first: str, second: str, reason: str = "") -> str:
@@ -165,6 +184,8 @@ def merge_some() -> bool:
 def _is_plain(two: Sequence[PersonDossier]) -> bool:
     """Whether merging them can take nobody's page down, and goes against no earlier decision."""
     if any(each.held or each.refused or each.state == State.WITHDRAWN or may_be_living(each) for each in two):
+        return False
+    if any(each.protected_names for each in two):
         return False
     return not any(each.merged for each in two) or not said_to_differ(two[0].id, two[1].id)
 

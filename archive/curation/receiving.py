@@ -11,6 +11,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, ArchiveSettings, Event, Letter, LetterKind, PublicPart, Sending, Victim
+from archive.models.merges import group_of
 from archive.preservation import files
 from archive.preservation.attachments import kind_of
 from archive.values.errors import BadValue, Refused
@@ -54,13 +55,14 @@ class Post:
 
 def is_closed(person_id: str | None, event_id: str | None) -> bool:
     """To all but requests to remove. Closing an event closes its parts, and everyone remembered under them."""
-    events = set(PublicPart.objects.filter(person=person_id or "").values_list("event_id", flat=True))
+    records = group_of(person_id) if person_id else []
+    events = set(PublicPart.objects.filter(person__in=records).values_list("event_id", flat=True))
     while event_id:
         events.add(event_id)
         event_id = Event.objects.filter(id=event_id).values_list("parent", flat=True).first()
     return (
         ArchiveSettings.load().letters_closed
-        or Victim.objects.filter(id=person_id or "", letters_closed=True).exists()
+        or Victim.objects.filter(id__in=records, letters_closed=True).exists()
         or Event.objects.filter(id__in=events, letters_closed=True).exists()
     )
 

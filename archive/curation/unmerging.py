@@ -9,10 +9,13 @@ from archive.models import (
     Ability,
     Action,
     Claim,
+    Correction,
     Decision,
+    FamilyContact,
     HistoryEntry,
     Hold,
     Merge,
+    PortraitImage,
     Standing,
     User,
     Victim,
@@ -24,6 +27,8 @@ from archive.public.building.dossiers import statements_of
 from archive.values.errors import Refused
 from archive.values.settling import REVIEWED, ClaimState, contradict
 
+from .corrections import remove_correction
+from .families import log
 from .merging import remember
 from .reviewing import reopen
 from .safeguards import place_hold
@@ -45,8 +50,11 @@ def unmerge(user: User, person_id: str, reason: str, *, unsure: bool = False) ->
         remember(write, person_id, link.into_id, Decision.UNSURE if unsure else Decision.DIFFERENT)
         sides = (leaving, group_of(link.head_id))
         for own, other in (sides, sides[::-1]):
+            _take_down_corrections(write, own, other, link, reason)
+        for own, other in (sides, sides[::-1]):
             write.log(Action.UNMERGED, Subject.person(own[0]), reason=reason, detail={"person": other[0]})
             _restore_claims(write, own, other, reason)
+            _part_families(write, own, other, link)
         for own in [own for own, other in (sides, sides[::-1]) if _was_held_back_for(other, link)]:
             why = _(
                 "While they were merged with someone else, there was an objection or a family’s wish. "
@@ -62,6 +70,33 @@ def _was_held_back_for(people: Sequence[str], link: Merge) -> bool:
         Hold.objects.filter(victim__in=people, lifted_at=None, placed_at__gte=link.merged_at).exists()
         or wishes.filter(contact__victim__in=people, made_at__gte=link.merged_at).exists()
     )
+
+
+def _part_families(write: Write, own: Sequence[str], other: Sequence[str], link: Merge) -> None:
+    """One person's relatives have no say over the other, and must not go on reading the other's page."""
+    for wish in Wish.objects.filter(contact__victim__in=own).exclude(effects={}):
+        theirs = {
+            "claims": Claim.objects.filter(id__in=wish.effects.get("claims", ()), victim__in=other),
+            "images": PortraitImage.objects.filter(id__in=wish.effects.get("images", ()), victim__in=other),
+        }
+        for key in theirs.keys() & wish.effects.keys():
+            wish.effects[key] = sorted(set(wish.effects[key]).difference(theirs[key].values_list("id", flat=True)))
+        theirs["claims"].filter(shown=True).update(shown=None)
+        theirs["images"].filter(consent=True).update(consent=None)
+        wish.save()
+    # Nothing says which of the two they are a relative of.
+    for contact in FamilyContact.objects.filter(victim__in=own, added_at__gte=link.merged_at).exclude(link_digest=""):
+        contact.link_digest, contact.link_expires_at = "", None
+        contact.save()
+        log(write, Action.LINK_REVOKED, contact)
+
+
+def _take_down_corrections(write: Write, own: Sequence[str], other: Sequence[str], link: Merge, reason: str) -> None:
+    """A published note that the other person's fact was wrong was never about this one."""
+    displacing = Claim.objects.filter(victim__in=other, superseded_by__victim__in=own).values("superseded_by")
+    notes = Correction.objects.filter(settled__in=displacing, written_at__gte=link.merged_at, removed_at=None)
+    for id_ in list(notes.values_list("id", flat=True)):
+        remove_correction(write.user, id_, reason)
 
 
 def _restore_claims(write: Write, own: Sequence[str], other: Sequence[str], reason: str) -> None:

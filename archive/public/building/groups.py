@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from archive.models import Action, HistoryEntry, State
+from archive.models import Action, HistoryEntry, PortraitImage, State
 from archive.models.merges import MERGED
 from archive.values.settling import spread_privacy
 
@@ -19,6 +19,7 @@ def join_groups(dossiers: Mapping[str, "PersonDossier"], groups: Mapping[str, Se
     merged = [member for group in groups.values() if len(group) > 1 for member in group]
     answers = HistoryEntry.objects.filter(victim__in=merged, action__in=_CONSENTS).values_list("victim", "id")
     last_answer = dict(answers.order_by("id"))
+    originals = dict(PortraitImage.objects.filter(victim__in=merged).values_list("id", "original"))
     for head, group in groups.items():
         if len(group) > 1:
             members = [dossiers[id_] for id_ in group]
@@ -26,7 +27,14 @@ def join_groups(dossiers: Mapping[str, "PersonDossier"], groups: Mapping[str, Se
             consented = max(members, key=lambda each: last_answer.get(each.id, 0)).consented
             _join(members)
             dossiers[head].consented = consented
+            _spread_refusals(dossiers[head].image_consents, originals)
     return [dossiers[head] for head in groups if head in dossiers]
+
+
+def _spread_refusals(consents: dict[str, bool | None], originals: Mapping[str, str]) -> None:
+    """Two records may each hold the same photograph. A refusal of either is a refusal of the picture."""
+    refused = {originals.get(image, image) for image, consent in consents.items() if consent is False}
+    consents.update({image: False for image in consents if originals.get(image) in refused})
 
 
 def _join(members: Sequence["PersonDossier"]) -> None:
@@ -46,6 +54,7 @@ def _join(members: Sequence["PersonDossier"]) -> None:
         if other.state == State.WITHDRAWN:
             head.state = State.WITHDRAWN
     head.statements.sort(key=lambda each: (each.position, each.id))
+    head.notes.sort(key=lambda each: each.day)
     spread_privacy([*head.statements, *head.set_aside])
 
 
