@@ -2,8 +2,9 @@
 
     .venv/bin/python benchmarks/names.py DATA [TASK...]
 
-DATA holds gaza_2025.csv, gaza_2024_april.csv, names_korean.tsv and name_parts_*.tsv. Searches run on the name index of
-a temporary SQLite archive. Duplicates are found by the sweep that `memorial duplicates` runs. Times are processor time.
+DATA holds gaza_2025.csv, gaza_2024_april.csv, names_korean.tsv, name_parts_*.tsv and splink_fake_1000.csv. Searches run
+on the name index of a temporary SQLite archive. Duplicates are found by the sweep that `memorial duplicates` runs.
+Times are processor time.
 """
 
 import csv
@@ -12,12 +13,14 @@ import random
 import re
 import resource
 import statistics
+import string
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 from typing import TypeVar
 
@@ -141,6 +144,18 @@ def transliterated(file: str, title: str, data: Path) -> None:
     measure_search([names for _, names in queries], {title: queries})
 
 
+def nonsense(data: Path) -> None:
+    search = index_of([(row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")[::2]])
+    chance = random.Random(SEED)
+
+    def word() -> str:
+        return "".join(chance.choices(string.ascii_lowercase, k=chance.randint(4, 10)))
+
+    for words in (1, 2):
+        found = sum(bool(search(" ".join(word() for _ in range(words)))) for _ in range(QUERIES))
+        print(f"\nOf {QUERIES} searches for {words} word(s) of random letters, {found} found somebody.", flush=True)
+
+
 def profile(row: Row, source: str, *names: str) -> Profile:
     facts = ((value,) if (value := row.get(column)) else () for column in ("sex", "age", "born"))
     return Profile(names, (source,), *facts)
@@ -192,6 +207,25 @@ def duplicates(data: Path) -> None:
     measure_duplicates("The same people, respelled in English", harder, later, truth)
 
 
+def one_list(data: Path) -> None:
+    """Invented people who are each in the list several times, with slips and gaps. Their emails are not used."""
+    rows = rows_of(data / "splink_fake_1000.csv")
+    people = []
+    for row in rows:
+        name, born, home = (
+            (each,) if each else ()
+            for each in (f"{row['first_name']} {row['surname']}".strip(), row["dob"], row["city"])
+        )
+        people.append(Profile(name, ("list",), born=born, homes=home))
+    truth = {(a, b) for a, b in combinations(range(len(rows)), 2) if rows[a]["cluster"] == rows[b]["cluster"]}
+    scored = [(each.score, pair in truth) for pair, each in sweep(people).items()]
+    right = sum(is_right for _, is_right in scored)
+    print(
+        f"\nOne list: best F1 {best_f1(scored, len(truth)):.3f}. {right} of the {len(scored)} pairs listed are right,"
+    )
+    print(f"of {len(truth)} true pairs.")
+
+
 def scale(size: int, data: Path) -> None:
     """Made-up people in two scripts: one row's given name, age and sex, with another's father and family."""
     rows, chance, people = rows_of(data / "gaza_2025.csv"), random.Random(SEED), []
@@ -213,7 +247,9 @@ TASKS: dict[str, Callable[[Path], None]] = {
     "russian-parts": partial(transliterated, "name_parts_russian.tsv", "One word, Latin against Cyrillic"),
     "arabic-parts": partial(transliterated, "name_parts_arabic.tsv", "One word, Latin against Arabic"),
     "chinese-parts": partial(transliterated, "name_parts_chinese.tsv", "One word, Latin against Chinese"),
+    "nonsense": nonsense,
     "duplicates": duplicates,
+    "one-list": one_list,
     "25000": partial(scale, 25_000),
     "100000": partial(scale, 100_000),
 }

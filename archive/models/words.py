@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from django.db import models
 from django.db.models import Count, Exists, OuterRef, Q, Value
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import Concat
 
 from archive.values.matching.names import index_words
@@ -21,6 +22,11 @@ _AT_ONCE = 10_000
 def _parts(items: Collection[Any]) -> Iterator[list[Any]]:
     ordered = sorted(items)
     return (ordered[start : start + _AT_ONCE] for start in range(0, len(ordered), _AT_ONCE))
+
+
+def _among(texts: Collection[str]) -> RawSQL | tuple[()]:
+    """For `__in`. Django prepares a list value by value, which for a thousand spellings takes longer than the query."""
+    return RawSQL(", ".join(["%s"] * len(texts)), list(texts)) if texts else ()
 
 
 class Sound(models.Model):
@@ -104,16 +110,18 @@ class WordIndex:
         self._people, self._names_of = people, names_of
 
     def words(self, keys: Collection[str], spellings: Collection[str]) -> Iterable[str]:
-        return self._sounds.filter(Q(key__in=keys) | Q(word__in=spellings)).values_list("word", flat=True)
+        return self._sounds.filter(Q(key__in=_among(keys)) | Q(word__in=_among(spellings))).values_list(
+            "word", flat=True
+        )
 
     def counts(self, words: Collection[str]) -> Mapping[str, int]:
-        return dict(self._rows.filter(word__in=words).values_list("word").annotate(Count("person")))
+        return dict(self._rows.filter(word__in=_among(words)).values_list("word").annotate(Count("person")))
 
     def holders(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int]]:
-        seeded = self._rows.filter(Exists(self._people.filter(pk=OuterRef("person"))), word__in=seeds)
+        seeded = self._rows.filter(Exists(self._people.filter(pk=OuterRef("person"))), word__in=_among(seeds))
         # The copy keeps the database from looking up every pair of a person and a word.
         rows = self._rows.filter(person__in=seeded.values("person")).alias(copy=Concat("word", Value("")))
-        return list(rows.filter(copy__in=list(words)).values_list("person", "word", "place"))
+        return list(rows.filter(copy__in=_among(words)).values_list("person", "word", "place"))
 
     def names(self, people: Collection[str]) -> Mapping[str, Sequence[str]]:
         return self._names_of(self._people.filter(pk__in=people))

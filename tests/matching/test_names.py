@@ -137,3 +137,17 @@ def test_the_sweep_finds_what_weighing_every_pair_finds():
     everyone = itertools.combinations(range(len(people)), 2)
     expected = {(a, b) for a, b in everyone if weigh(people[a], people[b], Commonness(60)).score >= 0.5}
     assert set(sweep(people)) == expected == {(place, 40 + place) for place in range(20)}
+
+
+def test_a_birth_date_a_year_out_or_a_second_slip_does_not_hide_a_pair():
+    one = person("Oriel Fenhallow", born="1961-07-09")
+    apart, far = (verdict(one, person("Oriel Fenhallow", "b", born=each)) for each in ("1962-06-11", "1974-02-23"))
+    assert apart.score > 0.95 > far.score
+    assert "born-apart" in apart.reasons
+    assert verdict(one, person("Oriel Fnehalolw", "b", born="1961-07-09")).score > 0.9
+
+
+def test_a_list_that_names_someone_three_times_gives_no_rivals():
+    facts = {"born": "1961-07-09", "homes": "Saltmere"}
+    pairs = sweep([person(name, **facts) for name in ("Oriel Fenhallow", "Oriel", "Fenhallow")])
+    assert {pair: "rival" in each.reasons for pair, each in pairs.items()} == {(0, 1): False, (0, 2): False}

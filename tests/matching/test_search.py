@@ -31,6 +31,8 @@ SPELLINGS = {
     "عبد الكريم نبيل أبو زرقون": ["عبدالكريم ابوزرقون", "Abdulkarim Abu Zarqoun", "Abd al-Kareem Nabeel Abou Zarkun"],
     "فاطمة يحيى الكرنوبي": ["فاطمه یحیی الکرنوبی", "Fatima Yahya al-Karnoubi", "Fatma Karnubi"],
     "חיים צבי ברקוביצ׳ר": ["Chaim Tzvi Berkovicher", "Haim Zvi Berkowitcher"],
+    "Jechiel Bruchimer": ["יחיאל ברוכימר"],
+    "Szajna Wajnsztokel": ["שיינה ויינשטוקל"],
     "נועה שלהבתי": ["Noa Shalhevti"],
     "Евгений Щукарёв": ["Yevgeny Shchukaryov", "Evgenij Schukarev", "Женя Щукарев"],
     "Θεόδωρος Μπαλτζάκης": ["Theodoros Baltzakis"],
@@ -67,6 +69,12 @@ def test_a_name_is_found_however_it_is_spelled_and_nonsense_finds_nothing(source
         "a b " * 50,
     ):
         assert found(nonsense) == [[], []], nonsense
+
+
+def test_one_word_is_not_loosely_heard_in_another_script_when_the_name_is_held_in_its_own(source):
+    add_fact(published(source, "Qusai Zarqoun"), source, "name", "قصي زرقون")
+    assert found("ixoi") == [[], []]
+    assert [len(found(each)[1]) for each in ("Kusay", "Zarkun")] == [1, 1]
 
 
 def test_exact_matches_come_first_and_pages_run_on_into_the_similar(source):

@@ -32,6 +32,7 @@ REASONS = {
     "born-same": _("They have the same date of birth."),
     "born-agrees": _("The dates of birth agree."),
     "born-near": _("The dates of birth differ slightly."),
+    "born-apart": _("The dates of birth differ, but by about a year at most, or in two digits."),
     "born-differs": _("The dates of birth differ."),
     "lost-same": _("They died or disappeared on the same day."),
     "lost-agrees": _("The dates of death or disappearance agree."),
@@ -61,7 +62,7 @@ class Evidence(NamedTuple):
     against_relative: float = 0
 
 
-_BORN = {"same": (12, 4), "agrees": (4.5, 2.5), "near": (3, 0), "differs": (-6, -6)}
+_BORN = {"same": (12, 4), "agrees": (4.5, 2.5), "near": (3, 0), "apart": (0, -0.5), "differs": (-6, -6)}
 _LOST = {"same": (4, 0), "agrees": (1, 0), "near": (1, 0), "differs": (-5, -3)}
 _AGE = {"same": (5, 2.5), "agrees": (1, 0.5), "near": (3, 0.5), "apart": (-2.5, -2.5), "differs": (-5.5, -5)}
 
@@ -86,6 +87,18 @@ def _dates(first: str, second: str) -> str:
     slip = OSA.distance(str(days[0]), str(days[1])) == 1 or (year, month, day) == (other_year, other_day, other_month)
     vague = year == other_year and (month == other_month or (1, 1) in ((month, day), (other_month, other_day)))
     return "near" if slip or vague else "differs"
+
+
+def _births(first: str, second: str) -> str:
+    """Two sources that are a year apart on a birth would be so on the age, and that is no reason to part two people."""
+    if (verdict := _dates(first, second)) != "differs":
+        return verdict
+    days = [each.earliest for each in map(_date, (first, second)) if each.earliest and each.earliest == each.latest]
+    if len(days) < 2:
+        return verdict
+    one, other = (day // 10_000 * 12 + day // 100 % 100 for day in days)
+    mistyped = abs(one - other) <= 121 and OSA.distance(str(days[0]), str(days[1])) <= 2
+    return "apart" if abs(one - other) <= 13 or mistyped else verdict
 
 
 def _ages(first: tuple[int, int], second: tuple[int, int]) -> str:
@@ -134,7 +147,7 @@ def _shared(
 
 
 def from_facts(first: Profile, second: Profile) -> Iterator[Evidence]:
-    births = [_dates(one, other) for one in first.born for other in second.born]
+    births = [_births(one, other) for one in first.born for other in second.born]
     yield from _best("born", _BORN, births)
     if not births:
         # With dates of birth to compare, ages would only say the same thing again.

@@ -13,6 +13,7 @@ from .sounds import sound_key
 FIRST, LAST = 1, 2
 # What follows these tells where someone was from, or what they were called.
 _EPITHETS = frozenset({"of", "the"})
+_LEAST_WHEN_WARY = 0.8
 
 
 class Fit(NamedTuple):
@@ -34,7 +35,7 @@ def weight(word: str) -> float:
     return 0.4 if len(word) == 1 and word < "\u0530" else 0.7 + 0.1 * min(5, len(sound_key(word)))
 
 
-def fit(wanted: Parts, name: Parts) -> Fit:
+def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
     """How well a name answers a search, from 0 to 1. Words that were not asked for count little against it."""
     if not (pairings := pair_words(wanted, name)):
         return Fit(0, False, False)
@@ -66,12 +67,17 @@ def fit(wanted: Parts, name: Parts) -> Fit:
     least = (0.48 if loose else 0.58) if len(starts) > 1 else max(0.56, 0.78 - 0.04 * heard)
     if not spare and len(wanted.main) > 1 and min(each.likeness for each in pairings) >= 0.85:
         least = min(least, 0.55)  # The whole of a shorter name.
+    if wary:
+        least = max(least, _LEAST_WHEN_WARY)
     return Fit(earned / possible * (1 - loss), exact, earned / possible >= least)
 
 
 def best_fit(wanted: Parts, names: Sequence[str]) -> Fit:
     """The fit of a person's best name, or of two together: a birth name is often recorded as a family name alone."""
-    fits = [fit(wanted, parts_of(name)) for name in names]
+    parts = [parts_of(name) for name in names]
+    # Almost any one word sounds like something in another script. That says little if we can see it spelled in its own.
+    wary = len(wanted.words) == 1 and any(each.script is wanted.script for each in parts)
+    fits = [fit(wanted, each, wary=wary and each.script is not wanted.script) for each in parts]
     for name in names[1:]:
         if parts_of(name).script is parts_of(names[0]).script and len(wanted.main) > 1:
             together = fit(wanted, parts_of(" ".join(dict.fromkeys(written_words(f"{names[0]} {name}")))))

@@ -37,7 +37,8 @@ _LATIN = """
     tsch|tch|cz => C; sch => Ss kK?; s+h => Ss h.; sz => Ssz; cs => Ck s?; zs => Zz; t+h => Tts h.; kh => Kk h.
     dh => Dd h.; ^gh|gh(?=[aeiou]) => Gg h.; (?<=[iu])gh(?=t|$) => Ggf?; gh => Gg~ h.; ph => fp; (?<=t)zh => zZJ h~
     zh => ZJ h.; ^[kg](?=n)|^w(?=r) => kg~; cqu => k; c+h => CSKk; ck|cq => k; sc(?=[eiy]) => sS k?
-    c+(?=[eiy]) => sCkJ; c$ => kCs; c+ => kCsJ; dzh|dsch|dj|dg(?=e) => d. JZ; j => JyZKh; (?<=n)g(?![aeiouy]) => gJ?
+    c+(?=[eiy]) => sCkJ; c$ => kCs; c+ => kCsJ; dzh|dsch|dj|dg(?=e) => d. JZ
+    (?<=[aeo])j(?=[a-z]*[scr]z) => yJ?; j => JyZKh; (?<=n)g(?![aeiouy]) => gJ?
     g+(?=[eiy]) => gJZK; g(?=[nl]) => g~; g+ => gG; qu => kq wv?; q+ => qkC; ^x => SsKz; x$ => k~ s~; x => k~ sSK
     t(?=[sz]) => t?; rz => r~ Zz?; zz => t? zs; z => zsZ; (?<=[aeiou])h$|(?<=[eo])h(?=[lmnr]) => hK?; h+ => hKg~
     w+ => wv; v+ => vw; r+(?![aeiouyr]) => r^; r+ => r; ll(?=[aeo]) => ly; l+ => l; (?<=[aeiou])s(?=[aeiou]) => sz

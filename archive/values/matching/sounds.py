@@ -7,12 +7,13 @@ from functools import cache, lru_cache
 from rapidfuzz.distance import OSA, Indel
 
 from .customs import CUSTOMARY_SPELLINGS, are_forms_of_one_name
-from .scripts import ARABIC, HAN, HANGUL, LATIN, Script, Writing, script_of, sounds_of
+from .scripts import ARABIC, CYRILLIC, GREEK, HAN, HANGUL, HEBREW, LATIN, Script, Writing, script_of, sounds_of
 
 # Below this, two words have nothing to do with each other.
 LEAST_LIKENESS = 0.55
 NICKNAME = 0.8
 _SAME_SOUND = 0.97
+_TWO_SLIPS = 0.76
 
 _VOWELS = "aeiouyw"
 _CLASSES = {"B": "bpfv", "K": "kgqKG", "S": "szSZCJ", "T": "tdTD", "L": "lr", "M": "m", "N": "n"}
@@ -137,12 +138,16 @@ def sound_key(word: str) -> str:
 def possible_keys(word: str) -> tuple[str, ...]:
     """The keys that another spelling of the word may have, the likeliest first."""
     found: dict[str, int] = {}
+    # German and Polish write these scripts' kh as "ch" and their y as "j", and a Latin key takes both as in English.
+    continental = spoken(word).script in (HEBREW, CYRILLIC, GREEK)
     for sounds in spoken(word).readings:
         keys = {"": 0}
-        for sound in sounds:
+        for place, sound in enumerate(sounds):
             options = [_CLASS_OF.get(each, "") for each in sound.rstrip(".?~^")]
             if sound[-1] in ".?~^":
                 options.insert(0 if sound[-1] in ".?" else len(options), "")
+            if continental and ("K" in sound or (place == 0 and "y" in sound)):
+                options.append("S")
             longer: dict[str, int] = {}
             for key, doubts in keys.items():
                 for option in options:
@@ -194,6 +199,17 @@ def is_a_slip(first: str, second: str) -> bool:
     return max(len(first), len(second)) >= 4 and OSA.distance(first, second, score_cutoff=1) == 1
 
 
+def _is_two_slips(first: str, second: str) -> bool:
+    """A long word survives a second slip, if it keeps nearly all its letters. Without vowels, no word is that long."""
+    return (
+        min(len(first), len(second)) >= 6
+        and OSA.distance(first, second, score_cutoff=2) == 2
+        and Indel.distance(sorted(first), sorted(second)) <= 2
+        and spoken(first).script.writing is Writing.ALPHABET
+        and " " not in first + second
+    )
+
+
 def _worth_hearing(first: Spoken, second: Spoken) -> bool:
     if first.script is second.script:
         return (
@@ -229,4 +245,6 @@ def word_likeness(first: str, second: str) -> float:
     best = max(sound_likeness(first, second), NICKNAME * are_forms_of_one_name(first, second))
     if is_a_slip(first, second):
         best = max(best, min(0.9, 0.76 + 0.02 * max(len(first), len(second))))
+    elif best < _TWO_SLIPS and _is_two_slips(first, second):
+        best = _TWO_SLIPS
     return best if best >= LEAST_LIKENESS else 0.0

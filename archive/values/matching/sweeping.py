@@ -16,7 +16,7 @@ from .names import index_words
 from .parts import likeness_or_initial, parts_of
 from .profiles import Profile
 from .sounds import possible_keys, spoken
-from .weighing import LEAST_SCORE, Commonness, Verdict, given_place, weigh
+from .weighing import LEAST_SCORE, Commonness, Verdict, given_place, names_contradict, weigh
 
 Pairs = dict[tuple[int, int], Verdict]
 
@@ -177,11 +177,15 @@ def share_among_rivals(pairs: Pairs, people: Sequence[Profile]) -> Pairs:
 
     def rivalry(person: int, partner: int) -> float:
         lists = set(people[partner].sources)
-        return sum(
-            odds
-            for rival, odds in partners[person].items()
+        rivals = [
+            rival
+            for rival in partners[person]
             if rival != partner and partners[partner].get(rival, 0) < 1 and not lists.isdisjoint(people[rival].sources)
-        )
+        ]
+        if not lists.isdisjoint(people[person].sources):
+            # A list that names someone twice may do so three times, so there a rival must be plainly someone else.
+            rivals = [rival for rival in rivals if names_contradict(people[partner], people[rival])]
+        return sum(partners[person][rival] for rival in rivals)
 
     shared = {}
     for (first, second), verdict in pairs.items():

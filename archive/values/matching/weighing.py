@@ -191,6 +191,19 @@ def weigh(first: Profile, second: Profile, common: Commonness) -> Verdict:
     return best
 
 
+def names_contradict(first: Profile, second: Profile) -> bool:
+    """Whether each has a word that is like none of the other's, under all of their names."""
+
+    def differ(one: Parts, other: Parts) -> bool:
+        if min(len(one.main), len(other.main)) < 2:
+            return False  # One word may be the given name or the family's.
+        close = [each for each in pair_words(one, other) if each.likeness >= _LEAST_PAIRING]
+        sides = ((one, [each.first for each in close]), (other, [each.second for each in close]))
+        return all(any(not any(_holds(span, place) for span in spans) for place in name.main) for name, spans in sides)
+
+    return all(differ(parts_of(one), parts_of(other)) for one in first.names for other in second.names)
+
+
 def _reasons(evidence: list[Evidence]) -> tuple[str, ...]:
     reasons = dict.fromkeys(each.reason for each in evidence if each.reason)
     if reasons.keys() & {"name-shorter", "name-part-differs", "given-differs", "given-near", "name-order"}:
