@@ -139,6 +139,8 @@ def sure_pairs(batch: int | None = None) -> QuerySet[Pair]:
     pairs = narrowed(waiting, batch).filter(score__gte=SURE)
     for doubt in _DOUBTS:
         pairs = pairs.exclude(reasons__contains=doubt)
+    # Whoever made the list counted two people, and cousins are often named for one grandfather.
+    pairs = pairs.filter(~Q(reasons__contains="same-source") | Q(reasons__contains="born-same"))
     for side in ("a", "b"):
         plain = {"compared": True, "unseen": False, "state__in": (State.DRAFT, State.PUBLISHED)}
         pairs = pairs.filter(**{f"{side}__label__{key}": value for key, value in plain.items()})

@@ -168,3 +168,12 @@ def test_a_preview_shows_the_pairs_at_the_desk_and_in_a_dry_run(reviewer, tmp_pa
         page = Moderator(reviewer).submit("import_add", file=file, source="Second").text
     card = page[page.index("Possible duplicates") : page.index("Some rows, as understood")]
     assert [name in card for name in ("Oriel Fenhallow", "Maud Quilonby", "Tamsin")] == [True, True, False]
+
+
+def test_namesakes_in_one_list_are_confirmed_together_only_if_born_on_one_day(source):
+    for _ in range(2):
+        draft(source, "Oriel Maud Fenhallow", age="34", home="Saltmere")
+        born = draft(source, "Ines Maria Valderrey", born="1950-03-04")
+    duplicates.compare_all()
+    assert [each.score >= merging.SURE for each in Pair.objects.all()] == [True, True]
+    assert [born in (each.a_id, each.b_id) for each in merging.sure_pairs()] == [True]
