@@ -151,3 +151,9 @@ def test_a_list_that_names_someone_three_times_gives_no_rivals():
     facts = {"born": "1961-07-09", "homes": "Saltmere"}
     pairs = sweep([person(name, **facts) for name in ("Oriel Fenhallow", "Oriel", "Fenhallow")])
     assert {pair: "rival" in each.reasons for pair, each in pairs.items()} == {(0, 1): False, (0, 2): False}
+
+
+def test_people_with_names_in_two_scripts_are_paired_with_those_who_have_one_or_both():
+    latin, cyrillic = "Oriel Fenhallow", "Ориэль Фенхаллоу"
+    for names in ((latin, cyrillic), (latin,), (cyrillic,)):
+        assert set(sweep([Profile((latin, cyrillic), ("a",)), Profile(names, ("b",))])) == {(0, 1)}

@@ -89,7 +89,7 @@ def _dates(first: str, second: str) -> str:
     return "near" if slip or vague else "differs"
 
 
-def _births(first: str, second: str) -> str:
+def compare_births(first: str, second: str) -> str:
     """Two sources that are a year apart on a birth would be so on the age, and that is no reason to part two people."""
     if (verdict := _dates(first, second)) != "differs":
         return verdict
@@ -147,7 +147,7 @@ def _shared(
 
 
 def from_facts(first: Profile, second: Profile) -> Iterator[Evidence]:
-    births = [_births(one, other) for one in first.born for other in second.born]
+    births = [compare_births(one, other) for one in first.born for other in second.born]
     yield from _best("born", _BORN, births)
     if not births:
         # With dates of birth to compare, ages would only say the same thing again.

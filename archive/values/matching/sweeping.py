@@ -11,10 +11,11 @@ from collections.abc import Callable, Container, Generator, Iterable, Iterator, 
 from dataclasses import dataclass
 from itertools import groupby
 
-from .evidence import years_of
+from .evidence import compare_births, years_of
 from .names import index_words
 from .parts import likeness_or_initial, parts_of
 from .profiles import Profile
+from .scripts import Script
 from .sounds import possible_keys, spoken
 from .weighing import LEAST_SCORE, Commonness, Verdict, given_place, names_contradict, weigh
 
@@ -23,6 +24,7 @@ Pairs = dict[tuple[int, int], Verdict]
 _NEIGHBOURS = 6
 # How many names or meetings pass between two chances for the caller to do something else.
 _STRIDE = 2000
+_BITS: dict[Script, int] = {}
 
 
 @dataclass(slots=True)
@@ -32,7 +34,8 @@ class _Name:
     keys: tuple[str, ...]
     born: str
     age: int  # Or -1.
-    script: int
+    script: int  # One bit for each script.
+    scripts: int  # Those of all this person's names.
 
 
 # For one name: the blocks that it belongs to, and its place in the order of each.
@@ -75,16 +78,22 @@ def _across_scripts(name: _Name) -> list[tuple[str, str]]:
     return [(block, _by_age(name)) for block in blocks]
 
 
+def _bit(script: Script) -> int:
+    return _BITS.setdefault(script, 1 << len(_BITS))
+
+
 def _names_of(number: int, person: Profile) -> Iterator[_Name]:
     age = years_of(person.age[0])[0] if person.age else -1
-    for parts in map(parts_of, person.names):
+    every = [parts_of(name) for name in person.names]
+    scripts = sum({_bit(parts.script) for parts in every if len(parts.main) > 1})
+    for parts in every:
         if parts.words:
             given = given_place(parts)
             words = tuple(
                 sys.intern(parts.words[place]) for place in (given, *(each for each in parts.main if each != given))
             )
             keys = tuple(sys.intern(spoken(word).key) for word in words)
-            yield _Name(number, words, keys, person.born[0] if person.born else "", age, id(parts.script))
+            yield _Name(number, words, keys, person.born[0] if person.born else "", age, _bit(parts.script), scripts)
 
 
 def _are_close(first: str, second: str) -> bool:
@@ -93,6 +102,8 @@ def _are_close(first: str, second: str) -> bool:
 
 def _worth_weighing(one: _Name, other: _Name) -> bool:
     """Whether the given names are close, and the shorter name's words are nearly all in the longer."""
+    if one.script != other.script and one.script & other.scripts and other.script & one.scripts:
+        return False  # Both people have a name in both scripts, and those meet their like.
     if len(one.words) > len(other.words):
         one, other = other, one
     same_birth, first, second = len(one.born) > 7 and one.born == other.born, one.words[0], other.words[0]
@@ -110,7 +121,8 @@ def _worth_weighing(one: _Name, other: _Name) -> bool:
         return False
     for word in one.words[not same_birth :]:
         if word not in other.words and not any(_are_close(word, each) for each in other.words):
-            if not allowed:
+            # With the dates of birth against them too, the two could not reach the least score.
+            if not allowed or (one.born and other.born and compare_births(one.born, other.born) == "differs"):
                 return False
             allowed -= 1
     return True
