@@ -14,7 +14,7 @@ from archive.curation.merging import merge
 from archive.curation.protecting import protect_names
 from archive.curation.publishing import publish, reinstate, withdraw
 from archive.curation.recording import leave_note
-from archive.curation.safeguards import place_hold, record_consent
+from archive.curation.safeguards import clear_lookalike, place_hold, record_consent
 from archive.curation.unmerging import unmerge
 from archive.curation.writing import NotAllowed, Subject
 from archive.models import (
@@ -235,6 +235,8 @@ def test_any_chain_of_merges_undone_in_any_order_changes_nothing(source, other_s
         for id_, (_, _, state) in zip(made, people, strict=True):
             if keep_back := {"withdrawn": withdraw, "held": place_hold}.get(state):
                 keep_back(operator(), them(id_), "Asked")
+            elif state == "draft":
+                clear_lookalike(operator(), id_, "Checked")
         before, apart = snapshot(), list(made)
         while len(apart) > 1:
             chance.shuffle(apart)
