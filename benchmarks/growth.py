@@ -53,6 +53,13 @@ def seconds(work: Callable[[], object]) -> float:
     return used() - start
 
 
+def run(line: list[object]) -> None:
+    """A few rows that need attention (status 3) are as much part of a list as the rest."""
+    result = subprocess.run([str(each) for each in line], check=False, capture_output=True, text=True)
+    if result.returncode not in (0, 3):
+        sys.exit(result.stderr)
+
+
 def measure(folder: Path, size: int) -> dict[str, float]:
     """Runs in a process of its own, because Django is set up once for one archive."""
     folder.mkdir(parents=True)
@@ -61,7 +68,7 @@ def measure(folder: Path, size: int) -> dict[str, float]:
 
     def command(*arguments: object) -> float:
         line = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
-        return seconds(lambda: subprocess.run(line, check=True, capture_output=True))
+        return seconds(lambda: run(line))
 
     command("export", "--format", "jsonl")  # Creates the archive.
     times = {"import_list": command("import_list", folder / "list.csv", "--source", "A list", "--event", "A war")}
