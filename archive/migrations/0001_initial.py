@@ -1708,7 +1708,10 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="claims", to="archive.source"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="claims",
+                        to="archive.source",
                     ),
                 ),
                 ("locator", models.CharField(blank=True, max_length=300)),
@@ -1777,6 +1780,7 @@ class Migration(migrations.Migration):
                         condition=models.Q(("state", "proposed")), fields=["source", "batch"], name="claim_waiting"
                     ),
                     models.Index(condition=models.Q(("field", "relative")), fields=["value"], name="claim_relative"),
+                    models.Index(fields=["source", "id"], name="claim_source"),
                     models.Index(condition=models.Q(("event__isnull", False)), fields=["event"], name="claim_event"),
                     models.Index(
                         condition=models.Q(("linked_event__isnull", False)),

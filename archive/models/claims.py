@@ -34,7 +34,7 @@ class Claim(models.Model):
     linked_event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="links", db_index=False)
     wording = models.TextField(blank=True)  # As found. Never public.
 
-    source = models.ForeignKey(Source, models.PROTECT, related_name="claims")
+    source = models.ForeignKey(Source, models.PROTECT, related_name="claims", db_index=False)
     locator = models.CharField(max_length=LOCATOR_LIMIT, blank=True)
     quotation = models.CharField(max_length=QUOTATION_LIMIT, blank=True)
     attributed_to = models.CharField(max_length=LOCATOR_LIMIT, blank=True)
@@ -58,6 +58,7 @@ class Claim(models.Model):
         indexes = [
             models.Index(fields=["source", "batch"], condition=Q(state="proposed"), name="claim_waiting"),
             models.Index(fields=["value"], condition=Q(field="relative"), name="claim_relative"),
+            models.Index(fields=["source", "id"], name="claim_source"),
             where_set("event", "claim_event"),
             where_set("linked_event", "claim_linked_event"),
             where_set("corrects", "claim_corrects"),

@@ -42,6 +42,7 @@ def test_a_list_becomes_cited_pages_and_an_export(db, tmp_path, client):
     assert "not recorded" in held["reasons"][0]
 
     people = [json.loads(line) for line in run("export", "--format", "jsonl")[1].splitlines()]
+    assert len({each.pop("exported") for each in people}) == 1
     assert people == client.get("/api/v1/people/").json()["results"]
     said = {
         each["name"]: {fact["field"]: fact["value"] for fact in each["facts"] if fact["field"] not in ("name", "event")}
