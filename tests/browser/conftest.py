@@ -15,6 +15,8 @@ WCAG = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "w
 
 @pytest.fixture
 def browser(live_server, monkeypatch):
+    if os.environ.get("SKIP_BROWSER_TESTS") and not os.environ.get("CI"):
+        pytest.skip("They take minutes. Run them with: bin/test tests/browser")
     program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH, and CHROMIUM is not set.")

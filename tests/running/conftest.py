@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import socket
 from contextlib import closing
 from urllib.parse import urlsplit
@@ -18,6 +19,19 @@ SERVER = os.environ.get("TEST_DATABASE_URL")
 def on_sqlite(tmp_path):
     with closing(Program(tmp_path)) as program:
         yield program
+
+
+@pytest.fixture(scope="session")
+def _made_once(tmp_path_factory):
+    with closing(Program(tmp_path_factory.mktemp("made"))) as program:
+        assert program.open().returncode == 0
+    return program.home
+
+
+@pytest.fixture
+def ready_made(on_sqlite, _made_once):
+    """Creating an archive takes seconds, so a test that is about something else starts from a copy of an empty one."""
+    shutil.copytree(_made_once, on_sqlite.home)
 
 
 @pytest.fixture

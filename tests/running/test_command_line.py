@@ -137,6 +137,7 @@ def test_a_fault_of_our_own_is_not_disguised():
         call_command(Reporting(lambda: 1 / 0), stdout=io.StringIO())
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_a_closed_pipe_ends_a_command_quietly(on_sqlite):
     process = on_sqlite.start(launcher=("-c", ENDLESS))
     process.stdout.readline()
@@ -146,6 +147,7 @@ def test_a_closed_pipe_ends_a_command_quietly(on_sqlite):
     assert (process.stderr.read(), process.wait()) == ("", 141)
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_ctrl_c_ends_a_command_quietly(on_sqlite):
     process = on_sqlite.start(launcher=("-c", ENDLESS))
     process.stdout.readline()

@@ -12,6 +12,7 @@ from .visitor import Visitor
 
 
 @pytest.mark.skipif(bool(SERVER), reason="the proxy is the same on either database")
+@pytest.mark.usefixtures("ready_made")
 def test_the_site_works_over_https_behind_the_proxy_and_no_log_holds_a_name(on_sqlite, tmp_path):
     https, http = free_ports(2)
     on_sqlite.variables = {"MEMORIAL_URL": f"https://localhost:{https}"}

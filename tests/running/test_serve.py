@@ -37,6 +37,7 @@ def test_an_empty_folder_becomes_a_working_site_with_a_link_for_the_first_admini
     assert (server.stop(), server.log) == (0, "")
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_an_https_address_is_printed_and_makes_cookies_secure(on_sqlite):
     server = on_sqlite.serve(MEMORIAL_URL="https://names.example.org/")
 
@@ -63,6 +64,7 @@ def test_a_port_in_use_gets_one_sentence_and_creates_nothing(on_sqlite):
     assert not on_sqlite.home.exists()
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_a_second_server_cannot_share_the_port_but_can_follow_at_once(on_sqlite):
     first = on_sqlite.serve()
     first.get(STYLESHEET, Connection="close")
@@ -88,6 +90,7 @@ def test_a_port_is_taken_from_the_moment_that_a_server_begins_to_start():
     [(os.killpg, signal.SIGINT, 0), (os.kill, signal.SIGHUP, 0), (os.kill, signal.SIGKILL, -signal.SIGKILL)],
     ids=["ctrl-c", "terminal closed", "killed"],
 )
+@pytest.mark.usefixtures("ready_made")
 def test_however_the_server_is_stopped_it_leaves_no_process_behind(on_sqlite, send, number, status):
     server = on_sqlite.serve("--workers", 2)
     with closing(http.client.HTTPConnection("127.0.0.1", server.port)) as idle_reader:
