@@ -11,3 +11,10 @@ from archive.models import Claim
 def test_sqlite_finds_a_batch_of_peoples_claims_by_person_and_a_sources_claims_by_source(db, broad):
     assert "(victim_id=?)" in Claim.objects.filter(victim__in=map(str, range(1000)), **broad).explain()
     assert f"({next(iter(broad))}_id=?)" in Claim.objects.filter(**broad).explain()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")
+def test_sqlite_finds_what_waits_without_walking_what_was_reviewed(db):
+    waiting = Claim.objects.filter(state="proposed")
+    assert "claim_waiting" in waiting.filter(source="s").explain()
+    assert "claim_waiting" in waiting.order_by("source").values("source").distinct().explain()
