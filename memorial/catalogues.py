@@ -3,14 +3,14 @@
 import ast
 import calendar
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
-from django.utils.translation.template import templatize
+from jinja2 import Environment
+from jinja2.ext import extract_from_ast
 
 from archive.values.ordering import SCRIPTS
 
@@ -28,8 +28,6 @@ VALUES = ("ages", "base", "choices", "counts", "dates", "fields", "groups", "nam
 Id = str | tuple[str, str]  # A string, or its singular and plural.
 
 _CALLS = {"_": 1, "gettext": 1, "gettext_lazy": 1, "gettext_noop": 1, "ngettext": 2, "ngettext_lazy": 2}
-_LITERAL = r"""u?('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_IN_TEMPLATE = re.compile(rf"(?:\bngettext\({_LITERAL}, {_LITERAL}|(?:\bgettext|(?<!\w)_)\({_LITERAL})")
 
 
 def _in_python(node: ast.AST, *, refusals: bool) -> Iterator[Id]:
@@ -44,8 +42,11 @@ def _in_python(node: ast.AST, *, refusals: bool) -> Iterator[Id]:
 
 
 def _in_template(text: str) -> Iterator[Id]:
-    for one, many, plain in _IN_TEMPLATE.findall(templatize(text)):
-        yield ast.literal_eval(plain) if plain else (ast.literal_eval(one), ast.literal_eval(many))
+    environment = Environment(extensions=["jinja2.ext.i18n"])
+    environment.newstyle_gettext = True  # type: ignore[attr-defined]
+    for _line, _call, texts in extract_from_ast(environment.parse(text), babel_style=False):
+        one, *many = map(str, texts)  # type: ignore[arg-type]
+        yield (one, many[0]) if many else one
 
 
 def public_strings() -> dict[Id, str]:

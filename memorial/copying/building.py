@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 
 import msgspec
 from django.http import FileResponse
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone, translation
 
@@ -21,6 +20,7 @@ from archive.public.documents import Bundle, PersonDocument
 from memorial.api.files import CHUNK, MEDIA_TYPES
 from memorial.pages.languages import LANGUAGES, origin, other_origin, own_language
 from memorial.pages.outlet import release_mark
+from memorial.pages.rendering import render
 from memorial.pages.tolls import figures_of
 from memorial.pages.wording import date_words
 
@@ -166,7 +166,7 @@ class _Pass:
     def _leading_on(self, address: str, way_to: Callable[[str], str]) -> bytes:
         code = address.split("/")[1]
         with translation.override(code if code in LANGUAGES else own_language(self.site)):
-            return render_to_string("memorial/as_files/moved.html", {"to": way_to(file_of(address))}).encode()
+            return render("as_files/moved", {"to": way_to(file_of(address))}).encode()
 
     def _undated(self, html: str) -> str:
         """A printed page that differs only in its day is as true as it was."""

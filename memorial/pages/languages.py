@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
 from django.conf import settings
@@ -40,6 +41,7 @@ def own_language(site: reading.Site | None) -> str:
     return next((code for code in codes if code in LANGUAGES), LANGUAGES[0])
 
 
+@lru_cache(maxsize=1024)
 def language_name(code: str, *, in_language: str = "") -> str:
     """In itself, unless another is asked for."""
     try:
@@ -49,9 +51,19 @@ def language_name(code: str, *, in_language: str = "") -> str:
     return name if in_language else name[:1].upper() + name[1:]
 
 
+def address_of(name: str, *arguments: object) -> str:
+    """Django's `reverse`, in the reader's language. Most of a page's addresses are on every page."""
+    return _address_under(get_script_prefix(), name, arguments)
+
+
+@lru_cache(maxsize=4096)
+def _address_under(_prefix: str, name: str, arguments: tuple[object, ...]) -> str:
+    return reverse(name, args=arguments)
+
+
 def plain_address(name: str, *arguments: object) -> str:
     """An address with no language in it, for what is the same in all of them."""
-    return "/" + reverse(name, args=arguments).removeprefix(get_script_prefix())
+    return "/" + address_of(name, *arguments).removeprefix(get_script_prefix())
 
 
 def origin() -> str:

@@ -13,7 +13,6 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseNotModified
 from django.http.response import HttpResponseBase
 from django.template import Engine
-from django.template.loader import render_to_string
 from django.urls import get_script_prefix
 from django.utils import timezone
 from django.utils.cache import parse_etags  # type: ignore[attr-defined]
@@ -23,6 +22,7 @@ from archive.public import reading
 
 from .languages import language, origin, versions
 from .lives import discreet
+from .rendering import render
 
 logger = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ def page(site: reading.Site | None, template: str, context: dict[str, Any], stat
     if context.get("noindex"):
         # Such a page may be at a private link, which a chat program would otherwise preview.
         context = {**context, "card": None}
-    html = render_to_string(f"memorial/{template}.html", {**frame, **context, "noindex": noindex})
+    html = render(template, {**frame, **context, "noindex": noindex})
     response = HttpResponse(html, status=status, headers={"Content-Language": language()})
     if noindex:
         response["X-Robots-Tag"] = "noindex"

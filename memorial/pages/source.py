@@ -61,7 +61,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
                 for section in context["sections"]
             ],
             "events": [(each, _resting(each, About.EVENT, source_id)) for each in events],
-            "origin": origin and Reference(origin),
+            "copied_from": origin and Reference(origin),
             "copy": reading.copy_of(source_id),
             **reference_context(source_work(document), "source_reference", source_id),
         }

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.template import engines
 from PIL import Image
 
 from archive.public import reading
-from memorial.pages import theme
+from memorial.pages import rendering, theme
 from tests.images import photograph
 from tests.pages.test_pages import words
 
@@ -48,14 +47,13 @@ def test_the_accent_is_measured_against_the_stylesheets_own_backgrounds():
 def test_a_template_in_the_data_folder_is_used_in_place_of_ours_and_can_extend_it(client, db, settings):
     own = Path(settings.MEMORIAL_HOME, "templates/memorial/about.html")
     own.parent.mkdir(parents=True, exist_ok=True)
-    own.write_text('{% extends "memorial/about.html" %}{% block content %}{{ block.super }}Our thanks{% endblock %}')
-    (loader,) = engines["django"].engine.template_loaders
+    own.write_text('{% extends "original/about.html" %}{% block content %}{{ super() }}Our thanks{% endblock %}')
     try:
-        loader.reset()
+        rendering._environment.cache_clear()
         assert re.search("How this memorial is kept.*Our thanks", words(client.get("/about/")))
     finally:
         own.unlink()
-        loader.reset()
+        rendering._environment.cache_clear()
 
 
 def test_a_fault_of_ours_gets_a_kind_page_in_the_readers_language(client, db, monkeypatch):

@@ -38,6 +38,11 @@ def test_a_sources_page_gives_what_it_says_of_each_person_and_where_it_came_from
     assert "Copied from Report of the inquiry" in words(client.get(f"/sources/{reprint.id}/"))
 
 
+def test_a_sources_page_tells_search_engines_its_own_address(client, source, ines, settings):
+    address = f"/sources/{source.id}/"
+    assert f'<link rel="canonical" href="{settings.MEMORIAL_URL}{address}">' in client.get(address).text
+
+
 def test_an_original_that_is_not_public_is_not_named(client, administrator):
     secret = add_source(administrator, SourceDetails("Interview with Dorrit", confidential=True))
     published(secret, "Pell")

@@ -66,7 +66,7 @@ def test_every_fact_of_the_example_rests_on_a_reviewed_claim(db, client):
 def test_on_every_page_each_fact_leads_to_its_source_and_each_source_leads_back(db, client):
     ensure_example()
     for record in records(client):
-        page = client.get(record["url"]).text.replace("&#x27;", "'")
+        page = client.get(record["url"]).text.replace("&#39;", "'")
         notes = dict(re.findall(r'<li id="source-(\d+)">.*?href="/sources/(\w+)/"', page, re.S))
         assert set(re.findall(r'id="cited-(\d+)"', page)) == set(re.findall(r'href="#cited-(\d+)"', page)) == set(notes)
         body = page[page.index("<article>") : page.index('<section class="sources"')]
