@@ -1,0 +1,100 @@
+"""The same questions, as addresses of ours and of Datasette's."""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from .archives import Archive
+
+NAMES_PER_PAGE = 120
+ROWS_SAMPLED = 20_000
+PLACES = 20
+SEEN = 200
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    ours: dict[str, str]
+    theirs: dict[str, str]
+    people: int
+    rows: list[dict[str, str]]  # Some of them.
+
+
+def _tilde_encoded(text: str) -> str:
+    """As Datasette writes a value in the token for its next page."""
+    return "".join(chr(byte) if bytes([byte]).isalnum() else f"~{byte:02X}" for byte in text.encode())
+
+
+class Questions:
+    """Each method is an endless, seeded run of addresses."""
+
+    def __init__(self, archive: Archive, described: dict[str, Any]) -> None:
+        self._size, self.people, self._visits = archive.size, described["people"], itertools.count()
+        self._rows: list[dict[str, str]] = []
+        counts: Counter[tuple[str, str]] = Counter()
+        for number, row in enumerate(archive.rows()):
+            counts.update(self._groups(row))
+            if number % -(-archive.size // ROWS_SAMPLED) == 0:
+                self._rows.append(row)
+        places = [group for group, _count in counts.most_common() if group[0] == "place"]
+        self.narrowings = []
+        for kind, value in sorted(counts.keys() - places[PLACES:]):
+            ours, theirs = {
+                "event": (described["events"].get(value), {"event": value}),
+                "year": (value, {"died__gte": value + "-00", "died__lt": value + "-13"}),
+                "place": (value, {"died_place": value}),
+            }[kind]
+            rows = [row for row in self._rows if (kind, value) in self._groups(row)]
+            self.narrowings.append(Narrowing({kind: ours}, theirs, counts[kind, value], rows))
+
+    @staticmethod
+    def _groups(row: dict[str, str]) -> tuple[tuple[str, str], ...]:
+        return ("event", row["event"]), ("year", row["died"][:4]), ("place", row["died_place"])
+
+    def unseen(self, addresses: Iterator[str]) -> Iterator[str]:
+        """A parameter that no page reads makes each a first visit, however small the archive."""
+        return (f"{each}{'&' if '?' in each else '?'}visit={next(self._visits)}" for each in addresses)
+
+    def seen_people(self) -> Iterator[str]:
+        return (f"/people/{id_}/" for id_ in itertools.cycle(self.people[:SEEN]))
+
+    def any_people(self) -> Iterator[str]:
+        return (f"/people/{id_}/" for id_ in itertools.cycle(self.people))
+
+    def rows(self, among: int = 0) -> Iterator[str]:
+        return (f"/peer/people/{row['ref']}" for row in itertools.cycle(self._rows[: among or None]))
+
+    def _narrowed(self) -> Iterator[tuple[Narrowing, random.Random]]:
+        chance = random.Random(self._size)
+        return ((each, chance) for each in itertools.cycle(chance.sample(self.narrowings, len(self.narrowings))))
+
+    def names(self) -> Iterator[str]:
+        for narrowing, chance in self._narrowed():
+            number = chance.randint(1, max(1, narrowing.people // NAMES_PER_PAGE))
+            yield f"/people/{f'page/{number}/' if number > 1 else ''}?{urlencode(narrowing.ours)}"
+
+    def tables(self) -> Iterator[str]:
+        for narrowing, chance in self._narrowed():
+            # Not so near the end that the page would be short.
+            rows = sorted(narrowing.rows, key=lambda row: row["name"])
+            rows = rows[: int(len(rows) * max(0, 1 - NAMES_PER_PAGE / narrowing.people))]
+            asked = {**narrowing.theirs, "_sort": "name", "_size": NAMES_PER_PAGE}
+            if rows:
+                asked["_next"] = f"{_tilde_encoded((row := chance.choice(rows))['name'])},{row['ref']}"
+            yield f"/peer/people?{urlencode(asked)}"
+
+    def _queries(self) -> Iterator[str]:
+        """Whole names, and as often only the first and last words of one."""
+        for number, row in enumerate(itertools.cycle(self._rows)):
+            words = row["name"].split()
+            yield " ".join(words if number % 2 else (words[0], words[-1]))
+
+    def searches(self) -> Iterator[str]:
+        return (f"/search/?{urlencode({'q': query})}" for query in self._queries())
+
+    def their_searches(self) -> Iterator[str]:
+        return (f"/peer/people?{urlencode({'_search': query})}" for query in self._queries())

@@ -1,0 +1,32 @@
+"""Work on everyone at once, by the real commands."""
+
+import shutil
+
+from benchmarks import invented
+
+from .archives import Archive
+from .processes import Cost
+
+# A static copy of a large archive takes hours, and so its memory is read over its first minutes.
+SECONDS_OF_A_STATIC_COPY = 120
+
+
+def import_list(archive: Archive) -> Cost:
+    return archive.command("import_list", archive.list, "--source", "An invented list", *invented.MAPPING)
+
+
+def publish(archive: Archive) -> Cost:
+    return archive.command("publish", "--import", 1, "--basis", "public-record")
+
+
+def copies(archive: Archive) -> dict[str, Cost]:
+    shutil.rmtree(out := archive.folder / "copies", ignore_errors=True)
+    out.mkdir()
+    costs = {
+        f"export --format {kind}": archive.command("export", "--format", kind, "--output", out / f"people.{kind}")
+        for kind in ("jsonl", "csv", "xlsx")
+    }
+    costs["backup"] = archive.command("backup", out / "backup.zip")
+    costs["build_static"] = archive.command("build_static", out / "site", stop_after=SECONDS_OF_A_STATIC_COPY)
+    shutil.rmtree(out)
+    return costs

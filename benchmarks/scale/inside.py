@@ -1,0 +1,68 @@
+"""What the benchmark does inside an archive. It has a process of its own, because Django is set up for one archive."""
+
+import json
+import os
+import random
+import sys
+import time
+
+import django
+
+SAMPLE = 20_000
+
+
+def describe() -> None:
+    """Print what addresses are made of, and sign an administrator in."""
+    from django.test import Client
+
+    from archive.models import Claim, Event, Import, PersonLabel, PublicPerson, User
+
+    # Otherwise the server would look for duplicates while it is being measured.
+    PersonLabel.objects.filter(compared=False).update(compared=True)
+    client = Client()
+    client.force_login(User.objects.get_or_create(username="benchmark", role="administrator")[0])
+    late, source = PersonLabel.objects.order_by("-sort_key")[20], Import.objects.get(id=1).source_id
+    published = PublicPerson.objects.order_by("id").values_list("id", flat=True)
+    found = {
+        "cookie": f"sessionid={client.cookies['sessionid'].value}",
+        # Ids are random, so the first few are a fair sample of rows.
+        "people": list(published[:SAMPLE]),
+        "events": dict(Event.objects.values_list("title", "id")),
+        "person": late.pk,
+        "name": late.name,
+        "source": source,
+        "claim": Claim.objects.order_by("-id")[200].id,
+    }
+    print(json.dumps(found))
+
+
+def moderate(seconds: str, *people: str) -> None:
+    """Twice a second, add a fact to someone and accept it, or withdraw someone. Say so as each is done."""
+    from archive.curation.accounts import operator
+    from archive.curation.publishing import withdraw
+    from archive.curation.recording import Says, propose
+    from archive.curation.reviewing import accept
+    from archive.curation.sources import SourceDetails, add_source
+    from archive.curation.writing import Subject
+    from archive.models import Claim, Victim
+    from archive.values.fields import BUILT_IN, About
+    from archive.values.settling import Citation
+
+    user, until = operator(), time.monotonic() + float(seconds)
+    source = add_source(user, SourceDetails(f"Parish register {random.randrange(10**9)}"))
+    says = Says("born.place", BUILT_IN.get(About.PERSON, "born.place").read("Keld"), Citation(source.id))
+    for number, person in enumerate(people):
+        if (start := time.monotonic()) > until:
+            break
+        if number % 2:
+            withdraw(user, Victim.objects.filter(id=person), "The family asked.")
+        else:
+            accept(user, Claim.objects.filter(id__in=propose(user, [(Subject.person(person), says)])))
+        print("withdrawn" if number % 2 else "edited", person, time.monotonic() - start, flush=True)
+        time.sleep(0.5)
+
+
+if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "memorial.settings"
+    django.setup()
+    {"describe": describe, "moderate": moderate}[sys.argv[1]](*sys.argv[2:])  # type: ignore[operator]

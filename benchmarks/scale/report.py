@@ -1,0 +1,89 @@
+"""The results as tables, in Markdown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+# By the number of people, and then by what was measured.
+Results = dict[int, dict[str, Any]]
+# The admin's times are set against those in an archive of this size.
+SMALL = 1000
+SLOWEST_SHOWN = 6
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (head, *rows)]
+    return "\n".join([lines[0], "|---" * len(head) + "|", *lines[1:]])
+
+
+def _of(results: Results, key: str, least: int = SMALL + 1) -> dict[str, Any]:
+    return {f"{size:,}": found[key] for size, found in sorted(results.items()) if key in found and size >= least}
+
+
+def _pages(results: Results) -> Iterator[str]:
+    if not (sizes := _of(results, "pages")):
+        return
+
+    def cell(rate: dict[str, float]) -> str:
+        return f"{rate['ours']:,.0f} / {rate['theirs']:,.0f} = **{rate['ours'] / rate['theirs']:.1f}**"
+
+    kinds = next(iter(sizes.values()))["rates"]
+    rows = [[kind, *(cell(each["rates"][kind]) for each in sizes.values())] for kind in kinds]
+    yield _table(["Pages a second, ours / Datasette’s", *sizes], rows)
+    waits = {"everyone": "All the names", "median": "Names with a filter, median", "slowest": "The slowest filter"}
+    rows = [
+        [words, *(f"{each['after a change'][key]:,.0f} ms" for each in sizes.values())] for key, words in waits.items()
+    ]
+    yield _table(["The first request after a change", *sizes], rows)
+    yield _table(
+        ["Memory", *sizes], [["The largest server process", *(f"{each['megabytes']} MB" for each in sizes.values())]]
+    )
+
+
+def _bulk(results: Results) -> Iterator[str]:
+    if not (sizes := _of(results, "bulk")):
+        return
+
+    def cell(cost: dict[str, Any] | None) -> str:
+        return (
+            f"{'' if cost['finished'] else 'stopped at '}{cost['seconds']:,.0f} s, {cost['megabytes']} MB"
+            if cost
+            else ""
+        )
+
+    def ratio(costs: dict[str, Any]) -> str:
+        ours = costs["import_list"]["seconds"] + costs["publish"]["seconds"]
+        return f"**{ours / costs['sqlite-utils']['seconds']:.1f}**"
+
+    names = dict.fromkeys(name for costs in sizes.values() for name in costs)
+    rows = [[f"`{name}`", *(cell(costs.get(name)) for costs in sizes.values())] for name in names]
+    yield _table(["Bulk work", *sizes], [*rows, ["Import and publish / sqlite-utils", *map(ratio, sizes.values())]])
+
+
+def _desk(results: Results) -> Iterator[str]:
+    small, sizes = results.get(SMALL, {}).get("admin", {}), _of(results, "admin")
+    if not (small and sizes):
+        return
+    growth = {address: max(each.get(address, 0) for each in sizes.values()) / small[address] for address in small}
+    rows = [
+        [address, *(f"{each[address]:,.0f} ms" if address in each else "" for each in (small, *sizes.values()))]
+        for address in sorted(growth, key=growth.__getitem__, reverse=True)[:SLOWEST_SHOWN]
+    ]
+    yield _table([f"Of {len(small)} admin pages, those that grow most", f"{SMALL:,}", *sizes], rows)
+
+
+def _crowd(results: Results) -> Iterator[str]:
+    runs = {
+        f"{database}, {size}": found
+        for database in ("SQLite", "PostgreSQL")
+        for size, found in _of(results, f"crowd on {database}").items()
+    }
+    if runs:
+        rows = [
+            [name, *(f"{run[name]:,}" if isinstance(run[name], int) else run[name] for run in runs.values())]
+            for name in next(iter(runs.values()))
+        ]
+        yield _table(["A crowd", *runs], rows)
+
+
+def tables(results: Results) -> str:
+    return "\n\n".join(table for part in (_pages, _bulk, _desk, _crowd) for table in part(results))
