@@ -12,14 +12,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
-from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from archive.values.errors import Refused
 
+from .application import for_serving
 from .ports import Port
 from .worker import TaskWorker
 
@@ -93,10 +92,7 @@ def _take_terminal_signals(stop: Callable[[], None]) -> None:
 def load_site() -> Callable[..., Any]:
     """Runs in each web process, before it listens."""
     _arrange_to_stop()
-    application = get_wsgi_application()
-    # Imports every view now, so that the first reader does not wait for it.
-    get_resolver().url_patterns  # noqa: B018
-    return application
+    return for_serving()
 
 
 def _arrange_to_stop() -> None:

@@ -42,6 +42,7 @@ MIDDLEWARE = [
     "memorial.hosts.explain_wrong_host",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "memorial.pages.kept.keep_public_answers",
     "memorial.pages.languages.in_the_readers_language",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -2,13 +2,13 @@
 
 import os
 
-from django.core.wsgi import get_wsgi_application
 from django.db import connections
 
+from memorial.application import for_serving
 from memorial.opening import open_archive
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "memorial.settings"
-application = get_wsgi_application()
+application = for_serving()
 open_archive()
 # The server may fork after loading this module.
 connections.close_all()

@@ -20,4 +20,4 @@ class PublicListing(models.Model):
     is_derived = True
 
     class Meta:
-        indexes = [models.Index(fields=["kind", "key", "person"], name="public_listing")]
+        indexes = [models.Index(fields=["kind", "key", "label", "person"], name="public_listing")]

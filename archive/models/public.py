@@ -24,7 +24,12 @@ class PublicRecord(models.Model):
         abstract = True
 
 
+_COUNTED_BY = ("year", "age_group", "outcome", "named", "withheld", "in_downloads", "stale")
+
+
 class PublicPerson(PublicRecord):
+    COUNTED_BY = _COUNTED_BY
+
     named = models.BooleanField()
     people = models.BigIntegerField(default=1)  # More for a record that stands for several unnamed people.
     outcome = models.CharField(max_length=20, blank=True)  # Empty where it is disputed.
@@ -40,10 +45,11 @@ class PublicPerson(PublicRecord):
 
     class Meta:
         indexes = [
-            models.Index(fields=["sort_key", "id"], condition=Q(stale=False), name="public_person_order"),
+            models.Index(fields=["id"], condition=Q(stale=True), name="public_person_stale"),
             models.Index(fields=["revision", "id"], name="public_person_changes"),
             models.Index(fields=["age_group"], name="public_person_age"),
-            where_set("year", "public_person_year"),
+            # Totals are read from this alone, and never from the long rows.
+            models.Index(fields=[*_COUNTED_BY, "people", "id"], name="public_person_totals"),
             where_set("anniversary", "public_person_anniversary"),
         ]
 

@@ -14,8 +14,11 @@ from archive.values.counts import Headcount
 from archive.values.fields import restore
 from archive.values.names import Name
 
+Status = Literal["accepted", "disputed"]
 
-class Document(msgspec.Struct, frozen=True, omit_defaults=True):
+
+# No document can refer to itself, so the garbage collector need not follow them.
+class Document(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()
 
@@ -43,7 +46,7 @@ class PublicFact(Document, frozen=True):
     field: str
     value: PublicValue
     citations: tuple[PublicCitation, ...]
-    status: Literal["accepted", "disputed"] = "accepted"
+    status: Status = "accepted"
     label: str = ""  # Only for a field of the archive's own.
     # Only for a toll: the day on which it was first shown and, for an earlier one, the day on which it was replaced.
     since: str = ""
@@ -89,7 +92,7 @@ class PersonDocument(FactsDocument, frozen=True):
 
     def names(self) -> list[Name]:
         """The leading name comes first. Someone unnamed has none."""
-        return [name for fact in self.facts_of("name") if isinstance(name := fact.value.typed(), Name)]
+        return [name for fact in self.facts if fact.field == "name" and isinstance(name := fact.value.typed(), Name)]
 
     def headcount(self) -> int:
         """How many people this stands for: one, unless it is of several whose names are not known."""
@@ -143,3 +146,4 @@ class Bundle(msgspec.Struct, frozen=True):
 decode_person = msgspec.json.Decoder(PersonDocument).decode
 decode_event = msgspec.json.Decoder(EventDocument).decode
 decode_source = msgspec.json.Decoder(SourceDocument).decode
+decode_people = msgspec.json.Decoder(PersonDocument).decode_lines

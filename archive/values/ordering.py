@@ -11,6 +11,8 @@ from .wording import fold
 SCRIPTS = {"en": "LATIN", "es": "LATIN", "ar": "ARABIC"}
 # After every name.
 UNNAMED = "9"
+# So much of a key says what letter it is listed under.
+INITIAL_LENGTH = 5
 
 # Letters that folding leaves alone, and that sort after those of any alphabet. "n" and one of these comes after "nz".
 _AFTER, _THEN = "\U0002a6d5", "\U0002a6d6"
@@ -37,6 +39,8 @@ def _script(letter: str) -> str:
 
 def script_of(text: str) -> str:
     """That of the first letter, as Unicode names it: LATIN, ARABIC, CJK."""
+    if "A" <= text[:1] <= "Z":
+        return "LATIN"
     return next((_script(each) for each in text if each.isalpha() and _script(each) != "MODIFIER"), "")
 
 
@@ -83,4 +87,9 @@ def _initial(start: str) -> str:
 
 def initial_of(key: str) -> str:
     """The letter that a key is listed under. Empty for the unnamed."""
-    return _initial(key[1:5] if key[2:3] >= _AFTER else key[1:2])
+    return _initial(key[1:INITIAL_LENGTH] if key[2:3] >= _AFTER else key[1:2])
+
+
+def past_initial(key: str) -> str:
+    """Every key from this one up to the answer, but not the answer itself, is listed under the same letter."""
+    return key[:INITIAL_LENGTH] + _THEN if key[2:3] >= _AFTER else key[:2] + _AFTER

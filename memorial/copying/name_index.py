@@ -23,9 +23,9 @@ from archive.values.matching.names import index_words
 from archive.values.matching.parts import parts_of
 from archive.values.matching.portable import tables
 from archive.values.matching.sounds import possible_keys, spoken
+from memorial.pages.entries import entries
 from memorial.pages.event import where_and_when
 from memorial.pages.languages import LANGUAGES
-from memorial.pages.lives import entries
 
 FOLDER = "search/index"
 # On average, at most. The number of shards is a power of two, so that it seldom changes.
@@ -55,7 +55,7 @@ class NameIndex:
         for code in LANGUAGES:
             with translation.override(code):
                 for each in entries(named, with_events=True):
-                    self.add(code, f"p{each.id}", [each.name, each.language, " · ".join(each.details), *each.events])
+                    self.add(code, f"p{each.id}", [each.name, each.language, each.details, *each.events])
 
     def add_event(self, event: EventDocument) -> None:
         self.add_names(f"e{event.id}", [event.title])

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceDocument
 from archive.values.fields import BUILT_IN, About
 from archive.values.sources import SOURCE_KINDS
 
+from .languages import address_of
 from .wording import date_words, with_commas
 
 
@@ -121,7 +121,7 @@ class Notes:
             inferred=all(citation.inferred for citation in fact.citations if not citation.says),
             disputed=fact.status == "disputed",
             aside=aside,
-            address=reverse("event", args=[fact.value.text]) if fact.value.type == "event" else "",
+            address=address_of("event", fact.value.text) if fact.value.type == "event" else "",
             runs_on="runs_on" in fact.value.detail,
         )
 

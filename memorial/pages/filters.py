@@ -3,18 +3,20 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from markupsafe import Markup
 
 from archive.public import reading
 from archive.values.dates import Date
 from archive.values.groups import AGE_GROUPS, group_key
 from archive.values.ordering import order_key
 
-from .languages import language
+from .languages import LANGUAGES, language
 from .wording import day_words
 
 # A longer menu is of no use. Places and tags can then be typed, and events are reached by their own pages.
@@ -57,13 +59,30 @@ def query_of(people: reading.People) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Filter:
+class Menu:
+    """What one filter offers to everyone. It is long and on many pages, so its HTML is made once."""
+
     name: str
     label: str
-    options: list[tuple[str, str]]
-    chosen: str
-    chosen_words: str
+    words: Mapping[str, str]  # For each value, whether or not it is among the options.
+    options: Markup
     typed: bool  # The options are suggestions.
+    useful: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    menu: Menu
+    chosen: str
+
+    @property
+    def chosen_words(self) -> str:
+        return self.menu.words.get(self.chosen, "")
+
+    @property
+    def options(self) -> Markup:
+        start = Markup('<option value="{}"').format(self.chosen)
+        return self.menu.options if self.menu.typed else self.menu.options.replace(start, start + " selected", 1)
 
 
 def year_words(year: int) -> str:
@@ -72,24 +91,14 @@ def year_words(year: int) -> str:
 
 def filters_context(people: reading.People, site: reading.Site) -> dict[str, Any]:
     """What parts/filters.html needs. A filter that could change nothing is left out."""
-    everyone, chosen = reading.totals(reading.People(), site), parameters_of(people)
-    events = {each.id: each.title for each in reading.parts_of("", MENU_LIMIT)[1]}
-    if len(events) == 1:
-        events |= {each.id: each.title for each in reading.parts_of(next(iter(events)), MENU_LIMIT)[1]}
-    events |= {id_: each.title for id_, each in reading.events_by_id([people.event]).items()}
-    years = {str(year): year_words(year) for year in sorted(each for each in everyone.years if each is not None)}
-    offered: list[tuple[str, str, Mapping[str, str], bool]] = [
-        ("event", _("Event"), events, len(events) > 1),
-        ("year", _("Year"), years, len(years) > 1),
-        ("place", _("Place"), places := reading.places(site), bool(places)),
-        ("age", _("Age"), ages := {k: str(v) for k, v in AGE_GROUPS.items() if everyone.ages[k]}, len(ages) > 1),
-        ("tag", _("Group"), tags := reading.tags(site), bool(tags)),
-    ]
-    filters = [
-        _filter(name, label, options, chosen.get(name, ""))
-        for name, label, options, useful in offered
-        if useful or name in chosen
-    ]
+    chosen, filters = parameters_of(people), []
+    for menu in _menus((language(), site), site):
+        value = chosen.get(menu.name, "")
+        if menu.name == "event" and value and value not in menu.words:
+            titles = {id_: each.title for id_, each in reading.events_by_id([value]).items()}
+            menu = _menu(menu.name, menu.label, {**menu.words, **titles}, useful=True)
+        if menu.useful or value:
+            filters.append(Filter(menu, value))
     narrowed = [each.chosen_words for each in filters if each.chosen_words]
     return {
         "filters": filters,
@@ -99,9 +108,30 @@ def filters_context(people: reading.People, site: reading.Site) -> dict[str, Any
     }
 
 
-def _filter(name: str, label: str, options: Mapping[str, str], chosen: str) -> Filter:
+@reading.until_a_change(len(LANGUAGES))
+def _menus(asked: tuple[str, reading.Site]) -> list[Menu]:
+    _language, site = asked
+    everyone = reading.totals(reading.People(), site)
+    events = {each.id: each.title for each in reading.parts_of("", MENU_LIMIT)[1]}
+    if len(events) == 1:
+        events |= {each.id: each.title for each in reading.parts_of(next(iter(events)), MENU_LIMIT)[1]}
+    years = {str(year): year_words(year) for year in sorted(each for each in everyone.years if each is not None)}
+    ages = {key: str(words) for key, words in AGE_GROUPS.items() if everyone.ages[key]}
+    places, tags = reading.places(site), reading.tags(site)
+    return [
+        _menu("event", _("Event"), events, useful=len(events) > 1),
+        _menu("year", _("Year"), years, useful=len(years) > 1),
+        _menu("place", _("Place"), places, useful=bool(places)),
+        _menu("age", _("Age"), ages, useful=len(ages) > 1),
+        _menu("tag", _("Group"), tags, useful=bool(tags)),
+    ]
+
+
+def _menu(name: str, label: str, words: Mapping[str, str], *, useful: bool) -> Menu:
     free = name in ("place", "tag")
-    shown = list(options.items())[: MENU_LIMIT if free else None]
+    shown = list(islice(words.items(), MENU_LIMIT if free else None))
     if free:
         shown.sort(key=lambda each: order_key(each[1], language()))
-    return Filter(name, label, shown, chosen, options.get(chosen, ""), free and len(options) > MENU_LIMIT)
+    typed = free and len(words) > MENU_LIMIT
+    option = Markup('<option value="{1}">' if typed else '<option value="{0}">{1}</option>')
+    return Menu(name, label, words, Markup().join(option.format(*each) for each in shown), typed, useful)

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from archive.public import reading
 
+from .entries import entries
 from .event import event_list, event_page_context
 from .filters import query_of
 from .languages import language
 from .lists import opening_names, page_addresses
-from .lives import entries
 from .outlet import PublicRequest, outlet, page
 from .sharing import site_card
 from .wording import day_words

@@ -103,7 +103,7 @@ def in_the_readers_language(
             code = LANGUAGES[0]
             # A view that cannot read the archive says so itself.
             with suppress(DatabaseFailure):
-                request.site = site = reading.site()  # type: ignore[assignment]
+                site = getattr(request, "site", None) or reading.site()
                 code = own_language(site)
         token = _path.set(request.path_info)
         set_script_prefix(prefix)

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.public import reading
 
-from .languages import language
-from .lives import Entry, entries
+from .entries import Entry, entries
+from .languages import address_of, language
 
 NAMES_PER_PAGE = 120
 # Fewer names than this are taken in at a glance.
@@ -27,10 +26,8 @@ def page_addresses(route: str, *arguments: str, query: str = "") -> PageAddress:
     """The first page is at `route`, and the others at the route of that name with "_page" after it."""
 
     def address(number: int) -> str:
-        first = number == 1
-        return (
-            reverse(route, args=arguments) if first else reverse(f"{route}_page", args=[*arguments, number])
-        ) + query
+        path = address_of(route, *arguments) if number == 1 else address_of(f"{route}_page", *arguments, number)
+        return path + query
 
     return address
 

@@ -1,12 +1,10 @@
 """The few words that stand under a name, on a person's page and in lists."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from archive.public import reading
 from archive.public.documents import PersonDocument
 from archive.values.ages import Age
 from archive.values.base import WITHHELD
@@ -19,14 +17,17 @@ from archive.values.ordering import SCRIPTS, name_for, script_of
 from .languages import language
 from .wording import age_phrase
 
+# All that `life_line` reads.
+LIFE_FIELDS = frozenset({"outcome", "born", "died", "age", "detained", "disappeared", "found"})
+
 
 def readers_name(person: PersonDocument) -> Name | None:
     return name_for(names, language()) if (names := person.names()) else None
 
 
-def language_of(name: Name) -> str:
+def language_of(name: Name, readers: str = "") -> str:
     """Where no source says, a name in another script is at least marked as not being in the page's language."""
-    return name.language or ("" if script_of(name.text) == SCRIPTS[language()] else "und")
+    return name.language or ("" if script_of(name.text) == SCRIPTS[readers or language()] else "und")
 
 
 def in_other_scripts(person: PersonDocument) -> list[Name]:
@@ -75,7 +76,7 @@ def life_line(person: PersonDocument, *, with_age: bool = False) -> list[str]:
     if (detained := _date(person, "detained")) and not _date(person, "disappeared"):
         parts.append(_("Detained %s") % detained.year_words())
     if not dead:
-        return [*parts, _fate(person), *aged]
+        return [*parts, fate(person), *aged]
     if found := _date(person, "found"):
         return [*parts, _("Found dead %s") % found.year_words(), *aged]
     if isinstance(age, Age) and (years := age.whole_years):
@@ -87,7 +88,7 @@ def life_line(person: PersonDocument, *, with_age: bool = False) -> list[str]:
     return [*parts, _("Died, date not given") if undated else DIED.words(), *aged]
 
 
-def _fate(person: PersonDocument) -> str:
+def fate(person: PersonDocument) -> str:
     """Of someone who is not known to have died."""
     outcome, gone = person.settled("outcome"), _date(person, "disappeared")
     if not isinstance(outcome, Outcome) or outcome.key == "not-established":
@@ -97,57 +98,6 @@ def _fate(person: PersonDocument) -> str:
     if gone and outcome.key == "missing":
         return _("Went missing %s") % gone.year_words()
     return outcome.words()
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """A person in a list."""
-
-    id: str
-    name: str
-    language: str
-    details: list[str]
-    events: list[str]
-    person: PersonDocument
-
-    @property
-    def other_scripts(self) -> list[tuple[str, str]]:
-        return [(name.text, language_of(name)) for name in in_other_scripts(self.person)]
-
-    @property
-    def pronunciation(self) -> str:
-        """Of the name that is shown or, failing that, of the same name in another script."""
-        names = [readers_name(self.person), *in_other_scripts(self.person)]
-        return next((name.pronunciation for name in names if name and name.pronunciation), "")
-
-    @property
-    def unless_dead(self) -> str:
-        """Whoever reads the names aloud must not take the living or the missing for the dead."""
-        return "" if self.person.settled("outcome") == DIED else _fate(self.person)
-
-
-def _details(person: PersonDocument, year: int | None) -> list[str]:
-    died, age = person.settled("died"), age_at_death(person)
-    if year and age and isinstance(died, Date) and died.year == year:
-        return [age_phrase(age)]
-    return life_line(person, with_age=True)
-
-
-def entries(people: Iterable[PersonDocument], *, with_events: bool = False, year: int | None = None) -> list[Entry]:
-    """`with_events` adds their events' titles, to tell namesakes apart. A `year` is one that the page has given."""
-    people = list(people)
-    events = reading.events_by_id({id_ for each in people for id_ in each.event_ids()}) if with_events else {}
-    return [
-        Entry(
-            person.id,
-            name_or_absence(person),
-            language_of(name) if (name := readers_name(person)) else "",
-            _details(person, year),
-            [events[id_].title for id_ in person.event_ids() if id_ in events],
-            person,
-        )
-        for person in people
-    ]
 
 
 def discreet(people: Iterable[PersonDocument]) -> bool:

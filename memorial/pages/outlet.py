@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
@@ -15,7 +16,6 @@ from django.http.response import HttpResponseBase
 from django.template import Engine
 from django.urls import get_script_prefix
 from django.utils import timezone
-from django.utils.cache import parse_etags  # type: ignore[attr-defined]
 from django.views.decorators.csrf import csrf_exempt
 
 from archive.public import reading
@@ -29,10 +29,14 @@ logger = logging.getLogger(__name__)
 CONTENT_POLICY = (
     "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
+# What other sites add to a link, some of it different for each reader. No page reads it.
+_TRACKING = re.compile(r"(?:^|&)(?:utm_\w+|fbclid|gclid|igshid|mc_[ce]id|msclkid)=[^&]*")
 
 
 class PublicRequest(HttpRequest):
     site: reading.Site  # type: ignore[assignment]
+    # A view sets this if its answer can change while the public records do not. It then has no ETag, and is not kept.
+    judged_afresh: bool
 
 
 @cache
@@ -102,15 +106,30 @@ def redirection(request: HttpRequest, moved: reading.Moved) -> HttpResponse:
     return HttpResponse(status=301, headers={"Location": request.get_full_path().replace(moved.old_id, moved.new_id)})
 
 
+def etag_for(request: HttpRequest, site: reading.Site) -> str:
+    """It stands for all that an answer depends on. It is weak, because an answer may come compressed or not."""
+    query = request.META.get("QUERY_STRING", "")
+    # The API repeats its query in its links.
+    if query and not request.path.startswith("/api/"):
+        query = _TRACKING.sub("", query).lstrip("&")
+    # The day is part of it for the home page's anniversaries, and the date on whatever is printed or downloaded.
+    key = (site.stamp, release_mark(), settings.MEMORIAL_URL, timezone.now().toordinal(), request.path, query)
+    return f'W/"{hashlib.sha256(ascii(key).encode()).hexdigest()[:24]}"'
+
+
+def unchanged(request: HttpRequest, etag: str) -> HttpResponseNotModified | None:
+    if etag.removeprefix("W/") not in request.META.get("HTTP_IF_NONE_MATCH", ""):
+        return None
+    return HttpResponseNotModified(headers={"ETag": etag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"})
+
+
 def _answer(
     view: Callable[..., HttpResponseBase], request: PublicRequest, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> HttpResponseBase:
     request.site = site = getattr(request, "site", None) or reading.site()
-    # The day is part of it for the home page's anniversaries, and the date on whatever is printed or downloaded.
-    key = f"{site.stamp} {release_mark()} {settings.MEMORIAL_URL} {timezone.now().date()} {request.get_full_path()}"
-    etag = f'"{hashlib.sha256(key.encode()).hexdigest()[:24]}"'
-    if etag in (each.removeprefix("W/") for each in parse_etags(request.headers.get("If-None-Match", ""))):
-        return HttpResponseNotModified(headers={"ETag": etag})
+    etag = etag_for(request, site)
+    if same := unchanged(request, etag):
+        return same
     try:
         response = view(request, *args, **kwargs)
     except reading.Moved as moved:
@@ -119,6 +138,6 @@ def _answer(
         return page(site, "gone", {}, status=410)
     except reading.NotPublic:
         return page(site, "not_found", {}, status=404)
-    if response.status_code == 200:
-        response["ETag"] = etag
+    if response.status_code == 200 and not getattr(request, "judged_afresh", False):
+        response["ETag"], response["Vary"] = etag, "Accept-Encoding"
     return response

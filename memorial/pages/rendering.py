@@ -1,6 +1,6 @@
 """Fill in the public templates. They are Jinja's, which takes a tenth of the time that Django's own language does."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -35,12 +35,18 @@ def _words(text: str, **given: object) -> Markup:
     return Markup(translation.gettext(text)) % given
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dictionary, which is quicker to copy into each part of a page than Jinja's chain of them."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def _environment(code: str) -> Environment:
     """One for each language, so that each can keep its translated words."""
     folders = Engine.get_default().dirs  # The operator's, and then ours.
     originals = PrefixLoader({"original": FileSystemLoader(Path(folders[-1], "memorial"))})
-    environment = Environment(
+    environment = _Environment(
         loader=ChoiceLoader([FileSystemLoader(folders), originals]),
         autoescape=True,
         auto_reload=False,

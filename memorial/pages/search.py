@@ -6,9 +6,9 @@ from django.http import HttpResponse
 
 from archive.public import reading
 
+from .entries import entries
 from .event import event_list
 from .filters import filters_context, parameters_of, people_asked
-from .lives import entries
 from .outlet import PublicRequest, outlet, page
 
 QUERY_LIMIT = 200

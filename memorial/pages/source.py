@@ -51,7 +51,8 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
         people, address = reading.People(source=source_id), page_addresses("source", source_id)
         context |= names_page(people, request.site, number, address, PEOPLE_PER_PAGE)
         events = reading.events_citing(source_id, EVENTS_SHOWN) if number == 1 else []
-        origin = reading.origin_of(document)
+        origin, stored = reading.origin_of(document), reading.copy_of(source_id)
+        request.judged_afresh = bool(stored and stored.cleared)
         context |= {
             "resting": [
                 (
@@ -62,7 +63,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
             ],
             "events": [(each, _resting(each, About.EVENT, source_id)) for each in events],
             "copied_from": origin and Reference(origin),
-            "copy": reading.copy_of(source_id),
+            "copy": stored,
             **reference_context(source_work(document), "source_reference", source_id),
         }
     elif number != 1:
@@ -73,6 +74,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
 @outlet
 def copy(request: PublicRequest, source_id: str) -> HttpResponseBase:
     """Always as an attachment of no known type, so that a stored page never runs in the site's origin."""
+    request.judged_afresh = True
     try:
         described, file = reading.open_copy(source_id)
     except Refused as trouble:

@@ -53,7 +53,7 @@ def test_the_language_is_in_the_address_and_nowhere_else(client, source):
         response = client.get(f"{prefix}/people/{person}/", headers={"Accept-Language": "ar"})
         assert f"<html {opening}>" in response.text
         assert date in words(response)
-        assert (dict(response.cookies), response.get("Vary")) == ({}, None)
+        assert (dict(response.cookies), response.get("Vary")) == ({}, "Accept-Encoding")
         assert f'href="/ar/people/{person}/" lang="ar"' in response.text
         assert ("about/#translations" in response.text) == bool(prefix)
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from archive.curation.tagging import set_tag_public, tag
 from archive.models import PublicPerson, Revision, Tag
+from archive.public import reading
 from archive.values.ages import Age
 from archive.values.base import NOT_KNOWN, WITHHELD
 from archive.values.fields import About
@@ -54,9 +55,34 @@ def test_a_page_that_the_list_does_not_have_is_not_found(client, source):
     assert [client.get(f"/people/page/{number}/").status_code for number in (0, 1, 2, 10**30)] == [404, 200, 404, 404]
 
 
+def test_the_index_has_each_letter_once_where_its_first_name_stands(source):
+    everyone = [
+        "N",
+        "N Oriel",
+        "Nuza",
+        "Nz",
+        "Ñ",
+        "Ñandel",
+        "Ñu",
+        "O",
+        "Ива",
+        "Іван",
+        "Їжак",
+        "Йосип",
+        "Кора",
+        "가은",
+        "고운",
+        "나래",
+    ]
+    named(source, [*everyone, NOT_KNOWN])
+    roll = reading.roll(reading.People(), "es", reading.site())
+    assert roll.letters == {0: "N", 4: "Ñ", 7: "O", 8: "И", 9: "І", 10: "Ї", 11: "Й", 12: "К", 13: "ㄱ", 15: "ㄴ"}
+    assert (roll.named, len(roll)) == (16, 17)
+
+
 def test_a_late_page_asks_the_database_no_more_than_the_first(client, source, short_pages):
     named(source, [f"Pell {letter}" for letter in "abcdefghijkl"])
-    client.get("/people/")
+    client.get("/people/page/2/")
     asked = []
     for address in ("/people/", "/people/page/3/"):
         with CaptureQueriesContext(connection) as queries:
@@ -136,6 +162,7 @@ def test_the_names_are_narrowed_by_event_year_place_age_and_public_tag(client, t
 def test_where_places_are_too_many_for_a_menu_one_can_be_typed(client, town, monkeypatch):
     assert '<select id="by-place"' in client.get("/people/").text
     monkeypatch.setattr(filters, "MENU_LIMIT", 1)
+    Revision.advance_public()
     assert '<input id="by-place" name="place" value="Quay Street"' in client.get("/people/?place=quay+street").text
 
 

@@ -3,10 +3,11 @@
 from .changes import Change, changes, latest_revision, merged_away, sitemap_ids, sitemap_starts
 from .choices import places, tags
 from .corrections import corrections
-from .events import event, event_page, events_by_id, find_events, parts_of
-from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for
+from .events import event, event_page, find_events, parts_of
+from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id
 from .people import People, every_person, person, person_for_downloads
 from .portraits import logo_image, open_copy, portrait_image
+from .remembering import Kept, until_a_change
 from .rolls import Roll, has_everyone, roll
 from .search import Found, search, search_events
 from .site import Site, own_fields, site
@@ -16,6 +17,7 @@ from .totals import Remembered, Totals, recency, remembered, totals
 __all__ = [
     "Change",
     "Found",
+    "Kept",
     "Listing",
     "Moved",
     "NotPublic",
@@ -61,4 +63,5 @@ __all__ = [
     "source_page",
     "tags",
     "totals",
+    "until_a_change",
 ]

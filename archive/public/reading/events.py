@@ -1,7 +1,5 @@
 """Read events."""
 
-from collections.abc import Collection
-
 from django.db.models import Q
 
 from archive.models import PublicEvent
@@ -19,11 +17,6 @@ def event(event_id: str) -> tuple[EventDocument, Bundle]:
         # An event is rebuilt in the transaction that removes what it refers to, so a second reading sees that.
         if bundle.covers(document) or decode_event(one(PublicEvent.objects.all(), "event", event_id)) == document:
             return document, bundle
-
-
-def events_by_id(ids: Collection[str]) -> dict[str, EventDocument]:
-    rows = PublicEvent.objects.filter(id__in=ids).values_list("id", "document")
-    return {id_: decode_event(document) for id_, document in rows}
 
 
 def event_page(size: int, after: str = "") -> tuple[int, Listing[EventDocument]]:

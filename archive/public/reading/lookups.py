@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from django.db.models import QuerySet
@@ -11,7 +12,17 @@ from archive.models import Gone, PublicEvent, PublicPerson, PublicSource
 from archive.models.columns import ID_LENGTH
 from archive.models.merges import head_of
 
-from ..documents import Bundle, FactsDocument, PersonDocument, decode_event, decode_person, decode_source
+from ..documents import (
+    Bundle,
+    EventDocument,
+    FactsDocument,
+    PersonDocument,
+    SourceDocument,
+    decode_event,
+    decode_people,
+    decode_source,
+)
+from .rows import documents
 
 T = TypeVar("T")
 
@@ -71,29 +82,33 @@ def page_by_id(records: QuerySet[Any], decode: Callable[[str], T], after: str, s
 
 def people_by_id(ids: Collection[str]) -> dict[str, PersonDocument]:
     """Those of them who can be shown now."""
-    # With `stale` in the condition, SQLite would walk the index of everyone who is not stale.
-    rows = PublicPerson.objects.filter(id__in=ids).values_list("id", "stale", "document")
-    return {id_: decode_person(document) for id_, stale, document in rows if not stale}
+    return {each.id: each for each in decode_people(documents(PublicPerson, ids, may_be_stale=True))}
 
 
-def relatives_of(documents: Collection[FactsDocument]) -> dict[str, PersonDocument]:
-    return people_by_id({fact.value.text for each in documents for fact in each.facts_of("relative")})
+# Most pages refer to the same few events and sources. The key is the whole document, so none goes out of date.
+_event_from, _source_from = lru_cache(maxsize=256)(decode_event), lru_cache(maxsize=1024)(decode_source)
 
 
-def bundle_for(documents: Collection[FactsDocument]) -> Bundle:
+def events_by_id(ids: Collection[str]) -> dict[str, EventDocument]:
+    return {each.id: each for each in map(_event_from, filter(None, documents(PublicEvent, ids).split("\n")))}
+
+
+def _sources_by_id(ids: Collection[str]) -> dict[str, SourceDocument]:
+    return {each.id: each for each in map(_source_from, filter(None, documents(PublicSource, ids).split("\n")))}
+
+
+def relatives_of(records: Collection[FactsDocument]) -> dict[str, PersonDocument]:
+    return people_by_id({fact.value.text for each in records for fact in each.facts_of("relative")})
+
+
+def bundle_for(records: Collection[FactsDocument]) -> Bundle:
     """The events and sources that these records refer to.
 
     One may have left the site since the records were read: check with `Bundle.covers`.
     """
     event_ids: set[str] = set()
     source_ids: set[str] = set()
-    for document in documents:
+    for document in records:
         event_ids.update(document.event_ids())
         source_ids.update(document.source_ids())
-    events = PublicEvent.objects.filter(id__in=event_ids).values_list("id", "document")
-    sources = PublicSource.objects.filter(id__in=source_ids).values_list("id", "document")
-    return Bundle(
-        {id_: decode_event(each) for id_, each in events},
-        {id_: decode_source(each) for id_, each in sources},
-        relatives_of(documents),
-    )
+    return Bundle(events_by_id(event_ids), _sources_by_id(source_ids), relatives_of(records))

@@ -13,11 +13,12 @@ from ..building.preview import build_now
 from ..documents import Bundle, PersonDocument, decode_person
 from .lookups import Listing, NotShown, absence, as_id, bundle_for, page_by_id, relatives_of
 from .remembering import until_a_change
+from .rows import first_row
 from .site import Site
 
 
 def person(person_id: str) -> tuple[PersonDocument, Bundle]:
-    row = PublicPerson.objects.filter(id=as_id(person_id)).values_list("stale", "document").first()
+    row = first_row(f"SELECT stale, document FROM {PublicPerson._meta.db_table} WHERE id = %s", [as_id(person_id)])
     if row is None:
         raise absence("person", person_id)
     if not row[0]:

@@ -4,19 +4,25 @@ A list's ids are read once after each change, in order, and kept. Any page is th
 quick as the first, and has a number that can be an address.
 """
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from archive.models import PublicListing, PublicPart, PublicPerson
 from archive.models.columns import ID_LENGTH
-from archive.values.ordering import initial_of
+from archive.values.ordering import INITIAL_LENGTH, UNNAMED, initial_of, past_initial
 
 from ..documents import PersonDocument
 from .lookups import as_id, people_by_id
 from .people import People
 from .remembering import until_a_change
+from .rows import ids_and_starts
 from .site import Site
+
+# In one process. A list of a million takes ten million.
+MOST_BYTES = 48 * 1024 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,21 +61,26 @@ def has_everyone(event_id: str) -> bool:
     return 0 < PublicPart.objects.filter(event_id=as_id(event_id)).count() == PublicPerson.objects.count()
 
 
-@until_a_change(48)
+@until_a_change(MOST_BYTES, lambda roll: len(roll.ids) + 100 * len(roll.letters) + 500)
 def _roll(asked: tuple[People, str]) -> Roll:
     people, language = asked
+    rows: QuerySet[Any]
     if people == People():
-        rows = PublicListing.objects.filter(kind=language).order_by("key", "person").values_list("key", "person")
+        listed = PublicListing.objects.filter(kind=language)
+        rows = listed.order_by("key", "label", "person").values_list("person", "key")  # The order of the index.
     else:
         # "Starts with" keeps SQLite from the index of a whole language, where it should use that of the person.
         key = PublicListing.objects.filter(person=OuterRef("id"), kind__startswith=language).values("key")
-        rows = people.whole().annotate(key=Subquery(key)).order_by("key", "id").values_list("key", "id")  # type: ignore[assignment]
-    ids, letters, named, start, letter = bytearray(), {}, 0, None, ""
-    for place, (key_, id_) in enumerate(rows.iterator(chunk_size=10_000)):
-        ids += id_.encode()
-        if key_[:5] != start:
-            start, before, letter = key_[:5], letter, initial_of(key_)
-            if letter and letter != before:
-                letters[place] = letter
-        named += bool(letter)
-    return Roll(bytes(ids), letters, named)
+        rows = people.whole().annotate(key=Subquery(key)).order_by("key", "id").values_list("id", "key")
+    ids, starts = ids_and_starts(rows, INITIAL_LENGTH)
+
+    def start_at(place: int) -> str:
+        return starts[place * INITIAL_LENGTH : (place + 1) * INITIAL_LENGTH]
+
+    named = range(bisect_left(range(len(ids) // ID_LENGTH), UNNAMED, key=start_at))
+    letters, place, before = {}, 0, ""
+    while place < len(named):
+        if (letter := initial_of(start_at(place).rstrip())) and letter != before:
+            letters[place] = before = letter
+        place = bisect_left(named, past_initial(start_at(place)), place + 1, key=start_at)
+    return Roll(ids.encode(), letters, len(named))

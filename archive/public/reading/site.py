@@ -6,6 +6,8 @@ from functools import lru_cache
 from archive.models import ArchiveSettings, OwnField, Revision
 from archive.values.licences import LICENCES, Licence
 
+from .rows import first_row
+
 
 @dataclass(frozen=True, slots=True)
 class Site:
@@ -30,7 +32,8 @@ class Site:
 
 def site() -> Site:
     """Read this before any record, so that a response is never older than its stamp."""
-    return _site_at(Revision.objects.values_list("stamp", flat=True).first() or "")
+    row = first_row(f"SELECT stamp FROM {Revision._meta.db_table}")
+    return _site_at(row[0] if row else "")
 
 
 def own_fields() -> list[str]:

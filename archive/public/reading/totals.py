@@ -41,15 +41,14 @@ def totals(people: People, site: Site) -> Totals:
     return _totals(simplest(people, site), site)
 
 
-@until_a_change(512)
+@until_a_change(2048)
 def _totals(people: People) -> Totals:
-    columns = ("named", "withheld", "in_downloads", "stale", "outcome", "year", "age_group")
     # The withheld are counted in an event or in the whole, but never by a year, a place or the like of their own.
     plain = replace(people, for_downloads=False)
     counted = plain if plain == People(event=people.event) else people
-    groups = counted.whole().values_list(*columns).annotate(count=Sum("people"))
+    groups = counted.whole().values_list(*PublicPerson.COUNTED_BY).annotate(count=Sum("people"))
     found = Totals()
-    for named, withheld, in_downloads, stale, outcome, year, age, total in groups.order_by():
+    for year, age, outcome, named, withheld, in_downloads, stale, total in groups.order_by():
         count = int(total)
         if people.for_downloads and not in_downloads:
             # Nothing else about them is told either: among a few people, a figure would give it away.

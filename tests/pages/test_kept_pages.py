@@ -1,0 +1,129 @@
+import gzip
+import threading
+from dataclasses import replace
+
+import pytest
+from django.test import Client
+
+from archive.curation.accounts import operator
+from archive.curation.presenting import clear_copy
+from archive.curation.publishing import withdraw
+from archive.public import reading
+from memorial.api import downloads
+from tests.making import add_fact, an_event, draft, them
+from tests.pages.making import crowd, published
+from tests.pages.test_sources import HASH, ines
+
+__all__ = ["ines"]
+
+GZIP = {"Accept-Encoding": "gzip, br"}
+
+
+def test_a_page_seen_before_costs_one_query_and_is_the_same(client, source, django_assert_num_queries):
+    address = f"/people/{published(source)}/"
+    first = client.get(address)
+    with django_assert_num_queries(1):
+        again = client.get(address)
+    assert (again.content, dict(again.items())) == (first.content, dict(first.items()))
+    with django_assert_num_queries(1):
+        same = client.get(address, headers={"If-None-Match": f'"other", {first["ETag"]}'})
+    assert (same.status_code, same["Cache-Control"], same["ETag"]) == (304, "no-cache", first["ETag"])
+
+
+@pytest.mark.parametrize(
+    ("address", "most"),
+    [("/people/{person}/", 5), ("/people/", 2), ("/people/?year=1977", 2), ("/es/people/?event={event}", 2)],
+)
+@pytest.mark.parametrize("size", [1, 30])
+def test_a_first_visit_takes_a_few_queries_however_many_people(
+    client, source, django_assert_max_num_queries, address, most, size
+):
+    event = an_event()
+    people = crowd(source, [{"name": f"Pell {'a' * (n + 1)}", "died": "1977", "event": event} for n in range(size)])
+    address = address.format(person=people[0], event=event.id)
+    client.get(address)
+    with django_assert_max_num_queries(most):
+        assert "Pell" in Client().get(address).text
+
+
+def test_no_process_gives_a_kept_page_after_a_change(source):
+    person, processes = published(source), [Client(), Client()]
+    addresses = [f"/people/{person}/", "/people/", "/search/?q=Ines", f"/api/v1/people/{person}/"]
+    assert all("Valderrey" in each.get(address).text for each in processes for address in addresses)
+    add_fact(person, source, "occupation", "ferry pilot")
+    assert all("ferry pilot" in each.get(addresses[0]).text for each in processes)
+    withdraw(operator(), them(person), "The family asked.")
+    assert not any("Valderrey" in each.get(address).text for each in processes for address in addresses)
+
+
+def test_a_source_page_stops_offering_a_copy_though_no_public_record_changed(client, source, ines, reviewer):
+    clear_copy(reviewer, source.id, HASH, "It is ours.")
+    assert "Download the copy" in client.get(f"/sources/{source.id}/").text
+    draft(source, "Tove")
+    response = client.get(f"/sources/{source.id}/")
+    assert ("Download the copy" in response.text, response.get("ETag")) == (False, None)
+
+
+def test_what_other_sites_add_to_a_link_does_not_make_it_another_page(client, source, django_assert_num_queries):
+    published(source, died="1977")
+    first = client.get("/people/?year=1977")
+    with django_assert_num_queries(1):
+        assert client.get("/people/?utm_source=news&year=1977&fbclid=a1").content == first.content
+    assert "Valderrey" not in client.get("/people/?utm_source=news&year=1978").text
+
+
+@pytest.mark.parametrize("address", ["/people/", "/api/v1/people/", "/sitemap.xml", "/downloads/people.csv"])
+def test_public_text_is_compressed_for_those_who_take_it(client, source, address):
+    published(source)
+    packed, plain = client.get(address, headers=GZIP), client.get(address)
+    assert (packed["Content-Encoding"], plain.get("Content-Encoding")) == ("gzip", None)
+    assert gzip.decompress(packed.content) == plain.content
+    assert (packed["Content-Length"], packed["Vary"]) == (str(len(packed.content)), "Accept-Encoding")
+    assert client.get(address, headers={"Accept-Encoding": "gzip;q=0, identity"}).content == plain.content
+
+
+def test_a_large_download_is_compressed_as_it_comes_and_gives_up_its_turn(client, source, monkeypatch):
+    crowd(source, [{"name": "Ada"}, {"name": "Bo"}])
+    monkeypatch.setattr(downloads, "LARGE", 1)
+    packed = client.get("/downloads/people.jsonl", headers=GZIP).getvalue()
+    assert gzip.decompress(packed) == client.get("/downloads/people.jsonl").getvalue() != b""
+
+
+@pytest.mark.parametrize("address", ["/write/", "/admin/login/"])
+def test_a_page_with_a_secret_in_it_is_neither_compressed_nor_kept(client, db, address):
+    first, second = (client.get(address, headers=GZIP) for _ in range(2))
+    assert (first.status_code, first.get("Content-Encoding")) == (200, None)
+    assert first.content != second.content
+
+
+def test_the_least_used_go_first_and_an_answer_for_an_older_revision_is_not_kept(db):
+    site, kept = reading.site(), reading.Kept(5, len)
+    for question in "abac":
+        if kept.get(question, site) is None:
+            kept.put(question, site, question * 2)
+    assert [kept.get(each, site) for each in "abc"] == ["aa", None, "cc"]
+    later = replace(site, stamp="later")
+    assert kept.get("a", later) is None
+    kept.put("a", site, "aa")
+    assert kept.get("a", later) is None
+
+
+def test_readers_who_ask_together_wait_for_one_answer(db):
+    site, asked, answers, all_asking = reading.site(), [], [], threading.Barrier(4)
+
+    @reading.until_a_change(1)
+    def slow(question):
+        asked.append(question)
+        threading.Event().wait(0.05)
+        return question.upper()
+
+    def ask():
+        all_asking.wait()
+        answers.append(slow("a", site))
+
+    threads = [threading.Thread(target=ask) for _ in range(4)]
+    for each in threads:
+        each.start()
+    for each in threads:
+        each.join()
+    assert (asked, answers) == (["a"], ["A"] * 4)
