@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Model, QuerySet
 
 
-def first_row(sql: str, parameters: Sequence[object] = ()) -> tuple[Any, ...] | None:
+def first_row(sql: str, parameters: Sequence[Any] = ()) -> tuple[Any, ...] | None:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters)
         row: tuple[Any, ...] | None = cursor.fetchone()
