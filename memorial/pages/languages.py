@@ -24,6 +24,9 @@ LANGUAGES = tuple(SCRIPTS)
 # What is for moderators or for machines has one address, and is in English.
 _ONE_ADDRESS = ("/admin/", "/api/", "/static/", "/healthz", "/robots.txt", "/sitemap")
 
+# Stands for an id in an address that is worked out once for everyone.
+_ANY_ID = "0" * 12
+
 _path: ContextVar[str] = ContextVar("path_without_language", default="/")
 # Set while a static copy is made for another host.
 other_origin: ContextVar[str] = ContextVar("other_origin", default="")
@@ -53,7 +56,10 @@ def language_name(code: str, *, in_language: str = "") -> str:
 
 def address_of(name: str, *arguments: object) -> str:
     """Django's `reverse`, in the reader's language. Most of a page's addresses are on every page."""
-    return _address_under(get_script_prefix(), name, arguments)
+    prefix = get_script_prefix()
+    if len(arguments) == 1 and isinstance(id_ := arguments[0], str) and id_.isascii() and id_.isalnum():
+        return _address_under(prefix, name, (_ANY_ID,)).replace(_ANY_ID, id_)
+    return _address_under(prefix, name, arguments)
 
 
 @lru_cache(maxsize=4096)

@@ -32,9 +32,11 @@ _PERSONAL = frozenset({"portrait", "story", "tribute"})
 _STORY_ON_A_SHEET, _WORDS_ON_A_SHEET, _A_PORTRAIT = 1700, 240, 800
 
 
-def person_context(person: PersonDocument, bundle: Bundle, image_address: Address = public_address) -> dict[str, Any]:
+def person_context(
+    person: PersonDocument, bundle: Bundle, image_address: Address = public_address, site: reading.Site | None = None
+) -> dict[str, Any]:
     """The order of the keys is the order of the page, and so of the sources' numbers."""
-    notes, site = Notes(bundle, About.PERSON), reading.site()
+    notes, site = Notes(bundle, About.PERSON), site or reading.site()
     in_heading = _heading_names(person)
     tributes = [fact for fact in person.facts_of("tribute") if fact.value.text]
     from_family = [fact for fact in tributes if bundle.sources[fact.citations[0].source].kind == "family"]

@@ -32,7 +32,7 @@ def test_a_page_seen_before_costs_one_query_and_is_the_same(client, source, djan
 
 @pytest.mark.parametrize(
     ("address", "most"),
-    [("/people/{person}/", 5), ("/people/", 2), ("/people/?year=1977", 2), ("/es/people/?event={event}", 2)],
+    [("/people/{person}/", 4), ("/people/", 2), ("/people/?year=1977", 2), ("/es/people/?event={event}", 2)],
 )
 @pytest.mark.parametrize("size", [1, 30])
 def test_a_first_visit_takes_a_few_queries_however_many_people(
