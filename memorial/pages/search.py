@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 from django.http import HttpResponse
 
 from archive.public import reading
+from archive.values.numbers import whole_number
 
 from .event import event_list
 from .filters import filters_context, parameters_of, people_asked
@@ -20,7 +21,7 @@ _MOST_EVENTS = 20
 @outlet
 def search(request: PublicRequest) -> HttpResponse:
     query, text = request.GET.get("q", "").replace("\x00", "").strip()[:QUERY_LIMIT], request.GET.get("page", "")
-    number = max(1, min(int(text), _LAST_PAGE)) if text.isascii() and text.isdigit() and len(text) < 10 else 1
+    number = min(whole_number(text) or 1, _LAST_PAGE)
     chosen = people_asked(request)
     found = reading.search(chosen, query, RESULTS_PER_PAGE, (number - 1) * RESULTS_PER_PAGE)
     events = reading.search_events(query, _MOST_EVENTS) if number == 1 else []
