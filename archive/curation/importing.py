@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from django.db.models import ForeignObjectRel, Max
+from django.db.models import Count, ForeignObjectRel, Max
 from django.utils.translation import gettext as _
 
 from archive.models import (
@@ -148,7 +148,9 @@ def add_rows(user: User, number: int, entries: Sequence[Entry], problems: Sequen
         )
         _tag(write, number, placed)
         Import.objects.filter(id=number).update(done=done, stopped_because="")
-        Import.objects.filter(id=number, total__lte=done).update(finished_at=write.now)
+        if Import.objects.filter(id=number, total__lte=done).update(finished_at=write.now):
+            results = ImportRow.objects.filter(batch=number).values_list("result").annotate(Count("id"))
+            Import.objects.filter(id=number).update(results=dict(results))
 
 
 def _tag(write: Write, number: int, entries: Sequence[Entry]) -> None:

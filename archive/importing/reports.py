@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Count
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 
@@ -20,7 +19,7 @@ _ROWS_IN_A_SHEET = 1_048_575
 
 
 def results_of(batch: Import) -> Counter[str]:
-    return Counter(dict(batch.rows.order_by().values_list("result").annotate(Count("id"))))
+    return Counter(batch.results)
 
 
 def problems_of(batch: Import) -> list[Problem]:

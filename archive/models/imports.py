@@ -51,6 +51,7 @@ class Import(models.Model):
     total = models.IntegerField(default=0)
     done = models.IntegerField(default=0)
     absent = models.IntegerField(default=0)  # People of earlier editions who are not in this one.
+    results = models.JSONField(default=dict)  # How many rows had each `RowResult`, counted when it finished.
     # Whether the server's worker carries it on. A command does its own work.
     in_background = models.BooleanField(default=False)
     stopped_because = models.TextField(default="")
