@@ -154,12 +154,12 @@ def _files_of(record: models.Model) -> set[str]:
     return found - {None}
 
 
-def look_ahead(user: User, person_id: str) -> Erasure:
-    """What erasing would touch. It changes nothing."""
+def look_ahead(user: User, person_id: str, *, searching: bool = True) -> Erasure:
+    """What erasing would touch. It changes nothing. Without `searching`, other rows are not read for the name."""
     require(user, Ability.ADMINISTER)
     plan = _Plan(person_id)
     scrubber = Scrubber(plan.names)
-    return plan.report(scrubber, [row for row in scrubber.rows() if not plan.is_theirs(row)])
+    return plan.report(scrubber, [row for row in scrubber.rows() if not plan.is_theirs(row)] if searching else [])
 
 
 def erase(user: User, person_id: str, reason: str) -> Erasure:

@@ -7,6 +7,7 @@ import json
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from django.apps import apps
@@ -25,6 +26,8 @@ _APPS = ("archive", "admin")
 _LEFT = (User, ProtectedName)
 # Longer tables than this are only ever added to, and are read before the lock is taken.
 _READ_UNDER_LOCK = 5000
+# Most texts repeat those of the rows just before: a field's key, a state, a locator.
+_TEXTS_REMEMBERED = 1024
 
 
 def _text_columns(model: Model) -> list[str]:
@@ -87,8 +90,9 @@ class Scrubber:
     def _read(self, model: Model, rows: models.QuerySet[Any]) -> None:
         columns = [Cast(name, models.TextField()) for name in _text_columns(model)]
         found = self._found.setdefault(model, set())
+        may_be_in = lru_cache(_TEXTS_REMEMBERED)(self.may_be_in)
         for pk, *texts in rows.values_list("pk", *columns).iterator(5000):
-            if any(self.may_be_in(text) for text in texts if text and len(text) > 1):
+            if any(may_be_in(text) for text in texts if text and len(text) > 1):
                 found.add(pk)
 
     def read_ahead(self) -> None:
