@@ -14,7 +14,7 @@ from archive.values.errors import Refused
 
 from .forms.inputs import form_of
 from .listing import PAGE_SIZE, Choice, Listed, listed
-from .paging import numbered
+from .paging import keyed
 from .people import basis_input, wait_input
 from .views import DeskRequest, address, bound, form_screen, page, screen
 
@@ -75,9 +75,7 @@ def _ask(request: DeskRequest, review: BulkReview) -> HttpResponse:
 
 def _report(request: DeskRequest, review: BulkReview) -> HttpResponse:
     held = review.items.exclude(held_because="")
-    items, pager = numbered(
-        request, held.order_by("held_because", "victim").select_related("victim__label__event"), PAGE_SIZE
-    )
+    items, pager = keyed(request, held.select_related("victim__label__event"), PAGE_SIZE, "held_because", "victim")
     context = {
         "title": _("Finished") if review.finished_at else _("Working through the list"),
         "review": review,

@@ -18,8 +18,9 @@ from archive.models.settings import LONGEST_WAIT
 from archive.values.errors import Refused
 from archive.values.wording import language_tag
 
+from .counting import about_count
 from .forms.inputs import errors_on, form_of, line, paragraph, tick
-from .listing import PAGE_SIZE, about_count
+from .listing import PAGE_SIZE
 from .paging import numbered
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 

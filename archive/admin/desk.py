@@ -22,10 +22,11 @@ from archive.models import (
 from archive.models.merges import MERGED, with_heads
 from archive.values.settling import ClaimState
 
+from .counting import about_count
 from .events import EVENT_WAITS
 from .keeping import upkeep_lines
 from .letters import on_the_desk
-from .listing import PAGE_SIZE, VIEWS, about_count, listed, with_what_is_lacking
+from .listing import PAGE_SIZE, VIEWS, listed, with_what_is_lacking
 from .pairs import pairs_on_the_desk
 from .pickers import source_label
 from .views import DeskRequest, page, screen

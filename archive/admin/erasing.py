@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from archive.curation import erasing
 from archive.models import Ability, PersonLabel, Source
 
+from .counting import may_read_all
 from .forms.inputs import form_of, reason
 from .listing import PAGE_SIZE, listed
 from .records import Record
@@ -38,5 +39,7 @@ def erase(request: DeskRequest, person_id: str) -> HttpResponse:
     form = bound(request, form_of(reason=reason(), sure=sure))
     context = {"title": _("Erase this person for good?"), "record": record, "back": record.url, "drastic": True}
     if not form.is_valid():
-        context |= _told(request, erasing.look_ahead(request.user, person_id))
+        searched = may_read_all(request, PersonLabel.objects.all())
+        context |= _told(request, erasing.look_ahead(request.user, person_id, searching=searched))
+        context["unsearched"] = not searched
     return form_screen(request, form, save, context | {"button": _("Erase for good")}, "families/erase")

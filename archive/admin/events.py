@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Exists, OuterRef, Q, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
@@ -17,9 +17,10 @@ from archive.values.choices import Outcome
 from archive.values.counts import Toll
 from archive.values.settling import OPEN, ClaimState, settle
 
+from .counting import about_count, may_read_all
 from .forms.inputs import line, reason
 from .forms.sources import DeskForm
-from .listing import PAGE_SIZE, about_count
+from .listing import PAGE_SIZE
 from .paging import numbered
 from .pickers import EventPicker, event_labels, titled
 from .records import Record, act
@@ -64,10 +65,8 @@ def _tolls(event_id: str) -> dict[str, Toll]:
     return {toll.scope_key: toll for toll in sorted(tolls, key=lambda each: (each.as_of and each.as_of.earliest) or 0)}
 
 
-def _reckon(event: Event) -> Reckoning:
-    links = Claim.objects.filter(
-        linked_event__in=curating.with_parts([event.id]), state__in=OPEN, source__retracted_at=None
-    )
+def _reckon(links: QuerySet[Claim], toll: Toll | None) -> Reckoning:
+    links = links.filter(state__in=OPEN, source__retracted_at=None)
     public = Q(Exists(PublicPerson.objects.filter(id=OuterRef("victim"), named=True)))
     living, draft, nameless = Q(outcome__in=Outcome.LIVING), Q(state=State.DRAFT), Q(name="")
     counts = (
@@ -81,7 +80,7 @@ def _reckon(event: Event) -> Reckoning:
             living=Sum("people", filter=living, default=0),
         )
     )
-    return Reckoning(**counts, toll=_tolls(event.id).get(event.leading_scope))
+    return Reckoning(**counts, toll=toll)
 
 
 @page("events/", "events", Ability.PROPOSE)
@@ -98,9 +97,12 @@ def events(request: DeskRequest) -> HttpResponse:
 def event(request: DeskRequest, event_id: str) -> HttpResponse:
     context = sheet(Record.event(event_id), request.user)
     found = Event.objects.select_related("parent").get(id=event_id)
+    toll = _tolls(event_id).get(found.leading_scope)
+    links = Claim.objects.filter(linked_event__in=curating.with_parts([event_id]))
     context |= {
         "event": found,
-        "reckoning": _reckon(found),
+        "toll": toll,
+        "reckoning": _reckon(links, toll) if may_read_all(request, links) else None,
         "has_tolls": any(section.field.key == "toll" for section in context["sections"]),
         "protected": ProtectedName.objects.filter(event=found, ended_at=None).order_by("id"),
         "parts": found.parts.order_by("search_text")[:PAGE_SIZE],

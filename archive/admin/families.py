@@ -15,6 +15,7 @@ from archive.curation.writing import require, writing
 from archive.models import Ability, FamilyContact, Letter, Standing, Wish, WishState
 from archive.models.merges import group_of
 from archive.values.names import NAME_LIMIT
+from archive.values.numbers import whole_number
 from archive.values.wishes import YES_OR_NO, Matter
 
 from .accounts import has_no_public_address
@@ -94,8 +95,8 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
             request, _("Saved.") if data.get("how") else _("Saved. Their wishes bind once they are confirmed."), back
         )
 
-    wanted = reviewer and number.isascii() and number.isdigit() and len(number) < 10
-    letter = Letter.objects.filter(victim__in=group_of(person_id), id=number).first() if wanted else None
+    wanted = reviewer and whole_number(number)
+    letter = Letter.objects.filter(victim__in=group_of(person_id), id=wanted).first() if wanted else None
     inputs = _details(letter.sender, reach=letter.reach) if letter else _details()
     form = bound(request, form_of(**inputs, **({"how": _how_confirmed(required=False)} if reviewer else {})))
     return form_screen(

@@ -25,6 +25,7 @@ from archive.models import Ability, Chore, HistoryEntry, Source, SourceText, Upk
 from archive.values.errors import Refused
 from memorial.trouble import describe_trouble
 
+from .counting import about_count
 from .forms.inputs import form_of
 from .listing import PAGE_SIZE
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
@@ -66,9 +67,9 @@ def keeping(request: DeskRequest) -> HttpResponse:
         "title": _("Keeping the archive safe"),
         "upkeep": upkeep_lines(),
         "visits": visits_are_made(),
-        "uncopied": _uncopied(request.user).count(),
-        "waiting": links.filter(link__copy_wanted_by__isnull=False).count(),
-        "dead_count": links.filter(link__dead=True).count(),
+        "uncopied": about_count(_uncopied(request.user)),
+        "waiting": about_count(links.filter(link__copy_wanted_by__isnull=False)),
+        "dead_count": about_count(links.filter(link__dead=True)),
         "dead": links.filter(link__dead=True).order_by("-link__missing_since", "id")[:PAGE_SIZE],
     }
     return screen(request, "keeping/index", context)

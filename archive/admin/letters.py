@@ -18,9 +18,11 @@ from archive.models.merges import head_of
 from archive.preservation.attachments import PICTURES
 from archive.preservation.files import open_stored
 from archive.values.errors import Refused
+from archive.values.numbers import whole_number
 
+from .counting import about_count
 from .forms.inputs import form_of, paragraph, tick
-from .listing import PAGE_SIZE, about_count
+from .listing import PAGE_SIZE
 from .paging import numbered
 from .records import Record
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
@@ -79,12 +81,9 @@ def queue(request: DeskRequest) -> HttpResponse:
 @page("letters/dismiss/", "letters_dismiss", Ability.REVIEW, post_only=True)
 def dismiss(request: DeskRequest) -> HttpResponse:
     """Those ticked, or all that were folded away when the list was shown."""
-    numbers = [
-        int(each) for each in request.POST.getlist("letter") if each.isascii() and each.isdigit() and len(each) < 19
-    ]
-    chosen = Letter.objects.filter(id__in=numbers)
-    if (last := request.POST.get("all_to", "")).isascii() and last.isdigit() and len(last) < 19:
-        chosen = Letter.objects.filter(folded=True, id__lte=int(last))
+    chosen = Letter.objects.filter(id__in=[whole_number(each) for each in request.POST.getlist("letter")])
+    if last := whole_number(request.POST.get("all_to", "")):
+        chosen = Letter.objects.filter(folded=True, id__lte=last)
         if "removals_too" not in request.POST:
             chosen = chosen.exclude(kind=LetterKind.REMOVAL)
     count = letters.dismiss(request.user, chosen)

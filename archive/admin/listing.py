@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy
 from archive.curation.duplicates import candidates_for, names_in
 from archive.curation.gate import Gate
 from archive.models import Claim, Import, LabelWord, Merge, PersonLabel, Source, State, TaggedVictim, User
-from archive.models.merges import MERGED, groups_of, head_of
+from archive.models.merges import MERGED, head_of, with_heads
 from archive.models.word_search import Searched, search_words
 from archive.public.building.dossiers import load_people
 from archive.values.ages import Age
@@ -22,11 +22,14 @@ from archive.values.choices import Outcome
 from archive.values.dates import Date
 from archive.values.matching.profiles import Profile
 from archive.values.matching.weighing import LEAST_SCORE, in_words
+from archive.values.numbers import whole_number
 from archive.values.settling import OPEN
 
+from .counting import COUNTED, about_count, count_up_to, in_figures
+
 PAGE_SIZE = 50
-# Counting stops here, so that a list costs the same in an archive of any size.
-COUNTED = 1000
+# So many people are looked up one by one. For more, it is quicker to walk the list.
+_FEW = 1500
 _MUCH_THE_SAME = 0.7
 _MOST_OFFERED = 8
 
@@ -46,12 +49,6 @@ def label_name(label: PersonLabel) -> str:
     if label.people > 1:
         return _("%s people with no names recorded") % f"{label.people:,}"
     return label.name or _("A person with no name recorded")
-
-
-def about_count(records: QuerySet[Any]) -> str:
-    """The number, or "1,000+". Empty for none."""
-    count = records.order_by().values("pk")[: COUNTED + 1].count()
-    return f"{COUNTED:,}+" if count > COUNTED else f"{count:,}" if count else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,12 +94,26 @@ def with_what_is_lacking(people: list[Listed]) -> list[Listed]:
     return [Listed(each.label, notes.get(each.label.victim_id, "")) for each in people]
 
 
-def _having(rows: QuerySet[Any], column: str) -> Q:
-    """People who have one of these rows. Few rows are looked up; for many, it is quicker to walk the list."""
-    if rows.values("pk")[: 5 * COUNTED].count() < 5 * COUNTED:
-        return Q(victim__in=list(groups_of(set(rows.values_list(column, flat=True)) - {None})))
-    merged = Merge.objects.filter(Exists(rows.filter(**{column: OuterRef("victim")})), head=OuterRef("victim"))
-    return Q(Exists(rows.filter(**{column: OuterRef("victim")})) | Exists(merged))
+@dataclass(frozen=True)
+class _Having:
+    """People who have one of these rows."""
+
+    rows: QuerySet[Any]
+    column: str = "victim"
+
+    @property
+    def some(self) -> QuerySet[Any, Any]:
+        return self.rows.filter(**{f"{self.column}__isnull": False}).values(self.column).distinct()[:_FEW]
+
+    @cached_property
+    def are_many(self) -> bool:
+        return self.some.count() == _FEW
+
+    def matching(self, *, among_few: bool) -> Q:
+        if not (among_few or self.are_many):
+            return with_heads(self.rows.values(self.column), "victim")
+        theirs = Exists(self.rows.filter(**{self.column: OuterRef("victim")}))
+        return Q(theirs | Exists(Merge.objects.filter(theirs, head=OuterRef("victim"))))
 
 
 @dataclass(frozen=True)
@@ -121,11 +132,7 @@ class Choice:
         values = {
             each.name: str(parameters.get(each.name, "")).replace("\x00", "").strip()[:200] for each in fields(cls)
         }
-        numbers = {
-            key: "0"
-            for key in ("batch", "tag")
-            if values[key] and not (values[key].isdecimal() and len(values[key]) < 10)
-        }
+        numbers = {key: str(whole_number(values[key], digits=9) or 0) for key in ("batch", "tag") if values[key]}
         return cls(**{**values, **numbers, "show": values["show"] if values["show"] in VIEWS else ""})
 
     def parameters(self) -> dict[str, str]:
@@ -139,6 +146,14 @@ class Choice:
         labels = self._narrowed(user)
         return labels.filter(Q(victim=head_of(self.q)) | self._searched(user).matching) if self.q else labels
 
+    def about_count(self, user: User) -> str:
+        """Where a few people out of very many are chosen, walking the list to the thousandth of them is slow."""
+        labels = self.labels(user)
+        for each in [] if self._few else self._conditions:
+            if each.are_many and (count := count_up_to(labels.filter(victim__in=each.some), COUNTED)) > COUNTED:
+                return in_figures(count)
+        return about_count(labels)
+
     def similar(self, user: User) -> list[Listed]:
         return [Listed(each) for each in _in_order(self._searched(user).similar)] if self.q else []
 
@@ -151,30 +166,33 @@ class Choice:
     def _searches(self) -> dict[int, Searched]:
         return {}
 
-    def _narrowed(self, user: User) -> QuerySet[PersonLabel]:
-        labels = PersonLabel.objects.filter(VIEWS[self.show][1]).exclude(state=MERGED)
+    @cached_property
+    def _conditions(self) -> list[_Having]:
         claims = Claim.objects.filter(state="proposed") if self.show == "waiting" else Claim.objects.all()
+        having = []
         if self.source:
-            if not Source.all_visible_to(user).filter(id=self.source).exists():
-                return labels.none()
-            labels = labels.filter(_having(claims.filter(source=self.source), "victim"))
+            having.append(_Having(claims.filter(source=self.source)))
         if self.batch:
-            if not Import.objects.filter(id=int(self.batch), source__in=Source.all_visible_to(user)).exists():
-                return labels.none()
-            labels = labels.filter(_having(claims.filter(batch=int(self.batch)), "victim"))
+            having.append(_Having(claims.filter(batch=int(self.batch))))
         if self.event:
-            labels = labels.filter(_having(Claim.objects.filter(linked_event=self.event, state__in=OPEN), "victim"))
+            having.append(_Having(Claim.objects.filter(linked_event=self.event, state__in=OPEN)))
         if self.tag:
-            labels = labels.filter(_having(TaggedVictim.objects.filter(tag=int(self.tag)), "content_object"))
-        return labels
+            having.append(_Having(TaggedVictim.objects.filter(tag=int(self.tag)), "content_object"))
+        return having
 
+    @cached_property
+    def _few(self) -> bool:
+        """Whether the view has so few people that each can be asked about the other conditions."""
+        in_view = PersonLabel.objects.filter(VIEWS[self.show][1])
+        return bool(self._conditions) and count_up_to(in_view, _FEW) < _FEW
 
-def page_after(labels: QuerySet[PersonLabel], after: str) -> tuple[list[Listed], str]:
-    """A page of people, and the id from which the next goes on, if there is one."""
-    if key := PersonLabel.objects.filter(victim=after).values_list("sort_key", flat=True).first():
-        labels = labels.filter(Q(sort_key__gt=key) | Q(victim__gt=after), sort_key__gte=key)
-    people = listed(labels, PAGE_SIZE + 1)
-    return people[:PAGE_SIZE], people[PAGE_SIZE - 1].label.victim_id if len(people) > PAGE_SIZE else ""
+    def _narrowed(self, user: User) -> QuerySet[PersonLabel]:
+        labels, visible = PersonLabel.objects.filter(VIEWS[self.show][1]), Source.all_visible_to(user)
+        if (self.source and not visible.filter(id=self.source).exists()) or (
+            self.batch and not Import.objects.filter(id=int(self.batch), source__in=visible).exists()
+        ):
+            return labels.none()
+        return labels.exclude(state=MERGED).filter(*(each.matching(among_few=self._few) for each in self._conditions))
 
 
 def _in_order(ids: Sequence[str]) -> list[PersonLabel]:

@@ -6,16 +6,18 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.curation import letters, publishing, reviewing, safeguards
+from archive.curation.gate import Gate
 from archive.models import Ability, Basis, Event, Hold, PublicPerson, Source, State, Tag, Victim
-from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
 from archive.values.wishes import FIELDS_OF
 
 from .forms.inputs import paragraph, reason, tick
-from .listing import VIEWS, Choice, about_count, page_after, with_what_is_lacking
+from .listing import PAGE_SIZE, VIEWS, Choice, Listed, with_what_is_lacking
+from .paging import keyed
 from .pairs import on_a_record
 from .records import Record, act
 from .sheet import sheet
@@ -42,8 +44,7 @@ def _one(person_id: str) -> tuple[Record, Any]:
 @page("people/", "people", Ability.PROPOSE)
 def people(request: DeskRequest) -> HttpResponse:
     choice = Choice.read(request.GET)
-    labels = choice.labels(request.user)
-    shown, after = page_after(labels, request.GET.get("after", ""))
+    shown, pager = keyed(request, choice.labels(request.user).select_related("event"), PAGE_SIZE, "sort_key", "victim")
     narrowed = [
         *Source.all_visible_to(request.user).filter(id=choice.source).values_list("title", flat=True),
         *Event.objects.filter(id=choice.event).values_list("title", flat=True),
@@ -55,11 +56,10 @@ def people(request: DeskRequest) -> HttpResponse:
         "choice": choice,
         "views": [(label, choice.query(show=key), key == choice.show) for key, (label, _q) in VIEWS.items()],
         "narrowed": narrowed,
-        "people": with_what_is_lacking(shown),
-        "similar": [] if after else choice.similar(request.user),
-        "count": about_count(labels),
-        "next": after and choice.query(after=after),
-        "first": "after" in request.GET and choice.query(),
+        "people": with_what_is_lacking([Listed(each) for each in shown]),
+        "similar": [] if pager["next"] else choice.similar(request.user),
+        "count": choice.about_count(request.user),
+        **pager,
     }
     return screen(request, "records/people", context)
 
@@ -70,10 +70,11 @@ def person(request: DeskRequest, person_id: str) -> HttpResponse:
         return HttpResponseRedirect(record.url)
     context = sheet(record, request.user) | on_a_record(person_id, request.user)
     victim = Victim.objects.get(id=person_id)
-    refused = load_people([person_id])[0].refused
+    dossier = record.dossier
+    refused = dossier.refused
     victim.state = victim.label.state  # That of the whole merged group.
     victim.letters_closed = Victim.objects.filter(id__in=record.ids, letters_closed=True).exists()
-    checks = publishing.checklist(person_id)
+    checks = Gate([dossier], timezone.now().date()).checklist(dossier)
     context |= {
         "victim": victim,
         "checks": checks,

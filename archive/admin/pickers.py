@@ -33,8 +33,10 @@ def source_label(source: Source) -> str:
 
 
 def event_labels(events: Sequence[Event]) -> list[str]:
-    claims = Claim.objects.filter(event__in=events, field__in=["date", "place"], state__in=OPEN).order_by("-id")
-    facts = {(id_, each.field.key): each.value.words() for id_, each in statements_of(claims)}
+    claims = Claim.objects.filter(event__in=events, field__in=["date", "place"], state__in=OPEN)
+    # Asked for this order, SQLite would walk every claim of the archive.
+    earliest_last = sorted(statements_of(claims), key=lambda each: -each[1].id)
+    facts = {(id_, each.field.key): each.value.words() for id_, each in earliest_last}
     return [
         " · ".join(filter(None, [each.title, facts.get((each.id, "place")), facts.get((each.id, "date"))]))
         for each in events

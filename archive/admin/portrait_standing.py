@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 
 from archive.curation.portraits import may_have_original
 from archive.models import PortraitImage, State, User
-from archive.public.building.dossiers import PersonDossier, load_people
+from archive.public.building.dossiers import PersonDossier
 from archive.public.building.portraits import Withheld, withheld
 from archive.public.building.rules import may_show, obstacles
 from archive.values.portraits import CHILD, Portrait, Size
 from archive.values.settling import ClaimState, Statement
+
+from .records import Record
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +28,12 @@ class Standing:
     downloadable: bool
 
 
-def standings(person_id: str, statements: Iterable[Statement], user: User) -> dict[int, Standing]:
+def standings(record: Record, statements: Iterable[Statement], user: User) -> dict[int, Standing]:
     """For each statement that is a portrait, by its id."""
     portraits = {each.id: each.value for each in statements if isinstance(each.value, Portrait)}
     if not portraits:
         return {}
-    (person,) = load_people([person_id])
+    person = record.dossier
     standing = {each.id: each for each in person.statements}
     downloadable = {
         each.id for each in PortraitImage.objects.filter(id__in=person.image_consents) if may_have_original(user, each)

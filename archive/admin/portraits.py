@@ -15,7 +15,6 @@ from archive.curation.writing import writing
 from archive.models import Ability, PortraitImage, PortraitSize
 from archive.models.merges import group_of
 from archive.preservation.files import read_stored
-from archive.public.building.dossiers import load_people
 from archive.public.building.portraits import stage_of_life
 from archive.values.portraits import Portrait
 
@@ -31,7 +30,7 @@ _ANCHOR = "#field-portrait"
 
 
 def _stage(record: Record) -> str:
-    return stage_of_life(load_people([record.id])[0])
+    return stage_of_life(record.dossier)
 
 
 @page("people/<str:person_id>/portrait/", "portrait_add", Ability.PROPOSE)

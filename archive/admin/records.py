@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -14,8 +15,10 @@ from django.utils.translation import gettext as _
 from archive.curation.writing import Subject, writing
 from archive.models import Ability, Action, Claim, Event, HistoryEntry, PersonLabel, Source, User
 from archive.models.merges import group_of, head_of
+from archive.public.building.dossiers import PersonDossier, load_people
 from archive.values.errors import Refused
 from archive.values.fields import About
+from archive.values.numbers import whole_number
 
 from .forms.inputs import form_of
 from .history import told
@@ -23,7 +26,7 @@ from .listing import label_name
 from .views import DeskRequest, address, bound, done, form_screen
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Record:
     kind: str  # person, event or source: also the name of its route.
     id: str
@@ -63,6 +66,11 @@ class Record:
         """Its own, and those of the records merged into it."""
         return group_of(self.id) if self.kind == "person" else [self.id]
 
+    @cached_property
+    def dossier(self) -> PersonDossier:
+        """A person's, as it stood when first asked for."""
+        return load_people([self.id])[0]
+
     def claims(self) -> QuerySet[Claim]:
         return Claim.objects.filter(**{f"{self.subject.about.column}__in": self.ids})
 
@@ -90,9 +98,8 @@ class Record:
 @contextmanager
 def unchanged(request: DeskRequest, record: Record) -> Iterator[None]:
     """Hold the archive's lock, unless someone else has changed the record since the user's screen was made."""
-    seen = request.POST.get("seen", "")
     with writing(request.user, Ability.PROPOSE):
-        since = record.changes_since(int(seen) if seen.isdecimal() and len(seen) < 19 else 0)
+        since = record.changes_since(whole_number(request.POST.get("seen", "")) or 0)
         if news := told(since.exclude(actor=request.user).order_by("-id")[:3], request.user):
             raise Refused(
                 _("While you had this open, someone else changed it. %s Check yours, and try again.")

@@ -108,7 +108,7 @@ def lines_of(record: Record, user: User) -> list[Line]:
         source, wording, reason = (row.source, row.wording, row.reason) if visible else (None, "", "")
         lines.append(Line(statement, text, source, wording, reason, str(row.entered_by)))
     relatives = relatives_in_words(statements)
-    portraits = standings(record.id, statements, user)
+    portraits = standings(record, statements, user)
     for line in lines:
         line.text = relatives.get(line.statement.id, line.text)
         line.portrait = portraits.get(line.statement.id)

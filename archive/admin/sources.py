@@ -18,16 +18,19 @@ from archive.values.dates import Date
 from archive.values.errors import Refused
 from archive.values.settling import REVIEWED, Statement, confirms
 
+from .counting import COUNTED, about_count
 from .forms.inputs import reason
 from .forms.source_text import TextForm
 from .forms.sources import SourceForm
 from .history import told
-from .listing import PAGE_SIZE, about_count, label_name
-from .paging import numbered
+from .listing import PAGE_SIZE, label_name
+from .paging import keyed
 from .pickers import source_label, titled
 from .records import Record, act
 from .source_copies import copies_context, fills_a_gap, untitled
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
+
+_SAMPLES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,10 +73,21 @@ def _claims_of(source_id: str) -> QuerySet[Claim]:
     return Claim.objects.filter(source=source_id).order_by("id")
 
 
+def _some_reviewed(source_id: str) -> list[Claim]:
+    """From its first claims and its public people. A long list may have none at all, and all of it would be read."""
+    public = PublicCitation.objects.filter(source_id=source_id, person__isnull=False).values("person")[:_SAMPLES]
+    near = [
+        *_claims_of(source_id).values_list("id", "state")[:COUNTED],
+        *Claim.objects.filter(source=source_id, victim__in=public).values_list("id", "state"),
+    ]
+    ids = sorted({id_ for id_, state in near if state in REVIEWED})
+    return list(Claim.objects.filter(id__in=ids[:_SAMPLES]))
+
+
 @page("sources/", "sources", Ability.PROPOSE)
 def sources(request: DeskRequest) -> HttpResponse:
     found = Source.all_visible_to(request.user).filter(titled(request.GET.get("q", ""))).select_related("entered_by")
-    shown, pager = numbered(request, found.order_by("-entered_at", "id"), PAGE_SIZE)
+    shown, pager = keyed(request, found, PAGE_SIZE, "-entered_at", "id")
     context = {"title": _("Sources"), "sources": [(each, source_label(each)) for each in shown], **pager}
     return screen(request, "records/sources", context)
 
@@ -140,7 +154,7 @@ def download(request: DeskRequest, text_id: int) -> FileResponse:
 @page("sources/<str:source_id>/", "source", Ability.PROPOSE)
 def source(request: DeskRequest, source_id: str) -> HttpResponse:
     record, found = Record.source(source_id, request.user), Source.objects.get(id=source_id)
-    claims, pager = numbered(request, _claims_of(source_id), 2 * PAGE_SIZE)
+    claims, pager = keyed(request, _claims_of(source_id), 2 * PAGE_SIZE, "id")
     context = {
         "title": record.title,
         "record": record,
@@ -191,7 +205,7 @@ def retract(request: DeskRequest, source_id: str) -> HttpResponse:
         "explanation": explanation,
         "button": _("Retract"),
         "drastic": True,
-        "resting": _resting(list(_claims_of(source_id).filter(state__in=REVIEWED)[:20])),
+        "resting": _resting(_some_reviewed(source_id)),
     }
     return act(request, record, do, context, reason=reason())
 

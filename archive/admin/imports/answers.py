@@ -11,6 +11,7 @@ from archive.importing.planning import Plan
 from archive.importing.tables import Column, Table, same_text, storable
 from archive.values.date_reading import DateOrder
 from archive.values.errors import Refused
+from archive.values.numbers import whole_number
 
 
 class Answers:
@@ -24,9 +25,10 @@ class Answers:
         return {name.removeprefix(prefix): text for name, text in self._posted.items() if name.startswith(prefix)}
 
     def number(self, name: str) -> int | None:
-        if (text := self[name]) and not (text.isdecimal() and len(text) < 8):
+        number = whole_number(text := self[name], digits=7)
+        if text and number is None:
             raise Refused(_("“%s” is not a whole number. Go back and correct it.") % text[:40])
-        return int(text) if text else None
+        return number
 
 
 def request_from(answers: Answers, before: Request, table: Table | None) -> Request:
@@ -57,7 +59,7 @@ def request_from(answers: Answers, before: Request, table: Table | None) -> Requ
     )
     if request.source != before.source:
         return replace(request, mapping=mapping)
-    rows = {int(row): person for row, person in answers.after("match-").items() if row.isdecimal() and len(row) < 9}
+    rows = {int(row): person for row, person in answers.after("match-").items() if whole_number(row, digits=8)}
     matches = {row: person for row, person in (before.matches | rows).items() if person}
     return replace(request, mapping=mapping, matches=matches, accept_matches=bool(answers["accept_matches"]))
 

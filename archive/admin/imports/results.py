@@ -7,9 +7,10 @@ from django.shortcuts import get_object_or_404
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
+from archive.admin.counting import may_read_all
 from archive.admin.forms.inputs import form_of
 from archive.admin.listing import PAGE_SIZE, Listed
-from archive.admin.paging import numbered
+from archive.admin.paging import keyed, numbered
 from archive.admin.views import DeskRequest, address, bound, form_screen, page, screen
 from archive.curation.importing import may_manage, resume_in_background
 from archive.curation.undoing import Kept, begin_undo
@@ -41,7 +42,7 @@ def result(request: DeskRequest, number: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request.user), id=number)
     context = {"title": _("Import %d") % number, "batch": batch, "manages": may_manage(request.user, batch)}
     if batch.stage is Stage.FINISHED:
-        problems, pager = numbered(request, batch.problems.order_by("id"), PAGE_SIZE)
+        problems, pager = keyed(request, batch.problems.all(), PAGE_SIZE, "id")
         context |= {
             "results": dict(results_of(batch)),
             "notices": [for_the_desk(notice) for notice in batch.notices],
@@ -50,9 +51,7 @@ def result(request: DeskRequest, number: int) -> HttpResponse:
             **pager,
         }
     elif batch.stage is Stage.UNDONE:
-        rows, pager = numbered(
-            request, batch.rows.order_by("number", "part").select_related("victim__label__event"), PAGE_SIZE
-        )
+        rows, pager = keyed(request, batch.rows.select_related("victim__label__event"), PAGE_SIZE, "number", "part")
         kept = [(Listed(row.victim.label), Kept(row.kept_because).label) for row in rows]
         context |= {"kept": kept, "kept_count": batch.rows.count(), **pager}
     return screen(request, "imports/result", context)
@@ -104,7 +103,7 @@ def undo(request: DeskRequest, number: int) -> HttpResponse:
     context = {
         "title": _("Undo import %d") % number,
         "batch": batch,
-        "undoing": SimpleLazyObject(lambda: foresee(batch)),
+        "undoing": SimpleLazyObject(lambda: foresee(batch) if may_read_all(request, batch.rows.all()) else None),
         "button": _("Undo this import"),
         "drastic": True,
         "back": address("import", number),
