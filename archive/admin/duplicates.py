@@ -19,9 +19,11 @@ from archive.models import Ability, Decision, Import, Merge, Pair, PersonLabel, 
 from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
 from archive.values.matching.weighing import in_words
+from archive.values.numbers import whole_number
 
+from .counting import about_count
 from .forms.inputs import form_of, reason
-from .listing import PAGE_SIZE, Choice, about_count, listed
+from .listing import PAGE_SIZE, Choice, listed
 from .paging import numbered
 from .pairs import pair_lines, side_by_side, strength
 from .records import Record, act, unchanged
@@ -41,9 +43,9 @@ def _batch(request: DeskRequest) -> int | None:
     """The import that the queue is narrowed to, if any."""
     if not (text := request.GET.get("batch", "")):
         return None
-    if not (text.isdecimal() and len(text) < 10):
+    if not (number := whole_number(text, digits=9)):
         raise Http404
-    return get_object_or_404(Import, id=int(text), source__in=Source.all_visible_to(request.user)).pk
+    return get_object_or_404(Import, id=number, source__in=Source.all_visible_to(request.user)).pk
 
 
 def _kept(batch: int | None) -> str:
@@ -58,6 +60,7 @@ def queue(request: DeskRequest) -> HttpResponse:
     pairs = duplicates.narrowed(Pair.apart() if show in ("", Decision.UNSURE) else Pair.objects.all(), batch).filter(
         decision=show
     )
+    pairs = pairs.select_related("decided_by")
     shown, pager = numbered(request, pairs.order_by(*(("-decided_at", "id") if show else ("-score", "id"))), PAGE_SIZE)
     context = {
         "title": _("Possible duplicates"),

@@ -15,7 +15,8 @@ from archive.values.fields import About
 from archive.values.matching.weighing import in_words
 from archive.values.settling import contradict
 
-from .listing import Listed, about_count, listed
+from .counting import about_count
+from .listing import Listed, listed
 from .records import Record
 from .sheet import lines_of
 
@@ -80,7 +81,9 @@ def on_a_record(person_id: str, user: User) -> dict[str, Any]:
         sources = Source.all_visible_to(user).filter(id__in=claims.values("source")).order_by("title")
         name = claims.filter(field="name").exclude(value="").values_list("value", flat=True).first()
         merged.append({"merge": merge, "name": name or _("A person with no name recorded"), "sources": sources[:3]})
-    lines = pair_lines(open_pairs().filter(Q(a=person_id) | Q(b=person_id))[:_SHOWN])
+    # Asked in one query, SQLite would walk every pair that waits.
+    theirs = list(Pair.objects.filter(Q(a=person_id) | Q(b=person_id)).values_list("id", flat=True))
+    lines = pair_lines(open_pairs().filter(id__in=theirs)[:_SHOWN])
     others = [(line, next(each for each in line.people if each.label.victim_id != person_id)) for line in lines]
     return {"merged": merged, "maybe": others}
 

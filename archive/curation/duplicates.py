@@ -10,12 +10,12 @@ import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from archive.models import Ability, Import, ImportRow, LabelWord, Pair, PersonLabel
+from archive.models import Ability, Import, ImportRow, LabelWord, Merge, Pair, PersonLabel
 from archive.models.bulk import insert
-from archive.models.merges import groups_of, heads_of, with_heads
+from archive.models.merges import groups_of, heads_of
 from archive.models.words import WordIndex
 from archive.values.matching.finding import find
 from archive.values.matching.names import index_words
@@ -193,5 +193,9 @@ def open_pairs(batch: int | None = None) -> QuerySet[Pair]:
 def narrowed(pairs: QuerySet[Pair], batch: int | None) -> QuerySet[Pair]:
     if batch is None:
         return pairs
-    theirs = ImportRow.objects.filter(batch=batch).values("victim")
-    return pairs.filter(with_heads(theirs, "a") | with_heads(theirs, "b"))
+
+    def listed(side: str) -> Exists:
+        return Exists(ImportRow.objects.filter(batch=batch, victim=OuterRef(side)))
+
+    a, b = (listed(side) | Exists(Merge.objects.filter(listed("victim"), head=OuterRef(side))) for side in "ab")
+    return pairs.filter(a | b)
