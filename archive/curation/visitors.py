@@ -13,19 +13,17 @@ from archive.models import (
     Gone,
     Letter,
     LetterKind,
-    PortraitSize,
     PublicPerson,
     Standing,
     WishState,
 )
 from archive.models.merges import head_of
 from archive.preservation.attachments import limits as attachment_limits
-from archive.preservation.files import read_stored
 from archive.public.building.preview import preview_person
 from archive.public.documents import Bundle, PersonDocument
 from archive.public.reading import NotPublic
 from archive.public.reading.lookups import as_id
-from archive.values.portraits import Portrait
+from archive.public.reading.portraits import image_on
 from archive.values.wishes import Matter
 
 from .accounts import operator
@@ -95,12 +93,9 @@ class Family:
         return preview_person(self._contact().victim_id, accepting=False)
 
     def image(self, image_id: str, width: int) -> bytes:
-        built = self.page()
-        for fact in built[0].facts_of("portrait") if built else ():
-            portrait = fact.value.typed()
-            if isinstance(portrait, Portrait) and portrait.image_id == image_id and width in dict(portrait.sizes):
-                return read_stored(PortraitSize.objects.get(image=image_id, width=width).file)
-        raise NotPublic
+        if not (built := self.page()):
+            raise NotPublic
+        return image_on(built[0], image_id, width)
 
     def wishes(self) -> dict[Matter, Said]:
         wishes = self._contact().wishes.exclude(state=WishState.REPLACED).order_by("id")

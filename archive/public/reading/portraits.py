@@ -7,6 +7,7 @@ from archive.preservation.files import open_stored, read_stored
 from archive.values.portraits import Portrait
 
 from ..building.copies import Copy
+from ..documents import PersonDocument
 from .lookups import NotPublic
 from .people import person
 from .site import Site
@@ -16,11 +17,16 @@ from .sources import copy_of
 def portrait_image(person_id: str, image_id: str, width: int) -> tuple[bytes, bool]:
     """One of the JPEGs made for the public, and whether search engines may have it. Never an original."""
     document, _bundle = person(person_id)
+    return image_on(document, image_id, width), document.for_search_engines
+
+
+def image_on(document: PersonDocument, image_id: str, width: int) -> bytes:
+    """Only one that this page shows."""
     for fact in document.facts_of("portrait"):
         portrait = fact.value.typed()
         if isinstance(portrait, Portrait) and portrait.image_id == image_id and width in dict(portrait.sizes):
             size = PortraitSize.objects.select_related("file").get(image=image_id, width=width)
-            return read_stored(size.file), document.for_search_engines
+            return read_stored(size.file)
     raise NotPublic
 
 
