@@ -1,7 +1,10 @@
 """An invented community memorial, for trying the product. Every person, place and source in it is made up."""
 
+from django.db import transaction
+
 from archive.curation.accounts import operator
 from archive.curation.configuring import change_settings
+from archive.curation.publishing import withdraw
 from archive.curation.writing import writing
 from archive.models import Ability, ArchiveSettings, Victim
 from archive.values.errors import Refused
@@ -29,11 +32,14 @@ _SETTINGS = {
 def ensure_example() -> None:
     """Fill an empty archive with the example, in one transaction, through the functions that moderators use."""
     user = operator()
-    with writing(user, Ability.ADMINISTER):
-        if ArchiveSettings.load().invented:
-            return
-        if Victim.objects.exists():
-            raise Refused("This archive holds real people, so the example cannot be added to it.")
-        change_settings(user, _SETTINGS)
-        sources = add_sources(user)
-        add_the_people(user, sources, add_events(user, sources))
+    with transaction.atomic():
+        with writing(user, Ability.ADMINISTER):
+            if ArchiveSettings.load().invented:
+                return
+            if Victim.objects.exists():
+                raise Refused("This archive holds real people, so the example cannot be added to it.")
+            change_settings(user, _SETTINGS)
+            sources = add_sources(user)
+            child = add_the_people(user, sources, add_events(user, sources))
+        # Pages are built when a write ends, and only one that has stood can say that it is no longer shown.
+        withdraw(user, Victim.objects.filter(id=child), "Her parents asked that she not be named.")

@@ -1,6 +1,6 @@
 """The example's people. Each shows one of the difficulties that a community's moderators meet."""
 
-from archive.curation.publishing import publish, withdraw
+from archive.curation.publishing import publish
 from archive.curation.recording import Says, add_people
 from archive.curation.relating import relate
 from archive.curation.reviewing import accept, dispute, propose_and_review, reject
@@ -58,11 +58,13 @@ class _Town:
         publish(self.user, Victim.objects.filter(id__in=ids), basis, accept_proposed=True)
 
 
-def add_the_people(user: User, sources: Sources, events: tuple[str, str]) -> None:
+def add_the_people(user: User, sources: Sources, events: tuple[str, str]) -> str:
+    """Returns the id of the child who is to be withdrawn."""
     town = _Town(user, sources, events[0])
-    _add_children(town, _add_adults(town))
+    withdrawn = _add_children(town, _add_adults(town))
     _add_survivors(town)
     _add_the_mother(town, events[1])
+    return withdrawn
 
 
 def _add_adults(town: _Town) -> str:
@@ -120,7 +122,7 @@ def _add_adults(town: _Town) -> str:
     return samir
 
 
-def _add_children(town: _Town, caretaker: str) -> None:
+def _add_children(town: _Town, caretaker: str) -> str:
     second = town.sources.second_report
     # The report gives only the father's surname.
     beside_a_parent = Citation(second, quotation="Piet Corrowin, whose daughter Maud was seven", inferred=True)
@@ -150,7 +152,6 @@ def _add_children(town: _Town, caretaker: str) -> None:
     add_a_relative(town.user, children[2])
     tag(town.user, About.PERSON, children, "Pupils")
     set_tag_public(town.user, Tag.objects.get(name="Pupils").id, True)
-    withdraw(town.user, Victim.objects.filter(id=withdrawn), "Her parents asked that she not be named.")
     # The report opens with first names alone. This may be Anton Yarrowby again, and a person must decide.
     opening = Citation(second, quotation="They were Anton and Tove.")
     for name in ("Anton", "Tove"):
@@ -159,6 +160,7 @@ def _add_children(town: _Town, caretaker: str) -> None:
             Says("outcome", DIED, town.report),
             Says("event", EventLink(town.fire), town.report),
         )
+    return withdrawn
 
 
 def _add_survivors(town: _Town) -> None:

@@ -149,3 +149,8 @@ def test_after_a_wide_change_no_stale_record_is_served_and_a_task_catches_up(sou
         pass
     assert listed() == supported
     assert not Victim.objects.filter(stale=True).exists()
+
+
+def test_the_example_s_withdrawn_child_has_an_address_that_says_so(db, client):
+    ensure_example()
+    assert client.get(f"/people/{Victim.objects.get(state='withdrawn').id}/").status_code == 410
