@@ -1,8 +1,9 @@
-"""A quick, seeded run of benchmarks/mishaps.py."""
+"""A quick, seeded run of benchmarks/mishaps."""
 
 import pytest
 
-from benchmarks.mishaps import Archive, Trial
+from benchmarks.mishaps.archives import Archive
+from benchmarks.mishaps.trials import Trial
 
 
 def test_the_archive_is_whole_after_a_kill_or_a_full_disk(program):
