@@ -222,7 +222,10 @@ class RowReader:
             row.complain(self._outcome.name, self._outcome.texts[index], message)
         for key in [key for key in _ONLY_FOR if key in said]:
             if isinstance(outcome, Outcome) and outcome.key not in _ONLY_FOR[key]:
-                self.dates_left_out += isinstance(said.pop(key)[0].value, Date)
+                value = said.pop(key)[0].value
+                # One column can go to both fields, and then nothing is lost.
+                elsewhere = any(said[other][0].value == value for other in _ONLY_FOR if other in said)
+                self.dates_left_out += isinstance(value, Date) and not elsewhere
             elif self._outcome and not outcome:
                 kept = _("Not recorded, because what happened is not known. %(field)s: %(value)s") % {
                     "field": self.fields[key].label,

@@ -152,3 +152,9 @@ class TestInTheArchive:
             ("nurses", False, 1),
         }
         assert Source.objects.get(url="https://example.org/a").claims.get().inferred
+
+
+def test_a_date_sent_to_both_death_and_disappearance_is_left_out_only_for_someone_who_is_neither():
+    rows = "name,date,fate\nMara Oster,1977,died\nTam Reedling,1977,missing\nMaud Oster,1977,survived"
+    read = reading(rows, map={"name": "name", "date": ["died", "disappeared"], "fate": "outcome"})
+    assert [each[:6] for each in read.notices if "not recorded" in each] == ["1 date"]
