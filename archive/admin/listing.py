@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.curation.duplicates import candidates_for, names_in
+from archive.curation.events import with_parts
 from archive.curation.gate import Gate
 from archive.models import Claim, Import, LabelWord, Merge, PersonLabel, Source, State, TaggedVictim, User
 from archive.models.merges import MERGED, head_of, with_heads
@@ -175,7 +176,7 @@ class Choice:
         if self.batch:
             having.append(_Having(claims.filter(batch=int(self.batch))))
         if self.event:
-            having.append(_Having(Claim.objects.filter(linked_event=self.event, state__in=OPEN)))
+            having.append(_Having(Claim.objects.filter(linked_event__in=with_parts([self.event]), state__in=OPEN)))
         if self.tag:
             having.append(_Having(TaggedVictim.objects.filter(tag=int(self.tag)), "content_object"))
         return having

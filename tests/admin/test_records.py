@@ -261,3 +261,11 @@ def test_odd_parameters_never_break_a_screen(as_reviewer, source, text):
         f"facts/{text}/accept/",
     ):
         assert as_reviewer.get(f"/admin/{screen}?{query}").status_code in (200, 404), screen
+
+
+def test_an_event_lists_the_people_of_its_parts_as_it_counts_them(as_reviewer, source):
+    whole = an_event(source, "The winter of fires")
+    draft(source, "Maud Corrowin", event=an_event(source, parent=whole))
+    draft(source, "Tam Reedling")
+    assert as_reviewer.open("event", whole.id).context["reckoning"].drafts == 1
+    assert [each.name for each in as_reviewer.open("people", event=whole.id).context["people"]] == ["Maud Corrowin"]
