@@ -326,6 +326,7 @@ class Migration(migrations.Migration):
                 ("total", models.IntegerField(default=0)),
                 ("done", models.IntegerField(default=0)),
                 ("absent", models.IntegerField(default=0)),
+                ("results", models.JSONField(default=dict)),
                 ("in_background", models.BooleanField(default=False)),
                 ("stopped_because", models.TextField(default="")),
                 (

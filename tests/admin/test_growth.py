@@ -138,3 +138,4 @@ def test_a_screen_that_must_read_everyone_does_so_when_asked_and_claims_no_numbe
         unasked, asked = as_administrator.text(*screen), as_administrator.text(*screen, thorough="")
         assert f'<a href="?thorough">{link}</a>' in unasked and not re.search(row.split("<td>")[0] + r"<td>\d", unasked)
         assert row in asked and link not in asked
+    assert "Erase for good" in asked and "Erase for good" not in unasked

@@ -28,7 +28,6 @@ class Totals:
     outcomes: Counter[str] = field(default_factory=Counter)
     years: Counter[int | None] = field(default_factory=Counter)
     ages: Counter[str] = field(default_factory=Counter)
-    updating: int = 0
     named_lost: int = 0  # Named, and not known to be living.
 
     @property
@@ -48,7 +47,7 @@ def _totals(people: People) -> Totals:
     counted = plain if plain == People(event=people.event) else people
     groups = counted.whole().values_list(*PublicPerson.COUNTED_BY).annotate(count=Sum("people"))
     found = Totals()
-    for year, age, outcome, named, withheld, in_downloads, stale, total in groups.order_by():
+    for year, age, outcome, named, withheld, in_downloads, _stale, total in groups.order_by():
         count = int(total)
         if people.for_downloads and not in_downloads:
             # Nothing else about them is told either: among a few people, a figure would give it away.
@@ -60,7 +59,6 @@ def _totals(people: People) -> Totals:
             found.withheld += count
         else:
             found.unnamed += count
-        found.updating += count * stale
         found.outcomes[outcome] += count
         found.years[year] += count
         found.ages[age] += count
