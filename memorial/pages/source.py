@@ -52,7 +52,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
         context |= names_page(people, request.site, number, address, PEOPLE_PER_PAGE)
         events = reading.events_citing(source_id, EVENTS_SHOWN) if number == 1 else []
         origin, stored = reading.origin_of(document), reading.copy_of(source_id)
-        request.judged_afresh = bool(stored and stored.cleared)
+        request.judged_afresh = True  # A copy can come, go or be kept back while no public record changes.
         context |= {
             "resting": [
                 (

@@ -1,4 +1,5 @@
 import gzip
+import io
 import threading
 from dataclasses import replace
 
@@ -8,11 +9,12 @@ from django.test import Client
 from archive.curation.accounts import operator
 from archive.curation.presenting import clear_copy
 from archive.curation.publishing import withdraw
+from archive.curation.sources import add_text
 from archive.public import reading
 from memorial.api import downloads
 from tests.making import add_fact, an_event, draft, them
 from tests.pages.making import crowd, published
-from tests.pages.test_sources import HASH, ines
+from tests.pages.test_sources import CUTTING, HASH, ines
 
 __all__ = ["ines"]
 
@@ -62,6 +64,13 @@ def test_a_source_page_stops_offering_a_copy_though_no_public_record_changed(cli
     draft(source, "Tove")
     response = client.get(f"/sources/{source.id}/")
     assert ("Download the copy" in response.text, response.get("ETag")) == (False, None)
+
+
+def test_a_source_page_tells_of_a_copy_as_soon_as_one_is_stored(client, source, reviewer):
+    published(source)
+    assert "Stored copy" not in client.get(f"/sources/{source.id}/").text
+    add_text(reviewer, source.id, CUTTING.decode(), io.BytesIO(CUTTING), "Cutting.html")
+    assert HASH in client.get(f"/sources/{source.id}/").text
 
 
 def test_what_other_sites_add_to_a_link_does_not_make_it_another_page(client, source, django_assert_num_queries):
