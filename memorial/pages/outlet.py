@@ -113,7 +113,8 @@ def etag_for(request: HttpRequest, site: reading.Site) -> str:
     if query and not request.path.startswith("/api/"):
         query = _TRACKING.sub("", query).lstrip("&")
     # The day is part of it for the home page's anniversaries, and the date on whatever is printed or downloaded.
-    key = (site.stamp, release_mark(), settings.MEMORIAL_URL, timezone.now().toordinal(), request.path, query)
+    day = timezone.now().toordinal()
+    key = (site.stamp, site.writes, release_mark(), settings.MEMORIAL_URL, day, request.path, query)
     return f'W/"{hashlib.sha256(ascii(key).encode()).hexdigest()[:24]}"'
 
 

@@ -6,8 +6,11 @@ from dataclasses import replace
 import pytest
 from django.test import Client
 
+from archive.curation import writing
 from archive.curation.accounts import operator
+from archive.curation.configuring import add_own_field, change_own_field
 from archive.curation.presenting import clear_copy
+from archive.curation.protecting import protect_names
 from archive.curation.publishing import withdraw
 from archive.curation.sources import add_text
 from archive.public import reading
@@ -71,6 +74,22 @@ def test_a_source_page_tells_of_a_copy_as_soon_as_one_is_stored(client, source, 
     assert "Stored copy" not in client.get(f"/sources/{source.id}/").text
     add_text(reviewer, source.id, CUTTING.decode(), io.BytesIO(CUTTING), "Cutting.html")
     assert HASH in client.get(f"/sources/{source.id}/").text
+
+
+@pytest.mark.parametrize("address", ["/people/{}/", "/api/v1/people/{}/", "/downloads/people.jsonl"])
+def test_a_name_that_is_protected_leaves_a_page_that_waits_to_be_rebuilt(
+    client, source, reviewer, monkeypatch, address
+):
+    event, field = an_event(), add_own_field(operator(), "Last seen")
+    people = crowd(source, [{"name": each, "event": event, field.key: "With Marrowgate"} for each in ("Ada", "Bo")])
+    with monkeypatch.context() as wide:
+        wide.setattr(writing, "BATCH_SIZE", 1)
+        change_own_field(reviewer, field.key, label=field.label, public=True)
+    first = client.get(address := address.format(people[0]))
+    assert "Marrowgate" in first.text
+    protect_names(reviewer, event.id, ["Corvin Marrowgate"])
+    assert "Marrowgate" not in client.get(address).text
+    assert client.get(address, headers={"If-None-Match": first["ETag"]}).status_code == 200
 
 
 def test_what_other_sites_add_to_a_link_does_not_make_it_another_page(client, source, django_assert_num_queries):

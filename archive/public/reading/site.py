@@ -1,9 +1,9 @@
 """The settings that readers may see, with the public revision that they belong to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from archive.models import ArchiveSettings, OwnField, Revision
+from archive.models import ArchiveSettings, OwnField, PublicPerson, Revision
 from archive.values.licences import LICENCES, Licence
 
 from .rows import first_row
@@ -27,13 +27,17 @@ class Site:
     waiting_days: int
     second_review: bool
     invented: bool
+    updating: bool = False  # Someone is stale.
+    # Their page is built on demand, so any write may change it. This counts the writes, and only while that is so.
+    writes: int = 0
     as_files: bool = False  # The page is for a static copy, which has no server and no today.
 
 
 def site() -> Site:
     """Read this before any record, so that a response is never older than its stamp."""
-    row = first_row(f"SELECT stamp FROM {Revision._meta.db_table}")
-    return _site_at(row[0] if row else "")
+    stamp, writes = first_row(f"SELECT stamp, written FROM {Revision._meta.db_table}") or ("", 0)
+    found = _site_at(stamp)
+    return replace(found, writes=writes) if found.updating else found
 
 
 def own_fields() -> list[str]:
@@ -60,4 +64,5 @@ def _site_at(stamp: str) -> Site:
         waiting_days=settings.waiting_days,
         second_review=settings.second_review,
         invented=settings.invented,
+        updating=PublicPerson.objects.filter(stale=True).exists(),
     )
