@@ -1,4 +1,4 @@
-"""The page for researchers, and the files that it offers. Each is made as it is asked for, and none is kept."""
+"""The page for researchers, and the files that it offers. Each is made as it is asked for, and none is stored."""
 
 import threading
 from collections.abc import Iterator

@@ -1,7 +1,8 @@
 """The read-only API. Responses are encoded directly; their declared types describe them in the OpenAPI document."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
@@ -33,6 +34,7 @@ from .shapes import (
 )
 
 T = TypeVar("T")
+View = Callable[..., HttpResponse]
 
 DEFAULT_LIMIT = 100
 LARGEST_LIMIT = 1000
@@ -60,6 +62,16 @@ class Problem(TypedDict):
 api = NinjaAPI(title="Memorial", version="1", docs_url=None, docs_decorator=outlet, urls_namespace="api")
 api.add_decorator(outlet, mode="view")
 _ABSENT = {404: Problem, 410: Problem}
+
+
+def _reads(path: str, **described: Any) -> Callable[[View], View]:
+    """Answer GET, and HEAD as well, which the OpenAPI document need not list."""
+
+    def decorate(view: View) -> View:
+        api.api_operation(["HEAD"], path, include_in_schema=False)(view)
+        return api.get(path, **described)(view)
+
+    return decorate
 
 
 def _json(data: object, status: int = 200) -> HttpResponse:
@@ -107,7 +119,7 @@ def _database_down(request: HttpRequest, error: Exception) -> HttpResponse:
     return _json({"detail": "The archive cannot be read just now. Please try again shortly."}, 503)
 
 
-@api.get("/people/", response={200: Page[Person], 400: Problem}, url_name="people")
+@_reads("/people/", response={200: Page[Person], 400: Problem}, url_name="people")
 def people(
     request: PublicRequest,
     q: str = "",
@@ -135,12 +147,12 @@ def people(
     return _page(request, count, results, **onward)
 
 
-@api.get("/people/{person_id}/", response={200: Person, **_ABSENT}, url_name="person")
+@_reads("/people/{person_id}/", response={200: Person, **_ABSENT}, url_name="person")
 def person(request: PublicRequest, person_id: str) -> HttpResponse:
     return _json(person_json(*reading.person_for_downloads(person_id), invented=request.site.invented))
 
 
-@api.get("/events/", response={200: Page[Event], 400: Problem}, url_name="events")
+@_reads("/events/", response={200: Page[Event], 400: Problem}, url_name="events")
 def events(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = "") -> HttpResponse:
     count, listing = reading.event_page(limit, after)
     bundle = reading.bundle_for(listing.items)
@@ -150,23 +162,23 @@ def events(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = ""
     return _page(request, count, results, after=listing.next)
 
 
-@api.get("/events/{event_id}/", response={200: Event, **_ABSENT}, url_name="event")
+@_reads("/events/{event_id}/", response={200: Event, **_ABSENT}, url_name="event")
 def event(request: PublicRequest, event_id: str) -> HttpResponse:
     return _json(event_json(*reading.event(event_id), invented=request.site.invented))
 
 
-@api.get("/sources/", response={200: Page[Source], 400: Problem}, url_name="sources")
+@_reads("/sources/", response={200: Page[Source], 400: Problem}, url_name="sources")
 def sources(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = "") -> HttpResponse:
     count, listing = reading.source_page(limit, after)
     return _page(request, count, [source_json(each) for each in listing.items], after=listing.next)
 
 
-@api.get("/sources/{source_id}/", response={200: Source, **_ABSENT}, url_name="source")
+@_reads("/sources/{source_id}/", response={200: Source, **_ABSENT}, url_name="source")
 def source(request: PublicRequest, source_id: str) -> HttpResponse:
     return _json(source_json(reading.source_for_downloads(source_id)))
 
 
-@api.get("/totals/", response={200: Totals, 400: Problem}, url_name="totals")
+@_reads("/totals/", response={200: Totals, 400: Problem}, url_name="totals")
 def totals(
     request: PublicRequest, event: str = "", year: str = "", place: str = "", age: str = "", tag: str = ""
 ) -> HttpResponse:
@@ -174,7 +186,7 @@ def totals(
     return _json(totals_json(reading.totals(_chosen(request), request.site)))
 
 
-@api.get("/changes/", response={200: Changes, 400: Problem, 409: Problem}, url_name="changes")
+@_reads("/changes/", response={200: Changes, 400: Problem, 409: Problem}, url_name="changes")
 def changes(request: PublicRequest, since: Cursor = "", limit: Limit = DEFAULT_LIMIT) -> HttpResponse:
     """What to fetch again and what to drop, oldest first. Follow `next`, then keep `cursor` for the next visit."""
     revision, _dot, after = (since or "0").partition(".")

@@ -92,6 +92,14 @@ def test_a_name_that_is_protected_leaves_a_page_that_waits_to_be_rebuilt(
     assert client.get(address, headers={"If-None-Match": first["ETag"]}).status_code == 200
 
 
+@pytest.mark.parametrize("address", ["/people/", "/api/v1/people/", "/api/v1/totals/"])
+def test_head_is_answered_alike_whether_or_not_the_page_is_kept(client, source, address):
+    published(source)
+    before, whole, after = client.head(address), client.get(address), client.head(address)
+    assert (before.status_code, after.status_code) == (200, 200)
+    assert dict(before.items()) == dict(whole.items()) == dict(after.items())
+
+
 def test_what_other_sites_add_to_a_link_does_not_make_it_another_page(client, source, django_assert_num_queries):
     published(source, died="1977")
     first = client.get("/people/?year=1977")
