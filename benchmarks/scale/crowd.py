@@ -30,7 +30,7 @@ _OWN_PAGE = re.compile(rf"(?:/api/v1)?{_PERSON.pattern}")
 class Watch:
     """What the readers met."""
 
-    moderated: list[str]
+    moderated: list[str]  # The moderator edits the first, withdraws the second, and so on.
     withdrawn: dict[str, float] = field(default_factory=dict)  # When each withdrawal returned.
     waits: list[float] = field(default_factory=list)
     edits: list[float] = field(default_factory=list)
@@ -41,7 +41,7 @@ class Watch:
     def judge(self, address: str, asked_at: float, answer: Answer) -> None:
         self.waits.append(time.monotonic() - asked_at)
         own = _OWN_PAGE.match(address)
-        if answer.status == 410 and own and own[1] in self.moderated:
+        if answer.status == 410 and own and own[1] in self.moderated[1::2]:
             self.gone += 1
         elif answer.status != 200:
             self.errors[f"status {answer.status}"] += 1

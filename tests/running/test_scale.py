@@ -23,3 +23,10 @@ def test_the_crowd_notices_a_withdrawn_person_and_an_error():
     watch.judge("/people/bcdfghjkmn/", 6.0, Answer(200, b"", b""))
     watch.judge("/people/zzzzzzzzzz/", 6.0, Answer(410, b"", b""))
     assert (watch.served_after_withdrawal, watch.errors) == (2, {"status 410": 1})
+
+
+def test_the_crowd_notices_that_someone_who_was_only_edited_has_gone():
+    watch = crowd.Watch(["bcdfghjkmn", "cdfghjkmnp"])
+    for person in watch.moderated:
+        watch.judge(f"/people/{person}/", 6.0, Answer(410, b"", b""))
+    assert (watch.gone, watch.errors) == (1, {"status 410": 1})
