@@ -11,6 +11,9 @@ from urllib.parse import urlencode
 from .archives import Archive
 
 NAMES_PER_PAGE = 120
+RESULTS_PER_PAGE = 50
+# What a list of ours shows of each person. Datasette takes much longer to draw every column.
+LISTED = {"_col": ("name", "born", "died")}
 ROWS_SAMPLED = 20_000
 PLACES = 20
 SEEN = 200
@@ -82,10 +85,10 @@ class Questions:
             # Not so near the end that the page would be short.
             rows = sorted(narrowing.rows, key=lambda row: row["name"])
             rows = rows[: int(len(rows) * max(0, 1 - NAMES_PER_PAGE / narrowing.people))]
-            asked = {**narrowing.theirs, "_sort": "name", "_size": NAMES_PER_PAGE}
+            asked = {**narrowing.theirs, **LISTED, "_sort": "name", "_size": NAMES_PER_PAGE}
             if rows:
                 asked["_next"] = f"{_tilde_encoded((row := chance.choice(rows))['name'])},{row['ref']}"
-            yield f"/peer/people?{urlencode(asked)}"
+            yield f"/peer/people?{urlencode(asked, doseq=True)}"
 
     def _queries(self) -> Iterator[str]:
         """Whole names, and as often only the first and last words of one."""
@@ -97,4 +100,5 @@ class Questions:
         return (f"/search/?{urlencode({'q': query})}" for query in self._queries())
 
     def their_searches(self) -> Iterator[str]:
-        return (f"/peer/people?{urlencode({'_search': query})}" for query in self._queries())
+        shown = urlencode({**LISTED, "_size": RESULTS_PER_PAGE}, doseq=True)
+        return (f"/peer/people?{urlencode({'_search': query})}&{shown}" for query in self._queries())

@@ -1,8 +1,12 @@
 """A small run of the crowd from benchmarks/scale, which must also be able to fail."""
 
+from urllib.parse import parse_qs, urlsplit
+
 from benchmarks.scale import bulk, crowd
+from benchmarks.scale.addresses import Questions
 from benchmarks.scale.archives import Archive
 from benchmarks.scale.reader import Answer
+from memorial.pages.search import RESULTS_PER_PAGE
 
 
 def test_readers_meet_no_error_and_nobody_withdrawn_during_an_import_and_edits(program):
@@ -30,3 +34,10 @@ def test_the_crowd_notices_that_someone_who_was_only_edited_has_gone():
     for person in watch.moderated:
         watch.judge(f"/people/{person}/", 6.0, Answer(410, b"", b""))
     assert (watch.gone, watch.errors) == (1, {"status 410": 1})
+
+
+def test_datasette_is_asked_for_no_more_than_a_list_of_ours_shows(tmp_path):
+    asked = Questions(Archive(tmp_path, 40), {"people": [], "events": {}})
+    for address in (next(asked.tables()), next(asked.their_searches())):
+        assert parse_qs(urlsplit(address).query)["_col"] == ["name", "born", "died"]
+    assert f"_size={RESULTS_PER_PAGE}" in next(asked.their_searches())
