@@ -1,5 +1,6 @@
 import gzip
 import io
+import sys
 import threading
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from archive.curation.protecting import protect_names
 from archive.curation.publishing import withdraw
 from archive.curation.sources import add_text
 from archive.public import reading
+from archive.values.groups import group_key
 from memorial.api import downloads
 from tests.making import add_fact, an_event, draft, them
 from tests.pages.making import crowd, published
@@ -142,6 +144,13 @@ def test_the_least_used_go_first_and_an_answer_for_an_older_revision_is_not_kept
     assert kept.get("a", later) is None
     kept.put("a", site, "aa")
     assert kept.get("a", later) is None
+
+
+def test_an_empty_list_weighs_at_least_as_much_as_the_longest_question(db):
+    longest = group_key("\U00020000" * 500)
+    asked = reading.People(place=longest, tag=longest)
+    roll = reading.roll(asked, "en", reading.site())
+    assert roll.weight() > sum(map(sys.getsizeof, (asked, asked.place, asked.tag, roll)))
 
 
 def test_readers_who_ask_together_wait_for_one_answer(db):

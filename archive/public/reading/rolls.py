@@ -36,6 +36,10 @@ class Roll:
     def __len__(self) -> int:
         return len(self.ids) // ID_LENGTH
 
+    def weight(self) -> int:
+        """In bytes, with the question that it answers, which anyone can make long."""
+        return len(self.ids) + 100 * len(self.letters) + 3000
+
     def of_the_named(self) -> "Roll":
         return replace(self, ids=self.ids[: self.named * ID_LENGTH])
 
@@ -61,7 +65,7 @@ def has_everyone(event_id: str) -> bool:
     return 0 < PublicPart.objects.filter(event_id=as_id(event_id)).count() == PublicPerson.objects.count()
 
 
-@until_a_change(MOST_BYTES, lambda roll: len(roll.ids) + 100 * len(roll.letters) + 500)
+@until_a_change(MOST_BYTES, Roll.weight)
 def _roll(asked: tuple[People, str]) -> Roll:
     people, language = asked
     rows: QuerySet[Any]
