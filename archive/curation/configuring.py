@@ -41,5 +41,6 @@ def change_own_field(user: User, key: str, *, label: str, public: bool) -> None:
     with writing(user, Ability.REVIEW) as write:
         if changes := apply(OwnField.objects.get(key=key), {"label": required(label, 80), "public": public}):
             write.log(Action.FIELD_CHANGED, detail={"field": key, "changes": changes})
+            write.change_public_settings()  # A download has a column for it, even if nobody has the field.
             having = Claim.objects.filter(field=key).values("victim")
             write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=having))

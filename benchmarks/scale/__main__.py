@@ -112,4 +112,7 @@ class Run:
 if __name__ == "__main__":
     run = Run(_options())
     run.measure()
-    print(report.tables(run.results()))
+    print(report.tables(results := run.results()))
+    crowds = [found for each in results.values() for key, found in each.items() if key.startswith("crowd")]
+    if any(each["Errors"] or each["Answers that showed a withdrawn person"] for each in crowds):
+        sys.exit("The crowd met an error, or someone who had been withdrawn.")

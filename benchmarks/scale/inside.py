@@ -52,7 +52,7 @@ def moderate(seconds: str, *people: str) -> None:
     source = add_source(user, SourceDetails(f"Parish register {random.randrange(10**9)}"))
     says = Says("born.place", BUILT_IN.get(About.PERSON, "born.place").read("Keld"), Citation(source.id))
     for number, person in enumerate(people):
-        if (start := time.monotonic()) > until:
+        if (start := time.monotonic()) > until and number > 1:
             break
         if number % 2:
             withdraw(user, Victim.objects.filter(id=person), "The family asked.")

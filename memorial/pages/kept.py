@@ -52,7 +52,7 @@ class _Page:
 
 
 def keep_public_answers(get_response: Responder) -> Responder:
-    """Only an `outlet` gives the ETag that is looked for here. So nothing private is kept, or compressed."""
+    """Only an `outlet` gives the ETag or the mark that is looked for. So nothing private is kept, or compressed."""
     kept: reading.Kept[str, _Page] = reading.Kept(MOST_BYTES, lambda page: len(page.body) + _BESIDE_THE_BODY)
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
@@ -67,8 +67,13 @@ def keep_public_answers(get_response: Responder) -> Responder:
         if page := kept.get(etag, site):
             return unchanged(request, etag) or page.response(takes_gzip)
         response = get_response(request)
-        if response.status_code != 200 or response.get("ETag") != etag:
+        if response.status_code != 200:
             return response
+        if response.get("ETag") != etag:
+            afresh = getattr(request, "judged_afresh", False)
+            return (
+                _Page.of(response).response(takes_gzip) if afresh and isinstance(response, HttpResponse) else response
+            )
         if not isinstance(response, HttpResponse):
             return _compressed_as_it_comes(response) if takes_gzip and request.method == "GET" else response
         page = _Page.of(response)

@@ -35,7 +35,7 @@ _TRACKING = re.compile(r"(?:^|&)(?:utm_\w+|fbclid|gclid|igshid|mc_[ce]id|msclkid
 
 class PublicRequest(HttpRequest):
     site: reading.Site  # type: ignore[assignment]
-    # A view sets this if its answer can change while the public records do not. It then has no ETag, and is not kept.
+    # A view sets this if its answer can change while the public records do not. It is then never kept.
     judged_afresh: bool
 
 
@@ -107,7 +107,7 @@ def redirection(request: HttpRequest, moved: reading.Moved) -> HttpResponse:
 
 
 def etag_for(request: HttpRequest, site: reading.Site) -> str:
-    """It stands for all that an answer depends on. It is weak, because an answer may come compressed or not."""
+    """It stands for all that an answer depends on."""
     query = request.META.get("QUERY_STRING", "")
     # The API repeats its query in its links.
     if query and not request.path.startswith("/api/"):
@@ -115,7 +115,12 @@ def etag_for(request: HttpRequest, site: reading.Site) -> str:
     # The day is part of it for the home page's anniversaries, and the date on whatever is printed or downloaded.
     day = timezone.now().toordinal()
     key = (site.stamp, site.writes, release_mark(), settings.MEMORIAL_URL, day, request.path, query)
-    return f'W/"{hashlib.sha256(ascii(key).encode()).hexdigest()[:24]}"'
+    return _weak_etag(ascii(key).encode())
+
+
+def _weak_etag(content: bytes) -> str:
+    """Weak, because an answer may come compressed or not."""
+    return f'W/"{hashlib.sha256(content).hexdigest()[:24]}"'
 
 
 def unchanged(request: HttpRequest, etag: str) -> HttpResponseNotModified | None:
@@ -139,6 +144,12 @@ def _answer(
         return page(site, "gone", {}, status=410)
     except reading.NotPublic:
         return page(site, "not_found", {}, status=404)
-    if response.status_code == 200 and not getattr(request, "judged_afresh", False):
-        response["ETag"], response["Vary"] = etag, "Accept-Encoding"
+    if response.status_code != 200:
+        return response
+    if getattr(request, "judged_afresh", False):
+        if not isinstance(response, HttpResponse):
+            return response
+        if same := unchanged(request, etag := _weak_etag(response.content)):
+            return same
+    response["ETag"], response["Vary"] = etag, "Accept-Encoding"
     return response

@@ -51,7 +51,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
         people, address = reading.People(source=source_id), page_addresses("source", source_id)
         context |= names_page(people, request.site, number, address, PEOPLE_PER_PAGE)
         events = reading.events_citing(source_id, EVENTS_SHOWN) if number == 1 else []
-        origin, stored = reading.origin_of(document), reading.copy_of(source_id)
+        origin = reading.origin_of(document)
         request.judged_afresh = True  # A copy can come, go or be kept back while no public record changes.
         context |= {
             "resting": [
@@ -63,7 +63,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
             ],
             "events": [(each, _resting(each, About.EVENT, source_id)) for each in events],
             "copied_from": origin and Reference(origin),
-            "copy": stored,
+            "copy": reading.copy_of(source_id),
             **reference_context(source_work(document), "source_reference", source_id),
         }
     elif number != 1:

@@ -65,10 +65,21 @@ def test_no_process_gives_a_kept_page_after_a_change(source):
 
 def test_a_source_page_stops_offering_a_copy_though_no_public_record_changed(client, source, ines, reviewer):
     clear_copy(reviewer, source.id, HASH, "It is ours.")
-    assert "Download the copy" in client.get(f"/sources/{source.id}/").text
+    before = client.get(address := f"/sources/{source.id}/", headers=GZIP)
+    assert b"Download the copy" in gzip.decompress(before.content)
+    assert client.get(address, headers={"If-None-Match": before["ETag"]}).status_code == 304
     draft(source, "Tove")
-    response = client.get(f"/sources/{source.id}/")
-    assert ("Download the copy" in response.text, response.get("ETag")) == (False, None)
+    response = client.get(address, headers={"If-None-Match": before["ETag"]})
+    assert (response.status_code, "Download the copy" in response.text) == (200, False)
+
+
+def test_a_field_that_is_made_private_leaves_a_kept_download(client, source):
+    published(source)
+    key = add_own_field(operator(), "Regiment").key
+    change_own_field(operator(), key, label="Regiment", public=True)
+    assert key in client.get("/downloads/people.csv").text
+    change_own_field(operator(), key, label="Regiment", public=False)
+    assert key not in client.get("/downloads/people.csv").text
 
 
 def test_a_source_page_tells_of_a_copy_as_soon_as_one_is_stored(client, source, reviewer):

@@ -15,7 +15,7 @@ def test_readers_meet_no_error_and_nobody_withdrawn_during_an_import_and_edits(p
     bulk.publish(archive)
     found = crowd.measure(archive, readers=10, seconds=3)
     assert (found["Errors"], found["Answers that showed a withdrawn person"]) == (0, 0)
-    assert found["Requests"] and found["People imported and published"]
+    assert found["Requests"] and found["Withdrawals"] and found["People imported and published"]
 
 
 def test_the_crowd_notices_a_withdrawn_person_and_an_error():

@@ -29,7 +29,6 @@ class Copy:
     sha256: str
     size: int
     extension: str  # With its dot. The file's own name is private.
-    cleared: bool  # By a reviewer. It may still be kept back.
     offered: bool
 
 
@@ -69,6 +68,5 @@ def describe_copy(source_id: str) -> Copy | None:
         sha256,
         StoredFile.objects.get(sha256=sha256).size,
         extension if re.fullmatch(r"\.[a-z0-9]{1,4}", extension) else "",
-        cleared=sha256 == cleared,
         offered=sha256 == cleared and not kept_back(source_id, sha256),
     )

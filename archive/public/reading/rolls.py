@@ -10,7 +10,7 @@ from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from archive.models import PublicListing, PublicPart, PublicPerson
+from archive.models import PublicCitation, PublicListing, PublicPart, PublicPerson
 from archive.models.columns import ID_LENGTH
 from archive.values.ordering import INITIAL_LENGTH, UNNAMED, initial_of, past_initial
 
@@ -56,8 +56,16 @@ def roll(people: People, language: str, site: Site) -> Roll:
 
 
 def simplest(people: People, site: Site) -> People:
-    """Many an archive is of one event, and then to narrow by it is work for nothing."""
+    """Many an archive is of one event or from one list, and then to narrow by it is work for nothing."""
+    if people.source and _is_cited_for_everyone(people.source, site):
+        people = replace(people, source="")
     return replace(people, event="") if people.event and has_everyone(people.event, site) else people
+
+
+@until_a_change(512)
+def _is_cited_for_everyone(source_id: str) -> bool:
+    cited = PublicCitation.objects.filter(source_id=as_id(source_id), person__isnull=False)
+    return 0 < cited.count() == PublicPerson.objects.count()
 
 
 @until_a_change(512)
