@@ -22,6 +22,7 @@ class Command(ArchiveCommand):
         "A copy cannot be recalled: someone who is withdrawn later stays in the files that you have handed out."
     )
     example = "memorial export --format xlsx --output people.xlsx"
+    works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
