@@ -8,6 +8,8 @@ class ArchiveConfig(AppConfig):
     name = "archive"
 
     def ready(self) -> None:
+        from .models import lookups
         from .models.planning import advise_sqlite
 
+        lookups.register()
         post_migrate.connect(advise_sqlite, sender=self)

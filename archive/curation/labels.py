@@ -1,9 +1,11 @@
 """Derive the private labels by which moderators' lists show and find people."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from archive.models import LabelWord, PersonLabel, State
-from archive.models.bulk import insert
+from archive.models.bulk import insert, plain_rows
 from archive.models.merges import MERGED
 from archive.public.building.dossiers import PersonDossier
 from archive.public.building.rules import obstacles
@@ -13,6 +15,7 @@ from archive.values.matching.profiles import profile_of
 from archive.values.names import Name
 from archive.values.settling import ClaimState, conflicts
 
+_FEW_NAMES = 4
 _SUMMARY = ("born", "died", "age", "outcome")
 _COLUMNS = (
     "victim",
@@ -29,6 +32,8 @@ _COLUMNS = (
     "profile",
     "compared",
 )
+_PROFILE = _COLUMNS.index("profile")
+_NEEDS = slice(_COLUMNS.index("state"), _PROFILE)
 _WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True} | dict.fromkeys(
     ("waiting", "conflict", "ready", "unseen"), False
 )
@@ -36,9 +41,9 @@ _WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True} |
 
 def store_labels(people: Sequence[PersonDossier]) -> None:
     ids = [id_ for person in people for id_ in (person.id, *person.merged)]
-    compared = set(PersonLabel.objects.filter(victim__in=ids, compared=True).values_list("victim", "profile"))
-    PersonLabel.objects.filter(victim__in=ids).delete()
+    before = {row[0]: row for row in plain_rows(PersonLabel.objects.filter(victim__in=ids).values_list(*_COLUMNS))}
     labels, words = list[tuple[object, ...]](), {}
+    proposed = ClaimState.PROPOSED
     for person in people:
         # Reviewed values come first, but a draft is listed under whatever has been proposed.
         # Someone whose only source was retracted must still be found by name.
@@ -47,14 +52,16 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
             if any(isinstance(each.value, Name) for each in person.statements)
             else [*person.statements, *person.set_aside]
         )
-        statements = sorted(known, key=lambda each: each.state == ClaimState.PROPOSED)
-        names = [(each.state == ClaimState.PROPOSED, each.value) for each in statements if isinstance(each.value, Name)]
+        statements = sorted(known, key=lambda each: each.state == proposed)
+        names = [(each.state == proposed, each.value) for each in statements if isinstance(each.value, Name)]
         name = min(names, key=lambda each: (each[0], each[1].rank([name for _, name in names])))[1] if names else None
         first = {each.field.key: each.value for each in reversed(statements)}
-        waiting = any(each.state == ClaimState.PROPOSED for each in person.statements)
+        waiting = any(each.state == proposed for each in person.statements)
         conflict, kept_back = bool(conflicts(person.statements)), bool(obstacles(person))
         facts = [(each.field.key, each.value) for each in statements]
         profile = profile_of(facts, [each.citation.source_id for each in statements]).encode()
+        old = before.get(person.id)
+        as_before = old is not None and old[_PROFILE] == profile
         labels.append(
             (
                 person.id,
@@ -68,12 +75,29 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
                 person.state == State.DRAFT and not (waiting or conflict or kept_back),
                 person.state == State.PUBLISHED and kept_back,
                 profile,
-                (person.id, profile) in compared,
+                bool(old and as_before and old[-1]),
             )
         )
         # A merged record is in no list and counts for nobody, but whatever points to it can still name the person.
         shared = dict(zip(_COLUMNS, labels[-1], strict=True)) | _WHEN_MERGED if person.merged else {}
         labels += [tuple((shared | {"victim": id_}).values()) for id_ in person.merged]
-        words[person.id] = [each.text for _, each in names]
-    insert(PersonLabel, _COLUMNS, labels)
-    LabelWord.replace(ids, words)
+        # The same profile means the same words, unless there are more names than a profile takes.
+        if not as_before or len(names) > _FEW_NAMES:
+            words[person.id] = [each.text for _, each in names]
+    _replace(before, labels)
+    LabelWord.replace([*words, *(id_ for person in people for id_ in person.merged)], words)
+
+
+def _replace(before: Mapping[str, tuple[object, ...]], labels: Sequence[tuple[Any, ...]]) -> None:
+    """Only what differs is written. Most often that is what the person needs from a reviewer."""
+    fresh, by_needs = [], defaultdict(list)
+    for label in labels:
+        old = before.get(label[0])
+        if old is None or old[: _NEEDS.start] != label[: _NEEDS.start] or old[_NEEDS.stop :] != label[_NEEDS.stop :]:
+            fresh.append(label)
+        elif old[_NEEDS] != label[_NEEDS]:
+            by_needs[label[_NEEDS]].append(label[0])
+    PersonLabel.objects.filter(victim__in=[label[0] for label in fresh if label[0] in before]).delete()
+    insert(PersonLabel, _COLUMNS, fresh)
+    for needs, ids in by_needs.items():
+        PersonLabel.objects.filter(victim__in=ids).update(**dict(zip(_COLUMNS[_NEEDS], needs, strict=True)))

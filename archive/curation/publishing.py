@@ -1,6 +1,6 @@
 """Publish and withdraw people. A person does this, never a timer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
@@ -8,15 +8,14 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Basis, Claim, Event, State, User, Victim
+from archive.models import Ability, Action, Basis, Event, State, User, Victim
 from archive.models.merges import group_of, groups_of
-from archive.public.building.dossiers import load_people
+from archive.public.building.dossiers import InHand, in_hand, load_people
 from archive.values.errors import Refused
-from archive.values.settling import ClaimState
 
 from .events import publish_events
 from .gate import Check, Gate
-from .reviewing import accept
+from .reviewing import accept_proposed_of
 from .safeguards import record_wait_passed
 from .writing import Subject, Write, batches, ids_of, need_reason, require, writing
 
@@ -57,20 +56,24 @@ def publish(
     result, every, done, met = Publication(), ids_of(people), 0, set[str]()
     for ids in batches(every):
         with writing(user, Ability.REVIEW) as write:
-            states = {head: state for head, state in _states(ids).items() if head not in met}
-            met.update(states)
+            groups = {head: group for head, group in groups_of(ids).items() if head not in met}
+            # Only someone with several records can come up again in a later batch.
+            met.update(head for head, group in groups.items() if len(group) > 1)
+            states = _states(groups)
             reason = _("This person was withdrawn. A reviewer can publish them again from their own record.")
             result.held += [Held(id_, [reason]) for id_, state in states.items() if state == State.WITHDRAWN]
             result.already_published += sum(state == State.PUBLISHED for state in states.values())
+            known: InHand = {}
             if accept_proposed:
-                wanted = [id_ for id_, state in states.items() if state != State.WITHDRAWN]
-                accept(user, Claim.objects.filter(victim__in=group_of(*wanted), state=ClaimState.PROPOSED))
+                wanted = load_people([id_ for id_, state in states.items() if state != State.WITHDRAWN])
+                accept_proposed_of(write, wanted)
+                known = in_hand(wanted)
             drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
             if basis:
                 record_basis(user, Victim.objects.filter(id__in=drafts), basis)
             if wait_passed:
                 record_wait_passed(user, Victim.objects.filter(id__in=drafts))
-            held = _pass_gate(write, drafts)
+            held = _pass_gate(write, drafts, known=known)
             result.published += len(drafts) - len(held)
             result.held += held
         done += len(ids)
@@ -79,9 +82,8 @@ def publish(
     return result
 
 
-def _states(ids: Sequence[str]) -> dict[str, str]:
+def _states(groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
     """By the head of each merged group. If any of its records is withdrawn, the person is."""
-    groups = groups_of(ids)
     own = dict(
         Victim.objects.filter(id__in=[id_ for each in groups.values() for id_ in each]).values_list("id", "state")
     )
@@ -92,8 +94,8 @@ def _states(ids: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _pass_gate(write: Write, ids: Sequence[str], reason: str = "") -> list[Held]:
-    people = load_people(ids)
+def _pass_gate(write: Write, ids: Sequence[str], reason: str = "", known: InHand | None = None) -> list[Held]:
+    people = load_people(ids, known)
     gate = Gate(people, write.now.date())
     held, passed, events = [], [], set()
     for person in people:
@@ -108,6 +110,7 @@ def _pass_gate(write: Write, ids: Sequence[str], reason: str = "") -> list[Held]
     Victim.objects.filter(id__in=passed).update(
         state=State.PUBLISHED, first_published_at=Coalesce("first_published_at", write.now)
     )
+    write.hand_over(in_hand(people))
     return held
 
 
@@ -141,7 +144,7 @@ def reinstate(user: User, person_id: str, reason: str, basis: Basis | None = Non
     """Publish a withdrawn person again, through the whole gate. One at a time, on purpose."""
     with writing(user, Ability.REVIEW) as write:
         person_id, *merged = group_of(person_id)
-        if _states([person_id]).get(person_id) != State.WITHDRAWN:
+        if _states(groups_of([person_id])).get(person_id) != State.WITHDRAWN:
             raise Refused(_("This person is not withdrawn."))
         person = Victim.objects.filter(id=person_id)
         # As drafts, so that none of them comes back by itself if the merge is undone.

@@ -1,8 +1,10 @@
 """Add people and propose claims. Nothing proposed is public until a reviewer accepts it."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -14,8 +16,8 @@ from archive.models.columns import new_id
 from archive.models.merges import group_of
 from archive.values.base import Value
 from archive.values.errors import Refused
-from archive.values.fields import About
-from archive.values.settling import OPEN, Citation, ClaimState
+from archive.values.fields import About, Field
+from archive.values.settling import OPEN, Citation, ClaimState, Statement
 from archive.values.texts import EventLink
 from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
 
@@ -28,7 +30,7 @@ _CLAIM_COLUMNS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Says:
     """What a source says of one field."""
 
@@ -51,8 +53,10 @@ def add_people(user: User, people: Sequence[Sequence[Says]], *, batch: int | Non
             ("id", "state", "basis", "consented", "wait_passed", "stale", "entered_by", "entered_at"),
             [(id_, State.DRAFT.value, "", False, False, False, user.pk, write.stored_now) for id_ in ids],
         )
-        claims = [(Subject.person(id_), says) for id_, person in zip(ids, people, strict=True) for says in person]
-        _insert_claims(write, claims, Action.ADDED, batch)
+        subjects = map(Subject.person, ids)
+        claims = [(subject, says) for subject, person in zip(subjects, people, strict=True) for says in person]
+        statements = iter(_insert_claims(write, claims, Action.ADDED, batch))
+        write.hand_over({id_: list(islice(statements, len(person))) for id_, person in zip(ids, people, strict=True)})
     return ids
 
 
@@ -61,7 +65,7 @@ def propose(user: User, claims: Sequence[tuple[Subject, Says]], *, batch: int | 
     with writing(user, Ability.PROPOSE) as write:
         _check_exist(Victim, {subject.id for subject, _says in claims if subject.about is About.PERSON})
         _check_exist(Event, {subject.id for subject, _says in claims if subject.about is About.EVENT})
-        return _insert_claims(write, claims, Action.PROPOSED, batch)
+        return [each.id for each in _insert_claims(write, claims, Action.PROPOSED, batch)]
 
 
 def leave_note(user: User, subject: Subject, text: str) -> None:
@@ -115,46 +119,58 @@ def _place_of_corrected(subject: Subject, says: Says) -> tuple[int, bool | None]
     return place
 
 
+def _tidied(cited: Citation) -> Citation:
+    return Citation(
+        cited.source_id,
+        cited.locator and tidy(cited.locator, LOCATOR_LIMIT),
+        cited.quotation and tidy(cited.quotation, QUOTATION_LIMIT),
+        cited.attributed_to and tidy(cited.attributed_to, LOCATOR_LIMIT),
+        cited.inferred,
+    )
+
+
+def _stored(field: Field, value: Value, today: datetime.date) -> tuple[Field, Value, tuple[object, ...]]:
+    """The value once checked, and its columns from `field` to `linked_event`."""
+    value = field.check(value, today)
+    text, detail = value.store()
+    link = value.event_id if isinstance(value, EventLink) else None
+    encoded = msgspec.json.encode(detail).decode() if detail else ""
+    return field, value, (field.key, text, encoded, *value.bounds(), link)
+
+
 def _insert_claims(
     write: Write, claims: Sequence[tuple[Subject, Says]], action: Action, batch: int | None
-) -> list[int]:
+) -> list[Statement]:
     registry, today = OwnField.registry(), write.now.date()
-    citations = {
-        cited: (
-            cited.source_id,
-            tidy(cited.locator, LOCATOR_LIMIT),
-            tidy(cited.quotation, QUOTATION_LIMIT),
-            tidy(cited.attributed_to, LOCATOR_LIMIT),
-            cited.inferred,
-        )
-        for cited in {says.citation for _subject, says in claims}
-    }
-    _check_sources(write.user, {cited.source_id for cited in citations})
+    # Many claims of a list share one value or citation. It is known by its `id`, since hashing is what takes the time.
+    given = {id(says.citation): says.citation for _subject, says in claims}
+    citations = {key: _tidied(cited) for key, cited in given.items()}
+    values: dict[tuple[About, str, int], tuple[Field, Value, tuple[object, ...]]] = {}
+    _check_sources(write.user, {cited.source_id for cited in citations.values()})
     _check_exist(Event, {says.value.event_id for _subject, says in claims if isinstance(says.value, EventLink)})
-    ids = Revision.take_claim_ids(len(claims))
-    rows = []
+    rows, statements = [], []
     entered: dict[Subject, list[int]] = defaultdict(list)
-    for id_, (subject, says) in zip(ids, claims, strict=True):
-        subject = _owner_of_corrected(subject, says)
-        value = registry.get(subject.about, says.field).check(says.value, today)
-        text, detail = value.store()
-        link = value.event_id if isinstance(value, EventLink) else None
-        if link == subject.id:
+    state, user_id = ClaimState.PROPOSED.value, write.user.pk
+    for id_, (subject, says) in zip(Revision.take_claim_ids(len(claims)), claims, strict=True):
+        if (key := (subject.about, says.field, id(says.value))) not in values:
+            values[key] = _stored(registry.get(subject.about, says.field), says.value, today)
+        (field, value, columns), cited = values[key], citations[id(says.citation)]
+        if columns[-1] == subject.id:
             raise Refused(_("An event cannot be related to itself."))
+        position, shown, reason = id_, None, ""
+        if says.corrects:
+            subject = _owner_of_corrected(subject, says)
+            (position, shown), reason = _place_of_corrected(subject, says), need_reason(says.reason)
         rows.append(
             (
-                *(id_, *subject.columns, says.field, text, msgspec.json.encode(detail).decode() if detail else ""),
-                *(*value.bounds(), link, says.wording and tidy(says.wording, PARAGRAPH_LIMIT)),
-                *citations[says.citation],
-                ClaimState.PROPOSED.value,
-                *(_place_of_corrected(subject, says) if says.corrects else (id_, None)),
-                says.corrects,
-                need_reason(says.reason) if says.corrects else "",
-                *(batch, write.user.pk, write.stored_now),
+                *(id_, *subject.columns, *columns, says.wording and tidy(says.wording, PARAGRAPH_LIMIT)),
+                *(cited.source_id, cited.locator, cited.quotation, cited.attributed_to, cited.inferred),
+                *(state, position, shown, says.corrects, reason, batch, user_id, write.stored_now),
             )
         )
+        statements.append(Statement(id_, field, value, cited, state, position, shown, says.corrects, user_id))
         entered[subject].append(id_)
     insert(Claim, _CLAIM_COLUMNS, rows)
     for subject, claim_ids in entered.items():
         write.log(action, subject, detail={"claims": claim_ids} | ({"import": batch} if batch else {}))
-    return list(ids)
+    return statements

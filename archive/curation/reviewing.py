@@ -3,21 +3,23 @@
 A large set is worked through a few subjects at a time. Each step is whole, and running it again finishes the rest.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, ArchiveSettings, Claim, Source, User
-from archive.models.merges import group_of
-from archive.public.building.dossiers import Dossier, load_events, load_people, statements_of
+from archive.public.building.dossiers import Dossier, PersonDossier, load_events, load_people, statements_of
 from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, conflicts, contradict, corrected_by
 
 from .recording import Says, propose
 from .writing import Subject, Write, batches, chunks, need_reason, require, writing
+
+# Within the number of values that either database takes in one statement.
+_CLAIMS_AT_ONCE = 30_000
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class Decisions:
     result: Reviewed
     needs_another: bool
     unseen_sources: set[str]  # Confidential, so that this reviewer cannot check what rests on them.
-    _moves: dict[tuple[ClaimState, int | None], list[int]] = field(default_factory=dict)
+    _moves: dict[tuple[ClaimState, int | None], list[Statement]] = field(default_factory=dict)
 
     def is_for_another(self, statement: Statement) -> bool:
         """Whether someone else must be the one to let this be shown."""
@@ -52,15 +54,20 @@ class Decisions:
         for statement in moved:
             statement.state = state
         ids = [each.id for each in moved]
-        self._moves.setdefault((state, by), []).extend(ids)
+        self._moves.setdefault((state, by), []).extend(moved)
         self.write.log(Action(state.value), subject, reason=reason, detail={"claims": ids} | ({"by": by} if by else {}))
 
     def flush(self) -> None:
-        for (state, by), ids in self._moves.items():
-            for part in chunks(ids):
+        reviewer, today = self.write.user.pk, self.write.now.date()
+        for (state, by), moved in self._moves.items():
+            # Only open claims move, and they have no successor. Naming that column doubles SQLite's work.
+            successor = {"superseded_by": by} if by else {}
+            for part in chunks([each.id for each in moved], _CLAIMS_AT_ONCE):
                 Claim.objects.filter(id__in=part).update(
-                    state=state.value, superseded_by=by, reviewed_by=self.write.user, reviewed_at=self.write.now
+                    state=state.value, reviewed_by=self.write.user, reviewed_at=self.write.now, **successor
                 )
+            for statement in moved:
+                statement.reviewed_by, statement.reviewed_on = reviewer, today
 
 
 def needs_second_person(user: User) -> bool:
@@ -84,21 +91,24 @@ def review_each(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed
     require(user, Ability.REVIEW)
     result = Reviewed()
     for about, ids, part in _in_batches(claims):
-        column = about.column
         with writing(user, Ability.REVIEW) as write:
-            whole = group_of(*ids) if about is About.PERSON else ids
-            confidential = Source.objects.filter(
-                id__in=Claim.objects.filter(**{f"{column}__in": whole}).values("source"), confidential=True
-            )
-            unseen = {source.id for source in confidential if not source.visible_to(user)}
-            decisions = Decisions(write, result, needs_second_person(user), unseen)
             chosen = set(part.values_list("id", flat=True))
-            dossiers: Iterable[Dossier] = load_people(ids) if about is About.PERSON else load_events(ids)
+            dossiers = load_people(ids) if about is About.PERSON else load_events(ids)
+            decisions = _decisions_on(write, dossiers, result)
             for dossier in dossiers:
                 picked = [each for each in dossier.statements if each.id in chosen]
                 decide(decisions, Subject(about, dossier.id), picked, dossier)
             decisions.flush()
     return result
+
+
+def _decisions_on(write: Write, dossiers: Sequence[Dossier], result: Reviewed) -> Decisions:
+    cited = {each.citation.source_id for dossier in dossiers for each in (*dossier.statements, *dossier.set_aside)}
+    confidential = (
+        each for ids in chunks(list(cited)) for each in Source.objects.filter(id__in=ids, confidential=True)
+    )
+    unseen = {source.id for source in confidential if not source.visible_to(write.user)}
+    return Decisions(write, result, needs_second_person(write.user), unseen)
 
 
 def _awaits(statement: Statement, decisions: Decisions) -> bool:
@@ -110,30 +120,41 @@ def _awaits(statement: Statement, decisions: Decisions) -> bool:
 
 def accept(user: User, claims: QuerySet[Claim]) -> Reviewed:
     """Accept the claims that nothing contradicts. Conflicts, and corrections of what stands, wait for `supersede`."""
+    return review_each(user, claims, _accept)
 
-    def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
-        every, known = dossier.statements, dossier.by_id()
-        contested = {each.id for each in conflicts(every)}
-        # A claim that agrees with every side of a dispute settles nothing, and joins it.
-        disputed = {each.topic for each in every if each.state == ClaimState.DISPUTED}
-        taken: dict[ClaimState, list[Statement]] = {ClaimState.ACCEPTED: [], ClaimState.DISPUTED: []}
-        for statement in picked:
-            if not _awaits(statement, decisions):
-                continue
-            corrected = corrected_by(statement, known)
-            if decisions.is_for_another(statement):
-                decisions.result.own += 1
-            elif statement.id in contested or any(each.stands for each in corrected):
-                decisions.result.in_conflict += 1
-            else:
+
+def accept_proposed_of(write: Write, people: Sequence[PersonDossier]) -> None:
+    """Like `accept`, for all that is proposed of people who were loaded in this write. Their statements follow."""
+    require(write.user, Ability.REVIEW)
+    decisions, proposed = _decisions_on(write, people, Reviewed()), ClaimState.PROPOSED
+    for person in people:
+        if picked := [each for each in person.statements if each.state == proposed]:
+            _accept(decisions, Subject.person(person.id), picked, person)
+    decisions.flush()
+
+
+def _accept(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
+    every = dossier.statements
+    contested = {each.id for each in conflicts(every)}
+    # A claim that agrees with every side of a dispute settles nothing, and joins it.
+    disputed = {each.topic for each in every if each.state == ClaimState.DISPUTED}
+    accepted, joining = list[Statement](), list[Statement]()
+    for statement in picked:
+        if not _awaits(statement, decisions):
+            continue
+        corrected = corrected_by(statement, dossier.by_id()) if statement.corrects else []
+        if decisions.is_for_another(statement):
+            decisions.result.own += 1
+        elif statement.id in contested or (corrected and any(each.stands for each in corrected)):
+            decisions.result.in_conflict += 1
+        else:
+            if corrected:
                 # Their source is retracted, and they must not come back if it stands again.
                 decisions.move(subject, corrected, ClaimState.SUPERSEDED, by=statement.id)
-                taken[ClaimState.DISPUTED if statement.topic in disputed else ClaimState.ACCEPTED].append(statement)
-        for state, statements in taken.items():
-            decisions.move(subject, statements, state)
-            decisions.result.changed += len(statements)
-
-    return review_each(user, claims, decide)
+            (joining if disputed and statement.topic in disputed else accepted).append(statement)
+    decisions.move(subject, accepted, ClaimState.ACCEPTED)
+    decisions.move(subject, joining, ClaimState.DISPUTED)
+    decisions.result.changed += len(accepted) + len(joining)
 
 
 def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewed:

@@ -18,7 +18,7 @@ from archive.models.bulk import insert, moment
 from archive.models.merges import with_heads
 from archive.preservation import removals
 from archive.preservation.removals import Removal
-from archive.public.building.dossiers import load_people
+from archive.public.building.dossiers import InHand, load_people
 from archive.public.building.groups import left_behind
 from archive.public.building.mentions import mentioning
 from archive.public.building.relatives import with_relatives
@@ -35,6 +35,10 @@ T = TypeVar("T")
 BATCH_SIZE = 1000
 # SQLite has no queue. A waiting writer tries again every 100 ms, so the lock must stay free for longer than that.
 SQLITE_PAUSE = 0.12
+_LONGEST_LOG = 25_000  # Pages.
+
+_PERSON = About.PERSON  # Looking a member up in its enumeration is slow.
+_REMOVALS = (Action.WITHDRAWN, Action.HELD, Action.CONSENT_ENDED)
 
 
 class NotAllowed(Refused):
@@ -49,7 +53,7 @@ class Subject(NamedTuple):
 
     @classmethod
     def person(cls, id_: str) -> "Subject":
-        return cls(About.PERSON, id_)
+        return cls(_PERSON, id_)
 
     @classmethod
     def event(cls, id_: str) -> "Subject":
@@ -62,7 +66,7 @@ class Subject(NamedTuple):
     @property
     def columns(self) -> tuple[str | None, str | None]:
         """The values of a claim's or a history entry's `victim` and `event`."""
-        return (self.id, None) if self.about is About.PERSON else (None, self.id)
+        return (self.id, None) if self.about is _PERSON else (None, self.id)
 
 
 @dataclass(slots=True)
@@ -75,8 +79,10 @@ class _Pending:
     sources: set[str] = field(default_factory=set)
     traces: set[str] = field(default_factory=set)
     public_changed: bool = False
+    in_hand: InHand | None = None
 
     def absorb(self, other: "_Pending") -> None:
+        self.in_hand = other.in_hand
         self.history += other.history
         self.removed += other.removed
         self.subjects |= other.subjects
@@ -103,7 +109,7 @@ class _Pending:
         for ids in chunks(sorted(each.id for each in subjects if each.about is About.EVENT)):
             rebuild.events(ids)
         for ids in chunks(with_relatives(chunks([each.id for each in subjects if each.about is About.PERSON]))):
-            dossiers = load_people(ids)
+            dossiers = load_people(ids, self.in_hand)
             store_labels(dossiers)
             rebuild.people(dossiers := [*dossiers, *left_behind(dossiers)])
             Victim.objects.filter(id__in=[each.id for each in dossiers], stale=True).update(stale=False)
@@ -142,6 +148,7 @@ class Write:
         detail: Mapping[str, object] | None = None,
     ) -> None:
         """Enter the change in the history. Its subject is rebuilt before the transaction commits."""
+        self._pending.in_hand = None
         victim, event = subject.columns if subject else (None, None)
         encoded = msgspec.json.encode(detail).decode() if detail else None
         reason = reason and tidy(reason, PARAGRAPH_LIMIT)
@@ -150,7 +157,7 @@ class Write:
         )
         if subject:
             self._pending.subjects.add(subject)
-            if action in (Action.WITHDRAWN, Action.HELD, Action.CONSENT_ENDED):
+            if action in _REMOVALS:
                 self.note_removal(subject)
         if source:
             self._pending.sources.add(source)
@@ -162,9 +169,15 @@ class Write:
 
     def rebuild(self, subjects: Iterable[Subject]) -> None:
         """Rebuild records that the change affects at one remove."""
+        self._pending.in_hand = None
         self._pending.subjects.update(subjects)
 
+    def hand_over(self, claims: InHand) -> None:
+        """Spare the rebuild from reading these claims again. Do it last: any later change makes it read them."""
+        self._pending.in_hand = claims
+
     def rebuild_sources(self, ids: Iterable[str]) -> None:
+        self._pending.in_hand = None
         self._pending.sources.update(ids)
 
     def change_public_settings(self) -> None:
@@ -176,6 +189,7 @@ class Write:
         if len(few) <= BATCH_SIZE:
             self.rebuild(map(Subject.person, few))
         else:
+            self._pending.in_hand = None
             self._pending.mark_stale(people)
 
     def rebuild_mentions(self, traces: Iterable[str]) -> None:
@@ -228,10 +242,24 @@ def chunks(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+@contextmanager
+def pausing() -> Iterator[None]:
+    """Let other writers in, between two transactions of one long job. Work that needs no lock can fill the time."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    until = time.monotonic() + SQLITE_PAUSE
+    with connection.cursor() as cursor:
+        # Moving the log into the file is such work, so it is done here and not as each transaction ends.
+        cursor.execute(f"PRAGMA wal_autocheckpoint = {_LONGEST_LOG}")
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    yield
+    time.sleep(max(0, until - time.monotonic()))
+
+
 def pause() -> None:
-    """Let other writers in, between two transactions of one long job."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(SQLITE_PAUSE)
+    with pausing():
+        pass
 
 
 def batches(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:

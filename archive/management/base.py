@@ -1,6 +1,7 @@
 """What every command shares: its help, its report, its exit statuses, and one plain sentence when it fails."""
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -38,6 +39,7 @@ class ArchiveCommand(BaseCommand):
 
     example = ""
     reports = False
+    works_in_bulk = False
 
     # The checks are about our code, not the operator's archive, so the test suite runs them.
     requires_system_checks: Any = ()
@@ -94,6 +96,10 @@ class ArchiveCommand(BaseCommand):
         parser = self.create_parser(argv[0], argv[1])
         options = parser.parse_args(argv[2:])
         handle_default_options(options)
+        if self.works_in_bulk:
+            # A batch holds many objects for a moment, and Python would search them for garbage after every 700.
+            gc.freeze()
+            gc.set_threshold(200_000)
         try:
             try:
                 self.execute(*vars(options).pop("args", ()), **vars(options))

@@ -9,7 +9,7 @@ from django.db.models import F, Q
 from archive.values.settling import ClaimState
 
 from .accounts import User
-from .columns import one_of, where_set
+from .columns import RowNumberField, one_of, where_set
 from .events import Event
 from .imports import Import
 from .sources import Source
@@ -20,7 +20,7 @@ LOCATOR_LIMIT = 300
 
 
 class Claim(models.Model):
-    id = models.BigIntegerField(primary_key=True)  # From Revision.take_claim_ids.
+    id = RowNumberField(primary_key=True)  # From Revision.take_claim_ids.
     victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="claims")
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="claims", db_index=False)
 

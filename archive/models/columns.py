@@ -33,6 +33,13 @@ class KeyField(models.CharField):
         return {**super().db_parameters(connection), "collation": "C" if connection.vendor == "postgresql" else None}
 
 
+class RowNumberField(models.BigIntegerField):
+    """A primary key that we hand out. SQLite files rows under it, with no index beside, only if it is "integer"."""
+
+    def db_type(self, connection: BaseDatabaseWrapper) -> str:
+        return "integer" if connection.vendor == "sqlite" else "bigint"
+
+
 def one_of(column: str, values: Any, name: str) -> models.CheckConstraint:
     return models.CheckConstraint(condition=models.Q(**{f"{column}__in": [str(each) for each in values]}), name=name)
 

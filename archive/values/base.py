@@ -1,6 +1,6 @@
 """What every kind of value can do: be stored, be said in words, and be compared with another."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
@@ -31,8 +31,11 @@ def overlap(first: Bounds, second: Bounds) -> bool:
     )
 
 
-class Value(ABC):
-    """A typed value. Instances are immutable."""
+class Value:
+    """A typed value. Instances are immutable.
+
+    mypy holds subclasses to the abstract methods. As an `ABC`, it would make every `isinstance` several times slower.
+    """
 
     __slots__ = ()
 

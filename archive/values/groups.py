@@ -1,5 +1,7 @@
 """The groups by which lists are narrowed and figures are given: ages and places."""
 
+from functools import lru_cache
+
 from django.utils.translation import gettext_lazy as _
 
 from .ages import Age
@@ -24,6 +26,7 @@ def age_group(age: Age) -> str:
     return next((key for key, (first, last) in _YEARS.items() if first <= youngest and oldest <= last), "")
 
 
+@lru_cache(maxsize=4096)
 def group_key(text: str) -> str:
     """What a place or a tag is called in an address. Spellings that differ in case or accents share one."""
     return fold(text).replace(" ", "-")[:SORT_KEY_LIMIT].rstrip("-")
@@ -31,4 +34,4 @@ def group_key(text: str) -> str:
 
 def places_in(text: str) -> list[str]:
     """Someone from "Quay Street, Port Averil" is found under both."""
-    return [part.strip() for part in text.replace("،", ",").split(",") if any(each.isalpha() for each in part)]
+    return [part.strip() for part in text.replace("،", ",").split(",") if any(map(str.isalpha, part))]

@@ -1,7 +1,7 @@
 """A name is one string, as written. The forms in which names are compared are derived, and never displayed."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from django.utils.translation import gettext as _
@@ -22,6 +22,7 @@ NAME_KINDS = {
     "married": gettext_lazy("Married name"),
     "nickname": gettext_lazy("Nickname"),
 }
+_PLACES = {kind: place for place, kind in enumerate(NAME_KINDS)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,15 +56,11 @@ class Name(Value):
         if self.kind not in NAME_KINDS:
             raise BadValue(_("“%s” is not a kind of name.") % self.kind)
         text = required(self.text, NAME_LIMIT)
-        if not any(character.isalpha() for character in text):
+        if not any(map(str.isalpha, text)):
             raise BadValue(_("“%s” has no letters, so it is not a name.") % text)
-        return replace(
-            self,
-            text=text,
-            language=language_tag(self.language),
-            sort_form=tidy(self.sort_form, NAME_LIMIT + 1),
-            pronunciation=tidy(self.pronunciation, NAME_LIMIT),
-        )
+        sort_form = self.sort_form and tidy(self.sort_form, NAME_LIMIT + 1)
+        pronunciation = self.pronunciation and tidy(self.pronunciation, NAME_LIMIT)
+        return type(self)(text, self.kind, language_tag(self.language), sort_form, pronunciation)
 
     def words(self) -> str:
         return self.text
@@ -77,10 +74,12 @@ class Name(Value):
 
     def rank(self, others: Sequence["Name"]) -> tuple[bool, int]:
         """The lowest leads. A given name alone never leads a name that it is part of."""
-        fragment = len(others) > 1 and any(
-            fold(self.text) in words for each in others if len(words := words_of(each.text)) > 1
+        fragment = (
+            len(others) > 1
+            and " " not in (word := fold(self.text))
+            and any(word in words for each in others if len(words := words_of(each.text)) > 1)
         )
-        return fragment, list(NAME_KINDS).index(self.kind)
+        return fragment, _PLACES[self.kind]
 
     def sort_key(self) -> str:
         """Orders names byte by byte, and so alike on every database."""

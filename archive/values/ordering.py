@@ -37,7 +37,10 @@ def _script(letter: str) -> str:
 
 def script_of(text: str) -> str:
     """That of the first letter, as Unicode names it: LATIN, ARABIC, CJK."""
-    return next((_script(each) for each in text if each.isalpha() and _script(each) != "MODIFIER"), "")
+    for each in text:
+        if each.isalpha() and (script := _script(each)) != "MODIFIER":
+            return script
+    return ""
 
 
 def name_for(names: Sequence[Name], language: str) -> Name:

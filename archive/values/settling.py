@@ -59,7 +59,7 @@ class Statement:
         return self.field.key, self.value.topic() if self.field.many else None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Fact:
     """One value, with every statement that supports it. Those that say exactly this come first."""
 
@@ -118,9 +118,13 @@ def _by_topic(statements: Iterable[Statement]) -> Iterable[list[Statement]]:
 
 def conflicts(statements: Iterable[Statement]) -> list[Statement]:
     """The open statements whose contradiction no reviewer has dealt with yet."""
+    standing = [each for each in statements if each.state in OPEN]
+    # Nearly always, each field has one statement.
+    if len({each.field.key for each in standing}) == len(standing):
+        return []
     return [
         statement
-        for group in _by_topic(each for each in statements if each.state in OPEN)
+        for group in _by_topic(standing)
         if len(group) > 1
         for statement in group
         if any(

@@ -22,10 +22,11 @@ class Line(Value):
         return cls(text, **detail)
 
     def store(self) -> Stored:
-        return stored(self.text, language=self.language)
+        return Stored(self.text, {"language": self.language} if self.language else {})
 
     def checked(self) -> Self:
-        return replace(self, text=required(self.text, self.LIMIT), language=language_tag(self.language))
+        text, language = required(self.text, self.LIMIT), language_tag(self.language)
+        return self if (text, language) == (self.text, self.language) else replace(self, text=text, language=language)
 
     def words(self) -> str:
         return self.text
@@ -92,7 +93,7 @@ class EventLink(Value):
         return cls(text, "outside_toll" in detail)
 
     def store(self) -> Stored:
-        return stored(self.event_id, outside_toll="yes" * self.outside_toll)
+        return Stored(self.event_id, {"outside_toll": "yes"} if self.outside_toll else {})
 
     def vagueness(self) -> float:
         return not self.outside_toll

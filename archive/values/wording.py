@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from anyascii import anyascii
 from django.utils.translation import gettext as _
@@ -17,7 +18,7 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _INVISIBLE = re.compile("[\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}")
 _APOSTROPHES = dict.fromkeys(map(ord, "'’‘ʼʻʾʿ`´"))
-_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
+_PLAIN = bytes(ord(each.lower() if each.isascii() and each.isalnum() else " ") for each in map(chr, range(256)))
 
 
 def tidy(text: str, limit: int = LINE_LIMIT) -> str:
@@ -51,22 +52,24 @@ def language_tag(text: str) -> str:
 
 def fold(text: str) -> str:
     """The text without case, accents or punctuation, in its own script. For comparing only: never display it."""
-    text = text.translate(_APOSTROPHES)
+    if not text.isascii():
+        text = text.translate(_APOSTROPHES)
     if text.isascii():
-        return _NOT_A_WORD.sub(" ", text.lower()).strip()
-    kept = []
-    for character in unicodedata.normalize("NFKD", text.casefold()):
-        category = unicodedata.category(character)
-        if category[0] in "LN":
-            # Letters such as ł and ø have no decomposition, yet people type them as l and o.
-            kept.append(anyascii(character).lower() if "\x80" <= character <= "\u02af" else character)
-        elif category[0] == "M":
-            # From Devanagari on, marks are vowels and tones that belong to the spelling.
-            if "\u0900" <= character < "\u1ab0" or character in "\u3099\u309a":
-                kept.append(character)
-        elif category != "Cf":
-            kept.append(" ")
-    return " ".join(unicodedata.normalize("NFC", "".join(kept)).replace("\u0640", "").split())
+        return " ".join(text.encode().translate(_PLAIN, b"'`").decode().split())
+    kept = "".join(map(_folded_character, unicodedata.normalize("NFKD", text.casefold())))
+    return " ".join(unicodedata.normalize("NFC", kept).replace("\u0640", "").split())
+
+
+@lru_cache(maxsize=8192)
+def _folded_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if category[0] in "LN":
+        # Letters such as ł and ø have no decomposition, yet people type them as l and o.
+        return anyascii(character).lower() if "\x80" <= character <= "\u02af" else character
+    if category[0] == "M":
+        # From Devanagari on, marks are vowels and tones that belong to the spelling.
+        return character if "\u0900" <= character < "\u1ab0" or character in "\u3099\u309a" else ""
+    return "" if category == "Cf" else " "
 
 
 def words_of(text: str) -> list[str]:

@@ -25,6 +25,7 @@ class Command(ArchiveCommand):
     )
     example = "memorial build_static site --url https://memorial.example.org"
     reports = True
+    works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", metavar="FOLDER", type=Path, help="a new folder, or an earlier copy")

@@ -71,6 +71,7 @@ class Command(ArchiveCommand):
             --value "Fate:Lost at sea=missing" --dry-run
     """
     reports = True
+    works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         def repeated(name: str, kind: Any, metavar: str, words: str) -> None:

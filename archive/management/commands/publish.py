@@ -23,6 +23,7 @@ class Command(ArchiveCommand):
     )
     example = "memorial publish --import 1 --basis public-record"
     reports = True
+    works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("ids", nargs="*", metavar="PERSON_ID", help="the people to publish")

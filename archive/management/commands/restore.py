@@ -25,6 +25,7 @@ class Command(ArchiveCommand):
         memorial restore memorial.zip --files-only
     """
     reports = True
+    works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", nargs="?", metavar="FILE", type=Path, help="a backup, zipped or unpacked")

@@ -20,6 +20,7 @@ class Command(ArchiveCommand):
     )
     example = "memorial undo_import 3"
     reports = True
+    works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("number", type=int, metavar="ID", help="the number of the import")

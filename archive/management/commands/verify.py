@@ -22,6 +22,7 @@ class Command(ArchiveCommand):
         memorial verify --rebuild
     """
     reports = True
+    works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

@@ -4,10 +4,10 @@ The builder and the gate both work on these, so they cannot disagree about what 
 """
 
 import datetime
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from django.db.models import QuerySet, TextField
@@ -29,6 +29,7 @@ from archive.models import (
     Wish,
     WishState,
 )
+from archive.models.bulk import plain_rows
 from archive.models.merges import groups_of
 from archive.values.base import Value
 from archive.values.fields import About, restore
@@ -106,6 +107,21 @@ class Surroundings:
     days_shown: dict[int, Shown]  # Of the events' claims.
 
 
+# Every claim about each of some people, in order of position, as the database holds them at this moment.
+InHand = Mapping[str, Sequence[Statement]]
+
+
+def in_hand(people: Iterable[PersonDossier]) -> InHand:
+    """Leaves out those whose statements loading has altered: by joining their records, or by spreading privacy."""
+    return {
+        person.id: person.statements
+        for person in people
+        if not person.merged
+        and not person.set_aside
+        and all(each.shown is None and each.stands for each in person.statements)
+    }
+
+
 @lru_cache(maxsize=4096)
 def value_of(type_name: str, text: str, detail: str) -> Value:
     """The typed value of a claim's `value` and `detail` columns."""
@@ -117,29 +133,51 @@ def _day(stamp: str) -> datetime.date:
     return datetime.date.fromisoformat(stamp[:10])
 
 
+@lru_cache(maxsize=16)
+def _citation(columns: tuple[str, str, str, str, int]) -> Citation:
+    """A person's claims come together, and most cite one place."""
+    return Citation(*columns[:4], bool(columns[4]))
+
+
 def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
     """Each claim as a statement, with the id of whom or what it is about."""
     registry = OwnField.registry()
     # Read as text, because making a datetime for every claim takes longer than all the rest. Connections use UTC.
-    rows: Iterable[Any] = claims.annotate(reviewed=Cast("reviewed_at", TextField())).values_list(
+    query = claims.annotate(reviewed=Cast("reviewed_at", TextField())).values_list(
         *("victim_id", "event_id", "id", "field", "value", "detail"),
         *("source_id", "locator", "quotation", "attributed_to", "inferred"),
         *("state", "position", "shown", "corrects_id", "entered_by_id", "reviewed_by_id", "reviewed"),
         *("quotation_private", "source__retracted_at"),
     )
     people, events = registry.of(About.PERSON), registry.of(About.EVENT)
-    for row in rows:
+    for row in plain_rows(query):
         claim_field = (people if row[0] else events)[row[3]]
-        value = value_of(claim_field.type, row[4], row[5])
-        state: tuple[str, int, bool | None, int | None, int, int | None] = row[11:17]
-        reviewed_on = _day(row[17]) if row[17] else None
-        rest = reviewed_on, row[18], row[19] is not None
-        yield row[0] or row[1], Statement(row[2], claim_field, value, Citation(*row[6:11]), *state, *rest)
+        yield (
+            row[0] or row[1],
+            Statement(
+                row[2],
+                claim_field,
+                value_of(claim_field.type, row[4], row[5]),
+                _citation(row[6:11]),
+                row[11],
+                row[12],
+                None if row[13] is None else bool(row[13]),
+                row[14],
+                row[15],
+                row[16],
+                _day(row[17]) if row[17] else None,
+                bool(row[18]),
+                row[19] is not None,
+            ),
+        )
 
 
-def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: About) -> None:
+def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: About, known: InHand) -> None:
     column, tagged = ("victim", TaggedVictim) if about is About.PERSON else ("event", TaggedEvent)
-    for subject_id, statement in statements_of(Claim.objects.filter(**{f"{column}__in": list(dossiers)})):
+    for subject_id in dossiers.keys() & known.keys():
+        dossiers[subject_id].statements += known[subject_id]
+    unread = [id_ for id_ in dossiers if id_ not in known]
+    for subject_id, statement in statements_of(Claim.objects.filter(**{f"{column}__in": unread})):
         dossier = dossiers[subject_id]
         (dossier.statements if statement.stands else dossier.set_aside).append(statement)
     tags = tagged.objects.filter(content_object__in=list(dossiers), tag__public=True)
@@ -148,13 +186,16 @@ def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: A
     notes = Correction.objects.filter(**{f"{column}__in": list(dossiers)}, removed_at=None).order_by("id")
     for subject_id, settled, written_at, text in notes.values_list(column, "settled", "written_at", "text"):
         dossiers[subject_id].notes.append(Note(settled, written_at.date(), text))
-    for dossier in dossiers.values():
+    for dossier in map(dossiers.__getitem__, unread):
         dossier.statements.sort(key=lambda each: (each.position, each.id))
         spread_privacy([*dossier.statements, *dossier.set_aside])
 
 
-def load_people(ids: Collection[str]) -> list[PersonDossier]:
-    """One dossier for each person, however many records they have. A merged id gives that of its group's head."""
+def load_people(ids: Collection[str], known: InHand | None = None) -> list[PersonDossier]:
+    """One dossier for each person, however many records they have. A merged id gives that of its group's head.
+
+    Claims that are `known` are not read again. They must all stand, and none may have an exception to its privacy.
+    """
     groups = groups_of(ids)
     ids = [member for group in groups.values() for member in group]
     rows = Victim.objects.filter(id__in=ids).values_list(
@@ -172,7 +213,7 @@ def load_people(ids: Collection[str]) -> list[PersonDossier]:
         )
         for id_, state, basis, consented, passed, entered, cleared in rows.order_by("id")
     }
-    _fill(dossiers, About.PERSON)
+    _fill(dossiers, About.PERSON, known or {})
     for victim_id in Hold.objects.filter(victim__in=ids, lifted_at=None).values_list("victim", flat=True):
         dossiers[victim_id].held = True
     images = PortraitImage.objects.filter(victim__in=ids)
@@ -217,7 +258,7 @@ def load_events(ids: Collection[str]) -> list[EventDossier]:
         )
         for event in Event.objects.filter(id__in=ids).order_by("id")
     }
-    _fill(dossiers, About.EVENT)
+    _fill(dossiers, About.EVENT, {})
     return list(dossiers.values())
 
 

@@ -1,12 +1,14 @@
 """Derive from a person's public document the columns and rows by which lists are ordered, narrowed and counted."""
 
+from collections.abc import Sequence
+
 from archive.models import PublicListing
 from archive.values.ages import Age
 from archive.values.base import WITHHELD
 from archive.values.choices import Outcome
 from archive.values.dates import Date
 from archive.values.groups import age_group, group_key, places_in
-from archive.values.names import SORT_KEY_LIMIT
+from archive.values.names import SORT_KEY_LIMIT, Name
 from archive.values.ordering import SCRIPTS, name_key
 
 from ..documents import PersonDocument
@@ -17,18 +19,18 @@ LISTING_COLUMNS = ("person", "kind", "key", "label")
 _PLACES = frozenset({"home", "died.place", "disappeared.place", "detained.place", "found.place"})
 
 
-def listed_columns(person: PersonDocument) -> tuple[int | None, int | None, str, bool]:
+def listed_columns(person: PersonDocument, names: Sequence[Name]) -> tuple[int | None, int | None, str, bool]:
     """The values of LISTED_COLUMNS."""
     # A disputed date of death is not replaced by some other date.
     dated = next((key for key in ("died", "disappeared", "detained", "found") if person.facts_of(key)), "")
     date, age, outcome = person.settled(dated), person.settled("age"), person.settled("outcome")
     # The day on which someone was found is not the day on which they were lost.
-    lost = dated != "found" and not (isinstance(outcome, Outcome) and outcome.living) and person.names()
+    lost = dated != "found" and not (isinstance(outcome, Outcome) and outcome.living) and names
     return (
         date.year if isinstance(date, Date) else None,
         _day_of(date) if lost and isinstance(date, Date) else None,
         age_group(age) if isinstance(age, Age) else "",
-        any(fact.value.typed() == WITHHELD for fact in person.facts_of("name")),
+        any(not fact.value.text and fact.value.typed() == WITHHELD for fact in person.facts_of("name")),
     )
 
 
@@ -40,9 +42,8 @@ def _day_of(date: Date) -> int | None:
     return None
 
 
-def listing_rows(person: PersonDocument) -> list[tuple[str, str, str, str]]:
+def listing_rows(person: PersonDocument, names: Sequence[Name]) -> list[tuple[str, str, str, str]]:
     """The values of LISTING_COLUMNS."""
-    names = person.names()
     rows = {(language, name_key(names, language)): "" for language in SCRIPTS}
     for fact in person.facts:
         if fact.field in _PLACES and fact.status == "accepted":

@@ -55,13 +55,14 @@ def _guarded(person: PersonDossier, document: PersonDocument | None, names: Prot
     ]
     if document:
         shown = {name.text for name in document.names()}
-        folded = {squeeze(text) for text in shown}
+        others = [(each, text) for each, text in claimed if text not in shown]
+        folded = {squeeze(text) for text in shown} if others else set()
         private = {
             text
-            for each, text in claimed
+            for each, text in others
             if each.stands and each.state in REVIEWED and squeeze(text) not in folded and len(words_of(text)) > 1
         }
-        spared = {text for text in shown if len(words_of(text)) > 1 and (private or names.would_cut(text))}
+        spared = {text for text in shown if (private or names.would_cut(text)) and len(words_of(text)) > 1}
         return {(text, False) for text in private} | {(text, True) for text in spared}
     reasons = _OUT_OF_VIEW - ({Obstacle.NO_CONSENT} if person.state == State.DRAFT else set())
     if person.state != State.WITHDRAWN and reasons.isdisjoint(obstacles(person)):
@@ -77,10 +78,11 @@ def guard_names(
     """Bring these people's guarded names up to date. Returns the traces of the text that must now be rebuilt."""
     stored = GuardedName.objects.filter(victim__in=[each.id for each in people])
     before = set(stored.values_list("victim", "spelling", "spared"))
+    none = Protection()
     after = {
         (each.id, *name)
         for each in people
-        for name in _guarded(each, built.get(each.id), protected.get(each.id) or Protection())
+        for name in _guarded(each, built.get(each.id), protected.get(each.id) or none)
     }
     if before == after:
         return set()

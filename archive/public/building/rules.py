@@ -9,6 +9,8 @@ from archive.values.wishes import Matter
 
 from .dossiers import Dossier, PersonDossier
 
+_PUBLIC = Privacy.PUBLIC  # Looking a member up in its enumeration is slow.
+
 
 class Obstacle(Enum):
     NO_NAME = auto()  # Neither a name, nor a source's word that it is not known or is withheld.
@@ -22,9 +24,7 @@ class Obstacle(Enum):
 def may_show(statement: Statement) -> bool:
     """Whether the statement may be public once it has been reviewed."""
     privacy = statement.field.privacy
-    if privacy is Privacy.NEVER:
-        return False
-    return privacy is Privacy.PUBLIC if statement.shown is None else statement.shown
+    return privacy is _PUBLIC if statement.shown is None else statement.shown and privacy is not Privacy.NEVER
 
 
 def private_quotations(dossier: Dossier, shown: list[Fact]) -> set[str]:
@@ -49,18 +49,18 @@ def may_be_living(person: PersonDossier) -> bool:
 
 
 def obstacles(person: PersonDossier) -> list[Obstacle]:
-    shown = {each.field.key for each in person.statements if each.state in REVIEWED and may_show(each)}
-    found = {
-        Obstacle.NO_NAME: "name" not in shown,
-        Obstacle.NO_OUTCOME: "outcome" not in shown,
-        Obstacle.HELD: person.held,
-        Obstacle.OBJECTION: Matter.PAGE in person.refused,
-        Obstacle.NO_CONSENT: not person.consented and may_be_living(person),
-        Obstacle.PROTECTED: bool(person.protected_names)
-        and any(
-            each.value.store().text in person.protected_names and may_show(each)
-            for each in person.statements
-            if each.state in REVIEWED
-        ),
-    }
-    return [obstacle for obstacle, stands in found.items() if stands]
+    shown = [each for each in person.statements if each.state in REVIEWED and may_show(each)]
+    fields, found = {each.field.key for each in shown}, []
+    if "name" not in fields:
+        found.append(Obstacle.NO_NAME)
+    if "outcome" not in fields:
+        found.append(Obstacle.NO_OUTCOME)
+    if person.held:
+        found.append(Obstacle.HELD)
+    if person.refused and Matter.PAGE in person.refused:
+        found.append(Obstacle.OBJECTION)
+    if not person.consented and may_be_living(person):
+        found.append(Obstacle.NO_CONSENT)
+    if person.protected_names and any(each.value.store().text in person.protected_names for each in shown):
+        found.append(Obstacle.PROTECTED)
+    return found

@@ -88,7 +88,7 @@ class Rebuild:
         self._insert_people([built[id_] for id_ in changed], encoded)
 
     def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str]) -> None:
-        records, parts, citations = [], [], []
+        records, listings, parts, citations = [], [], [], []
         for person in people:
             names = person.names()
             key = names[0].sort_key() if names else UNNAMED_SORT_KEY
@@ -97,10 +97,11 @@ class Rebuild:
                 (
                     *(person.id, key, self.revision, bool(names), False, encoded[person.id]),
                     outcome.key if isinstance(outcome, Outcome) else "",
-                    *listed_columns(person),
+                    *listed_columns(person, names),
                     *(person.headcount(), person.in_downloads, person.for_search_engines),
                 )
             )
+            listings += listing_rows(person, names)
             parts += [(person.id, event) for event in person.listed_under]
             citations += [(person.id, source) for source in person.source_ids()]
         columns = (
@@ -108,7 +109,7 @@ class Rebuild:
             *("people", "in_downloads", "for_search_engines"),
         )
         insert(PublicPerson, columns, records)
-        insert(PublicListing, LISTING_COLUMNS, [row for person in people for row in listing_rows(person)])
+        insert(PublicListing, LISTING_COLUMNS, listings)
         insert(PublicPart, ("person", "event_id"), parts)
         insert(PublicCitation, ("person", "source_id"), citations)
 
