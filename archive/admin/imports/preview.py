@@ -182,10 +182,11 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
         *(each.person_id for each in changed),
     ]
     people = {each.label.victim_id: each for each in listed(PersonLabel.objects.filter(victim__in=ids), len(ids))}
-    by_number = {row.number: row for row in rows}
+    asked = {*(each.row for each in open_matches), *(row for row, _id in decided)}
+    by_number = {row.number: row for row in rows if row.number in asked} if asked else {}
     return {
         "results": dict(plan.results),
-        "row_count": len(plan.reading.table.rows if plan.reading.is_sample else plan.reading.people_rows),
+        "row_count": len(plan.reading.table.rows) if plan.reading.is_sample else plan.reading.tally.rows,
         "sampled": len(rows) if plan.reading.is_sample else 0,
         "headcount": plan.headcount,
         "notices": [for_the_desk(notice) for notice in plan.reading.notices],
@@ -208,7 +209,7 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
 
 
 def _understood(plan: Plan, index: int, fields: Lookup[str, Field]) -> Understood:
-    row, cells = plan.reading.rows[index], plan.reading.table.rows[plan.reading.indexes[index]]
+    row, cells = plan.row(index), plan.reading.table.rows[plan.reading.indexes[index]]
     columns = dict.fromkeys(feed.column for feed in plan.reading.layout.feeds if feed.column)
     notes = [note_of(problem) for problem in row.problems]
     return Understood(
