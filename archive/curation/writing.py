@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
@@ -25,6 +26,7 @@ from archive.public.building.relatives import with_relatives
 from archive.public.building.storing import Rebuild
 from archive.values.errors import Refused
 from archive.values.fields import About
+from archive.values.spool import Spool
 from archive.values.wording import PARAGRAPH_LIMIT, tidy
 
 from .labels import store_labels
@@ -270,6 +272,7 @@ def batches(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
         yield part
 
 
-def ids_of(people: QuerySet[Victim]) -> list[str]:
+def ids_of(people: QuerySet[Victim]) -> Sequence[str]:
     """The set as it stands now, so that work on its first part cannot change who is in the rest."""
-    return sorted(set(people.values_list("id", flat=True).iterator()))
+    ids = (people if not people.query.is_sliced else Victim.objects.filter(id__in=people.values("id"))).order_by("id")
+    return Spool(id_ for id_, _same in groupby(ids.values_list("id", flat=True).iterator()))

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from collections.abc import Mapping as Lookup
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -157,7 +157,7 @@ def _as_number(text: str) -> str:
     return number_text(float(text)) if re.fullmatch(r"[1-9]\d{0,14}\.0|\d(?:\.\d+)?[eE][+-]0?\d", text) else text
 
 
-def _codes_among_ages(texts: list[str]) -> set[str]:
+def _codes_among_ages(texts: Iterable[str]) -> set[str]:
     """Databases often fill an unknown age with 0 or 99."""
     ages = Counter(int(text) for text in map(_as_number, texts) if text.isdecimal() and len(text) < 4)
     return {

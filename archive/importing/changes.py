@@ -42,10 +42,9 @@ def is_as_before(listed: Listed, matching: Matching) -> bool:
 
 
 def entries_for(listed: Sequence[Listed], matching: Matching, known: Known) -> list[Entry]:
+    unchanged = {each.place for each in listed if is_as_before(each, matching)}
     compared = [
-        matching.found[each.place]
-        for each in listed
-        if each.place in matching.found and not is_as_before(each, matching)
+        matching.found[each.place] for each in listed if each.place in matching.found and each.place not in unchanged
     ]
     before: dict[str, list[Statement]] = defaultdict(list)
     for id_, statement in statements_of(Claim.objects.filter(victim__in=compared).order_by("id")):
@@ -54,7 +53,7 @@ def entries_for(listed: Sequence[Listed], matching: Matching, known: Known) -> l
     entries = []
     for each in listed:
         victim = matching.found.get(each.place)
-        says, tags = ([], []) if is_as_before(each, matching) else (_says(each, known), list(each.person.tags))
+        says, tags = ([], []) if each.place in unchanged else (_says(each, known), list(each.person.tags))
         if victim:
             says = _news(says, before[victim])
             tags = [tag for tag in tags if (victim, tag) not in tagged]
@@ -63,7 +62,7 @@ def entries_for(listed: Sequence[Listed], matching: Matching, known: Known) -> l
 
 
 def _says(listed: Listed, known: Known) -> list[Says]:
-    cited = Citation(known.source, listed.row.locator)
+    cited, said = Citation(known.source, listed.row.locator), listed.person.said
     says = [
         Says(
             each.field,
@@ -73,7 +72,7 @@ def _says(listed: Listed, known: Known) -> list[Says]:
             Citation(known.source, listed.row.locator, inferred=True) if each.inferred else cited,
             each.wording,
         )
-        for each in dict.fromkeys(listed.person.said)
+        for each in (said if len({each.field for each in said}) == len(said) else dict.fromkeys(said))
     ]
     # All we know of a further source is that the list gives it for this person.
     for url in listed.person.urls if says[0].field == "name" else ():

@@ -15,7 +15,9 @@ _POLISH = re.compile(r"\d{4} ?r\b|śmierci|urodzenia|zgonu")
 def month_renamer(header: str, texts: list[str]) -> Callable[[str], str]:
     """Puts into English the months that only the column's language makes certain."""
     words = {word for text in texts for word in _BEFORE_A_YEAR.findall(text)}
-    if words and any(map(_POLISH.search, [header, *texts])):
+    if not words:
+        return lambda text: text
+    if any(map(_POLISH.search, [header, *texts])):
         words.add("stycznia")  # A list of one November has no other month to show its language.
     months = {word: _MONTHS[number - 1] for word, number in local_months(words).items()}
     return lambda text: _BEFORE_A_YEAR.sub(lambda word: months.get(bare(word[0]), word[0]), text) if months else text

@@ -1,6 +1,8 @@
 """Before a list is imported: which of its new people may be in the archive already, or in the list twice."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from archive.curation.duplicates import likely_for, profiles_in
@@ -11,6 +13,7 @@ from archive.values.matching.weighing import Verdict, in_words
 
 from .editions import Listed
 from .planning import Plan
+from .rows import Row
 
 # A preview must come back while its reader waits. Beyond these sizes it looks at a sample of the rows.
 MOST_SWEPT = 7500
@@ -54,22 +57,30 @@ def _profile(row: Listed, source: str) -> Profile:
     return profile_of(((each.field, each.value) for each in row.person.said if each.field != "event"), [source])
 
 
-def _spread(rows: list[Listed], most: int) -> list[Listed]:
-    return rows[:: -(-len(rows) // most)] if rows else []
+def _new(plan: Plan) -> Iterator[tuple[Row, int]]:
+    """The named people whom the list would add, each as a row and a part of it."""
+    # A sample is not matched with the earlier edition, so everyone in it would seem to be here twice.
+    for row in () if plan.reading.is_sample and plan.editions_seen else plan.reading.rows:
+        for part, person in enumerate(row.people):
+            if (row.number, part) not in plan.matching.found and person.names:
+                yield row, part
+
+
+def _spread(plan: Plan, new: int, most: int) -> list[Listed]:
+    chosen = islice(_new(plan), 0, None, -(-new // most)) if new else ()
+    return [Listed(row, part, row.people[part], row.people[part].digest()) for row, part in chosen]
 
 
 def doubles_in(plan: Plan) -> Doubles:
     source = plan.source.id if plan.source else "this list"
-    new = [each for each in plan.listed if each.place not in plan.matching.found and each.person.names]
-    if plan.reading.is_sample and plan.editions_seen:
-        new = []  # A sample is not matched with the earlier edition, so everyone in it would seem to be here twice.
+    new = sum(1 for _each in _new(plan))
     present = PersonLabel.objects.count()
     archive = profiles_in(PersonLabel.objects.order_by("victim")) if new and present <= MOST_SWEPT * 2 // 3 else {}
-    rows = _spread(new, MOST_SWEPT - len(archive))
+    rows = _spread(plan, new, MOST_SWEPT - len(archive))
     people: list[Listed | str] = [*rows, *archive]
     pairs = sweep([*(_profile(each, source) for each in rows), *archive.values()], range(len(rows)))
     found = [Double(rows[first], people[second], verdict) for (first, second), verdict in pairs.items()]
     if present and not archive:
-        rows = _spread(new, LOOKED_UP)
+        rows = _spread(plan, new, LOOKED_UP)
         found += [Double(row, *each) for row in rows for each in likely_for(_profile(row, source)).items()]
-    return Doubles(sorted(found, key=lambda each: (-each.verdict.bits, each.row.place)), len(new), len(rows))
+    return Doubles(sorted(found, key=lambda each: (-each.verdict.bits, each.row.place)), new, len(rows))

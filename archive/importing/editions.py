@@ -2,11 +2,12 @@
 
 import difflib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from archive.curation.importing import Problem
 from archive.models import Claim, Import, ImportRow, Source, Victim
 from archive.values.ages import Age
 from archive.values.dates import Date
@@ -14,7 +15,7 @@ from archive.values.errors import Refused
 from archive.values.wording import fold
 
 from .mapping import NEW_PERSON, Request
-from .rows import Person, Row
+from .rows import Person, Row, problem_in
 
 Place = tuple[int, int]  # A row's number, and a part of it.
 
@@ -35,7 +36,7 @@ class Earlier:
     facts: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Listed:
     row: Row
     part: int
@@ -45,6 +46,20 @@ class Listed:
     @property
     def place(self) -> Place:
         return self.row.number, self.part
+
+
+def listed_in(rows: Iterable[Row]) -> Iterator[Listed]:
+    return (Listed(row, part, person, person.digest()) for row in rows for part, person in enumerate(row.people))
+
+
+@dataclass(slots=True)
+class _New:
+    """As much of a listed person as is held while all are matched."""
+
+    place: Place
+    ref: str
+    digest: str
+    index: int  # Of their row.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +75,22 @@ class Suggestion:
 
 class Matching:
     def __init__(
-        self, listed: list[Listed], request: Request, source: Source | None, file: str, sheet: str, resuming: int = 0
+        self, rows: Sequence[Row], request: Request, source: Source | None, file: str, sheet: str, resuming: int = 0
     ) -> None:
         self.found: dict[Place, str] = {}
         self.suggestions: list[Suggestion] = []
         self.earlier: dict[str, Earlier] = {}
-        self._open = {each.place: each for each in listed}
-        self._refs = Counter(each.person.ref for each in listed if not each.part)
-        for each in listed:
-            if not each.part and each.person.ref and self._refs[each.person.ref] > 1:
-                each.row.complain("ref", each.person.ref, _("Another row has the same number. Both were read."))
+        self.problems: list[Problem] = []
+        self._rows, self._free = rows, dict[str, Earlier]()
         editions = _editions(source, file, sheet, resuming) if source else []
+        if not editions and not request.matches:
+            return
+        self._open = {
+            (place := (row.number, part)): _New(place, person.ref, person.digest(), index)
+            for index, row in enumerate(rows)
+            for part, person in enumerate(row.people)
+        }
+        self._refs = {each.ref for each in self._open.values() if not each.place[1]}
         same_file = self._load(editions, file, source, resuming)
         self._free = dict(self.earlier)
         for number, part, victim in ImportRow.objects.filter(batch=resuming).values_list("number", "part", "victim"):
@@ -90,8 +110,10 @@ class Matching:
     def _load(self, editions: list[Import], file: str, source: Source | None, resuming: int) -> dict[Place, str]:
         same_file = {}
         for edition in editions:
-            for number, part, victim, ref, digest in edition.rows.order_by("number", "part").values_list(
-                "number", "part", "victim", "ref", "digest"
+            for number, part, victim, ref, digest in (
+                edition.rows.order_by("number", "part")
+                .values_list("number", "part", "victim", "ref", "digest")
+                .iterator()
             ):
                 self.earlier[victim] = Earlier(victim, _ref_of_part(ref, part), digest, not edition.undone_by_id)
                 if edition.file_id == file:
@@ -99,13 +121,16 @@ class Matching:
         if self.earlier:
             claims = Claim.objects.filter(source=source, field__in=("name", *_COMPARED)).exclude(value="")
             for victim, key, value in (
-                claims.exclude(batch=resuming).order_by("id").values_list("victim", "field", "value")
+                claims.exclude(batch=resuming).order_by("id").values_list("victim", "field", "value").iterator()
             ):
                 if (person := self.earlier.get(victim)) and key == "name":
                     person.names.append(value)
                 elif person:
                     person.facts[key] = value
         return same_file
+
+    def _person(self, new: _New) -> Person:
+        return self._rows[new.index].people[new.place[1]]
 
     def _take(self, place: Place, victim: str) -> None:
         self.found[place] = victim
@@ -130,8 +155,8 @@ class Matching:
                 raise Refused(_("No person with the id %s is left to match.") % victim)
 
     def _pairs(
-        self, new_key: Callable[[Listed], Hashable], old_key: Callable[[Earlier], Hashable], *, unique: bool
-    ) -> list[tuple[Listed, Earlier]]:
+        self, new_key: Callable[[_New], Hashable], old_key: Callable[[Earlier], Hashable], *, unique: bool
+    ) -> list[tuple[_New, Earlier]]:
         """Unmatched rows and people with the same key, in order. An empty key matches nothing."""
         olds, news = defaultdict(list), defaultdict(list)
         for old in self._free.values():
@@ -146,8 +171,8 @@ class Matching:
         ]
 
     def _match(self, request: Request) -> None:
-        def ref(new: Listed) -> str:
-            return _ref_of_part(new.person.ref, new.part)
+        def ref(new: _New) -> str:
+            return _ref_of_part(new.ref, new.place[1])
 
         for new, old in self._pairs(
             lambda new: (ref(new), new.digest), lambda old: (old.ref, old.digest), unique=False
@@ -157,36 +182,36 @@ class Matching:
         moved = [
             pair for pair in self._pairs(lambda new: new.digest, lambda old: old.digest, unique=True) if pair[1].names
         ]
-        renumbered = sum(bool(old.ref) and self._refs[old.ref] > 0 for _new, old in moved) > len(self.found) / 10
+        renumbered = sum(bool(old.ref) and old.ref in self._refs for _new, old in moved) > len(self.found) / 10
         if renumbered:
             moved = self._pairs(lambda new: new.digest, lambda old: old.digest, unique=False)
         for new, old in moved:
             if renumbered or not (old.ref and ref(new)):
                 self._take(new.place, old.id)
         for new, old in [] if renumbered else self._pairs(ref, lambda old: old.ref, unique=True):
-            if _may_be_one_name([name.text for name in new.person.names], old.names):
+            if _may_be_one_name([name.text for name in self._person(new).names], old.names):
                 self._take(new.place, old.id)
             else:
                 message = _("In an earlier edition this number had another name (%s), so this row adds a new person.")
-                new.row.complain("ref", new.person.ref, message % old.id)
+                self.problems.append(problem_in(new.place[0], "ref", new.ref, message % old.id))
         self._suggest(request)
 
     def _suggest(self, request: Request) -> None:
         for new, old in self._pairs(
-            lambda new: not new.part and _name_key([name.text for name in new.person.names]),
+            lambda new: not new.place[1] and _name_key([name.text for name in self._person(new).names]),
             lambda old: _name_key(old.names),
             unique=True,
         ):
-            likely = _nothing_against(new.person, old)
-            name, confirmed = new.person.names[0].text, likely and request.accept_matches
-            self.suggestions.append(Suggestion(new.row.number, name, old.id, likely, confirmed))
+            likely = _nothing_against(person := self._person(new), old)
+            name, confirmed = person.names[0].text, likely and request.accept_matches
+            self.suggestions.append(Suggestion(new.place[0], name, old.id, likely, confirmed))
             if confirmed:
                 self._take(new.place, old.id)
             else:
                 message = _(
                     "This may be %s of an earlier edition. The match is not confirmed, so this row adds a new person."
                 )
-                new.row.complain("", name, message % old.id)
+                self.problems.append(problem_in(new.place[0], "", name, message % old.id))
 
 
 def _editions(source: Source, file: str, sheet: str, resuming: int) -> list[Import]:

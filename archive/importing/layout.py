@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Mapping as Lookup
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -50,7 +51,7 @@ class Feed:
 
     key: str
     column: Column | None  # None for a value given to every row.
-    texts: list[str]
+    texts: Sequence[str]
     meanings: dict[str, str] = field(default_factory=dict)  # By `same_text`.
 
     @property
@@ -135,6 +136,6 @@ def _add_meanings(table: Table, mapping: Mapping, feeds: list[Feed]) -> list[str
                 raise Refused(_("A meaning is given for a value of “%s”, but that column goes to no field.") % name)
             for feed in fed:
                 feed.meanings[same_text(text)] = meaning
-            if same_text(text) not in map(same_text, set(fed[0].texts)):
+            if same_text(text) not in map(same_text, fed[0].texts):
                 notices.append(_("No cell of “%(column)s” says “%(text)s”.") % {"column": column.name, "text": text})
     return notices

@@ -5,17 +5,19 @@ from django.utils.translation import gettext as _
 from archive.values.errors import Refused
 
 MEGABYTE = 1024 * 1024
-FILE_SIZE = 100 * MEGABYTE
+FILE_SIZE = 250 * MEGABYTE
+# For an upload, and for a workbook or JSON, whose cells are all in memory at once.
+HELD_SIZE = 100 * MEGABYTE
 UNPACKED_SIZE = 500 * MEGABYTE
-ROWS = 500_000
+ROWS = 2_000_000
 COLUMNS = 1000
 CELLS = 20_000_000
 CELL_LENGTH = 32_767  # What a spreadsheet's cell can hold.
 
 
-def check_size(size: int) -> None:
-    if size > FILE_SIZE:
-        raise Refused(_("The file is larger than the limit of %d MB. Split it into parts.") % (FILE_SIZE // MEGABYTE))
+def check_size(size: int, *, held: bool = True) -> None:
+    if size > (most := min(FILE_SIZE, HELD_SIZE) if held else FILE_SIZE):
+        raise Refused(_("The file is larger than the limit of %d MB. Split it into parts.") % (most // MEGABYTE))
 
 
 def check_unpacked(size: int) -> None:

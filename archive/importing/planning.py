@@ -2,16 +2,17 @@
 
 import datetime
 import hashlib
-from collections import Counter
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, islice
 
 import msgspec
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.curation.importing import Entry, Problem, events_titled, latest_import, source_titled, sources_at
-from archive.curation.writing import chunks
+from archive.curation.writing import BATCH_SIZE
 from archive.models import Import, OwnField, Source, User
 from archive.models.imports import RowResult
 from archive.values.errors import BadValue, Refused
@@ -19,20 +20,21 @@ from archive.values.fields import About
 from archive.values.wording import required
 
 from .changes import Known, entries_for, event_titles, urls
-from .editions import Listed, Matching
+from .editions import Matching, listed_in
 from .files import read_grids
 from .mapping import Mapping, Request
 from .pace import Pace
 from .reading import Progress, Reading, read_list, shape_of
+from .rows import Row
 from .tables import Table, choose_table
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ListFile:
     name: str
     data: bytes
 
-    @property
+    @cached_property
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
@@ -44,20 +46,33 @@ class Plan:
     request: Request
     source: Source | None  # None if it is new.
     reading: Reading
-    listed: list[Listed]
     matching: Matching
     editions_seen: int  # The source's latest import when this plan was made, or 0.
-    pace: Pace = field(default_factory=lambda: Pace(most=8000))  # In claims.
+    pace: Pace = field(default_factory=lambda: Pace(most=12_000))  # In claims.
 
-    @property
+    @cached_property
+    def _between_rows(self) -> dict[int, list[Problem]]:
+        """The problems that no row shows by itself, by row."""
+        found = defaultdict(list)
+        for problem in (*self.reading.tally.repeated_refs(self.reading.rows), *self.matching.problems):
+            found[problem.row].append(problem)
+        return dict(found)
+
+    @cached_property
     def problems(self) -> list[Problem]:
-        return [problem for row in self.reading.rows for problem in row.problems]
+        return sorted(chain(self.reading.tally.problems, *self._between_rows.values()), key=lambda each: each.row)
+
+    def row(self, index: int) -> Row:
+        """With all its problems."""
+        row = self.reading.rows[index]
+        return replace(row, problems=row.problems + more) if (more := self._between_rows.get(row.number)) else row
 
     @cached_property
     def updates(self) -> list[Entry]:
         """What would be proposed for people of earlier editions."""
         found = []
-        for part in chunks([each for each in self.listed if each.place in self.matching.found]):
+        matched = (each for each in listed_in(self.reading.rows) if each.place in self.matching.found)
+        while self.matching.found and (part := list(islice(matched, BATCH_SIZE))):
             known = Known(
                 self.source.id if self.source else "",
                 events_titled(event_titles(part)),
@@ -68,12 +83,12 @@ class Plan:
 
     @property
     def results(self) -> Counter[str]:
-        matched, updated = sum(each.place in self.matching.found for each in self.listed), len(self.updates)
-        return Counter(created=len(self.listed) - matched, updated=updated, unchanged=matched - updated)
+        matched, updated = len(self.matching.found), len(self.updates)
+        return Counter(created=self.reading.tally.people - matched, updated=updated, unchanged=matched - updated)
 
     @property
     def headcount(self) -> int:
-        return sum(each.person.headcount for each in self.listed)
+        return self.reading.tally.headcount
 
     def mapping_used(self) -> Mapping:
         """The request's mapping, with whatever columns were recognised written in."""
@@ -134,12 +149,9 @@ def make_plan(
         )
     today: datetime.date = (resuming.started_at if resuming else timezone.now()).date()
     reading = read_list(table, request, OwnField.registry().of(About.PERSON), today, progress, sample=sample)
-    listed = [
-        Listed(row, part, person, person.digest()) for row in reading.rows for part, person in enumerate(row.people)
-    ]
     matching = (
         Matching([], Request(title), None, sha256, table.grid.sheet)
         if reading.is_sample
-        else Matching(listed, request, source, sha256, table.grid.sheet, resuming.pk if resuming else 0)
+        else Matching(reading.rows, request, source, sha256, table.grid.sheet, resuming.pk if resuming else 0)
     )
-    return Plan(user, file, request, source, reading, listed, matching, seen)
+    return Plan(user, file, request, source, reading, matching, seen)

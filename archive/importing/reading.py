@@ -4,7 +4,7 @@ import datetime
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from collections.abc import Mapping as Lookup
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -17,6 +17,7 @@ from archive.curation.events import TITLE_LIMIT
 from archive.values.errors import Refused
 from archive.values.fields import Field
 from archive.values.placeholder_reading import absence, is_blank
+from archive.values.spool import Spool
 from archive.values.wording import required
 
 from . import name_columns
@@ -28,7 +29,9 @@ from .mapping import EVERY_COLUMN, Request
 from .name_columns import NameColumns
 from .recognising import looks_like_identity_numbers
 from .rows import Row, RowReader
+from .spooling import row_spool
 from .tables import Column, Table, same_text
+from .tally import Tally
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
@@ -38,7 +41,8 @@ Progress = Callable[[int, int], None]
 class Reading:
     table: Table
     layout: Layout
-    rows: list[Row]
+    rows: Sequence[Row]
+    tally: Tally
     questions: list[Question]
     notices: list[str]
     cells_filled: Counter[str]  # By field.
@@ -50,8 +54,8 @@ class Reading:
         return len(self.rows) < len(self.table.rows)
 
     @property
-    def people_rows(self) -> list[Row]:
-        return [row for row in self.rows if row.people]
+    def people_rows(self) -> Iterator[Row]:
+        return (row for row in self.rows if row.people)
 
     def check_ready(self) -> None:
         """Refuse a list that cannot be imported as it is mapped."""
@@ -71,8 +75,8 @@ class Reading:
                 "years_from": _("Give the earliest year that it can be, as in --years-from 1930."),
             }
             raise Refused(f"{self.questions[0].words} {how[self.questions[0].kind]}")
-        if not any(person.values("name") for row in self.rows for person in row.people):
-            first = next(problem for row in self.rows for problem in row.problems)
+        if not self.tally.names_anyone:
+            first = self.tally.problems[0]
             raise Refused(
                 _("The import failed: no row could be read as a person. Row %(row)d: %(why)s")
                 % {"row": first.row, "why": first.message}
@@ -106,28 +110,35 @@ def read_list(
         if feed.key in fields and fields[feed.key].type == "date":
             order = _for_column(request.mapping.date_orders(), table, feed.column)
             years_from = _for_column(request.mapping.first_years(), table, feed.column)
-            texts = [text for text in feed.texts if feed.column and feed.meaning(text) is None]
+            texts = {
+                text: times
+                for text, times in Counter(feed.texts).items()
+                if feed.column and text and feed.meaning(text) is None
+            }
             reader.dates = DateColumn(
                 feed.name, texts, today, order, years_from, last_death if feed.key == "born" else None
             )
-            if feed.key == "died" and sum(map(bool, texts)) > len(table.rows) / 2:
+            if feed.key == "died" and sum(texts.values()) > len(table.rows) / 2:
                 last_death = reader.dates.last_year
         reader.check_what_was_typed()
     row_reader = RowReader(table, fields, cells, NameColumns(feeds, request.mapping.name_order))
-    rows, indexes = [], range(0, len(table.rows), len(table.rows) // sample + 1 if sample else 1)
+    indexes = range(0, len(table.rows), len(table.rows) // sample + 1 if sample else 1)
+    rows, tally = row_spool(), Tally()
     for index in indexes:
-        rows.append(row_reader.read(index))
+        rows.append(row := row_reader.read(index))
+        tally.add(row)
         if progress and (len(rows) % 1000 == 0 or len(rows) == len(table.rows)):
             progress(len(rows), len(table.rows))
     dates = [reader.dates for reader in cells if reader.dates]
     notices = [*table.notices, *layout.notices, *(notice for column in dates for notice in column.notices)]
     notices += _about_columns(table, layout, rows)
-    notices += _about_rows(rows, row_reader) if len(rows) == len(table.rows) else []
+    notices += _about_rows(tally, row_reader) if len(rows) == len(table.rows) else []
     questions = list(dict.fromkeys(question for column in dates for question in column.questions))
     return Reading(
         table,
         layout,
         rows,
+        tally,
         questions,
         list(dict.fromkeys(notices)),
         row_reader.cells_filled,
@@ -156,7 +167,7 @@ def _with_dates_joined(feeds: Sequence[Feed]) -> list[Feed]:
         elif part == "year":
             parts = [by_key.get(f"{whole}.{each}") for each in DATE_PARTS]
             with override("en"):
-                texts = [_written(*(_part(each, at) for each in parts)) for at in range(len(feed.texts))]
+                texts = Spool(_written(*(_part(each, at) for each in parts)) for at in range(len(feed.texts)))
             joined.append(Feed(whole, next((each.column for each in parts if each and each.column), None), texts))
     return joined
 
@@ -166,9 +177,9 @@ def _with_lives_parted(feeds: list[Feed]) -> list[Feed]:
     ends = {feed.key: feed for feed in feeds if feed.key in ("born", "died") and feed.column}
     if len(ends) < 2 or ends["born"].column != ends["died"].column:
         return feeds
-    lives = [_life(ends["born"], text) for text in ends["born"].texts]
+    lives = Spool(_life(ends["born"], text) for text in ends["born"].texts)
     parted = {
-        ends[key]: replace(ends[key], texts=[life[at] for life in lives], meanings={})
+        ends[key]: replace(ends[key], texts=Spool(life[at] for life in lives), meanings={})
         for at, key in enumerate(("born", "died"))
     }
     return [parted.get(feed, feed) for feed in feeds]
@@ -201,7 +212,7 @@ def _written(year: str, month: str, day: str) -> str:
     return f"{day} {month} {year}".strip()
 
 
-def _about_columns(table: Table, layout: Layout, rows: list[Row]) -> list[str]:
+def _about_columns(table: Table, layout: Layout, rows: Sequence[Row]) -> list[str]:
     notices = []
     for column in table.columns:
         keys = {feed.key for feed in layout.feeds if feed.column == column}
@@ -227,7 +238,7 @@ def _about_columns(table: Table, layout: Layout, rows: list[Row]) -> list[str]:
     return notices
 
 
-def _about_rows(rows: list[Row], reader: RowReader) -> list[str]:
+def _about_rows(tally: Tally, reader: RowReader) -> list[str]:
     notices = []
     if number := reader.dates_left_out:
         notices.append(
@@ -238,7 +249,7 @@ def _about_rows(rows: list[Row], reader: RowReader) -> list[str]:
             )
             % f"{number:,}"
         )
-    if number := sum(not person.values("outcome") for row in rows for person in row.people):
+    if number := tally.without_outcome:
         notices.append(
             ngettext(
                 "%s person has no outcome, and cannot be published until one is given.",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from archive.values.age_reading import read_age
 from archive.values.calendars import shows_other_calendar
@@ -29,8 +29,9 @@ _REPEATABLE = (*NAME_KEYS, "nickname", "note", "tags", "url", "locator", "home",
 
 
 def sample_of(table: Table, column: Column) -> list[str]:
-    texts = [text for text in table.texts(column) if text]
-    return [text for text in texts[:: len(texts) // _SAMPLE + 1] if not is_blank(text) and not absence(text)]
+    step = sum(map(bool, table.texts(column))) // _SAMPLE + 1
+    spread = islice(filter(None, table.texts(column)), 0, None, step)
+    return [text for text in spread if not is_blank(text) and not absence(text)]
 
 
 def recognise(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]:

@@ -32,6 +32,7 @@ _ONLY_FOR = dict.fromkeys(DEATH_FIELDS, ("died",)) | dict.fromkeys(
 )
 # What a row says of the one person whom it names is not true of the others whom it counts.
 _SHARED = ("outcome", "event", "detained", "disappeared", "died", "found", "cause", "ref", "note")
+_CELLS_REMEMBERED = 30_000  # Of each column: enough for every day of eighty years.
 _LONGEST_VALUE = 1000
 _ENDS = ("died", "disappeared", "detained", "found")
 _AGE_SLACK = 5  # Years.
@@ -75,7 +76,11 @@ class Row:
     problems: list[Problem] = field(default_factory=list)
 
     def complain(self, column: str, value: str, message: str) -> None:
-        self.problems.append(Problem(self.number, column, storable(value[:_LONGEST_VALUE]), storable(message[:600])))
+        self.problems.append(problem_in(self.number, column, value, message))
+
+
+def problem_in(row: int, column: str, value: str, message: str) -> Problem:
+    return Problem(row, column, storable(value[:_LONGEST_VALUE]), storable(message[:600]))
 
 
 class RowReader:
@@ -142,21 +147,25 @@ class RowReader:
         said: dict[str, list[Said]] = {}
         from_cells = False
         for reader, known in self._cells:
-            text = reader.feed.texts[index]
+            feed = reader.feed
+            text = feed.texts[index]
             if (found := known.get(text)) is None:
                 try:
                     found = reader.read(text)
                 except BadValue as error:
                     found = error.with_traceback(None)
-                known[text] = found
+                if len(known) >= _CELLS_REMEMBERED:
+                    known.clear()
+                if feed.key != "ref":
+                    known[text] = found
             if isinstance(found, BadValue):
-                row.complain(reader.feed.name, text, str(found))
-                self.cells_unread[reader.feed.key] += 1
+                row.complain(feed.name, text, str(found))
+                self.cells_unread[feed.key] += 1
             else:
                 for each in found:
                     said.setdefault(each.field, []).append(each)
-                    from_cells |= bool(reader.feed.column and text) and each.field not in ("ref", "locator")
-            self.cells_filled[reader.feed.key] += bool(found)
+                    from_cells = from_cells or bool(feed.column and text and each.field not in ("ref", "locator"))
+            self.cells_filled[feed.key] += bool(found)
         for key, values in list(said.items()):
             if len(values) > 1 and key in self.fields and not self.fields[key].many:
                 try:
@@ -232,11 +241,12 @@ class RowReader:
         return [each for values in said.values() for each in values]
 
     def _people(self, named: list[Named], count: int | None, facts: list[Said]) -> list[list[Said]]:
-        shared = [each for each in facts if each.field.partition(".")[0] in _SHARED]
         total = count or (named[0].description.people if named[0].absent else 1)
         if len(named) == 1 and not named[0].names:
             return [self._person(named[0], facts, total)]
         named = [each for each in named if not each.absent]
+        alone = len(named) == 1 and total <= 1
+        shared = [] if alone else [each for each in facts if each.field.partition(".")[0] in _SHARED]
         people = [self._person(each, facts if len(named) == 1 else shared, 1) for each in named]
         if total > len(named):
             people.append(self._person(Named(absent=NOT_KNOWN), shared, total - len(named)))
@@ -246,6 +256,8 @@ class RowReader:
         said = [Said("name", named.absent, named.wording)] if named.absent else list(named.names)
         if count > 1:
             return [*said, Said("count", Headcount(count)), *facts]
+        if not (named.description.sex or named.description.age):
+            return [*said, *facts]
         stated = {each.field for each in facts if each.value != NOT_KNOWN}
         described = {"sex": named.description.sex, "age": named.description.age}
         beside = [Said(key, value, named.wording) for key, value in described.items() if value and key not in stated]

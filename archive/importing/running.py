@@ -1,12 +1,12 @@
 """Carry an import out, in short transactions with pauses. It can be killed at any point, and resumed from its file."""
 
 import io
-from bisect import bisect_left
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
 from archive.curation import importing as curation
-from archive.curation.writing import pause, require, writing
+from archive.curation.writing import pausing, require, writing
 from archive.models import Ability, Import, User
 from archive.models.imports import Stage
 from archive.preservation.files import read_stored, store
@@ -14,9 +14,11 @@ from archive.values.errors import Refused
 from archive.values.wording import tidy
 
 from .changes import Known, entries_for, event_titles, urls
+from .editions import Listed, listed_in
 from .mapping import Request
 from .planning import ListFile, Plan, make_plan
 from .reading import Progress, shape_of
+from .rows import Row
 from .tables import storable
 
 # A batch ends at whichever comes first, or sooner if the plan's pace says so.
@@ -63,47 +65,55 @@ def plan_again(batch: Import, user: User, progress: Progress | None = None) -> P
     return plan
 
 
+@dataclass(frozen=True, slots=True)
+class _Batch:
+    start: int
+    rows: list[Row]
+    listed: list[Listed]
+
+
 def step(number: int, plan: Plan) -> Import:
     """Write the next batch, unless someone else just has. Returns the import as it then stands."""
     batch = Import.objects.get(id=number)
-    if batch.stage is not Stage.RUNNING:
-        return batch
-    end = _end_of_batch(plan, batch.done)
-    rows = plan.reading.rows[batch.done : end]
-    first, last = (
-        bisect_left(plan.listed, at, key=lambda each: each.row.number) for at in (rows[0].number, rows[-1].number + 1)
-    )
-    listed = plan.listed[first:last]
-    with plan.pace.batch(), writing(plan.user, Ability.PROPOSE):
-        if curation.is_next(number, batch.done):
-            known = Known(
-                batch.source_id,
-                curation.ensure_events(plan.user, number, event_titles(listed)),
-                curation.ensure_sources(plan.user, number, urls(listed)),
-            )
-            problems = [problem for row in rows for problem in row.problems]
-            curation.add_rows(plan.user, number, entries_for(listed, plan.matching, known), problems, end)
-    return Import.objects.get(id=number)
+    return _write(batch, plan, _next_batch(plan, batch.done)) if batch.stage is Stage.RUNNING else batch
 
 
-def _end_of_batch(plan: Plan, start: int) -> int:
-    claims, events = 0, set[str]()
-    for end, row in enumerate(plan.reading.rows[start : start + BATCH_ROWS], start=start + 1):
+def _next_batch(plan: Plan, start: int) -> _Batch:
+    rows, claims, events = [], 0, set[str]()
+    for index in range(start, min(start + BATCH_ROWS, len(plan.reading.rows))):
+        rows.append(row := plan.row(index))
         for part, person in enumerate(row.people):
             # A change to someone already here costs more than a new draft: their page may have to be rebuilt.
             claims += len(person.said) * (3 if (row.number, part) in plan.matching.found else 1) + 5 * len(person.urls)
             events.update(value.words() for value in person.values("event"))
             events.update(person.tags)
         if claims >= plan.pace.size or len(events) >= _BATCH_EVENTS:
-            return end
-    return min(start + BATCH_ROWS, len(plan.reading.rows))
+            break
+    return _Batch(start, rows, list(listed_in(rows)))
+
+
+def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
+    number, listed = batch.pk, part.listed
+    with plan.pace.batch(), writing(plan.user, Ability.PROPOSE):
+        if curation.is_next(number, part.start):
+            known = Known(
+                batch.source_id,
+                curation.ensure_events(plan.user, number, event_titles(listed)),
+                curation.ensure_sources(plan.user, number, urls(listed)),
+            )
+            entries = entries_for(listed, plan.matching, known)
+            problems = [problem for row in part.rows for problem in row.problems]
+            curation.add_rows(plan.user, number, entries, problems, part.start + len(part.rows))
+    return Import.objects.get(id=number)
 
 
 def run(number: int, plan: Plan, progress: Progress | None = None) -> Import:
+    batch = step(number, plan)
     while True:
-        batch = step(number, plan)
         if progress:
             progress(batch.done, batch.total)
         if batch.stage is not Stage.RUNNING:
             return batch
-        pause()
+        with pausing():
+            part = _next_batch(plan, batch.done)
+        batch = _write(batch, plan, part)

@@ -1,6 +1,7 @@
 """What `import_list` prints for a person to read."""
 
 from collections import Counter, defaultdict
+from itertools import islice
 
 from archive.curation.importing import Problem
 from archive.models import Import
@@ -12,13 +13,13 @@ ROWS_LISTED = 8
 
 
 def in_words(plan: Plan, batch: Import | None, results: Counter[str]) -> str:
-    rows, layout = plan.reading.people_rows, plan.reading.layout
+    rows, layout = plan.reading.tally.rows, plan.reading.layout
     heading = f"Import {batch.pk}" if batch else "Dry run, nothing changed"
     lines = [
-        f"{heading}: {len(rows):,} {'row' if len(rows) == 1 else 'rows'} read; "
+        f"{heading}: {rows:,} {'row' if rows == 1 else 'rows'} read; "
         f"{results['created']:,} added, {results['updated']:,} changed, {results['unchanged']:,} unchanged."
     ]
-    if plan.headcount != len(rows):
+    if plan.headcount != rows:
         lines.append(f"The rows stand for {plan.headcount:,} people.")
     if plan.matching.absent:
         lines.append(f"In an earlier edition and not in this one, and left as they are: {len(plan.matching.absent):,}.")
@@ -28,7 +29,7 @@ def in_words(plan: Plan, batch: Import | None, results: Counter[str]) -> str:
         lines.append("Read: " + ", ".join(f"{feed.name} as {feed.key}" for feed in layout.feeds if feed.column) + ".")
     if layout.unmapped:
         lines.append("Not read, and never published: " + ", ".join(column.name for column in layout.unmapped) + ".")
-    for row in [] if batch else rows[:5]:
+    for row in [] if batch else islice(plan.reading.people_rows, 5):
         lines.append(
             f"  row {row.number}: "
             + "; ".join(f"{each.field} {each.value.words()[:60]}" for each in row.people[0].said)

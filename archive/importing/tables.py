@@ -2,21 +2,26 @@
 
 import re
 import unicodedata
+from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
+from operator import itemgetter
+from typing import overload
 
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
 from archive.values.placeholder_reading import absence
+from archive.values.spool import Spool
 
 from .files.grid import Grid
 from .headers import is_subheading, key_of
 from .mapping import Mapping
 
 _SEARCHED = 60
+_JUDGED_FROM = 500
 _DATA = re.compile(r"[-+]?\d[\d\s.,:/-]*")
 
 Numbered = tuple[int, list[str]]
@@ -38,17 +43,39 @@ class Column:
     name: str  # How the user names it: its header where that is enough, and otherwise its number.
 
 
+class _Cells(Sequence[str]):
+    """One column of some rows, without a copy of it."""
+
+    def __init__(self, rows: Sequence[list[str]], at: int) -> None:
+        self._rows, self._at = rows, at
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[str]:
+        return map(itemgetter(self._at), self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [row[self._at] for row in self._rows[index]]
+        return self._rows[index][self._at]
+
+
 @dataclass(slots=True)
 class Table:
     grid: Grid
     header_row: int  # 0 where there is none.
     columns: list[Column]
-    numbers: list[int]  # Of the rows, as the user sees them.
-    rows: list[list[str]]  # Each at least as long as `columns`.
+    numbers: Sequence[int]  # Of the rows, as the user sees them.
+    rows: Sequence[list[str]]  # Each at least as long as `columns`.
     notices: list[str] = field(default_factory=list)
 
-    def texts(self, column: Column) -> list[str]:
-        return [row[column.number - 1] for row in self.rows]
+    def texts(self, column: Column) -> Sequence[str]:
+        return _Cells(self.rows, column.number - 1)
 
     def find(self, name: str) -> Column | None:
         for found in (
@@ -108,43 +135,51 @@ def _wanted(mapping: Mapping) -> set[str]:
 
 
 def table_in(grid: Grid, mapping: Mapping) -> Table:
-    filled = [(number, row) for number, row in enumerate(grid.rows, start=1) if any(row) and not _is_rule(row)]
+    filled: Iterator[Numbered] = (each for each in enumerate(grid.rows, start=1) if not _is_empty(each[1]))
+    top = list(islice(filled, _JUDGED_FROM))
+    filled = chain(top, filled)
     notices, header_row, headers = list(grid.notices), 0, grid.keys or []
     if grid.keys is None:
-        header_row = _header_row(filled, mapping) if mapping.header_row is None else mapping.header_row
+        header_row = _header_row(top, mapping) if mapping.header_row is None else mapping.header_row
         if not 0 <= header_row <= len(grid.rows):
             raise Refused(_("The list has no row %d to be its header.") % header_row)
         if not header_row and mapping.header_row is None:
             notices.append(_("No header was found, so every row is read as a person (see --header-row)."))
     if header_row:
         headers = grid.rows[header_row - 1]
-        above = [row for number, row in filled if number < header_row]
+        above = [row for row in grid.rows[: header_row - 1] if not _is_empty(row)]
         if above:
             notices.append(_("Row %d is the header. What stands above it was not read.") % header_row)
-        filled = filled[len(above) + any(headers) :]
+        filled = islice(filled, len(above) + any(headers), None)
         repeats = [headers, *above]
-        if filled and _is_second_header(filled[0][1]):
-            repeats.append(filled[0][1])
-            headers = _combined(headers, filled[0][1])
+        if first := next(filled, None):
+            filled = chain([first], filled)
+            if _is_second_header(first[1]):
+                repeats.append(first[1])
+                headers = _combined(headers, first[1])
         # Printed lists repeat their heading on every page.
         starts = {_squeezed(row)[0] for row in repeats if any(row)}
         known = [_squeezed(row) for row in repeats]
-        filled = [
+        filled = (
             (number, row)
             for number, row in filled
             if next(filter(None, row)).lstrip("\ufeff").casefold() not in starts or _squeezed(row) not in known
-        ]
-    widths = Counter(len(row) for _number, row in filled)
+        )
+    numbers, widths = array("l"), Counter[int]()
+    for number, row in filled:
+        numbers.append(number)
+        widths[len(row)] += 1
     # In a text file, a row longer than the rest has a stray separator, and adds no column.
     width = max(len(headers), widths.most_common(1)[0][0] if widths else 0)
-    if grid.delimited and headers and widths[len(headers)] >= 0.2 * len(filled):
+    if grid.delimited and headers and widths[len(headers)] >= 0.2 * len(numbers):
         width = len(headers)
-    rows = [row + [""] * (width - len(row)) if len(row) < width else row for _number, row in filled]
-    return Table(grid, header_row, _columns(headers, width), [number for number, _row in filled], rows, notices)
+    chosen = (grid.rows[number - 1] for number in numbers)
+    rows = Spool(row + [""] * (width - len(row)) if len(row) < width else row for row in chosen)
+    return Table(grid, header_row, _columns(headers, width), numbers, rows, notices)
 
 
-def _is_rule(row: list[str]) -> bool:
-    """The line under a header in Markdown, or in a database's output."""
+def _is_empty(row: list[str]) -> bool:
+    """Or it is the line under a header in Markdown, or in a database's output."""
     return all(not cell or (cell[0] in "-:=" and re.fullmatch(r"[-:=+]{3,}", cell)) for cell in row)
 
 
@@ -182,7 +217,7 @@ def _header_row(filled: list[Numbered], mapping: Mapping) -> int:
         number, row = max(top, key=lambda each: len(wanted.intersection(map(same_text, each[1]))))
         if wanted.intersection(map(same_text, row)):
             return number
-    usual = sorted(sum(map(bool, row)) for _number, row in filled[:500])[min(len(filled), 500) // 2]
+    usual = sorted(sum(map(bool, row)) for _number, row in filled)[len(filled) // 2]
     wide = [(number, row) for number, row in top if sum(map(bool, row)) >= max(min(usual, 2), usual / 2)]
     if not wide:
         return 0
@@ -193,7 +228,7 @@ def _header_row(filled: list[Numbered], mapping: Mapping) -> int:
             number - 1 if upper and upper in wide and _is_second_header(row) and any(map(key_of, upper[1])) else number
         )
     number, row = wide[0]
-    return number if wanted or _differs_from_rest(row, [each for at, each in filled[:500] if at > number]) else 0
+    return number if wanted or _differs_from_rest(row, [each for at, each in filled if at > number]) else 0
 
 
 def _known_headers(row: list[str], filled: list[Numbered]) -> int:
@@ -202,7 +237,7 @@ def _known_headers(row: list[str], filled: list[Numbered]) -> int:
     if sum(bool(_DATA.fullmatch(cell)) for cell in row) >= len(known):
         return 0
     if len(known) == 1 and key_of(row[known[0]]) not in ("name", "given_names", "family_name"):
-        again = sum(each[known[0] : known[0] + 1] == [row[known[0]]] and each != row for _number, each in filled[:500])
+        again = sum(each[known[0] : known[0] + 1] == [row[known[0]]] and each != row for _number, each in filled)
         return 0 if again else 1
     return len(known)
 

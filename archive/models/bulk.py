@@ -53,7 +53,7 @@ def _in_groups(rows: Sequence[Sequence[object]]) -> tuple[str, list[Any]]:
 
 def plain_rows(query: "models.QuerySet[Any, Any]") -> Iterator[Any]:
     """The rows of a `values_list` as the driver gives them. Django's converting takes as long as the reading."""
-    return chain.from_iterable(query.query.get_compiler(query.db).execute_sql())  # type: ignore[arg-type]
+    return chain.from_iterable(query.query.get_compiler(query.db).execute_sql())
 
 
 def moment(time: datetime.datetime) -> object:

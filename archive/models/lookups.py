@@ -10,7 +10,7 @@ from django.db.models.lookups import In
 from .columns import KeyField, RowNumberField
 
 
-class _PlainValues(In):  # type: ignore[type-arg]
+class _PlainValues(In):
     """Django prepares a list value by value, which takes longer than the query. Ids need no preparing."""
 
     _plain = False

@@ -219,7 +219,7 @@ CELLS = st.text("ab é,;\t\"'\n1", max_size=8).map(str.strip)
 @given(st.lists(st.tuples(CELLS, CELLS).map(lambda cells: ["x", *cells]), max_size=6), st.sampled_from(",;\t"))
 def test_whatever_a_spreadsheet_writes_as_csv_reads_back(rows, separator):
     rows = [["name", "home", "note"], *rows]
-    assert read_grids(text_of(rows, separator).encode())[0].rows == rows
+    assert read_grids(text_of(rows, separator).encode())[0].rows[:] == rows
 
 
 @pytest.mark.parametrize("way", ["cp1252", "utf-16", "title rows", "xlsx", "xls", "ods", "json", "json lines"])

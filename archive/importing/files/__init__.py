@@ -1,7 +1,5 @@
 """Read a file's bytes into grids of text. The kind of file is told from its contents, never from its name."""
 
-import re
-
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
@@ -20,18 +18,17 @@ _ARCHIVES = (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ", b"BZh91AY")
 
 def read_grids(data: bytes, encoding: str = "") -> list[Grid]:
     """One grid for each sheet that has anything in it."""
-    limits.check_size(len(data))
+    limits.check_size(len(data), held=data.startswith(_WORKBOOKS))
     if data.startswith(_WORKBOOKS):
         grids = read_workbook(data)
     else:
         _refuse_other_kinds(data)
         text, notice = decode(data, encoding)
-        # What is copied from a chat or a web page may be fenced. The lines stay, so that rows keep their numbers.
-        if text.startswith("```"):
-            text = re.sub(r"(?m)^```\w*", "", text)
-        if text.lstrip()[:200].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head", "<meta", "<!--")):
+        start = text.start(4096)
+        if start.lstrip()[:200].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head", "<meta", "<!--")):
             raise _not_a_table(_("a web page or XML"))
-        grids = read_json(text) if looks_like_json(text) else [read_delimited(text)]
+        limits.check_size(len(data), held=looks_like_json(start))
+        grids = read_json("".join(text)) if looks_like_json(start) else [read_delimited(text)]
         grids[0].notices += filter(None, [notice])
     if not (grids := [grid for grid in grids if any(map(any, grid.rows))]):
         raise Refused(_("The file is empty, so there is nothing to import."))

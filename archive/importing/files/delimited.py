@@ -4,46 +4,53 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
+from archive.values.spool import Spool
 
 from .. import limits
+from .encodings import Text
 from .grid import Grid
 
 _SEPARATORS = "\t;|,،؛"
-_SAMPLE = 200
+_SAMPLE, _SAMPLE_LENGTH = 200, 200_000  # Rows, and characters.
 
 
-def read_delimited(text: str) -> Grid:
-    if not text.strip(_SEPARATORS + ' "\r\n'):
+def read_delimited(text: Text) -> Grid:
+    if not any(piece.strip(_SEPARATORS + ' "\r\n') for piece in text):
         return Grid([])
+    start = text.start(_SAMPLE_LENGTH)
     # Excel writes this line, and does not show it as a row.
-    if stated := re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', text):
-        separator, text = stated[1], text[stated.end() :]
-    else:
-        separator = _separator(text)
-    text = text.replace("\r\r\n", "\r\n")
-    rows: list[list[str]] = []
-    widest = 0
+    stated = re.match(r'"?sep=(.)"?(?:\r\n|\r|\n)', start)
+    separator = stated[1] if stated else _separator(start)
+
+    def read(*, strict: bool) -> Iterator[list[str]]:
+        pieces = (piece if at or not stated else piece[stated.end() :] for at, piece in enumerate(text))
+        lines = chain.from_iterable(io.StringIO(piece.replace("\r\r\n", "\r\n"), newline="") for piece in pieces)
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+    rows, widest = Spool[list[str]](), 0
     try:
-        for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True):
-            rows.append([cell.strip() for cell in row])
+        for number, row in enumerate(read(strict=False), start=1):
             widest = max(widest, len(row))
-            limits.check_shape(len(rows), widest)
+            limits.check_shape(number, widest)
             if row and max(map(len, row)) > limits.CELL_LENGTH:
-                raise limits.cell_too_long(len(rows))
+                raise limits.cell_too_long(number)
+            rows.append(list(map(str.strip, row)))
     except csv.Error:
         raise limits.cell_too_long(len(rows) + 1) from None
-    _refuse_open_quotes(text, rows, separator)
+    if any('"' in piece for piece in text):
+        _refuse_open_quotes(rows, separator, read(strict=True))
     return Grid(rows, delimited=True)
 
 
 def _separator(text: str) -> str:
     """The one that splits the most rows alike, the first of them included."""
-    sample = text[:200_000]
+    sample = text[:_SAMPLE_LENGTH]
 
     def merit(separator: str) -> tuple[float, int]:
         try:
@@ -69,16 +76,14 @@ def _is_one_column(sample: str) -> bool:
     return "," not in first and all(not re.search(r",\S|, *\d", line) for line in rest) and len(first.split()) <= 3
 
 
-def _refuse_open_quotes(text: str, rows: list[list[str]], separator: str) -> None:
+def _refuse_open_quotes(rows: Sequence[list[str]], separator: str, read_strictly: Iterator[list[str]]) -> None:
     """A quotation mark left open swallows the rows after it into one cell, and those people would be lost."""
-    if '"' not in text:
-        return
     width = Counter(map(len, rows)).most_common(1)[0][0]
     for number, row in enumerate(rows, start=1):
         for cell in row:
             lines = cell.splitlines()[1:]
             if lines and all(line.count(separator) >= width - 1 for line in lines[:-1] or lines):
-                if len(row) != width or not _is_well_quoted(text, separator):
+                if len(row) != width or not _is_well_quoted(read_strictly):
                     raise Refused(
                         _("A quotation mark in row %d is never closed, so the rows after it cannot be told apart.")
                         % number
@@ -86,9 +91,9 @@ def _refuse_open_quotes(text: str, rows: list[list[str]], separator: str) -> Non
                 return
 
 
-def _is_well_quoted(text: str, separator: str) -> bool:
+def _is_well_quoted(read_strictly: Iterator[list[str]]) -> bool:
     try:
-        for _row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True):
+        for _row in read_strictly:
             pass
     except csv.Error:
         return False

@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
@@ -43,9 +44,59 @@ _OTHERS = ["gb18030", "big5", "cp932", "euc_jp", "cp949", "cp874"]
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1b]")
 _WORDS = re.compile(rb"[A-Za-z\x80-\xff]*[\x80-\xff][A-Za-z\x80-\xff]*")
 _SAMPLE_WORDS = 3000
+PIECE = 256 * 1024  # Bytes that are decoded at a time.
 
 
-def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
+class Text:
+    """A file's text, which is never held whole. Iterate over it, as often as need be, for pieces of whole lines."""
+
+    def __init__(self, data: bytes, encoding: str) -> None:
+        self._data, self._encoding = data, encoding
+        # What is copied from a chat or a web page may be fenced. The lines stay, so that rows keep their numbers.
+        self._fenced = next(self._pieces()).startswith("```")
+
+    def __iter__(self) -> Iterator[str]:
+        return (re.sub(r"(?m)^```\w*", "", piece) if self._fenced else piece for piece in self._pieces())
+
+    def start(self, length: int) -> str:
+        """At least so many characters after any blank ones, if it has them."""
+        found = ""
+        for piece in self:
+            if len((found := found + piece).lstrip()) >= length:
+                break
+        return found
+
+    def _pieces(self) -> Iterator[str]:
+        rest, begun = "", False
+        for text in _decoded(self._data, self._encoding):
+            text = text if begun else text.lstrip("\ufeff")
+            begun |= bool(text)
+            # A carriage return at the very end may be half of a line's ending.
+            if end := text.rfind("\n") + 1 or text.rstrip("\r").rfind("\r") + 1:
+                yield rest + text[:end]
+                rest = ""
+            rest += text[end:]
+        yield rest.rstrip("\x00\x1a")
+
+
+def _decoded(data: bytes, encoding: str, errors: str = "strict") -> Iterator[str]:
+    if len(data) <= PIECE:
+        return iter([data.decode(encoding, errors)])
+    data[:4].decode(encoding, "ignore")  # Refuses a codec that is not for text.
+    if codecs.lookup(encoding).name in ("utf-16", "utf-32") and not data.startswith(tuple(dict(_MARKS))):
+        encoding = f"{codecs.lookup(encoding).name}-le"  # As `decode` assumes, and the decoder of pieces will not.
+    return codecs.iterdecode((data[at : at + PIECE] for at in range(0, len(data), PIECE)), encoding, errors)
+
+
+def _line_of_fault(data: bytes, encoding: str) -> int:
+    try:
+        data.decode(encoding)
+    except UnicodeError as error:
+        return data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    return 1
+
+
+def decode(data: bytes, encoding: str = "") -> tuple[Text, str]:
     """The text, and a notice if its encoding was guessed."""
     notice = ""
     if not (encoding := encoding or _evident(data)):
@@ -54,17 +105,18 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
         encoding = _guess(data)
         notice = _("The file is not in UTF-8 and was read as %s. Check the letters in the names.") % encoding
     try:
-        text = data.decode(encoding)
+        for _piece in _decoded(data, encoding):
+            pass
     except LookupError:
         raise Refused(_("“%s” is not an encoding. Try utf-8, windows-1252 or windows-1251.") % encoding) from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+    except UnicodeError:
         raise Refused(
             _("Line %(line)d of the file is not valid %(encoding)s text. Save the file again as UTF-8.")
-            % {"line": line, "encoding": encoding}
+            % {"line": _line_of_fault(data, encoding), "encoding": encoding}
         ) from None
-    text = text.lstrip("\ufeff").rstrip("\x00\x1a")
-    if len(_CONTROLS.findall(text[:4096])) > max(2, len(text[:4096]) // 100):
+    text = Text(data, encoding)
+    start = text.start(4096)[:4096]
+    if len(_CONTROLS.findall(start)) > max(2, len(start) // 100):
         raise _not_text()
     return text, notice
 
@@ -83,9 +135,12 @@ def _evident(data: bytes) -> str:
     if data.isascii():
         return "utf-8"
     # Text that is mostly UTF-8 is damaged UTF-8. Read as anything else, every accent in it would be wrong.
-    text = data.decode("utf-8", "replace")
-    bad = text.count("\ufffd") - data.count("\ufffd".encode())
-    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    replaced = beyond = 0
+    for text in _decoded(data, "utf-8", "replace"):
+        replaced += text.count("\ufffd")
+        beyond += len(text) - len(text.encode("ascii", "ignore"))
+    bad = replaced - data.count("\ufffd".encode())
+    good = beyond - bad
     return "utf-8" if good >= 2 * bad or (good >= bad and re.search(rb"[a-z]\xc3[\x80-\xbf]", data)) else ""
 
 

@@ -1,11 +1,12 @@
 """What every kind of file is read into: rows of text, numbered as the user sees them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
 class Grid:
-    rows: list[list[str]]  # Row 1 is first, and blank rows keep their place.
+    rows: Sequence[list[str]]  # Row 1 is first, and blank rows keep their place.
     sheet: str = ""
     one_of_several: bool = False
     position: int = 1  # Among the sheets.

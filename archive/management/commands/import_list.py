@@ -1,7 +1,6 @@
 """Read a list into the archive from the command line."""
 
 import argparse
-import gc
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -119,12 +118,7 @@ class Command(ArchiveCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        # The rows stay in memory to the end. Searching them for garbage again and again is slow.
-        gc.disable()
-        try:
-            plan, batch = self._plan(options["resume"])
-        finally:
-            gc.enable()
+        plan, batch = self._plan(options["resume"])
         plan.reading.check_ready()
         for key, contents in (
             ("save_mapping", plan.mapping_used().as_file),
@@ -152,8 +146,6 @@ class Command(ArchiveCommand):
         return running.plan_again(batch, user, Bar("Reading")), batch
 
     def _run(self, batch: Import, plan: Plan) -> Import:
-        # Nor is such a search to happen while a batch holds the lock.
-        gc.freeze()
         try:
             batch = running.run(batch.pk, plan, Bar("Importing"))
         except (KeyboardInterrupt, Refused) as error:
@@ -162,19 +154,17 @@ class Command(ArchiveCommand):
                 raise DoneInPart(f"{error} {again}") from error
             self.stderr.write(f"\n{again}", style_func=str)
             raise
-        finally:
-            gc.unfreeze()
         if batch.stage is not Stage.FINISHED:
             raise Refused(f"Import {batch.pk} was undone while it ran.")
         return batch
 
     def _report(self, plan: Plan, batch: Import | None, results: Counter[str]) -> None:
-        reading, rows = plan.reading, plan.reading.people_rows
+        reading = plan.reading
         for notice in reading.notices:
             self.stderr.write(notice, style_func=str)
         data: dict[str, Any] = {
             "import": batch.pk if batch else None,
-            "rows": len(rows),
+            "rows": reading.tally.rows,
             **{key: results[key] for key in ("created", "updated", "unchanged")},
             "problems": [asdict(problem) for problem in plan.problems],
             "headcount": plan.headcount,
@@ -189,7 +179,7 @@ class Command(ArchiveCommand):
             "notices": reading.notices,
         }
         if not batch and self._as_json:
-            data["people"] = [as_read(row) for row in rows]
+            data["people"] = [as_read(row) for row in reading.people_rows]
             data["changes"] = [
                 {"row": each.row, "id": each.person_id, "field": says.field, "value": says.value.store().text}
                 for each in plan.updates
@@ -206,7 +196,7 @@ class Command(ArchiveCommand):
 def _contents(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            limits.check_size(path.stat().st_size)
+            limits.check_size(path.stat().st_size, held=False)
             data = file.read(limits.FILE_SIZE + 1)
     except OSError as error:
         raise Refused(f"Cannot read {path} ({str(error.strerror).lower()}).") from None

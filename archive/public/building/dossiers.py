@@ -186,7 +186,7 @@ def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: A
     notes = Correction.objects.filter(**{f"{column}__in": list(dossiers)}, removed_at=None).order_by("id")
     for subject_id, settled, written_at, text in notes.values_list(column, "settled", "written_at", "text"):
         dossiers[subject_id].notes.append(Note(settled, written_at.date(), text))
-    for dossier in map(dossiers.__getitem__, unread):
+    for dossier in (dossiers[id_] for id_ in unread):
         dossier.statements.sort(key=lambda each: (each.position, each.id))
         spread_privacy([*dossier.statements, *dossier.set_aside])
 
