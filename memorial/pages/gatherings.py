@@ -1,5 +1,6 @@
 """Pages made to be printed: a book of names, a list for reading aloud, and one person's remembrance."""
 
+from functools import lru_cache
 from typing import Any
 
 import segno
@@ -58,12 +59,18 @@ def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1
     return page(site, form, {**context, "remembered": remembered, "today": _today(), "noindex": True})
 
 
+@lru_cache(maxsize=1)
+def _code_of(address: str) -> str:
+    """Drawing it is slow, and a static copy asks for it in each language in turn."""
+    return segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff")
+
+
 @outlet
 def remembrance(request: PublicRequest, person_id: str) -> HttpResponse:
     whole, bundle = reading.person(person_id)
     person, shortened = for_one_sheet(whole, request.site)
     address = permanent_address("person", person.id)
-    code = segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff")
+    code = _code_of(address)
     context = {
         "full": _lines(person) > ROOMY_SHEET,
         "shortened": shortened,
