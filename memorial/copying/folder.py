@@ -4,6 +4,9 @@ The ledger names a file before it exists and until it is gone, so a build that i
 would not know for its own. Nothing that the ledger does not name is ever replaced or deleted.
 """
 
+# Paths are joined as text: with `pathlib`, that takes longer than writing the file.
+# ruff: noqa: PTH103, PTH105, PTH114, PTH116, PTH120, PTH123
+
 import hashlib
 import os
 import shutil
@@ -36,7 +39,7 @@ class Folder:
     """Files may have an `owner`: a record, from which they were all made, and with which they can be kept unread."""
 
     def __init__(self, root: Path, ledger: sqlite3.Connection) -> None:
-        self.root, self._ledger, self._drafts = root, ledger, root / OWN / "drafts"
+        self.root, self._ledger, self._drafts = root, ledger, f"{root}/{OWN}/drafts"
         self._waiting: list[tuple[str, str, str, int]] = []
         self.written = self.removed = 0
         self.in_the_way: set[str] = set()
@@ -68,23 +71,35 @@ class Folder:
     def put(self, path: str, content: bytes, owner: str = "", *, digest: str = "") -> None:
         """Write it unless it is there. Contents with the same `digest` count as the same."""
         self.want(path)
-        if not self._is_current(path, digest := digest or digest_of(content)):
-            self.put_large(path, [content], owner, digest=digest)
+        if not self._is_current(path, digest := digest or digest_of(content)) and self._may_write(path):
+            with open(self._next_draft(), "wb") as file:
+                file.write(content)
+            self._enlist(path, owner, digest, len(content))
 
-    def put_large(self, path: str, chunks: Iterable[bytes], owner: str = "", *, digest: str = "") -> None:
+    def put_large(self, path: str, chunks: Iterable[bytes], owner: str = "") -> None:
         self.want(path)
-        known = self._ledger.execute("SELECT 1 FROM file WHERE path = ?", [path]).fetchone()
-        if not self._is_inside(path) or (not known and os.path.lexists(self.root / path)):
-            self.in_the_way.add(path)
+        if not self._may_write(path):
             return
-        draft = self._drafts / str(len(self._waiting))
-        with draft.open("w+b") as file:
+        with open(self._next_draft(), "w+b") as file:
             file.writelines(chunks)
             size = file.tell()
             file.seek(0)
-            digest = digest or hashlib.file_digest(file, "sha256").hexdigest()[:32]
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
         if not self._is_current(path, digest):
-            self._waiting.append((path, owner, digest, size))
+            self._enlist(path, owner, digest, size)
+
+    def _may_write(self, path: str) -> bool:
+        known = self._ledger.execute("SELECT 1 FROM file WHERE path = ?", [path]).fetchone()
+        if not self._is_inside(path) or (not known and os.path.lexists(f"{self.root}/{path}")):
+            self.in_the_way.add(path)
+            return False
+        return True
+
+    def _next_draft(self) -> str:
+        return f"{self._drafts}/{len(self._waiting)}"
+
+    def _enlist(self, path: str, owner: str, digest: str, size: int) -> None:
+        self._waiting.append((path, owner, digest, size))
         if len(self._waiting) >= _FILES_AT_ONCE:
             self._place()
 
@@ -93,8 +108,8 @@ class Folder:
         self._ledger.executemany(enter, [(path, owner, "", -1) for path, owner, _, _ in self._waiting])
         self._ledger.commit()
         for number, (path, *_) in enumerate(self._waiting):
-            (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-            (self._drafts / str(number)).replace(self.root / path)
+            os.makedirs(os.path.dirname(target := f"{self.root}/{path}"), exist_ok=True)
+            os.replace(f"{self._drafts}/{number}", target)
         self._ledger.executemany(enter, self._waiting)
         self.written += len(self._waiting)
         self._waiting.clear()
@@ -131,14 +146,16 @@ class Folder:
 
     def _is_there(self, path: str, size: int) -> bool:
         try:
-            return (self.root / path).stat().st_size == size
+            return os.stat(f"{self.root}/{path}").st_size == size
         except FileNotFoundError:
             return False
 
     def _is_inside(self, path: str) -> bool:
         """Not by way of a link to somewhere else."""
-        parent = (self.root / path).parent
-        return parent.is_relative_to(self.root) and parent.resolve() == parent
+        folder = str(self.root)
+        return not any(
+            name in ("", "..") or os.path.islink(folder := f"{folder}/{name}") for name in path.split("/")[:-1]
+        )
 
 
 @contextmanager

@@ -3,9 +3,9 @@
 Links are relative and name `index.html`, so a copy works at any depth of any host, and from a disk.
 """
 
-import posixpath
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape, unescape
 from urllib.parse import urlsplit
 
@@ -28,11 +28,13 @@ _TAG = re.compile(r"<(?:a|link|img|form|script|source)\s[^>]*>")
 _ATTRIBUTE = re.compile(r'(\s(href|src|action|srcset)=")(/(?!/)[^"]*)')
 
 
+@lru_cache(maxsize=1024)
 def owner_of(address: str) -> str:
     """The id of the person whose page or file it is, or "downloads", or nothing."""
     return (match[1] or match[2]) if (match := _OWNED.match(address)) else ""
 
 
+@lru_cache(maxsize=1024)
 def file_of(address: str, *, discreet: bool = False) -> str:
     """`discreet` is for the files of a person who is kept from search engines."""
     path = address.removeprefix("/")
@@ -43,6 +45,7 @@ def file_of(address: str, *, discreet: bool = False) -> str:
     return f"{UNLISTED}/{path}" if _ATTACHMENT.fullmatch(address) or (discreet and "/portraits/" in path) else path
 
 
+@lru_cache(maxsize=1024)
 def _copied_as(link: str) -> str:
     """The address that stands for a link in the copy, or nothing if only a server could answer it."""
     path, query = urlsplit(link)[2:4]
@@ -53,8 +56,15 @@ def _copied_as(link: str) -> str:
 
 
 def way_from(page: str) -> Callable[[str], str]:
-    folder = "/" + posixpath.dirname(page)
-    return lambda file: posixpath.relpath(f"/{file}", folder)
+    folders = page.split("/")[:-1]
+
+    def way_to(file: str) -> str:
+        parts, shared = file.split("/"), 0
+        while shared < min(len(folders), len(parts) - 1) and folders[shared] == parts[shared]:
+            shared += 1
+        return "../" * (len(folders) - shared) + "/".join(parts[shared:])
+
+    return way_to
 
 
 def relinked(html: str, way_to: Callable[[str], str], *, discreet: bool = False) -> tuple[str, list[str]]:
