@@ -1,11 +1,14 @@
 """A table as JSON Lines, the same from either database, and back again."""
 
+import datetime
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import IO, Any
 
 import msgspec
 from django.db import connection, models
+from django.db.models.functions import Cast
 
 from archive.models.bulk import insert
 
@@ -42,16 +45,32 @@ class Lines:
 
     def __iter__(self) -> Iterator[bytes]:
         columns = columns_of(self.model)
-        table = self.model._base_manager.order_by("pk").values_list(*(each.attname for each in columns.values()))
+        times = [name for name, each in columns.items() if isinstance(each, models.DateTimeField)]
+        # As text, because rows that were written together share a time, and making each anew is most of the work.
+        read = [
+            Cast(each.attname, models.TextField()) if name in times else each.attname for name, each in columns.items()
+        ]
         size = 20 if getattr(self.model, "long_rows", False) else _ROWS
-        rows = table.iterator(size)
-        while some := list(islice(rows, size)):
+        rows = self.model._base_manager.order_by("pk").values_list(*read).iterator(size)
+        while some := [dict(zip(columns, row, strict=True)) for row in islice(rows, size)]:
             self.count += len(some)
-            yield _encoder.encode_lines([dict(zip(columns, row, strict=True)) for row in some])
+            for name in times:
+                for row in some:
+                    row[name] = _time(row[name])
+            yield _encoder.encode_lines(some)
+
+
+@lru_cache(maxsize=256)
+def _time(text: str | None) -> datetime.datetime | None:
+    """Connections use UTC."""
+    return None if text is None else datetime.datetime.fromisoformat(text).replace(tzinfo=datetime.UTC)
 
 
 def _reader(field: "models.Field[Any, Any]") -> Callable[[Any], Any]:
-    return lambda value: None if value is None else field.get_db_prep_save(field.to_python(value), connection)
+    def read(value: Any) -> Any:
+        return None if value is None else field.get_db_prep_save(field.to_python(value), connection)
+
+    return lru_cache(maxsize=256)(read) if isinstance(field, models.DateTimeField) else read
 
 
 def load(model: Model, file: IO[bytes]) -> int:
@@ -68,7 +87,7 @@ def load(model: Model, file: IO[bytes]) -> int:
             raise ValueError("The columns are not this table's.")
         for name, read in readers.items():
             row[name] = read(row[name])
-        rows.append([row[name] for name in columns])
+        rows.append(list(map(row.__getitem__, columns)))
         count, size = count + 1, size + len(line)
         if size > _BYTES:
             insert(model, names, rows)
