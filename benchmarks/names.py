@@ -24,13 +24,17 @@ from itertools import combinations
 from pathlib import Path
 from typing import TypeVar
 
+import django
 from anyascii import anyascii
+from django.core.management import call_command
+from django.db import connection, transaction
 from rapidfuzz import fuzz, process, utils
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from archive.values.matching.profiles import Profile
 from archive.values.matching.sweeping import sweep
+from benchmarks import invented
 
 # The rules were tried on samples drawn with other seeds.
 SEED, ROWS = 2026, 2000
@@ -69,15 +73,23 @@ def plain(name: str) -> str:
     return utils.default_process(anyascii(name))
 
 
-def index_of(people: Sequence[Names]) -> Callable[[str], list[Names]]:
-    """Fills the desk's labels and name index, and returns its search. The public site's is the same code."""
-    import django
-    from django.core.management import call_command
-    from django.db import connection, transaction
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
 
+
+def speeds(times: Sequence[float]) -> list[str]:
+    return [f"{statistics.quantiles(times, n=100)[at] * 1000:.1f} ms" for at in (49, 94)]
+
+
+def start_archive() -> None:
     django.setup()
     call_command("migrate", verbosity=0)
-    from archive.curation.duplicates import names_in
+
+
+def desk_search(people: Sequence[Names]) -> Callable[[str], list[Names]]:
+    """Fills the desk's labels and name index, and returns its search. The public site's is the same code."""
+    start_archive()
+    from archive.curation.duplicates import index_of
     from archive.models import LabelWord, PersonLabel
     from archive.models.word_search import search_words
 
@@ -93,7 +105,7 @@ def index_of(people: Sequence[Names]) -> Callable[[str], list[Names]]:
             LabelWord.replace(list(names), names)
 
     def first_ten(query: str) -> list[Names]:
-        _, matches, similar = search_words(LabelWord, PersonLabel.objects.all(), names_in, query).page(10)
+        _, matches, similar = search_words(index_of(PersonLabel.objects.all()), query).page(10)
         return [people[int(id_)] for id_ in (*matches, *similar)]
 
     return first_ten
@@ -101,7 +113,7 @@ def index_of(people: Sequence[Names]) -> Callable[[str], list[Names]]:
 
 def measure_search(people: Sequence[Names], sets: dict[str, list[tuple[str, Names]]]) -> None:
     """Someone with the very same names counts as found: no search could tell the two apart."""
-    search, owners = index_of(people), [names for names in people for _ in names]
+    search, owners = desk_search(people), [names for names in people for _ in names]
     choices = [" ".join(sorted(plain(name).split())) for names in people for name in names]
     for title, queries in sets.items():
         found, baseline, times = 0, 0, []
@@ -112,8 +124,7 @@ def measure_search(people: Sequence[Names], sets: dict[str, list[tuple[str, Name
             best = process.extract(" ".join(sorted(plain(query).split())), choices, scorer=fuzz.ratio, limit=10)
             baseline += any(owners[place] == wanted for _, _, place in best)
         shares = (f"{each / len(chosen):.3f}" for each in (found, baseline))
-        speeds = (f"{statistics.quantiles(times, n=100)[at] * 1000:.0f} ms" for at in (49, 94))
-        print("|", " | ".join([title, f"{len(chosen):,} in {len(people):,}", *shares, *speeds]), "|", flush=True)
+        print_row(title, f"{len(chosen):,} in {len(people):,}", *shares, *speeds(times))
 
 
 def both_scripts(data: Path) -> None:
@@ -145,7 +156,7 @@ def transliterated(file: str, title: str, data: Path) -> None:
 
 
 def nonsense(data: Path) -> None:
-    search = index_of([(row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")[::2]])
+    search = desk_search([(row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")[::2]])
     chance = random.Random(SEED)
 
     def word() -> str:
@@ -154,6 +165,64 @@ def nonsense(data: Path) -> None:
     for words in (1, 2):
         found = sum(bool(search(" ".join(word() for _ in range(words)))) for _ in range(QUERIES))
         print(f"\nOf {QUERIES} searches for {words} word(s) of random letters, {found} found somebody.", flush=True)
+
+
+def with_a_slip(name: str, chance: random.Random) -> str:
+    place = chance.choice([place for place, letter in enumerate(name) if letter != " "])
+    return name[:place] + chance.choice(("", name[place] * 2, name[place - 1].strip())) + name[place + 1 :]
+
+
+def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
+    """Writes public records and their index directly, for search reads nothing else."""
+    start_archive()
+    from archive.models import PublicPerson, PublicWord
+    from archive.public.documents import PersonDocument, PublicCitation, PublicFact, PublicValue
+    from archive.values.names import Name
+
+    def fact(field: str, text: str) -> PublicFact:
+        value = PublicValue("name", *Name(text).store()) if field == "name" else PublicValue("text", text)
+        return PublicFact(field, value, (PublicCitation("bcdfghjkmn", "row 1"),))
+
+    chance, seconds = random.Random(SEED), 0.0
+    people = [(f"{chance.getrandbits(40):010x}", each) for each in invented.people(size)]
+    with transaction.atomic():
+        for start in range(0, size, 5000):
+            some, records = people[start : start + 5000], []
+            names = {id_: [name for name in (each.name, each.other_name) if name] for id_, each in some}
+            for id_, each in some:
+                facts = (*(fact("name", name) for name in names[id_]), *(fact("story", text) for text in each[3:]))
+                document = PersonDocument(id_, facts).encode()
+                records.append(PublicPerson(id_, each.name.lower(), 1, named=True, document=document))
+            PublicPerson.objects.bulk_create(records)
+            seconds -= time.process_time()
+            PublicWord.replace(list(names), names)
+            seconds += time.process_time()
+    print(f"\nIndexing {size:,} people: {seconds / size * 1000:.3f} ms and {PublicWord.objects.count() / size:.1f} rows each.")
+    return people
+
+
+def speed(size: int, _data: Path) -> None:
+    """The public search among invented people. Nobody is sought twice, and nothing is remembered from the indexing."""
+    people, chance = publish_invented(size), random.Random(SEED)
+    from archive.public import reading
+    from archive.values.matching import parts, sounds
+
+    for remembered in (sounds.spoken, parts.parts_of, parts._folded):
+        remembered.cache_clear()
+    ways: dict[str, Callable[[str], str]] = {
+        "A full name": str,
+        "A full name with a slip": lambda name: with_a_slip(name, chance),
+        "First and last names": lambda name: f"{name.split()[0]} {name.split()[-1]}",
+    }
+    chosen = sample(people, QUERIES * len(ways))
+    for number, (title, typed) in enumerate(ways.items()):
+        found, times = 0, []
+        for id_, person in chosen[number :: len(ways)]:
+            query, start = typed(person.name), time.process_time()
+            result = reading.search(reading.People(), query, 50)
+            times.append(time.process_time() - start)
+            found += id_ in [each.id for each in result.people[:10]]
+        print_row(title, f"{len(times):,} in {size:,}", f"{found / len(times):.3f}", "", *speeds(times))
 
 
 def profile(row: Row, source: str, *names: str) -> Profile:
@@ -190,7 +259,7 @@ def measure_duplicates(title: str, earlier: list[Profile], later: list[Profile],
         statistics.mean(likely),
         sum(likely) / len(truth),
     )
-    print("|", " | ".join([title, *(f"{each:.3f}" for each in figures)]), "|", flush=True)
+    print_row(title, *(f"{each:.3f}" for each in figures))
 
 
 def duplicates(data: Path) -> None:
@@ -247,6 +316,8 @@ TASKS: dict[str, Callable[[Path], None]] = {
     "russian-parts": partial(transliterated, "name_parts_russian.tsv", "One word, Latin against Cyrillic"),
     "arabic-parts": partial(transliterated, "name_parts_arabic.tsv", "One word, Latin against Arabic"),
     "chinese-parts": partial(transliterated, "name_parts_chinese.tsv", "One word, Latin against Chinese"),
+    "speed-10000": partial(speed, 10_000),
+    "speed-100000": partial(speed, 100_000),
     "nonsense": nonsense,
     "duplicates": duplicates,
     "one-list": one_list,

@@ -7,7 +7,7 @@ without the lock.
 
 import datetime
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
@@ -16,7 +16,7 @@ from django.utils import timezone
 from archive.models import Ability, Import, ImportRow, LabelWord, Pair, PersonLabel
 from archive.models.bulk import insert
 from archive.models.merges import groups_of, heads_of, with_heads
-from archive.models.words import WordIndex
+from archive.models.word_index import Circle, WordIndex
 from archive.values.matching.finding import find
 from archive.values.matching.names import index_words
 from archive.values.matching.profiles import Profile, decode_profile
@@ -43,8 +43,9 @@ class Candidate(NamedTuple):
     name_fit: float
 
 
-def names_in(labels: QuerySet[PersonLabel]) -> dict[str, Sequence[str]]:
-    return {id_: each.every_name for id_, each in profiles_in(labels).items()}
+def index_of(labels: QuerySet[PersonLabel]) -> WordIndex:
+    """The desk's name index, narrowed to these people."""
+    return WordIndex(LabelWord, Circle.of(labels, "profile"), lambda text: decode_profile(text or "[]").every_name)
 
 
 def profiles_in(labels: QuerySet[PersonLabel]) -> dict[str, Profile]:
@@ -64,10 +65,10 @@ def commonness_of(people: Collection[Profile]) -> Commonness:
 
 def candidates_for(person: Profile, own_id: str = "") -> list[Candidate]:
     """Those in the archive whose names are like this person's, the likeliest to be the same first."""
-    index = WordIndex(LabelWord, PersonLabel.objects.exclude(victim=own_id), names_in)
+    index = index_of(PersonLabel.objects.exclude(victim=own_id))
     hits = sorted((hit.score, hit.person) for name in person.names for hit in find(index, name, behind=1))
     fits = {id_: score for score, id_ in hits}
-    others = profiles_in(PersonLabel.objects.filter(victim__in=fits))
+    others = {id_: decode_profile(index.read[id_][1]) for id_ in fits}
     common = commonness_of([person, *others.values()])
     found = [Candidate(id_, other, weigh(person, other, common), fits[id_]) for id_, other in others.items()]
     return sorted(found, key=lambda each: (-each.verdict.bits, -each.name_fit, each.id))

@@ -1,32 +1,45 @@
 """The shape of a name index: a row for each word of each person's names, and one for each distinct word's sound."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar
 
-from django.db import models
-from django.db.models import Count, Exists, OuterRef, Q, Value
-from django.db.models.expressions import RawSQL
-from django.db.models.functions import Concat
+import msgspec
+from django.db import connection, models
+from django.db.models import Count, Q
 
 from archive.values.matching.names import index_words
-from archive.values.matching.sounds import sound_key
+from archive.values.matching.sounds import sketch, sound_key
 from archive.values.wording import WORD_LIMIT
 
 from .bulk import insert
 from .columns import KeyField
 
 MOST_SEARCH_WORDS = 12
-_AT_ONCE = 10_000
+LAST_LETTER = "\U0010ffff"
 
 
-def _parts(items: Collection[Any]) -> Iterator[list[Any]]:
-    ordered = sorted(items)
-    return (ordered[start : start + _AT_ONCE] for start in range(0, len(ordered), _AT_ONCE))
+@cache
+def on_postgresql() -> bool:
+    return connection.vendor == "postgresql"
 
 
-def _among(texts: Collection[str]) -> RawSQL | tuple[()]:
-    """For `__in`. Django prepares a list value by value, which for a thousand spellings takes longer than the query."""
-    return RawSQL(", ".join(["%s"] * len(texts)), list(texts)) if texts else ()
+def among(column: str) -> str:
+    """SQL for "is one of", whose one parameter is made by `listed`. A list of any length is then the same statement."""
+    if on_postgresql():
+        return f"{column} = ANY(%s)"
+    return f"{column} IN (SELECT value FROM json_each(%s))"
+
+
+def listed(values: Iterable[str] | Iterable[int]) -> Any:
+    return list(values) if on_postgresql() else msgspec.json.encode(list(values)).decode()
+
+
+def fetch(sql: str, *parameters: Any) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return list(cursor.fetchall())
 
 
 class Sound(models.Model):
@@ -36,19 +49,38 @@ class Sound(models.Model):
 
     word = KeyField(unique=True, max_length=WORD_LIMIT)
     key = KeyField(max_length=WORD_LIMIT, blank=True)
+    sketch = KeyField(max_length=WORD_LIMIT, blank=True)
+    people = models.IntegerField()  # How many have it.
 
     class Meta:
         abstract = True
+
+    @classmethod
+    def recount(cls, changes: Mapping[str, int]) -> None:
+        """Note that so many more people, or fewer, have each of these words."""
+        if not (words := sorted(word for word, change in changes.items() if change)):
+            return
+        table = cls._meta.db_table
+        known = dict(fetch(f"SELECT word, people FROM {table} WHERE {among('word')}", listed(words)))
+        by_change: dict[int, list[str]] = {}
+        for word in known:
+            by_change.setdefault(changes[word], []).append(word)
+        with connection.cursor() as cursor:
+            for change, some in by_change.items():
+                cursor.execute(f"UPDATE {table} SET people = people + %s WHERE {among('word')}", [change, listed(some)])
+            if gone := [word for word, people in known.items() if people + changes[word] <= 0]:
+                cursor.execute(f"DELETE FROM {table} WHERE {among('word')}", [listed(gone)])
+        fresh = (word for word in words if word not in known and changes[word] > 0)
+        rows = [(word, sound_key(word)[:WORD_LIMIT], sketch(word)[:WORD_LIMIT], changes[word]) for word in fresh]
+        insert(cls, ("word", "key", "sketch", "people"), rows)
 
 
 class Words(models.QuerySet[Any]):
     def delete(self) -> tuple[int, dict[str, int]]:
         """However rows are deleted, a word that nobody else has leaves no trace."""
-        words = set(self.values_list("word", flat=True))
+        changes = {word: -people for word, people in self.values_list("word").annotate(Count("id"))}
         deleted = super().delete()
-        held = Exists(self.model.objects.filter(word=OuterRef("word")))
-        for part in _parts(words):
-            self.model.sounds.objects.filter(~held, word__in=part).delete()
+        self.model.sounds.recount(changes)
         return deleted
 
 
@@ -65,63 +97,27 @@ class Word(models.Model):
         abstract = True
 
     @classmethod
-    def rows(cls) -> models.QuerySet[Any]:
-        return cls._default_manager.all()
-
-    @classmethod
     def having(cls, words: Sequence[str], *, whole: bool = False) -> Q:
         """Matches people who have a word that begins with (or, if `whole`, is) each of these."""
-        rows = cls.rows().values("person")
+        rows: models.QuerySet[Any] = cls._default_manager.all()
         condition = Q() if words else Q(pk__in=[])
         for word in list(dict.fromkeys(words))[:MOST_SEARCH_WORDS]:
-            found = rows.filter(word=word) if whole else rows.filter(word__gte=word, word__lt=word + "\U0010ffff")
-            condition &= Q(pk__in=found)
+            found = rows.filter(word=word) if whole else rows.filter(word__gte=word, word__lt=word + LAST_LETTER)
+            condition &= Q(pk__in=found.values("person"))
         return condition
 
     @classmethod
     def replace(cls, people: Collection[str], names: Mapping[str, Iterable[str]]) -> None:
         """Index these people under these names and no others. Only what differs is written."""
+        table = cls._meta.db_table
         wanted = {(id_, word, place) for id_, each in names.items() for word, place in index_words(each).items()}
-        rows = cls.rows().filter(person__in=people).values_list("id", "person", "word", "place")
+        rows = fetch(f"SELECT id, person_id, word, place FROM {table} WHERE {among('person_id')}", listed(people))
         present = {row[1:]: row[0] for row in rows}
-        added = sorted(wanted - present.keys())
+        added, dropped = sorted(wanted - present.keys()), present.keys() - wanted
         insert(cls, ("person", "word", "place"), added)
-        for part in _parts({word for _, word, _ in added}):
-            known = set(cls.sounds._default_manager.filter(word__in=part).values_list("word", flat=True))
-            insert(cls.sounds, ("word", "key"), [(each, _key(each)) for each in part if each not in known])
-        for part in _parts([id_ for row, id_ in present.items() if row not in wanted]):
-            cls.rows().filter(id__in=part).delete()
-
-
-def _key(word: str) -> str:
-    return sound_key(word)[:WORD_LIMIT]
-
-
-class WordIndex:
-    """One of the two indexes as `matching.finding` reads it, narrowed to some of its people."""
-
-    def __init__(
-        self,
-        words: type[Word],
-        people: models.QuerySet[Any],
-        names_of: Callable[[models.QuerySet[Any]], Mapping[str, Sequence[str]]],
-    ) -> None:
-        self._rows, self._sounds = words.rows(), words.sounds._default_manager
-        self._people, self._names_of = people, names_of
-
-    def words(self, keys: Collection[str], spellings: Collection[str]) -> Iterable[str]:
-        return self._sounds.filter(Q(key__in=_among(keys)) | Q(word__in=_among(spellings))).values_list(
-            "word", flat=True
-        )
-
-    def counts(self, words: Collection[str]) -> Mapping[str, int]:
-        return dict(self._rows.filter(word__in=_among(words)).values_list("word").annotate(Count("person")))
-
-    def holders(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int]]:
-        seeded = self._rows.filter(Exists(self._people.filter(pk=OuterRef("person"))), word__in=_among(seeds))
-        # The copy keeps the database from looking up every pair of a person and a word.
-        rows = self._rows.filter(person__in=seeded.values("person")).alias(copy=Concat("word", Value("")))
-        return list(rows.filter(copy__in=_among(words)).values_list("person", "word", "place"))
-
-    def names(self, people: Collection[str]) -> Mapping[str, Sequence[str]]:
-        return self._names_of(self._people.filter(pk__in=people))
+        if dropped:
+            with connection.cursor() as cursor:
+                cursor.execute(f"DELETE FROM {table} WHERE {among('id')}", [listed(present[row] for row in dropped)])
+        changes = Counter(word for _, word, _ in added)
+        changes.subtract(word for _, word, _ in dropped)
+        cls.sounds.recount(changes)

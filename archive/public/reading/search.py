@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from django.db.models import QuerySet
-
-from archive.models import PublicEvent, PublicPerson, PublicWord
+from archive.models import PublicEvent, PublicWord
+from archive.models.word_index import Circle, WordIndex
 from archive.models.word_search import search_words
 from archive.values.matching.names import fit
 from archive.values.matching.parts import parts_of
@@ -32,20 +32,23 @@ class Found:
         return [*self.matches, *self.similar]
 
 
-def _names(records: QuerySet[PublicPerson]) -> dict[str, list[str]]:
-    rows = records.values_list("id", "document")
-    return {id_: [name.text for name in decode_person(document).names()] for id_, document in rows}
+def _names(document: str) -> list[str]:
+    return [name.text for name in decode_person(document).names()]
+
+
+@lru_cache(maxsize=64)
+def _circle(people: People) -> Circle:
+    return Circle.of(people.records(), "document")
 
 
 def search(people: People, query: str, size: int, offset: int = 0) -> Found:
-    records = people.records()
-    result = search_words(PublicWord, records, _names, query)
-    count, matches, similar = result.page(size, offset)
-    documents = dict(records.filter(id__in=[*matches, *similar]).values_list("id", "document"))
+    index = WordIndex(PublicWord, _circle(people), _names)
+    count, matches, similar = search_words(index, query).page(size, offset)
+    index.load([*matches, *similar])
 
     def read(ids: Sequence[str]) -> list[PersonDocument]:
         # Someone may have been withdrawn since they were found.
-        return [decode_person(documents[id_]) for id_ in ids if id_ in documents]
+        return [decode_person(index.read[id_][1]) for id_ in ids if id_ in index.read]
 
     return Found(count, read(matches), read(similar))
 

@@ -1,49 +1,37 @@
 """Find the people whose names are like a given one, in an index of words.
 
 Three steps, each dearer and narrower than the last: the words that are like those asked for, the people who have most
-of them, and then those people's whole names.
+of them, and then those people's whole names. A glance at those who have two of the words settles most searches. Only
+if it finds nobody close is the look widened.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from heapq import nlargest
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from .customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
-from .names import FIRST, LAST, best_fit, credit, weight
-from .parts import Parts, Span, parts_of
-from .scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
-from .sounds import keys_one_step_from, possible_keys, rough_likeness, spoken, word_likeness
+from .customs import PARTICLES
+from .leads import Index, Lead, Reach, leads_for
+from .names import FIRST, LAST, best_fit, credit
+from .parts import Parts, parts_of
+from .sounds import sound_key, word_likeness
 
-# How many words are heard out for each word asked for, and how many of those are followed up.
-_HEARD, _FOLLOWED = 120, 40
+_GLANCE, _WIDE, _THOROUGH = Reach(12, 6, 0, 99, False), Reach(40, 99, 6, 5), Reach(120, 99, 6, 3)
+# A name this close ends the search after a glance, and after a wide look.
+_PLAIN, _GOOD = 0.82, 0.78
+_FOLLOWED = 40
 # How many people are weighed by their words, unless even the rarest word has more, and how many by their whole names.
-_WEIGHED, _COMPARED = 2500, 60
-_LEAST_WORD = 0.66
+_GLANCED, _WEIGHED, _COMPARED = 250, 2500, 60
+# Hearing a word out costs as much as looking at this many of its holders.
+_WORTH_HEARING = 12
+_LEAST_WORD, _LEAST_JOINED = 0.66, 0.82
 # A name this far behind the best is noise beside it.
 _BEHIND, _BEHIND_IN_WORDS = 0.25, 0.72
+# People are compared in the order of their words' worth, until so many in a row have come to nothing.
+_PATIENCE = 6
 
-_LETTERS = {
-    LATIN: "abcdefghijklmnopqrstuvwxyz",
-    CYRILLIC: "абвгдежзиіклмнопрстуфхцчшщъыьэюяє",
-    GREEK: "αβγδεζηθικλμνξοπρστυφχψω",
-    ARABIC: "ابتثجحخدذرزسشصضطظعغفقكلمنهويپچژگ",
-    HEBREW: "אבגדהוזחטיכלמנסעפצקרשת",
-}
-
-
-class Index(Protocol):
-    def words(self, keys: Collection[str], spellings: Collection[str]) -> Iterable[str]:
-        """The words that have one of these sound keys or spellings."""
-
-    def counts(self, words: Collection[str]) -> Mapping[str, int]:
-        """How many people have each."""
-
-    def holders(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int]]:
-        """For each person who has one of the seeds, a row for each of the words that they have, with its place."""
-
-    def names(self, people: Collection[str]) -> Mapping[str, Sequence[str]]: ...
+# Each person's words that bear on the search, with where each stands in their names.
+Held = dict[str, dict[str, int]]
 
 
 class Hit(NamedTuple):
@@ -52,23 +40,127 @@ class Hit(NamedTuple):
     exact: bool
 
 
-@dataclass(frozen=True, slots=True)
-class _Lead:
-    """The index's words that are like one span of the search, with how alike each is."""
-
-    span: Span
-    words: dict[str, float]
+def _likeness(lead: Lead, word: str) -> float:
+    alike = word_likeness(lead.span.text, word)
+    return alike if alike >= (_LEAST_JOINED if lead.is_joined else _LEAST_WORD) else 0
 
 
-def slips(word: str) -> set[str]:
-    """Every spelling with one letter wrong, added, missing or swapped."""
-    if not 3 <= len(word) <= 20:
-        return set()
-    letters = ("", *_LETTERS.get(spoken(word).script, ""))
-    cuts = [(word[:place], word[place:]) for place in range(len(word) + 1)]
-    return {start + rest[1:2] + rest[:1] + rest[2:] for start, rest in cuts} | {
-        start + letter + rest[skip:] for start, rest in cuts for letter in letters for skip in (0, 1)
+def _ranked(
+    wanted: Parts, leads: Sequence[Lead], held: Held, halves: Iterable[tuple[Lead, str]] = ()
+) -> list[list[tuple[float, str, bool]]]:
+    """What each person's words are worth, and whether both ends of their name are among them; the best first.
+
+    However many have the very words, those who spell them otherwise get their turn, in a list of their own.
+    """
+    answers = defaultdict(list)
+    present = {word for words in held.values() for word in words}
+    heard = [(lead, word, _likeness(lead, word)) for lead in leads for word in present.intersection(lead.words)]
+    for lead, word, alike in (*heard, *((lead, word, _LEAST_WORD) for lead, word in halves)):
+        if alike:
+            value = credit(alike) * (1 + 0.4 / (1 + lead.words[word]) ** 0.3)
+            answers[word] += [(place, share * value, end) for place, share, end in lead.places]
+    asked = {each.span.text for each in leads if not each.is_joined}
+    same, otherwise = [], []
+    for person, words in held.items():
+        earned, ends = [0.0] * len(wanted.words), 0
+        for word, stands in words.items():
+            for place, value, end in answers.get(word, ()):
+                ends |= stands
+                if not (stands & end or stands == end):
+                    value *= 0.85
+                if value > earned[place]:
+                    earned[place] = value
+        if total := sum(earned):
+            (same if asked <= words.keys() else otherwise).append((total, person, ends == FIRST | LAST))
+    return [nlargest(_COMPARED, same), nlargest(_COMPARED, otherwise)]
+
+
+def _holdings(rows: Iterable[tuple[str, str, int]]) -> Held:
+    held: Held = defaultdict(dict)
+    for person, word, stands in rows:
+        held[person][word] = stands
+    return held
+
+
+def _glance(index: Index, wanted: Parts) -> list[list[str]]:
+    """Those who have words like two of those asked for, one of them among the rarest."""
+    leads = leads_for(index, wanted, _GLANCE)
+    for lead in leads:
+        few = 0 if lead.is_joined else _WORTH_HEARING
+        lead.words = {word: count for word, count in lead.words.items() if count <= few or _likeness(lead, word)}
+    singles = sorted((each for each in leads if not each.is_joined), key=lambda each: sum(each.words.values()))
+    joined = {word: count for each in leads if each.is_joined for word, count in each.words.items()}
+    rare = [word for word, count in joined.items() if count <= _COMPARED]
+    held = _holdings(index.holders(rare, {word for each in leads for word in each.words}) if rare else ())
+    # The other name may lack any word but its ends, so the rarer end is always followed.
+    room, an_end = _GLANCED, False
+    for number, lead in enumerate(singles[:-1]):
+        is_end, count = bool(lead.places[0][2]), sum(lead.words.values())
+        if count and (count <= room or room == _GLANCED or (is_end and not an_end)):
+            later = {word for each in singles[number + 1 :] for word in each.words}.union(joined)
+            for person, seed, seed_stands, word, stands in index.meetings(lead.words, later):
+                words = held[person]
+                words[seed], words[word] = seed_stands, stands
+            room, an_end = room - count, an_end or is_end
+    same, otherwise = _ranked(wanted, leads, held)
+    least = _BEHIND_IN_WORDS * max((total for total, _, _ in (*same, *otherwise)), default=0)
+    return [
+        [person for _, person, _ in same],
+        [person for total, person, _ in otherwise if total >= least],
+        [person for total, person, ends in otherwise if ends and 0.4 * least <= total < least],
+    ]
+
+
+def _seeds(leads: Sequence[Lead], alike: Sequence[dict[str, float]]) -> set[str]:
+    """The words whose holders are weighed: the rarest and closest first, for they say most."""
+    counts = {word: count for each in leads for word, count in each.words.items()}
+    close = [{word for word in each if each[word] >= max(each.values()) - 0.08} for each in alike]
+    singles = [words for words, each in zip(close, leads, strict=True) if words and not each.is_joined]
+    seeds = set(min(singles or filter(None, close), key=lambda words: sum(counts[word] for word in words)))
+    room = _WEIGHED
+    costs = {word: (counts[word] + 3) / credit(each[word]) ** 6 for each in alike for word in each}
+    for word in sorted(costs.keys() - seeds, key=lambda each: (costs[each], each)):
+        if counts[word] <= room:
+            seeds.add(word)
+            room -= counts[word]
+    return seeds
+
+
+def _halves(index: Index, lead: Lead) -> dict[str, int]:
+    """Another script may write a long word as two."""
+    word = lead.span.text
+    if lead.is_joined or not (halves := [x for cut in range(4, len(word) - 3) for x in (word[:cut], word[cut:])]):
+        return {}
+    found = list(index.words({sound_key(each) for each in halves}, ()))
+    return {
+        other: count
+        for half, own in zip(halves, map(sound_key, halves), strict=True)
+        for other, key, _, count in found
+        if key == own and other not in lead.words and word_likeness(half, other) >= 0.88
     }
+
+
+def _look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
+    """Those who have a word like any of those asked for."""
+    if reach is _WIDE and len(wanted.main) > 3:
+        # A long name has other words to be found by, so each needs less of a hearing.
+        reach = reach._replace(words=_GLANCE.words)
+    leads, alike, halves = leads_for(index, wanted, reach), [], []
+    for lead in leads:
+        heard = nlargest(_FOLLOWED, ((_likeness(lead, word), word) for word in lead.words))
+        lead.words = {word: lead.words[word] for likeness, word in heard if likeness}
+        more = _halves(index, lead) if reach is _THOROUGH else {}
+        lead.words |= more
+        halves += [(lead, word) for word in more]
+        alike.append({word: likeness for likeness, word in heard if likeness} | dict.fromkeys(more, _LEAST_WORD))
+    if not any(alike):
+        return []
+    held = _holdings(index.holders(_seeds(leads, alike), {word for each in alike for word in each}))
+    chosen = []
+    for best in _ranked(wanted, leads, held, halves):
+        least = 0 if reach is _THOROUGH or not best else _BEHIND_IN_WORDS * best[0][0]
+        chosen.append([person for place, (total, person, _) in enumerate(best) if place < 20 or total >= least])
+    return chosen
 
 
 def _pieces(word: str) -> set[str]:
@@ -79,36 +171,11 @@ def _pieces(word: str) -> set[str]:
     return {word[start:end] for start in range(len(word)) for end in range(start + least, len(word) + 1)} - {word}
 
 
-def _lead(index: Index, span: Span, most: int, *, thorough: bool) -> _Lead:
-    word, single = span.text, span.end - span.start == 1
-    keys = set(possible_keys(word)[: None if single else 6])
-    spellings = {word.replace(" ", "")}
-    if single:
-        if len(key := spoken(word).key) >= (3 if thorough else 5):
-            keys |= keys_one_step_from(key)
-        keys.add("L" + key)  # With an article.
-        spellings |= slips(word) | other_forms(word) | set(CUSTOMARY_SPELLINGS.get(word, ()))
-        spellings |= {each for each, latin in CUSTOMARY_SPELLINGS.items() if word in latin}
-    found, heard = set(index.words(keys, spellings)), spoken(word)
-    chosen = nlargest(most, sorted(found), key=lambda each: rough_likeness(heard, spoken(each)))
-    alike = {each: word_likeness(word, each) for each in {*chosen, *(found & spellings)}}
-    best = nlargest(_FOLLOWED, sorted(alike), key=alike.__getitem__)
-    words = {each: alike[each] for each in best if alike[each] >= (_LEAST_WORD if single else 0.82)}
-    if single and thorough and len(word) >= 8:
-        # Another script may write it as two words.
-        for half in (each for cut in range(4, len(word) - 3) for each in (word[:cut], word[cut:])):
-            words |= {
-                each: _LEAST_WORD
-                for each in index.words([spoken(half).key], ())
-                if each not in words and word_likeness(half, each) >= 0.88
-            }
-    return _Lead(span, words)
-
-
 def _unjoined(index: Index, wanted: Parts) -> list[str]:
     """The search with a word that the index lacks cut into the fewest words that it has, where that can be done."""
-    pieces = {piece for word in wanted.words for piece in _pieces(word)}
-    known = set(index.words((), {*pieces, *wanted.words})) | PARTICLES if pieces else set(wanted.words)
+    if not (pieces := {piece for word in wanted.words for piece in _pieces(word)}):
+        return list(wanted.words)
+    known = {each[0] for each in index.words((), {*pieces, *wanted.words})} | PARTICLES
     words = []
     for word in wanted.words:
         ways: dict[int, list[str]] = {0: []}
@@ -119,73 +186,39 @@ def _unjoined(index: Index, wanted: Parts) -> list[str]:
     return words
 
 
-def _seeds(leads: Sequence[_Lead], counts: Mapping[str, int]) -> set[str]:
-    """The words whose holders are weighed: the rarest and closest first, for they say most."""
-    close = [{word for word, alike in each.words.items() if alike >= max(each.words.values()) - 0.08} for each in leads]
-    singles = [words for words, each in zip(close, leads, strict=True) if each.span.end - each.span.start == 1]
-    seeds = set(min(singles or close, key=lambda words: sum(counts[word] for word in words)))
-    room = _WEIGHED
-    costs = {word: (counts[word] + 3) / credit(alike) ** 6 for each in leads for word, alike in each.words.items()}
-    for word in sorted(costs.keys() - seeds, key=lambda each: (costs[each], each)):
-        if counts[word] <= room:
-            seeds.add(word)
-            room -= counts[word]
-    return seeds
-
-
-def _likeliest(index: Index, wanted: Parts, *, thorough: bool) -> list[str]:
-    spans = [each for each in wanted.singles if each.start in wanted.main and weight(each.text) != 0.4]
-    # A long name has other words to be found by, so each needs less of a hearing.
-    most = 3 * _HEARD if thorough else _HEARD if len(wanted.main) <= 3 else _HEARD // 3
-    leads = [_lead(index, span, most, thorough=thorough) for span in (*spans, *wanted.joined)]
-    counts = defaultdict(int, index.counts({word for each in leads for word in each.words}))
-    if not (leads := [each for each in leads if each.words]):
-        return []
-    # For each word of the index: the places in the search that it answers, what that is worth, and at which end.
-    answers = defaultdict(list)
-    for lead in leads:
-        for place in range(lead.span.start, lead.span.end):
-            end = FIRST * (place == wanted.main[0]) | LAST * (place == wanted.main[-1])
-            for word, alike in lead.words.items():
-                rarity = 1 + 0.4 / (1 + counts[word]) ** 0.3
-                answers[word].append((place, weight(wanted.words[place]) * credit(alike) * rarity, end))
-    worth: defaultdict[str, list[float]] = defaultdict(lambda: [0.0] * len(wanted.words))
-    asked, spelled = {each.text for each in spans}, Counter[str]()
-    for person, word, stands in index.holders(_seeds(leads, counts), answers):
-        earned = worth[person]
-        spelled[person] += word in asked
-        for place, value, end in answers[word]:
-            earned[place] = max(earned[place], value if stands & end or stands == end else 0.85 * value)
-    chosen = []
-    # However many have the very words, those who spell them otherwise get their turn.
-    for same in (True, False):
-        among = (each for each in worth.items() if (spelled[each[0]] == len(asked)) == same)
-        best = nlargest(_COMPARED, ((sum(earned), person) for person, earned in among))
-        least = 0 if thorough or not best else _BEHIND_IN_WORDS * best[0][0]
-        chosen += [person for place, (total, person) in enumerate(best) if place < 20 or total >= least]
-    return chosen
-
-
-def find(index: Index, query: str, *, behind: float = _BEHIND) -> list[Hit]:
-    """The people with a name like this one, best first."""
+def find(index: Index, query: str, *, behind: float = _BEHIND, thorough: bool = True) -> list[Hit]:
+    """The people with a name like this one, best first. Without `thorough`, far spellings are not looked for."""
     wanted = parts_of(query)
     if not any(map(str.isalpha, "".join(wanted.words))):
         return []
     hits: dict[str, Hit] = {}
+    best = 0.0
 
-    def look(parts: Parts, *, thorough: bool) -> None:
-        fresh = [person for person in _likeliest(index, parts, thorough=thorough) if person not in hits]
-        hits.update({person: Hit(person, *best_fit(wanted, names)[:2]) for person, names in index.names(fresh).items()})
+    def compare(queues: list[list[str]], patience: int = _COMPARED) -> None:
+        nonlocal best
+        index.load([person for queue in queues for person in queue])
+        for queue in queues:
+            failures = 0
+            for person in queue:
+                if person not in hits and failures < patience and (names := index.names(person)):
+                    hit = hits[person] = Hit(person, *best_fit(wanted, names)[:2])
+                    best = max(best, hit.score)
+                    failures = failures + 1 if best >= _PLAIN and hit.score < best - behind else 0
 
-    def best() -> float:
-        return max((each.score for each in hits.values()), default=0)
+    def glance(parts: Parts) -> None:
+        if len({parts.words[place] for place in parts.main}) > 1:
+            compare(_glance(index, parts), _PATIENCE)
 
-    look(wanted, thorough=False)
-    if best() < 0.9 and (words := _unjoined(index, wanted)) != list(wanted.words):
-        look(parts_of(" ".join(words)), thorough=False)
-    if best() < 0.78:
-        look(wanted, thorough=True)
-    least = max(0.01, best() - behind)
+    glance(wanted)
+    if best < _PLAIN:
+        compare(_look(index, wanted, _WIDE))
+    if best < 0.9 and (words := _unjoined(index, wanted)) != list(wanted.words):
+        glance(unjoined := parts_of(" ".join(words)))
+        if best < _PLAIN:
+            compare(_look(index, unjoined, _WIDE))
+    if best < _GOOD and thorough:
+        compare(_look(index, wanted, _THOROUGH))
+    least = max(0.01, best - behind)
     return sorted(
         (each for each in hits.values() if each.exact or each.score >= least),
         key=lambda each: (not each.exact, -each.score, each.person),

@@ -1,6 +1,7 @@
 """How alike two whole names are, and the words under which a name is indexed."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ FIRST, LAST = 1, 2
 # What follows these tells where someone was from, or what they were called.
 _EPITHETS = frozenset({"of", "the"})
 _LEAST_WHEN_WARY = 0.8
+# A comparison across scripts could add little to this.
+_ENOUGH_IN_OWN_SCRIPT = 0.8
 
 
 class Fit(NamedTuple):
@@ -29,6 +32,7 @@ def credit(likeness: float) -> float:
     return (likeness - 0.45) / 0.55
 
 
+@lru_cache(maxsize=20_000)
 def weight(word: str) -> float:
     if word in PARTICLES:
         return 0.2
@@ -77,7 +81,9 @@ def best_fit(wanted: Parts, names: Sequence[str]) -> Fit:
     parts = [parts_of(name) for name in names]
     # Almost any one word sounds like something in another script. That says little if we can see it spelled in its own.
     wary = len(wanted.words) == 1 and any(each.script is wanted.script for each in parts)
-    fits = [fit(wanted, each, wary=wary and each.script is not wanted.script) for each in parts]
+    fits = [fit(wanted, each) for each in parts if each.script is wanted.script]
+    if not any(each.likely and each.score >= _ENOUGH_IN_OWN_SCRIPT for each in fits):
+        fits += [fit(wanted, each, wary=wary) for each in parts if each.script is not wanted.script]
     for name in names[1:]:
         if parts_of(name).script is parts_of(names[0]).script and len(wanted.main) > 1:
             together = fit(wanted, parts_of(" ".join(dict.fromkeys(written_words(f"{names[0]} {name}")))))

@@ -16,8 +16,8 @@ INITIAL = 0.7
 # Words run together must be more alike than others, for length alone hides a difference.
 _LEAST_JOINED = 0.78
 
-# Arabic names are written with and without a space after "father of" and "servant of".
-_COMPOUND = re.compile(r"(ابو|عبد)(..+)|(abd)[aeou](lla)h?|(abd[aeou]{1,2}l|ab[ou]u?)([a-z]{3,})")
+# Arabic names are written with and without a space after "father of" and "servant of", and before "of God".
+_COMPOUND = re.compile(r"(ابو|عبد)(..+)|(...+)(الله|الدين)|(abd)[aeou](lla)h?|(abd[aeou]{1,2}l|ab[ou]u?)([a-z]{3,})")
 _NUMBER = re.compile(r"\d|^(ii|iii|iv|vii|viii|ix)$")
 _LONG_FAMILY_NAMES = re.compile("남궁|황보|제갈|선우|독고|사공|欧阳|歐陽|司马|司馬|诸葛|諸葛|上官|司徒")
 
@@ -29,6 +29,8 @@ class Span(NamedTuple):
     start: int
     end: int
     mask: int  # One bit for each word.
+    consonants: int
+    letters: str  # The text without spaces.
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +81,11 @@ def parts_of(text: str) -> Parts:
     words = tuple(split_compounds(written_words(text))[:MOST_WORDS])
     count, script = len(words), script_of("".join(words))
     gap = "" if script in (HAN, HANGUL) else " "
+    heard = [len(sound_key(word)) for word in words]
 
     def span(start: int, end: int) -> Span:
-        return Span(gap.join(words[start:end]), start, end, (1 << end) - (1 << start))
+        some = words[start:end]
+        return Span(gap.join(some), start, end, (1 << end) - (1 << start), sum(heard[start:end]), "".join(some))
 
     runs = {(start, start + size) for size in (2, 3, count) if size > 1 for start in range(count - size + 1)}
     return Parts(
@@ -99,12 +103,6 @@ def likeness_or_initial(first: str, second: str) -> float:
     return word_likeness(first, second)
 
 
-def _may_be_joined(word: str, words: Sequence[str]) -> bool:
-    """A quick test, before the dear one: most runs of words have far too many consonants to be this word."""
-    extra = sum(len(sound_key(each)) for each in words) - len(sound_key(word))
-    return -2 <= extra <= len(words)
-
-
 def pair_words(first: Parts, second: Parts) -> list[Pairing]:
     """Each word is in one pairing at most. They come in the order of the first name."""
     options = [
@@ -114,8 +112,8 @@ def pair_words(first: Parts, second: Parts) -> list[Pairing]:
         if (alike := likeness_or_initial(one.text, other.text))
     ]
     # Running words together is worth trying only for those that have no close partner as they stand.
-    settled = [0, 0]
-    for each in _best_of(options, first, second):
+    settled, plain, count = [0, 0], _best_of(options, first, second), len(options)
+    for each in plain:
         if each.likeness >= 0.9:
             settled[0] |= each.first.mask
             settled[1] |= each.second.mask
@@ -126,7 +124,8 @@ def pair_words(first: Parts, second: Parts) -> list[Pairing]:
             if one.mask & settled[side] or one.text in PARTICLES:
                 continue
             for run in split.joined:
-                if run.mask & settled[1 - side] or not _may_be_joined(one.text, split.words[run.start : run.end]):
+                # Most runs of words have far too many consonants to be this word.
+                if run.mask & settled[1 - side] or not -2 <= run.consonants - one.consonants <= run.end - run.start:
                     continue
                 if (alike := word_likeness(one.text, run.text)) >= least:
                     options.append(Pairing(alike, run, one) if side else Pairing(alike, one, run))
@@ -136,9 +135,9 @@ def pair_words(first: Parts, second: Parts) -> list[Pairing]:
             for one in first.joined
             if not one.mask & settled[0]
             for other in second.joined
-            if one.text.replace(" ", "") == other.text.replace(" ", "")
+            if one.letters == other.letters
         ]
-    return sorted(_best_of(options, first, second), key=lambda each: each.first.start)
+    return sorted(plain if len(options) == count else _best_of(options, first, second), key=lambda each: each.first.start)
 
 
 def _best_of(options: list[Pairing], first: Parts, second: Parts) -> list[Pairing]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import islice, product
 
-from .finding import slips
+from .leads import slips
 from .parts import pair_words, parts_of
 from .sounds import possible_keys, sound_key
 

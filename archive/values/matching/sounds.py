@@ -1,6 +1,7 @@
 """How alike two words are, by their spelling or their sound, and the keys under which such words meet."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -31,6 +32,7 @@ _NEAR = {
 }
 _LONG_VOWELS = ("uo", "ie")
 _MOST_KEYS = 16
+_SKETCHED = str.maketrans("owyqKGZ", "uuikkgJ", "ae")
 _ARTICLE = re.compile(r"ال(?=..)|[ae]l(?=...)")
 # Latin letters that nobody could say. Without this, they would pass for a word of a script that has no vowels.
 _UNSPEAKABLE = re.compile(r"^[b-df-hj-np-qstv-xz]{3,}$|([a-z])\1\1|[bdfgjkpqvx]{3}")
@@ -134,7 +136,17 @@ def sound_key(word: str) -> str:
     return spoken(word).key
 
 
-@lru_cache(maxsize=4096)
+def sketch(word: str) -> str:
+    """The likeliest sounds, as a script that leaves out short vowels would have them."""
+    return spoken(word).outline.translate(_SKETCHED)
+
+
+def run_together(words: Iterable[str]) -> str:
+    """The sound key of these words written as one."""
+    return _REPEATS.sub(r"\1", "".join([spoken(word).key for word in words]))
+
+
+@lru_cache(maxsize=20_000)
 def possible_keys(word: str) -> tuple[str, ...]:
     """The keys that another spelling of the word may have, the likeliest first."""
     found: dict[str, int] = {}
@@ -185,13 +197,6 @@ def _heard_alike(first: tuple[str, ...], own: Writing, second: tuple[str, ...], 
                 left = cost
             row[place + 1], corner = left, above
     return 1 - row[-1] / (0.4 + weight / 2)
-
-
-def rough_likeness(first: Spoken, second: Spoken) -> float:
-    """Far quicker than `word_likeness`, and good enough to choose which words deserve it."""
-    return Indel.normalized_similarity(first.outline, second.outline) + Indel.normalized_similarity(
-        first.key, second.key
-    )
 
 
 def is_a_slip(first: str, second: str) -> bool:

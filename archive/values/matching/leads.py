@@ -1,0 +1,147 @@
+"""The first step of a search: the words of an index that may be spellings of those asked for."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
+from typing import NamedTuple, Protocol
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from .customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
+from .names import FIRST, LAST, weight
+from .parts import Parts, Span
+from .scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
+from .sounds import keys_one_step_from, possible_keys, run_together, sketch, spoken
+
+# A word of the index, its sound key, its `sketch`, and how many people have it.
+Entry = tuple[str, str, str, int]
+_SKETCH, _PEOPLE = itemgetter(2), itemgetter(3, 0)
+_COMMON = 50
+
+_LETTERS = {
+    LATIN: "abcdefghijklmnopqrstuvwxyz",
+    CYRILLIC: "абвгдежзиіклмнопрстуфхцчшщъыьэюяє",
+    GREEK: "αβγδεζηθικλμνξοπρστυφχψω",
+    ARABIC: "ابتثجحخدذرزسشصضطظعغفقكلمنهويپچژگ",
+    HEBREW: "אבגדהוזחטיכלמנסעפצקרשת",
+}
+_CUSTOMARY = defaultdict[str, set[str]](set)
+for _word, _spellings in CUSTOMARY_SPELLINGS.items():
+    for _spelling in _spellings:
+        _CUSTOMARY[_word].add(_spelling)
+        _CUSTOMARY[_spelling].add(_word)
+
+
+class Index(Protocol):
+    def words(self, keys: Collection[str], spellings: Collection[str]) -> Iterable[Entry]:
+        """The words that have one of these sound keys or spellings. One may come twice."""
+
+    def holders(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int]]:
+        """For each person who has one of the seeds, a row for each of the words that they have, with its place."""
+
+    def meetings(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int, str, int]]:
+        """A row for each seed and each of the words that one person has both of, with their places."""
+
+    def load(self, people: Collection[str]) -> None:
+        """Fetch these people's names."""
+
+    def names(self, person: str) -> Sequence[str]: ...
+
+
+class Reach(NamedTuple):
+    """How far a look goes from each word that was asked for."""
+
+    words: int  # How many words that sound roughly alike are taken.
+    keys: int  # How many readings of the word are tried.
+    keys_when_joined: int
+    step_from: int  # A sound key of this length may have one consonant wrong.
+    middles: bool = True  # Whether middle words are sought as widely as the ends.
+
+
+@dataclass(slots=True)
+class Lead:
+    """The index's words that may be one span of the search, and how many people have each."""
+
+    span: Span
+    words: dict[str, int]
+    # The places in the search that it answers, what each is worth, and at which end of the name it stands.
+    places: list[tuple[int, float, int]]
+
+    @property
+    def is_joined(self) -> bool:
+        return len(self.places) > 1
+
+
+def slips(word: str) -> set[str]:
+    """Every spelling with one letter wrong, added, missing or swapped."""
+    if not 3 <= len(word) <= 20:
+        return set()
+    letters = _LETTERS.get(spoken(word).script, "")
+    found = []
+    for place in range(len(word) + 1):
+        start, rest, after = word[:place], word[place:], word[place + 1 :]
+        found += [start + after, start + after[:1] + rest[:1] + after[1:]]
+        if letters:
+            # Much the quickest way to put each letter between two texts.
+            for end in (rest, after):
+                found += (start + f"{end} {start}".join(letters) + end).split()
+    return set(found)
+
+
+@lru_cache(maxsize=4096)
+def _keys(word: str, reach: Reach) -> frozenset[str]:
+    key = spoken(word).key
+    steps = keys_one_step_from(key) if len(key) >= reach.step_from else ()
+    return frozenset((*possible_keys(word)[: reach.keys], "L" + key, *steps))  # "L" is for an article.
+
+
+def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], set[str]]:
+    word = span.text
+    if span.end - span.start == 1:
+        if not reach.middles and wanted.main[0] < span.start < wanted.main[-1]:
+            return possible_keys(word)[:2], {word, *other_forms(word)}
+        spellings = slips(word)
+        spellings.update((word,), other_forms(word), _CUSTOMARY.get(word, ()))
+        return _keys(word, reach), spellings
+    if reach.keys_when_joined:
+        return possible_keys(word)[: reach.keys_when_joined], {word.replace(" ", "")}
+    words = wanted.words[span.start : span.end]
+    # A particle is often written onto the next word.
+    return [run_together(words)] if words[0] in PARTICLES else [], {word.replace(" ", "")}
+
+
+def _closest(word: str, entries: list[Entry], most: int) -> list[Entry]:
+    """A guess, far quicker than `word_likeness`. The commonest words are taken too, for they are likeliest meant."""
+    if len(entries) <= most:
+        return entries
+    entries.sort(key=_PEOPLE, reverse=True)
+    best = process.extract(sketch(word), list(map(_SKETCH, entries)), scorer=Indel.normalized_similarity, limit=most)
+    return [entries[place] for _, _, place in best] + [each for each in entries[:2] if each[3] >= _COMMON]
+
+
+def leads_for(index: Index, wanted: Parts, reach: Reach) -> list[Lead]:
+    """One for each main word but initials, and for each run of words, whether or not it leads anywhere."""
+    spans = [each for each in wanted.singles if each.start in wanted.main and weight(each.text) != 0.4]
+    sought = {span: _sought(wanted, span, reach) for span in (*spans, *wanted.joined)}
+    every_key, every_spelling = zip(*sought.values(), strict=True) if sought else ((), ())
+    found = {each[0]: each for each in index.words(set(chain(*every_key)), list(chain(*every_spelling)))}
+    by_key = defaultdict(list)
+    for entry in found.values():
+        by_key[entry[1]].append(entry)
+    leads = []
+    for span, (keys, spellings) in sought.items():
+        # A word's own key is the likeliest, and must not be crowded out by the others.
+        own = spoken(span.text).key if keys else ""
+        close = _closest(span.text, [each for key in keys if key != own for each in by_key.get(key, ())], reach.words)
+        close += _closest(span.text, by_key.get(own, []), reach.words) if keys else []
+        words = {each[0]: each[3] for each in close} | {each: found[each][3] for each in spellings.intersection(found)}
+        places = [
+            (place, weight(wanted.words[place]), FIRST * (place == wanted.main[0]) | LAST * (place == wanted.main[-1]))
+            for place in range(span.start, span.end)
+        ]
+        leads.append(Lead(span, words, places))
+    return leads
