@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from archive.curation.duplicates import candidates_for, names_in
+from archive.curation.duplicates import candidates_for, index_of
 from archive.curation.gate import Gate
-from archive.models import Claim, Import, LabelWord, Merge, PersonLabel, Source, State, TaggedVictim, User
+from archive.models import Claim, Import, Merge, PersonLabel, Source, State, TaggedVictim, User
 from archive.models.merges import MERGED, groups_of, head_of
 from archive.models.word_search import Searched, search_words
 from archive.public.building.dossiers import load_people
@@ -144,7 +144,7 @@ class Choice:
 
     def _searched(self, user: User) -> Searched:
         if user.pk not in self._searches:
-            self._searches[user.pk] = search_words(LabelWord, self._narrowed(user), names_in, self.q)
+            self._searches[user.pk] = search_words(index_of(self._narrowed(user)), self.q)
         return self._searches[user.pk]
 
     @cached_property

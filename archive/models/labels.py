@@ -52,7 +52,7 @@ class PersonLabel(models.Model):
 
 class LabelSound(Sound):
     class Meta:
-        indexes = [models.Index(fields=["key", "word"], name="label_sound")]
+        indexes = [models.Index(fields=["key", "word", "sketch", "people"], name="label_sound")]
 
 
 class LabelWord(Word):

@@ -90,7 +90,7 @@ class PublicCitation(models.Model):
 
 class PublicSound(Sound):
     class Meta:
-        indexes = [models.Index(fields=["key", "word"], name="public_sound")]
+        indexes = [models.Index(fields=["key", "word", "sketch", "people"], name="public_sound")]
 
 
 class PublicWord(Word):
