@@ -155,8 +155,8 @@ def transliterated(file: str, title: str, data: Path) -> None:
     measure_search([names for _, names in queries], {title: queries})
 
 
-def nonsense(data: Path) -> None:
-    search = desk_search([(row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")[::2]])
+def nonsense(columns: Sequence[str], data: Path) -> None:
+    search = desk_search([tuple(row[each] for each in columns) for row in rows_of(data / "gaza_2025.csv")[::2]])
     chance = random.Random(SEED)
 
     def word() -> str:
@@ -318,7 +318,8 @@ TASKS: dict[str, Callable[[Path], None]] = {
     "chinese-parts": partial(transliterated, "name_parts_chinese.tsv", "One word, Latin against Chinese"),
     "speed-10000": partial(speed, 10_000),
     "speed-100000": partial(speed, 100_000),
-    "nonsense": nonsense,
+    "nonsense": partial(nonsense, ("name_ar", "name_en")),
+    "nonsense-arabic": partial(nonsense, ("name_ar",)),
     "duplicates": duplicates,
     "one-list": one_list,
     "25000": partial(scale, 25_000),

@@ -90,10 +90,13 @@ _FORMS = """
     мария маша maria masha; екатерина катя yekaterina ekaterina katya; наталья наташа natalia natalya natasha
     елена лена олена yelena elena olena lena; татьяна таня tatiana tatyana tanya; анастасия настя anastasia nastya
     сергей сережа sergei sergey seryozha; павел паша pavel pasha; петр петя pyotr petya; ольга оля olga olya
-    יצחק איציק yitzhak isaac itzik; משה moshe moses moishe; יעקב קובי yaakov jacob kobi yankel
+    יצחק איציק yitzhak isaac itzik icchak icek izaak; משה moshe moses moishe mojzesz moszek
+    יעקב קובי yaakov jacob kobi yankel
     יוסף יוסי yosef joseph yossi; אברהם אבי avraham abraham avi; שלמה shlomo solomon; שמואל shmuel samuel
     בנימין בני binyamin benjamin benny; אליהו אלי eliyahu elijah eli; מרדכי מוטי mordechai motti; רבקה rivka rebecca
     יהושע yehoshua joshua; שמעון shimon simon; אלישבע elisheva elizabeth; חוה chava eva eve; יהודית yehudit judith
+    יחזקאל yechezkel ezekiel chaskiel; ישעיהו yeshayahu isaiah szaja; ירמיהו yirmiyahu jeremiah; שאול shaul saul
+    יוחנן yochanan john; מתתיהו matityahu matthew matthias; שמשון shimshon samson; אליעזר eliezer lazar leizer
     γεωργιος γιωργος georgios giorgos yorgos george; ιωαννης γιαννης ioannis giannis yannis john
     κωνσταντινος κωστας konstantinos kostas; δημητριος δημητρης μιμης dimitrios dimitris; νικολαος νικος nikolaos nikos
 """

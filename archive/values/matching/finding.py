@@ -16,15 +16,17 @@ from .names import FIRST, LAST, best_fit, credit
 from .parts import Parts, parts_of
 from .sounds import sound_key, word_likeness
 
-_GLANCE, _WIDE, _THOROUGH = Reach(12, 6, 0, 99, False), Reach(40, 99, 6, 5), Reach(120, 99, 6, 3)
+_GLANCE, _WIDE, _THOROUGH = Reach(12, 6, 0, 99, middles=False), Reach(40, 99, 6, 5), Reach(120, 99, 6, 3, in_syllables=True)
 # A name this close ends the search after a glance, and after a wide look.
 _PLAIN, _GOOD = 0.82, 0.78
+# Two words are more often that close to somebody else's by chance.
+_PLAIN_WHEN_SHORT = 0.88
 _FOLLOWED = 40
 # How many people are weighed by their words, unless even the rarest word has more, and how many by their whole names.
 _GLANCED, _WEIGHED, _COMPARED = 250, 2500, 60
 # Hearing a word out costs as much as looking at this many of its holders.
 _WORTH_HEARING = 12
-_LEAST_WORD, _LEAST_JOINED = 0.66, 0.82
+_LEAST_WORD, _LEAST_JOINED, _CLOSE_WORD = 0.66, 0.82, 0.86
 # A name this far behind the best is noise beside it.
 _BEHIND, _BEHIND_IN_WORDS = 0.25, 0.72
 # People are compared in the order of their words' worth, until so many in a row have come to nothing.
@@ -82,9 +84,22 @@ def _holdings(rows: Iterable[tuple[str, str, int]]) -> Held:
     return held
 
 
-def _glance(index: Index, wanted: Parts) -> list[list[str]]:
+def _affordable(lead: Lead) -> list[str]:
+    """The lead's words or, if they have many holders, the closest of them."""
+    if sum(lead.words.values()) <= _GLANCED:
+        return list(lead.words)
+    alike = {word: _likeness(lead, word) for word, count in lead.words.items() if count > _WORTH_HEARING}
+    chosen, room = [word for word in lead.words if word not in alike], 2 * _GLANCED
+    for word in sorted(alike, key=lambda each: (-alike[each], each)):
+        room -= lead.words[word]
+        if room >= 0 or alike[word] >= min(_CLOSE_WORD, max(alike.values()) - 0.05):
+            chosen.append(word)
+    return chosen
+
+
+def _glance(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
     """Those who have words like two of those asked for, one of them among the rarest."""
-    leads = leads_for(index, wanted, _GLANCE)
+    leads = leads_for(index, wanted, reach)
     for lead in leads:
         few = 0 if lead.is_joined else _WORTH_HEARING
         lead.words = {word: count for word, count in lead.words.items() if count <= few or _likeness(lead, word)}
@@ -92,13 +107,13 @@ def _glance(index: Index, wanted: Parts) -> list[list[str]]:
     joined = {word: count for each in leads if each.is_joined for word, count in each.words.items()}
     rare = [word for word, count in joined.items() if count <= _COMPARED]
     held = _holdings(index.holders(rare, {word for each in leads for word in each.words}) if rare else ())
-    # The other name may lack any word but its ends, so the rarer end is always followed.
+    # The other name may lack any word but its ends, so the rarer end is followed unless it is very common.
     room, an_end = _GLANCED, False
     for number, lead in enumerate(singles[:-1]):
         is_end, count = bool(lead.places[0][2]), sum(lead.words.values())
-        if count and (count <= room or room == _GLANCED or (is_end and not an_end)):
+        if count and (count <= room or room == _GLANCED or (is_end and not an_end and count <= _WEIGHED)):
             later = {word for each in singles[number + 1 :] for word in each.words}.union(joined)
-            for person, seed, seed_stands, word, stands in index.meetings(lead.words, later):
+            for person, seed, seed_stands, word, stands in index.meetings(_affordable(lead), later):
                 words = held[person]
                 words[seed], words[word] = seed_stands, stands
             room, an_end = room - count, an_end or is_end
@@ -205,11 +220,13 @@ def find(index: Index, query: str, *, behind: float = _BEHIND, thorough: bool = 
                     best = max(best, hit.score)
                     failures = failures + 1 if best >= _PLAIN and hit.score < best - behind else 0
 
-    def glance(parts: Parts) -> None:
+    def glance(parts: Parts, reach: Reach = _GLANCE) -> None:
         if len({parts.words[place] for place in parts.main}) > 1:
-            compare(_glance(index, parts), _PATIENCE)
+            compare(_glance(index, parts, reach), _PATIENCE)
 
     glance(wanted)
+    if _PLAIN <= best < _PLAIN_WHEN_SHORT and len(wanted.main) == 2:
+        glance(wanted, _WIDE)
     if best < _PLAIN:
         compare(_look(index, wanted, _WIDE))
     if best < 0.9 and (words := _unjoined(index, wanted)) != list(wanted.words):

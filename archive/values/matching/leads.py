@@ -1,5 +1,6 @@
 """The first step of a search: the words of an index that may be spellings of those asked for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -15,12 +16,13 @@ from .customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
 from .names import FIRST, LAST, weight
 from .parts import Parts, Span
 from .scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
-from .sounds import keys_one_step_from, possible_keys, run_together, sketch, spoken
+from .sounds import keys_in_syllables, keys_one_step_from, possible_keys, run_together, sketch, spoken
 
 # A word of the index, its sound key, its `sketch`, and how many people have it.
 Entry = tuple[str, str, str, int]
 _SKETCH, _PEOPLE = itemgetter(2), itemgetter(3, 0)
 _COMMON = 50
+_SYLLABLE = re.compile("[^aeiou]{0,2}[aeiouwy]+(ng?|[hklmpt])?")
 
 _LETTERS = {
     LATIN: "abcdefghijklmnopqrstuvwxyz",
@@ -60,6 +62,7 @@ class Reach(NamedTuple):
     keys_when_joined: int
     step_from: int  # A sound key of this length may have one consonant wrong.
     middles: bool = True  # Whether middle words are sought as widely as the ends.
+    in_syllables: bool = False  # Whether to try what Chinese would make of the word.
 
 
 @dataclass(slots=True)
@@ -96,7 +99,8 @@ def slips(word: str) -> set[str]:
 def _keys(word: str, reach: Reach) -> frozenset[str]:
     key = spoken(word).key
     steps = keys_one_step_from(key) if len(key) >= reach.step_from else ()
-    return frozenset((*possible_keys(word)[: reach.keys], "L" + key, *steps))  # "L" is for an article.
+    chinese = keys_in_syllables(word) if reach.in_syllables else ()
+    return frozenset((*possible_keys(word)[: reach.keys], *chinese, "L" + key, *steps))  # "L" is for an article.
 
 
 def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], set[str]]:
@@ -110,8 +114,9 @@ def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], s
     if reach.keys_when_joined:
         return possible_keys(word)[: reach.keys_when_joined], {word.replace(" ", "")}
     words = wanted.words[span.start : span.end]
-    # A particle is often written onto the next word.
-    return [run_together(words)] if words[0] in PARTICLES else [], {word.replace(" ", "")}
+    # A particle is often written onto the next word, and the syllables of a Korean or Chinese name onto each other.
+    often = words[0] in PARTICLES or (len(words) == 2 and all(map(_SYLLABLE.fullmatch, words)))
+    return [run_together(words)] if often else [], {word.replace(" ", "")}
 
 
 def _closest(word: str, entries: list[Entry], most: int) -> list[Entry]:

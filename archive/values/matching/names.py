@@ -6,15 +6,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .customs import PARTICLES
+from .oddness import is_odd
 from .parts import Parts, main_places, pair_words, parts_of, split_compounds, written_words
 from .scripts import Writing
-from .sounds import sound_key
+from .sounds import faint_likeness, sound_key
 
 # Where a word stands in a person's names. A word may be both.
 FIRST, LAST = 1, 2
 # What follows these tells where someone was from, or what they were called.
 _EPITHETS = frozenset({"of", "the"})
-_LEAST_WHEN_WARY = 0.8
+# What one word alone must earn, where there is reason to doubt it: in another script, and in its own.
+_LEAST_WHEN_WARY, _LEAST_WHEN_ODD = 0.88, 0.76
+_LEAST_WHEN_ALL_ODD = 0.68
+# Beside a word that earns this much, one this alike is not held against a name, which then needs only so much in all.
+_FIRM, _FAINT, _LEAST_WHEN_FAINT = 0.7, 0.3, 0.42
 # A comparison across scripts could add little to this.
 _ENOUGH_IN_OWN_SCRIPT = 0.8
 
@@ -39,6 +44,31 @@ def weight(word: str) -> float:
     return 0.4 if len(word) == 1 and word < "\u0530" else 0.7 + 0.1 * min(5, len(sound_key(word)))
 
 
+def _faint_pair(
+    wanted: Parts, name: Parts, credits: dict[int, float], spare: list[int]
+) -> tuple[int, int, float] | None:
+    """The places of two words that are only faintly alike, and what that is worth, if the rest of the name agrees.
+
+    A change of script can leave little of a word, above all of one with silent letters.
+    """
+    if wanted.script is name.script or not spare or len(wanted.main) < 2:
+        return None
+    doubtful = [place for place in wanted.main if place not in credits]
+    if len(doubtful) != 1 or max(credits.values()) < _FIRM:
+        return None
+    place = doubtful[0]
+    others = [each for each in spare if (each == name.main[0]) == (place == wanted.main[0])]
+    alike, other = max(((faint_likeness(wanted.words[place], name.words[each]), each) for each in others), default=(0, 0))
+    return (place, other, 0.3 * min(alike, 0.55)) if alike >= _FAINT else None
+
+
+def _is_firm(wanted: Parts, credits: dict[int, float]) -> bool:
+    """Every word has some partner, and one of several has a close one."""
+    if len(wanted.main) < 2 or not credits.keys() >= set(wanted.main):
+        return False
+    return any(credits[place] >= _FIRM + 0.15 * is_odd(wanted.words[place]) for place in wanted.main)
+
+
 def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
     """How well a name answers a search, from 0 to 1. Words that were not asked for count little against it."""
     if not (pairings := pair_words(wanted, name)):
@@ -46,6 +76,9 @@ def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
     credits = {place: credit(each.likeness) for each in pairings for place in range(each.first.start, each.first.end)}
     used = {place for each in pairings for place in range(each.second.start, each.second.end)}
     spare = [place for place in name.main if place not in used]
+    if faint := _faint_pair(wanted, name, credits, spare):
+        credits[faint[0]] = faint[2]
+        spare.remove(faint[1])
     earned = possible = 0.0
     for place, word in enumerate(wanted.words):
         share = weight(word)
@@ -64,23 +97,28 @@ def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
     if turns := sum(one > other for one, other in pairwise(starts)):
         # The family name moved to the other end is the same name. Any other order may be a relative's.
         loss += 0.04 if turns == 1 and starts[-1] < starts[0] else 0.1
-    exact = len(credits) == len(wanted.words) and all(each.likeness == 1 for each in pairings)
+    exact = not faint and len(credits) == len(wanted.words) and all(each.likeness == 1 for each in pairings)
     # Two words that are somewhat alike seldom meet by chance. One word must be closer, the more so if it is short.
     heard = sum(len(sound_key(each.first.text)) for each in pairings)
     loose = wanted.script is not name.script and Writing.SYLLABLES in (wanted.script.writing, name.script.writing)
     least = (0.48 if loose else 0.58) if len(starts) > 1 else max(0.56, 0.78 - 0.04 * heard)
     if not spare and len(wanted.main) > 1 and min(each.likeness for each in pairings) >= 0.85:
         least = min(least, 0.55)  # The whole of a shorter name.
-    if wary:
-        least = max(least, _LEAST_WHEN_WARY)
+    across = wanted.script is not name.script
+    if len(wanted.words) == 1 and (wary or is_odd(wanted.words[0])):
+        least = max(least, _LEAST_WHEN_WARY if across else _LEAST_WHEN_ODD)
+    elif across and not wary and _is_firm(wanted, credits):
+        least = min(least, _LEAST_WHEN_FAINT)
+    elif len(wanted.main) > 1 and all(is_odd(wanted.words[place]) for place in wanted.main):
+        least = max(least, _LEAST_WHEN_ALL_ODD)
     return Fit(earned / possible * (1 - loss), exact, earned / possible >= least)
 
 
 def best_fit(wanted: Parts, names: Sequence[str]) -> Fit:
     """The fit of a person's best name, or of two together: a birth name is often recorded as a family name alone."""
     parts = [parts_of(name) for name in names]
-    # Almost any one word sounds like something in another script. That says little if we can see it spelled in its own.
-    wary = len(wanted.words) == 1 and any(each.script is wanted.script for each in parts)
+    # Almost any word sounds like something in another script. That says little if we can see it spelled in its own.
+    wary = any(each.script is wanted.script for each in parts)
     fits = [fit(wanted, each) for each in parts if each.script is wanted.script]
     if not any(each.likely and each.score >= _ENOUGH_IN_OWN_SCRIPT for each in fits):
         fits += [fit(wanted, each, wary=wary) for each in parts if each.script is not wanted.script]

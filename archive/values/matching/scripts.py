@@ -36,13 +36,16 @@ _LATIN = """
     e?aul?[tdx]$ => oa l? t?; eau => o; au => ao uw?; (?<=ie)[rt]$ => rt?; aa => a a.; shch|szcz|schtsch => S C?
     tsch|tch|cz => C; sch => Ss kK?; s+h => Ss h.; sz => Ssz; cs => Ck s?; zs => Zz; t+h => Tts h.; kh => Kk h.
     dh => Dd h.; ^gh|gh(?=[aeiou]) => Gg h.; (?<=[iu])gh(?=t|$) => Ggf?; gh => Gg~ h.; ph => fp; (?<=t)zh => zZJ h~
-    zh => ZJ h.; ^[kg](?=n)|^w(?=r) => kg~; cqu => k; c+h => CSKk; ck|cq => k; sc(?=[eiy]) => sS k?
+    zh => ZJ h.; ^[kg](?=n) => kg~; c?ques$ => k e? sz?; cqu => k
+    c+h => CSKk; ck|cq => k; sc(?=[eiy]) => sS k?
     c+(?=[eiy]) => sCkJ; c$ => kCs; c+ => kCsJ; dzh|dsch|dj|dg(?=e) => d. JZ
     (?<=[aeo])j(?=[a-z]*[scr]z) => yJ?; j => JyZKh; (?<=n)g(?![aeiouy]) => gJ?
     g+(?=[eiy]) => gJZK; g(?=[nl]) => g~; g+ => gG; qu => kq wv?; q+ => qkC; ^x => SsKz; x$ => k~ s~; x => k~ sSK
     t(?=[sz]) => t?; rz => r~ Zz?; zz => t? zs; z => zsZ; (?<=[aeiou])h$|(?<=[eo])h(?=[lmnr]) => hK?; h+ => hKg~
+    ^w(?=r) => w.
     w+ => wv; v+ => vw; r+(?![aeiouyr]) => r^; r+ => r; ll(?=[aeo]) => ly; l+ => l; (?<=[aeiou])s(?=[aeiou]) => sz
     s$ => sz~; t$ => t~; d$ => dt~; s+ => s; t+ => t; d+ => d; b+ => b; p+ => p; f+ => f; k+ => k; m+ => m; n+ => n
+    (?<=[a-z]{2})oi(?=[stx]$|re$|[ns]e$) => ow aiy
     oo => uo w.; ou => uo w.; ee => ie y.; (?<=[a-z]{2})e$ => e?; eo => eo? o?; eu => eu u?; (?<=[aou])e => e?
     (?<=[ae])[iy](?![aeiouy]) => iy?; y+ => yi; a+ => a; e => e; i+ => iy; o => o; u+ => uw
 """
@@ -54,9 +57,11 @@ KANA = Script(
 HAN = Script(
     Writing.SYLLABLES,
     """
-    er(?![aeiou]) => e? rl~; zh => JCZ; ch => CS; sh => Ss; x => SsKh; q => Ckq; j => JCkg; c => t? sC; z => t? zsJ
-    l => lr; r => rlZJ; b => bp; d => dt; g(?=[aeiou]) => gk; f => fv; h => hK; (?<=[szcr])i => iu?
-    (?<=[dtkgl])e => e?; (?<=[bpfml])u => u?
+    ^er$ => ea. rl?; zh => JCZ; ch => CS; sh => Ss; x => SshK; q => Cks; j => Jkg; c => t? sC; z => t? zsJ
+    l => lr; r => rZJl; b => bp; d => dt; g(?=[aeiou]) => gk; k => kg; t => tT; f => fv; h => hK; w => wv
+    (?<=[szchr])i$ => iu.; (?<=[jqx])i$ => ie?; (?<=[dtkglh])e$ => eo.; (?<=[bpfm])u$ => uo.; (?<=[lw])u$ => uo?
+    ^y(?=i) => y.; uo => w. o; ou => ou w.; ao => oa uo?; ei => ei i.; ai => ae iy?; i(?=[aeou]) => iy?
+    a(?=n) => aeo; e(?=n) => eoai; e => eoa; ng => nm g.; n$ => nm
     """
     + _LATIN,
 )
@@ -92,7 +97,7 @@ ARABIC = Script(
 HEBREW = Script(
     Writing.CONSONANTS,
     """
-    ^[אע] => aeiou?; ע => eaiou?; א => aoe?; ב => bv; ג => gJZ; דז => Jz; ד => dD; ה$ => aeho?; ה => h~
+    ^[אע] => aeiou?; ע => eaiou?; א => aoe?; ב => bv; ג => gJZ; דז => d? JzZ; ד => dD; ה$ => aeho?; ה => h~
     וו|װ => vw uo.; ^ו => vwu; ו => ouvw; ז => zZs; ח => Kh; טש => t? CS; [טת](?=[סצ]) => t?; ט => t; יי|ײ => iye y.
     י => iye; ױ => o y; כ => kK; ל => l; מ => m; נ => n; ס => s; פ => pf; צ => t? sCz; ק => kq; ר => r; ש => Ss
     ת => tTs

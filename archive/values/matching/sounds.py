@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import groupby
 
+from anyascii import anyascii
 from rapidfuzz.distance import OSA, Indel
 
 from .customs import CUSTOMARY_SPELLINGS, are_forms_of_one_name
@@ -31,8 +33,8 @@ _NEAR = {
     for pair in pairs.split()
 }
 _LONG_VOWELS = ("uo", "ie")
-_MOST_KEYS = 16
-_SKETCHED = str.maketrans("owyqKGZ", "uuikkgJ", "ae")
+_MOST_KEYS, _MOST_KEYS_IN_SYLLABLES = 16, 64
+_SKETCHED = str.maketrans("owyqKGZSCTD", "uuikkgJsJtd", "ae")
 _ARTICLE = re.compile(r"ال(?=..)|[ae]l(?=...)")
 # Latin letters that nobody could say. Without this, they would pass for a word of a script that has no vowels.
 _UNSPEAKABLE = re.compile(r"^[b-df-hj-np-qstv-xz]{3,}$|([a-z])\1\1|[bdfgjkpqvx]{3}")
@@ -80,7 +82,8 @@ _swaps = cache(_Swaps)
 def _drop(sound: str, own: Writing, other: Writing) -> float:
     """The cost of the other word's lacking this sound."""
     if sound[0] not in _VOWELS:
-        cost = 1.0
+        # Chinese ends a syllable in nothing but n or ng, and often lets an l go.
+        cost = 0.55 if sound == "l" and other is Writing.SYLLABLES else 1.0
     elif own is Writing.CONSONANTS:
         # Where such a script does write a vowel, it is a long one, or a consonant.
         cost = 0.3 if sound[0] == "a" else 0.5
@@ -103,10 +106,16 @@ class Spoken:
     outline: str
     # The key without the differences that scripts most often blur.
     blurred: str
+    speakable: bool
+
+
+def _single(text: str) -> str:
+    """Without repeats."""
+    return "".join([each for each, _ in groupby(text)])
 
 
 def _key(sounds: tuple[str, ...]) -> str:
-    return _REPEATS.sub(r"\1", "".join([_CLASS_OF.get(each[0], "") for each in sounds if each[-1] not in ".?"]))
+    return _single("".join([_CLASS_OF.get(each[0], "") for each in sounds if each[-1] not in ".?"]))
 
 
 def _read(word: str) -> tuple[str, ...]:
@@ -128,7 +137,8 @@ def spoken(word: str) -> Spoken:
         readings += [tuple(LATIN.sounds(each)) for each in CUSTOMARY_SPELLINGS.get(word, ())]
     outline = "".join([each[0] for each in readings[0] if each[-1] != "."])
     key = _key(readings[0])
-    return Spoken(script, tuple(readings), key, outline, _REPEATS.sub(r"\1", key.replace("K", "S").replace("L", "")))
+    blurred = _single(key.replace("K", "S").replace("L", ""))
+    return Spoken(script, tuple(readings), key, outline, blurred, not _UNSPEAKABLE.search(word))
 
 
 def sound_key(word: str) -> str:
@@ -138,19 +148,20 @@ def sound_key(word: str) -> str:
 
 def sketch(word: str) -> str:
     """The likeliest sounds, as a script that leaves out short vowels would have them."""
-    return spoken(word).outline.translate(_SKETCHED)
+    return _single(spoken(word).outline.translate(_SKETCHED))
 
 
 def run_together(words: Iterable[str]) -> str:
     """The sound key of these words written as one."""
-    return _REPEATS.sub(r"\1", "".join([spoken(word).key for word in words]))
+    return _single("".join([spoken(word).key for word in words]))
 
 
 @lru_cache(maxsize=20_000)
 def possible_keys(word: str) -> tuple[str, ...]:
     """The keys that another spelling of the word may have, the likeliest first."""
     found: dict[str, int] = {}
-    # German and Polish write these scripts' kh as "ch" and their y as "j", and a Latin key takes both as in English.
+    # German and Polish write these scripts' kh as "ch", y as "j", v as "w" and ts as "c".
+    # A Latin key takes them all as in English.
     continental = spoken(word).script in (HEBREW, CYRILLIC, GREEK)
     for sounds in spoken(word).readings:
         keys = {"": 0}
@@ -160,6 +171,8 @@ def possible_keys(word: str) -> tuple[str, ...]:
                 options.insert(0 if sound[-1] in ".?" else len(options), "")
             if continental and ("K" in sound or (place == 0 and "y" in sound)):
                 options.append("S")
+            if continental and sound in ("bv", "sCz"):
+                options.append("" if sound == "bv" else "K")
             longer: dict[str, int] = {}
             for key, doubts in keys.items():
                 for option in options:
@@ -168,6 +181,21 @@ def possible_keys(word: str) -> tuple[str, ...]:
             keys = dict(sorted(longer.items(), key=lambda item: item[1])[:_MOST_KEYS])
         found = keys | found
     return tuple(sorted(found, key=found.__getitem__))
+
+
+def keys_in_syllables(word: str) -> set[str]:
+    """The keys of the word in Chinese characters, which have no v, no k or h before i, and few closing consonants."""
+    sounds, keys = spoken(word).readings[0], {""}
+    for sound, after in zip(sounds, (*sounds[1:], " "), strict=False):
+        options = {_CLASS_OF.get(each, "") for each in sound.rstrip(".?~^")[:2]}
+        if after[0] in "iy" and sound[0] in "kgqhK":
+            options.add("S")
+        if sound[-1] in ".?~^" or (after[0] not in _VOWELS and sound[0] in "lr") or after == " ":
+            options.add("")
+        if len(keys) * len(options) > _MOST_KEYS_IN_SYLLABLES:
+            options = {_CLASS_OF.get(sound[0], "")}
+        keys = {key if key.endswith(option) else key + option for key in keys for option in options}
+    return keys
 
 
 def keys_one_step_from(key: str) -> set[str]:
@@ -226,11 +254,32 @@ def _worth_hearing(first: Spoken, second: Spoken) -> bool:
     return Indel.distance(first.key, second.key) <= 2 or first.blurred == second.blurred
 
 
+def _may_be_read_alike(first: str, second: str) -> bool:
+    """A Latin word's key is only its likeliest reading, and a word of another script may have one of the rest."""
+    if first.isascii() == second.isascii():
+        return False
+    latin, other = (first, second) if first.isascii() else (second, first)
+    return spoken(other).key in possible_keys(latin)
+
+
 def sound_likeness(first: str, second: str) -> float:
     """How alike two words sound, from 0 to a little under 1."""
+    if _worth_hearing(spoken(first), spoken(second)) or _may_be_read_alike(first, second):
+        return faint_likeness(first, second)
+    return 0
+
+
+def _pinyin(word: str) -> str:
+    return anyascii(word).lower().replace(" ", "")
+
+
+def faint_likeness(first: str, second: str) -> float:
+    """The same, even for words that have few consonants in common. It is dearer."""
     one, other = spoken(first), spoken(second)
-    if not _worth_hearing(one, other) or _UNSPEAKABLE.search(first) or _UNSPEAKABLE.search(second):
+    if not (one.speakable and other.speakable):
         return 0
+    if (one.script, other.script) in ((HAN, LATIN), (LATIN, HAN)) and _pinyin(first) == _pinyin(second):
+        return _SAME_SOUND
     best = 0.0
     for i, sounds in enumerate(one.readings):
         for j, others in enumerate(other.readings):
