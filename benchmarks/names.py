@@ -127,13 +127,24 @@ def measure_search(people: Sequence[Names], sets: dict[str, list[tuple[str, Name
         print_row(title, f"{len(chosen):,} in {len(people):,}", *shares, *speeds(times))
 
 
+def share_a_name(first: str, second: str) -> bool:
+    """Whether the first words or the last are alike, judged without the code that is being measured.
+
+    The answer key joins two editions by identity number, so a mistyped number pairs a row with somebody else.
+    """
+    one, other = (plain(name).split() for name in (first, second))
+    return any(fuzz.partial_ratio(one[end], other[end]) >= 75 for end in (0, -1))
+
+
 def both_scripts(data: Path) -> None:
     people = {row["ref"]: (row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")}
     earlier = rows_of(data / "gaza_2024_april.csv")
     april = [(row["name_ar"], people[row["same_as"]]) for row in earlier if row["same_as"] in people]
     chance = random.Random(SEED)
+    differing = [each for each in april if each[0] != each[1][0]]
     sets = {
-        "April's Arabic spellings, where they differ": [each for each in april if each[0] != each[1][0]],
+        "April's Arabic spellings, where they differ": differing,
+        "The same, less those keyed to another name": [each for each in differing if share_a_name(each[0], each[1][0])],
         "Respelled English against both scripts": [(respelled(each[1], chance), each) for each in people.values()],
     }
     measure_search(list(people.values()), sets)
@@ -197,7 +208,9 @@ def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
             seconds -= time.process_time()
             PublicWord.replace(list(names), names)
             seconds += time.process_time()
-    print(f"\nIndexing {size:,} people: {seconds / size * 1000:.3f} ms and {PublicWord.objects.count() / size:.1f} rows each.")
+    print(
+        f"\nIndexing {size:,} people: {seconds / size * 1000:.3f} ms and {PublicWord.objects.count() / size:.1f} rows each."
+    )
     return people
 
 

@@ -10,15 +10,15 @@ import time
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from archive.models import Ability, Import, ImportRow, LabelWord, Pair, PersonLabel
+from archive.models import Ability, Import, ImportRow, LabelSound, LabelWord, Pair, PersonLabel
 from archive.models.bulk import insert
 from archive.models.merges import groups_of, heads_of, with_heads
 from archive.models.word_index import Circle, WordIndex
-from archive.values.matching.finding import find
-from archive.values.matching.names import index_words
+from archive.values.matching.finding import find_alike
+from archive.values.matching.names import FIRST, LAST, index_words
 from archive.values.matching.profiles import Profile, decode_profile
 from archive.values.matching.sweeping import share_among_rivals, sweeping
 from archive.values.matching.weighing import LEAST_SCORE, Commonness, Verdict, weigh
@@ -57,16 +57,16 @@ def commonness_of(people: Collection[Profile]) -> Commonness:
     """How common the words of these people's names are in the archive."""
     common = Commonness(PersonLabel.objects.count())
     words = {word for each in people for word in index_words(each.every_name)}
-    rows = LabelWord.objects.filter(word__in=words).values_list("word", "place").annotate(Count("person"))
-    for word, place, count in rows:
-        common.add(word, place, count)
+    rows = LabelSound.objects.filter(word__in=words).values_list("word", "people", "firsts", "lasts")
+    for word, anywhere, firsts, lasts in rows:
+        common.counts.update({(word, 0): anywhere, (word, FIRST): firsts, (word, LAST): lasts})
     return common
 
 
 def candidates_for(person: Profile, own_id: str = "") -> list[Candidate]:
     """Those in the archive whose names are like this person's, the likeliest to be the same first."""
     index = index_of(PersonLabel.objects.exclude(victim=own_id))
-    hits = sorted((hit.score, hit.person) for name in person.names for hit in find(index, name, behind=1))
+    hits = sorted((hit.score, hit.person) for name in person.names for hit in find_alike(index, name))
     fits = {id_: score for score, id_ in hits}
     others = {id_: decode_profile(index.read[id_][1]) for id_ in fits}
     common = commonness_of([person, *others.values()])

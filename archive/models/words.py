@@ -1,6 +1,6 @@
 """The shape of a name index: a row for each word of each person's names, and one for each distinct word's sound."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar
@@ -9,7 +9,7 @@ import msgspec
 from django.db import connection, models
 from django.db.models import Count, Q
 
-from archive.values.matching.names import index_words
+from archive.values.matching.names import FIRST, LAST, index_words
 from archive.values.matching.sounds import sketch, sound_key
 from archive.values.wording import WORD_LIMIT
 
@@ -50,35 +50,44 @@ class Sound(models.Model):
     word = KeyField(unique=True, max_length=WORD_LIMIT)
     key = KeyField(max_length=WORD_LIMIT, blank=True)
     sketch = KeyField(max_length=WORD_LIMIT, blank=True)
-    people = models.IntegerField()  # How many have it.
+    # How many have it: anywhere in a name, as its first word, and as its last.
+    people = models.IntegerField()
+    firsts = models.IntegerField()
+    lasts = models.IntegerField()
 
     class Meta:
         abstract = True
 
     @classmethod
-    def recount(cls, changes: Mapping[str, int]) -> None:
-        """Note that so many more people, or fewer, have each of these words."""
-        if not (words := sorted(word for word, change in changes.items() if change)):
+    def recount(cls, changes: Mapping[tuple[str, int], int]) -> None:
+        """Note that so many more people, or fewer, have each of these words in each of these places."""
+        steps: dict[str, tuple[int, int, int]] = {}
+        for (word, place), more in changes.items():
+            people, firsts, lasts = steps.get(word, (0, 0, 0))
+            steps[word] = people + more, firsts + more * bool(place & FIRST), lasts + more * bool(place & LAST)
+        if not steps:
             return
         table = cls._meta.db_table
-        known = dict(fetch(f"SELECT word, people FROM {table} WHERE {among('word')}", listed(words)))
-        by_change: dict[int, list[str]] = {}
+        known = dict(fetch(f"SELECT word, people FROM {table} WHERE {among('word')}", listed(steps)))
+        alike = defaultdict(list)
         for word in known:
-            by_change.setdefault(changes[word], []).append(word)
+            alike[steps[word]].append(word)
+        change = f"UPDATE {table} SET people = people + %s, firsts = firsts + %s, lasts = lasts + %s"
         with connection.cursor() as cursor:
-            for change, some in by_change.items():
-                cursor.execute(f"UPDATE {table} SET people = people + %s WHERE {among('word')}", [change, listed(some)])
-            if gone := [word for word, people in known.items() if people + changes[word] <= 0]:
+            if alike:
+                cursor.executemany(f"{change} WHERE {among('word')}", [(*step, listed(alike[step])) for step in alike])
+            if gone := [word for word, people in known.items() if people + steps[word][0] <= 0]:
                 cursor.execute(f"DELETE FROM {table} WHERE {among('word')}", [listed(gone)])
-        fresh = (word for word in words if word not in known and changes[word] > 0)
-        rows = [(word, sound_key(word)[:WORD_LIMIT], sketch(word)[:WORD_LIMIT], changes[word]) for word in fresh]
-        insert(cls, ("word", "key", "sketch", "people"), rows)
+        fresh = sorted(word for word in steps.keys() - known.keys() if steps[word][0] > 0)
+        rows = [(word, sound_key(word)[:WORD_LIMIT], sketch(word)[:WORD_LIMIT], *steps[word]) for word in fresh]
+        insert(cls, ("word", "key", "sketch", "people", "firsts", "lasts"), rows)
 
 
 class Words(models.QuerySet[Any]):
     def delete(self) -> tuple[int, dict[str, int]]:
         """However rows are deleted, a word that nobody else has leaves no trace."""
-        changes = {word: -people for word, people in self.values_list("word").annotate(Count("id"))}
+        rows = self.values_list("word", "place").annotate(Count("id"))
+        changes = {(word, place): -people for word, place, people in rows}
         deleted = super().delete()
         self.model.sounds.recount(changes)
         return deleted
@@ -118,6 +127,6 @@ class Word(models.Model):
         if dropped:
             with connection.cursor() as cursor:
                 cursor.execute(f"DELETE FROM {table} WHERE {among('id')}", [listed(present[row] for row in dropped)])
-        changes = Counter(word for _, word, _ in added)
-        changes.subtract(word for _, word, _ in dropped)
+        changes = Counter(row[1:] for row in added)
+        changes.subtract(row[1:] for row in dropped)
         cls.sounds.recount(changes)

@@ -75,10 +75,18 @@ def years_of(age: str) -> tuple[int, int]:
     return int(((low or 0) + 1) / 365.25), int((high or 0) / 365.25)
 
 
+@lru_cache(maxsize=50_000)
+def _day(text: str) -> tuple[int, ...]:
+    """The date as YYYYMMDD, if it is one day."""
+    date = _date(text)
+    return (date.earliest,) if date.earliest and date.earliest == date.latest else ()
+
+
 def _dates(first: str, second: str) -> str:
     one, other = _date(first), _date(second)
-    days = [each.earliest for each in (one, other) if each.earliest and each.earliest == each.latest]
-    if one.agrees_with(other):
+    days = [*_day(first), *_day(second)]
+    plain = len(days) == 2 and first[-1].isdigit() and second[-1].isdigit() and len(first) == len(second) == 10
+    if first == second if plain else one.agrees_with(other):
         # Lists write 1 January where they know only the year.
         return "same" if len(days) == 2 and days[0] % 10_000 != 101 else "agrees"
     if len(days) < 2:
@@ -93,7 +101,7 @@ def compare_births(first: str, second: str) -> str:
     """Two sources that are a year apart on a birth would be so on the age, and that is no reason to part two people."""
     if (verdict := _dates(first, second)) != "differs":
         return verdict
-    days = [each.earliest for each in map(_date, (first, second)) if each.earliest and each.earliest == each.latest]
+    days = [*_day(first), *_day(second)]
     if len(days) < 2:
         return verdict
     one, other = (day // 10_000 * 12 + day // 100 % 100 for day in days)

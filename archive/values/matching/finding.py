@@ -5,177 +5,30 @@ of them, and then those people's whole names. A glance at those who have two of 
 if it finds nobody close is the look widened.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from heapq import nlargest
 from typing import NamedTuple
 
 from .customs import PARTICLES
-from .leads import Index, Lead, Reach, leads_for
-from .names import FIRST, LAST, best_fit, credit
+from .leads import Index, Reach
+from .names import best_fit, weight
 from .parts import Parts, parts_of
-from .sounds import sound_key, word_likeness
+from .shortlisting import COMPARED, NARROW, THOROUGH, WIDE, glance, look
 
-_GLANCE, _WIDE, _THOROUGH = Reach(12, 6, 0, 99, middles=False), Reach(40, 99, 6, 5), Reach(120, 99, 6, 3, in_syllables=True)
 # A name this close ends the search after a glance, and after a wide look.
 _PLAIN, _GOOD = 0.82, 0.78
 # Two words are more often that close to somebody else's by chance.
 _PLAIN_WHEN_SHORT = 0.88
-_FOLLOWED = 40
-# How many people are weighed by their words, unless even the rarest word has more, and how many by their whole names.
-_GLANCED, _WEIGHED, _COMPARED = 250, 2500, 60
-# Hearing a word out costs as much as looking at this many of its holders.
-_WORTH_HEARING = 12
-_LEAST_WORD, _LEAST_JOINED, _CLOSE_WORD = 0.66, 0.82, 0.86
+# Unless a name is this close, the search may have been written without its spaces.
+_SPACED_RIGHTLY = 0.9
 # A name this far behind the best is noise beside it.
-_BEHIND, _BEHIND_IN_WORDS = 0.25, 0.72
+_BEHIND = 0.25
 # People are compared in the order of their words' worth, until so many in a row have come to nothing.
 _PATIENCE = 6
-
-# Each person's words that bear on the search, with where each stands in their names.
-Held = dict[str, dict[str, int]]
 
 
 class Hit(NamedTuple):
     person: str
     score: float
     exact: bool
-
-
-def _likeness(lead: Lead, word: str) -> float:
-    alike = word_likeness(lead.span.text, word)
-    return alike if alike >= (_LEAST_JOINED if lead.is_joined else _LEAST_WORD) else 0
-
-
-def _ranked(
-    wanted: Parts, leads: Sequence[Lead], held: Held, halves: Iterable[tuple[Lead, str]] = ()
-) -> list[list[tuple[float, str, bool]]]:
-    """What each person's words are worth, and whether both ends of their name are among them; the best first.
-
-    However many have the very words, those who spell them otherwise get their turn, in a list of their own.
-    """
-    answers = defaultdict(list)
-    present = {word for words in held.values() for word in words}
-    heard = [(lead, word, _likeness(lead, word)) for lead in leads for word in present.intersection(lead.words)]
-    for lead, word, alike in (*heard, *((lead, word, _LEAST_WORD) for lead, word in halves)):
-        if alike:
-            value = credit(alike) * (1 + 0.4 / (1 + lead.words[word]) ** 0.3)
-            answers[word] += [(place, share * value, end) for place, share, end in lead.places]
-    asked = {each.span.text for each in leads if not each.is_joined}
-    same, otherwise = [], []
-    for person, words in held.items():
-        earned, ends = [0.0] * len(wanted.words), 0
-        for word, stands in words.items():
-            for place, value, end in answers.get(word, ()):
-                ends |= stands
-                if not (stands & end or stands == end):
-                    value *= 0.85
-                if value > earned[place]:
-                    earned[place] = value
-        if total := sum(earned):
-            (same if asked <= words.keys() else otherwise).append((total, person, ends == FIRST | LAST))
-    return [nlargest(_COMPARED, same), nlargest(_COMPARED, otherwise)]
-
-
-def _holdings(rows: Iterable[tuple[str, str, int]]) -> Held:
-    held: Held = defaultdict(dict)
-    for person, word, stands in rows:
-        held[person][word] = stands
-    return held
-
-
-def _affordable(lead: Lead) -> list[str]:
-    """The lead's words or, if they have many holders, the closest of them."""
-    if sum(lead.words.values()) <= _GLANCED:
-        return list(lead.words)
-    alike = {word: _likeness(lead, word) for word, count in lead.words.items() if count > _WORTH_HEARING}
-    chosen, room = [word for word in lead.words if word not in alike], 2 * _GLANCED
-    for word in sorted(alike, key=lambda each: (-alike[each], each)):
-        room -= lead.words[word]
-        if room >= 0 or alike[word] >= min(_CLOSE_WORD, max(alike.values()) - 0.05):
-            chosen.append(word)
-    return chosen
-
-
-def _glance(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
-    """Those who have words like two of those asked for, one of them among the rarest."""
-    leads = leads_for(index, wanted, reach)
-    for lead in leads:
-        few = 0 if lead.is_joined else _WORTH_HEARING
-        lead.words = {word: count for word, count in lead.words.items() if count <= few or _likeness(lead, word)}
-    singles = sorted((each for each in leads if not each.is_joined), key=lambda each: sum(each.words.values()))
-    joined = {word: count for each in leads if each.is_joined for word, count in each.words.items()}
-    rare = [word for word, count in joined.items() if count <= _COMPARED]
-    held = _holdings(index.holders(rare, {word for each in leads for word in each.words}) if rare else ())
-    # The other name may lack any word but its ends, so the rarer end is followed unless it is very common.
-    room, an_end = _GLANCED, False
-    for number, lead in enumerate(singles[:-1]):
-        is_end, count = bool(lead.places[0][2]), sum(lead.words.values())
-        if count and (count <= room or room == _GLANCED or (is_end and not an_end and count <= _WEIGHED)):
-            later = {word for each in singles[number + 1 :] for word in each.words}.union(joined)
-            for person, seed, seed_stands, word, stands in index.meetings(_affordable(lead), later):
-                words = held[person]
-                words[seed], words[word] = seed_stands, stands
-            room, an_end = room - count, an_end or is_end
-    same, otherwise = _ranked(wanted, leads, held)
-    least = _BEHIND_IN_WORDS * max((total for total, _, _ in (*same, *otherwise)), default=0)
-    return [
-        [person for _, person, _ in same],
-        [person for total, person, _ in otherwise if total >= least],
-        [person for total, person, ends in otherwise if ends and 0.4 * least <= total < least],
-    ]
-
-
-def _seeds(leads: Sequence[Lead], alike: Sequence[dict[str, float]]) -> set[str]:
-    """The words whose holders are weighed: the rarest and closest first, for they say most."""
-    counts = {word: count for each in leads for word, count in each.words.items()}
-    close = [{word for word in each if each[word] >= max(each.values()) - 0.08} for each in alike]
-    singles = [words for words, each in zip(close, leads, strict=True) if words and not each.is_joined]
-    seeds = set(min(singles or filter(None, close), key=lambda words: sum(counts[word] for word in words)))
-    room = _WEIGHED
-    costs = {word: (counts[word] + 3) / credit(each[word]) ** 6 for each in alike for word in each}
-    for word in sorted(costs.keys() - seeds, key=lambda each: (costs[each], each)):
-        if counts[word] <= room:
-            seeds.add(word)
-            room -= counts[word]
-    return seeds
-
-
-def _halves(index: Index, lead: Lead) -> dict[str, int]:
-    """Another script may write a long word as two."""
-    word = lead.span.text
-    if lead.is_joined or not (halves := [x for cut in range(4, len(word) - 3) for x in (word[:cut], word[cut:])]):
-        return {}
-    found = list(index.words({sound_key(each) for each in halves}, ()))
-    return {
-        other: count
-        for half, own in zip(halves, map(sound_key, halves), strict=True)
-        for other, key, _, count in found
-        if key == own and other not in lead.words and word_likeness(half, other) >= 0.88
-    }
-
-
-def _look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
-    """Those who have a word like any of those asked for."""
-    if reach is _WIDE and len(wanted.main) > 3:
-        # A long name has other words to be found by, so each needs less of a hearing.
-        reach = reach._replace(words=_GLANCE.words)
-    leads, alike, halves = leads_for(index, wanted, reach), [], []
-    for lead in leads:
-        heard = nlargest(_FOLLOWED, ((_likeness(lead, word), word) for word in lead.words))
-        lead.words = {word: lead.words[word] for likeness, word in heard if likeness}
-        more = _halves(index, lead) if reach is _THOROUGH else {}
-        lead.words |= more
-        halves += [(lead, word) for word in more]
-        alike.append({word: likeness for likeness, word in heard if likeness} | dict.fromkeys(more, _LEAST_WORD))
-    if not any(alike):
-        return []
-    held = _holdings(index.holders(_seeds(leads, alike), {word for each in alike for word in each}))
-    chosen = []
-    for best in _ranked(wanted, leads, held, halves):
-        least = 0 if reach is _THOROUGH or not best else _BEHIND_IN_WORDS * best[0][0]
-        chosen.append([person for place, (total, person, _) in enumerate(best) if place < 20 or total >= least])
-    return chosen
 
 
 def _pieces(word: str) -> set[str]:
@@ -201,42 +54,69 @@ def _unjoined(index: Index, wanted: Parts) -> list[str]:
     return words
 
 
-def find(index: Index, query: str, *, behind: float = _BEHIND, thorough: bool = True) -> list[Hit]:
-    """The people with a name like this one, best first. Without `thorough`, far spellings are not looked for."""
-    wanted = parts_of(query)
-    if not any(map(str.isalpha, "".join(wanted.words))):
-        return []
-    hits: dict[str, Hit] = {}
-    best = 0.0
+class _Search:
+    def __init__(self, index: Index, query: str, behind: float) -> None:
+        self.index, self.wanted, self.behind = index, parts_of(query), behind
+        self.hits: dict[str, Hit] = {}
+        self.best = 0.0
+        self.has_letters = any(map(str.isalpha, "".join(self.wanted.words)))
 
-    def compare(queues: list[list[str]], patience: int = _COMPARED) -> None:
-        nonlocal best
-        index.load([person for queue in queues for person in queue])
+    def compare(self, queues: list[list[str]], patience: int = COMPARED) -> None:
+        self.index.load([person for queue in queues for person in queue])
         for queue in queues:
             failures = 0
             for person in queue:
-                if person not in hits and failures < patience and (names := index.names(person)):
-                    hit = hits[person] = Hit(person, *best_fit(wanted, names)[:2])
-                    best = max(best, hit.score)
-                    failures = failures + 1 if best >= _PLAIN and hit.score < best - behind else 0
+                if person not in self.hits and failures < patience and (names := self.index.names(person)):
+                    hit = self.hits[person] = Hit(person, *best_fit(self.wanted, names)[:2])
+                    self.best = max(self.best, hit.score)
+                    failures = failures + 1 if self.best >= _PLAIN and hit.score < self.best - self.behind else 0
 
-    def glance(parts: Parts, reach: Reach = _GLANCE) -> None:
-        if len({parts.words[place] for place in parts.main}) > 1:
-            compare(_glance(index, parts, reach), _PATIENCE)
+    def glance(self, parts: Parts, reach: Reach, *, alone: bool = False) -> bool:
+        """Returns whether the name has words enough for a glance."""
+        if enough := len({parts.words[place] for place in parts.main if weight(parts.words[place]) != 0.4}) > 1:
+            self.compare(glance(self.index, parts, reach, alone=alone), _PATIENCE)
+        return enough
 
-    glance(wanted)
-    if _PLAIN <= best < _PLAIN_WHEN_SHORT and len(wanted.main) == 2:
-        glance(wanted, _WIDE)
-    if best < _PLAIN:
-        compare(_look(index, wanted, _WIDE))
-    if best < 0.9 and (words := _unjoined(index, wanted)) != list(wanted.words):
-        glance(unjoined := parts_of(" ".join(words)))
-        if best < _PLAIN:
-            compare(_look(index, unjoined, _WIDE))
-    if best < _GOOD and thorough:
-        compare(_look(index, wanted, _THOROUGH))
-    least = max(0.01, best - behind)
-    return sorted(
-        (each for each in hits.values() if each.exact or each.score >= least),
-        key=lambda each: (not each.exact, -each.score, each.person),
-    )
+    def look(self, parts: Parts, reach: Reach) -> None:
+        self.compare(look(self.index, parts, reach))
+
+    def unjoined(self) -> Parts | None:
+        words = _unjoined(self.index, self.wanted) if self.best < _SPACED_RIGHTLY else self.wanted.words
+        return None if tuple(words) == self.wanted.words else parts_of(" ".join(words))
+
+    def found(self) -> list[Hit]:
+        least = max(0.01, self.best - self.behind)
+        return sorted(
+            (each for each in self.hits.values() if each.exact or each.score >= least),
+            key=lambda each: (not each.exact, -each.score, each.person),
+        )
+
+
+def find(index: Index, query: str) -> list[Hit]:
+    """The people with a name like this one, best first."""
+    if not (search := _Search(index, query, _BEHIND)).has_letters:
+        return []
+    wanted = search.wanted
+    search.glance(wanted, NARROW)
+    if _PLAIN <= search.best < _PLAIN_WHEN_SHORT and len(wanted.main) == 2:
+        search.glance(wanted, WIDE)
+    if search.best < _PLAIN:
+        search.look(wanted, WIDE)
+    if unjoined := search.unjoined():
+        search.glance(unjoined, NARROW)
+        if search.best < _PLAIN:
+            search.look(unjoined, WIDE)
+    if search.best < _GOOD:
+        search.look(wanted, THOROUGH)
+    return search.found()
+
+
+def find_alike(index: Index, name: str) -> list[Hit]:
+    """Those whose names could be this one, however close the best is. Sharing one common word is not enough."""
+    if not (search := _Search(index, name, 1)).has_letters:
+        return []
+    if not search.glance(search.wanted, WIDE, alone=True):
+        search.look(search.wanted, WIDE)
+    if unjoined := search.unjoined():
+        search.glance(unjoined, NARROW)
+    return search.found()

@@ -110,6 +110,8 @@ def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], s
             return possible_keys(word)[:2], {word, *other_forms(word)}
         spellings = slips(word)
         spellings.update((word,), other_forms(word), _CUSTOMARY.get(word, ()))
+        if span.start == wanted.main[0] and word < "\u0530":
+            spellings.add(word[0])  # An initial.
         return _keys(word, reach), spellings
     if reach.keys_when_joined:
         return possible_keys(word)[: reach.keys_when_joined], {word.replace(" ", "")}

@@ -58,7 +58,9 @@ def _faint_pair(
         return None
     place = doubtful[0]
     others = [each for each in spare if (each == name.main[0]) == (place == wanted.main[0])]
-    alike, other = max(((faint_likeness(wanted.words[place], name.words[each]), each) for each in others), default=(0, 0))
+    alike, other = max(
+        ((faint_likeness(wanted.words[place], name.words[each]), each) for each in others), default=(0, 0)
+    )
     return (place, other, 0.3 * min(alike, 0.55)) if alike >= _FAINT else None
 
 

@@ -76,6 +76,12 @@ def main_places(words: Sequence[str]) -> tuple[int, ...]:
     return tuple(places or range(len(words)))
 
 
+def main_words(text: str) -> tuple[list[str], Script]:
+    """What `parts_of` would give as the main words and the script, for less."""
+    words = split_compounds(written_words(text))[:MOST_WORDS]
+    return [words[place] for place in main_places(words)], script_of("".join(words))
+
+
 @lru_cache(maxsize=10_000)
 def parts_of(text: str) -> Parts:
     words = tuple(split_compounds(written_words(text))[:MOST_WORDS])
@@ -137,7 +143,9 @@ def pair_words(first: Parts, second: Parts) -> list[Pairing]:
             for other in second.joined
             if one.letters == other.letters
         ]
-    return sorted(plain if len(options) == count else _best_of(options, first, second), key=lambda each: each.first.start)
+    return sorted(
+        plain if len(options) == count else _best_of(options, first, second), key=lambda each: each.first.start
+    )
 
 
 def _best_of(options: list[Pairing], first: Parts, second: Parts) -> list[Pairing]:

@@ -106,6 +106,7 @@ class Spoken:
     outline: str
     # The key without the differences that scripts most often blur.
     blurred: str
+    sketch: str
     speakable: bool
 
 
@@ -138,7 +139,8 @@ def spoken(word: str) -> Spoken:
     outline = "".join([each[0] for each in readings[0] if each[-1] != "."])
     key = _key(readings[0])
     blurred = _single(key.replace("K", "S").replace("L", ""))
-    return Spoken(script, tuple(readings), key, outline, blurred, not _UNSPEAKABLE.search(word))
+    sketched = _single(outline.translate(_SKETCHED))
+    return Spoken(script, tuple(readings), key, outline, blurred, sketched, not _UNSPEAKABLE.search(word))
 
 
 def sound_key(word: str) -> str:
@@ -148,7 +150,7 @@ def sound_key(word: str) -> str:
 
 def sketch(word: str) -> str:
     """The likeliest sounds, as a script that leaves out short vowels would have them."""
-    return _single(spoken(word).outline.translate(_SKETCHED))
+    return spoken(word).sketch
 
 
 def run_together(words: Iterable[str]) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from .evidence import REASONS, Evidence, from_facts
 from .names import FIRST, LAST
 from .parts import INITIAL, Pairing, Parts, Span, pair_words, parts_of
 from .profiles import Profile
-from .scripts import HAN, HANGUL, Writing
+from .scripts import HAN, HANGUL, Script, Writing
 from .sounds import sound_likeness
 
 # Pairs less likely than this are not worth a moderator's time.
@@ -38,7 +38,13 @@ class Commonness:
             self.counts[word, end] += people
 
     def count(self, words: str, end: int = 0) -> int:
+        if " " not in words:
+            return self.counts.get((words, end), 0)
         return min(self.counts.get((each, end), 0) for each in words.split())
+
+    def stranger_bits(self) -> float:
+        """The odds against any two people's being one."""
+        return math.log2(self.people + _UNSEEN)
 
     def bits(self, count: int) -> float:
         return math.log2((self.people + _UNSEEN) / (max(count, 2) - 1 + self.people / 20_000))
@@ -57,13 +63,19 @@ def in_words(reasons: tuple[str, ...] | list[str]) -> list[str]:
     return [str(REASONS[each]) for each in reasons]
 
 
+def _given_comes_second(main: Sequence[str], script: Script) -> bool:
+    """The given name is first, unless the script or a patronymic shows that the family name is."""
+    if script in (HAN, HANGUL):
+        return len(main[0]) <= 2 == len(main)
+    return len(main) == 3 and bool(_PATRONYMIC.search(main[2])) and not _PATRONYMIC.search(main[1])
+
+
 def given_place(name: Parts) -> int:
-    """Where the given name is: first, unless the script or a patronymic shows that the family name is."""
-    if len(name.main) > 1 and name.script in (HAN, HANGUL) and len(name.words[0]) <= 2 == len(name.words):
-        return name.main[1]
-    if len(name.main) == 3 and _PATRONYMIC.search(name.words[-1]) and not _PATRONYMIC.search(name.words[name.main[1]]):
-        return name.main[1]
-    return name.main[0]
+    return name.main[_given_comes_second([name.words[place] for place in name.main], name.script)]
+
+
+def given_first(main: Sequence[str], script: Script) -> Sequence[str]:
+    return (main[1], main[0], *main[2:]) if _given_comes_second(main, script) else main
 
 
 def _trust(pairing: Pairing, one: Parts, other: Parts, common: Commonness) -> float:
@@ -118,7 +130,7 @@ def _from_names(one: Parts, other: Parts, common: Commonness) -> Iterator[Eviden
     same = all(each.likeness == 1 for each in pairings)
     how = "name-script" if one.script is not other.script else "name-same" if same else "name-spelled"
     yield Evidence(how, shared, 0 if same else -0.3)
-    if not -2 < (beyond := shared - math.log2(common.people + _UNSEEN)) < 5:
+    if not -2 < (beyond := shared - common.stranger_bits()) < 5:
         yield Evidence("name-rare" if beyond > 0 else "name-common", 0)
 
     given = pairing_of(given_place(one), given_place(other))
@@ -183,7 +195,7 @@ def weigh(first: Profile, second: Profile, common: Commonness) -> Verdict:
             *(_from_names(one, other, common) if one.words < other.words else _from_names(other, one, common)),
             *facts,
         ]
-        stranger = sum(each.against_stranger for each in evidence) - math.log2(common.people + _UNSEEN)
+        stranger = sum(each.against_stranger for each in evidence) - common.stranger_bits()
         relative = sum(each.against_relative for each in evidence)
         bits = -math.log2(2**-stranger + 2**-relative)
         if bits > best.bits:
