@@ -86,7 +86,7 @@ COLUMNS = {
         "inner": "people victim event state waiting conflict ready unseen compared",
     },
     "archive.LabelWord": {"private": "word", "inner": "id person place"},
-    "archive.LabelSound": {"private": "word key sketch", "inner": "id people"},
+    "archive.LabelSound": {"private": "word key sketch", "inner": "id people firsts lasts"},
     "archive.Merge": {"public": "victim head", "inner": "into merged_by merged_at last_entry"},
     "archive.Pair": {"inner": "id a b score reasons decision decided_by decided_at"},
     "archive.BulkReview": {
@@ -116,7 +116,7 @@ COLUMNS = {
     "archive.PublicCitation": {"public": "source_id person event", "inner": "id"},
     "archive.PublicListing": {"public": "person kind key label", "inner": "id"},
     "archive.PublicWord": {"public": "word person place", "inner": "id"},
-    "archive.PublicSound": {"public": "word key sketch", "inner": "id people"},
+    "archive.PublicSound": {"public": "word key sketch", "inner": "id people firsts lasts"},
     "archive.Gone": {"public": "id kind revision"},
 }
 
