@@ -130,7 +130,7 @@ def measure_search(people: Sequence[Names], sets: dict[str, list[tuple[str, Name
 def share_a_name(first: str, second: str) -> bool:
     """Whether the first words or the last are alike, judged without the code that is being measured.
 
-    The answer key joins two editions by identity number, so a mistyped number pairs a row with somebody else.
+    The answer key joins two editions by identity number, and pairs some rows with a wholly different person.
     """
     one, other = (plain(name).split() for name in (first, second))
     return any(fuzz.partial_ratio(one[end], other[end]) >= 75 for end in (0, -1))
@@ -208,9 +208,8 @@ def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
             seconds -= time.process_time()
             PublicWord.replace(list(names), names)
             seconds += time.process_time()
-    print(
-        f"\nIndexing {size:,} people: {seconds / size * 1000:.3f} ms and {PublicWord.objects.count() / size:.1f} rows each."
-    )
+    rows = PublicWord.objects.count() / size
+    print(f"\nIndexing {size:,} people: {seconds / size * 1000:.2f} ms and {rows:.1f} rows each.\n")
     return people
 
 

@@ -32,8 +32,10 @@ def among(column: str) -> str:
     return f"{column} IN (SELECT value FROM json_each(%s))"
 
 
-def listed(values: Iterable[str] | Iterable[int]) -> Any:
-    return list(values) if on_postgresql() else msgspec.json.encode(list(values)).decode()
+def listed(values: Iterable[str] | Iterable[int]) -> str:
+    """Words and ids need no escapes, so PostgreSQL's arrays differ from JSON's only in their brackets."""
+    text = msgspec.json.encode(list(values)).decode()
+    return f"{{{text[1:-1]}}}" if on_postgresql() else text
 
 
 def fetch(sql: str, *parameters: Any) -> list[Any]:

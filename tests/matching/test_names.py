@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from archive.values.matching import name_keys, name_likeness
+from archive.values.matching.names import index_words
 from archive.values.matching.profiles import Profile
+from archive.values.matching.screening import could_be_likely, listings_of
 from archive.values.matching.sweeping import sweep
 from archive.values.matching.weighing import LEAST_SCORE, Commonness, in_words, weigh
 
@@ -157,3 +159,36 @@ def test_people_with_names_in_two_scripts_are_paired_with_those_who_have_one_or_
     latin, cyrillic = "Oriel Fenhallow", "Ориэль Фенхаллоу"
     for names in ((latin, cyrillic), (latin,), (cyrillic,)):
         assert set(sweep([Profile((latin, cyrillic), ("a",)), Profile(names, ("b",))])) == {(0, 1)}
+
+
+def test_screening_spares_only_pairs_that_would_not_be_listed():
+    chance = random.Random(5)
+    common = ["Samir", "Sameer", "Nabil", "Walid", "Khalil", "Halil"]
+    families = ["Zarqoun", "Zarkun", "Karnoubi", "Fenhallow", "Oster"]
+    people = [
+        person(
+            " ".join([*chance.choices(common, k=chance.randint(1, 3)), chance.choice(families)]),
+            f"list {number}",
+            age=chance.randint(30, 31),
+        )
+        for number in range(18)
+    ]
+    counts = Commonness(len(people))
+    for each in people:
+        for word, place in index_words(each.names).items():
+            counts.add(word, place)
+    likely = [pair for pair in itertools.combinations(people, 2) if weigh(*pair, counts).score >= LEAST_SCORE]
+    assert likely
+    for first, second in likely:
+        assert could_be_likely(*listings_of(0, first), *listings_of(1, second), first, second, counts)
+    crowd = Commonness(50_000)
+    for word in ("samir", "nabil", "oster"):
+        crowd.add(word, 3, 5000)
+    one, other = person("Samir Nabil Oster"), person("Samir Oster Walid", "b")
+    assert not could_be_likely(*listings_of(0, one), *listings_of(1, other), one, other, crowd)
+
+
+def test_a_sweep_for_some_people_finds_the_pairs_that_a_whole_one_does():
+    names = ["Oriel Fenhallow", "Tam Reedling", "Oriel Fenhalow", "Tam Reedling", "Maud Oster"]
+    people = [person(name, str(number), age=30) for number, name in enumerate(names)]
+    assert (set(sweep(people)), set(sweep(people, {2, 4}))) == ({(0, 2), (1, 3)}, {(0, 2)})

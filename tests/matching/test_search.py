@@ -2,13 +2,14 @@
 
 from itertools import chain
 
+import pytest
 from django.test import Client
 
 from archive.curation.accounts import operator
 from archive.curation.erasing import erase
 from archive.curation.publishing import publish, withdraw
 from archive.curation.recording import add_people
-from archive.models import Basis, BulkReview, LabelSound, PublicSound, Victim
+from archive.models import Basis, BulkReview, LabelSound, PublicPerson, PublicSound, Victim, word_search
 from archive.public import reading
 from archive.values.names import Name
 from tests.admin.conftest import Moderator
@@ -38,6 +39,11 @@ SPELLINGS = {
     "Θεόδωρος Μπαλτζάκης": ["Theodoros Baltzakis"],
     "이채솔": ["Lee Chae-sol", "Chaesol Yi", "이 채솔", "채솔"],
     "张晓澜": ["Zhang Xiaolan", "Xiaolan Zhang", "張曉瀾"],
+    "לאה שוורצקופל": ["Leah Szwarckopel"],
+    "Gitel Lewkowiczer": ["גיטל לבקוביצר"],
+    "נפתלי בושאן": ["Naftali Beauchamp"],
+    "維爾斯基諾娃": ["Vilskinova"],
+    "نبيل فرج الله زرقون": ["نبيل فرجالله زرقون"],
     "Zhou Wenqiao": ["周文桥"],
 }
 
@@ -136,3 +142,65 @@ def test_the_desk_finds_drafts_and_keeps_similar_names_out_of_bulk_work(source, 
     desk.post("/admin/bulk/", {"q": "Ana Oster", "publish": "1"})
     assert list(BulkReview.objects.get().items.values_list("victim", flat=True)) == [exact]
     assert found("Ana Oster") == [[], []]
+
+
+@pytest.mark.parametrize(("query", "most"), [("Ines Valderrey", 5), ("Ines Maria Valderrey", 6), ("Ines Valderey", 7)])
+def test_a_plain_search_takes_a_few_statements(source, django_assert_max_num_queries, query, most):
+    publish_all(source, ["Ines Maria Valderrey", *(f"Ines Oster{letter}" for letter in "abcdefgh"), "Tam Valderrey"])
+    with django_assert_max_num_queries(most):
+        assert [*chain(*found(query))] == ["Ines Maria Valderrey"]
+
+
+def test_an_exact_namesake_hides_no_shorter_or_respelled_name(source):
+    others = ["Ines Valderrey", "Inez Maria Balderrey", "Ines Maria Valderrye", "Инес Мария Вальдеррей"]
+    publish_all(source, ["Ines Maria Valderrey", "InesMariaValderrey", *others, "Tam Oriel Valderrey"])
+    assert [set(each) for each in found("Ines Maria Valderrey")] == [
+        {"Ines Maria Valderrey", "InesMariaValderrey"},
+        set(others),
+    ]
+
+
+@pytest.mark.parametrize("query", ["Oster", "Ost", "Ana Oster", "An Ost", "Ana Ostr"])
+def test_many_matches_come_in_the_same_order_as_few(source, monkeypatch, query):
+    publish_all(source, ["Ana Oster", "Ana Berta Oster", "Ana Ostler", "Anatol Ostrowicz", "Oster", "Bea Ostermann"])
+    few = [found(query, size=3, offset=at) for at in (0, 3)]
+    monkeypatch.setattr(word_search, "_MOST_READ", 0)
+    assert any(few[0])
+    assert [found(query, size=3, offset=at) for at in (0, 3)] == few
+
+
+def test_a_record_that_is_being_rebuilt_is_not_found(source):
+    published(source, "Ines Valderrey")
+    assert found("Ines Valderrey")[0]
+    PublicPerson.objects.update(stale=True)
+    for query in ("Ines Valderrey", "Ines Valderey", "Valderrey", "Val"):
+        assert reading.search(reading.People(), query, 10).count == 0
+
+
+def test_a_word_s_counts_follow_its_holders(source):
+    def counts():
+        return list(PublicSound.objects.filter(word="oster").values_list("people", "firsts", "lasts"))
+
+    ines, _ = published(source, "Ines Oster"), published(source, "Oster Reedling")
+    tam = published(source, "Tam Oster Fenhallow")
+    assert counts() == [(3, 1, 1)]
+    add_fact(tam, source, "name", "Tam Oster")
+    assert counts() == [(3, 1, 2)]
+    withdraw(operator(), them(ines), "Asked")
+    assert counts() == [(2, 1, 1)]
+
+
+def test_random_letters_that_could_be_heard_as_a_name_find_nothing(source):
+    publish_all(source, ["قداس الريس", "Lynn Reedling", "Мкртчян"])
+    assert [found(each) for each in ("gdaz", "rujz", "lpnn")] == [[[], []]] * 3
+    assert [found(each)[1] for each in ("Qaddas", "Mkrtchyan")] == [["قداس الريس"], ["Мкртчян"]]
+
+
+def test_a_name_that_is_like_no_title_costs_one_statement_for_events(source, django_assert_num_queries):
+    event = an_event(source, "The fire at Saltmere harbour")
+    published(source, "Anna Oster", event=event)
+    with django_assert_num_queries(1):
+        assert reading.search_events("Anna Oster", 5) == []
+    assert [[each.id for each in reading.search_events(q, 5)] for q in ("Салтмер", "saltmereharbour")] == [
+        [event.id]
+    ] * 2

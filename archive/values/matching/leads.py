@@ -10,17 +10,17 @@ from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from rapidfuzz import process
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
 from .customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
 from .names import FIRST, LAST, weight
 from .parts import Parts, Span
 from .scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
-from .sounds import keys_in_syllables, keys_one_step_from, possible_keys, run_together, sketch, spoken
+from .sounds import keys_in_syllables, keys_one_step_from, possible_keys, run_together, sketch, sound_key, spoken
 
 # A word of the index, its sound key, its `sketch`, and how many people have it.
 Entry = tuple[str, str, str, int]
-_SKETCH, _PEOPLE = itemgetter(2), itemgetter(3, 0)
+_SKETCH, _PEOPLE = itemgetter(2), itemgetter(3)
 _COMMON = 50
 _SYLLABLE = re.compile("[^aeiou]{0,2}[aeiouwy]+(ng?|[hklmpt])?")
 
@@ -61,7 +61,7 @@ class Reach(NamedTuple):
     keys: int  # How many readings of the word are tried.
     keys_when_joined: int
     step_from: int  # A sound key of this length may have one consonant wrong.
-    middles: bool = True  # Whether middle words are sought as widely as the ends.
+    broad: bool = True  # Whether middle words are sought as widely as the ends, and every word with an article.
     in_syllables: bool = False  # Whether to try what Chinese would make of the word.
 
 
@@ -99,17 +99,18 @@ def slips(word: str) -> set[str]:
 def _keys(word: str, reach: Reach) -> frozenset[str]:
     key = spoken(word).key
     steps = keys_one_step_from(key) if len(key) >= reach.step_from else ()
+    article = ["L" + key] if reach.broad else []
     chinese = keys_in_syllables(word) if reach.in_syllables else ()
-    return frozenset((*possible_keys(word)[: reach.keys], *chinese, "L" + key, *steps))  # "L" is for an article.
+    return frozenset((*possible_keys(word)[: reach.keys], *chinese, *article, *steps))
 
 
 def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], set[str]]:
     word = span.text
     if span.end - span.start == 1:
-        if not reach.middles and wanted.main[0] < span.start < wanted.main[-1]:
+        if not reach.broad and wanted.main[0] < span.start < wanted.main[-1]:
             return possible_keys(word)[:2], {word, *other_forms(word)}
         spellings = slips(word)
-        spellings.update((word,), other_forms(word), _CUSTOMARY.get(word, ()))
+        spellings.update((word, "al" + word, "el" + word), other_forms(word), _CUSTOMARY.get(word, ()))
         if span.start == wanted.main[0] and word < "\u0530":
             spellings.add(word[0])  # An initial.
         return _keys(word, reach), spellings
@@ -125,9 +126,17 @@ def _closest(word: str, entries: list[Entry], most: int) -> list[Entry]:
     """A guess, far quicker than `word_likeness`. The commonest words are taken too, for they are likeliest meant."""
     if len(entries) <= most:
         return entries
+    entries.sort()  # So that ties fall alike in every database.
     entries.sort(key=_PEOPLE, reverse=True)
     best = process.extract(sketch(word), list(map(_SKETCH, entries)), scorer=Indel.normalized_similarity, limit=most)
     return [entries[place] for _, _, place in best] + [each for each in entries[:2] if each[3] >= _COMMON]
+
+
+def words_near(word: str, words: Sequence[str]) -> set[str]:
+    """Those of a few words, held in memory, that may be spellings of this one or parts of it."""
+    keys = set(possible_keys(word))
+    near = {each for each, _, _ in process.extract(word, words, scorer=OSA.distance, score_cutoff=2, limit=None)}
+    return near.union(each for each in words if sound_key(each) in keys or (len(each) > 3 and each in word))
 
 
 def leads_for(index: Index, wanted: Parts, reach: Reach) -> list[Lead]:

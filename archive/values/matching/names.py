@@ -21,7 +21,7 @@ _LEAST_WHEN_ALL_ODD = 0.68
 # Beside a word that earns this much, one this alike is not held against a name, which then needs only so much in all.
 _FIRM, _FAINT, _LEAST_WHEN_FAINT = 0.7, 0.3, 0.42
 # A comparison across scripts could add little to this.
-_ENOUGH_IN_OWN_SCRIPT = 0.8
+_ENOUGH_IN_OWN_SCRIPT = 0.86
 
 
 class Fit(NamedTuple):
@@ -108,7 +108,8 @@ def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
         least = min(least, 0.55)  # The whole of a shorter name.
     across = wanted.script is not name.script
     if len(wanted.words) == 1 and (wary or is_odd(wanted.words[0])):
-        least = max(least, _LEAST_WHEN_WARY if across else _LEAST_WHEN_ODD)
+        # Five consonants or more seldom agree by chance.
+        least = max(least, (_LEAST_WHEN_WARY if across else _LEAST_WHEN_ODD) - 0.1 * (heard > 4))
     elif across and not wary and _is_firm(wanted, credits):
         least = min(least, _LEAST_WHEN_FAINT)
     elif len(wanted.main) > 1 and all(is_odd(wanted.words[place]) for place in wanted.main):

@@ -34,7 +34,8 @@ class Script:
 _LATIN = """
     (?<=[ao])l(?=[km]) => l~; (?<=[aeiou])r(?=es?$) => r^; (?<=[aeo])w(?![aeiouy]) => wv?
     e?aul?[tdx]$ => oa l? t?; eau => o; au => ao uw?; (?<=ie)[rt]$ => rt?; aa => a a.; shch|szcz|schtsch => S C?
-    tsch|tch|cz => C; sch => Ss kK?; s+h => Ss h.; sz => Ssz; cs => Ck s?; zs => Zz; t+h => Tts h.; kh => Kk h.
+    (?<!^)tch => t. C; tsch|tch|cz => C
+    sch => Ss kK?; s+h => Ss h.; sz => Ssz; cs => Ck s?; zs => Zz; t+h => Tts h.; kh => Kk h.
     dh => Dd h.; ^gh|gh(?=[aeiou]) => Gg h.; (?<=[iu])gh(?=t|$) => Ggf?; gh => Gg~ h.; ph => fp; (?<=t)zh => zZJ h~
     zh => ZJ h.; ^[kg](?=n) => kg~; c?ques$ => k e? sz?; cqu => k
     c+h => CSKk; ck|cq => k; sc(?=[eiy]) => sS k?
@@ -68,7 +69,7 @@ HAN = Script(
 CYRILLIC = Script(
     Writing.ALPHABET,
     """
-    дж|џ|ђ|ҷ|җ => d. JZ; [дц]з => d? zJ; кс => k~ s; т(?=[сц]) => t?; а+|ә => a; б+ => b; в+ => vw; г+ => gh; ґ => g
+    дж|џ|ђ|ҷ|җ => d. JZ; [дц]з => d? zJ; кс => k~ s; т(?=[сцч]) => t?; а+|ә => a; б+ => b; в+ => vw; г+ => gh; ґ => g
     ғ => Gg; д+ => d; (?<![бвгджзклмнпрстфхцчшщ])е => y. eo; е => eo; є => y? e; ж => ZJ; з+ => z
     (?<=[аеиоуыіэ])[иі] => iy?; [иі] => iy; ј => y; к+ => k; қ => qk; л+|љ => l; м+ => m; н+|њ => n; ң => n g?
     о+|ө => o; п+ => p; р+(?![аеиоуыэюяіьр]) => r^; р+ => r; с(?=[ияюе]) => sS; с+ => s; т+ => tT; [уүұ] => uw

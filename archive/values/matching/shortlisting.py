@@ -9,7 +9,7 @@ from .names import FIRST, LAST, credit
 from .parts import Parts, likeness_or_initial
 from .sounds import sound_key, word_likeness
 
-NARROW = Reach(words=12, keys=6, keys_when_joined=0, step_from=99, middles=False)
+NARROW = Reach(words=12, keys=6, keys_when_joined=0, step_from=99, broad=False)
 WIDE = Reach(words=40, keys=99, keys_when_joined=6, step_from=5)
 THOROUGH = Reach(words=120, keys=99, keys_when_joined=6, step_from=3, in_syllables=True)
 # The length of a queue.
