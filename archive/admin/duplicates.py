@@ -8,10 +8,11 @@ from django.db.models import Max
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from archive.curation import duplicates, merging
+from archive.curation import duplicates, merging, sittings
 from archive.curation.gate import Gate
 from archive.curation.unmerging import unmerge
 from archive.curation.writing import require
@@ -67,6 +68,8 @@ def queue(request: DeskRequest) -> HttpResponse:
         "pairs": pair_lines(shown),
         "count": about_count(pairs),
         "sure": not show and about_count(merging.sure_pairs(batch)),
+        "together": show == Decision.SAME and Merge.objects.filter(confirmed_at__isnull=False, undone_by=None).exists(),
+        "undoing": about_count(Merge.objects.filter(undone_by__isnull=False)),
         "uncompared": about_count(PersonLabel.objects.filter(compared=False)),
         "merging": about_count(Pair.objects.filter(decision=Decision.CONFIRMED)),
         **pager,
@@ -149,6 +152,34 @@ def sure(request: DeskRequest) -> HttpResponse:
     )
     context = {"title": _("Look before you merge"), "count": len(pairs), "samples": samples, "back": back}
     return form_screen(request, bound(request, inputs), save, context, "duplicates/sure")
+
+
+@page("duplicates/together/", "duplicates_together", Ability.REVIEW)
+def undo_together(request: DeskRequest) -> HttpResponse:
+    back, offered = address("duplicates"), {each.at.isoformat(): each for each in sittings.sittings()}
+
+    def save(form: forms.Form) -> HttpResponse:
+        count = sittings.undo_sitting(request.user, offered[form.cleaned_data["sitting"]].at)
+        message = ngettext("%d pair goes to “Unsure”.", "%d pairs go to “Unsure”.", count) % count
+        return done(request, message, f"{back}?show={Decision.UNSURE.value}")
+
+    def label(each: sittings.Sitting) -> str:
+        words = ngettext("%(pairs)d pair, by %(by)s, %(at)s", "%(pairs)d pairs, by %(by)s, %(at)s", each.pairs)
+        return words % {"pairs": each.pairs, "by": each.by, "at": date_format(each.at, "j M Y, H:i e")}
+
+    choices = [(key, label(each)) for key, each in offered.items()]
+    inputs = form_of(sitting=forms.ChoiceField(label=_("Which pairs?"), choices=choices, widget=forms.RadioSelect))
+    explanation = _(
+        "Each pair becomes two people again and waits under “Unsure”. Facts and notes added while they were merged "
+        "stay on the record whose address was kept. A relative who was added meanwhile will need a new private link."
+    )
+    context = {
+        "title": _("Undo merges that were confirmed together?"),
+        "explanation": explanation if offered else _("No merges that were confirmed together are standing."),
+        "button": _("Undo these merges"),
+        "back": back,
+    }
+    return form_screen(request, bound(request, inputs), save, context)
 
 
 @page("people/<str:person_id>/same/", "person_same", Ability.REVIEW)

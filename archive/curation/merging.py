@@ -1,5 +1,6 @@
 """Decide whether two records are of one person, and merge them if they are. A reviewer does this, never a score."""
 
+import datetime
 from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -114,7 +115,7 @@ def merge(user: User, first: str, second: str, reason: str = "") -> str:
     return head
 
 
-def _link(write: Write, head: str, other: str, reason: str) -> None:
+def _link(write: Write, head: str, other: str, reason: str, confirmed_at: datetime.datetime | None = None) -> None:
     remember(write, head, other, Decision.SAME)
     Merge.objects.filter(head=other).update(head=head)
     Merge.objects.create(
@@ -124,6 +125,7 @@ def _link(write: Write, head: str, other: str, reason: str) -> None:
         merged_by=write.user,
         merged_at=write.now,
         last_entry=HistoryEntry.latest_id(),
+        confirmed_at=confirmed_at,
     )
     write.log(Action.MERGED, Subject.person(head), reason=reason, detail={"person": other})
 
@@ -176,7 +178,8 @@ def merge_some() -> bool:
             user = pair.decided_by
             if len(two) == 2 and user and user.may(Ability.REVIEW) and _is_plain(two) and not obstacle_to(two, gate):
                 with writing(user, Ability.REVIEW) as write:
-                    _link(write, *in_order(pair.a_id, pair.b_id), _("Confirmed together with other sure pairs."))
+                    reason = _("Confirmed together with other sure pairs.")
+                    _link(write, *in_order(pair.a_id, pair.b_id), reason, pair.decided_at)
             else:
                 # Something has changed since the reviewer looked, or speaks for a closer look.
                 Pair.objects.filter(id=pair.id).update(decision=Decision.UNSURE)
