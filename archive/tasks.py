@@ -11,13 +11,17 @@ from archive.curation.letters import purge_some
 from archive.curation.merging import merge_some
 from archive.curation.notices import send_some
 from archive.curation.refreshing import refresh_some
+from archive.curation.sittings import unmerge_some
 from archive.curation.writing import pause
 from archive.importing.background import import_some
 
 
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
-    steps = (wipe_some, refresh_some, send_some, continue_some, import_some, purge_some, merge_some, compare_some)
+    steps = (
+        *(wipe_some, refresh_some, send_some, continue_some, import_some, purge_some),
+        *(unmerge_some, merge_some, compare_some),
+    )
     if worked := any(step() for step in steps):
         pause()
     return worked

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import F, Q
 
 from .accounts import User
-from .columns import one_of
+from .columns import one_of, where_set
 from .victims import Victim
 
 # The state of the label, and of the dossier, of a record that has been merged into another.
@@ -22,8 +22,12 @@ class Merge(models.Model):
     merged_by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     merged_at = models.DateTimeField()
     last_entry = models.BigIntegerField()  # The latest history entry before it.
+    # Only for one of many: when they were confirmed together, and who has since asked for them all to be undone.
+    confirmed_at = models.DateTimeField(null=True)
+    undone_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
 
     class Meta:
+        indexes = [where_set("undone_by", "merge_to_undo")]
         constraints = [
             models.CheckConstraint(condition=~Q(victim=F("into")) & ~Q(victim=F("head")), name="merge_joins_two")
         ]

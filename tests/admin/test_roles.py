@@ -80,6 +80,7 @@ CASES = {
     "duplicates": (CONTRIBUTOR,),
     "pair": (CONTRIBUTOR, "PERSON", "MERGED"),
     "duplicates_sure": (REVIEWER,),
+    "duplicates_together": (REVIEWER,),
     "events": (CONTRIBUTOR,),
     "event_add": (CONTRIBUTOR,),
     "event": (CONTRIBUTOR, "EVENT"),

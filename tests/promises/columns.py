@@ -87,7 +87,7 @@ COLUMNS = {
     },
     "archive.LabelWord": {"private": "word", "inner": "id person place"},
     "archive.LabelSound": {"private": "word key sketch", "inner": "id people firsts lasts"},
-    "archive.Merge": {"public": "victim head", "inner": "into merged_by merged_at last_entry"},
+    "archive.Merge": {"public": "victim head", "inner": "into merged_by merged_at last_entry confirmed_at undone_by"},
     "archive.Pair": {"inner": "id a b score reasons decision decided_by decided_at"},
     "archive.BulkReview": {
         "inner": "id publishing basis wait_passed "
