@@ -4,7 +4,7 @@
 
 DATA holds gaza_2025.csv, gaza_2024_april.csv, names_korean.tsv, name_parts_*.tsv and splink_fake_1000.csv. Searches run
 on the name index of a temporary SQLite archive. Duplicates are found by the sweep that `memorial duplicates` runs.
-Times are processor time.
+The speed tasks use invented people, and need nothing from DATA. Times are processor time.
 """
 
 import csv
@@ -136,18 +136,22 @@ def share_a_name(first: str, second: str) -> bool:
     return any(fuzz.partial_ratio(one[end], other[end]) >= 75 for end in (0, -1))
 
 
-def both_scripts(data: Path) -> None:
+def earlier_edition(data: Path) -> None:
     people = {row["ref"]: (row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")}
     earlier = rows_of(data / "gaza_2024_april.csv")
     april = [(row["name_ar"], people[row["same_as"]]) for row in earlier if row["same_as"] in people]
-    chance = random.Random(SEED)
     differing = [each for each in april if each[0] != each[1][0]]
     sets = {
         "April's Arabic spellings, where they differ": differing,
         "The same, less those keyed to another name": [each for each in differing if share_a_name(each[0], each[1][0])],
-        "Respelled English against both scripts": [(respelled(each[1], chance), each) for each in people.values()],
     }
     measure_search(list(people.values()), sets)
+
+
+def both_scripts(data: Path) -> None:
+    people, chance = [(row["name_ar"], row["name_en"]) for row in rows_of(data / "gaza_2025.csv")], random.Random(SEED)
+    queries = [(respelled(each[1], chance), each) for each in people]
+    measure_search(people, {"Respelled English against both scripts": queries})
 
 
 def arabic(data: Path) -> None:
@@ -322,6 +326,7 @@ def scale(size: int, data: Path) -> None:
 
 
 TASKS: dict[str, Callable[[Path], None]] = {
+    "april": earlier_edition,
     "both-scripts": both_scripts,
     "arabic": arabic,
     "korean": partial(transliterated, "names_korean.tsv", "Latin against Korean"),
@@ -334,6 +339,7 @@ TASKS: dict[str, Callable[[Path], None]] = {
     "nonsense-arabic": partial(nonsense, ("name_ar",)),
     "duplicates": duplicates,
     "one-list": one_list,
+    "5000": partial(scale, 5000),
     "25000": partial(scale, 25_000),
     "100000": partial(scale, 100_000),
 }

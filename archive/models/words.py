@@ -33,7 +33,7 @@ def among(column: str) -> str:
 
 
 def listed(values: Iterable[str] | Iterable[int]) -> str:
-    """Words and ids need no escapes, so PostgreSQL's arrays differ from JSON's only in their brackets."""
+    """Words and ids hold no control characters, so PostgreSQL's arrays differ from JSON's only in their brackets."""
     text = msgspec.json.encode(list(values)).decode()
     return f"{{{text[1:-1]}}}" if on_postgresql() else text
 

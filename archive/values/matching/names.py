@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .customs import PARTICLES
 from .oddness import is_odd
-from .parts import Parts, main_places, pair_words, parts_of, split_compounds, written_words
+from .parts import Pairing, Parts, main_places, pair_words, parts_of, split_compounds, written_words
 from .scripts import Writing
 from .sounds import faint_likeness, sound_key
 
@@ -17,7 +17,7 @@ FIRST, LAST = 1, 2
 _EPITHETS = frozenset({"of", "the"})
 # What one word alone must earn, where there is reason to doubt it: in another script, and in its own.
 _LEAST_WHEN_WARY, _LEAST_WHEN_ODD = 0.88, 0.76
-_LEAST_WHEN_ALL_ODD = 0.68
+_LEAST_WHEN_ALL_ODD, _LEAST_WITHOUT_VOWELS = 0.68, 0.76
 # Beside a word that earns this much, one this alike is not held against a name, which then needs only so much in all.
 _FIRM, _FAINT, _LEAST_WHEN_FAINT = 0.7, 0.3, 0.42
 # A comparison across scripts could add little to this.
@@ -68,7 +68,34 @@ def _is_firm(wanted: Parts, credits: dict[int, float]) -> bool:
     """Every word has some partner, and one of several has a close one."""
     if len(wanted.main) < 2 or not credits.keys() >= set(wanted.main):
         return False
+    if any(credits[place] < 0.5 and is_odd(wanted.words[place]) for place in wanted.main):
+        return False
     return any(credits[place] >= _FIRM + 0.15 * is_odd(wanted.words[place]) for place in wanted.main)
+
+
+def _least(
+    wanted: Parts, name: Parts, pairings: list[Pairing], credits: dict[int, float], *, whole: bool, wary: bool
+) -> float:
+    """The share that a name must earn to be closer than chance would bring it."""
+    # Two words that are somewhat alike seldom meet by chance. One word must be closer, the more so if it is short.
+    heard = sum(len(sound_key(each.first.text)) for each in pairings)
+    loose = wanted.script is not name.script and Writing.SYLLABLES in (wanted.script.writing, name.script.writing)
+    several = sum(each.first.text not in PARTICLES for each in pairings) > 1
+    least = (0.48 if loose else 0.58) if several else max(0.56, 0.78 - 0.04 * heard)
+    if whole and len(wanted.main) > 1 and min(each.likeness for each in pairings) >= 0.85:
+        least = min(least, 0.55)  # The whole of a shorter name.
+    across = wanted.script is not name.script
+    if len(wanted.words) == 1 and (wary or is_odd(wanted.words[0])):
+        # Five consonants or more seldom agree by chance.
+        least = max(least, (_LEAST_WHEN_WARY if across else _LEAST_WHEN_ODD) - 0.1 * (heard > 4))
+    elif len(wanted.words) == 1 and across and name.script.writing is Writing.CONSONANTS and len(name.main) > 1:
+        # Without their vowels, the many words of an archive's full names sound like almost anything.
+        least = max(least, _LEAST_WITHOUT_VOWELS - 0.1 * (heard > 4))
+    elif across and not wary and _is_firm(wanted, credits):
+        least = min(least, _LEAST_WHEN_FAINT)
+    elif len(wanted.main) > 1 and all(is_odd(wanted.words[place]) for place in wanted.main):
+        least = max(least, _LEAST_WHEN_ALL_ODD)
+    return least
 
 
 def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
@@ -100,20 +127,7 @@ def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
         # The family name moved to the other end is the same name. Any other order may be a relative's.
         loss += 0.04 if turns == 1 and starts[-1] < starts[0] else 0.1
     exact = not faint and len(credits) == len(wanted.words) and all(each.likeness == 1 for each in pairings)
-    # Two words that are somewhat alike seldom meet by chance. One word must be closer, the more so if it is short.
-    heard = sum(len(sound_key(each.first.text)) for each in pairings)
-    loose = wanted.script is not name.script and Writing.SYLLABLES in (wanted.script.writing, name.script.writing)
-    least = (0.48 if loose else 0.58) if len(starts) > 1 else max(0.56, 0.78 - 0.04 * heard)
-    if not spare and len(wanted.main) > 1 and min(each.likeness for each in pairings) >= 0.85:
-        least = min(least, 0.55)  # The whole of a shorter name.
-    across = wanted.script is not name.script
-    if len(wanted.words) == 1 and (wary or is_odd(wanted.words[0])):
-        # Five consonants or more seldom agree by chance.
-        least = max(least, (_LEAST_WHEN_WARY if across else _LEAST_WHEN_ODD) - 0.1 * (heard > 4))
-    elif across and not wary and _is_firm(wanted, credits):
-        least = min(least, _LEAST_WHEN_FAINT)
-    elif len(wanted.main) > 1 and all(is_odd(wanted.words[place]) for place in wanted.main):
-        least = max(least, _LEAST_WHEN_ALL_ODD)
+    least = _least(wanted, name, pairings, credits, whole=not spare, wary=wary)
     return Fit(earned / possible * (1 - loss), exact, earned / possible >= least)
 
 
