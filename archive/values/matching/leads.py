@@ -21,7 +21,7 @@ from .sounds import keys_in_syllables, keys_one_step_from, possible_keys, run_to
 # A word of the index, its sound key, its `sketch`, and how many people have it.
 Entry = tuple[str, str, str, int]
 _SKETCH, _PEOPLE = itemgetter(2), itemgetter(3)
-_COMMON = 50
+_COMMON, _FOR_A_READING = 50, 5
 _SYLLABLE = re.compile("[^aeiou]{0,2}[aeiouwy]+(ng?|[hklmpt])?")
 
 _LETTERS = {
@@ -154,6 +154,10 @@ def leads_for(index: Index, wanted: Parts, reach: Reach) -> list[Lead]:
         own = spoken(span.text).key if keys else ""
         close = _closest(span.text, [each for key in keys if key != own for each in by_key.get(key, ())], reach.words)
         close += _closest(span.text, by_key.get(own, []), reach.words) if keys else []
+        if reach.broad and span.end - span.start == 1:
+            # Nor must any one reading, whose sounds the guess does not know.
+            for key in possible_keys(span.text)[1:]:
+                close += _closest(span.text, by_key.get(key, []), _FOR_A_READING)
         words = {each[0]: each[3] for each in close} | {each: found[each][3] for each in spellings.intersection(found)}
         places = [
             (place, weight(wanted.words[place]), FIRST * (place == wanted.main[0]) | LAST * (place == wanted.main[-1]))

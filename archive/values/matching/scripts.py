@@ -33,6 +33,7 @@ class Script:
 # A Latin name does not say which language it is in, so a letter has the readings of all the widespread ones.
 _LATIN = """
     (?<=[ao])l(?=[km]) => l~; (?<=[aeiou])r(?=es?$) => r^; (?<=[aeo])w(?![aeiouy]) => wv?
+    ^ou(?=[aei]) => wvu; (?<=u)gh(?=[aeiou]) => Gg~ h.
     e?aul?[tdx]$ => oa l? t?; eau => o; au => ao uw?; (?<=ie)[rt]$ => rt?; aa => a a.; shch|szcz|schtsch => S C?
     (?<!^)tch => t. C; tsch|tch|cz => C
     sch => Ss kK?; s+h => Ss h.; sz => Ssz; cs => Ck s?; zs => Zz; t+h => Tts h.; kh => Kk h.

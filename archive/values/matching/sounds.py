@@ -34,7 +34,7 @@ _NEAR = {
 }
 _LONG_VOWELS = ("uo", "ie")
 _MOST_KEYS, _MOST_KEYS_IN_SYLLABLES = 16, 64
-_SKETCHED = str.maketrans("owyqKGZSCTD", "uuikkgJsJtd", "ae")
+_SKETCHED = str.maketrans("owvyqKGZSCTD", "uuuikkgJsJtd", "ae")
 _ARTICLE = re.compile(r"ال(?=..)|[ae]l(?=...)")
 # Latin letters that nobody could say. Without this, they would pass for a word of a script that has no vowels.
 _UNSPEAKABLE = re.compile(r"^[b-df-hj-np-qstv-xz]{3,}$|([a-z])\1\1|[bdfgjkpqvx]{3}")
