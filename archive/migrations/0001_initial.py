@@ -552,7 +552,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Claim",
             fields=[
-                ("id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("id", archive.models.columns.RowNumberField(primary_key=True, serialize=False)),
                 (
                     "victim",
                     models.ForeignKey(
@@ -1061,9 +1061,13 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("word", archive.models.columns.KeyField(max_length=40, unique=True)),
                 ("key", archive.models.columns.KeyField(blank=True, max_length=40)),
+                ("sketch", archive.models.columns.KeyField(blank=True, max_length=40)),
+                ("people", models.IntegerField()),
+                ("firsts", models.IntegerField()),
+                ("lasts", models.IntegerField()),
             ],
             options={
-                "indexes": [models.Index(fields=["key", "word"], name="label_sound")],
+                "indexes": [models.Index(fields=["key", "word", "sketch", "people"], name="label_sound")],
             },
         ),
         migrations.CreateModel(
@@ -1301,8 +1305,24 @@ class Migration(migrations.Migration):
                 ),
                 ("merged_at", models.DateTimeField()),
                 ("last_entry", models.BigIntegerField()),
+                ("confirmed_at", models.DateTimeField(null=True)),
+                (
+                    "undone_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("undone_by__isnull", False)), fields=["undone_by"], name="merge_to_undo"
+                    )
+                ],
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(
@@ -1650,9 +1670,13 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("word", archive.models.columns.KeyField(max_length=40, unique=True)),
                 ("key", archive.models.columns.KeyField(blank=True, max_length=40)),
+                ("sketch", archive.models.columns.KeyField(blank=True, max_length=40)),
+                ("people", models.IntegerField()),
+                ("firsts", models.IntegerField()),
+                ("lasts", models.IntegerField()),
             ],
             options={
-                "indexes": [models.Index(fields=["key", "word"], name="public_sound")],
+                "indexes": [models.Index(fields=["key", "word", "sketch", "people"], name="public_sound")],
             },
         ),
         migrations.CreateModel(
