@@ -14,7 +14,8 @@ from archive.values.matching.parts import parts_of, written_words
 from archive.values.wording import words_of
 
 from ..documents import EventDocument, PersonDocument, decode_person
-from .events import events_by_id, find_events
+from .events import find_events
+from .lookups import events_by_id
 from .people import People
 
 # Titles are compared one by one, so near spellings are looked for only in an archive with no more events than this.
