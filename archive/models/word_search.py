@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Case, Q, QuerySet, When
 
 from archive.values.matching.finding import find
-from archive.values.matching.parts import written_words
+from archive.values.matching.parts import split_compounds, written_words
 
 from .word_index import WordIndex
 from .words import MOST_SEARCH_WORDS
@@ -66,6 +66,9 @@ def search_words(index: WordIndex, query: str) -> Searched:
         closest, by_beginnings = exact, not exact and all(each.score < 0.7 for each in hits)
         if not exact and not by_beginnings:
             similar[MOST_SIMILAR - _MOST_BEGINNINGS :] = _begun(index, words, similar)
+    if not by_beginnings:
+        # Whoever has "Abdulkarim" is indexed under its parts too, so the parts find both ways of writing it.
+        words = list(dict.fromkeys(split_compounds(written)))[:MOST_SEARCH_WORDS]
 
     if (few := index.having(words, _MOST_READ, whole=not by_beginnings)) is not None:
         whole = index.having(words, _MOST_READ, whole=True) if few and by_beginnings else few

@@ -204,3 +204,25 @@ def test_a_name_that_is_like_no_title_costs_one_statement_for_events(source, dja
     assert [[each.id for each in reading.search_events(q, 5)] for q in ("Салтмер", "saltmereharbour")] == [
         [event.id]
     ] * 2
+
+
+@pytest.mark.parametrize(
+    ("held", "query"),
+    [
+        ("Mary Ann Fenwicke", "Maryann Fenwicke"),
+        ("Joost van der Zwaluw", "Joost Vanderzwaluw"),
+        ("José de la Cruzado", "Jose Delacruzado"),
+        ("Inés María Valderrey", "inesmariavalderrey"),
+        ("Park Chae-sol", "Chaesol Park"),
+        ("Park Chae-sol", "박채솔"),
+        ("Zhou Wen Qiao", "周文桥"),
+    ],
+)
+def test_a_namesake_hides_nobody_whose_name_is_written_with_more_spaces(source, held, query):
+    publish_all(source, [held, query])
+    assert {*chain(*found(query))} == {query, held}
+
+
+def test_everyone_with_a_common_compound_name_is_a_match_however_it_is_spaced(source):
+    publish_all(source, ["Abdul Karim Zarqoun"] * 70 + ["Abdulkarim Zarqoun"] * 70)
+    assert [len(found(query, size=200)[0]) for query in ("Abdulkarim Zarqoun", "Abdul Karim Zarqoun")] == [140, 140]

@@ -7,7 +7,7 @@ if it finds nobody close is the look widened.
 
 from typing import NamedTuple
 
-from .customs import PARTICLES
+from .cutting import fewest_words, pieces_of
 from .leads import Index, Reach
 from .names import best_fit, weight
 from .parts import Parts, parts_of
@@ -31,27 +31,12 @@ class Hit(NamedTuple):
     exact: bool
 
 
-def _pieces(word: str) -> set[str]:
-    """The words that this one may be made of, if it was written without spaces."""
-    least = 3 if word < "\u3040" else 2
-    if len(word) < 2 * least:
-        return set()
-    return {word[start:end] for start in range(len(word)) for end in range(start + least, len(word) + 1)} - {word}
-
-
 def _unjoined(index: Index, wanted: Parts) -> list[str]:
     """The search with a word that the index lacks cut into the fewest words that it has, where that can be done."""
-    if not (pieces := {piece for word in wanted.words for piece in _pieces(word)}):
+    if not (pieces := {piece for word in wanted.words for piece in pieces_of(word)}):
         return list(wanted.words)
-    known = {each[0] for each in index.words((), {*pieces, *wanted.words})} | PARTICLES
-    words = []
-    for word in wanted.words:
-        ways: dict[int, list[str]] = {0: []}
-        for end in range(1, len(word) + 1):
-            if found := [[*way, word[start:end]] for start, way in ways.items() if word[start:end] in known]:
-                ways[end] = min(found, key=len)
-        words += ways.get(len(word), [word])
-    return words
+    known = {each[0] for each in index.words((), {*pieces, *wanted.words})}
+    return [piece for word in wanted.words for piece in fewest_words(word, known)]
 
 
 class _Search:

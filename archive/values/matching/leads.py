@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -13,15 +13,17 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from .customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
+from .cutting import fewest_words, halves_of, pieces_of, syllables_of
 from .names import FIRST, LAST, weight
 from .parts import Parts, Span
 from .scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
-from .sounds import keys_in_syllables, keys_one_step_from, possible_keys, run_together, sketch, sound_key, spoken
+from .sounds import keys_in_syllables, keys_one_step_from, possible_keys, run_together, sketch, sound_key, spoken, word_likeness
 
 # A word of the index, its sound key, its `sketch`, and how many people have it.
 Entry = tuple[str, str, str, int]
 _SKETCH, _PEOPLE = itemgetter(2), itemgetter(3)
 _COMMON, _FOR_A_READING = 50, 5
+_CLOSE_SYLLABLE = 0.8
 _SYLLABLE = re.compile("[^aeiou]{0,2}[aeiouwy]+(ng?|[hklmpt])?")
 
 _LETTERS = {
@@ -73,6 +75,8 @@ class Lead:
     words: dict[str, int]
     # The places in the search that it answers, what each is worth, and at which end of the name it stands.
     places: list[tuple[int, float, int]]
+    # The ways in which the index's words spell it apart. Each piece has its spellings, and how many have them.
+    cuts: list[list[dict[str, int]]]
 
     @property
     def is_joined(self) -> bool:
@@ -132,6 +136,24 @@ def _closest(word: str, entries: list[Entry], most: int) -> list[Entry]:
     return [entries[place] for _, _, place in best] + [each for each in entries[:2] if each[3] >= _COMMON]
 
 
+def _cuts(word: str, found: Mapping[str, Entry], by_key: Mapping[str, list[Entry]]) -> list[list[dict[str, int]]]:
+    ways: list[Sequence[str]] = [each for each in halves_of(word) if each[0] in found and each[1] in found]
+    if len(pieces := fewest_words(word, pieces_of(word).intersection(found))) > 2:
+        ways.append(pieces)
+    cuts = [[{each: found[each][3]} for each in way] for way in ways if all(each in found for each in way)]
+    heard = []
+    for syllable in syllables_of(word):
+        near = [each for key in possible_keys(syllable) for each in by_key.get(key, ()) if len(each[0]) <= 6]
+        heard.append({each[0]: each[3] for each in near if word_likeness(syllable, each[0]) >= _CLOSE_SYLLABLE})
+    return [*cuts, heard] if heard and all(heard) else cuts
+
+
+def _sought_apart(word: str) -> tuple[Collection[str], set[str]]:
+    keys = [key for syllable in syllables_of(word) for key in possible_keys(syllable)]
+    particles = (word[at : at + 2] for at in range(len(word) - 1))
+    return keys, pieces_of(word).union(*halves_of(word), PARTICLES.intersection(particles))
+
+
 def words_near(word: str, words: Sequence[str]) -> set[str]:
     """Those of a few words, held in memory, that may be spellings of this one or parts of it."""
     keys = set(possible_keys(word))
@@ -143,7 +165,8 @@ def leads_for(index: Index, wanted: Parts, reach: Reach) -> list[Lead]:
     """One for each main word but initials, and for each run of words, whether or not it leads anywhere."""
     spans = [each for each in wanted.singles if each.start in wanted.main and weight(each.text) != 0.4]
     sought = {span: _sought(wanted, span, reach) for span in (*spans, *wanted.joined)}
-    every_key, every_spelling = zip(*sought.values(), strict=True) if sought else ((), ())
+    every = [*sought.values(), *(_sought_apart(span.text) for span in spans)]
+    every_key, every_spelling = zip(*every, strict=True) if every else ((), ())
     found = {each[0]: each for each in index.words(set(chain(*every_key)), list(chain(*every_spelling)))}
     by_key = defaultdict(list)
     for entry in found.values():
@@ -163,5 +186,5 @@ def leads_for(index: Index, wanted: Parts, reach: Reach) -> list[Lead]:
             (place, weight(wanted.words[place]), FIRST * (place == wanted.main[0]) | LAST * (place == wanted.main[-1]))
             for place in range(span.start, span.end)
         ]
-        leads.append(Lead(span, words, places))
+        leads.append(Lead(span, words, places, _cuts(span.text, found, by_key) if span in spans else []))
     return leads

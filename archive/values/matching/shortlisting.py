@@ -88,6 +88,29 @@ def _is_telling(lead: Lead, word: str, count: int) -> bool:
     return count <= _WORTH_HEARING and _likeness(lead, word) >= _CLOSE_WORD
 
 
+def _spaced_otherwise(index: Index, leads: Sequence[Lead]) -> list[str]:
+    """Those who have one of the words as several, and another of the words too if more were asked for."""
+    cuts = [(lead, cut, min(cut, key=lambda piece: sum(piece.values()))) for lead in leads for cut in lead.cuts]
+    seeds, room = set[str](), _WEIGHED
+    for rarest in sorted((rarest for _, _, rarest in cuts), key=lambda piece: sum(piece.values())):
+        if (room := room - sum(rarest.values())) >= 0:
+            seeds.update(rarest)
+    if not seeds:
+        return []
+    singles = [each for each in leads if not each.is_joined]
+    words = {word for _, cut, _ in cuts for piece in cut for word in piece}.union(*(each.words for each in singles))
+    held = defaultdict[str, set[str]](set)
+    for person, seed, _, word, _ in index.meetings(seeds, words):
+        held[person].update((seed, word))
+    best = []
+    for person, own in held.items():
+        if apart := [lead for lead, cut, _ in cuts if not any(map(own.isdisjoint, cut))]:
+            met = sum(each in apart or not own.isdisjoint(each.words) for each in singles)
+            if met >= min(2, len(singles)):
+                best.append((met, sum(each.span.text in own for each in singles), person))
+    return [person for _, _, person in nlargest(COMPARED, best)]
+
+
 def glance(index: Index, wanted: Parts, reach: Reach, *, alone: bool = False) -> list[list[str]]:
     """Those who have words like two of those asked for, one of them among the rarest.
 
@@ -118,6 +141,7 @@ def glance(index: Index, wanted: Parts, reach: Reach, *, alone: bool = False) ->
         [person for _, person, _ in same],
         [person for total, person, _ in otherwise[: COMPARED // 2 if alone else None] if total >= least],
         [person for total, person, ends in otherwise if ends and 0.4 * least <= total < least],
+        _spaced_otherwise(index, leads),
     ]
 
 
@@ -163,10 +187,10 @@ def look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
         lead.words |= more
         halves += [(lead, word) for word in more]
         alike.append({word: likeness for likeness, word in heard if likeness} | dict.fromkeys(more, _LEAST_WORD))
+    chosen = [_spaced_otherwise(index, leads)]
     if not any(alike):
-        return []
+        return chosen
     held = _holdings(index.holders(_seeds(leads, alike), {word for each in alike for word in each}))
-    chosen = []
     for best in _ranked(wanted, leads, held, halves):
         least = 0 if reach is THOROUGH or not best else _BEHIND_IN_WORDS * best[0][0]
         chosen.append([person for place, (total, person, _) in enumerate(best) if place < 20 or total >= least])
