@@ -1,17 +1,25 @@
 """A list that is kept in a temporary file, so that memory does not grow with it."""
 
-import os
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
-from typing import Any, TypeVar, overload
+from typing import IO, Any, TypeVar, overload
 
 import msgspec
+from django.utils.translation import gettext as _
+
+from .errors import Refused
 
 T = TypeVar("T")
 
 BLOCK = 500  # Items that are written, and read back, together.
+
+
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # Closing tries a failed write again.
+        file.close()
 
 
 class Spool(Sequence[T]):
@@ -36,14 +44,24 @@ class Spool(Sequence[T]):
 
     def append(self, item: T) -> None:
         if len(self._filling) == BLOCK:
-            if len(self._ends) == 1:
-                self._file = tempfile.TemporaryFile()  # noqa: SIM115
-                weakref.finalize(self, self._file.close)
-            self._file.seek(0, os.SEEK_END)
-            self._ends.append(self._ends[-1] + self._file.write(msgspec.msgpack.encode(self._pack(self._filling))))
-            self._file.flush()
+            self._write(msgspec.msgpack.encode(self._pack(self._filling)))
             self._filling = []
         self._filling.append(item)
+
+    def _write(self, block: bytes) -> None:
+        try:
+            if len(self._ends) == 1:
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, _discard, self._file)
+            self._file.seek(self._ends[-1])
+            self._file.write(block)
+            self._file.flush()
+        except OSError as error:
+            # It is often another disk than the archive's, and a small one.
+            raise Refused(
+                _("The server's temporary folder is full or cannot be written to. Free some space, or set TMPDIR.")
+            ) from error
+        self._ends.append(self._ends[-1] + len(block))
 
     def __len__(self) -> int:
         return (len(self._ends) - 1) * BLOCK + len(self._filling)

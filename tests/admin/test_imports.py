@@ -1,5 +1,7 @@
+import errno
 import io
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -173,3 +175,17 @@ def test_a_long_list_is_previewed_from_a_sample_and_imported_whole(as_contributo
     assert "Import as drafts" not in page.text
     assert "No longer listed" in press(as_contributor, page, "confirm").text
     assert Import.objects.count() == 1
+
+
+def test_a_full_temporary_folder_is_named_and_the_upload_is_kept(as_reviewer, monkeypatch):
+    class Full(io.BytesIO):
+        def write(self, data):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    preview = upload(as_reviewer)
+    monkeypatch.setattr("archive.values.spool.BLOCK", 1)
+    with monkeypatch.context() as full:
+        full.setattr("archive.values.spool.tempfile", SimpleNamespace(TemporaryFile=Full))
+        for page in (upload(as_reviewer), as_reviewer.get(preview.request["PATH_INFO"])):
+            assert "TMPDIR" in page.text
+    assert "Mara Oster" in as_reviewer.get(preview.request["PATH_INFO"]).text
