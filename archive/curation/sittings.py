@@ -1,6 +1,7 @@
 """Undo all the merges that a reviewer confirmed together, at one sitting."""
 
 import datetime
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.db.models import Count
@@ -37,6 +38,8 @@ def undo_sitting(user: User, at: datetime.datetime) -> int:
         if not count:
             raise Refused(_("None of these pairs is merged any more."))
     unmerge_some()
+    if not (count := count - Merge.objects.filter(confirmed_at=at, undone_by=None).count()):
+        raise Refused(_("These merges could not be undone together. Undo each on its own record, which will say why."))
     return count
 
 
@@ -47,9 +50,9 @@ def unmerge_some() -> bool:
         return False
     with writing(operator(), Ability.REVIEW):
         for link in waiting.select_related("undone_by").order_by("pk")[:_UNDONE_IN_A_STEP]:
-            if link.undone_by and link.undone_by.may(Ability.REVIEW):
-                unmerge(link.undone_by, link.pk, _("Undone with the other pairs confirmed together."), unsure=True)
-            else:
-                # Whoever asked is no longer a reviewer, so the merge stands and is offered again.
-                Merge.objects.filter(pk=link.pk).update(undone_by=None)
+            with suppress(Refused):
+                if user := link.undone_by:
+                    unmerge(user, link.pk, _("Undone with the other pairs confirmed together."), unsure=True)
+            # If whoever asked is no longer a reviewer, or may not undo this one, it stands and is offered again.
+            Merge.objects.filter(pk=link.pk).update(undone_by=None)
     return True

@@ -29,7 +29,7 @@ from archive.values.settling import REVIEWED, ClaimState, contradict
 
 from .corrections import remove_correction
 from .families import log
-from .merging import remember
+from .merging import remember, said_to_differ
 from .reviewing import reopen
 from .safeguards import place_hold
 from .writing import Subject, Write, need_reason, writing
@@ -48,6 +48,9 @@ def unmerge(user: User, person_id: str, reason: str, *, unsure: bool = False) ->
         Merge.objects.filter(victim=person_id).delete()
         Merge.objects.filter(victim__in=leaving).update(head=person_id)
         remember(write, person_id, link.into_id, Decision.UNSURE if unsure else Decision.DIFFERENT)
+        if unsure and link.into_id != link.head_id and not said_to_differ(person_id, link.head_id):
+            # The other record has itself been merged since, and the queue lists only those who head their groups.
+            remember(write, person_id, link.head_id, Decision.UNSURE)
         sides = (leaving, group_of(link.head_id))
         for own, other in (sides, sides[::-1]):
             _take_down_corrections(write, own, other, link, reason)
