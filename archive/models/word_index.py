@@ -76,6 +76,10 @@ class WordIndex:
             *(listed(words), listed(seeds), *self.circle.parameters),
         )
 
+    def middles(self, people: Collection[str]) -> dict[str, int]:
+        sql = f"SELECT person_id, COUNT(*) FROM {self._rows} WHERE {among('person_id')} AND place = 0 GROUP BY 1"
+        return dict(fetch(sql, listed(people)))
+
     def load(self, people: Collection[str]) -> None:
         if unread := [each for each in people if each not in self.read]:
             sql = f"SELECT who, ordered, named_in FROM ({self.circle.sql}) c WHERE {among('who')}"

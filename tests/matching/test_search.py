@@ -1,6 +1,6 @@
 """Searching by name, on the public site and at the desk. Everyone here is invented."""
 
-from itertools import chain
+from itertools import chain, product
 
 import pytest
 from django.test import Client
@@ -226,3 +226,12 @@ def test_a_namesake_hides_nobody_whose_name_is_written_with_more_spaces(source, 
 def test_everyone_with_a_common_compound_name_is_a_match_however_it_is_spaced(source):
     publish_all(source, ["Abdul Karim Zarqoun"] * 70 + ["Abdulkarim Zarqoun"] * 70)
     assert [len(found(query, size=200)[0]) for query in ("Abdulkarim Zarqoun", "Abdul Karim Zarqoun")] == [140, 140]
+
+
+@pytest.mark.parametrize("cousins", [25, 400])
+@pytest.mark.parametrize("namesakes", [0, 1])
+def test_a_name_without_its_middle_is_found_among_many_with_other_middles(source, cousins, namesakes):
+    middles = ["".join(each).title() + "ulf" for each in product("dgklmnpsvz", "aeiou", "dgklmnpz")][:cousins]
+    publish_all(source, ["Ana Oster"] * 3 + ["Ana Berta Oster"] * namesakes + [f"Ana {x} Oster" for x in middles])
+    assert found("Ana Berta Oster")[1][:3] == ["Ana Oster"] * 3
+    assert found("Ana Oster")[0][:3] == ["Ana Oster"] * 3

@@ -5,12 +5,13 @@ of them, and then those people's whole names. A glance at those who have two of 
 if it finds nobody close is the look widened.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .cutting import fewest_words, pieces_of
 from .leads import Index, Reach
 from .names import best_fit, weight
-from .parts import Parts, parts_of
+from .parts import Parts, main_words, parts_of
 from .shortlisting import COMPARED, NARROW, THOROUGH, WIDE, glance, look
 
 # A name this close ends the search after a glance, and after a wide look.
@@ -51,10 +52,16 @@ class _Search:
         for queue in queues:
             failures = 0
             for person in queue:
-                if person not in self.hits and failures < patience and (names := self.index.names(person)):
+                if person not in self.hits and (names := self._worth_comparing(person, failures < patience)):
                     hit = self.hits[person] = Hit(person, *best_fit(self.wanted, names)[:2])
                     self.best = max(self.best, hit.score)
                     failures = failures + 1 if self.best >= _PLAIN and hit.score < self.best - self.behind else 0
+
+    def _worth_comparing(self, person: str, patient: bool) -> Sequence[str]:
+        """Their names. Words alone do not tell a name that lacks a middle one from the many that have another."""
+        asked = len(self.wanted.main)
+        names = self.index.names(person) if patient or asked > 2 else ()
+        return names if patient or any(len(main_words(name)[0]) < asked for name in names) else ()
 
     def glance(self, parts: Parts, reach: Reach, *, alone: bool = False) -> bool:
         """Returns whether the name has words enough for a glance."""

@@ -17,7 +17,16 @@ from .cutting import fewest_words, halves_of, pieces_of, syllables_of
 from .names import FIRST, LAST, weight
 from .parts import Parts, Span
 from .scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
-from .sounds import keys_in_syllables, keys_one_step_from, possible_keys, run_together, sketch, sound_key, spoken, word_likeness
+from .sounds import (
+    keys_in_syllables,
+    keys_one_step_from,
+    possible_keys,
+    run_together,
+    sketch,
+    sound_key,
+    spoken,
+    word_likeness,
+)
 
 # A word of the index, its sound key, its `sketch`, and how many people have it.
 Entry = tuple[str, str, str, int]
@@ -49,6 +58,9 @@ class Index(Protocol):
 
     def meetings(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int, str, int]]:
         """A row for each seed and each of the words that one person has both of, with their places."""
+
+    def middles(self, people: Collection[str]) -> Mapping[str, int]:
+        """How many words each has that neither begin nor end a name. Those who have none are left out."""
 
     def load(self, people: Collection[str]) -> None:
         """Fetch these people's names."""

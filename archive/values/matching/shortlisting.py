@@ -34,8 +34,19 @@ def _likeness(lead: Lead, word: str) -> float:
     return alike if alike >= (_LEAST_JOINED if lead.is_joined else _LEAST_WORD) else 0
 
 
+def _best(index: Index, people: list[_Worth]) -> list[_Worth]:
+    """A queue's worth. Where it must be cut among equals, those with the fewest other words in their names stay."""
+    best = nlargest(COMPARED, people)
+    equals = [each for each in people if each[2] and each[0] == best[-1][0]]
+    if set(equals).issubset(best):
+        return best
+    ahead, middles = [each for each in best if each[0] > best[-1][0]], index.middles([each[1] for each in equals])
+    equals += [each for each in best if not each[2] and each[0] == best[-1][0]]
+    return ahead + nlargest(COMPARED - len(ahead), equals, key=lambda each: (each[2], -middles.get(each[1], 0), each))
+
+
 def _ranked(
-    wanted: Parts, leads: Sequence[Lead], held: Held, halves: Iterable[tuple[Lead, str]] = ()
+    index: Index, wanted: Parts, leads: Sequence[Lead], held: Held, halves: Iterable[tuple[Lead, str]] = ()
 ) -> list[list[_Worth]]:
     """What each person's words are worth, and whether both ends of their name are among them; the best first.
 
@@ -61,7 +72,7 @@ def _ranked(
                     earned[place] = value
         if total := sum(earned):
             (same if asked <= words.keys() else otherwise).append((total, person, ends == FIRST | LAST))
-    return [nlargest(COMPARED, same), nlargest(COMPARED, otherwise)]
+    return [_best(index, same), _best(index, otherwise)]
 
 
 def _holdings(rows: Iterable[tuple[str, str, int]]) -> Held:
@@ -135,7 +146,7 @@ def glance(index: Index, wanted: Parts, reach: Reach, *, alone: bool = False) ->
                 words = held[person]
                 words[seed], words[word] = seed_stands, stands
             room, an_end = room - count, an_end or is_end
-    same, otherwise = _ranked(wanted, leads, held)
+    same, otherwise = _ranked(index, wanted, leads, held)
     least = 0 if alone else _BEHIND_IN_WORDS * max((total for total, _, _ in (*same, *otherwise)), default=0)
     return [
         [person for _, person, _ in same],
@@ -191,7 +202,7 @@ def look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
     if not any(alike):
         return chosen
     held = _holdings(index.holders(_seeds(leads, alike), {word for each in alike for word in each}))
-    for best in _ranked(wanted, leads, held, halves):
+    for best in _ranked(index, wanted, leads, held, halves):
         least = 0 if reach is THOROUGH or not best else _BEHIND_IN_WORDS * best[0][0]
         chosen.append([person for place, (total, person, _) in enumerate(best) if place < 20 or total >= least])
     return chosen
