@@ -28,6 +28,8 @@ from .writing import batches, chunks, writing
 
 # Looking one person up costs about as much as sweeping this many.
 _SWEPT_FOR_ONE_LOOKUP = 80
+# A sweep holds everyone, at about 4 kB each. In a larger archive, the server looks people up one at a time.
+MOST_SWEPT_BY_THE_SERVER = 120_000
 _LOOKUPS_IN_A_STEP = 10
 _MOST_FOR_ONE = 12
 _SECONDS_IN_A_STEP = 1.0
@@ -174,7 +176,7 @@ def compare_some() -> bool:
         arriving = Import.objects.filter(finished_at=None, started_at__gt=timezone.now() - _WAIT_FOR_AN_IMPORT)
         if not _waiting().exists() or arriving.exists():
             return False
-        if not _is_many(_waiting().count()):
+        if PersonLabel.objects.count() > MOST_SWEPT_BY_THE_SERVER or not _is_many(_waiting().count()):
             _look_up()
             return True
         _under_way.append(_sweep())

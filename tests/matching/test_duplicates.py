@@ -76,6 +76,16 @@ def test_the_worker_compares_people_when_their_facts_change_and_only_then(source
     assert not Pair.objects.exists()
 
 
+def test_in_a_large_archive_the_worker_finds_the_pairs_without_holding_everyone(source, monkeypatch):
+    monkeypatch.setattr(duplicates, "MOST_SWEPT_BY_THE_SERVER", 11)
+    monkeypatch.setattr(duplicates, "_sweep", lambda: pytest.fail("Everyone was read."))
+    twice = {draft(source, name, born="1950") for name in ("Oriel Fenhallow", "Oriel Fenhalow")}
+    for name in ("Ada", "Bruno", "Cyril", "Dorrit", "Emeka", "Farida", "Gwen", "Hamid", "Ilse", "Jonas"):
+        draft(source, name)
+    catch_up()
+    assert [set(pair) for pair in Pair.objects.values_list("a", "b")] == [twice]
+
+
 def test_a_decision_is_remembered_through_edits_and_merges(source, other_source):
     first, second, third = published(source), draft(other_source), draft(other_source)
     merging.keep_apart(operator(), second, third)
