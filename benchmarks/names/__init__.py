@@ -1,0 +1,1 @@
+"""How well names are found and matched. See `__main__`."""
