@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
+from msgspec.structs import astuple
 
 from archive.models import Ability, Import, ImportRow, LabelSound, LabelWord, Merge, Pair, PersonLabel
 from archive.models.bulk import insert
@@ -52,7 +53,14 @@ def index_of(labels: QuerySet[PersonLabel]) -> WordIndex:
 
 def profiles_in(labels: QuerySet[PersonLabel]) -> dict[str, Profile]:
     rows = labels.exclude(profile="").values_list("victim", "profile")
-    return {id_: decode_profile(each) for id_, each in rows.iterator()}
+    # Most of a profile, such as its source, sex and event, is the same as in many others, and is held once.
+    held: dict[tuple[str, ...], tuple[str, ...]] = {}
+
+    def read(text: str) -> Profile:
+        names, *others = astuple(decode_profile(text))
+        return Profile(names, *(held.setdefault(each, each) for each in others))
+
+    return {id_: read(each) for id_, each in rows.iterator()}
 
 
 def commonness_of(people: Collection[Profile]) -> Commonness:
