@@ -24,7 +24,7 @@ Responder = Callable[[HttpRequest], HttpResponseBase]
 MOST_BYTES = 48 * 1024 * 1024
 LARGEST_PAGE = 1024 * 1024
 _BESIDE_THE_BODY = 1200
-# Higher levels take twice as long to save a twentieth.
+# Low, because every first visit waits for it.
 _LEVEL = 3
 _TAKES_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))", re.IGNORECASE)
 _IS_TEXT = re.compile(r"text/|application/(?:[\w.-]+\+)?(?:json|jsonl|x-ndjson|xml)\b")

@@ -6,12 +6,11 @@ from typing import Any
 from django.db import connection
 from django.db.models import Model, QuerySet
 
+from archive.models.words import fetch
+
 
 def first_row(sql: str, parameters: Sequence[Any] = ()) -> tuple[Any, ...] | None:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        row: tuple[Any, ...] | None = cursor.fetchone()
-        return row
+    return next(iter(fetch(sql, *parameters)), None)
 
 
 def _joined(expression: str, separator: str) -> str:

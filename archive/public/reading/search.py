@@ -78,5 +78,5 @@ def search_events(query: str, size: int) -> list[EventDocument]:
     if any(f" {words[0]}" in f" {title}" for title, _ in titles) and (found := find_events(query, size)):
         return found
     ids = _like_titles(query, titles)[:size]
-    documents = events_by_id(ids) if ids else {}
+    documents = events_by_id(ids)
     return [documents[id_] for id_ in ids if id_ in documents]
