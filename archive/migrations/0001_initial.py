@@ -1535,6 +1535,7 @@ class Migration(migrations.Migration):
                 ("in_downloads", models.BooleanField(default=True)),
                 ("for_search_engines", models.BooleanField(default=True)),
                 ("stale", models.BooleanField(default=False)),
+                ("brief", models.TextField()),
                 ("document", models.TextField()),
             ],
             options={

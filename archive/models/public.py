@@ -40,6 +40,7 @@ class PublicPerson(PublicRecord):
     in_downloads = models.BooleanField(default=True)  # And in the API.
     for_search_engines = models.BooleanField(default=True)
     stale = models.BooleanField(default=False)  # Never served as it is.
+    brief = models.TextField()  # See `public.briefs`.
     # Last, so that SQLite reads the other columns without walking through it.
     document = models.TextField()
 

@@ -52,6 +52,11 @@ def name_for(names: Sequence[Name], language: str) -> Name:
     return next((each for each in whole if script_of(each.text) == SCRIPTS[language]), names[0])
 
 
+def language_mark(name: Name, readers: str) -> str:
+    """Where no source says, a name in another script is at least marked as not being in the page's language."""
+    return name.language or ("" if script_of(name.text) == SCRIPTS[readers] else "und")
+
+
 @lru_cache(maxsize=8)
 def _folded(text: str) -> str:
     return " ".join(f"{fold(part)} " for part in text.split(",")).strip()

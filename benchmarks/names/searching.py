@@ -132,6 +132,7 @@ def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
     """Writes public records and their index directly, for search reads nothing else."""
     start_archive()
     from archive.models import PublicPerson, PublicWord
+    from archive.public.briefs import Brief
     from archive.public.documents import PersonDocument, PublicCitation, PublicFact, PublicValue
     from archive.values.names import Name
 
@@ -147,8 +148,9 @@ def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
             names = {id_: [name for name in (each.name, each.other_name) if name] for id_, each in some}
             for id_, each in some:
                 facts = (*(fact("name", name) for name in names[id_]), *(fact("story", text) for text in each[3:]))
-                document = PersonDocument(id_, facts).encode()
-                records.append(PublicPerson(id_, each.name.lower(), 1, named=True, document=document))
+                person = PersonDocument(id_, facts)
+                texts = {"brief": Brief.of(person).encode(), "document": person.encode()}
+                records.append(PublicPerson(id_, each.name.lower(), 1, named=True, **texts))
             PublicPerson.objects.bulk_create(records)
             seconds -= time.process_time()
             PublicWord.replace(list(names), names)
@@ -178,5 +180,5 @@ def speed(size: int, _data: Path) -> None:
             query, start = typed(person.name), time.process_time()
             result = reading.search(reading.People(), query, 50)
             times.append(time.process_time() - start)
-            found += id_ in [each.id for each in result.people[:10]]
+            found += id_ in result.ids[:10]
         print_row(title, f"{len(times):,} in {size:,}", f"{found / len(times):.3f}", "", *speeds(times))

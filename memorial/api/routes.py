@@ -137,7 +137,8 @@ def people(
     onward: dict[str, str | int | None]
     if q.strip():
         searched = reading.search(chosen, q.strip()[:QUERY_LIMIT], limit, offset)
-        count, found = searched.count, searched.people
+        documents = reading.people_by_id(searched.ids)
+        count, found = searched.count, [documents[id_] for id_ in searched.ids if id_ in documents]
         onward = {"offset": offset + limit if offset + limit < count else None}
     else:
         listing = chosen.by_id(limit, after)

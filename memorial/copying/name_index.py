@@ -17,6 +17,7 @@ from typing import Any, Self
 import msgspec
 from django.utils import translation
 
+from archive.public.briefs import Brief
 from archive.public.documents import EventDocument, PersonDocument
 from archive.values.matching.customs import CUSTOMARY_SPELLINGS, other_forms
 from archive.values.matching.names import index_words
@@ -52,9 +53,10 @@ class NameIndex:
         named = [each for each in people if each.names()]
         for person in named:
             self.add_names(f"p{person.id}", [name.text for name in person.names()])
+        briefs = [Brief.of(each) for each in named]
         for code in LANGUAGES:
             with translation.override(code):
-                for each in entries(named, with_events=True):
+                for each in entries(briefs, with_events=True):
                     self.add(code, f"p{each.id}", [each.name, each.language, each.details, *each.events])
 
     def add_event(self, event: EventDocument) -> None:

@@ -1,41 +1,33 @@
 """People as they stand in a list: a name, and the few words that tell them from a namesake."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from msgspec import Struct, structs
+
 from archive.public import reading
-from archive.public.documents import PersonDocument, PublicFact, PublicValue, Status
+from archive.public.briefs import Brief, outline_from
+from archive.public.documents import PersonDocument
 from archive.values.choices import DIED
 from archive.values.dates import Date
-from archive.values.ordering import name_for
 
-from .languages import language
-from .lives import (
-    LIFE_FIELDS,
-    age_at_death,
-    fate,
-    in_other_scripts,
-    language_of,
-    life_line,
-    name_or_absence,
-    readers_name,
-)
+from .languages import LANGUAGES, language
+from .lives import age_at_death, fate, in_other_scripts, language_of, life_line, name_or_absence, readers_name
 from .wording import age_phrase
 
-_PLAIN_DATE = re.compile(r"[0-9]{4}(?:-[0-9]{2}){1,2}").fullmatch
-# Of each fact: its field, its status, and its value's type, text and detail.
-_Outline = tuple[tuple[str, Status, str, str, tuple[tuple[str, str], ...]], ...]
 
-
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct, gc=False):
     id: str
     name: str
     language: str
     details: str
-    events: list[str]
+    events: Sequence[str]
+    for_search_engines: bool
+
+
+class FullEntry(Entry):
+    """For the lists that say more of each person."""
+
     person: PersonDocument
 
     @property
@@ -54,43 +46,33 @@ class Entry:
         return "" if self.person.settled("outcome") == DIED else fate(self.person)
 
 
-def entries(people: Iterable[PersonDocument], *, with_events: bool = False, year: int | None = None) -> list[Entry]:
+def entries(people: Sequence[Brief], *, with_events: bool = False, year: int | None = None) -> list[Entry]:
     """`with_events` adds their events' titles, to tell namesakes apart. A `year` is one that the page has given."""
-    people, code, made = list(people), language(), []
-    events = reading.events_by_id({id_ for each in people for id_ in each.event_ids()}) if with_events else {}
+    made, code = [], language()
+    events = reading.events_by_id({id_ for each in people for id_ in each.events}) if with_events else {}
+    lead = LANGUAGES.index(code)
     for person in people:
-        name, its_language = _leading_name(person, code)
-        titles = [events[id_].title for id_ in person.event_ids() if id_ in events] if events else []
-        made.append(Entry(person.id, name, its_language, _details(_outline(person), year, code), titles, person))
+        outline = bytes(person.outline)
+        if person.names:
+            place, its_language = person.leads[lead]
+            name = person.names[place]
+        else:
+            name, its_language = name_or_absence(outline_from(outline)), ""
+        titles = [events[id_].title for id_ in person.events if id_ in events] if events else ()
+        details = _details(outline, year, code)
+        made.append(Entry(person.id, name, its_language, details, titles, person.for_search_engines))
     return made
 
 
-def _leading_name(person: PersonDocument, code: str) -> tuple[str, str]:
-    names = person.names()
-    if not names:
-        return name_or_absence(person), ""
-    name = name_for(names, code)
-    return name.text, language_of(name, code)
-
-
-def _outline(person: PersonDocument) -> _Outline:
-    """All that a list says of a life. It gives years and not days, so many people have the same outline."""
-    found = []
-    for fact in person.facts:
-        if fact.field in LIFE_FIELDS:
-            value = fact.value
-            text = value.text[:4] if value.type == "date" and _PLAIN_DATE(value.text) else value.text
-            found.append((fact.field, fact.status, value.type, text, tuple(value.detail.items())))
-    return tuple(found)
+def full_entries(people: Iterable[PersonDocument]) -> list[Entry]:
+    people = list(people)
+    plain = entries([Brief.of(each) for each in people])
+    return [FullEntry(*structs.astuple(entry), person) for entry, person in zip(plain, people, strict=True)]  # type: ignore[call-arg]
 
 
 @lru_cache(maxsize=16_384)
-def _details(outline: _Outline, year: int | None, _language: str) -> str:
-    facts = tuple(
-        PublicFact(field, PublicValue(type_, text, dict(detail)), (), status)
-        for field, status, type_, text, detail in outline
-    )
-    person = PersonDocument("", facts)
+def _details(outline: bytes, year: int | None, _language: str) -> str:
+    person = outline_from(outline)
     died, age = person.settled("died"), age_at_death(person)
     if year and age and isinstance(died, Date) and died.year == year:
         return age_phrase(age)

@@ -55,7 +55,7 @@ def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1
         narrowed = filters_context(people, site)["narrowed_to"] if query_of(people) else []
         context |= {"title": site.name, "subtitle": narrowed, "home": permanent_address("home")}
         context["kept_query"] = query_of(people)
-    context |= names_page(people, site, number, address, NAMES_IN_A_PART[form], named_only=True)
+    context |= names_page(people, site, number, address, NAMES_IN_A_PART[form], named_only=True, in_full=True)
     return page(site, form, {**context, "remembered": remembered, "today": _today(), "noindex": True})
 
 

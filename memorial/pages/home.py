@@ -47,7 +47,7 @@ def _anniversaries(site: reading.Site) -> dict[str, Any]:
     day = today.month * 100 + today.day
     days = [day, 229] if day == 228 and not calendar.isleap(today.year) else [day]
     rolls = [reading.roll(reading.People(anniversary=each), language(), site) for each in days]
-    if not (found := [person for roll in rolls for _place, person in roll.between(0, ANNIVERSARIES_SHOWN)]):
+    if not (found := [person for roll in rolls for _place, person in roll.briefs_between(0, ANNIVERSARIES_SHOWN)]):
         return {}
     more = reverse("people") + query_of(reading.People(anniversary=day))
     return {

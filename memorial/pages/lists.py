@@ -1,6 +1,6 @@
 """A long list of names in numbered pages, with an index of letters that leads into them."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from archive.public import reading
 
-from .entries import Entry, entries
+from .entries import Entry, entries, full_entries
 from .languages import address_of, language
 
 NAMES_PER_PAGE = 120
@@ -69,6 +69,15 @@ def letter_links(roll: reading.Roll, size: int, address: PageAddress) -> list[tu
     return [(letter, f"{address(place // size + 1)}#at-{place}") for place, letter in _starts(roll).items()]
 
 
+def _listed(roll: reading.Roll, start: int, stop: int, *, in_full: bool) -> tuple[list[int], list[Entry]]:
+    """The places of those who can be shown, and their entries."""
+    if in_full:
+        people = dict(roll.between(start, stop))
+        return list(people), full_entries(people.values())
+    briefs = dict(roll.briefs_between(start, stop))
+    return list(briefs), entries(list(briefs.values()))
+
+
 def names_page(
     people: reading.People,
     site: reading.Site,
@@ -77,6 +86,7 @@ def names_page(
     size: int = 0,
     *,
     named_only: bool = False,
+    in_full: bool = False,
 ) -> dict[str, Any]:
     """What parts/roll.html needs."""
     size, roll = size or NAMES_PER_PAGE, reading.roll(people, language(), site)
@@ -84,19 +94,20 @@ def names_page(
         roll = roll.of_the_named()
     paging = pager(number, len(roll), size, address)
     start = (number - 1) * size
-    found = roll.between(start, start + size)
-    listed = entries(person for _place, person in found)
+    listed_at, listed = _listed(roll, start, start + size, in_full=in_full)
     starts = _starts(roll) if len(roll) >= LETTERS_FROM else {0: "", roll.named: ""}
     places = list(starts)
-    sections: dict[int, Section] = {}
-    for (place, _person), entry in zip(found, listed, strict=True):
-        first = places[max(0, bisect_right(places, place) - 1)]
-        sections.setdefault(first, Section(starts[first], f"at-{first}", [])).entries.append(entry)
+    cuts = [bisect_left(listed_at, place) for place in places[1:]]
+    sections = [
+        Section(starts[first], f"at-{first}", listed[begin:end])
+        for first, begin, end in zip(places, [0, *cuts], [*cuts, len(listed)], strict=True)
+        if begin < end
+    ]
     return {
         "entries": listed,
-        "sections": list(sections.values()),
+        "sections": sections,
         "letters": letter_links(roll, size, address),
-        "updating": len(found) < min(size, len(roll) - start),
+        "updating": len(listed) < min(size, len(roll) - start),
         **paging,
     }
 
@@ -110,9 +121,9 @@ def opening_names(
     shown = NAMES_PER_PAGE // 4 if more else roll.named
     start = timezone.now().toordinal() % -(-roll.named // shown) * shown if more and not site.as_files else 0
     stop = min(start + shown, roll.named)
-    found = roll.between(start, stop)
+    found = roll.briefs_between(start, stop)
     return {
-        "entries": entries((person for _place, person in found), year=year),
+        "entries": entries([person for _place, person in found], year=year),
         "letters": letter_links(roll, NAMES_PER_PAGE, address) if more else [],
         "updating": len(found) < stop - start,
         "all_names": address(1) if more else "",

@@ -12,22 +12,18 @@ from archive.values.choices import DIED, Outcome
 from archive.values.dates import Date
 from archive.values.names import Name
 from archive.values.numbers import number_words
-from archive.values.ordering import SCRIPTS, name_for, script_of
+from archive.values.ordering import language_mark, name_for, script_of
 
 from .languages import language
 from .wording import age_phrase
-
-# All that `life_line` reads.
-LIFE_FIELDS = frozenset({"outcome", "born", "died", "age", "detained", "disappeared", "found"})
 
 
 def readers_name(person: PersonDocument) -> Name | None:
     return name_for(names, language()) if (names := person.names()) else None
 
 
-def language_of(name: Name, readers: str = "") -> str:
-    """Where no source says, a name in another script is at least marked as not being in the page's language."""
-    return name.language or ("" if script_of(name.text) == SCRIPTS[readers or language()] else "und")
+def language_of(name: Name) -> str:
+    return language_mark(name, language())
 
 
 def in_other_scripts(person: PersonDocument) -> list[Name]:
@@ -63,7 +59,10 @@ def _date(person: PersonDocument, field: str) -> Date | None:
 
 
 def life_line(person: PersonDocument, *, with_age: bool = False) -> list[str]:
-    """A closed span of years is for the dead alone. Anyone else has what became of them said in words."""
+    """A closed span of years is for the dead alone. Anyone else has what became of them said in words.
+
+    A list gives it only the facts that a `Brief` has.
+    """
     born, died = _date(person, "born"), _date(person, "died")
     dead = person.settled("outcome") == DIED
     age = age_at_death(person) if dead else person.settled("age")

@@ -55,7 +55,7 @@ def release_mark() -> str:
 
 def page(site: reading.Site | None, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
     """A page is kept from search engines if its context says `noindex`, or has `entries` of someone who must be."""
-    listed = (entry.person for entry in context.get("entries", ()))
+    listed = context.get("entries", ())
     noindex = bool(status != 200 or context.get("noindex") or (site and site.invented) or discreet(listed))
     # An address that leads nowhere is not repeated: it may hold the id of someone who was withdrawn.
     in_languages = versions(site, context.get("public_path", "") if status == 200 else "/")

@@ -49,7 +49,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
     # To list everyone of whom a confidential witness spoke could be enough to tell who they are.
     if not document.confidential:
         people, address = reading.People(source=source_id), page_addresses("source", source_id)
-        context |= names_page(people, request.site, number, address, PEOPLE_PER_PAGE)
+        context |= names_page(people, request.site, number, address, PEOPLE_PER_PAGE, in_full=True)
         events = reading.events_citing(source_id, EVENTS_SHOWN) if number == 1 else []
         origin = reading.origin_of(document)
         request.judged_afresh = True  # A copy can come, go or be kept back while no public record changes.

@@ -50,7 +50,7 @@ SPELLINGS = {
 
 def found(query, people=None, size=10, offset=0):
     result = reading.search(people or reading.People(), query, size, offset)
-    return [[each.names()[0].text for each in part] for part in (result.matches, result.similar)]
+    return [[each.names[0] for each in part] for part in (result.matches, result.similar)]
 
 
 def publish_all(source, names):

@@ -25,6 +25,7 @@ from archive.values.choices import Outcome
 from archive.values.names import SORT_KEY_LIMIT
 from archive.values.wording import fold
 
+from ..briefs import Brief
 from ..documents import FactsDocument, PersonDocument
 from .dossiers import PersonDossier, load_events, load_surroundings
 from .held_copies import copies_held
@@ -98,7 +99,7 @@ class Rebuild:
                     *(person.id, key, self.revision, bool(names), False, encoded[person.id]),
                     outcome.key if isinstance(outcome, Outcome) else "",
                     *listed_columns(person, names),
-                    *(person.headcount(), person.in_downloads, person.for_search_engines),
+                    *(person.headcount(), person.in_downloads, person.for_search_engines, Brief.of(person).encode()),
                 )
             )
             listings += listing_rows(person, names)
@@ -106,7 +107,7 @@ class Rebuild:
             citations += [(person.id, source) for source in person.source_ids()]
         columns = (
             *("id", "sort_key", "revision", "named", "stale", "document", "outcome", *LISTED_COLUMNS),
-            *("people", "in_downloads", "for_search_engines"),
+            *("people", "in_downloads", "for_search_engines", "brief"),
         )
         insert(PublicPerson, columns, records)
         insert(PublicListing, LISTING_COLUMNS, listings)

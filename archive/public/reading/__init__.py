@@ -4,7 +4,7 @@ from .changes import Change, changes, latest_revision, merged_away, sitemap_ids,
 from .choices import places, tags
 from .corrections import corrections
 from .events import event, event_page, find_events, parts_of
-from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id
+from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id, people_by_id
 from .people import People, every_person, person, person_for_downloads
 from .portraits import logo_image, open_copy, portrait_image
 from .remembering import Kept, until_a_change
@@ -45,6 +45,7 @@ __all__ = [
     "origin_of",
     "own_fields",
     "parts_of",
+    "people_by_id",
     "person",
     "person_for_downloads",
     "places",

@@ -12,6 +12,7 @@ from archive.models import Gone, PublicEvent, PublicPerson, PublicSource
 from archive.models.columns import ID_LENGTH
 from archive.models.merges import head_of
 
+from ..briefs import Brief, decode_briefs
 from ..documents import (
     Bundle,
     EventDocument,
@@ -83,6 +84,11 @@ def page_by_id(records: QuerySet[Any], decode: Callable[[str], T], after: str, s
 def people_by_id(ids: Collection[str]) -> dict[str, PersonDocument]:
     """Those of them who can be shown now."""
     return {each.id: each for each in decode_people(documents(PublicPerson, ids, may_be_stale=True))}
+
+
+def briefs_by_id(ids: Collection[str]) -> dict[str, Brief]:
+    """Those of them who can be shown now."""
+    return {each.id: each for each in decode_briefs(documents(PublicPerson, ids, "brief", may_be_stale=True))}
 
 
 # Most pages refer to the same few events and sources. The key is the whole document, so none goes out of date.

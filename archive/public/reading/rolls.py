@@ -5,8 +5,9 @@ quick as the first, and has a number that can be an address.
 """
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -14,12 +15,15 @@ from archive.models import PublicCitation, PublicListing, PublicPart, PublicPers
 from archive.models.columns import ID_LENGTH
 from archive.values.ordering import INITIAL_LENGTH, UNNAMED, initial_of, past_initial
 
+from ..briefs import Brief
 from ..documents import PersonDocument
-from .lookups import as_id, people_by_id
+from .lookups import as_id, briefs_by_id, people_by_id
 from .people import People
 from .remembering import until_a_change
 from .rows import ids_and_starts
 from .site import Site
+
+T = TypeVar("T")
 
 # In one process. A list of a million takes ten million.
 MOST_BYTES = 48 * 1024 * 1024
@@ -45,9 +49,14 @@ class Roll:
 
     def between(self, start: int, stop: int) -> list[tuple[int, PersonDocument]]:
         """The people at these places, each with their place. Whoever is stale is left out."""
+        return self._read(start, stop, people_by_id)
+
+    def briefs_between(self, start: int, stop: int) -> list[tuple[int, Brief]]:
+        return self._read(start, stop, briefs_by_id)
+
+    def _read(self, start: int, stop: int, by_id: Callable[[list[str]], dict[str, T]]) -> list[tuple[int, T]]:
         text = self.ids[start * ID_LENGTH : stop * ID_LENGTH].decode()
-        ids = [text[at : at + ID_LENGTH] for at in range(0, len(text), ID_LENGTH)]
-        found = people_by_id(ids)
+        found = by_id(ids := [text[at : at + ID_LENGTH] for at in range(0, len(text), ID_LENGTH)])
         return [(place, found[id_]) for place, id_ in enumerate(ids, start) if id_ in found]
 
 

@@ -19,11 +19,11 @@ def _joined(expression: str, separator: str) -> str:
     return f"coalesce({function}({expression}, '{separator}'), '')"
 
 
-def documents(model: type[Model], ids: Collection[str], *, may_be_stale: bool = False) -> str:
+def documents(model: type[Model], ids: Collection[str], column: str = "document", *, may_be_stale: bool = False) -> str:
     """The documents of those who can be shown now, one to a line."""
     if not ids:
         return ""
-    document = "CASE WHEN NOT stale THEN document END" if may_be_stale else "document"
+    document = f"CASE WHEN NOT stale THEN {column} END" if may_be_stale else column
     places, lines = ", ".join(["%s"] * len(ids)), _joined(document, "\n")
     row = first_row(f"SELECT {lines} FROM {model._meta.db_table} WHERE id IN ({places})", list(ids))
     return str(row[0]) if row else ""

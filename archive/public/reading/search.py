@@ -13,7 +13,8 @@ from archive.values.matching.names import fit
 from archive.values.matching.parts import parts_of, written_words
 from archive.values.wording import words_of
 
-from ..documents import EventDocument, PersonDocument, decode_person
+from ..briefs import Brief, decode_brief
+from ..documents import EventDocument
 from .events import find_events
 from .lookups import events_by_id
 from .people import People
@@ -28,21 +29,21 @@ class Found:
     """One page of a search. `count` is of all its pages, similar names included."""
 
     count: int
-    matches: list[PersonDocument]
-    similar: list[PersonDocument]
+    matches: list[Brief]
+    similar: list[Brief]
 
     @property
-    def people(self) -> list[PersonDocument]:
-        return [*self.matches, *self.similar]
+    def ids(self) -> list[str]:
+        return [each.id for each in (*self.matches, *self.similar)]
 
 
-def _names(document: str) -> list[str]:
-    return [name.text for name in decode_person(document).names()]
+def _names(brief: str) -> Sequence[str]:
+    return decode_brief(brief).names
 
 
 @lru_cache(maxsize=64)
 def _circle(people: People) -> Circle:
-    return Circle.of(people.records(), "document")
+    return Circle.of(people.records(), "brief")
 
 
 def search(people: People, query: str, size: int, offset: int = 0) -> Found:
@@ -50,9 +51,9 @@ def search(people: People, query: str, size: int, offset: int = 0) -> Found:
     count, matches, similar = search_words(index, query).page(size, offset)
     index.load([*matches, *similar])
 
-    def read(ids: Sequence[str]) -> list[PersonDocument]:
+    def read(ids: Sequence[str]) -> list[Brief]:
         # Someone may have been withdrawn since they were found.
-        return [decode_person(index.read[id_][1]) for id_ in ids if id_ in index.read]
+        return [decode_brief(index.read[id_][1]) for id_ in ids if id_ in index.read]
 
     return Found(count, read(matches), read(similar))
 
