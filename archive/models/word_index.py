@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.core.exceptions import EmptyResultSet
 from django.db.models import F, QuerySet
 
-from archive.values.matching.leads import Entry
+from archive.values.matching.vocabulary import Entry, Vocabulary
 
 from .words import LAST_LETTER, Word, among, fetch, listed, on_postgresql
 
@@ -34,8 +34,15 @@ class Circle(NamedTuple):
 class WordIndex:
     """One of the two indexes as `matching.finding` reads it, narrowed to some of its people. It serves one search."""
 
-    def __init__(self, words: type[Word], circle: Circle, names_of: Callable[[str], Sequence[str]]) -> None:
+    def __init__(
+        self,
+        words: type[Word],
+        circle: Circle,
+        names_of: Callable[[str], Sequence[str]],
+        vocabulary: Vocabulary | None = None,
+    ) -> None:
         self.model, self.circle, self._names_of = words, circle, names_of
+        self.vocabulary = vocabulary or Vocabulary()
         self._rows, self._sounds = words._meta.db_table, words.sounds._meta.db_table
         # The sort key and the circle's column of each person who has been read.
         self.read: dict[str, tuple[str, str]] = {}

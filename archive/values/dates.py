@@ -77,8 +77,8 @@ class Date(Value):
         return self._said(_year_of(self.start), _year_of(self.end))
 
     def _said(self, start: Point | None, end: Point | None) -> str:
-        first, last = (_point_words(point) if point else "" for point in (start, end))
-        return first if start == end else self._interval_words(first, last)
+        first = _point_words(start) if start else ""
+        return first if start == end else self._interval_words(first, _point_words(end) if end else "")
 
     def _interval_words(self, first: str, last: str) -> str:
         if first and last:

@@ -136,7 +136,7 @@ def people(
     chosen = _chosen(request)
     onward: dict[str, str | int | None]
     if q.strip():
-        searched = reading.search(chosen, q.strip()[:QUERY_LIMIT], limit, offset)
+        searched = reading.search(chosen, q.strip()[:QUERY_LIMIT], request.site, limit, offset)
         documents = reading.people_by_id(searched.ids)
         count, found = searched.count, [documents[id_] for id_ in searched.ids if id_ in documents]
         onward = {"offset": offset + limit if offset + limit < count else None}

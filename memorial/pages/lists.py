@@ -19,15 +19,19 @@ LETTERS_FROM = 40
 # Chinese names begin with hundreds of different characters, and then the index gives some, evenly spread.
 MOST_CHARACTERS = 40
 
+# Stands for a number in an address that is worked out once for all the pages.
+_ANY_PAGE = 0
+
 PageAddress = Callable[[int], str]
 
 
 def page_addresses(route: str, *arguments: str, query: str = "") -> PageAddress:
     """The first page is at `route`, and the others at the route of that name with "_page" after it."""
+    first = address_of(route, *arguments) + query
+    before, _number, after = address_of(f"{route}_page", *arguments, _ANY_PAGE).rpartition(str(_ANY_PAGE))
 
     def address(number: int) -> str:
-        path = address_of(route, *arguments) if number == 1 else address_of(f"{route}_page", *arguments, number)
-        return path + query
+        return first if number == 1 else f"{before}{number}{after}{query}"
 
     return address
 

@@ -1,6 +1,6 @@
 """Fill in the public templates. They are Jinja's, which takes a tenth of the time that Django's own language does."""
 
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Mapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,13 @@ from django.contrib.humanize.templatetags.humanize import apnumber
 from django.template import Engine, defaultfilters
 from django.templatetags.static import static
 from django.utils import translation
-from jinja2 import ChainableUndefined, ChoiceLoader, Environment, FileSystemLoader, PrefixLoader
+from jinja2 import ChainableUndefined, ChoiceLoader, FileSystemLoader, PrefixLoader
 from markupsafe import Markup, escape
 
 from archive.values.numbers import number_words
 from archive.values.protection import WITHHELD_NAME
 
+from .compiling import Environment
 from .languages import address_of, language
 from .wording import withheld_name
 
@@ -35,18 +36,12 @@ def _words(text: str, **given: object) -> Markup:
     return Markup(translation.gettext(text)) % given
 
 
-class _Environment(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """A plain dictionary, which is quicker to copy into each part of a page than Jinja's chain of them."""
-        return {**self.globals, **(d or {})}
-
-
 @cache
 def _environment(code: str) -> Environment:
     """One for each language, so that each can keep its translated words."""
     folders = Engine.get_default().dirs  # The operator's, and then ours.
     originals = PrefixLoader({"original": FileSystemLoader(Path(folders[-1], "memorial"))})
-    environment = _Environment(
+    environment = Environment(
         loader=ChoiceLoader([FileSystemLoader(folders), originals]),
         autoescape=True,
         auto_reload=False,

@@ -23,7 +23,7 @@ def search(request: PublicRequest) -> HttpResponse:
     query, text = request.GET.get("q", "").replace("\x00", "").strip()[:QUERY_LIMIT], request.GET.get("page", "")
     number = min(whole_number(text) or 1, _LAST_PAGE)
     chosen = people_asked(request)
-    found = reading.search(chosen, query, RESULTS_PER_PAGE, (number - 1) * RESULTS_PER_PAGE)
+    found = reading.search(chosen, query, request.site, RESULTS_PER_PAGE, (number - 1) * RESULTS_PER_PAGE)
     events = reading.search_events(query, _MOST_EVENTS) if number == 1 else []
 
     asked = "?" + urlencode({"q": query, **parameters_of(chosen)})

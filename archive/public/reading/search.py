@@ -11,6 +11,7 @@ from archive.models.words import fetch
 from archive.values.matching.leads import words_near
 from archive.values.matching.names import fit
 from archive.values.matching.parts import parts_of, written_words
+from archive.values.matching.vocabulary import Vocabulary
 from archive.values.wording import words_of
 
 from ..briefs import Brief, decode_brief
@@ -18,6 +19,8 @@ from ..documents import EventDocument
 from .events import find_events
 from .lookups import events_by_id
 from .people import People
+from .remembering import until_a_change
+from .site import Site
 
 # Titles are compared one by one, so near spellings are looked for only in an archive with no more events than this.
 MOST_EVENTS_COMPARED = 2000
@@ -46,8 +49,13 @@ def _circle(people: People) -> Circle:
     return Circle.of(people.records(), "brief")
 
 
-def search(people: People, query: str, size: int, offset: int = 0) -> Found:
-    index = WordIndex(PublicWord, _circle(people), _names)
+@until_a_change(1)
+def _vocabulary(_of: None) -> Vocabulary:
+    return Vocabulary()
+
+
+def search(people: People, query: str, site: Site, size: int, offset: int = 0) -> Found:
+    index = WordIndex(PublicWord, _circle(people), _names, _vocabulary(None, site))
     count, matches, similar = search_words(index, query).page(size, offset)
     index.load([*matches, *similar])
 

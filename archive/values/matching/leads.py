@@ -27,10 +27,9 @@ from .sounds import (
     spoken,
     word_likeness,
 )
+from .vocabulary import Entry, Near, Ranked, Vocabulary
 
-# A word of the index, its sound key, its `sketch`, and how many people have it.
-Entry = tuple[str, str, str, int]
-_SKETCH, _PEOPLE = itemgetter(2), itemgetter(3)
+_SKETCH = itemgetter(2)
 _COMMON, _FOR_A_READING = 50, 5
 _CLOSE_SYLLABLE = 0.8
 _SYLLABLE = re.compile("[^aeiou]{0,2}[aeiouwy]+(ng?|[hklmpt])?")
@@ -50,6 +49,8 @@ for _word, _spellings in CUSTOMARY_SPELLINGS.items():
 
 
 class Index(Protocol):
+    vocabulary: Vocabulary
+
     def words(self, keys: Collection[str], spellings: Collection[str]) -> Iterable[Entry]:
         """The words that have one of these sound keys or spellings. One may come twice."""
 
@@ -87,8 +88,7 @@ class Lead:
     words: dict[str, int]
     # The places in the search that it answers, what each is worth, and at which end of the name it stands.
     places: list[tuple[int, float, int]]
-    # The ways in which the index's words spell it apart. Each piece has its spellings, and how many have them.
-    cuts: list[list[dict[str, int]]]
+    cuts: list[list[dict[str, int]]]  # As in `Near`.
 
     @property
     def is_joined(self) -> bool:
@@ -138,25 +138,41 @@ def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], s
     return [run_together(words)] if often else [], {word.replace(" ", "")}
 
 
-def _closest(word: str, entries: list[Entry], most: int) -> list[Entry]:
+def _closest(word: str, entries: list[Ranked], most: int) -> list[Ranked]:
     """A guess, far quicker than `word_likeness`. The commonest words are taken too, for they are likeliest meant."""
     if len(entries) <= most:
         return entries
-    entries.sort()  # So that ties fall alike in every database.
-    entries.sort(key=_PEOPLE, reverse=True)
     best = process.extract(sketch(word), list(map(_SKETCH, entries)), scorer=Indel.normalized_similarity, limit=most)
-    return [entries[place] for _, _, place in best] + [each for each in entries[:2] if each[3] >= _COMMON]
+    return [entries[place] for _, _, place in best] + [each for each in entries[:2] if -each[0] >= _COMMON]
 
 
-def _cuts(word: str, found: Mapping[str, Entry], by_key: Mapping[str, list[Entry]]) -> list[list[dict[str, int]]]:
-    ways: list[Sequence[str]] = [each for each in halves_of(word) if each[0] in found and each[1] in found]
-    if len(pieces := fewest_words(word, pieces_of(word).intersection(found))) > 2:
+def _sounding_like(
+    word: str, keys: Collection[str], by_key: Mapping[str, list[Ranked]], reach: Reach, *, single: bool
+) -> dict[str, int]:
+    if not keys:
+        return {}
+    # A word's own key is the likeliest, and must not be crowded out by the others.
+    own = spoken(word).key
+    close = [
+        *_closest(word, sorted(chain.from_iterable(by_key[key] for key in keys if key != own)), reach.words),
+        *_closest(word, by_key.get(own, []), reach.words),
+    ]
+    if reach.broad and single:
+        # Nor must any one reading, whose sounds the guess does not know.
+        for key in possible_keys(word)[1:]:
+            close += _closest(word, by_key.get(key, []), _FOR_A_READING)
+    return {other: -people for people, other, _ in close}
+
+
+def _cuts(word: str, counts: Mapping[str, int], by_key: Mapping[str, list[Ranked]]) -> list[list[dict[str, int]]]:
+    ways: list[Sequence[str]] = [each for each in halves_of(word) if each[0] in counts and each[1] in counts]
+    if len(pieces := fewest_words(word, pieces_of(word) & counts.keys())) > 2:
         ways.append(pieces)
-    cuts = [[{each: found[each][3]} for each in way] for way in ways if all(each in found for each in way)]
+    cuts = [[{each: counts[each]} for each in way] for way in ways if all(each in counts for each in way)]
     heard = []
     for syllable in syllables_of(word):
-        near = [each for key in possible_keys(syllable) for each in by_key.get(key, ()) if len(each[0]) <= 6]
-        heard.append({each[0]: each[3] for each in near if word_likeness(syllable, each[0]) >= _CLOSE_SYLLABLE})
+        near = [each for key in possible_keys(syllable) for each in by_key[key] if len(each[1]) <= 6]
+        heard.append({other: -people for people, other, _ in near if word_likeness(syllable, other) >= _CLOSE_SYLLABLE})
     return [*cuts, heard] if heard and all(heard) else cuts
 
 
@@ -173,30 +189,37 @@ def words_near(word: str, words: Sequence[str]) -> set[str]:
     return near.union(each for each in words if sound_key(each) in keys or (len(each) > 3 and each in word))
 
 
+def _learn(index: Index, wanted: Parts, spans: Sequence[Span], reach: Reach) -> dict[Span, Near]:
+    """In one reading of the index."""
+    sought = {span: _sought(wanted, span, reach) for span in spans}
+    every = [*sought.values(), *(_sought_apart(span.text) for span in spans if span.end - span.start == 1)]
+    every_key, every_spelling = zip(*every, strict=True)
+    by_key, counts = index.vocabulary.read(index.words, set(chain(*every_key)), list(chain(*every_spelling)))
+    found = {}
+    for span, (keys, spellings) in sought.items():
+        single = span.end - span.start == 1
+        words = _sounding_like(span.text, keys, by_key, reach, single=single)
+        words |= {each: counts[each] for each in spellings & counts.keys()}
+        found[span] = Near(words, _cuts(span.text, counts, by_key) if single else [])
+    return found
+
+
 def leads_for(index: Index, wanted: Parts, reach: Reach) -> list[Lead]:
     """One for each main word but initials, and for each run of words, whether or not it leads anywhere."""
     spans = [each for each in wanted.singles if each.start in wanted.main and weight(each.text) != 0.4]
-    sought = {span: _sought(wanted, span, reach) for span in (*spans, *wanted.joined)}
-    every = [*sought.values(), *(_sought_apart(span.text) for span in spans)]
-    every_key, every_spelling = zip(*every, strict=True) if every else ((), ())
-    found = {each[0]: each for each in index.words(set(chain(*every_key)), list(chain(*every_spelling)))}
-    by_key = defaultdict(list)
-    for entry in found.values():
-        by_key[entry[1]].append(entry)
-    leads = []
-    for span, (keys, spellings) in sought.items():
-        # A word's own key is the likeliest, and must not be crowded out by the others.
-        own = spoken(span.text).key if keys else ""
-        close = _closest(span.text, [each for key in keys if key != own for each in by_key.get(key, ())], reach.words)
-        close += _closest(span.text, by_key.get(own, []), reach.words) if keys else []
-        if reach.broad and span.end - span.start == 1:
-            # Nor must any one reading, whose sounds the guess does not know.
-            for key in possible_keys(span.text)[1:]:
-                close += _closest(span.text, by_key.get(key, []), _FOR_A_READING)
-        words = {each[0]: each[3] for each in close} | {each: found[each][3] for each in spellings.intersection(found)}
-        places = [
-            (place, weight(wanted.words[place]), FIRST * (place == wanted.main[0]) | LAST * (place == wanted.main[-1]))
-            for place in range(span.start, span.end)
-        ]
-        leads.append(Lead(span, words, places, _cuts(span.text, found, by_key) if span in spans else []))
-    return leads
+    # All that `_sought` goes by.
+    asked = {
+        span: (wanted.words[span.start : span.end], span.text, _end(wanted, span.start), reach)
+        for span in (*spans, *wanted.joined)
+    }
+    near = {span: known for span, question in asked.items() if (known := index.vocabulary.near(question))}
+    if unknown := [span for span in asked if span not in near]:
+        for span, learned in _learn(index, wanted, unknown, reach).items():
+            index.vocabulary.keep(asked[span], learned)
+            near[span] = learned
+    places = [(place, weight(word), _end(wanted, place)) for place, word in enumerate(wanted.words)]
+    return [Lead(span, near[span].words, places[span.start : span.end], near[span].cuts) for span in asked]
+
+
+def _end(wanted: Parts, place: int) -> int:
+    return FIRST * (place == wanted.main[0]) | LAST * (place == wanted.main[-1])
