@@ -168,6 +168,7 @@ def speed(size: int, _data: Path) -> None:
 
     for remembered in (sounds.spoken, parts.parts_of, parts._folded):
         remembered.cache_clear()
+    site = reading.site()
     ways: dict[str, Callable[[str], str]] = {
         "A full name": str,
         "A full name with a slip": lambda name: with_a_slip(name, chance),
@@ -178,7 +179,7 @@ def speed(size: int, _data: Path) -> None:
         found, times = 0, []
         for id_, person in chosen[number :: len(ways)]:
             query, start = typed(person.name), time.process_time()
-            result = reading.search(reading.People(), query, 50)
+            result = reading.search(reading.People(), query, site, 50)
             times.append(time.process_time() - start)
             found += id_ in result.ids[:10]
         print_row(title, f"{len(times):,} in {size:,}", f"{found / len(times):.3f}", "", *speeds(times))

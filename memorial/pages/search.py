@@ -24,7 +24,7 @@ def search(request: PublicRequest) -> HttpResponse:
     number = min(whole_number(text) or 1, _LAST_PAGE)
     chosen = people_asked(request)
     found = reading.search(chosen, query, request.site, RESULTS_PER_PAGE, (number - 1) * RESULTS_PER_PAGE)
-    events = reading.search_events(query, _MOST_EVENTS) if number == 1 else []
+    events = reading.search_events(query, request.site, _MOST_EVENTS) if number == 1 else []
 
     asked = "?" + urlencode({"q": query, **parameters_of(chosen)})
 

@@ -77,7 +77,9 @@ def test_a_merge_keeps_every_claim_counts_the_person_once_and_redirects(twice):
     assert list(Claim.objects.order_by("id").values()) == before
     assert (shown(first, "name"), shown(first, "occupation")) == (["Ines Valderrey", "Inez Balderrey"], ["Teacher"])
     assert Client().get("/api/v1/people/").json()["count"] == 1
-    assert [each.id for each in reading.search(reading.People(), "Inez Balderrey", 5).matches] == [first]
+    assert [each.id for each in reading.search(reading.People(), "Inez Balderrey", reading.site(), 5).matches] == [
+        first
+    ]
     for address in ("/people/{}/", "/api/v1/people/{}/"):
         response = Client().get(address.format(second))
         assert (response.status_code, response["Location"]) == (301, address.format(first))

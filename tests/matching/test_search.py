@@ -49,7 +49,7 @@ SPELLINGS = {
 
 
 def found(query, people=None, size=10, offset=0):
-    result = reading.search(people or reading.People(), query, size, offset)
+    result = reading.search(people or reading.People(), query, reading.site(), size, offset)
     return [[each.names[0] for each in part] for part in (result.matches, result.similar)]
 
 
@@ -117,7 +117,9 @@ def test_filters_apply_to_similar_names_and_events_are_found_too(source):
     published(source, "Ana Ostler")
     page = Client().get("/search/", {"q": "Ana Oster", "event": event.id}).text
     assert ("Anna Oster" in page, "Ana Ostler" in page) == (True, False)
-    assert [[each.id for each in reading.search_events(q, 5)] for q in ("saltm", "Saltmeer harbor", "flood")] == [
+    assert [
+        [each.id for each in reading.search_events(q, reading.site(), 5)] for q in ("saltm", "Saltmeer harbor", "flood")
+    ] == [
         [event.id],
         [event.id],
         [],
@@ -174,7 +176,7 @@ def test_a_record_that_is_being_rebuilt_is_not_found(source):
     assert found("Ines Valderrey")[0]
     PublicPerson.objects.update(stale=True)
     for query in ("Ines Valderrey", "Ines Valderey", "Valderrey", "Val"):
-        assert reading.search(reading.People(), query, 10).count == 0
+        assert reading.search(reading.People(), query, reading.site(), 10).count == 0
 
 
 def test_a_word_s_counts_follow_its_holders(source):
@@ -196,14 +198,15 @@ def test_random_letters_that_could_be_heard_as_a_name_find_nothing(source):
     assert [found(each)[1] for each in ("Qaddas", "Mkrtchyan")] == [["قداس الريس"], ["Мкртчян"]]
 
 
-def test_a_name_that_is_like_no_title_costs_one_statement_for_events(source, django_assert_num_queries):
+def test_names_that_are_like_no_title_cost_one_statement_for_events(source, django_assert_num_queries):
     event = an_event(source, "The fire at Saltmere harbour")
     published(source, "Anna Oster", event=event)
+    site = reading.site()
     with django_assert_num_queries(1):
-        assert reading.search_events("Anna Oster", 5) == []
-    assert [[each.id for each in reading.search_events(q, 5)] for q in ("Салтмер", "saltmereharbour")] == [
-        [event.id]
-    ] * 2
+        assert reading.search_events("Anna Oster", site, 5) == reading.search_events("Tam Reedling", site, 5) == []
+    assert [
+        [each.id for each in reading.search_events(q, reading.site(), 5)] for q in ("Салтмер", "saltmereharbour")
+    ] == [[event.id]] * 2
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,7 @@ def test_after_a_wide_change_no_stale_record_is_served_and_a_task_catches_up(sou
     retract_source(reviewer, doubtful.id, "Forged")
 
     assert PublicPerson.objects.filter(stale=True).count() == 4
-    assert (listed(), reading.search(reading.People(), "Ana", 10).count) == ([], 0)
+    assert (listed(), reading.search(reading.People(), "Ana", reading.site(), 10).count) == ([], 0)
     assert (shown(supported[0], "name"), shown(supported[0], "occupation")) == (["Ana"], [])
     assert sorted(each.id for each, _ in reading.every_person()) == sorted(supported)
     for read in (lambda: reading.person(unsupported), lambda: reading.source(doubtful.id)):

@@ -9,9 +9,10 @@ from .people import People, every_person, person, person_for_downloads
 from .portraits import logo_image, open_copy, portrait_image
 from .remembering import Kept, until_a_change
 from .rolls import Roll, has_everyone, roll
-from .search import Found, search, search_events
+from .search import Found, search
 from .site import Site, own_fields, site
 from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_for_downloads, source_page
+from .titles import search_events
 from .totals import Remembered, Totals, recency, remembered, totals
 
 __all__ = [

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import Indel
 
 from .customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
 from .cutting import fewest_words, halves_of, pieces_of, syllables_of
@@ -23,7 +23,6 @@ from .sounds import (
     possible_keys,
     run_together,
     sketch,
-    sound_key,
     spoken,
     word_likeness,
 )
@@ -180,13 +179,6 @@ def _sought_apart(word: str) -> tuple[Collection[str], set[str]]:
     keys = [key for syllable in syllables_of(word) for key in possible_keys(syllable)]
     particles = (word[at : at + 2] for at in range(len(word) - 1))
     return keys, pieces_of(word).union(*halves_of(word), PARTICLES.intersection(particles))
-
-
-def words_near(word: str, words: Sequence[str]) -> set[str]:
-    """Those of a few words, held in memory, that may be spellings of this one or parts of it."""
-    keys = set(possible_keys(word))
-    near = {each for each, _, _ in process.extract(word, words, scorer=OSA.distance, score_cutoff=2, limit=None)}
-    return near.union(each for each in words if sound_key(each) in keys or (len(each) > 3 and each in word))
 
 
 def _learn(index: Index, wanted: Parts, spans: Sequence[Span], reach: Reach) -> dict[Span, Near]:
