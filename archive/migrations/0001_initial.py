@@ -1147,7 +1147,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["word", "person"], name="label_word"),
+                    models.Index(fields=["word", "place", "person"], name="label_word"),
                     models.Index(fields=["person", "word", "place"], name="label_word_person"),
                 ],
             },
@@ -1720,7 +1720,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["word", "person"], name="public_word"),
+                    models.Index(fields=["word", "place", "person"], name="public_word"),
                     models.Index(fields=["person", "word", "place"], name="public_word_person"),
                 ],
             },

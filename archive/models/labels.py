@@ -61,6 +61,6 @@ class LabelWord(Word):
 
     class Meta:
         indexes = [
-            models.Index(fields=["word", "person"], name="label_word"),
+            models.Index(fields=["word", "place", "person"], name="label_word"),
             models.Index(fields=["person", "word", "place"], name="label_word_person"),
         ]

@@ -106,7 +106,7 @@ class PublicWord(Word):
 
     class Meta:
         indexes = [
-            models.Index(fields=["word", "person"], name="public_word"),
+            models.Index(fields=["word", "place", "person"], name="public_word"),
             models.Index(fields=["person", "word", "place"], name="public_word_person"),
         ]
 

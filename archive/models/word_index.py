@@ -76,6 +76,13 @@ class WordIndex:
             *(listed(seeds), listed(words), *self.circle.parameters),
         )
 
+    def some_holders(self, word: str, most: int) -> list[tuple[str, str, int]]:
+        return fetch(
+            f"SELECT person_id, word, place FROM {self._rows} s WHERE word = %s AND {self._in_circle('s.person_id')} "
+            f"ORDER BY place DESC, person_id DESC LIMIT {most}",
+            *(word, *self.circle.parameters),
+        )
+
     def meetings(self, seeds: Collection[str], words: Collection[str]) -> list[tuple[str, str, int, str, int]]:
         return fetch(
             f"SELECT s.person_id, s.word, s.place, o.word, o.place FROM {self._rows} s {self._others()} "

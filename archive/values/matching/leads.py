@@ -56,6 +56,9 @@ class Index(Protocol):
     def holders(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int]]:
         """For each person who has one of the seeds, a row for each of the words that they have, with its place."""
 
+    def some_holders(self, word: str, most: int) -> Iterable[tuple[str, str, int]]:
+        """Rows for this word alone. Those whose names both begin and end with it come first, and then either."""
+
     def meetings(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int, str, int]]:
         """A row for each seed and each of the words that one person has both of, with their places."""
 

@@ -201,7 +201,11 @@ def look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
     chosen = [_spaced_otherwise(index, leads)]
     if not any(alike):
         return chosen
-    held = _holdings(index.holders(_seeds(leads, alike), {word for each in alike for word in each}))
+    seeds = _seeds(leads, alike)
+    # With nothing else to tell its holders apart, one word needs no more of them than a queue takes.
+    common = sorted(word for word in seeds if len(wanted.words) == 1 and leads[0].words[word] > _GLANCED)
+    rows = [row for word in common for row in index.some_holders(word, 2 * COMPARED)]
+    held = _holdings([*rows, *index.holders(seeds.difference(common), {word for each in alike for word in each})])
     for best in _ranked(index, wanted, leads, held, halves):
         least = 0 if reach is THOROUGH or not best else _BEHIND_IN_WORDS * best[0][0]
         chosen.append([person for place, (total, person, _) in enumerate(best) if place < 20 or total >= least])
