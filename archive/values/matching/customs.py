@@ -84,6 +84,9 @@ _FORMS = """
     manuel manolo; dolores lola; guadalupe lupe; concepcion concha conchita; mercedes meche; rosario charo
     eduardo lalo; alberto beto; roberto beto; antonio tono toni; luis lucho; graciela chela; isabel chabela
     giuseppe beppe peppe; giovanni gianni; johannes johann hans; wolfgang wolf; friedrich fritz; margarete grete
+    katarzyna kasia; malgorzata gosia; joanna asia; barbara basia; zofia zosia; aleksandra ola; jadwiga jadzia
+    elzbieta ela; stanislaw staszek; jan janek; jozef jozek; jerzy jurek; jakub kuba; wojciech wojtek; tadeusz tadek
+    kazimierz kazik; zbigniew zbyszek; wladyslaw wladek; franciszek franek; istvan pista; jozsef joska; erzsebet erzsi
     александр саша шура aleksandr alexander sasha; александра саша шура aleksandra sasha; алексей алеша aleksei alyosha
     владимир володя вова володимир vladimir volodya vova; дмитрий дима митя dmitry dmitri dima; иван ваня ivan vanya
     михаил миша mikhail misha; николай коля микола nikolai kolya mykola; евгений женя yevgeny evgeny zhenya
