@@ -54,6 +54,11 @@ class PublicPerson(PublicRecord):
             where_set("anniversary", "public_person_anniversary"),
         ]
 
+    @classmethod
+    def any_stale(cls) -> bool:
+        # Asked only whether one exists, SQLite walks the index of totals, and not that of the stale.
+        return cls.objects.filter(stale=True).values_list("id").first() is not None
+
 
 class PublicEvent(PublicRecord):
     parent_id = KeyField(max_length=ID_LENGTH, blank=True, db_index=True)

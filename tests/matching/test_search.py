@@ -3,14 +3,17 @@
 from itertools import chain, product
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from archive.curation.accounts import operator
 from archive.curation.erasing import erase
 from archive.curation.publishing import publish, withdraw
 from archive.curation.recording import add_people
-from archive.models import Basis, BulkReview, LabelSound, PublicPerson, PublicSound, Victim, word_search
+from archive.models import Basis, BulkReview, LabelSound, PublicPerson, PublicSound, Revision, Victim, word_search
 from archive.public import reading
+from archive.values.matching import shortlisting, vocabulary
 from archive.values.names import Name
 from tests.admin.conftest import Moderator
 from tests.making import add_fact, an_event, draft, published, says, them
@@ -149,8 +152,10 @@ def test_the_desk_finds_drafts_and_keeps_similar_names_out_of_bulk_work(source, 
 @pytest.mark.parametrize(("query", "most"), [("Ines Valderrey", 5), ("Ines Maria Valderrey", 6), ("Ines Valderey", 7)])
 def test_a_plain_search_takes_a_few_statements(source, django_assert_max_num_queries, query, most):
     publish_all(source, ["Ines Maria Valderrey", *(f"Ines Oster{letter}" for letter in "abcdefgh"), "Tam Valderrey"])
+    site = reading.site()
     with django_assert_max_num_queries(most):
-        assert [*chain(*found(query))] == ["Ines Maria Valderrey"]
+        result = reading.search(reading.People(), query, site, 10)
+    assert [each.names[0] for each in (*result.matches, *result.similar)] == ["Ines Maria Valderrey"]
 
 
 def test_an_exact_namesake_hides_no_shorter_or_respelled_name(source):
@@ -238,3 +243,42 @@ def test_a_name_without_its_middle_is_found_among_many_with_other_middles(source
     publish_all(source, ["Ana Oster"] * 3 + ["Ana Berta Oster"] * namesakes + [f"Ana {x} Oster" for x in middles])
     assert found("Ana Berta Oster")[1][:3] == ["Ana Oster"] * 3
     assert found("Ana Oster")[0][:3] == ["Ana Oster"] * 3
+
+
+def test_what_a_search_has_learned_of_the_words_ends_with_the_next_change(source):
+    ines = published(source, "Ines Valderrey")
+    assert found("Ines Valderey") == [[], ["Ines Valderrey"]]
+    published(source, "Inez Balderey")
+    assert found("Ines Valderey") == [[], ["Ines Valderrey", "Inez Balderey"]]
+    withdraw(operator(), them(ines), "Asked")
+    assert found("Ines Valderey") == [[], ["Inez Balderey"]]
+
+
+def test_words_that_were_asked_for_before_are_not_looked_up_again(source):
+    publish_all(source, ["Ines Valderrey", "Tam Valderrey", "Ines Reedling"])
+
+    def lookups(query):
+        with CaptureQueriesContext(connection) as queries:
+            assert found(query)[1] == ["Ines Valderrey"]
+        return sum("sketch" in each["sql"] for each in queries)
+
+    assert lookups("Inez Valderey") > lookups("Inez Valderey")
+
+
+def test_searches_find_the_same_however_little_is_remembered(source, monkeypatch):
+    names = ["Ines Valderrey", "Valderrey Oster", "Mary Ann Fenwicke", "Инес Валдеррей", "이채솔"]
+    publish_all(source, names)
+    queries = ["Ines Valderey", "Valderey Ines", "Valderey", "Maryann Valderey Fenwicke", "Lee Chae-sol"] * 2
+    remembering = [found(each) for each in queries]
+    monkeypatch.setattr(vocabulary, "MOST_WORDS", 0)
+    Revision.advance_public()
+    assert all(any(each) for each in remembering)
+    assert [found(each) for each in queries] == remembering
+
+
+def test_one_very_common_word_still_leads_with_whoever_has_no_other_and_offers_its_spellings(source, monkeypatch):
+    monkeypatch.setattr(shortlisting, "_GLANCED", 2)
+    monkeypatch.setattr(shortlisting, "COMPARED", 2)
+    families = ["Abrel", "Cota", "Dunmoor", "Fenhallow", "Oster", "Pell", "Quell"]
+    publish_all(source, [*(f"Tamsin {each}" for each in families), "Tamsin", "Tamzin Reedling"])
+    assert found("Tamsin") == [["Tamsin", *(f"Tamsin {each}" for each in families)], ["Tamzin Reedling"]]

@@ -23,7 +23,7 @@ def _groups(kind: str) -> dict[str, str]:
     """Each key with its commonest spelling, the most used first. What only stale people have may be private by now."""
     rows = PublicListing.objects.filter(kind=kind).values_list("key", "label")
     # Without a test of each person, the index alone gives the answer.
-    if PublicPerson.objects.filter(stale=True).exists():
+    if PublicPerson.any_stale():
         rows = rows.filter(person__stale=False)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for key, label, count in rows.annotate(count=Count("*")).order_by("key", "label"):

@@ -64,5 +64,5 @@ def _site_at(stamp: str) -> Site:
         waiting_days=settings.waiting_days,
         second_review=settings.second_review,
         invented=settings.invented,
-        updating=PublicPerson.objects.filter(stale=True).exists(),
+        updating=PublicPerson.any_stale(),
     )

@@ -1,0 +1,54 @@
+import markupsafe
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memorial.pages.compiling import Environment, escape
+
+
+def rendered(source, **given):
+    asked = []
+
+    def words(text, **values):
+        asked.append(text)
+        return markupsafe.Markup("<i>{}</i>").format(text) % values
+
+    environment = Environment(autoescape=True)
+    environment.globals |= {"_": words, "static": lambda path: f"/{path}?a&b"}
+    template = environment.from_string(source)
+    pages = {template.render(given) for _ in range(3)}
+    assert len(pages) == 1
+    return pages.pop(), len(asked)
+
+
+@given(st.text(alphabet="<>&\"'a é\n") | st.integers() | st.none() | st.text().map(markupsafe.Markup))
+def test_values_are_escaped_just_as_jinja_would(value):
+    assert escape(value) == markupsafe.escape(value)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{{ text }}",
+        "{% macro say(it) %}{{ it }}{% endmacro %}{{ say(text) }}",
+        "{% set kept %}{{ text }}{% endset %}{{ kept }}",
+        "{% filter safe %}{{ text }}{% endfilter %}",
+        '{{ nothing or text or _("Names") }}',
+    ],
+)
+def test_a_text_is_escaped_once_wherever_it_is_put_out(source):
+    assert rendered(source, text='<b>O\'Dell & "Co"')[0] == "&lt;b&gt;O&#39;Dell &amp; &#34;Co&#34;"
+
+
+def test_fixed_words_are_translated_once_and_others_for_each_page():
+    assert rendered('{{ _("100%% of them") }}') == ("<i>100% of them</i>", 1)
+    assert rendered('{{ _("Of %(who)s", who=who) }}', who="<Ana>") == ("<i>Of &lt;Ana&gt;</i>", 3)
+    assert rendered('{{ _("Of ") ~ who }}', who="<Ana>") == ("<i>Of </i>&lt;Ana&gt;", 1)
+
+
+def test_a_fixed_address_is_still_escaped():
+    assert rendered('{{ static("site.css") }}')[0] == "/site.css?a&amp;b"
+
+
+def test_a_method_of_the_same_name_is_left_alone():
+    assert rendered('{{ it.static("a") }}', it={"static": str.upper})[0] == "A"
