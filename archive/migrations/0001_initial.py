@@ -53,7 +53,9 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("role__in", ["contributor", "reviewer", "administrator"])),
+                        condition=models.Q(
+                            ("role", "contributor"), ("role", "reviewer"), ("role", "administrator"), _connector="OR"
+                        ),
                         name="user_role_known",
                     ),
                     models.UniqueConstraint(
@@ -106,7 +108,9 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("role__in", ["contributor", "reviewer", "administrator"])),
+                        condition=models.Q(
+                            ("role", "contributor"), ("role", "reviewer"), ("role", "administrator"), _connector="OR"
+                        ),
                         name="link_role_known",
                     )
                 ],
@@ -265,20 +269,16 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(
-                            (
-                                "kind__in",
-                                [
-                                    "news",
-                                    "official",
-                                    "testimony",
-                                    "family",
-                                    "list",
-                                    "book",
-                                    "photograph",
-                                    "personal",
-                                    "other",
-                                ],
-                            )
+                            ("kind", "news"),
+                            ("kind", "official"),
+                            ("kind", "testimony"),
+                            ("kind", "family"),
+                            ("kind", "list"),
+                            ("kind", "book"),
+                            ("kind", "photograph"),
+                            ("kind", "personal"),
+                            ("kind", "other"),
+                            _connector="OR",
                         ),
                         name="source_kind_known",
                     ),
@@ -436,23 +436,21 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(condition=models.Q(("stale", True)), fields=["id"], name="victim_stale")],
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("state__in", ["draft", "published", "withdrawn"])),
+                        condition=models.Q(
+                            ("state", "draft"), ("state", "published"), ("state", "withdrawn"), _connector="OR"
+                        ),
                         name="victim_state_known",
                     ),
                     models.CheckConstraint(
                         condition=models.Q(
-                            (
-                                "basis__in",
-                                [
-                                    "",
-                                    "family-request",
-                                    "family-agreed",
-                                    "kin-told",
-                                    "official-release",
-                                    "public-record",
-                                    "no-family-found",
-                                ],
-                            )
+                            ("basis", ""),
+                            ("basis", "family-request"),
+                            ("basis", "family-agreed"),
+                            ("basis", "kin-told"),
+                            ("basis", "official-release"),
+                            ("basis", "public-record"),
+                            ("basis", "no-family-found"),
+                            _connector="OR",
                         ),
                         name="victim_basis_known",
                     ),
@@ -540,7 +538,10 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["-entered_at", "id"], name="event_latest")],
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("state__in", ["draft", "published", "withdrawn"])), name="event_state_known"
+                        condition=models.Q(
+                            ("state", "draft"), ("state", "published"), ("state", "withdrawn"), _connector="OR"
+                        ),
+                        name="event_state_known",
                     ),
                     models.CheckConstraint(condition=models.Q(("title", ""), _negated=True), name="event_has_title"),
                     models.CheckConstraint(
@@ -682,7 +683,12 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(
-                            ("state__in", ["proposed", "accepted", "disputed", "superseded", "rejected"])
+                            ("state", "proposed"),
+                            ("state", "accepted"),
+                            ("state", "disputed"),
+                            ("state", "superseded"),
+                            ("state", "rejected"),
+                            _connector="OR",
                         ),
                         name="claim_state_known",
                     ),
@@ -860,7 +866,12 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("standing__in", ["claimed", "confirmed", "rejected"])),
+                        condition=models.Q(
+                            ("standing", "claimed"),
+                            ("standing", "confirmed"),
+                            ("standing", "rejected"),
+                            _connector="OR",
+                        ),
                         name="contact_standing_known",
                     ),
                     models.CheckConstraint(
@@ -1048,7 +1059,9 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("result__in", ["created", "updated", "unchanged"])),
+                        condition=models.Q(
+                            ("result", "created"), ("result", "updated"), ("result", "unchanged"), _connector="OR"
+                        ),
                         name="import_row_result_known",
                     ),
                     models.UniqueConstraint(fields=("batch", "number", "part"), name="row_imported_once"),
@@ -1251,11 +1264,23 @@ class Migration(migrations.Migration):
                 ],
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("kind__in", ["correction", "memory", "name", "removal"])),
+                        condition=models.Q(
+                            ("kind", "correction"),
+                            ("kind", "memory"),
+                            ("kind", "name"),
+                            ("kind", "removal"),
+                            _connector="OR",
+                        ),
                         name="letter_kind_known",
                     ),
                     models.CheckConstraint(
-                        condition=models.Q(("state__in", ["waiting", "acted-on", "declined", "dismissed"])),
+                        condition=models.Q(
+                            ("state", "waiting"),
+                            ("state", "acted-on"),
+                            ("state", "declined"),
+                            ("state", "dismissed"),
+                            _connector="OR",
+                        ),
                         name="letter_state_known",
                     ),
                     models.CheckConstraint(
@@ -1370,7 +1395,8 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.CheckConstraint(
-                        condition=models.Q(("type__in", ["line", "paragraph", "date"])), name="own_field_type_known"
+                        condition=models.Q(("type", "line"), ("type", "paragraph"), ("type", "date"), _connector="OR"),
+                        name="own_field_type_known",
                     )
                 ],
             },
@@ -1415,7 +1441,14 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("a", "b"), name="pair_once"),
                     models.CheckConstraint(condition=models.Q(("a__lt", models.F("b"))), name="pair_in_order"),
                     models.CheckConstraint(
-                        condition=models.Q(("decision__in", ["", "same", "different", "unsure", "confirmed"])),
+                        condition=models.Q(
+                            ("decision", ""),
+                            ("decision", "same"),
+                            ("decision", "different"),
+                            ("decision", "unsure"),
+                            ("decision", "confirmed"),
+                            _connector="OR",
+                        ),
                         name="pair_decision_known",
                     ),
                     models.CheckConstraint(
@@ -2017,26 +2050,28 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.CheckConstraint(
                         condition=models.Q(
-                            (
-                                "matter__in",
-                                [
-                                    "page",
-                                    "name",
-                                    "other-names",
-                                    "portrait",
-                                    "story",
-                                    "circumstances",
-                                    "born",
-                                    "tributes",
-                                    "search-engines",
-                                    "downloads",
-                                ],
-                            )
+                            ("matter", "page"),
+                            ("matter", "name"),
+                            ("matter", "other-names"),
+                            ("matter", "portrait"),
+                            ("matter", "story"),
+                            ("matter", "circumstances"),
+                            ("matter", "born"),
+                            ("matter", "tributes"),
+                            ("matter", "search-engines"),
+                            ("matter", "downloads"),
+                            _connector="OR",
                         ),
                         name="wish_matter_known",
                     ),
                     models.CheckConstraint(
-                        condition=models.Q(("state__in", ["in-force", "waiting", "declined", "replaced"])),
+                        condition=models.Q(
+                            ("state", "in-force"),
+                            ("state", "waiting"),
+                            ("state", "declined"),
+                            ("state", "replaced"),
+                            _connector="OR",
+                        ),
                         name="wish_state_known",
                     ),
                     models.CheckConstraint(

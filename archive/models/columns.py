@@ -41,7 +41,9 @@ class RowNumberField(models.BigIntegerField):
 
 
 def one_of(column: str, values: Any, name: str) -> models.CheckConstraint:
-    return models.CheckConstraint(condition=models.Q(**{f"{column}__in": [str(each) for each in values]}), name=name)
+    """Not with IN, for which SQLite's check builds a temporary table anew for every row that is written."""
+    choices = [(column, str(each)) for each in values]
+    return models.CheckConstraint(condition=models.Q(*choices, _connector=models.Q.OR), name=name)
 
 
 def where_set(column: str, name: str) -> models.Index:
