@@ -1,7 +1,7 @@
 """Write an import: begin it, add its rows a batch at a time, and finish it. `archive.importing` decides what."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.db.models import Count, ForeignObjectRel, Max
 from django.utils.translation import gettext as _
@@ -124,23 +124,25 @@ def is_next(number: int, start: int) -> bool:
     return batch.stage is Stage.RUNNING and batch.done == start
 
 
-def add_rows(user: User, number: int, entries: Sequence[Entry], problems: Sequence[Problem], done: int) -> None:
-    """Write one batch, and with it how far the import has come. The last batch finishes it."""
+def add_rows(
+    user: User, number: int, entries: Sequence[Entry], problems: Sequence[Problem], done: int, ids_among: range | None
+) -> None:
+    """Write one batch, and with it how far the import has come. The last batch finishes it.
+
+    `ids_among` is as for `add_people`, and only for rows that have been shuffled.
+    """
     with writing(user, Ability.PROPOSE) as write:
         known = [(Subject.person(each.person_id), says) for each in entries if each.person_id for says in each.says]
         if known:
             propose(user, known, batch=number)
-        new_ids = iter(add_people(user, [each.says for each in entries if not each.person_id], batch=number))
-        placed = [replace(each, person_id=each.person_id or next(new_ids)) for each in entries]
+        new_ids = _add_new(user, number, [each for each in entries if not each.person_id], ids_among)
+        placed = [(each.person_id or new_ids[each.row, each.part], each) for each in entries]
         insert(
             ImportRow,
             ("batch", "number", "victim", "part", "result", "ref", "digest", "kept_because"),
-            [
-                (number, each.row, now.person_id, each.part, each.result.value, each.ref, each.digest, "")
-                for each, now in zip(entries, placed, strict=True)
-            ],
+            [(number, each.row, id_, each.part, each.result.value, each.ref, each.digest, "") for id_, each in placed],
         )
-        people = {each.row: each.person_id for each in placed if not each.part}
+        people = {each.row: id_ for id_, each in placed if not each.part}
         insert(
             ImportProblem,
             ("batch", "victim", "row", "column", "value", "message"),
@@ -153,9 +155,23 @@ def add_rows(user: User, number: int, entries: Sequence[Entry], problems: Sequen
             Import.objects.filter(id=number).update(results=dict(results))
 
 
-def _tag(write: Write, number: int, entries: Sequence[Entry]) -> None:
+def _add_new(user: User, number: int, entries: Sequence[Entry], ids_among: range | None) -> dict[tuple[int, int], str]:
+    """The new people's ids, by row and part."""
+
+    def add(some: Sequence[Entry], among: range | None) -> dict[tuple[int, int], str]:
+        ids = add_people(user, [each.says for each in some], batch=number, ids_among=among) if some else []
+        return {(each.row, each.part): id_ for each, id_ in zip(some, ids, strict=True)}
+
+    if not ids_among:
+        return add(entries, None)
+    # Those who share a row are often one family, which ids that are close together would give away.
+    further, first = [each for each in entries if each.part], [each for each in entries if not each.part]
+    return add(further, None) | add(first, ids_among)
+
+
+def _tag(write: Write, number: int, placed: Sequence[tuple[str, Entry]]) -> None:
     """Like `tagging.tag`, but many tags at once, and with history entries by which an undo can find them."""
-    if not (links := [(str(each.person_id), name) for each in entries for name in each.tags]):
+    if not (links := [(id_, name) for id_, each in placed for name in each.tags]):
         return
     names = {name for _id, name in links}
     tags = {tag.name: tag for tag in Tag.objects.filter(name__in=names)}

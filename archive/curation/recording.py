@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from archive.models import Ability, Action, Claim, Event, OwnField, Revision, Source, State, User, Victim
 from archive.models.bulk import insert
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
-from archive.models.columns import new_id
+from archive.models.columns import EVERY_ID, new_id
 from archive.models.merges import group_of
 from archive.values.base import Value
 from archive.values.errors import Refused
@@ -42,12 +42,17 @@ class Says:
     reason: str = ""
 
 
-def add_people(user: User, people: Sequence[Sequence[Says]], *, batch: int | None = None) -> list[str]:
-    """Add a draft for each list of claims, in one transaction. Returns the new ids in the same order."""
+def add_people(
+    user: User, people: Sequence[Sequence[Says]], *, batch: int | None = None, ids_among: range | None = None
+) -> list[str]:
+    """Add a draft for each list of claims, in one transaction. Returns the new ids in the same order.
+
+    With `ids_among` their ids are from that range, and rise. Ids are public, so the people must be in a random order.
+    """
     if not all(people):
         raise Refused(_("A person needs at least one fact from a source, if only that their name is not known."))
     with writing(user, Ability.PROPOSE) as write:
-        ids = _unused_ids(len(people))
+        ids = sorted(_unused_ids(len(people), ids_among)) if ids_among else _unused_ids(len(people), EVERY_ID)
         insert(
             Victim,
             ("id", "state", "basis", "consented", "wait_passed", "stale", "entered_by", "entered_at"),
@@ -74,10 +79,10 @@ def leave_note(user: User, subject: Subject, text: str) -> None:
         write.log(Action.NOTED, subject, reason=required(text, PARAGRAPH_LIMIT))
 
 
-def _unused_ids(count: int) -> list[str]:
+def _unused_ids(count: int, among: range) -> list[str]:
     ids: set[str] = set()
     while missing := count - len(ids):
-        for fresh in chunks([new_id() for _each in range(missing)]):
+        for fresh in chunks([new_id(among) for _each in range(missing)]):
             ids |= set(fresh) - set(Victim.objects.filter(id__in=fresh).values_list("id", flat=True))
     return list(ids)
 

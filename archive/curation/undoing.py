@@ -100,7 +100,8 @@ def undo_some(user: User, number: int, rows: int) -> Import:
         batch = Import.objects.get(id=number)
         if batch.stage is not Stage.UNDOING:
             return batch
-        waiting = batch.rows.filter(kept_because="").order_by("number", "part")
+        # In the order in which they were written, so that what is deleted together lies together.
+        waiting = batch.rows.filter(kept_because="").order_by("id")
         if ids := list(waiting.values_list("id", flat=True)[:rows]):
             _take_back(write, number, ImportRow.objects.filter(id__in=ids))
             batch.done += len(ids)

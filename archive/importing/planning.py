@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
@@ -26,6 +27,7 @@ from .mapping import Mapping, Request
 from .pace import Pace
 from .reading import Progress, Reading, read_list, shape_of
 from .rows import Row
+from .shuffling import order_of
 from .tables import Table, choose_table
 
 
@@ -49,6 +51,8 @@ class Plan:
     matching: Matching
     editions_seen: int  # The source's latest import when this plan was made, or 0.
     pace: Pace = field(default_factory=lambda: Pace(most=12_000))  # In claims.
+    titles_met: set[str] = field(default_factory=set)  # Of the events and tags in the batches so far.
+    _orders: dict[str, Sequence[int]] = field(default_factory=dict)
 
     @cached_property
     def _between_rows(self) -> dict[int, list[Problem]]:
@@ -61,6 +65,12 @@ class Plan:
     @cached_property
     def problems(self) -> list[Problem]:
         return sorted(chain(self.reading.tally.problems, *self._between_rows.values()), key=lambda each: each.row)
+
+    def order(self, key: str) -> Sequence[int]:
+        """The indexes of the rows, as the import that has this key writes them."""
+        if key not in self._orders:
+            self._orders[key] = order_of(len(self.reading.rows), key)
+        return self._orders[key]
 
     def row(self, index: int) -> Row:
         """With all its problems."""

@@ -29,7 +29,7 @@ from .mapping import EVERY_COLUMN, Request
 from .name_columns import NameColumns
 from .recognising import looks_like_identity_numbers
 from .rows import Row, RowReader
-from .spooling import row_spool
+from .spooling import row_shelf
 from .tables import Column, Table, same_text
 from .tally import Tally
 
@@ -123,7 +123,7 @@ def read_list(
         reader.check_what_was_typed()
     row_reader = RowReader(table, fields, cells, NameColumns(feeds, request.mapping.name_order))
     indexes = range(0, len(table.rows), len(table.rows) // sample + 1 if sample else 1)
-    rows, tally = row_spool(), Tally()
+    rows, tally = row_shelf(), Tally()
     for index in indexes:
         rows.append(row := row_reader.read(index))
         tally.add(row)

@@ -23,7 +23,8 @@ def results_of(batch: Import) -> Counter[str]:
 
 
 def problems_of(batch: Import) -> list[Problem]:
-    return [Problem(*each) for each in batch.problems.order_by("id").values_list("row", "column", "value", "message")]
+    in_order = batch.problems.order_by("row", "id")
+    return [Problem(*each) for each in in_order.values_list("row", "column", "value", "message")]
 
 
 def as_read(row: Row) -> dict[str, object]:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from archive.curation import importing as curation
 from archive.curation.writing import pausing, require, writing
 from archive.models import Ability, Import, User
+from archive.models.columns import share_of_ids
 from archive.models.imports import Stage
 from archive.preservation.files import read_stored, store
 from archive.values.errors import Refused
@@ -19,11 +20,12 @@ from .mapping import Request
 from .planning import ListFile, Plan, make_plan
 from .reading import Progress, shape_of
 from .rows import Row
+from .shuffling import new_order_key
 from .tables import storable
 
 # A batch ends at whichever comes first, or sooner if the plan's pace says so.
 BATCH_ROWS = 1000
-_BATCH_EVENTS = 50
+_BATCH_NEW_TITLES = 50  # Events and tags, which are made one by one.
 
 
 def unfinished(user: User, file: ListFile, request: Request) -> Import | None:
@@ -49,6 +51,7 @@ def begin(plan: Plan, *, in_background: bool = False) -> Import:
         headers=shape_of(plan.reading.table),
         notices=[storable(notice) for notice in plan.reading.notices],
         total=len(plan.reading.rows),
+        order_key=new_order_key(len(plan.reading.rows)),
         absent=len(plan.matching.absent),
         in_background=in_background,
     )
@@ -75,19 +78,20 @@ class _Batch:
 def step(number: int, plan: Plan) -> Import:
     """Write the next batch, unless someone else just has. Returns the import as it then stands."""
     batch = Import.objects.get(id=number)
-    return _write(batch, plan, _next_batch(plan, batch.done)) if batch.stage is Stage.RUNNING else batch
+    return _write(batch, plan, _next_batch(plan, batch)) if batch.stage is Stage.RUNNING else batch
 
 
-def _next_batch(plan: Plan, start: int) -> _Batch:
-    rows, claims, events = [], 0, set[str]()
-    for index in range(start, min(start + BATCH_ROWS, len(plan.reading.rows))):
+def _next_batch(plan: Plan, batch: Import) -> _Batch:
+    rows, claims, start, titles = [], 0, batch.done, plan.titles_met
+    most_titles = len(titles) + _BATCH_NEW_TITLES
+    for index in plan.order(batch.order_key)[start : start + BATCH_ROWS]:
         rows.append(row := plan.row(index))
         for part, person in enumerate(row.people):
             # A change to someone already here costs more than a new draft: their page may have to be rebuilt.
             claims += len(person.said) * (3 if (row.number, part) in plan.matching.found else 1) + 5 * len(person.urls)
-            events.update(value.words() for value in person.values("event"))
-            events.update(person.tags)
-        if claims >= plan.pace.size or len(events) >= _BATCH_EVENTS:
+            titles.update(value.words() for value in person.values("event"))
+            titles.update(person.tags)
+        if claims >= plan.pace.size or len(titles) >= most_titles:
             break
     return _Batch(start, rows, list(listed_in(rows)))
 
@@ -103,7 +107,9 @@ def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
             )
             entries = entries_for(listed, plan.matching, known)
             problems = [problem for row in part.rows for problem in row.problems]
-            curation.add_rows(plan.user, number, entries, problems, part.start + len(part.rows))
+            done = part.start + len(part.rows)
+            ids_among = share_of_ids(part.start, done, batch.total) if batch.order_key else None
+            curation.add_rows(plan.user, number, entries, problems, done, ids_among)
     return Import.objects.get(id=number)
 
 
@@ -115,5 +121,5 @@ def run(number: int, plan: Plan, progress: Progress | None = None) -> Import:
         if batch.stage is not Stage.RUNNING:
             return batch
         with pausing():
-            part = _next_batch(plan, batch.done)
+            part = _next_batch(plan, batch)
         batch = _write(batch, plan, part)

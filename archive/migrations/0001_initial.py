@@ -325,6 +325,7 @@ class Migration(migrations.Migration):
                 ("notices", models.JSONField(default=list)),
                 ("total", models.IntegerField(default=0)),
                 ("done", models.IntegerField(default=0)),
+                ("order_key", models.CharField(default="", max_length=32)),
                 ("absent", models.IntegerField(default=0)),
                 ("results", models.JSONField(default=dict)),
                 ("in_background", models.BooleanField(default=False)),
@@ -1015,7 +1016,10 @@ class Migration(migrations.Migration):
                 (
                     "batch",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="problems", to="archive.import"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="problems",
+                        to="archive.import",
                     ),
                 ),
                 (
@@ -1032,6 +1036,7 @@ class Migration(migrations.Migration):
                 ("value", models.TextField(blank=True)),
                 ("message", models.TextField()),
             ],
+            options={"indexes": [models.Index(fields=["batch", "row", "id"], name="import_problem_order")]},
         ),
         migrations.CreateModel(
             name="ImportRow",

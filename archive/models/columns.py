@@ -9,17 +9,22 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 ID_LENGTH = 10
 # No vowels, so an id spells no word, and nothing that is misread when copied by hand.
 _LETTERS = "bcdfghjkmnpqrstvwxz"
-_ALPHABET = _LETTERS + "23456789"
+_ALPHABET = "23456789" + _LETTERS  # In the order in which they sort.
+EVERY_ID = range(len(_LETTERS) * len(_ALPHABET) ** (ID_LENGTH - 1))  # By their places in that order.
 
 
-def new_id() -> str:
+def new_id(among: range = EVERY_ID) -> str:
     """A random id. It starts with a letter, so that no spreadsheet takes it for a number."""
-    number, first = divmod(secrets.randbits(96), len(_LETTERS))
-    characters = [_LETTERS[first]]
+    number, rest = among[secrets.randbits(128) % len(among)], ""
     for _ in range(ID_LENGTH - 1):
         number, digit = divmod(number, len(_ALPHABET))
-        characters.append(_ALPHABET[digit])
-    return "".join(characters)
+        rest = _ALPHABET[digit] + rest
+    return _LETTERS[number] + rest
+
+
+def share_of_ids(start: int, end: int, whole: int) -> range:
+    """The ids from `start` to `end`, if all of them in order are cut into `whole` equal parts."""
+    return EVERY_ID[len(EVERY_ID) * start // whole : len(EVERY_ID) * end // whole]
 
 
 class KeyField(models.CharField):

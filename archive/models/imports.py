@@ -50,6 +50,8 @@ class Import(models.Model):
 
     total = models.IntegerField(default=0)
     done = models.IntegerField(default=0)
+    # By which a long list's rows are shuffled: see `archive.importing.shuffling`. Empty if they are written in order.
+    order_key = models.CharField(max_length=32, default="")
     absent = models.IntegerField(default=0)  # People of earlier editions who are not in this one.
     results = models.JSONField(default=dict)  # How many rows had each `RowResult`, counted when it finished.
     # Whether the server's worker carries it on. A command does its own work.
@@ -96,9 +98,12 @@ class ImportRow(models.Model):
 class ImportProblem(models.Model):
     """A cell or a row that needs a moderator, with its wording."""
 
-    batch = models.ForeignKey(Import, models.CASCADE, related_name="problems")
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="problems", db_index=False)
     victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="import_problems")
     row = models.IntegerField()
     column = models.TextField(blank=True)
     value = models.TextField(blank=True)
     message = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["batch", "row", "id"], name="import_problem_order")]

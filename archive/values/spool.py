@@ -1,11 +1,13 @@
-"""A list that is kept in a temporary file, so that memory does not grow with it."""
+"""Lists that are kept in a temporary file, so that memory does not grow with them."""
 
+import os
 import tempfile
 import weakref
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import IO, Any, TypeVar, overload
+from typing import IO, TypeVar, overload
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -14,7 +16,7 @@ from .errors import Refused
 
 T = TypeVar("T")
 
-BLOCK = 500  # Items that are written, and read back, together.
+BLOCK = 500  # Items that are written together.
 
 
 def _discard(file: IO[bytes]) -> None:
@@ -22,21 +24,44 @@ def _discard(file: IO[bytes]) -> None:
         file.close()
 
 
+class _Pieces:
+    """Runs of bytes, by number. Their file has no name, so it goes with the process however that ends."""
+
+    def __init__(self) -> None:
+        self._ends = array("q", [0])
+
+    def add(self, pieces: Sequence[bytes]) -> None:
+        try:
+            if not self:
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, _discard, self._file)
+            self._file.seek(self._ends[-1])
+            self._file.write(b"".join(pieces))
+            self._file.flush()
+        except OSError as error:
+            # It is often another disk than the archive's, and a small one.
+            raise Refused(
+                _("The server's temporary folder is full or cannot be written to. Free some space, or set TMPDIR.")
+            ) from error
+        for piece in pieces:
+            self._ends.append(self._ends[-1] + len(piece))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def __getitem__(self, number: int) -> bytes:
+        start = self._ends[number]
+        return os.pread(self._file.fileno(), self._ends[number + 1] - start, start)
+
+
 class Spool(Sequence[T]):
     """It only grows. It is quick to read in order, and an item may come back as a copy: do not change one.
 
-    Items are text, numbers and lists of them, or else `pack` turns a block of them into that, and `unpack` back.
-    The file has no name, so it goes with the process however that ends. A list of one block needs none.
+    Items are text, numbers and lists of them. A list of one block needs no file.
     """
 
-    def __init__(
-        self,
-        items: Iterable[T] = (),
-        pack: Callable[[list[T]], object] = lambda block: block,
-        unpack: Callable[[Any], list[T]] = lambda block: block,
-    ) -> None:
-        self._pack, self._unpack = pack, unpack
-        self._ends = [0]  # Of the blocks in the file.
+    def __init__(self, items: Iterable[T] = ()) -> None:
+        self._blocks = _Pieces()
         self._filling: list[T] = []
         self._read: dict[int, list[T]] = {}  # The last two, so that an item's neighbours are at hand.
         for item in items:
@@ -44,30 +69,15 @@ class Spool(Sequence[T]):
 
     def append(self, item: T) -> None:
         if len(self._filling) == BLOCK:
-            self._write(msgspec.msgpack.encode(self._pack(self._filling)))
+            self._blocks.add([msgspec.msgpack.encode(self._filling)])
             self._filling = []
         self._filling.append(item)
 
-    def _write(self, block: bytes) -> None:
-        try:
-            if len(self._ends) == 1:
-                self._file = tempfile.TemporaryFile()  # noqa: SIM115
-                weakref.finalize(self, _discard, self._file)
-            self._file.seek(self._ends[-1])
-            self._file.write(block)
-            self._file.flush()
-        except OSError as error:
-            # It is often another disk than the archive's, and a small one.
-            raise Refused(
-                _("The server's temporary folder is full or cannot be written to. Free some space, or set TMPDIR.")
-            ) from error
-        self._ends.append(self._ends[-1] + len(block))
-
     def __len__(self) -> int:
-        return (len(self._ends) - 1) * BLOCK + len(self._filling)
+        return len(self._blocks) * BLOCK + len(self._filling)
 
     def __iter__(self) -> Iterator[T]:
-        return chain.from_iterable(map(self._block, range(len(self._ends))))
+        return chain.from_iterable(map(self._block, range(len(self._blocks) + 1)))
 
     @overload
     def __getitem__(self, index: int) -> T: ...
@@ -80,12 +90,38 @@ class Spool(Sequence[T]):
         return (self._read.get(number) or self._block(number))[at]
 
     def _block(self, number: int) -> list[T]:
-        if number == len(self._ends) - 1:
+        if number == len(self._blocks):
             return self._filling
         if number not in self._read:
-            start, end = self._ends[number], self._ends[number + 1]
             if len(self._read) > 1:
                 del self._read[next(iter(self._read))]
-            self._file.seek(start)
-            self._read[number] = self._unpack(msgspec.msgpack.decode(self._file.read(end - start)))
+            self._read[number] = msgspec.msgpack.decode(self._blocks[number])
         return self._read[number]
+
+
+class Shelf(Sequence[T]):
+    """Like a spool, but as quick to read in any order. `pack` gives bytes for each item of a block."""
+
+    def __init__(self, pack: Callable[[list[T]], list[bytes]], unpack: Callable[[bytes], T]) -> None:
+        self._pack, self._unpack = pack, unpack
+        self._packed = _Pieces()
+        self._filling: list[T] = []
+
+    def append(self, item: T) -> None:
+        if len(self._filling) == BLOCK:
+            self._packed.add(self._pack(self._filling))
+            self._filling = []
+        self._filling.append(item)
+
+    def __len__(self) -> int:
+        return len(self._packed) + len(self._filling)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        at, packed = index if index >= 0 else range(len(self))[index], len(self._packed)
+        return self._unpack(self._packed[at]) if at < packed else self._filling[at - packed]

@@ -102,7 +102,7 @@ COLUMNS = {
     "archive.Import": {
         "private": "file_name sheet request mapping notices stopped_because",
         "inner": "id source started_by started_at finished_at file headers total done absent in_background "
-        "undone_by undone_at results",
+        "undone_by undone_at results order_key",
     },
     "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because"},
     "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},

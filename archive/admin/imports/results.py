@@ -42,7 +42,7 @@ def result(request: DeskRequest, number: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request.user), id=number)
     context = {"title": _("Import %d") % number, "batch": batch, "manages": may_manage(request.user, batch)}
     if batch.stage is Stage.FINISHED:
-        problems, pager = keyed(request, batch.problems.all(), PAGE_SIZE, "id")
+        problems, pager = keyed(request, batch.problems.all(), PAGE_SIZE, "row", "id")
         context |= {
             "results": dict(results_of(batch)),
             "notices": [for_the_desk(notice) for notice in batch.notices],
