@@ -10,9 +10,9 @@ from archive.curation.erasing import wipe_some
 from archive.curation.letters import purge_some
 from archive.curation.merging import merge_some
 from archive.curation.notices import send_some
+from archive.curation.pausing import pause
 from archive.curation.refreshing import refresh_some
 from archive.curation.sittings import unmerge_some
-from archive.curation.writing import pause
 from archive.importing.background import import_some
 
 
@@ -23,5 +23,6 @@ def run_due() -> bool:
         *(unmerge_some, merge_some, compare_some),
     )
     if worked := any(step() for step in steps):
-        pause()
+        # Even with no writer waiting: the server's readers share this process.
+        pause(always=True)
     return worked

@@ -3,7 +3,8 @@
 from archive.models import Ability, Victim
 
 from .accounts import operator
-from .writing import BATCH_SIZE, Subject, pause, writing
+from .pausing import pause
+from .writing import BATCH_SIZE, Subject, writing
 
 
 def refresh_some() -> bool:

@@ -1,6 +1,5 @@
 """The frame around every write: permission, the lock, the history, and the rebuilding of what is derived."""
 
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,7 +8,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple, TypeVar
 
 import msgspec
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -30,14 +29,12 @@ from archive.values.spool import Spool
 from archive.values.wording import PARAGRAPH_LIMIT, tidy
 
 from .labels import store_labels
+from .pausing import pause
 
 T = TypeVar("T")
 
 # People in one transaction: enough to be quick, and few enough that nobody else's save waits long.
 BATCH_SIZE = 1000
-# SQLite has no queue. A waiting writer tries again every 100 ms, so the lock must stay free for longer than that.
-SQLITE_PAUSE = 0.12
-_LONGEST_LOG = 25_000  # Pages.
 
 _PERSON = About.PERSON  # Looking a member up in its enumeration is slow.
 _REMOVALS = (Action.WITHDRAWN, Action.HELD, Action.CONSENT_ENDED)
@@ -242,26 +239,6 @@ def writing(user: User, ability: Ability) -> Iterator[Write]:
 def chunks(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
     size = size or BATCH_SIZE
     return (items[start : start + size] for start in range(0, len(items), size))
-
-
-@contextmanager
-def pausing() -> Iterator[None]:
-    """Let other writers in, between two transactions of one long job. Work that needs no lock can fill the time."""
-    if connection.vendor != "sqlite" or connection.in_atomic_block:
-        yield
-        return
-    until = time.monotonic() + SQLITE_PAUSE
-    with connection.cursor() as cursor:
-        # Moving the log into the file is such work, so it is done here and not as each transaction ends.
-        cursor.execute(f"PRAGMA wal_autocheckpoint = {_LONGEST_LOG}")
-        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
-    yield
-    time.sleep(max(0, until - time.monotonic()))
-
-
-def pause() -> None:
-    with pausing():
-        pass
 
 
 def batches(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from archive.curation import importing as curation
-from archive.curation.writing import pausing, require, writing
+from archive.curation.pausing import pausing
+from archive.curation.writing import require, writing
 from archive.models import Ability, Import, User
 from archive.models.columns import share_of_ids
 from archive.models.imports import Stage

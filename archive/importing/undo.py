@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from archive.curation.pausing import pause
 from archive.curation.undoing import Kept, begin_undo, must_keep, undo_some
-from archive.curation.writing import pause
 from archive.models import Import, User
 from archive.models.imports import RowResult, Stage
 
