@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping as Lookup
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -61,12 +62,18 @@ def entries_for(listed: Sequence[Listed], matching: Matching, known: Known) -> l
     return entries
 
 
+@lru_cache(maxsize=1024)
+def _link(event_id: str) -> EventLink:
+    """Claims that share one object have it checked once."""
+    return EventLink(event_id)
+
+
 def _says(listed: Listed, known: Known) -> list[Says]:
     cited, said = Citation(known.source, listed.row.locator), listed.person.said
     says = [
         Says(
             each.field,
-            EventLink(known.events.get(each.value.event_id, each.value.event_id))
+            _link(known.events.get(each.value.event_id, each.value.event_id))
             if isinstance(each.value, EventLink)
             else each.value,
             Citation(known.source, listed.row.locator, inferred=True) if each.inferred else cited,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from archive.values.base import NOT_KNOWN, WITHHELD, Absent
-from archive.values.description_reading import Description
+from archive.values.description_reading import NO_DESCRIPTION, Description
 from archive.values.errors import BadValue
 from archive.values.name_casing import is_turkish, recased, with_dotless_i
 from archive.values.name_habits import NameHabits, script_of
@@ -39,7 +39,7 @@ class Named:
 
     names: list[Said] = field(default_factory=list)
     absent: Absent | None = None
-    description: Description = field(default_factory=Description)
+    description: Description = NO_DESCRIPTION
     wording: str = ""
     stands_for: str = ""  # As in `NameCell`.
 
@@ -87,7 +87,7 @@ class NameColumns:
             if not text or text in ABSENCES:
                 return NameCell(absent=ABSENCES.get(text))
             try:
-                check_legible(_LOST_LETTERS.sub("\ufffd", text))
+                check_legible(_LOST_LETTERS.sub("\ufffd", text) if "?" in text else text)
                 cell = read(text)
                 if cell.given and not any(map(str.isalpha, cell.given)):
                     cell.names()  # Raises, and says why.
@@ -129,7 +129,7 @@ class NameColumns:
             for cell, feed, text in found:
                 self._add(named, cell.names(), feed, text)
                 named.stands_for = named.stands_for or cell.stands_for
-                if named.description == Description():
+                if named.description == NO_DESCRIPTION:
                     named.description = cell.description
         except BadValue as error:
             failed.append(feed)
@@ -145,6 +145,8 @@ class NameColumns:
         return named
 
     def _add(self, named: Named, names: list[Name], feed: Feed, text: str) -> None:
+        if not names:
+            return
         language, wording = self._languages[id(feed)], _wording(text)
         for name in names:
             if self._turkish:

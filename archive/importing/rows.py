@@ -64,7 +64,9 @@ class Person:
 
     def digest(self) -> str:
         """Equal for rows that say the same, however they spell it and whatever their ref."""
-        said = sorted(f"{each.field}={each.value.store()}" for each in self.said if each.field != "ref")
+        stored = [(each.field, each.value.store()) for each in self.said if each.field != "ref"]
+        # Digests are kept, and compared with a later edition's, so this form must not change.
+        said = sorted([f"{key}=Stored(text={text!r}, detail={detail!r})" for key, (text, detail) in stored])
         return hashlib.blake2b("\n".join([*said, *sorted(self.tags), *self.urls]).encode(), digest_size=16).hexdigest()
 
 

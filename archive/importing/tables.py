@@ -33,7 +33,11 @@ def same_text(text: str) -> str:
 
 
 def storable(text: str) -> str:
-    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+    return (
+        text
+        if text.isprintable()
+        else re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,9 @@ _UNKNOWN = re.compile(
     + r")\b"
 )
 
+_INITIALS = re.compile(r"(?:[A-Z]\. ?){1,3}[A-Z]?")
+_FOUND_IN = re.compile(r"(an? \w+(?: \w+)?) (?:from|of|with|in|aged) .+", re.IGNORECASE)
+_THREE_LETTERS = re.compile(r"[^\W\d]{3}")
 _NEVER_NAMES = phrases("stillborn, unborn, foetus, fetus, feto")
 
 
@@ -28,6 +31,9 @@ class Description:
     sex: Sex | None = None
     age: Age | None = None
     people: int = 1  # "2 men"
+
+
+NO_DESCRIPTION = Description()
 
 
 def describe(text: str) -> Description | None:
@@ -82,7 +88,7 @@ def _piece(text: str, *, alone: bool) -> Description | None:
 
 def are_initials(text: str) -> bool:
     """Someone may be listed as "S. D.", which elsewhere means "sin datos"."""
-    return bool(re.fullmatch(r"(?:[A-Z]\. ?){1,3}[A-Z]?", text)) and bare(text) not in NO_NAME
+    return bool(_INITIALS.fullmatch(text)) and bare(text) not in NO_NAME
 
 
 def placeholder(text: str) -> tuple[Absent, Description] | None:
@@ -91,7 +97,7 @@ def placeholder(text: str) -> tuple[Absent, Description] | None:
         return None
     if absent := absence(text):
         return absent, Description()
-    if found_in := re.fullmatch(r"(an? \w+(?: \w+)?) (?:from|of|with|in|aged) .+", text, re.IGNORECASE):
+    if found_in := _FOUND_IN.fullmatch(text):
         text = found_in[1].lower() if _piece(found_in[1], alone=True) and found_in[1][2:].islower() else text
     words = bare(text)
     rest, said_unknown = _UNKNOWN.subn(" ", words)
@@ -99,7 +105,7 @@ def placeholder(text: str) -> tuple[Absent, Description] | None:
     rest = re.sub(r"(?:\b(?:no|nr|n)\b)?(?: +\d+)+ *$", "", rest).strip() if said_unknown else rest
     if said_unknown and (not rest or rest.isdecimal()):
         return NOT_KNOWN, Description(people=int(rest) if rest and len(rest) < 7 and int(rest) else 1)
-    found = _piece(rest, alone=True) if said_unknown or re.search(r"[^\W\d]{3}", rest) else None
+    found = _piece(rest, alone=True) if said_unknown or _THREE_LETTERS.search(rest) else None
     if (
         not said_unknown
         and text.istitle()
@@ -108,7 +114,10 @@ def placeholder(text: str) -> tuple[Absent, Description] | None:
     ):
         return None  # Una Mann
     if found and (
-        said_unknown or text.islower() or rest in _NEVER_NAMES or (found != Description() and rest not in ALSO_SURNAMES)
+        said_unknown
+        or text.islower()
+        or rest in _NEVER_NAMES
+        or (found != NO_DESCRIPTION and rest not in ALSO_SURNAMES)
     ):
         return NOT_KNOWN, found
     return None

@@ -5,10 +5,11 @@ import re
 from .name_words import ARTICLES, PARTICLES
 
 _WORD = re.compile(r"[^\W\d_]+")
+_SMALL_IN_CAPITALS = re.compile(r"\b(?:Mc|Mac)|ß")
 
 
 def is_capitals(text: str) -> bool:
-    return re.sub(r"\b(?:Mc|Mac)|ß", "", text).isupper()
+    return (_SMALL_IN_CAPITALS.sub("", text) if "c" in text or "ß" in text else text).isupper()
 
 
 def is_turkish(text: str) -> bool:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from . import name_words as words
 from .base import NOT_KNOWN, WITHHELD, Absent
-from .description_reading import Description, are_initials, describe, placeholder
+from .description_reading import NO_DESCRIPTION, Description, are_initials, describe, placeholder
 from .errors import BadValue
 from .kin_reading import is_a_family, is_by_a_relative
 from .name_casing import recased
@@ -27,6 +27,10 @@ _MARKED = re.compile(rf"(?:^|,? ){_MARKERS} (?P<name>.+?)(?=,? (?:{words.BIRTH_M
 _TWO_PEOPLE = re.compile(r" (?:et|und|и|та|oraz|ve) | \+ |^[^ ,]+ [yei] [^ ,]+ [^,]+$")
 # The number of a line, or of a footnote.
 _NUMBERING = re.compile(r"^\d{1,5}[.)] (?=[^\W\d_])| ?\[\d+\]")
+_IN_NO_NAME = re.compile(r"[\d@=<>{}|;\u2600-\u27bf\U0001f000-\U0001faff]|://| & | and ")
+_SECOND = re.compile(r"\b2(?:nd |/)")
+_FILLER = re.compile(r" (?:0|\.+|_+|\\|--+)(?= )")
+_QUERIED = re.compile(r"^\?+,? |,? \?+$")  # "Oster, ?"
 _SIMPLE = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
 _TITLE_STARTS = {title.split()[0] for title in words.TITLES | words.RANKS | words.ONLY_WITH_A_STOP}
 _SURNAME_FIRST_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")
@@ -39,7 +43,7 @@ class NameCell:
     given: str = ""
     family: str = ""
     absent: Absent | None = None
-    description: Description = field(default_factory=Description)
+    description: Description = NO_DESCRIPTION
     others: list[Name] = field(default_factory=list)
     own_name: bool = False  # `given` is a married woman's whole name, and `family` only her husband's.
     # Why words that are no mere placeholder were not taken for a name.
@@ -47,6 +51,8 @@ class NameCell:
 
     def names(self) -> list[Name]:
         """The leading name first."""
+        if not (self.given or self.family or self.others):
+            return []
         if self.own_name:
             lead = Name(recased(self.given), sort_form=f"{recased(self.family)}, {recased(self.given)}")
         elif _SURNAME_FIRST_SCRIPT.fullmatch(self.family + self.given):
@@ -81,7 +87,7 @@ def read_name(text: str, habits: NameHabits) -> NameCell:
         cell.absent = None if cell.others else NOT_KNOWN
     elif found := placeholder(rest):
         cell.absent = found[0]
-        if cell.description == Description():
+        if cell.description == NO_DESCRIPTION:
             cell.description = found[1]
     else:
         _split(cell, rest, habits)
@@ -123,7 +129,7 @@ def joined(given: Sequence[NameCell], family: Sequence[NameCell]) -> NameCell:
     cell = NameCell(
         " ".join(recased(part.given) for part in given if part.given),
         " ".join(recased(part.given, begins_name=False) for part in family if part.given),
-        description=next((part.description for part in parts if part.description != Description()), Description()),
+        description=next((part.description for part in parts if part.description != NO_DESCRIPTION), NO_DESCRIPTION),
         others=[name for part in parts for name in part.others],
     )
     absences = [part.absent for part in parts if part.absent]
@@ -178,7 +184,7 @@ def _without_asides(text: str) -> tuple[NameCell, str, list[str]]:
     for gap in re.finditer(r"[,;،] ?| - | (?=aged \d)", rest):
         after = rest[gap.end() :]
         if (after[:1].islower() or re.match(r"[\d±~]|\w+, ?\d+$", after)) and _describes(after):
-            cell.description, rest = describe(after) or Description(), rest[: gap.start()]
+            cell.description, rest = describe(after) or NO_DESCRIPTION, rest[: gap.start()]
             break
     return cell, re.sub(r" ,", ",", rest).strip(" ,"), asides
 
@@ -193,21 +199,19 @@ def _is_suffix(text: str) -> bool:
 
 def _check_is_a_name(text: str) -> None:
     is_prose = not text.islower() and sum(len(word) > 3 and word.islower() for word in text.split()) > 2
-    if is_prose or re.search(
-        r"[\d@=<>{}|;\u2600-\u27bf\U0001f000-\U0001faff]|://| & | and ", re.sub(r"\b2(?:nd |/)", "", text)
-    ):
+    if is_prose or _IN_NO_NAME.search(_SECOND.sub("", text) if "2" in text else text):
         raise BadValue(_("“%s” does not look like one person's name.") % text)
 
 
 def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
     # Registers fill the place of a middle name that they lack.
-    text = re.sub(r" (?:0|\.+|_+|\\|--+)(?= )", "", text)
+    text = _FILLER.sub("", text)
     text = text.strip("*†‡✝ ")  # Marks for footnotes.
     _check_is_a_name(text)
     if _TWO_PEOPLE.search(text):
         raise BadValue(_("“%s” does not look like one person's name.") % text)
-    text = re.sub(r"^\?+,? |,? \?+$", "", text) if len(text.split()) == 2 else text  # "Oster, ?"
-    pieces = [piece.strip() for piece in re.split("[,،]", text) if piece.strip()]
+    text = _QUERIED.sub("", text) if "?" in text and len(text.split()) == 2 else text
+    pieces = [piece.strip() for piece in text.replace("،", ",").split(",") if piece.strip()]
     if len(pieces) > 1 and bare(pieces[-1]) in words.SUFFIXES and (len(pieces) > 2 or " " in pieces[0]):
         pieces[-2:] = [f"{pieces[-2]} {pieces[-1]}"]
     if len(pieces) == 2 and not habits.as_written:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+_WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+")
 _SAME = str.maketrans(
     dict.fromkeys("‐‑‒–—―−", "-")
     | {"،": ",", "؛": ";", "؟": "?", "٫": ".", "⁄": "/", "’": "'", "ى": "ي", "ـ": "", "ı": "i", "ł": "l", "đ": "d"}
@@ -33,7 +34,7 @@ def _plain_character(character: str) -> str:
 @lru_cache(maxsize=32_768)
 def bare(text: str) -> str:
     """The plain words and numbers of a text, with single spaces."""
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", plain(text)))
+    return " ".join(_WORD_OR_NUMBER.findall(plain(text)))
 
 
 def vocabulary(meanings: Mapping[T, str]) -> dict[str, T]:

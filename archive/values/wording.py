@@ -23,11 +23,12 @@ _PLAIN = bytes(ord(each.lower() if each.isascii() and each.isalnum() else " ") f
 
 def tidy(text: str, limit: int = LINE_LIMIT) -> str:
     """The text on one line, composed (NFC), with single spaces."""
-    if _UNSTORABLE.search(text):
-        raise BadValue(_("This text holds a control character, which cannot be stored. Type it again without it."))
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    text = " ".join(text.split())
+    # Nothing that either pattern finds is printable, and this is far quicker to ask.
+    if not text.isprintable():
+        if _UNSTORABLE.search(text):
+            raise BadValue(_("This text holds a control character, which cannot be stored. Type it again without it."))
+        text = _INVISIBLE.sub("", text)
+    text = " ".join(unicodedata.normalize("NFC", text).split())
     if len(text) > limit:
         raise BadValue(
             _("This text has %(length)d characters, and the limit is %(limit)d.")

@@ -89,3 +89,8 @@ def test_a_batch_takes_as_many_queries_however_many_rows_it_has(db):
     few, many = queries(3), queries(250)
     assert few == many
     assert few[0] <= 60 and few[1] <= 100
+
+
+def test_a_rows_digest_is_the_same_in_every_release():
+    (row,) = reading('ref,name,born,home,tags\n1,"O\'Oster, Mara",about 1940,withheld,crew\n').rows
+    assert row.people[0].digest() == "4e7d70245c23bdf0690524d99cd09e2f"

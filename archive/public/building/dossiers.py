@@ -199,19 +199,19 @@ def load_people(ids: Collection[str], known: InHand | None = None) -> list[Perso
     groups = groups_of(ids)
     ids = [member for group in groups.values() for member in group]
     rows = Victim.objects.filter(id__in=ids).values_list(
-        "id", "state", "basis", "consented", "wait_passed", "entered_at", "lookalike_cleared"
+        "id", "state", "basis", "consented", "wait_passed", Cast("entered_at", TextField()), "lookalike_cleared"
     )
     dossiers = {
         id_: PersonDossier(
             id=id_,
             state=state,
             basis=basis,
-            consented=consented,
-            wait_passed=passed,
-            entered_on=entered.date(),
-            lookalike_cleared=cleared,
+            consented=bool(consented),
+            wait_passed=bool(passed),
+            entered_on=_day(entered),
+            lookalike_cleared=bool(cleared),
         )
-        for id_, state, basis, consented, passed, entered, cleared in rows.order_by("id")
+        for id_, state, basis, consented, passed, entered, cleared in plain_rows(rows.order_by("id"))
     }
     _fill(dossiers, About.PERSON, known or {})
     for victim_id in Hold.objects.filter(victim__in=ids, lifted_at=None).values_list("victim", flat=True):

@@ -186,6 +186,8 @@ def _rewritten(document: D, rewrite: Rewrite) -> D:
 
 def _fact_rewritten(fact: PublicFact, rewrite: Rewrite) -> PublicFact:
     def value(old: PublicValue) -> PublicValue:
+        if old.type in _CODED_TYPES and not old.detail:
+            return old
         detail = {
             key: text if key in _CODED_DETAILS else rewrite(text, fact.field, old.type)
             for key, text in old.detail.items()
@@ -197,8 +199,8 @@ def _fact_rewritten(fact: PublicFact, rewrite: Rewrite) -> PublicFact:
         replace(
             cited,
             locator=rewrite(cited.locator, fact.field, ""),
-            quotation=rewrite(cited.quotation, fact.field, ""),
-            attributed_to=rewrite(cited.attributed_to, fact.field, ""),
+            quotation=cited.quotation and rewrite(cited.quotation, fact.field, ""),
+            attributed_to=cited.attributed_to and rewrite(cited.attributed_to, fact.field, ""),
             says=value(cited.says) if cited.says else None,
         )
         for cited in fact.citations
