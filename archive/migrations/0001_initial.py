@@ -669,7 +669,7 @@ class Migration(migrations.Migration):
                     models.Index(condition=models.Q(("event__isnull", False)), fields=["event"], name="claim_event"),
                     models.Index(
                         condition=models.Q(("linked_event__isnull", False)),
-                        fields=["linked_event"],
+                        fields=["linked_event", "victim", "state"],
                         name="claim_linked_event",
                     ),
                     models.Index(

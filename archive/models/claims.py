@@ -60,7 +60,12 @@ class Claim(models.Model):
             models.Index(fields=["value"], condition=Q(field="relative"), name="claim_relative"),
             models.Index(fields=["source", "id"], name="claim_source"),
             where_set("event", "claim_event"),
-            where_set("linked_event", "claim_linked_event"),
+            # The desk asks of many people in turn whether they are in an event, and this alone answers.
+            models.Index(
+                fields=["linked_event", "victim", "state"],
+                condition=Q(linked_event__isnull=False),
+                name="claim_linked_event",
+            ),
             where_set("corrects", "claim_corrects"),
             where_set("superseded_by", "claim_superseded_by"),
         ]

@@ -5,7 +5,6 @@ import signal
 import socket
 import subprocess
 import tempfile
-import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -28,22 +27,31 @@ class Cost:
         return Cost(self.seconds + other.seconds, self.processor + other.processor, most)
 
 
+def _peak_megabytes(process: Path) -> int:
+    """0 for a process that has ended."""
+    lines = (process / "status").read_text().splitlines()
+    return next((int(line.split()[1]) // 1024 for line in lines if line.startswith("VmHWM")), 0)
+
+
 def run(line: Sequence[object], environment: Mapping[str, str] | None = None, *, stop_after: float = 0) -> Cost:
     """Rows that need attention (status 3) are as much part of a list as the rest."""
     with tempfile.TemporaryFile() as errors:
         start = time.monotonic()
         process = subprocess.Popen(list(map(str, line)), env=environment, stdout=subprocess.DEVNULL, stderr=errors)
-        timer = threading.Timer(stop_after, os.kill, [process.pid, signal.SIGKILL])
-        if stop_after:
-            timer.start()
-        _pid, status, used = os.wait4(process.pid, 0)
-        timer.cancel()
+        megabytes = 0
+        # The figure that comes with the exit status starts from this process's own peak, so it is read as it runs.
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            megabytes = max(megabytes, _peak_megabytes(Path(f"/proc/{process.pid}")))
+            if 0 < stop_after <= time.monotonic() - start:
+                os.kill(process.pid, signal.SIGKILL)
+            time.sleep(0.01)
+        _pid, status, used = ended
         process.returncode, seconds = os.waitstatus_to_exitcode(status), time.monotonic() - start
         stopped = 0 < stop_after <= seconds
         if process.returncode not in (0, 3) and not stopped:
             errors.seek(0)
             raise RuntimeError(f"{line} ended with status {process.returncode}:\n{errors.read()[-2000:].decode()}")
-    return Cost(seconds, used.ru_utime + used.ru_stime, used.ru_maxrss // 1024, not stopped)
+    return Cost(seconds, used.ru_utime + used.ru_stime, megabytes, not stopped)
 
 
 @dataclass(frozen=True)
@@ -66,8 +74,7 @@ class Server:
 
     def megabytes(self) -> int:
         """The most that any one of its processes has held."""
-        lines = (line for each in self._processes() for line in (each / "status").read_text().splitlines())
-        return max(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) // 1024
+        return max(map(_peak_megabytes, self._processes()))
 
 
 @contextmanager
