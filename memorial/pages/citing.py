@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from django.utils.translation import gettext as _
@@ -10,12 +11,17 @@ from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceD
 from archive.values.fields import BUILT_IN, About
 from archive.values.sources import SOURCE_KINDS
 
-from .languages import address_of
+from .languages import address_of, language
 from .wording import date_words, with_commas
 
 
 def label_of(fact: PublicFact, about: About) -> str:
-    return fact.label or str(BUILT_IN.get(about, fact.field).label)
+    return fact.label or _label(about, fact.field, language())
+
+
+@lru_cache(maxsize=512)
+def _label(about: About, key: str, _language: str) -> str:
+    return str(BUILT_IN.get(about, key).label)
 
 
 def text_of(fact: PublicFact, bundle: Bundle) -> str:

@@ -28,7 +28,7 @@ def people(request: PublicRequest, number: int = 1) -> HttpResponse:
 
 @outlet
 def person(request: PublicRequest, person_id: str) -> HttpResponse:
-    return page(request.site, "person", person_context(*reading.person(person_id), site=request.site))
+    return page(request.site, "person", person_context(*reading.person(person_id, request.site), site=request.site))
 
 
 @outlet

@@ -13,7 +13,7 @@ from archive.curation.configuring import add_own_field, change_own_field
 from archive.curation.presenting import clear_copy
 from archive.curation.protecting import protect_names
 from archive.curation.publishing import withdraw
-from archive.curation.sources import add_text
+from archive.curation.sources import SourceDetails, add_text, edit_source
 from archive.public import reading
 from archive.values.groups import group_key
 from memorial.api import downloads
@@ -183,3 +183,12 @@ def test_readers_who_ask_together_wait_for_one_answer(db):
     for each in threads:
         each.join()
     assert (asked, answers) == (["a"], ["A"] * 4)
+
+
+def test_people_of_one_source_share_one_reading_of_it_until_it_changes(client, source, django_assert_num_queries):
+    first, second = published(source, "Ines Valderrey"), published(source, "Tam Reedling")
+    assert source.title in client.get(f"/people/{first}/").text
+    with django_assert_num_queries(2):
+        assert source.title in client.get(f"/people/{second}/").text
+    edit_source(operator(), source.id, SourceDetails("The second parish book"))
+    assert "The second parish book" in client.get(f"/people/{second}/").text

@@ -23,7 +23,9 @@ from ..documents import (
     decode_people,
     decode_source,
 )
+from .remembering import until_a_change
 from .rows import documents
+from .site import Site
 
 T = TypeVar("T")
 
@@ -105,6 +107,17 @@ def _sources_by_id(ids: Collection[str]) -> dict[str, SourceDocument]:
 
 def relatives_of(records: Collection[FactsDocument]) -> dict[str, PersonDocument]:
     return people_by_id({fact.value.text for each in records for fact in each.facts_of("relative")})
+
+
+@until_a_change(4096, lambda found: 1 + len(found.events) + len(found.sources))
+def _referred_to(ids: tuple[frozenset[str], frozenset[str]]) -> Bundle:
+    return Bundle(events_by_id(ids[0]), _sources_by_id(ids[1]))
+
+
+def kept_bundle_for(record: FactsDocument, site: Site) -> Bundle:
+    """Like `bundle_for`. The people of one list have the same events and sources, which are read once."""
+    found = _referred_to((frozenset(record.event_ids()), frozenset(record.source_ids())), site)
+    return Bundle(found.events, found.sources, relatives_of([record]))
 
 
 def bundle_for(records: Collection[FactsDocument]) -> Bundle:

@@ -11,19 +11,21 @@ from archive.models import PublicCitation, PublicListing, PublicPart, PublicPers
 
 from ..building.preview import build_now
 from ..documents import Bundle, PersonDocument, decode_person
-from .lookups import Listing, NotShown, absence, as_id, bundle_for, page_by_id, relatives_of
+from .lookups import Listing, NotShown, absence, as_id, bundle_for, kept_bundle_for, page_by_id, relatives_of
 from .remembering import until_a_change
 from .rows import first_row
 from .site import Site
 
 
-def person(person_id: str) -> tuple[PersonDocument, Bundle]:
+def person(person_id: str, site: Site | None = None) -> tuple[PersonDocument, Bundle]:
+    """It is quicker with the `site` that was read for this request."""
     row = first_row(f"SELECT stale, document FROM {PublicPerson._meta.db_table} WHERE id = %s", [as_id(person_id)])
     if row is None:
         raise absence("person", person_id)
     if not row[0]:
         document = decode_person(row[1])
-        if (bundle := bundle_for([document])).covers(document):
+        bundle = kept_bundle_for(document, site) if site else bundle_for([document])
+        if bundle.covers(document):
             return document, bundle
     # A stale record is never served as it was.
     if built := _built_now(person_id):
