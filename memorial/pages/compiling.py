@@ -10,7 +10,7 @@ from jinja2.lexer import Token, TokenStream
 
 # Their answers depend on nothing but their one argument, in an environment that serves one language.
 _FIXED = ("_", "static")
-_CALL_WITH_A_TEXT = ["name", "lparen", "string", "rparen"]
+_ONLY_A_CALL = ["variable_begin", "name", "lparen", "string", "rparen", "variable_end"]
 
 
 def escape(value: object) -> str:
@@ -24,25 +24,20 @@ def escape(value: object) -> str:
 
 
 class _FixedAnswers(Extension):
-    """Puts its answer in place of a call such as `_("Names")`, and Jinja then joins that to the text around it."""
+    """Puts the answer in place of `{{ _("Names") }}` and the like, as plain text of the template."""
 
     def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
         tokens, place = list(stream), 0
         while place < len(tokens):
-            token, call = tokens[place], tokens[place : place + len(_CALL_WITH_A_TEXT)]
-            is_global = token.value in _FIXED and tokens[place - 1].type not in ("dot", "pipe")
-            if is_global and [each.type for each in call] == _CALL_WITH_A_TEXT:
-                yield from self._answer(token, call[2].value)
+            call = tokens[place : place + len(_ONLY_A_CALL)]
+            # A text with a gap in it can fail, and must do so only if it is reached.
+            if [each.type for each in call] == _ONLY_A_CALL and call[1].value in _FIXED and "%" not in call[3].value:
+                answer = self.environment.globals[call[1].value](call[3].value)  # type: ignore[operator]
+                yield Token(call[0].lineno, "data", str(escape(answer)))
                 place += len(call)
             else:
-                yield token
+                yield tokens[place]
                 place += 1
-
-    def _answer(self, function: Token, argument: str) -> Iterator[Token]:
-        answer = self.environment.globals[function.value](argument)  # type: ignore[operator]
-        safe = [("pipe", "|"), ("name", "safe")] if isinstance(answer, markupsafe.Markup) else []
-        for kind, value in (("lparen", "("), ("string", str(answer)), *safe, ("rparen", ")")):
-            yield Token(function.lineno, kind, value)
 
 
 class Environment(jinja2.Environment):

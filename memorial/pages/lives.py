@@ -1,6 +1,7 @@
 """The few words that stand under a name, on a person's page and in lists."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -99,6 +100,11 @@ def fate(person: PersonDocument) -> str:
     return outcome.words()
 
 
-def discreet(people: Iterable[PersonDocument]) -> bool:
+class _Someone(Protocol):
+    @property
+    def for_search_engines(self) -> bool: ...
+
+
+def discreet(people: Iterable[_Someone]) -> bool:
     """Whether a page that names these people must be kept from search engines."""
     return not all(person.for_search_engines for person in people)

@@ -276,9 +276,9 @@ def test_searches_find_the_same_however_little_is_remembered(source, monkeypatch
     assert [found(each) for each in queries] == remembering
 
 
-def test_one_very_common_word_still_leads_with_whoever_has_no_other_and_offers_its_spellings(source, monkeypatch):
+@pytest.mark.parametrize("others", ["Tamsin {}", "Tamsin {} Tamsin"])
+def test_a_slip_of_a_very_common_word_leads_with_whoever_has_no_other_name(source, monkeypatch, others):
     monkeypatch.setattr(shortlisting, "_GLANCED", 2)
     monkeypatch.setattr(shortlisting, "COMPARED", 2)
-    families = ["Abrel", "Cota", "Dunmoor", "Fenhallow", "Oster", "Pell", "Quell"]
-    publish_all(source, [*(f"Tamsin {each}" for each in families), "Tamsin", "Tamzin Reedling"])
-    assert found("Tamsin") == [["Tamsin", *(f"Tamsin {each}" for each in families)], ["Tamzin Reedling"]]
+    publish_all(source, [*(others.format(f"Oster{a}{b}") for a, b in product("abcdefgh", repeat=2)), "Tamsin"])
+    assert found("Tamzin")[1][0] == "Tamsin"

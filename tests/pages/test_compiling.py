@@ -41,9 +41,14 @@ def test_a_text_is_escaped_once_wherever_it_is_put_out(source):
 
 
 def test_fixed_words_are_translated_once_and_others_for_each_page():
-    assert rendered('{{ _("100%% of them") }}') == ("<i>100% of them</i>", 1)
+    assert rendered('{{ _("Names") }}') == ("<i>Names</i>", 1)
+    assert rendered('{{ _("100%% of them") }}') == ("<i>100% of them</i>", 3)
     assert rendered('{{ _("Of %(who)s", who=who) }}', who="<Ana>") == ("<i>Of &lt;Ana&gt;</i>", 3)
-    assert rendered('{{ _("Of ") ~ who }}', who="<Ana>") == ("<i>Of </i>&lt;Ana&gt;", 1)
+
+
+def test_words_within_an_expression_or_never_reached_are_as_jinja_has_them():
+    assert rendered('{{ _("Of") ~ "<" }}')[0] == "<i>Of</i>&lt;"
+    assert rendered('{% if nothing %}{{ _("Of %(who)s") }}{% endif %}') == ("", 0)
 
 
 def test_a_fixed_address_is_still_escaped():

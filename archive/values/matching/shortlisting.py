@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
+from itertools import chain
 
 from .leads import Index, Lead, Reach, leads_for
 from .names import FIRST, LAST, credit
@@ -185,6 +186,15 @@ def _halves(index: Index, lead: Lead) -> dict[str, int]:
     }
 
 
+def _samples(index: Index, lead: Lead, seeds: set[str]) -> dict[str, list[tuple[str, str, int]]]:
+    """With nothing else asked for to tell its holders apart, a common word needs only enough of them for the queues.
+
+    A sample will not do if it may lack someone who has no other name.
+    """
+    found = {word: list(index.some_holders(word, 2 * COMPARED)) for word in seeds if lead.words[word] > _GLANCED}
+    return {word: rows for word, rows in found.items() if not rows or rows[-1][2] != FIRST | LAST}
+
+
 def look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
     """Those who have a word like any of those asked for."""
     if reach is WIDE and len(wanted.main) > 3:
@@ -202,10 +212,9 @@ def look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
     if not any(alike):
         return chosen
     seeds = _seeds(leads, alike)
-    # With nothing else to tell its holders apart, one word needs no more of them than a queue takes.
-    common = sorted(word for word in seeds if len(wanted.words) == 1 and leads[0].words[word] > _GLANCED)
-    rows = [row for word in common for row in index.some_holders(word, 2 * COMPARED)]
-    held = _holdings([*rows, *index.holders(seeds.difference(common), {word for each in alike for word in each})])
+    samples = _samples(index, leads[0], seeds) if len(wanted.words) == 1 else {}
+    rows = index.holders(seeds - samples.keys(), {word for each in alike for word in each})
+    held = _holdings(chain(rows, *samples.values()))
     for best in _ranked(index, wanted, leads, held, halves):
         least = 0 if reach is THOROUGH or not best else _BEHIND_IN_WORDS * best[0][0]
         chosen.append([person for place, (total, person, _) in enumerate(best) if place < 20 or total >= least])
