@@ -271,6 +271,7 @@ def test_searches_find_the_same_however_little_is_remembered(source, monkeypatch
     queries = ["Ines Valderey", "Valderey Ines", "Valderey", "Maryann Valderey Fenwicke", "Lee Chae-sol"] * 2
     remembering = [found(each) for each in queries]
     monkeypatch.setattr(vocabulary, "MOST_WORDS", 0)
+    monkeypatch.setattr(vocabulary, "MOST_NEAR", 0)
     Revision.advance_public()
     assert all(any(each) for each in remembering)
     assert [found(each) for each in queries] == remembering
