@@ -9,7 +9,9 @@ from archive.models import Claim
     "broad", [{"source": "s"}, {"linked_event": "e"}, {"batch": 1}, {"source": "s", "state": "proposed"}]
 )
 def test_sqlite_finds_a_batch_of_peoples_claims_by_person_and_a_sources_claims_by_source(db, broad):
-    assert "(victim_id=?)" in Claim.objects.filter(victim__in=map(str, range(1000)), **broad).explain()
+    # An event's index has the person in it too.
+    by_person = "(linked_event_id=? AND victim_id=?)" if "linked_event" in broad else "(victim_id=?)"
+    assert by_person in Claim.objects.filter(victim__in=map(str, range(1000)), **broad).explain()
     assert f"({next(iter(broad))}_id=?)" in Claim.objects.filter(**broad).explain()
 
 

@@ -51,8 +51,8 @@ class Program:
             stderr=subprocess.PIPE,
             encoding="utf-8",
             start_new_session=True,
-            # A shell ignores Ctrl-C for what it runs in the background, and that would be inherited.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            # A background job ignores Ctrl-C, and one under nohup a closed terminal. That would be inherited.
+            preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)],
         )
         self.started.append(process)
         return process
