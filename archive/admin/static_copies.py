@@ -30,7 +30,7 @@ def _write_zip(user: User, url: str, file: IO[bytes]) -> None:
     site = reading.site()
     if not site.contact:
         raise Refused(_("A copy cannot take letters, so first fill in “How to reach the moderators” under Settings."))
-    if reading.People().count(site) > MOST_PEOPLE:
+    if reading.count(reading.People(), site) > MOST_PEOPLE:
         raise Refused(
             _("With more than %s people, a copy takes too long for a browser. Make it with “memorial build_static”.")
             % f"{MOST_PEOPLE:,}"

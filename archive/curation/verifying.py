@@ -9,9 +9,10 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Chore, PublicEvent, PublicPerson, PublicSource, StoredFile, User, Victim
+from archive.models.snapshots import snapshot
 from archive.preservation import files
 from archive.preservation.shadows import difference, shadow
-from archive.preservation.tables import derived_models, kept_models, snapshot
+from archive.preservation.tables import derived_models, kept_models
 from archive.public.documents import decode_event, decode_person
 from archive.values.errors import Refused
 

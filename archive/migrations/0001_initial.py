@@ -1777,6 +1777,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PublicGroup",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", archive.models.columns.KeyField(max_length=10)),
+                ("key", archive.models.columns.KeyField(blank=True, max_length=120)),
+                ("records", models.BigIntegerField()),
+                ("label", archive.models.columns.KeyField(blank=True, max_length=120)),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("kind", "key", "label"), name="one_public_group")],
+            },
+        ),
+        migrations.CreateModel(
+            name="PublicTally",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", archive.models.columns.KeyField(max_length=10)),
+                ("key", archive.models.columns.KeyField(blank=True, max_length=120)),
+                ("records", models.BigIntegerField()),
+                ("cell", archive.models.columns.KeyField(max_length=100)),
+                ("people", models.BigIntegerField()),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("kind", "key", "cell"), name="one_public_tally")],
+            },
+        ),
+        migrations.CreateModel(
             name="Revision",
             fields=[
                 ("id", models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False)),
@@ -1784,6 +1811,7 @@ class Migration(migrations.Migration):
                 ("public", models.BigIntegerField(default=0)),
                 ("stamp", models.CharField(default="", max_length=16)),
                 ("last_claim", models.BigIntegerField(default=0)),
+                ("earlier", models.TextField(default="")),
             ],
             options={
                 "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_revision")],

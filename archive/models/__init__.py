@@ -26,6 +26,7 @@ from .source_texts import SourceText
 from .sources import Source, SourceKind
 from .states import State
 from .tags import Tag, TaggedEvent, TaggedVictim
+from .tallies import PublicGroup, PublicTally
 from .tombstones import Tombstone, TombstoneHash
 from .upkeep import Chore, Upkeep
 from .victims import Basis, Hold, Victim
@@ -68,11 +69,13 @@ __all__ = [
     "PublicCitation",
     "PublicCorrection",
     "PublicEvent",
+    "PublicGroup",
     "PublicListing",
     "PublicPart",
     "PublicPerson",
     "PublicSound",
     "PublicSource",
+    "PublicTally",
     "PublicText",
     "PublicWord",
     "RecoveryCode",

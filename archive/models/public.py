@@ -24,7 +24,7 @@ class PublicRecord(models.Model):
         abstract = True
 
 
-_COUNTED_BY = ("year", "age_group", "outcome", "named", "withheld", "in_downloads", "stale")
+_COUNTED_BY = ("year", "age_group", "outcome", "named", "withheld", "in_downloads")
 
 
 class PublicPerson(PublicRecord):
@@ -49,8 +49,8 @@ class PublicPerson(PublicRecord):
             models.Index(fields=["id"], condition=Q(stale=True), name="public_person_stale"),
             models.Index(fields=["revision", "id"], name="public_person_changes"),
             models.Index(fields=["age_group"], name="public_person_age"),
-            # Totals are read from this alone, and never from the long rows.
-            models.Index(fields=[*_COUNTED_BY, "people", "id"], name="public_person_totals"),
+            # Totals that have no running count are read from this alone, and never from the long rows.
+            models.Index(fields=[*_COUNTED_BY, "stale", "people", "id"], name="public_person_totals"),
             where_set("anniversary", "public_person_anniversary"),
         ]
 

@@ -4,6 +4,8 @@ import secrets
 
 from django.db import models
 
+_STAMPS_KEPT = 200
+
 
 class Revision(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
@@ -13,6 +15,8 @@ class Revision(models.Model):
     stamp = models.CharField(max_length=16, default="")
     # Claim ids are handed out here, so that a batch knows its ids before it is inserted.
     last_claim = models.BigIntegerField(default=0)
+    # The stamps before this one, the latest first. A database that was put back to an earlier day repeats numbers.
+    earlier = models.TextField(default="")
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_revision")]
@@ -26,8 +30,16 @@ class Revision(models.Model):
 
     @classmethod
     def advance_public(cls) -> int:
-        cls.objects.update(public=models.F("public") + 1, stamp=secrets.token_hex(8))
-        return cls.objects.get().public
+        """Call it while the lock is held."""
+        now = cls.objects.get()
+        earlier = " ".join([now.stamp, *now.earlier.split()][:_STAMPS_KEPT])
+        cls.objects.update(public=now.public + 1, stamp=secrets.token_hex(8), earlier=earlier)
+        return now.public + 1
+
+    def public_at(self, stamp: str) -> int | None:
+        """The public revision that had this stamp, if it is among the last few that led to this one."""
+        stamps = [self.stamp, *self.earlier.split()]
+        return self.public - stamps.index(stamp) if stamp in stamps else None
 
     @classmethod
     def take_claim_ids(cls, count: int) -> range:

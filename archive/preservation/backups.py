@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from archive import release
 from archive.models import StoredFile
+from archive.models.snapshots import snapshot
 from archive.values.errors import Refused
 
 from . import removals
@@ -21,7 +22,7 @@ from .bags import Bag, BagWriter, Damaged
 from .files import name_of
 from .rows import Lines, columns_of, describe
 from .stores import current_store
-from .tables import kept_models, label_of, snapshot
+from .tables import kept_models, label_of
 
 # Of the bag's layout. The tables' own versions are the migrations that the bag names.
 FORMAT = 1

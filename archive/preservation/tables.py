@@ -1,14 +1,10 @@
-"""Which tables are kept and which are derived, and how to read them all as they stood at one moment.
+"""Which tables are kept and which are derived.
 
 The rule: a model that says `is_derived = True` is rebuilt from the others, and never backed up. Every other is kept.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
 from django.apps import apps
-from django.db import connection, models, transaction
+from django.db import connection, models
 
 Model = type[models.Model]
 
@@ -47,24 +43,3 @@ def empty(*some: Model) -> None:
     with connection.cursor() as cursor:
         for model in some:
             cursor.execute(f"DELETE FROM {table_of(model)}")
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """See the archive as it stands now, however it changes meanwhile, and keep no writer waiting. Nothing is saved."""
-    outermost = not connection.in_atomic_block
-    connection.ensure_connection()
-    sqlite: Any = connection if connection.vendor == "sqlite" else None
-    if sqlite:
-        # Our transactions otherwise take the write lock as they begin.
-        mode, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
-    try:
-        with transaction.atomic():
-            if outermost and not sqlite:
-                with connection.cursor() as cursor:
-                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            yield
-            transaction.set_rollback(True)
-    finally:
-        if sqlite:
-            sqlite.transaction_mode = mode

@@ -142,7 +142,7 @@ def people(
         onward = {"offset": offset + limit if offset + limit < count else None}
     else:
         listing = chosen.by_id(limit, after)
-        count, found, onward = chosen.count(request.site), listing.items, {"after": listing.next}
+        count, found, onward = reading.count(chosen, request.site), listing.items, {"after": listing.next}
     bundle = reading.bundle_for(found)
     results = [person_json(each, bundle, invented=request.site.invented) for each in found if bundle.covers(each)]
     return _page(request, count, results, **onward)

@@ -31,10 +31,12 @@ from archive.models import (
     Pair,
     PersonLabel,
     PublicCitation,
+    PublicGroup,
     PublicPart,
     PublicPerson,
     PublicSound,
     PublicSource,
+    PublicTally,
     PublicWord,
     Standing,
     Victim,
@@ -55,7 +57,7 @@ def status(person):
 def snapshot():
     tables = (Victim, Claim, Hold, Merge, PersonLabel, LabelWord, LabelSound, GuardedName, Gone, PublicPerson)
     found = {}
-    for model in (*tables, PublicSource, PublicPart, PublicCitation, PublicWord, PublicSound):
+    for model in (*tables, PublicSource, PublicPart, PublicCitation, PublicWord, PublicSound, PublicGroup, PublicTally):
         columns = [each.attname for each in model._meta.concrete_fields if not each.auto_created]
         rows = model.objects.values_list(*(each for each in columns if each not in ("revision", "compared")))
         found[model.__name__] = sorted(rows, key=repr)

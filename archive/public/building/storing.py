@@ -33,6 +33,7 @@ from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_r
 from .mentions import guard_names, index_texts
 from .protecting import Guard
 from .records import build_event, build_person, build_shared_sources, build_source
+from .tallies import Recount
 
 # After every name, in any script.
 UNNAMED_SORT_KEY = "\U0010ffff"
@@ -42,6 +43,10 @@ def _index(kind: str, documents: Sequence[FactsDocument]) -> None:
     index_texts(kind, documents)
     rows = [(kind, each.id, note.day, place) for each in documents for place, note in enumerate(each.corrections)]
     insert(PublicCorrection, ("kind", "record_id", "day", "place"), rows)
+
+
+def _differing(documents: Mapping[str, str], others: Mapping[str, str]) -> list[str]:
+    return [id_ for id_, document in documents.items() if others.get(id_) != document]
 
 
 class Rebuild:
@@ -77,6 +82,8 @@ class Rebuild:
         encoded = {id_: document.encode() for id_, document in built.items()}
         self.traces |= guard_names(dossiers, built, around.protected)
         self._note_sources(built.values())
+        recount = Recount()
+        recount.leaving(_differing(before, encoded))
         changed, outdated = self._compare(PublicPerson, "person", before, encoded)
         _index("person", [built[id_] for id_ in changed])
         if outdated:
@@ -87,6 +94,8 @@ class Rebuild:
             PublicListing.objects.filter(person__in=outdated).delete()
         PublicWord.replace([*outdated, *changed], {id_: [each.text for each in built[id_].names()] for id_ in changed})
         self._insert_people([built[id_] for id_ in changed], encoded)
+        recount.arriving(changed)
+        recount.save()
 
     def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str]) -> None:
         records, listings, parts, citations = [], [], [], []
@@ -164,8 +173,7 @@ class Rebuild:
         self, model: type[PublicRecord], kind: str, before: Mapping[str, str], after: Mapping[str, str]
     ) -> tuple[list[str], list[str]]:
         """Delete the outdated records and keep `Gone` in step. Returns the ids to insert, and those deleted."""
-        changed = [id_ for id_, document in after.items() if before.get(id_) != document]
-        outdated = [id_ for id_, document in before.items() if after.get(id_) != document]
+        changed, outdated = _differing(after, before), _differing(before, after)
         model._default_manager.filter(id__in=outdated).delete()
         for index in (PublicText, PublicCorrection):
             index.objects.filter(kind=kind, record_id__in=outdated).delete()

@@ -1,14 +1,14 @@
 """Read public records. Pages, the API and downloads use this alone, and have no privacy rule of their own."""
 
 from .changes import Change, changes, latest_revision, merged_away, sitemap_ids, sitemap_starts
-from .choices import places, tags
 from .corrections import corrections
+from .counts import count, has_everyone, places, tags
 from .events import event, event_page, find_events, parts_of
 from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id, people_by_id
 from .people import People, every_person, person, person_for_downloads
 from .portraits import logo_image, open_copy, portrait_image
 from .remembering import Kept, until_a_change
-from .rolls import Roll, has_everyone, roll
+from .rolls import Roll, roll
 from .search import Found, search
 from .site import Site, own_fields, site
 from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_for_downloads, source_page
@@ -32,6 +32,7 @@ __all__ = [
     "changes",
     "copy_of",
     "corrections",
+    "count",
     "event",
     "event_page",
     "events_by_id",

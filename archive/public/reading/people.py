@@ -12,7 +12,6 @@ from archive.models import PublicCitation, PublicListing, PublicPart, PublicPers
 from ..building.preview import build_now
 from ..documents import Bundle, PersonDocument, decode_person
 from .lookups import Listing, NotShown, absence, as_id, bundle_for, kept_bundle_for, page_by_id, relatives_of
-from .remembering import until_a_change
 from .rows import first_row
 from .site import Site
 
@@ -100,10 +99,17 @@ class People:
         }
         return Q(**{column: value for column, value in wanted.items() if value is not None})
 
+    def _tested(self) -> QuerySet[PublicPerson]:
+        tests = (Exists(rows.filter(person=OuterRef("id"))) for rows in self._links())
+        return PublicPerson.objects.filter(self._columns(), *tests)
+
     def records(self) -> QuerySet[PublicPerson]:
         """Those who can be shown now. It tests each person, so it is for narrowing a few that were found otherwise."""
-        tests = (Exists(rows.filter(person=OuterRef("id"))) for rows in self._links())
-        return PublicPerson.objects.filter(self._columns(), *tests, stale=False)
+        return self._tested().filter(stale=False)
+
+    def among(self, ids: list[str]) -> QuerySet[PublicPerson]:
+        """Those of them who have one of these ids, the stale too."""
+        return self._tested().filter(id__in=ids)
 
     def whole(self) -> QuerySet[PublicPerson]:
         """All of them, the stale too, for counting and ordering. It costs as much as the set is large."""
@@ -111,14 +117,5 @@ class People:
             self._columns(), *(Q(id__in=rows.values("person")) for rows in self._links())
         )
 
-    def count(self, site: Site) -> int:
-        """How many records can be shown now."""
-        return _count(self, site)
-
     def by_id(self, size: int, after: str = "") -> Listing[PersonDocument]:
         return page_by_id(self.records(), decode_person, after, size)
-
-
-@until_a_change(512)
-def _count(people: People) -> int:
-    return people.whole().filter(stale=False).count()

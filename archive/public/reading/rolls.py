@@ -1,51 +1,65 @@
 """The names in the order of a reader's language.
 
-A list's ids are read once after each change, in order, and kept. Any page is then a slice of them, so a late page is as
-quick as the first, and has a number that can be an address.
+A list's ids are read once, in order, and kept. Any page is then a slice of them, so a late page is as quick as the
+first, and has a number that can be an address. After a change, only the people who changed are placed again.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from archive.models import PublicCitation, PublicListing, PublicPart, PublicPerson
-from archive.models.columns import ID_LENGTH
-from archive.values.ordering import INITIAL_LENGTH, UNNAMED, initial_of, past_initial
+from archive.models import Gone, PublicListing, PublicPerson, Revision
+from archive.models.snapshots import snapshot
+from archive.values.ordering import INITIAL_LENGTH
 
 from ..briefs import Brief
 from ..documents import PersonDocument
-from .lookups import as_id, briefs_by_id, people_by_id
+from .counts import simplest
+from .lookups import briefs_by_id, people_by_id
+from .order import Order
 from .people import People
-from .remembering import until_a_change
-from .rows import ids_and_starts
+from .remembering import Recent, Turns
+from .rows import all_rows, ids_and_starts
 from .site import Site
 
 T = TypeVar("T")
 
 # In one process. A list of a million takes ten million.
 MOST_BYTES = 48 * 1024 * 1024
+# Placing one person costs about as much as reading ten in order. With more to place, the list is read whole.
+_PLACED_PER_NAME = 0.1
+_MOST_PLACED = 10_000
 
 
 @dataclass(frozen=True, slots=True)
 class Roll:
     """A list of people. The unnamed come last."""
 
-    ids: bytes  # One after another.
+    order: Order
     letters: dict[int, str]  # By the place of the first name that is listed under each.
     named: int
+    length: int
+
+    @classmethod
+    def of(cls, order: Order) -> "Roll":
+        letters, before = {}, ""
+        for place, letter in order.runs.items():
+            if letter and letter != before:
+                letters[place] = before = letter
+        named = next((place for place, letter in order.runs.items() if letter is None), len(order))
+        return cls(order, letters, named, len(order))
 
     def __len__(self) -> int:
-        return len(self.ids) // ID_LENGTH
+        return self.length
 
     def weight(self) -> int:
         """In bytes, with the question that it answers, which anyone can make long."""
-        return len(self.ids) + 100 * len(self.letters) + 3000
+        return len(self.order.ids) + 200 * len(self.order.runs) + 3000
 
     def of_the_named(self) -> "Roll":
-        return replace(self, ids=self.ids[: self.named * ID_LENGTH])
+        return replace(self, length=self.named)
 
     def between(self, start: int, stop: int) -> list[tuple[int, PersonDocument]]:
         """The people at these places, each with their place. Whoever is stale is left out."""
@@ -55,53 +69,67 @@ class Roll:
         return self._read(start, stop, briefs_by_id)
 
     def _read(self, start: int, stop: int, by_id: Callable[[list[str]], dict[str, T]]) -> list[tuple[int, T]]:
-        text = self.ids[start * ID_LENGTH : stop * ID_LENGTH].decode()
-        found = by_id(ids := [text[at : at + ID_LENGTH] for at in range(0, len(text), ID_LENGTH)])
+        found = by_id(ids := self.order.between(start, min(stop, self.length)))
         return [(place, found[id_]) for place, id_ in enumerate(ids, start) if id_ in found]
 
 
+class _Dated(NamedTuple):
+    stamp: str
+    roll: Roll
+
+
+_rolls = Recent[tuple[People, str], _Dated](MOST_BYTES, lambda each: each.roll.weight())
+_turns = Turns()
+
+
 def roll(people: People, language: str, site: Site) -> Roll:
-    return _roll((simplest(people, site), language), site)
+    asked = simplest(people, site), language
+    if not (kept := _rolls.get(asked)) or kept.stamp != site.stamp:
+        with _turns.of(asked):
+            if not (kept := _rolls.get(asked)) or kept.stamp != site.stamp:
+                _rolls.put(asked, kept := _as_it_stands(*asked, kept))
+    return kept.roll
 
 
-def simplest(people: People, site: Site) -> People:
-    """Many an archive is of one event or from one list, and then to narrow by it is work for nothing."""
-    if people.source and _is_cited_for_everyone(people.source, site):
-        people = replace(people, source="")
-    return replace(people, event="") if people.event and has_everyone(people.event, site) else people
+def _as_it_stands(people: People, language: str, kept: _Dated | None) -> _Dated:
+    with snapshot():
+        now = Revision.objects.first() or Revision()
+        if kept and kept.stamp == now.stamp:
+            return kept
+        if kept and (changed := _changed(now.public_at(kept.stamp), len(kept.roll))) is not None:
+            newcomers = _keys(people.among(changed), language)
+            order = kept.roll.order.without(changed)
+            order = order.joined_by(newcomers, lambda ids: _keys(People().among(ids), language))
+        else:
+            order = _read_whole(people, language)
+        return _Dated(now.stamp, Roll.of(order))
 
 
-@until_a_change(512)
-def _is_cited_for_everyone(source_id: str) -> bool:
-    cited = PublicCitation.objects.filter(source_id=as_id(source_id), person__isnull=False)
-    return 0 < cited.count() == PublicPerson.objects.count()
+def _changed(revision: int | None, length: int) -> list[str] | None:
+    """Who has come, changed or gone since that revision, if it is known and they are few beside a list so long."""
+    if revision is None:
+        return None
+    most, changed = min(int(length * _PLACED_PER_NAME), _MOST_PLACED), []
+    for rows in (PublicPerson.objects.all(), Gone.objects.filter(kind="person")):
+        changed += [id_ for (id_,) in all_rows(rows.filter(revision__gt=revision).values_list("id")[: most + 1])]
+    return changed if len(changed) <= most else None
 
 
-@until_a_change(512)
-def has_everyone(event_id: str) -> bool:
-    return 0 < PublicPart.objects.filter(event_id=as_id(event_id)).count() == PublicPerson.objects.count()
+def _with_keys(people: QuerySet[PublicPerson], language: str) -> QuerySet[Any]:
+    # "Starts with" keeps SQLite from the index of a whole language, where it should use that of the person.
+    key = PublicListing.objects.filter(person=OuterRef("id"), kind__startswith=language).values("key")
+    return people.annotate(key=Subquery(key)).values_list("id", "key")
 
 
-@until_a_change(MOST_BYTES, Roll.weight)
-def _roll(asked: tuple[People, str]) -> Roll:
-    people, language = asked
+def _keys(people: QuerySet[PublicPerson], language: str) -> dict[str, str]:
+    return dict(all_rows(_with_keys(people, language)))
+
+
+def _read_whole(people: People, language: str) -> Order:
     rows: QuerySet[Any]
     if people == People():
         listed = PublicListing.objects.filter(kind=language)
         rows = listed.order_by("key", "label", "person").values_list("person", "key")  # The order of the index.
     else:
-        # "Starts with" keeps SQLite from the index of a whole language, where it should use that of the person.
-        key = PublicListing.objects.filter(person=OuterRef("id"), kind__startswith=language).values("key")
-        rows = people.whole().annotate(key=Subquery(key)).order_by("key", "id").values_list("id", "key")
-    ids, starts = ids_and_starts(rows, INITIAL_LENGTH)
-
-    def start_at(place: int) -> str:
-        return starts[place * INITIAL_LENGTH : (place + 1) * INITIAL_LENGTH]
-
-    named = range(bisect_left(range(len(ids) // ID_LENGTH), UNNAMED, key=start_at))
-    letters, place, before = {}, 0, ""
-    while place < len(named):
-        if (letter := initial_of(start_at(place).rstrip())) and letter != before:
-            letters[place] = before = letter
-        place = bisect_left(named, past_initial(start_at(place)), place + 1, key=start_at)
-    return Roll(ids.encode(), letters, len(named))
+        rows = _with_keys(people.whole(), language).order_by("key", "id")
+    return Order.of(*ids_and_starts(rows, INITIAL_LENGTH))

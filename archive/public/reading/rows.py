@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+import msgspec
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
 
@@ -27,6 +29,18 @@ def documents(model: type[Model], ids: Collection[str], column: str = "document"
     places, lines = ", ".join(["%s"] * len(ids)), _joined(document, "\n")
     row = first_row(f"SELECT {lines} FROM {model._meta.db_table} WHERE id IN ({places})", list(ids))
     return str(row[0]) if row else ""
+
+
+def all_rows(rows: QuerySet[Any, Any]) -> list[Any]:
+    """The texts and numbers of a `values_list`, in no order, fetched as one."""
+    try:
+        sql, parameters = rows.query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    columns = ", ".join(f"c{place}" for place in range(len(rows.query.selected or rows.query.values_select)))
+    row = f"json_array({columns})" if connection.vendor == "sqlite" else f"json_build_array({columns})::text"
+    (text,) = first_row(f"WITH found ({columns}) AS ({sql}) SELECT {_joined(row, ',')} FROM found", parameters) or ("",)
+    return list(msgspec.json.decode(f"[{text}]"))
 
 
 def ids_and_starts(ordered: QuerySet[Any], length: int) -> tuple[str, str]:

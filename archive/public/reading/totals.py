@@ -3,17 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from django.db.models import Sum
-
 from archive.models import PublicListing, PublicPerson
 from archive.values.choices import Outcome
 from archive.values.counts import Toll
 
 from ..documents import EventDocument, PublicFact
+from .counts import counted, simplest
 from .lookups import as_id
 from .people import People
 from .remembering import until_a_change
-from .rolls import simplest
 from .site import Site
 
 
@@ -44,11 +42,9 @@ def totals(people: People, site: Site) -> Totals:
 def _totals(people: People) -> Totals:
     # The withheld are counted in an event or in the whole, but never by a year, a place or the like of their own.
     plain = replace(people, for_downloads=False)
-    counted = plain if plain == People(event=people.event) else people
-    groups = counted.whole().values_list(*PublicPerson.COUNTED_BY).annotate(count=Sum("people"))
     found = Totals()
-    for year, age, outcome, named, withheld, in_downloads, _stale, total in groups.order_by():
-        count = int(total)
+    for cell, _records, count in counted(plain if plain == People(event=people.event) else people):
+        year, age, outcome, named, withheld, in_downloads = cell
         if people.for_downloads and not in_downloads:
             # Nothing else about them is told either: among a few people, a figure would give it away.
             named, withheld, outcome, year, age = False, True, "", None, ""
@@ -83,20 +79,20 @@ def recency(toll: Toll) -> int:
 
 
 def remembered(document: EventDocument, site: Site) -> Remembered:
-    counted = totals(People(event=document.id), site)
-    recorded = counted.unnamed + counted.withheld
+    found = totals(People(event=document.id), site)
+    recorded = found.unnamed + found.withheld
     tolls = [
         (toll, fact)
         for fact in document.facts_of("toll")
         if isinstance(toll := fact.value.typed(), Toll) and toll.scope_key == document.leading_scope
     ]
     if not tolls:
-        return Remembered(counted, None, recorded, False)
+        return Remembered(found, None, recorded, False)
     toll, fact = max(tolls, key=lambda each: recency(each[0]))
     if fact.status == "disputed":
-        return Remembered(counted, None, recorded, False)
-    in_toll = counted.named_lost - _outside_toll(document.id, site)
-    return Remembered(counted, fact, max(recorded, toll.lowest - in_toll), toll.highest != toll.lowest)
+        return Remembered(found, None, recorded, False)
+    in_toll = found.named_lost - _outside_toll(document.id, site)
+    return Remembered(found, fact, max(recorded, toll.lowest - in_toll), toll.highest != toll.lowest)
 
 
 @until_a_change(512)
