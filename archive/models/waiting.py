@@ -14,6 +14,8 @@ from typing import Any
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+_ONLY_READS = ("SELECT", "WITH", "BEGIN DEFERRED")
+
 
 @contextmanager
 def _folder_lock(database: BaseDatabaseWrapper, kind: int) -> Iterator[bool]:
@@ -31,7 +33,7 @@ def _folder_lock(database: BaseDatabaseWrapper, kind: int) -> Iterator[bool]:
 
 def _announced(execute: Callable[..., Any], sql: str, parameters: Any, many: bool, context: dict[str, Any]) -> Any:
     # A transaction takes the lock as it begins, so nothing inside one waits.
-    if sql.startswith("SELECT") or context["connection"].in_atomic_block:
+    if sql.startswith(_ONLY_READS) or context["connection"].in_atomic_block:
         return execute(sql, parameters, many, context)
     with _folder_lock(context["connection"], fcntl.LOCK_SH):
         return execute(sql, parameters, many, context)

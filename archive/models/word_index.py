@@ -11,7 +11,8 @@ from django.db.models import F, QuerySet
 
 from archive.values.matching.vocabulary import Entry, Vocabulary
 
-from .words import LAST_LETTER, Word, among, fetch, listed, on_postgresql
+from .statements import among, fetch, fetch_many, listed, on_postgresql
+from .words import LAST_LETTER, Word
 
 
 class Circle(NamedTuple):
@@ -54,7 +55,7 @@ class WordIndex:
         else:
             # Nearly all the spellings are nobody's, and "IN" would sort them first.
             spelled = select.replace("FROM", "FROM json_each(%s) j CROSS JOIN") + " ON word = j.value"
-        return fetch(f"{select} WHERE {among('s.key')} UNION ALL {spelled}", listed(keys), listed(spellings))
+        return fetch_many(4, f"{select} WHERE {among('s.key')} UNION ALL {spelled}", listed(keys), listed(spellings))
 
     def _in_circle(self, column: str) -> str:
         # OFFSET keeps PostgreSQL from starting with the whole circle.
@@ -70,7 +71,8 @@ class WordIndex:
 
     def holders(self, seeds: Collection[str], words: Collection[str]) -> list[tuple[str, str, int]]:
         seeded = f"SELECT DISTINCT person_id FROM {self._rows} WHERE {among('word')}"
-        return fetch(
+        return fetch_many(
+            3,
             f"SELECT s.person_id, o.word, o.place FROM ({seeded}) s {self._others()} "
             f"WHERE {self._in_circle('s.person_id')}",
             *(listed(seeds), listed(words), *self.circle.parameters),
@@ -84,7 +86,8 @@ class WordIndex:
         )
 
     def meetings(self, seeds: Collection[str], words: Collection[str]) -> list[tuple[str, str, int, str, int]]:
-        return fetch(
+        return fetch_many(
+            5,
             f"SELECT s.person_id, s.word, s.place, o.word, o.place FROM {self._rows} s {self._others()} "
             f"WHERE {among('s.word')} AND {self._in_circle('o.person_id')}",
             *(listed(words), listed(seeds), *self.circle.parameters),

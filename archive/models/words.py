@@ -2,10 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
 from typing import Any, ClassVar
 
-import msgspec
 from django.db import connection, models
 from django.db.models import Count, Q
 
@@ -15,33 +13,10 @@ from archive.values.wording import WORD_LIMIT
 
 from .bulk import insert
 from .columns import KeyField
+from .statements import among, fetch, listed
 
 MOST_SEARCH_WORDS = 12
 LAST_LETTER = "\U0010ffff"
-
-
-@cache
-def on_postgresql() -> bool:
-    return connection.vendor == "postgresql"
-
-
-def among(column: str) -> str:
-    """SQL for "is one of", whose one parameter is made by `listed`. A list of any length is then the same statement."""
-    if on_postgresql():
-        return f"{column} = ANY(%s)"
-    return f"{column} IN (SELECT value FROM json_each(%s))"
-
-
-def listed(values: Iterable[str] | Iterable[int]) -> str:
-    """Words and ids hold no control characters, so PostgreSQL's arrays differ from JSON's only in their brackets."""
-    text = msgspec.json.encode(list(values)).decode()
-    return f"{{{text[1:-1]}}}" if on_postgresql() else text
-
-
-def fetch(sql: str, *parameters: Any) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        return list(cursor.fetchall())
 
 
 class Sound(models.Model):

@@ -47,7 +47,7 @@ class Kept(Generic[A, T]):
     def __init__(self, most: int, weight_of: Callable[[T], int]) -> None:
         self._empty: Callable[[], Recent[A, T]] = partial(Recent, most, weight_of)
         # Read and replaced as one, so that no thread puts an answer under another's stamp.
-        self._held = "", self._empty()
+        self._held: tuple[str, Recent[A, T]] = "", self._empty()
 
     def get(self, question: A, site: Site) -> T | None:
         stamp, answers = self._held

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-import msgspec
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-from archive.models.words import fetch
+from archive.models.statements import fetch, fetch_many
 
 
 def first_row(sql: str, parameters: Sequence[Any] = ()) -> tuple[Any, ...] | None:
@@ -32,15 +31,12 @@ def documents(model: type[Model], ids: Collection[str], column: str = "document"
 
 
 def all_rows(rows: QuerySet[Any, Any]) -> list[Any]:
-    """The texts and numbers of a `values_list`, in no order, fetched as one."""
+    """The texts and numbers of a `values_list`, in no order."""
     try:
         sql, parameters = rows.query.sql_with_params()
     except EmptyResultSet:
         return []
-    columns = ", ".join(f"c{place}" for place in range(len(rows.query.selected or rows.query.values_select)))
-    row = f"json_array({columns})" if connection.vendor == "sqlite" else f"json_build_array({columns})::text"
-    (text,) = first_row(f"WITH found ({columns}) AS ({sql}) SELECT {_joined(row, ',')} FROM found", parameters) or ("",)
-    return list(msgspec.json.decode(f"[{text}]"))
+    return fetch_many(len(rows.query.selected or ()), sql, *parameters)
 
 
 def ids_and_starts(ordered: QuerySet[Any], length: int) -> tuple[str, str]:
