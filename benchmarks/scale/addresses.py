@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
+from benchmarks import invented
+
 from .archives import Archive
 
 NAMES_PER_PAGE = 120
@@ -90,15 +92,16 @@ class Questions:
                 asked["_next"] = f"{_tilde_encoded((row := chance.choice(rows))['name'])},{row['ref']}"
             yield f"/peer/people?{urlencode(asked, doseq=True)}"
 
-    def _queries(self) -> Iterator[str]:
-        """Whole names, and as often only the first and last words of one."""
-        for number, row in enumerate(itertools.cycle(self._rows)):
-            words = row["name"].split()
+    def _queries(self, in_vain: bool) -> Iterator[str]:
+        """Whole names, and as often only the first and last words of one. Those `in_vain` are from another list."""
+        others = (each.name for each in invented.people(self._size + 1))
+        for number, name in enumerate(itertools.cycle(others if in_vain else (row["name"] for row in self._rows))):
+            words = name.split()
             yield " ".join(words if number % 2 else (words[0], words[-1]))
 
-    def searches(self) -> Iterator[str]:
-        return (f"/search/?{urlencode({'q': query})}" for query in self._queries())
+    def searches(self, *, in_vain: bool = False) -> Iterator[str]:
+        return (f"/search/?{urlencode({'q': query})}" for query in self._queries(in_vain))
 
-    def their_searches(self) -> Iterator[str]:
+    def their_searches(self, *, in_vain: bool = False) -> Iterator[str]:
         shown = urlencode({**LISTED, "_size": RESULTS_PER_PAGE}, doseq=True)
-        return (f"/peer/people?{urlencode({'_search': query})}&{shown}" for query in self._queries())
+        return (f"/peer/people?{urlencode({'_search': query})}&{shown}" for query in self._queries(in_vain))

@@ -51,5 +51,10 @@ class Archive:
         return serving(line, self.folder / "serve.log", self.environment)
 
     def described(self) -> dict[str, Any]:
-        line = [sys.executable, "-m", "benchmarks.scale.inside", "describe"]
-        return dict(json.loads(subprocess.check_output(line, env=self.environment)))
+        return dict(json.loads(self._inside("describe")))
+
+    def edit(self, person: str) -> None:
+        self._inside("moderate", "0", person)
+
+    def _inside(self, *words: str) -> bytes:
+        return subprocess.check_output([sys.executable, "-m", "benchmarks.scale.inside", *words], env=self.environment)

@@ -51,6 +51,12 @@ def waits(server: Server, addresses: Iterable[str], cookie: str = "") -> list[fl
     return asyncio.run(read())
 
 
+def _first_lists(server: Server, asked: Questions) -> dict[str, float]:
+    (whole,) = waits(server, ["/people/"])
+    narrowed = waits(server, itertools.islice(asked.names(), len(asked.narrowings)))
+    return {"everyone": whole, "median": statistics.median(narrowed), "slowest": max(narrowed)}
+
+
 def measure(archive: Archive, peers: Peers, seconds: float) -> dict[str, Any]:
     asked = Questions(archive, archive.described())
     tables = list(itertools.islice(asked.tables(), 1000))
@@ -63,12 +69,17 @@ def measure(archive: Archive, peers: Peers, seconds: float) -> dict[str, Any]:
         ),
         "Names with a filter, first visit": (asked.unseen(asked.names()), itertools.cycle(tables)),
         "Search page, varied names": (asked.unseen(asked.searches()), asked.their_searches()),
+        "Search page, names that nobody has": (
+            asked.unseen(asked.searches(in_vain=True)),
+            asked.their_searches(in_vain=True),
+        ),
     }
     rates = {}
     with archive.serving() as ours, peers.serving(archive) as theirs:
         waits(ours, itertools.islice(asked.seen_people(), 8))
-        (whole,) = waits(ours, ["/people/"])
-        narrowed = waits(ours, itertools.islice(asked.names(), len(asked.narrowings)))
+        first = {"the server starts": _first_lists(ours, asked)}
+        archive.edit(asked.people[-1])
+        first["a change"] = _first_lists(ours, asked)
         for kind, (our_addresses, their_addresses) in kinds.items():
             waits(ours, itertools.islice(our_addresses, SEEN))
             waits(theirs, itertools.islice(their_addresses, 20))
@@ -77,5 +88,4 @@ def measure(archive: Archive, peers: Peers, seconds: float) -> dict[str, Any]:
             ]
             medians = map(statistics.median, zip(*rounds, strict=True))
             rates[kind] = dict(zip(("ours", "our processor", "theirs", "their processor"), medians, strict=True))
-        after_a_change = {"everyone": whole, "median": statistics.median(narrowed), "slowest": max(narrowed)}
-        return {"rates": rates, "after a change": after_a_change, "megabytes": ours.megabytes()}
+        return {"rates": rates, "first": first, "megabytes": ours.megabytes()}

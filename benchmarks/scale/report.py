@@ -24,16 +24,18 @@ def _pages(results: Results) -> Iterator[str]:
         return
 
     def cell(rate: dict[str, float]) -> str:
-        return f"{rate['ours']:,.0f} / {rate['theirs']:,.0f} = **{rate['ours'] / rate['theirs']:.1f}**"
+        ratio = rate["ours"] / rate["theirs"]
+        return f"{rate['ours']:,.0f} / {rate['theirs']:,.0f} = **{ratio:.{1 if ratio >= 1 else 2}f}**"
 
     kinds = next(iter(sizes.values()))["rates"]
     rows = [[kind, *(cell(each["rates"][kind]) for each in sizes.values())] for kind in kinds]
     yield _table(["Pages a second, ours / Datasette’s", *sizes], rows)
     waits = {"everyone": "All the names", "median": "Names with a filter, median", "slowest": "The slowest filter"}
-    rows = [
-        [words, *(f"{each['after a change'][key]:,.0f} ms" for each in sizes.values())] for key, words in waits.items()
-    ]
-    yield _table(["The first request after a change", *sizes], rows)
+    for when in next(iter(sizes.values()))["first"]:
+        rows = [
+            [words, *(f"{each['first'][when][key]:,.0f} ms" for each in sizes.values())] for key, words in waits.items()
+        ]
+        yield _table([f"The first request after {when}", *sizes], rows)
     yield _table(
         ["Memory", *sizes], [["The largest server process", *(f"{each['megabytes']} MB" for each in sizes.values())]]
     )
