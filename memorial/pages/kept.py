@@ -21,7 +21,7 @@ from .outlet import etag_for, unchanged
 Responder = Callable[[HttpRequest], HttpResponseBase]
 
 # In one process. A person's page takes about 3,000 bytes, and a page of names about 7,000.
-MOST_BYTES = 48 * 1024 * 1024
+MOST_BYTES = 32 * 1024 * 1024
 LARGEST_PAGE = 1024 * 1024
 _BESIDE_THE_BODY = 1200
 # Low, because every first visit waits for it.

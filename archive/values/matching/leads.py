@@ -113,7 +113,7 @@ def slips(word: str) -> set[str]:
     return set(found)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _keys(word: str, reach: Reach) -> frozenset[str]:
     key = spoken(word).key
     steps = keys_one_step_from(key) if len(key) >= reach.step_from else ()

@@ -49,7 +49,7 @@ class Pairing(NamedTuple):
     second: Span
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=10_000)
 def _folded(written: str) -> tuple[str, ...]:
     return tuple(word[:WORD_LIMIT] for word in plain_name(written).split())
 
@@ -82,7 +82,7 @@ def main_words(text: str) -> tuple[list[str], Script]:
     return [words[place] for place in main_places(words)], script_of("".join(words))
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=3000)
 def parts_of(text: str) -> Parts:
     words = tuple(split_compounds(written_words(text))[:MOST_WORDS])
     count, script = len(words), script_of("".join(words))

@@ -129,7 +129,8 @@ def _read(word: str) -> tuple[str, ...]:
     return tuple(sounds)
 
 
-@lru_cache(maxsize=60_000)
+# Searches that find nobody soon fill this module's caches, so a web process must have room for them all: about 40 MB.
+@lru_cache(maxsize=30_000)
 def spoken(word: str) -> Spoken:
     script, readings = script_of(word), [_read(word)]
     if _ARTICLE.match(word):
@@ -158,7 +159,7 @@ def run_together(words: Iterable[str]) -> str:
     return _single("".join([spoken(word).key for word in words]))
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8000)
 def possible_keys(word: str) -> tuple[str, ...]:
     """The keys that another spelling of the word may have, the likeliest first."""
     found: dict[str, int] = {}
@@ -293,7 +294,7 @@ def faint_likeness(first: str, second: str) -> float:
     return best
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def word_likeness(first: str, second: str) -> float:
     """From 0 to 1, for two folded words in any scripts. Only the same spelling gives 1."""
     if first.replace(" ", "") == second.replace(" ", ""):
