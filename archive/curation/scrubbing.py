@@ -14,7 +14,7 @@ from django.apps import apps
 from django.db import connection, models
 from django.db.models.functions import Cast
 
-from archive.models import Claim, ProtectedName, Tag, User, Wish
+from archive.models import Claim, ProtectedName, Revision, Tag, User, Wish
 from archive.models.columns import KeyField
 from archive.values.protection import KeptBack, Protection, letters_of
 from archive.values.spotting import Phrases, squeeze
@@ -22,8 +22,8 @@ from archive.values.spotting import Phrases, squeeze
 Model = type[models.Model]
 
 _APPS = ("archive", "admin")
-# Someone's account, and names that must stay protected, are left as they are.
-_LEFT = (User, ProtectedName)
+# Someone's account, names that must stay protected, and random stamps are left as they are.
+_LEFT = (User, ProtectedName, Revision)
 # Longer tables than this are only ever added to, and are read before the lock is taken.
 _READ_UNDER_LOCK = 5000
 # Most texts repeat those of the rows just before: a field's key, a state, a locator.

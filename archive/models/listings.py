@@ -21,3 +21,8 @@ class PublicListing(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["kind", "key", "label", "person"], name="public_listing")]
+
+    @classmethod
+    def of_each_person(cls, kind: str) -> "models.QuerySet[PublicListing]":
+        """For a subquery. A plain "equals" would have SQLite walk everyone's listings of that kind, for each person."""
+        return cls.objects.filter(person=models.OuterRef("id"), kind__iexact=kind)

@@ -93,7 +93,10 @@ class Questions:
             yield f"/peer/people?{urlencode(asked, doseq=True)}"
 
     def _queries(self, in_vain: bool) -> Iterator[str]:
-        """Whole names, and as often only the first and last words of one. Those `in_vain` are from another list."""
+        """Whole names, and as often only the first and last words of one.
+
+        Those `in_vain` are from another invented list, with other words. They may still find a similar name.
+        """
         others = (each.name for each in invented.people(self._size + 1))
         for number, name in enumerate(itertools.cycle(others if in_vain else (row["name"] for row in self._rows))):
             words = name.split()

@@ -69,7 +69,7 @@ def measure(archive: Archive, peers: Peers, seconds: float) -> dict[str, Any]:
         ),
         "Names with a filter, first visit": (asked.unseen(asked.names()), itertools.cycle(tables)),
         "Search page, varied names": (asked.unseen(asked.searches()), asked.their_searches()),
-        "Search page, names that nobody has": (
+        "Search page, names from another list": (
             asked.unseen(asked.searches(in_vain=True)),
             asked.their_searches(in_vain=True),
         ),

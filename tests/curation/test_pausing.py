@@ -13,6 +13,8 @@ from archive.curation import pausing
 from archive.curation.accounts import operator
 from archive.curation.writing import writing
 from archive.models import Ability, Revision
+from archive.models.snapshots import snapshot
+from archive.models.statements import fetch_many
 from archive.models.waiting import someone_waits
 
 pytestmark = [
@@ -70,6 +72,14 @@ def test_every_kind_of_writer_is_seen_for_as_long_as_it_waits(write):
     with kept_waiting(write):
         assert someone_waits()
     assert not someone_waits()
+
+
+def test_a_reader_is_never_taken_for_a_writer_who_waits(monkeypatch):
+    locks = []
+    monkeypatch.setattr("archive.models.waiting.fcntl.flock", lambda *asked: locks.append(asked))
+    with snapshot():
+        pass
+    assert (fetch_many(1, "SELECT 7"), locks) == ([(7,)], [])
 
 
 def test_a_job_pauses_only_for_someone_who_waits(clock, monkeypatch):

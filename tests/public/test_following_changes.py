@@ -1,10 +1,11 @@
 """Lists and totals follow each change without reading everyone again, and come out as if they had."""
 
 import random
+import threading
 from collections import Counter
 
 import pytest
-from django.db import transaction
+from django.db import connection, transaction
 
 from archive.curation.accounts import operator
 from archive.curation.merging import merge
@@ -17,7 +18,9 @@ from archive.curation.writing import writing
 from archive.models import Ability, Basis, PublicGroup, PublicPerson, PublicTally, Tag, Victim, revision
 from archive.public import reading
 from archive.public.reading import People, counts, rolls
+from archive.values import ordering
 from archive.values.base import NOT_KNOWN
+from archive.values.counts import Headcount
 from archive.values.fields import About
 from archive.values.wishes import Matter
 from tests.making import a_relative, a_wish, add_claim, add_fact, an_event, claims, them
@@ -68,6 +71,7 @@ def test_after_any_run_of_changes_each_list_and_total_is_as_a_fresh_reading(sour
         return {key: chance.choice(some) for key, some in facts.items() if key == "name" or chance.random() < 0.8}
 
     ids = crowd(source, [someone() for _ in range(20)])
+    several = published(source, NOT_KNOWN, count=Headcount(12), home="Keld", event=raid)
     tag(user, About.PERSON, ids[:5], "The choir")
     set_tag_public(user, Tag.objects.get().id, True)
 
@@ -101,11 +105,12 @@ def test_after_any_run_of_changes_each_list_and_total_is_as_a_fresh_reading(sour
         lambda person: chance.choice((tag, untag))(user, About.PERSON, [person], "The choir"),
         lambda person: a_wish(a_relative(person), Matter.DOWNLOADS, False),
         lambda person: withdraw(user, them(person), "The family asked"),
+        lambda _person: away_for_a_while(several),
         merged_for_a_while,
         away_for_a_while,
     ]
     check()
-    for change, person in zip(chance.sample(changes * 2, 2 * len(changes)), ids, strict=False):
+    for change, person in zip(chance.sample(changes * 2, 2 * len(changes)), ids, strict=True):
         change(person)
         if chance.random() < 0.7:
             check()
@@ -141,6 +146,45 @@ def test_a_database_that_was_put_back_and_went_another_way_is_not_taken_for_the_
     published(source, "Al")
     published(source, "Cy")
     assert (listed(), len(reading.roll(People(), "en", reading.site()))) == (["Al", "Bo", "Cy"], 3)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_change_that_lands_while_a_list_is_following_waits_for_the_next_reader(source, read_whole, monkeypatch):
+    first, _second = crowd(source, [{"name": "Bo"}, {"name": "Di"}])
+    listed()
+    published(source, "Cy")
+    changed = rolls._changed
+
+    def withdraw_first():
+        withdraw(operator(), them(first), "The family asked")
+        connection.close()
+
+    def and_then_a_withdrawal(*asked):
+        found = changed(*asked)
+        (other := threading.Thread(target=withdraw_first)).start()
+        other.join()
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(rolls, "_changed", and_then_a_withdrawal)
+        assert (len(reading.roll(People(), "en", reading.site()))) == 3
+    assert (len(reading.roll(People(), "en", reading.site())), listed(), len(read_whole)) == (2, ["Cy", "Di"], 1)
+
+
+def test_a_language_whose_code_begins_the_word_place_has_its_own_order(source, read_whole, monkeypatch):
+    monkeypatch.setitem(ordering.SCRIPTS, "pl", "LATIN")
+    monkeypatch.setitem(ordering._TABLES, "pl", ordering._TABLES["en"])
+    ids = crowd(source, [{"name": name, "home": "Keld"} for name in ("Al", "Bo")])
+    assert reading.roll(People(place="keld"), "pl", reading.site()).order.between(0, 3) == ids
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")
+@pytest.mark.parametrize("narrowed", [{"place": "keld"}, {"tag": "choir"}, {"year": 1977}, {"age": "0-17"}, {}])
+def test_sqlite_looks_those_who_changed_up_one_by_one_and_walks_no_group(db, narrowed):
+    changed = People(**narrowed).among([f"b{number:09}" for number in range(200)])
+    steps = [line for line in rolls._with_keys(changed, "en").explain().splitlines() if "SUBQUERY" not in line]
+    assert steps
+    assert all(line.endswith(("(id=?)", "(person_id=?)")) for line in steps), steps
 
 
 def test_the_stale_keep_their_places_but_not_their_place_names(source, read_whole, monkeypatch):

@@ -1,6 +1,6 @@
 """Read people: one by id, or many in order, or narrowed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,14 +79,13 @@ class People:
     anniversary: int | None = None  # MMDD
     for_downloads: bool = False  # Leaves out those whose families wish for a page and no more.
 
-    def _links(self) -> list[QuerySet[Any]]:
-        """For each narrowing that has a table of its own, the rows that name its people."""
-        listed = PublicListing.objects.all()
+    def _links(self, listed: Callable[[str], QuerySet[Any]]) -> list[QuerySet[Any]]:
+        """For each narrowing that has a table of its own, the rows that name its people. `listed` takes a kind."""
         links: list[tuple[str, QuerySet[Any]]] = [
             (self.event, PublicPart.objects.filter(event_id=as_id(self.event))),
             (self.source, PublicCitation.objects.filter(source_id=as_id(self.source))),
-            (self.place, listed.filter(kind=PublicListing.PLACE, key=self.place)),
-            (self.tag, listed.filter(kind=PublicListing.TAG, key=self.tag)),
+            (self.place, listed(PublicListing.PLACE).filter(key=self.place)),
+            (self.tag, listed(PublicListing.TAG).filter(key=self.tag)),
         ]
         return [rows for wanted, rows in links if wanted]
 
@@ -100,7 +99,7 @@ class People:
         return Q(**{column: value for column, value in wanted.items() if value is not None})
 
     def _tested(self) -> QuerySet[PublicPerson]:
-        tests = (Exists(rows.filter(person=OuterRef("id"))) for rows in self._links())
+        tests = (Exists(rows.filter(person=OuterRef("id"))) for rows in self._links(PublicListing.of_each_person))
         return PublicPerson.objects.filter(self._columns(), *tests)
 
     def records(self) -> QuerySet[PublicPerson]:
@@ -109,13 +108,14 @@ class People:
 
     def among(self, ids: list[str]) -> QuerySet[PublicPerson]:
         """Those of them who have one of these ids, the stale too."""
-        return self._tested().filter(id__in=ids)
+        some = PublicPerson.objects.filter(id__in=ids)
+        # Apart, so that SQLite starts from the ids, and not from everyone of a year or an age.
+        return some if self == People() else some.filter(Exists(self._tested().filter(id=OuterRef("id"))))
 
     def whole(self) -> QuerySet[PublicPerson]:
         """All of them, the stale too, for counting and ordering. It costs as much as the set is large."""
-        return PublicPerson.objects.filter(
-            self._columns(), *(Q(id__in=rows.values("person")) for rows in self._links())
-        )
+        links = self._links(lambda kind: PublicListing.objects.filter(kind=kind))
+        return PublicPerson.objects.filter(self._columns(), *(Q(id__in=rows.values("person")) for rows in links))
 
     def by_id(self, size: int, after: str = "") -> Listing[PersonDocument]:
         return page_by_id(self.records(), decode_person, after, size)

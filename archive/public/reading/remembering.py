@@ -1,4 +1,4 @@
-"""Keep what was worked out from the public records, until any of them changes."""
+"""Keep what was worked out from the public records, most of it only until any of them changes."""
 
 import threading
 from collections import OrderedDict

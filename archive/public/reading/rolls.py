@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet, Subquery
 
 from archive.models import Gone, PublicListing, PublicPerson, Revision
 from archive.models.snapshots import snapshot
@@ -116,8 +116,7 @@ def _changed(revision: int | None, length: int) -> list[str] | None:
 
 
 def _with_keys(people: QuerySet[PublicPerson], language: str) -> QuerySet[Any]:
-    # "Starts with" keeps SQLite from the index of a whole language, where it should use that of the person.
-    key = PublicListing.objects.filter(person=OuterRef("id"), kind__startswith=language).values("key")
+    key = PublicListing.of_each_person(language).values("key")
     return people.annotate(key=Subquery(key)).values_list("id", "key")
 
 
