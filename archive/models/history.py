@@ -48,6 +48,7 @@ class Action(StrEnum):
     LINK_WORKS = "link-works"
     NAME_PROTECTED = "name-protected"
     PROTECTION_ENDED = "protection-ended"
+    MENTION_DECIDED = "mention-decided"
     TOLL_CHOSEN = "toll-chosen"
     IMPORTED = "imported"
     IMPORT_UNDONE = "import-undone"
@@ -77,6 +78,8 @@ class Action(StrEnum):
     PAIR_UNSURE = "pair-unsure"
     ERASED = "erased"
     ACCOUNT_CHANGED = "account-changed"
+    BACKUP_KEY_CHANGED = "backup-key-changed"
+    ARCHIVE_OPENED = "archive-opened"
 
 
 class HistoryEntry(models.Model):
