@@ -10,13 +10,14 @@ from archive.curation.accounts import operator
 from archive.curation.portraits import add_portrait
 from archive.curation.reviewing import accept
 from archive.models import Claim
-from archive.preservation.images import read_picture
+from archive.preservation.image_decoding import decode_picture
+from archive.preservation.images import Picture
 from archive.values.portraits import ADULT, Caption
 from archive.values.settling import Citation
 
 RED, GREEN, BLUE, YELLOW = (200, 30, 30), (30, 160, 60), (30, 60, 200), (230, 210, 40)
 SECRET = "Taken-at-14-Quay-Lane"
-# `quarters((128, 64))` with `telling_exif(6)`, encoded by libheif's heif-enc, because pi-heif can only read.
+# `quarters((128, 64))` with `telling_exif(6)`, encoded by libheif's heif-enc.
 # `with_property(..., b"irot", b"\3")` then put the quarter turn in the container too, as a phone does.
 HEIC = Path(__file__).with_name("turned_image.heic")
 
@@ -46,9 +47,15 @@ def photograph(size=(60, 80)):
     return encoded(quarters(size), exif=telling_exif())
 
 
+def decoded(data):
+    """What `read_picture` gives, without the wait for a child process."""
+    extension, sizes = decode_picture(data)
+    return Picture(data, extension, dict(sizes))
+
+
 def propose_portrait(person, source, data=None, by=None, **said):
     words = {"alt": "Ines at the school gate", "credit": "Her family", "rights": "By permission", "shows": ADULT}
-    picture = read_picture(io.BytesIO(data or photograph()))
+    picture = decoded(data or photograph())
     return add_portrait(by or operator(), person, picture, Caption(**words | said), Citation(source.id))
 
 

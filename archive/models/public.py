@@ -67,6 +67,7 @@ class PublicEvent(PublicRecord):
 
 
 class PublicSource(PublicRecord):
+    in_downloads = models.BooleanField(db_default=True)  # As it was at `revision`.
     document = models.TextField()
 
 

@@ -17,6 +17,10 @@ class Revision(models.Model):
     last_claim = models.BigIntegerField(default=0)
     # The stamps before this one, the latest first. A database that was put back to an earlier day repeats numbers.
     earlier = models.TextField(default="")
+    # Random, and new with each restore. Public revisions of one era say nothing of those of another.
+    era = models.CharField(max_length=8, default="")
+    # It was restored, and may show what has since been taken down. Readers are kept out.
+    closed = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_revision")]

@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from .columns import KeyField
+
 LONGEST_WAIT = 3650
 
 
@@ -26,6 +28,8 @@ class ArchiveSettings(models.Model):
     folded_words = models.TextField(_("words that fold a letter away"), max_length=20_000, blank=True)
     sender_days = models.PositiveSmallIntegerField(_("days for which a sender’s details are kept"), default=90)
     notices_to = models.CharField(_("who is told of new letters by mail"), max_length=1000, blank=True)
+    # The public half of the age key with which backups are encrypted.
+    backup_key = KeyField(max_length=100, blank=True, editable=False)
     # True for the example, whose every page says so.
     invented = models.BooleanField(default=False, editable=False)
 

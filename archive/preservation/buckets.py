@@ -3,9 +3,9 @@
 import datetime
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from typing import IO
+from typing import IO, Any
 
 import botocore.session
 from botocore.config import Config
@@ -90,8 +90,37 @@ class BucketStore:
             self.client.put_object(Bucket=self.bucket, Key=self.prefix + name, Body=file)
 
     def delete(self, name: str) -> None:
+        key = self.prefix + name
         with _plainly():
-            self.client.delete_object(Bucket=self.bucket, Key=self.prefix + name)
+            marked = self.client.delete_object(Bucket=self.bucket, Key=key)
+        # A bucket that has ever had versioning only hides the file, and answers with the marker that it made.
+        if marked.get("DeleteMarker") or marked.get("VersionId"):
+            try:
+                self._delete_versions(key)
+            except StorageTrouble:
+                raise StorageTrouble(
+                    _("The bucket keeps old versions of a deleted file. Let its key list and delete versions.")
+                ) from None
+
+    def _version_pages(self, prefix: str) -> Iterator[dict[str, Any]]:
+        yield from self.client.get_paginator("list_object_versions").paginate(Bucket=self.bucket, Prefix=prefix)
+
+    def _delete_versions(self, key: str) -> None:
+        with _plainly():
+            pages = list(self._version_pages(key))
+            # The markers go last, so that the file is never in view again.
+            for each in (
+                each for kind in ("Versions", "DeleteMarkers") for page in pages for each in page.get(kind, ())
+            ):
+                if each["Key"] == key:
+                    self.client.delete_object(Bucket=self.bucket, Key=key, VersionId=each["VersionId"])
+
+    def hidden(self) -> Iterator[str]:
+        # A server with no versioning, or a key with no right to it, refuses the question.
+        with suppress(StorageTrouble), _plainly():
+            for page in self._version_pages(self.prefix):
+                markers = (each for each in page.get("DeleteMarkers", ()) if each["IsLatest"])
+                yield from (each["Key"].removeprefix(self.prefix) for each in markers)
 
     def everything(self) -> Iterator[Lying]:
         with _plainly():

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from archive.values.errors import BadValue
 
 from .addresses import Target
+from .child_process import SECONDS, Unreadable, call_in_child
 from .offers import Offers, offers_of_page, offers_of_pdf
 from .texts import decoded, is_page, is_pdf, text_of_file
 from .warcs import is_warc, page_in
@@ -24,7 +25,15 @@ class Copy:
     origin: str = ""  # The web address that it came from, where that is known.
 
 
-def read_copy(data: bytes, name: str) -> Copy:
+def read_copy(data: bytes, name: str, seconds: float = SECONDS) -> Copy:
+    try:
+        return call_in_child(f"{__name__}:decode_copy", Copy, data, name, seconds=seconds)
+    except Unreadable:
+        raise BadValue(_("This file is damaged, or too much for us to read. Paste its text instead.")) from None
+
+
+def decode_copy(data: bytes, name: str) -> Copy:
+    """For the child process."""
     if not is_warc(data):
         return _read(data, name)
     if not ((page := page_in(data)) and page.body):

@@ -101,6 +101,13 @@ def remove(sha256: str) -> None:
             current_store().delete(name_of(sha256))
 
 
+def remove_hidden() -> None:
+    """Delete what a versioned bucket keeps behind delete markers, unless the archive has a record of the file."""
+    for name in list(current_store().hidden()):
+        if (ours := _OUR_NAMES.fullmatch(name)) and ours[1]:
+            remove(ours[1])
+
+
 def strays() -> Iterator[str]:
     """The names of bytes that have no record: what a killed process, or the archive before a restore, left behind."""
     before = timezone.now() - _STRAY_AFTER
@@ -113,6 +120,7 @@ def strays() -> Iterator[str]:
 
 def sweep() -> int:
     """Delete the strays, and say how many there were."""
+    remove_hidden()
     names = list(strays())
     for name in names:
         if name.endswith(".partial"):

@@ -8,6 +8,8 @@ from PIL import Image, ImageOps
 
 from archive.values.errors import BadValue
 
+from .child_process import Unreadable, call_in_child
+
 MEGABYTE_LIMIT, MEGAPIXEL_LIMIT = 5, 16
 ROOM = (640, 120)
 
@@ -19,20 +21,35 @@ def limits() -> str:
     }
 
 
+def _too_large() -> BadValue:
+    return BadValue(_("This picture is too large. A logo can be %s") % limits())
+
+
+def _damaged() -> BadValue:
+    return BadValue(_("This is not a picture that we can read. A logo can be %s") % limits())
+
+
 def read_logo(file: IO[bytes]) -> bytes:
-    too_large = BadValue(_("This picture is too large. A logo can be %s") % limits())
     if file.seek(0, io.SEEK_END) > MEGABYTE_LIMIT * 1024 * 1024:
-        raise too_large
+        raise _too_large()
     file.seek(0)
     try:
-        with Image.open(io.BytesIO(file.read()), formats=("PNG", "JPEG", "WEBP")) as image:
+        return call_in_child(f"{__name__}:decode_logo", bytes, file.read())
+    except Unreadable:
+        raise _damaged() from None
+
+
+def decode_logo(data: bytes) -> bytes:
+    """For the child process."""
+    try:
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP")) as image:
             if image.width * image.height > MEGAPIXEL_LIMIT * 1_000_000:
                 raise Image.DecompressionBombError
             logo = ImageOps.exif_transpose(image).convert("RGBA")
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise _too_large() from None
     except (OSError, ValueError, SyntaxError, EOFError):
-        raise BadValue(_("This is not a picture that we can read. A logo can be %s") % limits()) from None
+        raise _damaged() from None
     logo.thumbnail(ROOM)
     Image.frombytes("RGBA", logo.size, logo.tobytes()).save(made := io.BytesIO(), "PNG", optimize=True)
     return made.getvalue()

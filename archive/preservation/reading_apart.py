@@ -1,34 +1,14 @@
-"""Read a captured page in a process of its own. Anyone's site chose its bytes, and they may hang or crash a parser."""
+"""Read a captured page, which anyone's site may have sent, and keep it whether or not it can be read."""
 
-import os
-import subprocess
-import sys
-from pathlib import Path
+from archive.values.errors import BadValue
 
-import msgspec
-from django.conf import settings
-
+from .child_process import SECONDS
 from .copies import Copy, read_copy
-
-SECONDS = 60
 
 
 def read_apart(warc: bytes) -> Copy:
     """What cannot be read, such as a photograph or a recording, has no text, and is still worth keeping."""
     try:
-        reader = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=warc,
-            capture_output=True,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])},
-            timeout=SECONDS,
-            check=True,
-        )
-    except subprocess.SubprocessError:
+        return read_copy(warc, "", SECONDS)
+    except BadValue:
         return Copy()
-    return msgspec.json.decode(reader.stdout, type=Copy)
-
-
-if __name__ == "__main__":
-    settings.configure(USE_I18N=False)
-    sys.stdout.buffer.write(msgspec.json.encode(read_copy(sys.stdin.buffer.read(), "")))

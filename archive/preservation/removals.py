@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 
 from archive.models import Action, HistoryEntry, Hold, Standing, State, Tombstone, Wish, WishState
 from archive.models.merges import groups_of
+from archive.models.take_downs import TakeDown  # noqa: F401
 from archive.values.errors import Refused
 from archive.values.wishes import Matter
 

@@ -32,7 +32,11 @@ class Store(Protocol):
     def save(self, name: str, file: IO[bytes]) -> None:
         """Whole or not at all, and lasting once this returns."""
 
-    def delete(self, name: str) -> None: ...
+    def delete(self, name: str) -> None:
+        """With every earlier version of it."""
+
+    def hidden(self) -> Iterator[str]:
+        """The names that were deleted, and of which earlier versions are still there."""
 
     def everything(self) -> Iterator[Lying]: ...
 
@@ -85,6 +89,9 @@ class FolderStore:
 
     def delete(self, name: str) -> None:
         (self.root / name).unlink(missing_ok=True)
+
+    def hidden(self) -> Iterator[str]:
+        return iter(())
 
     def everything(self) -> Iterator[Lying]:
         for path in self.root.glob("??/*"):

@@ -1,10 +1,14 @@
-"""Make what was deleted leave the disk: files that nothing refers to any more, and SQLite's free pages and log."""
+"""Make what was deleted leave the disk: unused files, copies made before upgrades, and SQLite's free pages and log."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
+from django.conf import settings
 from django.db import connection, models
 
-from archive.models import StoredFile
+from archive.models import StoredFile, Tombstone
+
+from . import files
 
 
 def references_to(model: type[models.Model]) -> list[models.ManyToOneRel]:
@@ -25,8 +29,23 @@ def forget_unused(hashes: Iterable[str | None]) -> list[str]:
     return unused
 
 
+def upgrade_copies() -> list[Path]:
+    return sorted(Path(settings.MEMORIAL_HOME).glob("backups/before-upgrade-*"))
+
+
+def drop_outdated_copies() -> None:
+    """Delete the copies from before the last erasure, which may have been made through another server."""
+    if (copies := upgrade_copies()) and (last := Tombstone.objects.aggregate(at=models.Max("erased_at"))["at"]):
+        for copy in copies:
+            if copy.name < f"before-upgrade-{last:%Y%m%d-%H%M%S-%f}":
+                copy.unlink(missing_ok=True)
+
+
 def compact() -> None:
-    """Write SQLite's file afresh. Deleted rows, and older copies of them, lie about in its pages until then."""
+    """Wipe the places where what was just erased still lies. In SQLite's file it does until that is written afresh."""
+    for copy in upgrade_copies():
+        copy.unlink(missing_ok=True)
+    files.remove_hidden()
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")

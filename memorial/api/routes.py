@@ -40,7 +40,7 @@ DEFAULT_LIMIT = 100
 LARGEST_LIMIT = 1000
 
 Limit = Annotated[int, Field(ge=1, le=LARGEST_LIMIT)]
-Cursor = Annotated[str, Field(pattern=r"^([0-9]{1,15}(\.[a-z0-9]{1,20})?)?$")]
+Cursor = Annotated[str, Field(pattern=r"^([0-9]{1,15}(\.[a-z0-9]{1,20})?(-[a-f0-9]{8})?)?$")]
 Offset = Annotated[int, Field(ge=0, le=10_000_000)]
 
 
@@ -190,11 +190,15 @@ def totals(
 @_reads("/changes/", response={200: Changes, 400: Problem, 409: Problem}, url_name="changes")
 def changes(request: PublicRequest, since: Cursor = "", limit: Limit = DEFAULT_LIMIT) -> HttpResponse:
     """What to fetch again and what to drop, oldest first. Follow `next`, then keep `cursor` for the next visit."""
-    revision, _dot, after = (since or "0").partition(".")
-    if int(revision) > (latest := reading.latest_revision()):
+    point, _dash, era = (since or "0").partition("-")
+    revision, _dot, after = point.partition(".")
+    restored_since = point != "0" and era != request.site.era
+    if int(revision) > (latest := reading.latest_revision()) or restored_since:
         return _json({"detail": "The archive has no such point in its history. Drop your copy, and start again."}, 409)
     count, found = reading.changes(int(revision), after, latest, limit + 1)
     more, found = len(found) > limit, found[:limit]
     cursor = f"{found[-1].revision}.{found[-1].id}" if more else str(latest)
+    if request.site.era:
+        cursor += f"-{request.site.era}"
     onward = f"{settings.MEMORIAL_URL}{request.path}?{urlencode({'since': cursor, 'limit': limit})}" if more else None
     return _json({"count": count, "next": onward, "cursor": cursor, "results": [change_json(each) for each in found]})

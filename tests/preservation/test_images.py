@@ -10,7 +10,7 @@ from PIL import Image, ImageFile, ImageOps, PngImagePlugin
 from archive.preservation.image_colours import named_profile
 from archive.preservation.images import read_picture
 from archive.values.errors import BadValue
-from tests.images import BLUE, GREEN, HEIC, RED, SECRET, YELLOW, encoded, quarters, telling_exif, with_property
+from tests.images import BLUE, GREEN, HEIC, RED, SECRET, YELLOW, decoded, encoded, quarters, telling_exif, with_property
 
 LIMITS = "JPEG, PNG, WebP or HEIC, up to 30 MB and 65 megapixels."
 WHITE = (255, 255, 255)
@@ -18,7 +18,7 @@ KINDS = ("JPEG", "PNG", "WEBP")
 
 
 def read(data):
-    return read_picture(io.BytesIO(data))
+    return decoded(data)
 
 
 def largest(data):
@@ -214,8 +214,9 @@ def test_too_many_pixels_are_refused_before_any_is_decoded(side, monkeypatch):
 
 def test_too_many_bytes_are_refused_and_the_limit_itself_is_not():
     data = encoded(quarters()).ljust(30 * 1024 * 1024, b"\0")
-    assert list(read(data).sizes) == [(60, 80)]
-    assert "too large" in refusal(data + b"\0")
+    assert list(read_picture(io.BytesIO(data)).sizes) == [(60, 80)]
+    with pytest.raises(BadValue, match="too large"):
+        read_picture(io.BytesIO(data + b"\0"))
 
 
 SOUND = [encoded(quarters(), kind, exif=telling_exif(6)) for kind in KINDS] + [HEIC.read_bytes()]

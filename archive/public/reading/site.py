@@ -27,6 +27,8 @@ class Site:
     waiting_days: int
     second_review: bool
     invented: bool
+    era: str = ""  # It changes with each restore.
+    closed: bool = False  # To readers, after a restore.
     updating: bool = False  # Someone is stale.
     # Their page is built on demand, so any write may change it. This counts the writes, and only while that is so.
     writes: int = 0
@@ -48,6 +50,7 @@ def own_fields() -> list[str]:
 @lru_cache(maxsize=2)
 def _site_at(stamp: str) -> Site:
     settings = ArchiveSettings.load()
+    era, closed = Revision.objects.values_list("era", "closed").first() or ("", False)
     return Site(
         stamp=stamp,
         name=settings.name,
@@ -64,5 +67,7 @@ def _site_at(stamp: str) -> Site:
         waiting_days=settings.waiting_days,
         second_review=settings.second_review,
         invented=settings.invented,
+        era=era,
+        closed=closed,
         updating=PublicPerson.any_stale(),
     )
