@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
@@ -37,4 +38,6 @@ def tag(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
     name = line(
         _("Tag"), _("A new tag is private until a reviewer makes it public."), limit=tagging.TAG_LIMIT, required=True
     )
-    return act(request, record, do, {"title": _("Add a tag"), "whatever_changed": True}, name=name)
+    inputs = {"name": name} | ({"remove": forms.CharField(widget=forms.HiddenInput)} if removing else {})
+    context = {"title": _("Remove a tag") if removing else _("Add a tag"), "whatever_changed": True}
+    return act(request, record, do, context, None, **inputs)

@@ -11,9 +11,8 @@ from django.utils.translation import gettext as _
 
 from archive.curation import letters, publishing, reviewing, safeguards
 from archive.curation.gate import Gate
-from archive.models import Ability, Basis, Event, Hold, PublicPerson, Source, State, Tag, Victim
+from archive.models import Ability, Basis, Event, Hold, Source, State, Tag, Victim
 from archive.values.errors import Refused
-from archive.values.wishes import FIELDS_OF
 
 from .forms.inputs import paragraph, reason, tick
 from .listing import PAGE_SIZE, VIEWS, Choice, Listed, with_what_is_lacking
@@ -79,9 +78,8 @@ def person(request: DeskRequest, person_id: str) -> HttpResponse:
         "victim": victim,
         "checks": checks,
         "holds": Hold.objects.filter(victim__in=record.ids, lifted_at=None).select_related("placed_by"),
-        "is_public": PublicPerson.objects.filter(id=person_id).exists(),
+        "is_public": not record.marks.no_page,
         "refused": sorted(each.label for each in refused),
-        "refused_fields": [key for each in refused for key in FIELDS_OF.get(each, ())],
         "letters": letters.visible_to(request.user).filter(victim__in=record.ids).order_by("-id")[:5],
         "bases": Basis.choices,
         "undated": any(check.undated and not check.passed for check in checks),

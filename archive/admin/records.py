@@ -15,14 +15,17 @@ from django.utils.translation import gettext as _
 from archive.curation.writing import Subject, writing
 from archive.models import Ability, Action, Claim, Event, HistoryEntry, PersonLabel, Source, User
 from archive.models.merges import group_of, head_of
-from archive.public.building.dossiers import PersonDossier, load_people
+from archive.public.building.dossiers import Dossier, PersonDossier, load_events, load_people
 from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.numbers import whole_number
 
-from .forms.inputs import form_of
+from .counting import may_read_all
+from .foresight import foresee
+from .forms.inputs import Private, form_of
 from .history import told
 from .listing import label_name
+from .marks import Marks
 from .views import DeskRequest, address, bound, done, form_screen
 
 
@@ -71,6 +74,15 @@ class Record:
         """A person's, as it stood when first asked for."""
         return load_people([self.id])[0]
 
+    @cached_property
+    def loaded(self) -> Dossier:
+        """The same, for a person or an event."""
+        return self.dossier if self.kind == "person" else load_events([self.id])[0]
+
+    @cached_property
+    def marks(self) -> Marks:
+        return Marks(self.loaded)
+
     def claims(self) -> QuerySet[Claim]:
         return Claim.objects.filter(**{f"{self.subject.about.column}__in": self.ids})
 
@@ -116,20 +128,30 @@ def act(
     form: forms.BaseForm | None = None,
     **inputs: forms.Field,
 ) -> HttpResponse:
-    """Ask about a record, then `do` it with the answers and go back to the record with the message it returns."""
+    """Ask about a record, then `do` it with the answers and go back to the record with the message it returns.
+
+    Where the question asks only why, its screen already shows what will change in public. In a large archive that
+    can take a while, so there it is shown once the answer is sent.
+    """
 
     def save(answered: forms.BaseForm) -> HttpResponse:
         # What adds to a record or shows less of it is right whatever a colleague has done meanwhile.
+        request.saving.whatever_changed = bool(context.get("whatever_changed"))
         with nullcontext() if context.get("whatever_changed") else unchanged(request, record):
             message = do(answered.cleaned_data)
         return done(request, message, record.url + context.get("anchor", ""))
 
     asking = form or bound(request, form_of(**inputs))
     # Read before anything that the screen shows.
-    return form_screen(
-        request,
-        asking,
-        save,
-        {"record": record, "seen": record.seen, "back": record.url, **context},
-        context.get("template", "desk/form"),
-    )
+    context = {"record": record, "seen": record.seen, "back": record.url, **context}
+    answers = None if asking.is_valid() else _stand_ins(asking)
+    if answers is not None and may_read_all(request, PersonLabel.objects.all()):
+        context["foreseen"] = foresee(lambda: do(answers))
+    return form_screen(request, asking, save, context, context.get("template", "desk/form"))
+
+
+def _stand_ins(form: forms.BaseForm) -> dict[str, Any] | None:
+    """Answers with which to try the form before it is filled in. None if the real ones could change the outcome."""
+    if not all(isinstance(each.field, Private) or each.is_hidden for each in form):
+        return None
+    return {each.name: each.initial if each.is_hidden else "…" for each in form}

@@ -7,28 +7,28 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from archive.curation.reviewing import needs_second_person
-from archive.models import Ability, Action, Correction, Event, OwnField, Source, Tag, User
-from archive.public.building.dossiers import statements_of
+from archive.curation.showing import movable
+from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag, User
 from archive.public.building.rules import may_show
 from archive.values.fields import Field, Privacy
 from archive.values.settling import (
     REVIEWED,
     ClaimState,
     Statement,
+    acceptance,
     confirms,
-    conflicts,
     corrected_by,
-    spread_privacy,
 )
 from archive.values.texts import EventLink
 
 from .history import is_secret, told
+from .marks import Mark
 from .portrait_standing import Standing, standings
+from .reasons import because
 from .records import Record
 from .relative_names import relatives_in_words
 
 HISTORY_SHOWN = 200
-_ORDERED = ("name", "paragraph", "portrait", "moment")
 
 
 @dataclass(slots=True)
@@ -41,11 +41,13 @@ class Line:
     wording: str
     reason: str
     entered_by: str
+    mark: Mark
     status: str = ""
     tone: str = ""
     agreeing: int = 0  # Independent sources, with this one.
     actions: list[tuple[str, str]] = field(default_factory=list)
     portrait: Standing | None = None
+    barred: str = ""  # Why this reviewer cannot be the one to accept it.
 
     @property
     def stands(self) -> bool:
@@ -89,12 +91,10 @@ def origins(source_ids: Collection[str]) -> dict[str, str]:
 
 
 def lines_of(record: Record, user: User) -> list[Line]:
-    claims = record.claims()
-    rows = claims.select_related("source", "entered_by").in_bulk()
-    statements = sorted(
-        (each for _, each in statements_of(claims.filter(id__in=rows))), key=lambda s: (s.position, s.id)
-    )
-    spread_privacy(statements)
+    """In the order of the page."""
+    dossier, marks = record.loaded, record.marks
+    statements = sorted(dossier.by_id().values(), key=marks.place)
+    rows = Claim.objects.select_related("source", "entered_by").in_bulk([each.id for each in statements])
     titles = dict(
         Event.objects.filter(id__in=[row.linked_event_id for row in rows.values()]).values_list("id", "title")
     )
@@ -106,22 +106,24 @@ def lines_of(record: Record, user: User) -> list[Line]:
         if is_secret(statement, visible):
             text = _("Private, and from a confidential source")
         source, wording, reason = (row.source, row.wording, row.reason) if visible else (None, "", "")
-        lines.append(Line(statement, text, source, wording, reason, str(row.entered_by)))
+        lines.append(Line(statement, text, source, wording, reason, str(row.entered_by), marks.of(statement)))
     relatives = relatives_in_words(statements)
     portraits = standings(record, statements, user)
     for line in lines:
         line.text = relatives.get(line.statement.id, line.text)
         line.portrait = portraits.get(line.statement.id)
-    _weigh(lines, user)
+    _weigh(lines, record, user)
     return lines
 
 
-def _weigh(lines: list[Line], user: User) -> None:
-    standing = [line.statement for line in lines if line.stands]
-    contested, known = {each.id for each in conflicts(standing)}, {line.statement.id: line.statement for line in lines}
-    put_right = {line.statement.field.key for line in lines if not line.stands}
-    first = {each.field.key: each.topic for each in reversed(standing)}
-    waiting = any(each.id in contested and each.state == ClaimState.PROPOSED for each in standing)
+def _weigh(lines: list[Line], record: Record, user: User) -> None:
+    dossier = record.loaded
+    standing, known = dossier.statements, dossier.by_id()
+    outcome = acceptance(standing, standing, known)
+    to_choose, corrected = ({each.id for each in some} for some in (outcome.to_choose, outcome.corrected))
+    put_right = {each.field.key for each in dossier.set_aside}
+    can_go_up = movable(dossier, record.marks.built, record.subject.about)
+    waiting = any(each.state == ClaimState.PROPOSED for each in outcome.to_choose)
     original = origins({each.citation.source_id for each in standing})
     reviewer, needs_another = user.may(Ability.REVIEW), needs_second_person(user)
     for line in lines:
@@ -134,13 +136,12 @@ def _weigh(lines: list[Line], user: User) -> None:
             continue
         line.agreeing = len({original[each.citation.source_id] for each in standing if confirms(each, claim)})
         alone = needs_another and claim.state in REVIEWED and claim.reviewed_by == claim.entered_by
-        proposed, replacing = (
-            claim.state == ClaimState.PROPOSED,
-            any(each.stands for each in corrected_by(claim, known)),
-        )
-        if proposed and replacing:
+        proposed, replacing = claim.state == ClaimState.PROPOSED, any(e.stands for e in corrected_by(claim, known))
+        if claim.id in corrected:
+            line.status, line.tone = _("Corrected before its review"), "waiting"
+        elif proposed and replacing:
             line.status, line.tone = _("Correction, waiting for review"), "waiting"
-        elif claim.id in contested and (proposed or not waiting):
+        elif claim.id in to_choose and (proposed or not waiting):
             line.status, line.tone = _("Sources disagree"), "conflict"
         elif proposed or alone:
             line.status, line.tone = _("Waiting for review") if proposed else _("Needs a second look"), "waiting"
@@ -148,19 +149,25 @@ def _weigh(lines: list[Line], user: User) -> None:
             line.status, line.tone = (
                 (_("Disputed"), "conflict") if claim.state == "disputed" else (_("Accepted"), "good")
             )
-        choosing = claim.id in contested or replacing or (claim.state == ClaimState.DISPUTED and not alone)
-        if reviewer and line.source and not (needs_another and claim.entered_by == user.pk):
-            if choosing:
+        if reviewer and claim.id not in corrected:
+            choosing = claim.id in to_choose or (claim.state == ClaimState.DISPUTED and not alone)
+            if not line.source and (proposed or alone):
+                line.barred = _("Its source is confidential, so a reviewer who may see that must accept it.")
+            elif needs_another and claim.entered_by == user.pk:
+                line.barred = (proposed or alone) * _(
+                    "You entered this, and this archive has every fact reviewed by a second person."
+                )
+            elif line.source and choosing:
                 line.actions.append(("prefer", _("Accept the correction") if replacing else _("Choose this one")))
             elif proposed or alone:
                 line.actions.append(("accept", _("Accept")))
-        if not is_secret(claim, bool(line.source)):
+        if not is_secret(claim, bool(line.source)) and claim.id not in corrected:
             line.actions.append(("correct", _("Correct")))
         if reviewer:
             line.actions += _reviewers_actions(line)
-            if claim.state == ClaimState.ACCEPTED and not line.private and claim.field.key in put_right:
+            if claim.state == ClaimState.ACCEPTED and line.mark.shown and claim.field.key in put_right:
                 line.actions.append(("announce", _("Tell readers it was corrected")))
-            if claim.field.type in _ORDERED and claim.field.many and claim.topic != first[claim.field.key]:
+            if claim.id in can_go_up:
                 line.actions.append(("up", _("Move up")))
 
 
@@ -201,7 +208,8 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),
         "tags": Tag.objects.filter(**{f"{tagged}__content_object__in": record.ids}).distinct().order_by("name"),
-        "corrections": Correction.objects.filter(**{f"{record.subject.about.column}__in": record.ids}, removed_at=None),
+        "corrections": [(note, record.marks.of_note(note.id)) for note in record.loaded.notes],
+        "no_page": because(*record.marks.no_page),
         "notes": history.filter(action=Action.NOTED).select_related("actor"),
         "history": told(history[:HISTORY_SHOWN], user),
         "history_cut": history[HISTORY_SHOWN:].exists(),

@@ -1,6 +1,7 @@
 """What the desk's views are made from: declaring a route, showing a screen, and saving a form."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeVar
@@ -21,6 +22,9 @@ from archive.public import reading
 from archive.values.errors import Refused
 from memorial.pages.outlet import release_mark
 
+from . import held_files
+from .foresight import Saving, Unforeseen, keep_report, saving, take_report
+
 CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 FormT = TypeVar("FormT", bound=forms.BaseForm)
@@ -31,6 +35,7 @@ class DeskRequest(HttpRequest):
     """A request from someone who has signed in."""
 
     user: User
+    saving: Saving
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +63,7 @@ def page(pattern: str, name: str, needs: Ability | None, *, post_only: bool = Fa
                     return HttpResponseNotAllowed(["POST"])
                 if "\x00" in request.path or any("\x00" in text for text in request.GET.values()):
                     raise Http404
-                response = view(request, **arguments)
+                response = _watched(request, name, view, arguments) if needs else view(request, **arguments)
             except Refused as refusal:
                 context = {"title": _("Nothing was changed"), "refusal": refusal}
                 response = screen(request, "desk/refused", context, 403 if isinstance(refusal, NotAllowed) else 409)
@@ -71,6 +76,39 @@ def page(pattern: str, name: str, needs: Ability | None, *, post_only: bool = Fa
     return declare
 
 
+def _watched(request: DeskRequest, name: str, view: View, arguments: dict[str, Any]) -> HttpResponseBase:
+    """Whatever the view does to a public page is shown first, or told afterwards: see `foresight`."""
+    with ExitStack() as stack:
+        request.saving = stack.enter_context(saving(request, name))
+        held_files.bring_back(request, stack)
+        try:
+            response = view(request, **arguments)
+        except Unforeseen as unforeseen:
+            return _ask_to_confirm(request, unforeseen)
+    if isinstance(response, HttpResponseRedirect):
+        held_files.let_go(request)
+        if request.saving.report:
+            keep_report(request, request.saving.report)
+    return response
+
+
+def _ask_to_confirm(request: DeskRequest, unforeseen: Unforeseen) -> HttpResponse:
+    """The screen sends the same form again, with the mark of what it shows."""
+    own = ("csrfmiddlewaretoken", "foreseen", *(held_files.PREFIX + each for each in request.FILES))
+    sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
+    sent += [(held_files.PREFIX + each, held_files.hold(request, each)) for each in request.FILES]
+    context = {
+        "title": _("Before you save"),
+        "back": address("index"),
+        **{key: value for key, value in unforeseen.context.items() if key in ("title", "record", "back", "drastic")},
+        "revisable": bool(unforeseen.context),
+        "differs": bool(request.saving.foreseen),
+        "foreseen": unforeseen.report,
+        "sent": sent,
+    }
+    return screen(request, "desk/confirm", context)
+
+
 def frame(request: HttpRequest) -> dict[str, Any]:
     """What admin/desk/base.html needs."""
     user = request.user
@@ -79,7 +117,9 @@ def frame(request: HttpRequest) -> dict[str, Any]:
 
 
 def screen(request: HttpRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    return render(request, f"admin/{template}.html", {**frame(request), **context}, status=status)
+    this: Saving | None = getattr(request, "saving", None)
+    report = this and (this.report or take_report(request))
+    return render(request, f"admin/{template}.html", {**frame(request), "report": report, **context}, status=status)
 
 
 def address(name: str, *arguments: object) -> str:
@@ -106,12 +146,19 @@ def form_screen(
     template: str = "desk/form",
 ) -> HttpResponse:
     """Save a valid form. If that is refused or `save` returns None, show the form again with all that was typed."""
-    if form.is_valid():
+    if form.is_valid() and "revise" not in request.POST:
         try:
             if response := save(form):
                 return response
+        except Unforeseen as unforeseen:
+            unforeseen.context = context
+            raise
         except Refused as refusal:
             form.add_error(None, str(refusal))
         except (OperationalError, InterfaceError):
             form.add_error(None, _("The archive could not be written to just now. Try saving again in a moment."))
-    return screen(request, template, {"form": form, **context})
+    files = [each for each in form if each.name in request.FILES and not each.errors]
+    held = [(each, request.FILES[each.name], held_files.hold(request, each.name)) for each in files]
+    for each in files:
+        each.field.required = False
+    return screen(request, template, {"form": form, "held": held, **context})

@@ -136,6 +136,9 @@ class Gate:
     def _facts(self, person: PersonDossier, found: list[Obstacle]) -> str | None:
         if person.id in self.half_imported:
             return _("An import that touches this person has not finished. Run it again first.")
+        proposed = [each for each in person.statements if each.corrects and each.state == ClaimState.PROPOSED]
+        if corrections := [each for each in proposed if may_show(each)]:
+            return _("A correction of %s is waiting. Accept it or reject it first.") % _labels(corrections)
         if contested := [each for each in conflicts(person.statements) if may_show(each)]:
             return _("Sources disagree on %s. Choose one, or mark it as disputed.") % _labels(contested)
         needed = [

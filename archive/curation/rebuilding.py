@@ -6,6 +6,7 @@ from django.db import models, transaction
 
 from archive.models import Ability, Event, Gone, PublicEvent, PublicPerson, PublicSource, Revision, Source, User, Victim
 from archive.preservation.tables import derived_models, empty
+from archive.public.building.differences import watching
 
 from .refreshing import refresh_some
 from .writing import BATCH_SIZE, Subject, require, writing
@@ -33,10 +34,11 @@ def _rebuild(user: User, events: type[models.Model], people: type[models.Model],
 
 def fill_derived(user: User) -> None:
     """The derived tables must be empty. Call it in a transaction, but not inside a write, which would put it off."""
-    _rebuild(user, Event, Victim, Source)
-    # One record can bear on many others, which are then only marked.
-    while refresh_some():
-        pass
+    with watching(None):
+        _rebuild(user, Event, Victim, Source)
+        # One record can bear on many others, which are then only marked.
+        while refresh_some():
+            pass
 
 
 def rebuild_everything(user: User) -> None:

@@ -143,6 +143,21 @@ def _stored(field: Field, value: Value, today: datetime.date) -> tuple[Field, Va
     return field, value, (field.key, text, encoded, *value.bounds(), link)
 
 
+def _keep_hidden_passages(statements: Sequence[Statement]) -> None:
+    """A passage that a reviewer has hidden stays so when it is cited again."""
+    for part in chunks([each for each in statements if each.citation.quotation]):
+        hidden = Claim.objects.filter(
+            source__in={each.citation.source_id for each in part},
+            quotation__in={each.citation.quotation for each in part},
+            quotation_private=True,
+        )
+        passages = set(hidden.values_list("source", "quotation"))
+        again = [each for each in part if (each.citation.source_id, each.citation.quotation) in passages]
+        Claim.objects.filter(id__in=[each.id for each in again]).update(quotation_private=True)
+        for each in again:
+            each.quotation_private = True
+
+
 def _insert_claims(
     write: Write, claims: Sequence[tuple[Subject, Says]], action: Action, batch: int | None
 ) -> list[Statement]:
@@ -176,6 +191,7 @@ def _insert_claims(
         statements.append(Statement(id_, field, value, cited, state, position, shown, says.corrects, user_id))
         entered[subject].append(id_)
     insert(Claim, _CLAIM_COLUMNS, rows)
+    _keep_hidden_passages(statements)
     for subject, claim_ids in entered.items():
         write.log(action, subject, detail={"claims": claim_ids} | ({"import": batch} if batch else {}))
     return statements

@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, ArchiveSettings, Claim, Source, User
+from archive.models import Ability, Action, ArchiveSettings, Claim, Source, State, User
 from archive.public.building.dossiers import Dossier, PersonDossier, load_events, load_people, statements_of
+from archive.public.building.rules import may_show
+from archive.values.consistency import clash
 from archive.values.errors import Refused
 from archive.values.fields import About
-from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, conflicts, contradict, corrected_by
+from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, acceptance, contradict, corrected_by
 
 from .recording import Says, propose
 from .writing import Subject, Write, batches, chunks, need_reason, require, writing
@@ -29,6 +31,8 @@ class Reviewed:
     changed: int = 0
     in_conflict: int = 0  # Sources disagree, and a reviewer must choose.
     own: int = 0  # For another reviewer: this one entered them, or may not see their source.
+    corrected: int = 0  # A correction of each waits, and must be decided first.
+    impossible: int = 0  # With them, the person would have been born after what happened to them.
 
 
 @dataclass(slots=True)
@@ -119,7 +123,7 @@ def _awaits(statement: Statement, decisions: Decisions) -> bool:
 
 
 def accept(user: User, claims: QuerySet[Claim]) -> Reviewed:
-    """Accept the claims that nothing contradicts. Conflicts, and corrections of what stands, wait for `supersede`."""
+    """Accept the claims that nothing contradicts. Conflicts and corrections of reviewed claims wait for `supersede`."""
     return review_each(user, claims, _accept)
 
 
@@ -134,27 +138,35 @@ def accept_proposed_of(write: Write, people: Sequence[PersonDossier]) -> None:
 
 
 def _accept(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
-    every = dossier.statements
-    contested = {each.id for each in conflicts(every)}
-    # A claim that agrees with every side of a dispute settles nothing, and joins it.
-    disputed = {each.topic for each in every if each.state == ClaimState.DISPUTED}
-    accepted, joining = list[Statement](), list[Statement]()
-    for statement in picked:
-        if not _awaits(statement, decisions):
-            continue
-        corrected = corrected_by(statement, dossier.by_id()) if statement.corrects else []
-        if decisions.is_for_another(statement):
-            decisions.result.own += 1
-        elif statement.id in contested or (corrected and any(each.stands for each in corrected)):
-            decisions.result.in_conflict += 1
-        else:
-            if corrected:
-                # Their source is retracted, and they must not come back if it stands again.
-                decisions.move(subject, corrected, ClaimState.SUPERSEDED, by=statement.id)
-            (joining if disputed and statement.topic in disputed else accepted).append(statement)
-    decisions.move(subject, accepted, ClaimState.ACCEPTED)
-    decisions.move(subject, joining, ClaimState.DISPUTED)
-    decisions.result.changed += len(accepted) + len(joining)
+    waiting = [each for each in picked if _awaits(each, decisions)]
+    allowed = [each for each in waiting if not decisions.is_for_another(each)]
+    result, every = decisions.result, dossier.statements
+    result.own += len(waiting) - len(allowed)
+    outcome = acceptance(allowed, every, dossier.by_id() if any(each.corrects for each in every) else {})
+    # The gate does this for a draft, and holds the whole person.
+    if dossier.state != State.DRAFT and (fields := new_clash(dossier, outcome.accepted)):
+        result.impossible += sum(each.field.key in fields for each in outcome.accepted)
+        outcome.accepted = [each for each in outcome.accepted if each.field.key not in fields]
+    for statement in (*outcome.accepted, *outcome.joining) if outcome.replaced else ():
+        decisions.move(subject, outcome.replaced.get(statement.id, ()), ClaimState.SUPERSEDED, by=statement.id)
+    decisions.move(subject, outcome.accepted, ClaimState.ACCEPTED)
+    decisions.move(subject, outcome.joining, ClaimState.DISPUTED)
+    result.changed += len(outcome.accepted) + len(outcome.joining)
+    result.in_conflict += len(outcome.to_choose)
+    result.corrected += sum(each.stands for each in outcome.corrected)
+
+
+def new_clash(dossier: Dossier, arriving: Sequence[Statement], leaving: Sequence[Statement] = ()) -> tuple[str, ...]:
+    """The dates that could not all be true after this, and could before.
+
+    An age that does not fit is only left off the page: to put both it and a date right takes two steps.
+    """
+
+    def of(statements: list[Statement]) -> tuple[str, ...]:
+        return clash((each.field.key, each.value) for each in statements if each.field.key != "age" and may_show(each))
+
+    reviewed = [each for each in dossier.statements if each.state in REVIEWED]
+    return () if of(reviewed) else of([*arriving, *(each for each in reviewed if each not in leaving)])
 
 
 def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewed:
@@ -168,6 +180,8 @@ def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewe
             losers = _displaced_by(winner, dossier)
             if any(each in picked for each in losers):
                 raise Refused(_("Two of the chosen facts contradict each other. Choose one of them."))
+            if new_clash(dossier, [winner], losers):
+                raise Refused(_("With this, the date of birth would be later than what happened to them. Check both."))
             why = reason.strip() or Claim.objects.values_list("reason", flat=True).get(id=winner.id)
             decisions.move(subject, losers, ClaimState.SUPERSEDED, need_reason(why) if losers else "", by=winner.id)
             # With the other side gone, whatever was disputed alongside the winner is settled too.

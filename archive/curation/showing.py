@@ -1,16 +1,24 @@
 """What a reviewer decides about a claim without changing what it says: whether it is shown, and in what order."""
 
+from collections.abc import Hashable
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, User, Victim
 from archive.public.building.dossiers import Dossier
+from archive.public.building.order import in_order, moved_up
+from archive.public.building.preview import describe
+from archive.public.building.reasons import Built
+from archive.public.documents import FactsDocument
 from archive.values.errors import Refused
-from archive.values.fields import Privacy
-from archive.values.settling import Statement, corrected_by
+from archive.values.fields import About, Privacy
+from archive.values.settling import Fact, Statement, corrected_by
 
 from .reviewing import Decisions, Reviewed, review_each
 from .writing import Subject, require, writing
+
+_ORDERED = ("name", "paragraph", "portrait", "moment")
 
 
 def set_shown(user: User, claims: QuerySet[Claim], shown: bool) -> Reviewed:
@@ -60,19 +68,36 @@ def set_quotation_shown(user: User, claim_id: int, shown: bool) -> None:
         write.rebuild_people(Victim.objects.filter(id__in=same.values("victim")))
 
 
+def movable(dossier: Dossier, built: Built[FactsDocument], about: About) -> dict[int, list[Fact]]:
+    """By the id of each claim that can go up: the order in which that would leave its field.
+
+    What the page shows moves within the page's order. The rest moves among the rest.
+    """
+    places, found = built.places(), {}
+    for key in {each.field.key for each in dossier.statements if each.field.many and each.field.type in _ORDERED}:
+        topics: dict[Hashable, list[Statement]] = {}
+        for each in dossier.statements:
+            if each.field.key == key and each.id not in places:
+                topics.setdefault(each.topic, []).append(each)
+        unshown = in_order([Fact(same[0].value, False, tuple(same)) for same in topics.values()], about)
+        for facts in ([fact for fact in built.facts if fact.field.key == key], unshown):
+            for place, fact in enumerate(facts):
+                if order := moved_up(facts, place, about):
+                    found.update(dict.fromkeys((each.id for each in fact.statements), order))
+    return found
+
+
 def move_up(user: User, claim_id: int) -> Reviewed:
     """Change places with the value before it, among a story's paragraphs, portraits, a timeline and the like."""
 
     def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
-        for statement in picked:
-            field = [each for each in dossier.statements if each.field == statement.field]
-            topics = list(dict.fromkeys(each.topic for each in field))
-            if place := topics.index(statement.topic):
-                topics[place - 1 : place + 1] = statement.topic, topics[place - 1]
-                ordered = sorted(field, key=lambda each: topics.index(each.topic))
-                for position, each in enumerate(ordered, field[0].position - len(field)):
-                    Claim.objects.filter(id=each.id).update(position=position)
-                decisions.write.log(Action.MOVED, subject, detail={"claims": [claim_id]})
-                decisions.result.changed += 1
+        if not picked or not (order := movable(dossier, describe(dossier), subject.about).get(claim_id)):
+            return
+        ids = [each.id for fact in order for each in fact.statements]
+        field, moved = [each for each in dossier.statements if each.field == picked[0].field], iter(ids)
+        for position, each in enumerate(field, field[0].position - len(field)):
+            Claim.objects.filter(id=next(moved) if each.id in ids else each.id).update(position=position)
+        decisions.write.log(Action.MOVED, subject, detail={"claims": [claim_id]})
+        decisions.result.changed += 1
 
     return review_each(user, Claim.objects.filter(id=claim_id), decide)

@@ -1,8 +1,8 @@
 """Settling: fold what the sources say of one field into facts, and find where they conflict."""
 
 import datetime
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from .base import Absent, Value
@@ -96,11 +96,17 @@ def corrected_by(statement: Statement, known: Mapping[int, Statement]) -> list[S
     return [each for each in chain if each.state in OPEN]
 
 
+def _is_waiting_correction(statement: Statement) -> bool:
+    return bool(statement.corrects) and statement.state == ClaimState.PROPOSED
+
+
 def spread_privacy(statements: Sequence[Statement]) -> None:
     """What a reviewer kept private stays so when another source says it, or it is corrected. Pass every claim."""
-    if not (private := {each.topic for each in statements if each.shown is False}):
+    if not (hidden := [each for each in statements if each.shown is False]):
         return
-    private -= {each.topic for each in statements if each.shown and each.stands}
+    # A correction that waits has only inherited its exception, and must not pass that on to what is reviewed.
+    private = {each.topic for each in hidden if not _is_waiting_correction(each)}
+    private -= {each.topic for each in statements if each.shown and each.stands and not _is_waiting_correction(each)}
     ids = set()
     for statement in sorted(statements, key=lambda each: each.id):
         if statement.shown is None and (statement.topic in private or statement.corrects in ids):
@@ -132,6 +138,48 @@ def conflicts(statements: Iterable[Statement]) -> list[Statement]:
             for other in group
         )
     ]
+
+
+@dataclass(slots=True)
+class Acceptance:
+    """What accepting some statements together comes to."""
+
+    accepted: list[Statement] = field(default_factory=list)
+    joining: list[Statement] = field(default_factory=list)  # They agree with every side of a dispute, and settle none.
+    replaced: dict[int, list[Statement]] = field(default_factory=dict)  # By the id of the correction.
+    to_choose: list[Statement] = field(default_factory=list)  # They contradict, or correct, something that stands.
+    corrected: list[Statement] = field(default_factory=list)  # A correction of each waits, and is decided in its place.
+
+    def moves(self) -> Iterator[tuple[Statement, ClaimState]]:
+        yield from ((each, ClaimState.SUPERSEDED) for old in self.replaced.values() for each in old)
+        yield from ((each, ClaimState.ACCEPTED) for each in self.accepted)
+        yield from ((each, ClaimState.DISPUTED) for each in self.joining)
+
+
+def acceptance(picked: Sequence[Statement], every: Sequence[Statement], known: Mapping[int, Statement]) -> Acceptance:
+    """`every` are the record's statements that stand. What was corrected before its review gives way unasked."""
+    chains = {each.id: corrected_by(each, known) for each in every if _is_waiting_correction(each)}
+    corrected = [old for chain in chains.values() for old in chain if old.state == ClaimState.PROPOSED]
+    outdated = {each.id for each in corrected}
+    contested = {each.id for each in conflicts([each for each in every if each.id not in outdated])}
+    # Two corrections of one thing are a conflict, whatever they say.
+    latest = {id_: chain for id_, chain in chains.items() if chain and id_ not in outdated}
+    ends = [chain[-1].id for chain in latest.values()]
+    contested.update(id_ for id_, chain in latest.items() if ends.count(chain[-1].id) > 1)
+    disputed = {each.topic for each in every if each.state == ClaimState.DISPUTED}
+    result = Acceptance()
+    for statement in picked:
+        chain = chains.get(statement.id, ())
+        if statement.id in outdated:
+            result.corrected.append(statement)
+        elif statement.id in contested or any(each.stands and each.state in REVIEWED for each in chain):
+            result.to_choose.append(statement)
+        else:
+            if chain:
+                # One whose source is retracted must not come back if that stands again.
+                result.replaced[statement.id] = list(chain)
+            (result.joining if disputed and statement.topic in disputed else result.accepted).append(statement)
+    return result
 
 
 def settle(statements: Iterable[Statement]) -> list[Fact]:

@@ -115,13 +115,6 @@ def _timeline(event: EventDocument, notes: Notes) -> list[Row]:
     moments = [
         (moment, fact) for fact in event.facts_of("timeline") if isinstance(moment := fact.value.typed(), Moment)
     ]
-    # Entries with no calendar date keep the places that the moderators gave them. The rest fall in order between.
-    dated = iter(sorted((each for each in moments if each[0].date), key=lambda each: _start(each[0])))
-    ordered = [next(dated) if moment.date else (moment, fact) for moment, fact in moments]
     return [
-        Row(moment.when_words() or _("Date not known"), [[notes.cite(fact, moment.text)]]) for moment, fact in ordered
+        Row(moment.when_words() or _("Date not known"), [[notes.cite(fact, moment.text)]]) for moment, fact in moments
     ]
-
-
-def _start(moment: Moment) -> int:
-    return (moment.date and (moment.date.earliest or moment.date.latest)) or 0

@@ -25,12 +25,27 @@ class Moderator(Client):
         found = re.search(r'name="seen" value="(\d+)"', self.open(name, *arguments).text)
         return found[1] if found else ""
 
-    def submit(self, route, *arguments, **data):
+    def send(self, route, *arguments, **data):
         """Open the screen, then send its form. fact_born_place stands for the input fact-born-place."""
         data = {key.replace("_", "-") if key.startswith("fact_") else key: value for key, value in data.items()}
         if "seen" not in data:
             data["seen"] = self.seen(route, *arguments)
         return self.post(reverse(f"admin:{route}", args=arguments), data, follow=True)
+
+    def submit(self, route, *arguments, **data):
+        """Send the form and, if it shows first what it will do in public, confirm that."""
+        response = self.send(route, *arguments, **data)
+        return self.confirm(response) if asks_to_confirm(response) else response
+
+    def confirm(self, response, **more):
+        data = {"foreseen": [response.context["foreseen"].mark()], **more}
+        for name, value in response.context["sent"]:
+            data.setdefault(name, []).append(value)
+        return self.post(response.wsgi_request.get_full_path(), data, follow=True)
+
+
+def asks_to_confirm(response):
+    return "admin/desk/confirm.html" in [each.name for each in response.templates]
 
 
 @pytest.fixture

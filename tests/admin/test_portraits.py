@@ -25,14 +25,14 @@ def the_claim():
 def test_a_reviewer_adds_a_portrait_and_its_source_in_one_save(as_reviewer, source, client):
     person = published(source, age="33")
     record = upload(as_reviewer, person, source, HEIC.read_bytes(), how="new", title="Family album").text
-    assert "Shown on the public page." in record and f"/admin/portraits/{the_claim().value}/64.jpg" in record
+    assert "Portrait:</b>" in record and f"/admin/portraits/{the_claim().value}/64.jpg" in record
     page = client.get(f"/people/{person}/").text
     assert "Family album" in page and image_address(the_claim(), 64) in page and "ines-at-home" not in page + record
 
 
 def test_a_contributors_portrait_waits_and_the_preview_shows_it(as_contributor, as_reviewer, source, client):
     person = published(source, age="33")
-    assert "A reviewer has yet to accept it." in upload(as_contributor, person, source).text
+    assert "Waiting for review" in upload(as_contributor, person, source).text
     address = f"/admin/portraits/{the_claim().value}/60.jpg"
     assert address in as_contributor.text("preview", "person", person, waiting="")
     assert address not in as_contributor.text("preview", "person", person)
@@ -44,7 +44,7 @@ def test_a_contributors_portrait_waits_and_the_preview_shows_it(as_contributor, 
 
 def test_a_drafts_portrait_is_in_its_preview(as_reviewer, source):
     person = draft(source, age="33")
-    assert "page is not public" in upload(as_reviewer, person, source, shows="adult").text
+    assert "There is no public page" in upload(as_reviewer, person, source, shows="adult").text
     assert f"/admin/portraits/{the_claim().value}/60.jpg" in as_reviewer.text("preview", "person", person, waiting="")
 
 
@@ -56,12 +56,12 @@ def test_a_refused_picture_states_the_limits_and_loses_nothing_typed(as_reviewer
     assert (StoredFile.objects.count(), Source.objects.count()) == (0, 1)
 
 
-def test_a_save_that_is_refused_leaves_no_file_and_asks_for_the_picture_again(
+def test_a_save_that_is_refused_leaves_no_stored_file_and_holds_the_picture(
     as_reviewer, reviewer, source, other_source, settings, tmp_path
 ):
     settings.MEMORIAL_HOME = tmp_path
     person = published(source, age="33")
-    assert "Choose the picture again" in upload(as_reviewer, person, source, credit="").text
+    assert "is kept, unless you choose another" in upload(as_reviewer, person, source, credit="").text
     retract_source(reviewer, other_source.id, "Mislabelled")
     assert upload(as_reviewer, person, other_source).context["form"].errors
     assert list(tmp_path.iterdir()) == []
@@ -87,7 +87,10 @@ def test_a_reviewer_records_and_ends_consent_and_the_history_says_how(as_reviewe
     assert "Remy recorded consent to showing" in record and "Her mother, by letter" in record
     assert len(shown(person, "portrait")) == 2
     record = as_reviewer.submit("portrait_consent", images[0], given="none", how="She rang").text
-    assert record.count("was refused, or has ended") == 2 and shown(person, "portrait") == []
+    assert (
+        record.count("Not shown, because consent for this picture was refused, or has ended") == 2
+        and shown(person, "portrait") == []
+    )
 
 
 def test_ending_consent_does_not_wait_on_a_colleagues_change_but_giving_it_does(as_reviewer, source):
@@ -115,7 +118,7 @@ def test_a_portrait_is_kept_private_rejected_and_looked_at_again_like_any_fact(a
     person = published(source, age="33")
     claim = give_portrait(person, source).id
     assert "chose to keep it private" in as_reviewer.submit("claim_hide", claim).text
-    assert "Shown on the public page." in as_reviewer.submit("claim_show", claim).text
+    assert "Now says" in as_reviewer.submit("claim_show", claim).text
     assert "Shown on the public page." not in as_reviewer.submit("claim_reject", claim, reason="Her sister").text
     as_reviewer.submit("claim_reopen", claim, reason="It is her")
     as_reviewer.submit("claim_accept", the_claim().id)

@@ -12,6 +12,10 @@ from archive.values.errors import BadValue
 from archive.values.wording import LINE_LIMIT, PARAGRAPH_LIMIT
 
 
+class Private(forms.CharField):
+    """Words for other moderators, on which no public page depends."""
+
+
 def line(label: Label, help_text: Label = "", *, limit: int = LINE_LIMIT, **options: Any) -> forms.CharField:
     """The limit is checked on saving, not by the browser, which would cut pasted text short without a word."""
     attributes = {"dir": "auto", "autocomplete": "off", **options.pop("attrs", {})}
@@ -20,7 +24,7 @@ def line(label: Label, help_text: Label = "", *, limit: int = LINE_LIMIT, **opti
         if "rows" in options
         else forms.TextInput(attributes)
     )
-    field = forms.CharField(
+    field: forms.CharField = options.pop("kind", forms.CharField)(
         label=label, help_text=help_text, max_length=limit, widget=widget, **{"required": False, **options}
     )
     field.widget.attrs.pop("maxlength")
@@ -36,9 +40,8 @@ def tick(label: Label, help_text: Label = "") -> forms.BooleanField:
 
 
 def reason(label: Label = "", *, required: bool = True) -> forms.CharField:
-    return paragraph(
-        label or _("Why?"), _("Kept in the history for other moderators. Never public."), required=required, rows=2
-    )
+    help_text = _("Kept in the history for other moderators. Never public.")
+    return paragraph(label or _("Why?"), help_text, required=required, rows=2, kind=Private)
 
 
 @contextmanager

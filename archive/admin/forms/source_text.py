@@ -38,8 +38,6 @@ class TextForm(forms.Form):
             self.copy = read_copy(file.read(), file.name) if file else Copy()
             # Pasted text wins, so that a scan can be kept with its transcript.
             self.text = paragraphs_of(pasted) or self.copy.text
-        if file and self.errors and "file" not in self.errors:
-            self.add_error("file", _("Choose the file again: a browser does not keep it when a form comes back."))
         return self.cleaned_data
 
     def save_text(self, user: User, source_id: str) -> bool:

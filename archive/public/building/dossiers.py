@@ -42,11 +42,13 @@ from ..documents import shared_source_id
 from .groups import join_groups
 from .protecting import Guard, ProtectedNames
 from .tolls import Shown, load_days_shown
+from .unreviewed import Moments, load_moments
 
 
 class Note(NamedTuple):
     """A published correction."""
 
+    id: int
     settled: int  # The claim that it leads with.
     day: datetime.date
     text: str
@@ -105,6 +107,7 @@ class Surroundings:
     in_attribution: dict[str, Protection]
     relatives: dict[str, PersonDossier]  # By the id of any of their records.
     days_shown: dict[int, Shown]  # Of the events' claims.
+    moments: Moments
 
 
 # Every claim about each of some people, in order of position, as the database holds them at this moment.
@@ -184,8 +187,8 @@ def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: A
     for subject_id, name in sorted(tags.values_list("content_object", "tag__name")):
         dossiers[subject_id].public_tags.append(name)
     notes = Correction.objects.filter(**{f"{column}__in": list(dossiers)}, removed_at=None).order_by("id")
-    for subject_id, settled, written_at, text in notes.values_list(column, "settled", "written_at", "text"):
-        dossiers[subject_id].notes.append(Note(settled, written_at.date(), text))
+    for subject_id, id_, settled, written_at, text in notes.values_list(column, "id", "settled", "written_at", "text"):
+        dossiers[subject_id].notes.append(Note(id_, settled, written_at.date(), text))
     for dossier in (dossiers[id_] for id_ in unread):
         dossier.statements.sort(key=lambda each: (each.position, each.id))
         spread_privacy([*dossier.statements, *dossier.set_aside])
@@ -304,4 +307,5 @@ def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collectio
         {id_: guard.in_attribution(of_events[id_], id_) for id_ in events},
         {id_: each for each in load_people(relatives) for id_ in (each.id, *each.merged)} if relatives else {},
         load_days_shown(events),
+        load_moments(dossiers),
     )

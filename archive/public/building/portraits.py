@@ -1,6 +1,6 @@
 """Which portraits may be shown. A child's needs consent, and whoever may have been under 18 counts as a child."""
 
-from enum import Enum, auto
+from dataclasses import replace
 from itertools import product
 
 from archive.values.ages import Age
@@ -10,20 +10,13 @@ from archive.values.portraits import ADULT, CHILD, Portrait
 from archive.values.settling import REVIEWED, ClaimState, Fact, Statement
 
 from .dossiers import PersonDossier
+from .reasons import Reasons, Why
+from .unreviewed import Moments, came_later
 
 # Dates are compared as YYYYMMDD.
 _YEAR = 10_000
 _CHILDHOOD = 18 * _YEAR
 _ENDLESS = float("inf")
-
-
-class Withheld(Enum):
-    """Why a portrait stays off the page, even once it has been reviewed."""
-
-    REFUSED = auto()
-    DISPUTED = auto()  # It may be someone else's face.
-    CHILD = auto()
-    AGE_NOT_KNOWN = auto()
 
 
 def _span(date: Date) -> tuple[float, float]:
@@ -70,8 +63,7 @@ def stage_of_life(person: PersonDossier) -> str:
     return _judge([each for each in person.statements if each.state in REVIEWED], entered)
 
 
-def withheld(person: PersonDossier, statement: Statement) -> Withheld | None:
-    """What keeps this statement's picture back, taking the statement itself as reviewed."""
+def _withheld(person: PersonDossier, statement: Statement) -> Why | None:
     image_id = statement.value.store().text
     same = [
         (each, each.value.caption.shows)
@@ -80,17 +72,23 @@ def withheld(person: PersonDossier, statement: Statement) -> Withheld | None:
     ]
     # An image that is not this person's own has no entry.
     if (consent := person.image_consents.get(image_id, False)) is False:
-        return Withheld.REFUSED
+        return Why.PORTRAIT_REFUSED
     if any(each.state == ClaimState.DISPUTED for each, _shows in same):
-        return Withheld.DISPUTED
+        return Why.PORTRAIT_DISPUTED
     if consent:
         return None
     stage = stage_of_life(person)
     if stage == CHILD or any(shows == CHILD for _each, shows in same):
-        return Withheld.CHILD
-    vouched = any(shows == ADULT and (each is statement or each.state in REVIEWED) for each, shows in same)
-    return None if stage == ADULT or vouched else Withheld.AGE_NOT_KNOWN
+        return Why.PORTRAIT_OF_CHILD
+    vouched = any(shows == ADULT and each.state in REVIEWED for each, shows in same)
+    return None if stage == ADULT or vouched else Why.PORTRAIT_AGE_NOT_KNOWN
 
 
-def without_withheld_portraits(person: PersonDossier, facts: list[Fact]) -> list[Fact]:
-    return [fact for fact in facts if fact.field.type != "portrait" or not withheld(person, fact.statements[0])]
+def without_withheld_portraits(
+    person: PersonDossier, facts: list[Fact], moments: Moments, reasons: Reasons
+) -> list[Fact]:
+    for fact in [each for each in facts if each.field.type == "portrait"]:
+        known = [each for each in person.statements if not came_later(each, fact.statements, moments)]
+        if why := _withheld(replace(person, statements=known), fact.statements[0]):
+            facts = reasons.without(facts, [fact], why)
+    return facts

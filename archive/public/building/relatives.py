@@ -9,10 +9,11 @@ from archive.values.relatives import Relative
 from archive.values.settling import Fact
 
 from .dossiers import Surroundings
+from .reasons import Reasons, Why
 from .rules import obstacles
 
 
-def without_hidden_relatives(person_id: str, facts: list[Fact], around: Surroundings) -> list[Fact]:
+def without_hidden_relatives(person_id: str, facts: list[Fact], around: Surroundings, reasons: Reasons) -> list[Fact]:
     """A relative whose records have been merged is named once, under the id that was kept."""
     kept, named = [], dict[str, str]()
     for fact in facts:
@@ -20,9 +21,11 @@ def without_hidden_relatives(person_id: str, facts: list[Fact], around: Surround
             kept.append(fact)
             continue
         them = around.relatives.get(tie.person_id)
-        if not them or them.id == person_id or them.state != State.PUBLISHED or obstacles(them):
-            continue
-        if named.setdefault(them.id, tie.person_id) == tie.person_id:
+        if not them or them.state != State.PUBLISHED or obstacles(them):
+            reasons.leave_out([fact], Why.RELATIVE_NOT_PUBLIC)
+        elif them.id == person_id or named.setdefault(them.id, tie.person_id) != tie.person_id:
+            reasons.leave_out([fact], Why.SAME_RELATIVE)
+        else:
             statements = (
                 replace(each, value=Relative.restore(them.id, each.value.store().detail)) for each in fact.statements
             )

@@ -2,12 +2,15 @@
 
 from enum import Enum, auto
 
+from archive.models import State
 from archive.values.choices import Outcome
 from archive.values.fields import Privacy
 from archive.values.settling import REVIEWED, Fact, Statement
 from archive.values.wishes import Matter
 
 from .dossiers import Dossier, PersonDossier
+from .reasons import Why
+from .unreviewed import Moments, came_later
 
 _PUBLIC = Privacy.PUBLIC  # Looking a member up in its enumeration is slow.
 
@@ -27,18 +30,29 @@ def may_show(statement: Statement) -> bool:
     return privacy is _PUBLIC if statement.shown is None else statement.shown and privacy is not Privacy.NEVER
 
 
-def private_quotations(dossier: Dossier, shown: list[Fact]) -> set[str]:
+def why_private(statement: Statement) -> Why:
+    """For one that may not be shown."""
+    if statement.field.privacy is Privacy.NEVER:
+        return Why.NEVER_PUBLIC
+    return Why.PRIVATE_FIELD if statement.shown is None else Why.PRIVATE
+
+
+def private_quotations(dossier: Dossier, shown: list[Fact], moments: Moments) -> dict[str, Why]:
     """One passage is often cited for several facts. It would give away any of them that the page does not show."""
     if not (quoted := [each for each in (*dossier.statements, *dossier.set_aside) if each.citation.quotation]):
-        return set()
-    ids = {each.id for fact in shown for each in fact.statements}
-    said = {(each.field.key, each.value.identity()) for fact in shown for each in fact.statements}
-    return {
-        each.citation.quotation
-        for each in quoted
-        if each.quotation_private
-        or (each.id not in ids and each.value.store().text and (each.field.key, each.value.identity()) not in said)
-    }
+        return {}
+    on_page = [each for fact in shown for each in fact.statements]
+    said = {(each.field.key, each.value.identity()) for each in on_page}
+    ids, found = {each.id for each in on_page}, dict[str, Why]()
+    for each in quoted:
+        words = each.citation.quotation
+        if came_later(each, (other for other in on_page if other.citation.quotation == words), moments):
+            continue
+        if each.quotation_private:
+            found[words] = Why.PRIVATE
+        elif each.id not in ids and each.value.store().text and (each.field.key, each.value.identity()) not in said:
+            found.setdefault(words, Why.TELLS_MORE)
+    return found
 
 
 def may_be_living(person: PersonDossier) -> bool:
@@ -64,3 +78,10 @@ def obstacles(person: PersonDossier) -> list[Obstacle]:
     if person.protected_names and any(each.value.store().text in person.protected_names for each in shown):
         found.append(Obstacle.PROTECTED)
     return found
+
+
+def why_no_page(dossier: Dossier) -> tuple[Why, ...]:
+    """Empty for a person or an event that is shown."""
+    if dossier.state != State.PUBLISHED:
+        return (Why[dossier.state.upper()],)
+    return tuple(Why[each.name] for each in obstacles(dossier)) if isinstance(dossier, PersonDossier) else ()

@@ -27,16 +27,20 @@ from archive.values.wording import fold
 
 from ..briefs import Brief
 from ..documents import FactsDocument, PersonDocument
-from .dossiers import PersonDossier, load_events, load_surroundings
+from .differences import Difference, Grounds, count_stale, current_watch
+from .dossiers import Dossier, PersonDossier, load_events, load_people, load_surroundings
 from .held_copies import copies_held
 from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_rows
 from .mentions import guard_names, index_texts
 from .protecting import Guard
+from .reasons import Built
 from .records import build_event, build_person, build_shared_sources, build_source
+from .rules import why_no_page
 from .tallies import Recount
 
 # After every name, in any script.
 UNNAMED_SORT_KEY = "\U0010ffff"
+_STALE_SAMPLES = 3
 
 
 def _index(kind: str, documents: Sequence[FactsDocument]) -> None:
@@ -55,6 +59,7 @@ class Rebuild:
     def __init__(self) -> None:
         self._revision: int | None = None
         self._sources: set[str] = set()
+        self._watch = current_watch()
         # Whatever public text holds one of these must be rebuilt too: someone's name has come or gone.
         self.traces: set[str] = set()
 
@@ -70,7 +75,8 @@ class Rebuild:
         return self._revision
 
     def people(self, dossiers: Sequence[PersonDossier]) -> None:
-        rows = PublicPerson.objects.filter(id__in=[each.id for each in dossiers]).values_list("id", "document", "stale")
+        stored = PublicPerson.objects.filter(id__in=[each.id for each in dossiers])
+        rows = list(stored.values_list("id", "document", "stale"))
         # A stale record is replaced even if it comes out the same.
         before = {id_: "" if stale else document for id_, document, stale in rows}
         published = [each for each in dossiers if each.state == State.PUBLISHED]
@@ -78,8 +84,10 @@ class Rebuild:
             self.traces |= guard_names(dossiers, {}, {})
             return
         around = load_surroundings(published)
-        built = {each.id: document for each in published if (document := build_person(each, around))}
+        made = {each.id: result for each in published if (result := build_person(each, around))}
+        built = {id_: each.document for id_, each in made.items()}
         encoded = {id_: document.encode() for id_, document in built.items()}
+        self._tell("person", {id_: document for id_, document, _stale in rows}, encoded, dossiers, made)
         self.traces |= guard_names(dossiers, built, around.protected)
         self._note_sources(built.values())
         recount = Recount()
@@ -126,9 +134,11 @@ class Rebuild:
     def events(self, ids: Collection[str]) -> None:
         dossiers = load_events(ids)
         around = load_surroundings(dossiers)
-        built = {each.id: document for each in dossiers if (document := build_event(each, around))}
+        made = {each.id: result for each in dossiers if (result := build_event(each, around))}
+        built = {id_: each.document for id_, each in made.items()}
         before = dict(PublicEvent.objects.filter(id__in=ids).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
+        self._tell("event", before, encoded, dossiers, made)
         self._note_sources(built.values())
         changed, outdated = self._compare(PublicEvent, "event", before, encoded)
         _index("event", [built[id_] for id_ in changed])
@@ -147,12 +157,48 @@ class Rebuild:
         """Even where the document is unchanged, a name may now be protected in the title of a source that it cites."""
         self._sources.update(id_ for document in documents for id_ in document.source_ids())
 
+    def _tell(
+        self,
+        kind: str,
+        before: Mapping[str, str],
+        after: Mapping[str, str],
+        dossiers: Sequence[Dossier] = (),
+        made: Mapping[str, Built[FactsDocument]] | None = None,
+    ) -> None:
+        """Let whoever watches know what has changed, and why."""
+        if not self._watch:
+            return
+        self._watch.touched |= bool(before or after)
+        by_id = {each.id: each for each in dossiers}
+        for id_ in sorted({*_differing(before, after), *_differing(after, before)}):
+            dossier = by_id.get(id_)
+            grounds = Grounds(dossier, (made or {}).get(id_), why_no_page(dossier)) if dossier else None
+            self._watch.note(Difference(kind, id_, before.get(id_, ""), after.get(id_, ""), grounds))
+
+    def _tell_of_stale(self) -> None:
+        """A wide change stores nothing yet, so a few of its people are built in memory, as their pages will be."""
+        before = dict(
+            PublicPerson.objects.filter(stale=True).order_by("id").values_list("id", "document")[:_STALE_SAMPLES]
+        )
+        people = load_people(before)
+        around = load_surroundings(people)
+        made = {each.id: result for each in people if each.id in before and (result := build_person(each, around))}
+        self._tell("person", before, {id_: each.document.encode() for id_, each in made.items()}, people, made)
+
     def finish(self, edited_sources: Collection[str] = ()) -> None:
+        self._rebuild_sources(self._sources | set(edited_sources))
+        if watch := self._watch:
+            if self._revision is not None and (stale := count_stale()) > watch.stale_before:
+                watch.stale = stale - watch.stale_before
+                self._tell_of_stale()
+            watch.before_commit(watch)
+
+    def _rebuild_sources(self, ids: set[str]) -> None:
         """Rebuild each source that was edited, or that a rebuilt record cites or cited.
 
         A source that nothing public cites leaves the site: its title may name someone who was withdrawn.
         """
-        if not (ids := self._sources | set(edited_sources)):
+        if not ids:
             return
         cited = Source.objects.filter(id__in=ids, retracted_at=None, confidential=False).filter(
             Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
@@ -164,6 +210,7 @@ class Rebuild:
                 built[shared.id] = shared
         before = dict(PublicSource.objects.filter(id__in=ids).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
+        self._tell("source", before, encoded)
         changed, _ = self._compare(PublicSource, "source", before, encoded)
         index_texts("source", (built[id_] for id_ in changed))
         rows = [(id_, fold(built[id_].title)[:SORT_KEY_LIMIT], self.revision, encoded[id_]) for id_ in changed]

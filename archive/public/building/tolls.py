@@ -1,11 +1,12 @@
 """When each of an event's tolls was on its page, so that a figure which someone cited can be checked later."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from archive.models import Action, HistoryEntry
+from archive.values.counts import Toll
 from archive.values.settling import ClaimState, Fact, Statement
 
 from ..documents import EventDocument, PublicFact
@@ -51,6 +52,20 @@ def earlier_tolls(set_aside: Iterable[Statement], facts: list[Fact], days: dict[
         if each.field.key == "toll" and replaced and not each.retracted and each.value.identity() not in standing:
             equal.setdefault(each.value.identity(), []).append(each)
     return [Fact(same[0].value, False, tuple(same)) for same in equal.values()]
+
+
+def leading_scope(chosen: str, facts: list[Fact], known: Mapping[int, Statement]) -> str:
+    """The scope that a reviewer chose or, where a correction has reworded it, what it has become."""
+    tolls = [(fact.value.scope_key, fact) for fact in facts if isinstance(fact.value, Toll)]
+    if any(scope == chosen for scope, _fact in tolls):
+        return chosen
+    for scope, fact in tolls:
+        for each in fact.statements:
+            while each.corrects in known:
+                each = known[each.corrects]
+                if isinstance(each.value, Toll) and each.value.scope_key == chosen:
+                    return scope
+    return ""
 
 
 def dated(copy: PublicFact, fact: Fact, days: dict[int, Shown]) -> PublicFact:

@@ -4,9 +4,10 @@ from archive.values.settling import Fact
 from archive.values.wishes import FIELDS_OF, TOLD_BY_QUOTATIONS, Matter
 
 from .dossiers import PersonDossier
+from .reasons import Reasons, Why
 
 
-def as_wished(person: PersonDossier, facts: list[Fact]) -> list[Fact]:
+def as_wished(person: PersonDossier, facts: list[Fact], reasons: Reasons) -> list[Fact]:
     if not person.refused and not person.preferred_names:
         return facts
     names = [fact for fact in facts if fact.field.key == "name"]
@@ -14,12 +15,13 @@ def as_wished(person: PersonDossier, facts: list[Fact]) -> list[Fact]:
     preferred = [fact for fact in names if fact.value.identity() in person.preferred_names]
     if leading := min(preferred, key=lambda fact: len(fact.value.words()), default=None):
         names = [leading, *(fact for fact in names if fact is not leading)]
-    refused = {"name", *(key for matter in person.refused for key in FIELDS_OF.get(matter, ()))}
-    kept = names[:1] if Matter.OTHER_NAMES in person.refused else names
-    return kept + [fact for fact in facts if fact.field.key not in refused]
+    refused = {key for matter in person.refused for key in FIELDS_OF.get(matter, ())}
+    unwanted = [fact for fact in facts if fact.field.key in refused]
+    unwanted += names[1:] if Matter.OTHER_NAMES in person.refused else []
+    return reasons.without(names + [fact for fact in facts if fact.field.key != "name"], unwanted, Why.WISH)
 
 
-def refused_quotations(person: PersonDossier) -> set[str]:
+def refused_quotations(person: PersonDossier) -> dict[str, Why]:
     if person.refused.isdisjoint(TOLD_BY_QUOTATIONS):
-        return set()
-    return {each.citation.quotation for each in person.statements}
+        return {}
+    return {each.citation.quotation: Why.WISH for each in person.statements}

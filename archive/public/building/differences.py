@@ -1,0 +1,77 @@
+"""Watch what a save does to the public documents. `storing.Rebuild` has each one before and after, and tells us here.
+
+The watcher is asked before each transaction commits, and can undo it by raising. So a change that is shown first and
+the change that is then made come from the same code.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from archive.models import PublicPerson
+
+from ..documents import FactsDocument
+from .dossiers import Dossier
+from .reasons import Built, Why
+
+# More than one save rebuilds in its own transaction: a wider change only marks people as stale.
+_MOST_KEPT = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Grounds:
+    """What a person's or an event's new document was built from, or why there is none."""
+
+    dossier: Dossier
+    built: Built[FactsDocument] | None
+    no_page: tuple[Why, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    kind: str  # person, event or source
+    id: str
+    # The stored document, or "" where there is no page.
+    before: str
+    after: str
+    grounds: Grounds | None = None
+
+
+@dataclass(slots=True)
+class Watch:
+    before_commit: Callable[["Watch"], None]
+    stale_before: int
+    differences: dict[tuple[str, str], Difference] = field(default_factory=dict)
+    uncounted: int = 0  # Pages that changed, and are not among `differences`.
+    stale: int = 0  # People whose pages will be rebuilt in the background because of this save.
+    touched: bool = False  # A public record was looked at again, whether or not it changed.
+
+    def note(self, difference: Difference) -> None:
+        key = difference.kind, difference.id
+        earlier = self.differences.pop(key, difference)
+        if len(self.differences) >= _MOST_KEPT:
+            self.uncounted += 1
+        elif earlier.before != difference.after:
+            self.differences[key] = Difference(*key, earlier.before, difference.after, difference.grounds)
+
+
+_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+def current_watch() -> Watch | None:
+    return _watch.get()
+
+
+def count_stale() -> int:
+    return PublicPerson.objects.filter(stale=True).count() if PublicPerson.any_stale() else 0
+
+
+@contextmanager
+def watching(before_commit: Callable[[Watch], None] | None) -> Iterator[None]:
+    """With None, nobody is told: for work that makes the public tables afresh."""
+    token = _watch.set(Watch(before_commit, count_stale()) if before_commit else None)
+    try:
+        yield
+    finally:
+        _watch.reset(token)
