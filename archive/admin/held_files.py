@@ -18,7 +18,7 @@ def _signer(request: HttpRequest) -> signing.TimestampSigner:
     return signing.TimestampSigner(salt=f"held file of {request.user.pk}")
 
 
-class HeldFile(UploadedFile):
+class HeldFile(UploadedFile):  # type: ignore[type-arg]
     def __init__(self, path: Path, name: str) -> None:
         super().__init__(path.open("rb"), name, size=path.stat().st_size)
         self.path = path

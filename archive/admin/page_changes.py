@@ -1,7 +1,7 @@
 """Say, line by line, how one public document differs from what it was. The reasons are the builder's."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -75,7 +75,8 @@ def _facts(document: FactsDocument | None) -> list[PublicFact]:
 class Comparison:
     def __init__(self, about: About | None, grounds: Grounds | None, title_of: TitleOf) -> None:
         self._about, self._title_of = about, title_of
-        self._dossier, self._built = (grounds.dossier, grounds.built) if grounds else (None, None)
+        self._dossier = grounds.dossier if grounds else None
+        self._built = grounds.built if grounds else None
 
     def of_facts(self, before: FactsDocument | None, after: FactsDocument) -> Iterator[Change]:
         old, new = _facts(before), _facts(after)
@@ -108,7 +109,7 @@ class Comparison:
             for item in (each for each in new if each not in old):
                 yield Change("says", key, label, item[1], because(Why.NAME_WITHHELD) * (WITHHELD_NAME in item[1]))
 
-    def _column(self, key: str, value: object) -> list[tuple[object, str]]:
+    def _column(self, key: str, value: Any) -> list[tuple[object, str]]:
         """Each thing that it holds, with its words."""
         items = value if isinstance(value, tuple) else [value] if value and value is not msgspec.NODEFAULT else []
         if key == "corrections":

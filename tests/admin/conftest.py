@@ -34,7 +34,9 @@ class Moderator(Client):
 
     def submit(self, route, *arguments, **data):
         """Send the form and, if it shows first what it will do in public, confirm that."""
-        response = self.send(route, *arguments, **data)
+        return self.confirmed(self.send(route, *arguments, **data))
+
+    def confirmed(self, response):
         return self.confirm(response) if asks_to_confirm(response) else response
 
     def confirm(self, response, **more):

@@ -64,7 +64,7 @@ def test_a_save_that_is_refused_leaves_no_stored_file_and_holds_the_picture(
     assert "is kept, unless you choose another" in upload(as_reviewer, person, source, credit="").text
     retract_source(reviewer, other_source.id, "Mislabelled")
     assert upload(as_reviewer, person, other_source).context["form"].errors
-    assert list(tmp_path.iterdir()) == []
+    assert [each.name for each in tmp_path.iterdir()] == ["unsaved"]
 
 
 def test_the_form_asks_about_a_child_only_where_the_sources_do_not_tell(as_reviewer, source):

@@ -49,16 +49,7 @@ def test_someone_marked_as_outside_the_toll_does_not_lower_the_number_not_named(
     assert "and 18 people who are not named here" in page(client, fire)
     tie = Claim.objects.get(victim=relative, field="event")
     answers = {"fact-value-outside_toll": "on", "how": "picked", "source": source.id}
-    response = as_reviewer.post(
-        f"/admin/facts/{tie.id}/correct/",
-        {
-            "seen": as_reviewer.seen("claim_correct", tie.id),
-            "reason": "She died at home.",
-            "fact-value": fire.id,
-            **answers,
-        },
-        follow=True,
-    )
+    response = as_reviewer.submit("claim_correct", tie.id, fact_value=fire.id, reason="She died at home", **answers)
     assert "not counted in its leading toll" in response.text
     assert re.search("Hedda.* and 19 people who are not named here", page(client, fire))
 

@@ -86,7 +86,7 @@ def test_a_moderator_ties_two_relatives_and_each_page_leads_to_the_other(client,
     )
     assert re.findall(r'name="relative" value="(\w+)"', as_reviewer.get(address).text) == [maud]
     answers = {"relative": maud, "relation": "child", "how": "picked", "source": source.id}
-    assert "Child: Maud Corrowin" in as_reviewer.post(address, answers, follow=True).text
+    assert "Child: Maud Corrowin" in as_reviewer.confirm(as_reviewer.post(address, answers)).text
     assert "Family also remembered here Child Maud Corrowin" in page(client, father)
     assert "Parent Piet Corrowin" in page(client, maud)
     assert f'href="/es/people/{father}/"' in client.get(f"/es/people/{maud}/").text
@@ -148,7 +148,7 @@ def test_a_printed_remembrance_has_the_sources_and_the_address_and_as_much_story
 def test_a_sentence_with_a_source_of_its_own_is_cited_inside_the_paragraph(client, source, other_source, as_reviewer):
     person = published(source, story="She taught.")
     answers = {"fact-value": "She sang.", "fact-value-runs_on": "on", "how": "picked", "source": other_source.id}
-    as_reviewer.post(reverse("admin:fact_add", args=["person", person, "story"]), answers)
+    as_reviewer.submit("fact_add", "person", person, "story", **answers)
     accept(operator(), Claim.objects.filter(field="story", state="proposed"))
     add_fact(person, source, "story", "She rowed.")
     paragraphs = re.findall(r'<p dir="auto">(She.*?)</p>', client.get(f"/people/{person}/").text)

@@ -165,6 +165,8 @@ def test_the_rule_holds_at_every_build(source, other_source, reviewer, client):
     add_fact(person, other_source, "age", "33")
     claim = give_portrait(person, source, shows="")
     younger = add_claim(person, source, "age", "13")
+    assert is_shown(client, claim), "nothing unreviewed changes a page"
+    reviewing.dispute(reviewer, claims(younger))
     assert not is_shown(client, claim)
     reviewing.reject(reviewer, claims(younger), "A slip")
     assert is_shown(client, claim)

@@ -61,7 +61,7 @@ def leading_scope(chosen: str, facts: list[Fact], known: Mapping[int, Statement]
         return chosen
     for scope, fact in tolls:
         for each in fact.statements:
-            while each.corrects in known:
+            while each.corrects and each.corrects in known:
                 each = known[each.corrects]
                 if isinstance(each.value, Toll) and each.value.scope_key == chosen:
                     return scope
