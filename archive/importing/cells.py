@@ -32,8 +32,11 @@ SKIP = "skip"
 ABSENCES: Lookup[str, Absent] = {"not-known": NOT_KNOWN, "withheld": WITHHELD}
 
 _LOCATOR_LIMIT = 200
-# UTF-8 that was once opened as Windows-1252, and letters that were lost altogether.
-_GARBLED = re.compile("\ufffd|[ÃÐÑØÙ][\x80-\xbf‚ƒ„…†‡ˆ‰‹˜™›€]|â€")
+# UTF-8 that was once opened as Windows-1252, letters that were lost altogether, and signs that stand for letters when
+# a file from DOS or an old Mac is opened so.
+_GARBLED = re.compile(
+    "\ufffd|[ÃÐÑØÙ][\x80-\xbf‚ƒ„…†‡ˆ‰‹˜™›€]|â€|[ÄÅĂĹ][\x80-\xa0¡-©«-¿‚„†‡‰˜™›ˇ˘˝]|[a-z][‚ƒ„†‡ˆ‰‹˜™›¡¢£¤¥§ŠŒŽŸŚŤŹ][a-z]|[^\\W\\d_][‚‡ˆ‰˜¤][^\\W\\d_]"
+)
 
 
 class Said(NamedTuple):
@@ -51,7 +54,7 @@ def check_legible(text: str) -> None:
     if is_ditto(text):
         raise BadValue(_("The cell points to the row above. Write its value out."))
     if not text.isascii() and _GARBLED.search(text):
-        raise BadValue(_("The letters in this cell were damaged when the file was saved in another encoding."))
+        raise BadValue(_("The letters in this cell are damaged, or the file is in another encoding."))
 
 
 @dataclass(slots=True)

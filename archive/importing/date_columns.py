@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 from archive.values.calendars import header_names_calendar, other_calendar
 from archive.values.date_reading import DateCell, DateOrder, Habits, read_date_and_place
 from archive.values.dates import Date
+from archive.values.edtf import split_number
 from archive.values.errors import BadValue
 from archive.values.phrases import plain
 
 from .date_shapes import month_renamer, were_swapped
+from .files.grid import DAY_ZERO
 from .headers import date_order_of
 
 ANY_CENTURY = Habits(
@@ -25,7 +27,6 @@ ANY_CENTURY = Habits(
 _ISO = re.compile(r"\d{4}(-\d\d){0,2}")
 _NUMBER = re.compile(r"(\d{4,5})(?:[.,](\d+))?")
 _THREE_SHORT = re.compile(r"(\d\d)([./-])(?:\d\d?|[a-z]+)\2(\d\d)")
-_DAY_ZERO = datetime.date(1899, 12, 30)
 _EMPTY_IN_A_SPREADSHEET = ("1899-12-30", "1899-12-31", "1900-01-00", "0001-01-01")
 # How many cells must show one order for each that shows the other, before the few are taken for slips.
 _OVERWHELMING = 10
@@ -51,10 +52,11 @@ class DateColumn:
         order: DateOrder | None,
         years_from: int | None,
         not_after: int | None = None,
+        day_zero: datetime.date = DAY_ZERO,
     ) -> None:
         """`not_after` is, for a column of births, the year of the list's last death."""
         self._not_after = not_after or today.year
-        self.name, self.today = name, today
+        self.name, self.today, self._day_zero = name, today, day_zero
         self.questions: list[Question] = []
         self.notices: list[str] = []
         written = list(dict.fromkeys(filter(None, texts)))
@@ -78,7 +80,9 @@ class DateColumn:
         self._decide_padding(read)
         self._swapped = were_swapped(self._cells)
         self.last_year = max([*years, *self.habits.full_years.values()], default=None)
-        self._others = [year for year in years if year not in (1904, 1905)]
+        # The days whose numbers are those of recent years.
+        self._typed_years = range(day_zero.year + 4, day_zero.year + 7)
+        self._others = [year for year in years if year not in self._typed_years]
         if len(years) >= _ENOUGH_TO_JUDGE and len(years) > len(self._cells) / 2:
             self._usual_years = years[len(years) // 20], years[-1 - len(years) // 20]
 
@@ -90,7 +94,7 @@ class DateColumn:
             raise BadValue(_("“%s” is what a spreadsheet shows for an empty date.") % text)
         if number := _NUMBER.fullmatch(text):
             if self._is_serial(text) and self._serials:
-                text = (_DAY_ZERO + datetime.timedelta(days=int(number[1]))).isoformat()
+                text = (self._day_zero + datetime.timedelta(days=int(number[1]))).isoformat()
             elif self._is_serial(text):
                 raise BadValue(
                     _("“%s” is not a possible year, and the column holds no spreadsheet day numbers.") % text
@@ -122,12 +126,11 @@ class DateColumn:
             raise BadValue(
                 _("A spreadsheet may have swapped the day and the month of “%s”. Check it against the original.") % text
             )
-        if year == 1905 and len(text) == 10 and _ISO.fullmatch(text) and self._others and self._others[0] > 1915:
-            typed = (datetime.date.fromisoformat(text) - _DAY_ZERO).days
-            if self._others[0] - 5 <= typed <= self._others[-1] + 5:
-                raise BadValue(
-                    _("“%(text)s” is what a spreadsheet makes of the year %(year)d.") % {"text": text, "year": typed}
-                )
+        if year in self._typed_years and _ISO.fullmatch(text) and self._others and self._others[0] > year + 10:
+            first, last = (datetime.date(*split_number(day or 0)) for day in Date.parse(text).bounds())
+            low, high = ((day - self._day_zero).days for day in (first, last))
+            if self._others[0] - 10 <= high and low <= self._others[-1] + 10:
+                raise BadValue(_("“%s” is what a spreadsheet makes of a year that is typed into a date's cell.") % text)
 
     def _try(self, text: str, order: DateOrder | None = None) -> DateCell | None:
         with suppress(BadValue):

@@ -11,11 +11,13 @@ from itertools import chain, islice
 import msgspec
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from archive.curation.importing import Entry, Problem, events_titled, latest_import, source_titled, sources_at
 from archive.curation.writing import BATCH_SIZE
-from archive.models import Import, OwnField, Source, User
+from archive.models import Import, OwnField, PersonLabel, Source, User
 from archive.models.imports import RowResult
+from archive.models.merges import heads_of
 from archive.values.errors import BadValue, Refused
 from archive.values.fields import About
 from archive.values.wording import required
@@ -164,4 +166,32 @@ def make_plan(
         if reading.is_sample
         else Matching(reading.rows, request, source, sha256, table.grid.sheet, resuming.pk if resuming else 0)
     )
+    if not reading.is_sample and (number := _without_outcome(reading, matching)):
+        reading.notices.append(
+            ngettext(
+                "%s person has no outcome, and cannot be published until one is given.",
+                "%s people have no outcome, and cannot be published until one is given.",
+                number,
+            )
+            % f"{number:,}"
+        )
     return Plan(user, file, request, source, reading, matching, seen)
+
+
+def _without_outcome(reading: Reading, matching: Matching) -> int:
+    """Someone of an earlier edition may have an outcome already, though this row gives none."""
+    number = reading.tally.without_outcome
+    if not (number and matching.found):
+        return number
+    silent = (
+        person_id
+        for row in reading.rows
+        for part, person in enumerate(row.people)
+        if not person.values("outcome") and (person_id := matching.found.get((row.number, part)))
+    )
+    while ids := list(islice(silent, BATCH_SIZE)):
+        heads = heads_of(ids)
+        labels = PersonLabel.objects.filter(victim__in=set(heads.values())).exclude(outcome="")
+        known = set(labels.values_list("victim", flat=True))
+        number -= sum(heads[each] in known for each in ids)
+    return number

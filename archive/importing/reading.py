@@ -116,7 +116,13 @@ def read_list(
                 if feed.column and text and feed.meaning(text) is None
             }
             reader.dates = DateColumn(
-                feed.name, texts, today, order, years_from, last_death if feed.key == "born" else None
+                feed.name,
+                texts,
+                today,
+                order,
+                years_from,
+                last_death if feed.key == "born" else None,
+                table.grid.day_zero,
             )
             if feed.key == "died" and sum(texts.values()) > len(table.rows) / 2:
                 last_death = reader.dates.last_year
@@ -132,7 +138,7 @@ def read_list(
     dates = [reader.dates for reader in cells if reader.dates]
     notices = [*table.notices, *layout.notices, *(notice for column in dates for notice in column.notices)]
     notices += _about_columns(table, layout, rows)
-    notices += _about_rows(tally, row_reader) if len(rows) == len(table.rows) else []
+    notices += _about_rows(row_reader) if len(rows) == len(table.rows) else []
     questions = list(dict.fromkeys(question for column in dates for question in column.questions))
     return Reading(
         table,
@@ -238,22 +244,13 @@ def _about_columns(table: Table, layout: Layout, rows: Sequence[Row]) -> list[st
     return notices
 
 
-def _about_rows(tally: Tally, reader: RowReader) -> list[str]:
+def _about_rows(reader: RowReader) -> list[str]:
     notices = []
     if number := reader.dates_left_out:
         notices.append(
             ngettext(
                 "%s date of death or disappearance was not recorded, because it does not fit the person's outcome.",
                 "%s dates of death or disappearance were not recorded, because they do not fit the person's outcome.",
-                number,
-            )
-            % f"{number:,}"
-        )
-    if number := tally.without_outcome:
-        notices.append(
-            ngettext(
-                "%s person has no outcome, and cannot be published until one is given.",
-                "%s people have no outcome, and cannot be published until one is given.",
                 number,
             )
             % f"{number:,}"

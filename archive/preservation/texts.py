@@ -7,10 +7,11 @@ from contextlib import closing
 from html.parser import HTMLParser
 
 import pypdfium2
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 
 from archive.values.errors import BadValue
+
+from .encodings import encoding_of
 
 LARGEST_FILE = 50 * 1024 * 1024
 LONGEST_TEXT = 5_000_000
@@ -57,14 +58,7 @@ def _within_limit(text: str) -> str:
 
 
 def decoded(data: bytes) -> str:
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        # It honours a page's own declaration. Of Western encodings that fit equally, Windows' is by far the likeliest.
-        guesses = from_bytes(data[:2_000_000])
-        best = guesses.best()
-        western = best and any(each.chaos <= best.chaos and "cp1252" in each.could_be_from_charset for each in guesses)
-        text = data.decode("cp1252" if western else best.encoding, errors="replace") if best else "\x00"
+    text = data.decode(encoding_of(data), errors="replace")
     if "\x00" in text or text.startswith(("{\\rtf", "PK\x03\x04")):
         raise BadValue(_("This is not a text, HTML or PDF file. Save it as one of those, or paste its text."))
     return text

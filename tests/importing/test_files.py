@@ -51,7 +51,7 @@ RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
 SAVED = {
     **{f"separator {each!r}": text_of(ROWS, each).encode() for each in ",;\t|"},
     **{f"ending {each!r}": text_of(ROWS, ending=each).encode() for each in ("\r\n", "\r", "\r\r\n")},
-    **{each: text_of(ROWS).encode(each) for each in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252", "mac-roman")},
+    **{each: text_of(ROWS).encode(each) for each in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
     "stated separator": ("sep=;\n" + text_of(ROWS, ";")).encode(),
     "title rows": text_of([["The harbour list"], ["Compiled", "1980"], [], *ROWS]).encode(),
     "blank rows": text_of([ROWS[0], [], ROWS[1], ["", "", ""], ROWS[2]]).encode(),
@@ -93,12 +93,35 @@ def test_a_list_gives_the_same_people_however_it_was_saved(way):
         ("cp1250", ["Łucja Żółkiewna", "Michał Łąkowiec"]),
         ("cp1252", ["Jörg Weißdorn", "François Lefèbvrin"]),
         ("cp1254", ["Ayşe Dağlıgöl", "Işık Yağızer"]),
+        ("cp1255", ["תמר גלעדון", "אורי שקדיאל"]),
+        ("cp932", ["高波 さくら", "霧島 はると"]),
+        ("cp949", ["남궁하늘", "선우바다"]),
     ],
 )
 def test_an_older_encoding_is_recognised_and_said_to_be_a_guess(encoding, names):
     data = "\n".join(["name", *names]).encode(encoding)
     assert people(data, "name") == names
-    assert encoding in reading(data).notices[0]
+    assert f"“{names[0].split()[0]}”" in reading(data).notices[0]
+
+
+def test_a_list_that_is_nearly_all_ascii_keeps_its_few_accents():
+    names = [*["Mara Oster"] * 40, "Seán O’Quillon", "Zoë Arbel"]
+    assert people("\n".join(["name", *names]).encode("cp1252"), "name") == names
+
+
+def test_an_encoding_that_cannot_be_detected_is_asked_for():
+    data = text_of(ROWS).encode("utf-16-be")
+    with pytest.raises(Refused, match=r"UTF-16.*--encoding"):
+        people(data, "name")
+    assert people(data, "name", "age", "died", encoding="utf-16-be") == READ
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
+def test_names_in_an_encoding_that_is_mistaken_for_another_are_problems_until_it_is_named(encoding):
+    data = text_of(ROWS).encode(encoding)
+    assert all("encoding" in each.message for each in problems(data))
+    assert 2 in [each.row for each in problems(data)]
+    assert people(data, "name", "age", "died", encoding=encoding) == READ
 
 
 def test_a_failed_formula_is_a_problem_and_not_an_unnamed_person():
@@ -106,9 +129,12 @@ def test_a_failed_formula_is_a_problem_and_not_an_unnamed_person():
     assert [(each.row, each.value) for each in problems(data)] == [(2, "#REF!"), (3, "#DIV/0!")]
 
 
-def test_damaged_utf8_is_refused_with_its_line():
+def test_a_file_in_two_encodings_is_not_read_as_if_in_one():
+    data = "name\nInés Quillón\n".encode() + b"Jos\xe9 Arbel"
+    assert [(each.row, "damaged" in each.message) for each in problems(data, encoding="cp1252")] == [(2, True)]
+    assert [each.row for each in problems(data)] == [2]
     with pytest.raises(Refused, match="Line 3"):
-        read_grids("name\nInés Quillón\n".encode() + b"Jos\xe9")
+        read_grids(data, "utf-8")
 
 
 @pytest.mark.parametrize("name", ["InÃ©s Valderrey", "In?s Valderrey", "???? ???????"])

@@ -36,7 +36,7 @@ def in_pieces(monkeypatch):
     return shrink
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize("frame", ["{}", "sep=,\n{}\x1a", "```csv\n{}```"])
 def test_a_list_reads_the_same_in_pieces(in_pieces, encoding, ending, frame):
@@ -50,7 +50,7 @@ def test_a_list_reads_the_same_in_pieces(in_pieces, encoding, ending, frame):
 def test_a_fault_far_into_a_file_is_reported_by_its_line(in_pieces):
     in_pieces()
     with pytest.raises(Refused, match="Line 3 "):
-        read_grids("name\nInés Quillón\n".encode() + b"Jos\xe9")
+        read_grids("name\nInés Quillón\n".encode() + b"Jos\xe9", "utf-8")
     with pytest.raises(Refused, match="not an encoding"):
         read_grids(VARIED.encode(), "hex")
 

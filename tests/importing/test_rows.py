@@ -9,7 +9,7 @@ from archive.curation.publishing import publish
 from archive.importing import people_of
 from archive.models import Basis, Claim, Event, PublicPerson, Source, Tag, Victim
 from archive.values.base import NOT_KNOWN, WITHHELD
-from tests.importing.lists import imported, people, person_named, problems, reading, said_of
+from tests.importing.lists import imported, people, person_named, planned, problems, reading, said_of
 
 
 def published(batch):
@@ -158,3 +158,10 @@ def test_a_date_sent_to_both_death_and_disappearance_is_left_out_only_for_someon
     rows = "name,date,fate\nMara Oster,1977,died\nTam Reedling,1977,missing\nMaud Oster,1977,survived"
     read = reading(rows, map={"name": "name", "date": ["died", "disappeared"], "fate": "outcome"})
     assert [each[:6] for each in read.notices if "not recorded" in each] == ["1 date"]
+
+
+def test_a_new_edition_warns_of_no_outcome_only_for_those_who_have_none(db):
+    imported("id,name\n1,Mara Oster\n2,Tobias Quillon", set={"outcome": "died"})
+    assert planned("id,name,age\n1,Mara Oster,34\n2,Tobias Quillon,51").reading.notices == []
+    (notice,) = planned("id,name\n1,Mara Oster\n2,Tobias Quillon\n3,Sol Arbel").reading.notices
+    assert notice.startswith("1 person has no outcome")

@@ -73,6 +73,35 @@ class ColumnLine:
         return any(not each.chosen and not each.understood for each in self.meanings)
 
 
+def encoding_options(used: str | None, chosen: str) -> Options:
+    """None is for a file that has no encoding to choose."""
+    if used is None:
+        return []
+    scripts = {
+        "utf-8": _("Any language"),
+        "windows-1252": _("Western European"),
+        "mac-roman": _("Western European, from an old Mac"),
+        "cp850": _("Western European, from DOS"),
+        **dict.fromkeys(("windows-1250", "iso-8859-2"), _("Central European")),
+        "windows-1257": _("Baltic"),
+        "windows-1254": _("Turkish"),
+        "windows-1258": _("Vietnamese"),
+        "windows-1253": _("Greek"),
+        **dict.fromkeys(("windows-1251", "koi8-u", "ibm866"), _("Cyrillic")),
+        "windows-1255": _("Hebrew"),
+        "windows-1256": _("Arabic"),
+        "cp874": _("Thai"),
+        "gb18030": _("Simplified Chinese"),
+        "cp950": _("Traditional Chinese"),
+        **dict.fromkeys(("cp932", "euc-jp"), _("Japanese")),
+        "cp949": _("Korean"),
+        **dict.fromkeys(("utf-16-le", "utf-16-be"), _("Any language")),
+    }
+    labels = {name: f"{script} ({name})" for name, script in scripts.items()}
+    found = _("As found: %s") % labels.get(used, used) if used and not chosen else _("Find it from the file")
+    return [("", found), *(({chosen: chosen} if chosen else {}) | labels).items()]
+
+
 def mapping_context(table: Table, request: Request, fields: Lookup[str, Field], plan: Plan | None) -> dict[str, Any]:
     labels = {key: str(label) for key, label in targets(fields).items()}
     return {

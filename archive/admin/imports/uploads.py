@@ -18,6 +18,7 @@ from archive.curation import importing as curation
 from archive.curation.events import TITLE_LIMIT
 from archive.importing import limits, running
 from archive.importing.files import read_grids
+from archive.importing.files.encodings import WrongEncoding
 from archive.importing.mapping import Mapping, Request
 from archive.importing.planning import ListFile, Plan, make_plan, mapping_last_used
 from archive.importing.tables import Table, choose_table, storable
@@ -28,7 +29,7 @@ from archive.values.fields import About
 
 from .answers import Answers, is_as_shown, request_from
 from .downloads import problems_download
-from .preview import for_the_desk, mapping_context, plan_context
+from .preview import encoding_options, for_the_desk, mapping_context, plan_context
 
 _SUGGESTED = 200
 # A longer list is previewed from a sample, so that each change shows at once.
@@ -40,7 +41,8 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label=gettext_lazy("The list"),
         help_text=gettext_lazy(
-            "A spreadsheet (xlsx, xls, ods), CSV, TSV or JSON. It is kept, privately, as the source."
+            "A spreadsheet (xlsx, xls, ods), CSV, JSON, or a table in a web page or a Word file (docx). "
+            "It is kept, privately, as the source."
         ),
     )
     source = line(
@@ -77,12 +79,15 @@ def add(request: DeskRequest) -> HttpResponse:
         limits.check_size(file.size)
         mapping = Mapping.from_file(saved.read(_MAPPING_SIZE)) if saved else Mapping()
         data = file.read()
+        grids = []
         try:
             grids = read_grids(data, mapping.encoding)
+        except WrongEncoding:
+            pass  # The preview says so, and lets another be chosen.
         except Refused as refusal:
             raise Refused(for_the_desk(refusal)) from None
         with suppress(Refused):
-            if not saved and (earlier := mapping_last_used(request.user, choose_table(grids, mapping))):
+            if grids and not saved and (earlier := mapping_last_used(request.user, choose_table(grids, mapping))):
                 number, mapping = earlier
                 messages.info(
                     request, _("The columns are read as they were in import %d. Check that they still fit.") % number
@@ -113,9 +118,11 @@ class _Opened:
         self.file = ListFile(self.upload.file_name, read_stored(self.upload.file))
         self.table: Table | None = None
         self.sheets: list[str] = []
+        self.encoding: str | None = ""  # None for a workbook, and empty where none has fitted.
         try:
             grids = read_grids(self.file.data, self.request.mapping.encoding)
             self.sheets = [grid.sheet for grid in grids if grid.sheet]
+            self.encoding = grids[0].encoding or None
             self.table = choose_table(grids, self.request.mapping)
         except Refused as refusal:
             self.obstacle = for_the_desk(refusal)
@@ -155,6 +162,7 @@ def preview(request: DeskRequest, upload_id: int) -> HttpResponse:
         "asked": opened.request,
         "sheets": opened.sheets,
         "table": opened.table,
+        "encodings": encoding_options(opened.encoding, opened.request.mapping.encoding),
         "obstacle": opened.obstacle,
         "plan": plan,
         "is_long": opened.is_long,

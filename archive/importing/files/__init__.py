@@ -6,6 +6,7 @@ from archive.values.errors import Refused
 
 from .. import limits
 from .delimited import read_delimited
+from .documents import is_word_document, looks_like_markup, read_page, read_word_document
 from .encodings import decode
 from .grid import Grid
 from .records import looks_like_json, read_json
@@ -20,16 +21,17 @@ def read_grids(data: bytes, encoding: str = "") -> list[Grid]:
     """One grid for each sheet that has anything in it."""
     limits.check_size(len(data), held=data.startswith(_WORKBOOKS))
     if data.startswith(_WORKBOOKS):
-        grids = read_workbook(data)
+        grids = read_word_document(data) if is_word_document(data) else read_workbook(data)
     else:
         _refuse_other_kinds(data)
         text, notice = decode(data, encoding)
         start = text.start(4096)
-        if start.lstrip()[:200].lower().startswith(("<!doctype", "<html", "<?xml", "<table", "<head", "<meta", "<!--")):
-            raise _not_a_table(_("a web page or XML"))
-        limits.check_size(len(data), held=looks_like_json(start))
-        grids = read_json("".join(text)) if looks_like_json(start) else [read_delimited(text)]
-        grids[0].notices += filter(None, [notice])
+        read_whole = read_page if looks_like_markup(start) else read_json if looks_like_json(start) else None
+        limits.check_size(len(data), held=bool(read_whole))
+        grids = read_whole("".join(text)) if read_whole else [read_delimited(text)]
+        for grid in grids:
+            grid.encoding = text.encoding
+            grid.notices += filter(None, [notice])
     if not (grids := [grid for grid in grids if any(map(any, grid.rows))]):
         raise Refused(_("The file is empty, so there is nothing to import."))
     return grids

@@ -9,12 +9,21 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 import msgspec
 import xlrd
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 MEMORY = 4 << 30
+# The formats that a workbook names only by a number. Those from 27 on differ by country, and each is given here with
+# only the parts that it shows in all of them.
+BUILT_IN_FORMATS = {
+    **dict.fromkeys((14, 15, 22, 30, 31), "d mmm yyyy"),
+    **dict.fromkeys((17, 27, 36, 50, 52, 55, 57), "mmm yyyy"),
+    **dict.fromkeys((16, 28, 29, 51, 53, 54, 56, 58), "d mmm"),
+}
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 class Sheet(msgspec.Struct):
@@ -23,6 +32,7 @@ class Sheet(msgspec.Struct):
     width: int = 0
     rows: list[list[str | float]] = []  # Left out once the workbook has too many cells.
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = []
+    from_1904: bool = False  # Only told here of an xls.
 
 
 def _cell(cell: object) -> str | float:
@@ -42,7 +52,7 @@ def _dump(name: str, sheet: CalamineSheet, room: int) -> Sheet:
 
 
 def _dump_xls(sheet: xlrd.sheet.Sheet, room: int) -> Sheet:
-    found = Sheet(sheet.name, sheet.nrows, sheet.ncols)
+    found = Sheet(sheet.name, sheet.nrows, sheet.ncols, from_1904=bool(sheet.book.datemode))
     # Cells that are only formatted are no part of the list.
     filled = [at for at in range(sheet.nrows) if any(each != "" for each in sheet.row_values(at))]
     found.height = filled[-1] + 1 if filled else 0
@@ -61,18 +71,36 @@ def _xls_cell(book: xlrd.Book, cell: xlrd.sheet.Cell) -> str | float:
         return str(xlrd.error_text_from_code.get(cell.value, "#VALUE!")).replace("#N/A", "")
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return str(bool(cell.value))
-    if cell.ctype == xlrd.XL_CELL_DATE and 1 <= cell.value < 2_958_466:
-        day = xlrd.xldate_as_datetime(cell.value, book.datemode).date().isoformat()
-        return as_shown(day, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or "")
+    if cell.ctype == xlrd.XL_CELL_DATE:
+        key = book.xf_list[cell.xf_index].format_key
+        if parts_shown(code := book.format_map[key].format_str or BUILT_IN_FORMATS.get(key, "")):
+            with suppress(OverflowError, ValueError):
+                # Only LibreOffice writes a date before 1900, and it counts no 29 February in that year.
+                days = cell.value // 1 - (cell.value < 1 and not book.datemode)
+                return as_shown(xlrd.xldate_as_datetime(days, book.datemode).date(), code)
     return _cell(cell.value)
 
 
-def as_shown(day: str, number_format: str) -> str:
-    """A spreadsheet keeps a typed "March 1977" as 1 March 1977, with a format that hides the day."""
-    letters = re.sub(r'"[^"]*"|\[[^]]*\]|\\.', "", number_format.lower())
-    if "y" not in letters or "d" in letters or not re.fullmatch(r"\d{4}-\d\d-01", day):
-        return day
-    return day[:4] if "m" not in letters and day.endswith("-01-01") else day[:7]
+@lru_cache(maxsize=256)
+def parts_shown(number_format: str) -> str:
+    """Which of the day, the month and the year a format shows, as "dmy", "my" and so on."""
+    if re.search(r"\[\$-(?:F800|x-sysdate)\]", number_format, re.IGNORECASE):
+        return "dmy"
+    letters = re.sub(r'"[^"]*"|\[[^]]*\]|[\\_*].|general|e[+-]|am/pm|a/p', "", number_format.lower().partition(";")[0])
+    # Beside hours or seconds, "m" is minutes. Three or four "d" are the day of the week.
+    letters = re.sub(r"h+\W*m+|m+\W*s+|d{3,}", "", letters)
+    if re.search(r"[0#?]", re.sub(r"s\.0+", "", letters)) or ("[h" in number_format.lower()):
+        return ""
+    return "".join(part for part, signs in (("d", "d"), ("m", "m"), ("y", "[yeb]")) if re.search(signs, letters))
+
+
+def as_shown(day: datetime.date, number_format: str) -> str:
+    """A spreadsheet fills in what was not typed, such as the day or this year, and its format then hides it."""
+    parts = parts_shown(number_format)
+    if "y" in parts:
+        return day.isoformat()[: {"dmy": 10, "my": 7}.get(parts, 4)]
+    shown = [str(day.day)] * ("d" in parts) + [_MONTHS[day.month - 1]] * ("m" in parts)
+    return f"{' '.join(shown)} (no year)"
 
 
 def _sheets(data: bytes, room: int) -> Iterator[Sheet]:

@@ -13,7 +13,7 @@ from archive.values.errors import Refused
 
 from .. import limits
 from . import sheet_dump
-from .grid import Grid, number_text
+from .grid import DAY_ZERO_1904, Grid, number_text
 from .shown_cells import column_number, restore_shown
 
 _PATIENCE = 300  # Seconds.
@@ -66,7 +66,7 @@ def _check_package(data: bytes) -> None:
         names = {part.filename for part in parts}
         is_ods = "mimetype" in names and b"spreadsheet" in package.read("mimetype")
         if not is_ods and not any(name.startswith("xl/") for name in names):
-            raise Refused(_("The file is a document or a zip archive, not a table. Save the list as xlsx or CSV."))
+            raise Refused(_("The file is a document or a zip archive, not a table. Save it as xlsx, docx or CSV."))
         for part in parts:
             rows = columns = 0
             # Reading to the end fails if a part is longer than it says.
@@ -85,6 +85,8 @@ def _grid(sheet: sheet_dump.Sheet, position: int, sheets: int) -> Grid:
         if max(map(len, row), default=0) > limits.CELL_LENGTH:
             raise limits.cell_too_long(number)
     grid = Grid(rows, sheet.name, sheets > 1, position)
+    if sheet.from_1904:
+        grid.day_zero = DAY_ZERO_1904
     # A cell merged down several rows is shown in all of them, and stored only in the first.
     for (top, left), (bottom, right) in sheet.merged:
         if right - left > 1:

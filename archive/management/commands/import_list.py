@@ -58,8 +58,8 @@ def _year(text: str) -> tuple[str, int]:
 
 class Command(ArchiveCommand):
     help = (
-        "Read a list (CSV, TSV, xlsx, xls, ods, JSON or JSON Lines) into drafts with proposed, cited claims. Nothing "
-        "is public until it is published. Try it with --dry-run first.\n\n"
+        "Read a list (CSV, TSV, xlsx, xls, ods, JSON, JSON Lines, or a table in a web page or a docx) into drafts with "
+        "proposed, cited claims. Nothing is public until it is published. Try it with --dry-run first.\n\n"
         "A column is named by its header or its number from 1. With no --map the columns are recognised; with any, "
         "only the mapped ones are read. A list with the title of an earlier source is read as a new edition of it. "
         "If an import is cut short, the same command resumes it."
@@ -175,6 +175,7 @@ class Command(ArchiveCommand):
             "absent": [each.id for each in plan.matching.absent],
             "matches": [asdict(each) for each in plan.matching.suggestions],
             "map": plan.mapping_used().map,
+            "encoding": reading.table.grid.encoding or None,
             "unmapped": [column.name for column in reading.layout.unmapped],
             "notices": reading.notices,
         }
