@@ -13,6 +13,7 @@ from archive.curation.notices import send_some
 from archive.curation.pausing import pause
 from archive.curation.refreshing import refresh_some
 from archive.curation.sittings import unmerge_some
+from archive.curation.take_downs import follow_some
 from archive.importing.background import import_some
 from archive.preservation.holding import sweep_held
 
@@ -20,7 +21,7 @@ from archive.preservation.holding import sweep_held
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
     steps = (
-        *(wipe_some, refresh_some, send_some, continue_some, import_some, purge_some),
+        *(follow_some, wipe_some, refresh_some, send_some, continue_some, import_some, purge_some),
         *(unmerge_some, merge_some, compare_some, sweep_held),
     )
     if worked := any(step() for step in steps):

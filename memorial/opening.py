@@ -88,8 +88,10 @@ def _rebuild() -> None:
     # Imported late: this module is loaded before the models can be.
     from archive.curation.accounts import operator
     from archive.curation.rebuilding import rebuild_everything
+    from archive.curation.take_downs import catch_up_with_history
 
     rebuild_everything(operator())
+    catch_up_with_history()
 
 
 def _back_up(folder: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Keeping the archive safe: download a backup, verify, and see to the sources' links."""
+"""Keeping the archive safe: download a backup, keep its key, verify, open after a restore, and see to links."""
 
 import datetime
 import tempfile
@@ -9,24 +9,27 @@ from typing import IO, Any
 from django import forms
 from django.conf import settings
 from django.db.models import Exists, OuterRef, QuerySet
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.curation import watching
+from archive.curation import restoring, watching
 from archive.curation.account_changes import confirm_password
-from archive.curation.backing_up import back_up
+from archive.curation.backing_up import back_up, backup_key, backup_name, set_backup_key
 from archive.curation.rebuilding import rebuild_everything
 from archive.curation.static_copies import last_copy
 from archive.curation.upkeep import note
 from archive.curation.verifying import verify
 from archive.curation.visiting import visits_are_made
+from archive.curation.writing import require
 from archive.models import Ability, Chore, HistoryEntry, Source, SourceText, Upkeep, User
-from archive.values.errors import Refused
+from archive.models.snapshots import snapshot
+from archive.preservation import encryption, log_copies, removals
+from archive.values.errors import BadValue, Refused
 from memorial.trouble import describe_trouble
 
 from .counting import about_count
-from .forms.inputs import form_of
+from .forms.inputs import form_of, paragraph
 from .listing import PAGE_SIZE
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
@@ -34,12 +37,19 @@ BACKUP_DUE_AFTER = datetime.timedelta(days=7)
 
 
 def upkeep_lines() -> dict[str, Any]:
-    """What admin/keeping/lines.html needs."""
+    """What admin/keeping/lines.html and notices.html need."""
     backup = Upkeep.last(Chore.BACKUP)
     changed = HistoryEntry.objects.order_by("-id").values_list("at", flat=True).first()
     behind = backup and changed and changed > backup.at and timezone.now() - backup.at > BACKUP_DUE_AFTER
     verification = Upkeep.last(Chore.VERIFICATION)
-    return {"backup": backup, "backup_behind": behind, "verification": verification, "copy": last_copy()}
+    return {
+        "backup": backup,
+        "backup_behind": behind,
+        "verification": verification,
+        "copy": last_copy(),
+        "has_key": bool(backup_key()),
+        "logs_behind": log_copies.behind(),
+    }
 
 
 def as_download(write: Callable[[IO[bytes]], None], name: str) -> FileResponse:
@@ -84,21 +94,94 @@ def backup(request: DeskRequest) -> HttpResponse:
 
     def download(form: forms.Form) -> Any:
         confirm_password(request.user, form.cleaned_data["password"])
-        return as_download(write, f"memorial-{timezone.now():%Y%m%d-%H%M%S}.zip")
+        return as_download(write, backup_name())
 
-    password = forms.CharField(
-        label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    encrypted = _("One file holds the whole archive. It is encrypted, and opens only with the key that you kept.")
+    plain = _(
+        "One file holds the whole archive, with everything private in it. It is not encrypted, because the archive "
+        "has no key yet. Keep it where only those you trust can reach it."
     )
     context = {
         "title": _("Download a backup"),
-        "explanation": _(
-            "One file holds the whole archive, with everything private in it, and is not encrypted. Keep it where "
-            "only those you trust can reach it. A large archive takes some minutes to begin downloading."
-        ),
+        "explanation": f"{encrypted if backup_key() else plain} {_('A large archive takes some minutes to begin.')}",
         "button": _("Download"),
         "back": address("keeping"),
     }
-    return form_screen(request, bound(request, form_of(password=password)), download, context)
+    return form_screen(request, bound(request, form_of(password=_password())), download, context)
+
+
+def _password() -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(label=_("Your password"), strip=False, widget=widget)
+
+
+@page("keeping/log/", "take_down_log", Ability.ADMINISTER)
+def take_down_log(request: DeskRequest) -> FileResponse:
+    require(request.user, Ability.SEE_CONFIDENTIAL)  # It tells, by id, which families have stated which wishes.
+
+    def write(file: IO[bytes]) -> None:
+        with snapshot():
+            file.writelines(removals.stored_log())
+
+    return as_download(write, log_copies.name_beside_backups())
+
+
+@page("keeping/key/", "backup_key", Ability.ADMINISTER)
+def keep_key(request: DeskRequest) -> HttpResponse:
+    """The key is stored nowhere. Backups are encrypted for it only once it has been given back."""
+    require(request.user, Ability.SEE_CONFIDENTIAL)
+    replacing, key = bool(backup_key()), encryption.same_or_new(request.POST.get("offered", ""))
+    # Taken out of the request, because the desk holds a file on disk when its form comes back.
+    uploads = request.FILES.getlist("file")
+    request.FILES.clear()
+
+    def save(form: forms.Form) -> HttpResponse:
+        if not (given := encryption.key_text(uploads[0]) if uploads else form.cleaned_data["pasted"]):
+            raise BadValue(_("Choose the file that you saved, or paste the key from where you keep it."))
+        if replacing:
+            confirm_password(request.user, form.cleaned_data["password"])
+        set_backup_key(request.user, given)
+        return done(request, _("From now on, every backup is encrypted, and that key opens it."), address("index"))
+
+    own = _("A key of your own from age-keygen will do too, or its public half.")
+    fields: dict[str, forms.Field] = {
+        "file": forms.FileField(label=_("The file that you saved"), required=False),
+        "pasted": paragraph(_("Or paste the key"), own, attrs={"spellcheck": "false"}),
+        **({"password": _password()} if replacing else {}),
+    }
+    context = {
+        "title": _("Keep the key to your backups"),
+        "key": key,
+        "key_file": encryption.key_file(key),
+        "replacing": replacing,
+        "button": _("Encrypt backups with this key"),
+        "back": address("index"),
+    }
+    return form_screen(request, bound(request, form_of(**fields)), save, context, "keeping/key")
+
+
+@page("keeping/open/", "open_archive", Ability.ADMINISTER)
+def open_archive(request: DeskRequest) -> HttpResponse:
+    if not restoring.is_closed():
+        return HttpResponseRedirect(address("keeping"))
+
+    def save(form: forms.Form) -> HttpResponse:
+        restoring.open_to_readers(request.user)
+        return done(request, _("The site is open to readers."), address("index"))
+
+    sure = forms.BooleanField(label=_("Nothing was taken down after the backup, or I have taken it down again"))
+    context = {
+        "title": _("Open the site to readers"),
+        "explanation": _(
+            "The archive was restored from a backup, with no whole log of what was taken down afterwards. A page that "
+            "was withdrawn since then would be shown again, and a family’s later wishes forgotten. Ask the other "
+            "moderators what they remember, and take it down again first. If there is a later log, whoever looks "
+            "after the server can apply it instead."
+        ),
+        "button": _("Open the site"),
+        "back": address("index"),
+    }
+    return form_screen(request, bound(request, form_of(sure=sure)), save, context)
 
 
 @page("keeping/verify/", "verify", Ability.ADMINISTER, post_only=True)

@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
 from archive.curation import account_changes, account_links, accounts, throttling, two_factor
+from archive.curation.backing_up import backup_key
 from archive.models import Ability, AccountLink, User
 
 from . import entrance
@@ -77,7 +78,7 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     def save(form: NewAccountForm) -> HttpResponse:
         data = form.cleaned_data
         user = accounts.create_first_administrator(token, data["username"], data["name"], data["password"])
-        return _welcome(request, user, _("Your account is ready."))
+        return _welcome(request, user, _("Your account is ready."), "index" if backup_key() else "backup_key")
 
     context = {
         "title": _("Create the first administrator"),
@@ -120,8 +121,8 @@ def _new_password(request: HttpRequest, token: str, link: AccountLink) -> HttpRe
     return form_screen(request, bound(request, NewPasswordForm), save, context, "signing_in/link")
 
 
-def _welcome(request: HttpRequest, user: User, message: str) -> HttpResponse:
-    response = entrance.after_password(request, user, address("index"))
+def _welcome(request: HttpRequest, user: User, message: str, to: str = "index") -> HttpResponse:
+    response = entrance.after_password(request, user, address(to))
     messages.success(request, message)
     return response
 

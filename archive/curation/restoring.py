@@ -1,51 +1,44 @@
-"""Fill an empty archive from a backup, and take out again whoever was withdrawn or erased after it was made."""
+"""Fill an empty archive from a backup, and keep it closed unless what was taken down since then is down again."""
 
-import zipfile
-from collections.abc import Callable, Iterable, Sequence
+import secrets
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from django.db import DatabaseError
-from django.db.models import Q
+from django.db import DatabaseError, transaction
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Chore, Event, HistoryEntry, Merge, Revision, State, StoredFile, User, Victim
-from archive.preservation import backups, files, loading, removals
+from archive.models import Ability, Action, Chore, Revision, StoredFile, User
+from archive.models.take_downs import TakeDown
+from archive.preservation import backups, files, loading, log_copies
 from archive.preservation.bags import Bag, Damaged, open_bag
-from archive.preservation.removals import Removal
 from archive.preservation.tables import kept_models, label_of
 from archive.values.errors import Refused
 
 from .accounts import operator
-from .erasing import erase
-from .events import withdraw_events
-from .publishing import withdraw
+from .reapplying import Logs, Reapplied, erase_again, take_down_again
 from .rebuilding import fill_derived
-from .unmerging import unmerge
+from .refreshing import refresh_some
+from .take_downs import note_beginning
 from .upkeep import note
-from .writing import chunks, require
+from .writing import require, writing
 
 # What an archive holds once it has been set up and before anything is entered. A restore replaces these.
 _SETTING_UP = frozenset(
     {
         *("archive.revision", "archive.archivesettings", "archive.historyentry", "archive.upkeep", "archive.user"),
         *("archive.accountlink", "archive.recoverycode", "archive.wrongtries", "otp_totp.totpdevice"),
+        "archive.takedown",
     }
 )
 
 
 @dataclass(slots=True)
-class Reapplied:
-    withdrawn: int = 0
-    erased: int = 0
-
-
-@dataclass(slots=True)
 class Restored:
     contents: backups.Contents
-    reapplied: Reapplied = field(default_factory=Reapplied)
-    accounts_replaced: int = 0
+    reapplied: Reapplied
+    accounts_replaced: int
     erasures_left: bool = False  # They are withdrawn, but erasing them failed.
 
 
@@ -56,29 +49,14 @@ def require_empty() -> None:
         )
 
 
-def read_removals(paths: Iterable[Path]) -> list[Removal]:
-    """From lists of removals or later backups, and from this data folder's own list if it has one."""
-    found: list[Removal] = []
-    for path in [*paths, *filter(Path.exists, [removals.own_list()])]:
-        if path.is_dir() and (path / removals.FILE_NAME).exists():
-            path = path / removals.FILE_NAME
-        elif (path / backups.SECRET).exists():
-            continue  # A data folder in which nobody was ever withdrawn.
-        if path.is_dir() or zipfile.is_zipfile(path):
-            with open_bag(path) as bag, bag.open(removals.FILE_NAME) as file:
-                found += removals.read(file)
-        else:
-            with path.open("rb") as file:
-                found += removals.read(file)
-    return found
-
-
-def restore(user: User, path: Path, later: Sequence[Removal], adopt_secret: Callable[[str], None]) -> Restored:
-    """All or nothing. Those who were removed later are never public, even for a moment."""
+def restore(
+    user: User, path: Path, logs: Logs, adopt_secret: Callable[[str], None], *, key: str = "", opening: bool = False
+) -> Restored:
+    """All or nothing. What the logs know to have been taken down later is never public, even for a moment."""
     require(user, Ability.ADMINISTER)
     require_empty()
-    with open_bag(path) as bag:
-        result = Restored(contents := backups.contents_of(bag))
+    with open_bag(path, key) as bag:
+        contents = backups.contents_of(bag)
         loading.check_release(contents)
         with bag.open(backups.SECRET) as file:
             secret = file.read(1000).decode("ascii", "ignore").strip()
@@ -87,14 +65,23 @@ def restore(user: User, path: Path, later: Sequence[Removal], adopt_secret: Call
             with loading.one_transaction():
                 Revision.lock()
                 require_empty()
-                result.accounts_replaced = User.objects.people().count()
+                accounts = User.objects.people().count()
                 loading.load_tables(bag, contents)
+                logs.ours()  # Refuses another archive's log while nothing is changed.
                 _copy_files(bag, contents, copied)
                 adopt_secret(secret)
                 # Accounts are the backup's now.
                 fill_derived(user := operator())
-                result.reapplied.withdrawn = _withdraw_again(user, later)
+                result = Restored(contents, take_down_again(user, logs, contents.made_at), accounts)
+                if label_of(TakeDown) not in contents.tables and not result.reapplied.later:
+                    note_beginning(contents.made_at)
+                while refresh_some():
+                    pass
                 Revision.lock()
+                # A backup that was made while the archive was closed has that doubt in it still.
+                told = bool(logs.given) or (result.reapplied.later > 0 and not is_closed())
+                sure = opening or (told and not result.reapplied.doubts)
+                Revision.objects.update(closed=not sure, era=secrets.token_hex(4))
                 Revision.advance_public()
         except BaseException:
             with suppress(DatabaseError, OSError, Refused):
@@ -102,11 +89,32 @@ def restore(user: User, path: Path, later: Sequence[Removal], adopt_secret: Call
                     files.remove(sha256)
             raise
     note(user, Chore.RESTORE, len(contents.unsound_files))
+    _carry_on_the_log(path.resolve().parent, result.reapplied)
     try:
-        result.reapplied.erased = _erase_again(user, later)
+        erase_again(user, result.reapplied)
     except (DatabaseError, OSError, Refused):
         result.erasures_left = True
     return result
+
+
+def _carry_on_the_log(folder: Path, reapplied: Reapplied) -> None:
+    """The log beside the backup would otherwise stop here, and the next restore would take it for whole."""
+    if any(log.archive and log.path.resolve().parent == folder for log in reapplied.logs):
+        with suppress(OSError):  # A backup may well be on a disk that cannot be written to.
+            log_copies.keep_in(folder)
+    log_copies.catch_up()
+
+
+def is_closed() -> bool:
+    return Revision.objects.filter(closed=True).exists()
+
+
+def open_to_readers(user: User) -> None:
+    """On an administrator's word that nothing shown has been taken down since the backup."""
+    with writing(user, Ability.ADMINISTER) as write:
+        if Revision.objects.filter(closed=True).update(closed=False):
+            write.log(Action.ARCHIVE_OPENED)
+            write.change_public_settings()
 
 
 def _copy_files(bag: Bag, contents: backups.Contents, copied: list[str]) -> None:
@@ -118,10 +126,10 @@ def _copy_files(bag: Bag, contents: backups.Contents, copied: list[str]) -> None
             copied.append(sha256)
 
 
-def restore_files(user: User, path: Path) -> tuple[int, list[str]]:
+def restore_files(user: User, path: Path, key: str = "") -> tuple[int, list[str]]:
     """Mend the stored files of an archive that is in use. Returns how many were, and those that are still unsound."""
     require(user, Ability.ADMINISTER)
-    with open_bag(path) as bag:
+    with open_bag(path, key) as bag:
         unsound = [each for each in list(StoredFile.objects.values_list("pk", flat=True)) if files.fault_of(each)]
         for sha256 in unsound:
             loading.put_back(bag, sha256)
@@ -129,56 +137,14 @@ def restore_files(user: User, path: Path) -> tuple[int, list[str]]:
     return len(unsound) - len(left), left
 
 
-def reapply(user: User, later: Sequence[Removal]) -> Reapplied:
-    """It is safe to do again."""
+def reapply(user: User, logs: Logs, *, opening: bool = False) -> Reapplied:
+    """For the archive as it is. It is safe to do again."""
     require(user, Ability.ADMINISTER)
-    return Reapplied(_withdraw_again(user, later), _erase_again(user, later))
-
-
-def _erase_again(user: User, later: Sequence[Removal]) -> int:
-    """Outside any transaction, because an erasure ends by wiping the database's file."""
-    count = 0
-    for id_ in sorted({each.id for each in later if each.what == "erased"}):
-        if Victim.objects.filter(id=id_).exists():
-            count += len(erase(user, id_, _("Erased after the backup that this archive was restored from.")).people)
-    return count
-
-
-def _unknown_here(later: Sequence[Removal], kind: str, column: str) -> list[str]:
-    """Those whose removal is not in this archive's history. One that is may have been reversed since, on purpose."""
-    latest = {each.id: each for each in sorted(later, key=lambda each: each.at) if each.kind == kind}
-    unknown = []
-    for some in chunks(list(latest.values())):
-        ids = {id_ for each in some for id_ in (each.id, each.through)}
-        entries = list(HistoryEntry.objects.filter(**{f"{column}__in": ids}).values_list(column, "at", "action"))
-        moments = {(id_, at) for id_, at, _action in entries}
-        # A withdrawal since, such as one that this made before, or else the entry made at that very moment.
-        since = {
-            id_ for id_, at, action in entries if action == Action.WITHDRAWN and id_ in latest and at > latest[id_].at
-        }
-        unknown += [
-            each.id for each in some if each.id not in since and (each.through or each.id, each.at) not in moments
-        ]
-    return unknown
-
-
-def _part_from_the_erased(user: User, later: Sequence[Removal]) -> None:
-    """An erasure lists every record of its person. One that it does not list had been found to be someone else."""
-    erased = {each.id for each in later if each.what == "erased"}
-    for ids in chunks(sorted(erased)):
-        links = Merge.objects.filter(Q(victim__in=ids) | Q(into__in=ids)).values_list("victim", "into")
-        for person, into in list(links):
-            if (person in erased) != (into in erased):
-                unmerge(user, person, _("Parted after the backup that this archive was restored from."))
-
-
-def _withdraw_again(user: User, later: Sequence[Removal]) -> int:
-    _part_from_the_erased(user, later)
-    reason, count = _("Withdrawn after the backup that this archive was restored from."), 0
-    for ids in chunks(_unknown_here(later, "person", "victim")):
-        count += withdraw(user, Victim.objects.filter(id__in=ids), reason)
-    for ids in chunks(_unknown_here(later, "event", "event")):
-        events = Event.objects.filter(id__in=ids).exclude(state=State.WITHDRAWN)
-        count += events.count()
-        withdraw_events(user, events, reason)
-    return count
+    with transaction.atomic():
+        Revision.lock()
+        result = take_down_again(user, logs)
+        if opening or (logs.given and not result.doubts):
+            open_to_readers(user)
+    log_copies.catch_up()
+    erase_again(user, result)
+    return result

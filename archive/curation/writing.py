@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from django.db import transaction
@@ -16,8 +16,6 @@ from django.utils.translation import gettext as _
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.bulk import insert, moment
 from archive.models.merges import with_heads
-from archive.preservation import removals
-from archive.preservation.removals import Removal
 from archive.public.building.dossiers import InHand, load_people
 from archive.public.building.groups import left_behind
 from archive.public.building.mentions import mentioning
@@ -37,7 +35,6 @@ T = TypeVar("T")
 BATCH_SIZE = 1000
 
 _PERSON = About.PERSON  # Looking a member up in its enumeration is slow.
-_REMOVALS = (Action.WITHDRAWN, Action.HELD, Action.CONSENT_ENDED)
 
 
 class NotAllowed(Refused):
@@ -72,8 +69,7 @@ class Subject(NamedTuple):
 class _Pending:
     """What a transaction must still write or rebuild before it commits."""
 
-    history: list[tuple[object, ...]] = field(default_factory=list)
-    removed: list[Removal] = field(default_factory=list)
+    history: list[tuple[Any, ...]] = field(default_factory=list)
     subjects: set[Subject] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)
     traces: set[str] = field(default_factory=set)
@@ -83,15 +79,14 @@ class _Pending:
     def absorb(self, other: "_Pending") -> None:
         self.in_hand = other.in_hand
         self.history += other.history
-        self.removed += other.removed
         self.subjects |= other.subjects
         self.sources |= other.sources
         self.traces |= other.traces
         self.public_changed |= other.public_changed
 
     def flush(self) -> None:
-        removals.note(self.removed)
         insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
+        self._log_take_downs()
         rebuild = Rebuild()
         rebuild.traces |= self.traces
         while self.subjects or rebuild.traces:
@@ -102,6 +97,14 @@ class _Pending:
         if self.public_changed:
             rebuild.advance()
         rebuild.finish(self.sources)
+
+    def _log_take_downs(self) -> None:
+        # Imported late: the log can make each take-down again, so it imports the modules that import this one.
+        from .take_down_kinds import Entry
+        from .take_downs import LOGGED, note
+
+        if rows := [row for row in self.history if row[2] in LOGGED]:
+            note([Entry._make((*row[2:6], msgspec.json.decode(row[7] or "{}"))) for row in rows])
 
     def _rebuild_subjects(self, rebuild: Rebuild) -> None:
         subjects, self.subjects = self.subjects, set()
@@ -156,15 +159,11 @@ class Write:
         )
         if subject:
             self._pending.subjects.add(subject)
-            if action in _REMOVALS:
-                self.note_removal(subject)
         if source:
             self._pending.sources.add(source)
 
     def note_removal(self, subject: Subject, *, erased: bool = False) -> None:
-        """They have been taken out of view, and restoring an older backup must not bring them back."""
-        kind: Literal["person", "event"] = "person" if subject.about is About.PERSON else "event"
-        self._pending.removed.append(Removal("erased" if erased else "withdrawn", kind, subject.id, self.now))
+        """Not needed: the history entry is what logs a take-down."""
 
     def rebuild(self, subjects: Iterable[Subject]) -> None:
         """Rebuild records that the change affects at one remove."""

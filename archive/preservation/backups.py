@@ -2,6 +2,7 @@
 
 import datetime
 import zipfile
+from contextlib import nullcontext
 from functools import partial
 from typing import IO
 
@@ -19,6 +20,7 @@ from archive.values.errors import Refused
 
 from . import removals
 from .bags import Bag, BagWriter, Damaged
+from .encryption import encrypting
 from .files import name_of
 from .rows import Lines, columns_of, describe
 from .stores import current_store
@@ -38,7 +40,7 @@ tables/         One file for each table, in UTF-8. Each line is a row, as a JSON
                 archive.victim has the people, archive.source the sources, and archive.claim what each source says
                 of each person or event. Only claims whose state is "accepted" or "disputed" were ever fit to show.
 files/          Documents and photographs, each named by its SHA-256. The tables say what they are.
-removals.jsonl  Who had been withdrawn or erased, by id. They must not be shown.
+removals.jsonl  The log of what had been taken down, by id. A later one may lie beside this backup.
 secret          The key that signed the archive's private links.
 """
 
@@ -89,10 +91,11 @@ def newer_release() -> Refused:
     return Refused(_("This backup was made by a newer release of Memorial. Upgrade Memorial to restore it."))
 
 
-def write_backup(file: IO[bytes]) -> Contents:
-    """The site goes on meanwhile. `file` must be empty and seekable."""
+def write_backup(file: IO[bytes], public_key: str) -> Contents:
+    """The site goes on meanwhile. `file` must be empty and seekable. With no key, it is not encrypted."""
     while True:
-        contents = _write(file)
+        with encrypting(file, public_key) if public_key else nullcontext(file) as output:
+            contents = _write(output)
         unsound = contents.unsound_files
         if all(StoredFile.objects.filter(sha256=each).exists() for each in unsound):
             return contents
@@ -110,7 +113,7 @@ def _write(file: IO[bytes]) -> Contents:
                 bag.add(table_path(label_of(model)), lines := Lines(model))
                 columns = {name: describe(each) for name, each in columns_of(model).items()}
                 tables[label_of(model)] = Table(lines.count, columns)
-            bag.add(removals.FILE_NAME, [removals.encode(removals.in_force())])
+            bag.add(removals.FILE_NAME, removals.stored_log())
             hashes = list(StoredFile.objects.order_by("pk").values_list("pk", flat=True))
         unsound = [sha256 for sha256 in hashes if not _add_file(bag, sha256)]
         contents = Contents(FORMAT, release(), made_at, migrations, tables, len(hashes), unsound)

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
 
+from .encryption import decrypted, is_encrypted
 from .files import measure
 
 _FOLDER = "memorial-backup"
@@ -121,7 +122,8 @@ def _unzipping(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def open_bag(path: Path) -> Iterator[Bag]:
+def open_bag(path: Path, key: str = "") -> Iterator[Bag]:
+    """`key` is the text of an age identity file, for a bag that is encrypted."""
     with ExitStack() as stack:
         members: dict[str, Path | zipfile.ZipInfo]
         if path.is_dir():
@@ -129,7 +131,7 @@ def open_bag(path: Path) -> Iterator[Bag]:
             root = path if (path / "bagit.txt").exists() else path / _FOLDER
             members = {each.relative_to(root).as_posix(): each for each in root.rglob("*") if each.is_file()}
         else:
-            file = stack.enter_context(path.open("rb"))
+            file = stack.enter_context(decrypted(path, key) if is_encrypted(path) else path.open("rb"))
             try:
                 archive = stack.enter_context(zipfile.ZipFile(file))
             except (*_BROKEN_ZIP, OSError):

@@ -1,106 +1,116 @@
-"""A list of who was withdrawn or erased, kept outside the database so that an older backup cannot bring them back.
+"""The log of take-downs as lines of JSON, so that restoring an older backup cannot bring back what they took down.
 
-It holds ids and times, and no names or reasons. A hold, an ended consent and a family's taking a page down count as
-withdrawals.
+A copy lies in the clear beside encrypted backups. So a line holds ids, fixed words and a time, and all else is sealed.
+Each line names the one before it, and a heading names the last, so a log that has lost any is known for what it is.
 """
 
 import datetime
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO
 
 import msgspec
-from django.conf import settings
-from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.models import Action, HistoryEntry, Hold, Standing, State, Tombstone, Wish, WishState
-from archive.models.merges import groups_of
-from archive.models.take_downs import TakeDown  # noqa: F401
+from archive.models import User
+from archive.models.bulk import insert
+from archive.models.take_downs import TakeDown
 from archive.values.errors import Refused
-from archive.values.wishes import Matter
 
 FILE_NAME = "removals.jsonl"
+FORMAT = 2
+HEADING_SIZE = 128  # It is rewritten in place.
+
+_LONGEST_LINE = 64 * 1024 * 1024
 
 
 class Removal(msgspec.Struct, frozen=True, omit_defaults=True):
-    what: Literal["withdrawn", "erased"]
-    kind: Literal["person", "event"]
+    """All that is down, of one kind and on one record, after a change."""
+
+    what: str
+    kind: str  # Of the record.
     id: str
     at: datetime.datetime
-    through: str = ""  # The record on which it was entered, if that is another with which this one was merged.
+    key: str = ""  # Release 0.1.0 gave none.
+    after: str = ""  # The key of the line before.
+    items: tuple[str, ...] = ()
+    sealed: str = ""  # The items, where they are someone's words.
+    through: str = ""  # Only from 0.1.0: the record on which it was entered, if this one was merged with that.
 
 
-def own_list() -> Path:
-    return Path(settings.MEMORIAL_HOME) / FILE_NAME
+class Heading(msgspec.Struct, frozen=True):
+    log: int
+    archive: str
+    last: str
+    size: int = 0  # Of the file when this was written.
+
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self).ljust(HEADING_SIZE - 1) + b"\n"
 
 
-def encode(removals: Iterable[Removal]) -> bytes:
-    return msgspec.json.Encoder().encode_lines(removals)
+@dataclass(slots=True)
+class Log:
+    path: Path
+    archive: str = ""  # Release 0.1.0 did not say.
+    lines: list[Removal] = field(default_factory=list)
+    stops_short: bool = False
 
 
-def _with_the_merged(removals: Sequence[Removal]) -> list[Removal]:
-    """A hold or a wish is entered on one record and covers its group. In an older backup they may be apart."""
-    people = {each.id for each in removals if (each.what, each.kind) == ("withdrawn", "person")}
-    groups = {id_: group for group in groups_of(people).values() for id_ in group} if people else {}
-    listed = {(each.id, each.at) for each in removals}
-    others = (
-        Removal("withdrawn", "person", id_, each.at, each.id)
-        for each in removals
-        for id_ in groups.get(each.id, ())
-        if (id_, each.at) not in listed
-    )
-    return [*removals, *others]
+def archive_id() -> str:
+    """From the moment at which the Operator's account was made, which every backup of every release holds."""
+    made = User.objects.filter(is_operator=True).values_list("joined_at", flat=True).first()
+    return hashlib.sha256(made.isoformat().encode() if made else b"").hexdigest()[:16]
 
 
-def note(removals: Sequence[Removal]) -> None:
-    """Add to the list once the transaction commits. A failure is logged, and never stands in a withdrawal's way."""
-    if removals:
-        lines = encode(_with_the_merged(removals))
-        transaction.on_commit(lambda: _append(lines), robust=True)
+def topic(what: str, id_: str) -> str:
+    return f"{what} {id_}"
 
 
-def _append(lines: bytes) -> None:
-    with os.fdopen(os.open(own_list(), os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "a+b") as file:
-        size = file.seek(0, os.SEEK_END)
-        cut_short = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
-        file.write(b"\n" + lines if cut_short else lines)
-        file.flush()
-        os.fsync(file.fileno())
+def last_key() -> str:
+    return TakeDown.objects.order_by("-id").values_list("key", flat=True).first() or ""
 
 
-def read(file: IO[bytes]) -> Iterator[Removal]:
-    decode = msgspec.json.Decoder(Removal).decode
-    while line := file.readline(1000):
-        try:
-            removal = decode(line)
-        except msgspec.DecodeError:
-            # A kill or a full disk can cut a line short. Anything else is some other file.
-            if line.strip().endswith(b"}") or not b'{"what":"'.startswith(line.strip()[:9]):
-                raise Refused(_("That is neither a list of removals nor a backup. Nothing was changed.")) from None
-        else:
-            yield removal
+def store(lines: Sequence[Removal]) -> None:
+    rows = [(each.key, topic(each.what, each.id), msgspec.json.encode(each).decode()) for each in lines]
+    insert(TakeDown, ("key", "about", "line"), rows)
 
 
-def in_force() -> Iterator[Removal]:
-    """What the database says, for a backup to carry."""
-    withdrawals = HistoryEntry.objects.filter(action=Action.WITHDRAWN)
-    no_consent = HistoryEntry.objects.filter(action=Action.CONSENT_ENDED, victim__consented=False)
-    objections = Wish.objects.filter(matter=Matter.PAGE, show=False, state=WishState.IN_FORCE)
-    people: list[QuerySet[Any, Any]] = [
-        withdrawals.filter(victim__state=State.WITHDRAWN).values_list("victim", "at"),
-        no_consent.values_list("victim", "at"),
-        Hold.objects.filter(lifted_at=None).values_list("victim", "placed_at"),
-        objections.exclude(contact__standing=Standing.REJECTED).values_list("contact__victim", "made_at"),
-    ]
-    for rows in people:
-        every = (Removal("withdrawn", "person", *row) for row in rows.order_by("id").iterator())
-        while some := list(islice(every, 1000)):
-            yield from _with_the_merged(some)
-    for row in withdrawals.filter(event__state=State.WITHDRAWN).order_by("id").values_list("event", "at"):
-        yield Removal("withdrawn", "event", *row)
-    for row in Tombstone.objects.order_by("id").values_list("id", "erased_at"):
-        yield Removal("erased", "person", *row)
+def stored_log() -> Iterator[bytes]:
+    """The whole log, with its heading."""
+    yield Heading(FORMAT, archive_id(), last_key()).encode()
+    for line in TakeDown.objects.order_by("id").values_list("line", flat=True).iterator():
+        yield f"{line}\n".encode()
+
+
+def heading_in(line: bytes) -> Heading | None:
+    try:
+        return msgspec.json.decode(line, type=Heading)
+    except msgspec.DecodeError:
+        return None
+
+
+def line_in(line: bytes) -> Removal | None:
+    try:
+        return msgspec.json.decode(line, type=Removal)
+    except msgspec.DecodeError:
+        return None
+
+
+def read(file: IO[bytes], path: Path) -> Log:
+    heading = heading_in(first := file.readline(_LONGEST_LINE))
+    if heading and heading.log > FORMAT:
+        raise Refused(_("%s was written by a newer release of Memorial. Upgrade Memorial to read it.") % path)
+    log, whole = Log(path, heading.archive if heading else ""), True
+    for line in chain([] if heading else [first], iter(lambda: file.readline(_LONGEST_LINE), b"")):
+        if removal := line_in(line):
+            log.lines.append(removal)
+        # A kill or a full disk can cut a line short. Anything else is some other file.
+        elif not heading and (line.strip().endswith(b"}") or not b'{"what":"'.startswith(line.strip()[:9])):
+            raise Refused(_("%s is neither a list of removals nor a backup. Nothing was changed.") % path)
+        whole = bool(removal or not line.strip())
+    if heading:
+        log.stops_short = not whole or bool(heading.last and all(each.key != heading.last for each in log.lines))
+    return log

@@ -15,7 +15,7 @@ def test_the_link_creates_one_administrator_and_then_stops_working(db, client):
     address = link()
     assert "no-store" in client.get(address)["Cache-Control"]
     assert not User.objects.people().exists()
-    assert client.post(address, FORM).url == "/admin/"
+    assert client.post(address, FORM).url == "/admin/keeping/key/"
     assert client.post(address, FORM | {"username": "second"}).status_code == 404
     assert [(each.username, each.role) for each in User.objects.people()] == [("ada", "administrator")]
     assert accounts.first_administrator_token() is None

@@ -21,6 +21,12 @@ def test_a_volunteer_goes_from_the_first_link_to_a_page_then_corrects_it_and_wit
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("The password again").fill(PASSWORD)
     press(page, "Create the account")
+    look(page, "backup-key")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save the key as a file").click()
+    page.get_by_label("The file that you saved").set_input_files(download.value.path())
+    press(page, "Encrypt backups with this key")
+    expect(page.get_by_text("every backup is encrypted")).to_be_visible()
     look(page, "desk-empty")
 
     follow(page, "Add the first person")

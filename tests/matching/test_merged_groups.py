@@ -18,16 +18,14 @@ from archive.curation.presenting import clear_copy
 from archive.curation.protecting import protect_names
 from archive.curation.publishing import withdraw
 from archive.curation.receiving import is_closed
-from archive.curation.restoring import reapply
-from archive.curation.safeguards import clear_lookalike, lift_holds, place_hold
+from archive.curation.safeguards import clear_lookalike, place_hold
 from archive.curation.sources import SourceDetails, add_source, add_text
 from archive.curation.unmerging import unmerge
 from archive.curation.verifying import verify
 from archive.curation.visitors import Family
 from archive.curation.wishing import decide_wish
 from archive.curation.writing import Subject
-from archive.models import Claim, Event, HistoryEntry, Hold, PortraitImage, PublicSource
-from archive.preservation import removals
+from archive.models import Claim, Event, PortraitImage, PublicSource
 from archive.public import reading
 from archive.values.errors import Refused
 from archive.values.wishes import Matter
@@ -168,20 +166,6 @@ def test_the_reviewer_is_told_when_a_merge_would_take_a_page_down(first, second,
     reviewing.accept(operator(), Claim.objects.filter(victim=living))
     desk = Moderator(reviewer)
     assert [desk.open("pair", first, each).context["takes_down"] for each in (second, living)] == [False, True]
-
-
-def test_a_hold_on_a_merged_person_reaches_both_in_an_older_backup(first, second):
-    merge(operator(), first, second)
-    place_hold(operator(), them(first), "The family objects")
-    later = list(removals.in_force())
-    assert {each.id for each in later} == {first, second}
-    lift_holds(operator(), Hold.objects.all(), "Settled")
-    part(second)
-    # An archive that knows of the hold knows that it was lifted. One from before it does not.
-    assert reapply(operator(), later).withdrawn == 0
-    HistoryEntry.objects.filter(at__gte=later[0].at).delete()
-    reapply(operator(), later)
-    assert [status(each) for each in (first, second)] == [410, 410]
 
 
 @pytest.mark.django_db(transaction=True)

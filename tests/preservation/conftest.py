@@ -1,9 +1,12 @@
 """A data folder of each test's own, and web servers on loopback that the tests start."""
 
+import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
 from archive.curation import visiting
 from archive.preservation.fetching import Limits
@@ -21,6 +24,22 @@ def home(settings, tmp_path):
     settings.MEMORIAL_HOME = tmp_path / "home"
     settings.MEMORIAL_HOME.mkdir()
     return settings.MEMORIAL_HOME
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return tmp_path / "backup.zip"
+
+
+@pytest.fixture
+def start_afresh(settings, tmp_path):
+    """An empty database and a new data folder, as after the loss of a server."""
+
+    def start():
+        call_command("flush", interactive=False, verbosity=0, inhibit_post_migrate=True)
+        settings.MEMORIAL_HOME = Path(tempfile.mkdtemp(dir=tmp_path))
+
+    return start
 
 
 def answer(body=b"", status=200, **headers):

@@ -6,7 +6,6 @@ import zipfile
 
 import bagit
 import pytest
-from django.core.management import call_command
 
 from archive.curation.accounts import operator
 from archive.curation.erasing import erase
@@ -32,21 +31,6 @@ from tests.making import a_relative, a_wish, an_event, published, them
 from .test_verifying import elsewhere, run
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("home")]
-
-
-@pytest.fixture
-def backup(tmp_path):
-    return tmp_path / "backup.zip"
-
-
-@pytest.fixture
-def start_afresh(settings, tmp_path):
-    def start():
-        call_command("flush", interactive=False, verbosity=0, inhibit_post_migrate=True)
-        settings.MEMORIAL_HOME = tmp_path / "new"
-        settings.MEMORIAL_HOME.mkdir()
-
-    return start
 
 
 def everything():
@@ -85,7 +69,7 @@ def test_everything_comes_back_and_the_archive_carries_on(backup, start_afresh, 
     assert run("backup", backup)[0] == 0
     start_afresh()
     settings.SECRET_KEY = "another"
-    assert run("restore", backup)[0] == 0
+    assert run("restore", backup, "--open")[0] == 0
     assert everything() == before
     assert client.get("/api/v1/people/").json() == pages
     assert client.get("/people/")["ETag"] != stamp
@@ -217,11 +201,12 @@ def test_later_withdrawals_are_made_again(backup, source, home, tmp_path, start_
     withdraw_events(operator(), Event.objects.all(), "Not yet")
     run("backup", later := tmp_path / "later.zip")
     assert b"Odile" not in (home / "removals.jsonl").read_bytes()
+    next(tmp_path.glob("removals-*")).unlink()
     start_afresh()
     removals = ["--removals", later if told_by == "a later backup" else home / "removals.jsonl"]
     if told_by == "the list, afterwards":
         run("restore", backup)
-        assert client.get(f"/people/{gone}/").status_code == 200
+        assert client.get(f"/people/{gone}/").status_code == 503
     else:
         removals.insert(0, backup)
     assert run("restore", *removals)[1]["withdrawn"] == 2
@@ -272,6 +257,7 @@ def test_later_erasures_holds_and_take_downs_are_made_again(
     place_hold(operator(), them(held), "An objection")
     a_wish(a_relative(taken_down), Matter.PAGE, False)
     run("backup", later := tmp_path / "later.zip")
+    next(tmp_path.glob("removals-*")).unlink()
     start_afresh()
     if told_by == "its own list":
         settings.MEMORIAL_HOME = home
@@ -301,6 +287,7 @@ def test_later_removals_reach_the_right_people_across_merges(backup, source, hom
     unmerge(operator(), other, "They were cousins")
     erase(operator(), erased, "Asked")
     run("backup", later := tmp_path / "later.zip")
+    next(tmp_path.glob("removals-*")).unlink()
     start_afresh()
     assert run("restore", backup, "--removals", home if told_by == "the list" else later)[1]["erased"] == 1
     assert set(PublicPerson.objects.values_list("id", flat=True)) == {other, back}

@@ -9,13 +9,13 @@ from typing import IO, Any
 
 from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
-from django.utils import timezone
 
 from archive.curation.accounts import operator
-from archive.curation.backing_up import back_up
+from archive.curation.backing_up import back_up, backup_name, set_backup_key
 from archive.curation.upkeep import note
 from archive.management.base import ArchiveCommand, DoneInPart
 from archive.models import Chore
+from archive.preservation import encryption, log_copies
 from archive.preservation.stores import sync_folder
 from archive.values.errors import Refused
 from memorial.trouble import describe_trouble
@@ -25,17 +25,23 @@ class Command(ArchiveCommand):
     help = (
         "Write the whole archive to one file, while the site goes on. It is a zipped BagIt bag, with every table as "
         "JSON Lines and every stored file.\n\n"
-        "It holds everything private, and is not encrypted. An earlier backup of the same name is replaced only once "
-        "the new one is whole."
+        "It holds everything private, and is encrypted with age once the archive has a key. An earlier backup of the "
+        "same name is replaced only once the new one is whole. The log of take-downs is kept beside it from then on."
     )
     example = """
-        memorial backup memorial.zip
+        memorial backup memorial.zip.age
         memorial backup /var/backups/memorial/
     """
     reports = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", metavar="FILE", help="or a folder, for a file named by the time")
+        parser.add_argument(
+            "--new-key",
+            type=Path,
+            metavar="FILE",
+            help="first make a key, write it to this new file, and encrypt this and every later backup for it",
+        )
 
     def check_usage(self, **options: Any) -> None:
         path = Path(options["file"])
@@ -44,11 +50,14 @@ class Command(ArchiveCommand):
         if path.exists() and not path.is_dir() and not (path.is_file() and _may_replace(path)):
             raise Refused(f"{path} is there already and is not a backup, so choose another name.")
 
-    def handle(self, *args: Any, file: str, **options: Any) -> None:
+    def handle(self, *args: Any, file: str, new_key: Path | None, **options: Any) -> None:
         user, path = operator(), Path(file).resolve()
+        if new_key:
+            set_backup_key(user, _write_key(Path(new_key)))
+            self._say(f"Wrote the key to {new_key}. Keep it away from this server: no backup opens without it.")
         if path.is_dir():
             _clear_unfinished(path)
-            path /= f"memorial-{timezone.now():%Y%m%d-%H%M%S}.zip"
+            path /= backup_name()
         try:
             with _whole(path) as output:
                 contents = back_up(user, output)
@@ -58,17 +67,48 @@ class Command(ArchiveCommand):
         unsound, people, size = contents.unsound_files, contents.rows("archive.victim"), path.stat().st_size
         note(user, Chore.BACKUP, len(unsound))
         lines = [f"Wrote {path} ({filesizeformat(size)}). People: {people:,}. Stored files: {contents.files:,}."]
+        if log := self._keep_log(path.parent):
+            lines.append(f"Later take-downs are logged in {log}. Keep it with the backup.")
+        if not (encrypted := encryption.is_encrypted(path)):
+            self._say("This backup is not encrypted. Make a key under Backups at the desk, or with --new-key.")
         if unsound:
             lines += ["These stored files are missing or damaged, in the archive and so in the backup:", *unsound]
         data = {"file": str(path), "bytes": size, "people": people, "files": contents.files, "unsound_files": unsound}
-        self.report(data, "\n".join(lines))
-        if unsound:
+        self.report(data | {"encrypted": encrypted, "log": log}, "\n".join(lines))
+        if unsound or not log:
             raise DoneInPart
+
+    def _keep_log(self, folder: Path) -> str | None:
+        """An archive that cannot be written to is the one that most needs a backup, so failing here undoes nothing."""
+        try:
+            return str(log_copies.keep_in(folder))
+        except OSError as error:
+            self._say(f"The log of take-downs cannot be kept in {folder}: {error.strerror}.")
+            return None
+
+    def _say(self, text: str) -> None:
+        self.stderr.write(text, style_func=str)
+
+
+def _write_key(path: Path) -> str:
+    """It is on the disk before any backup depends on it."""
+    try:
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+            file.write(key := encryption.key_file(encryption.same_or_new()))
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise Refused(f"The key could not be written to {path}: {error.strerror}.") from error
+    sync_folder(path.parent)
+    return key
 
 
 def _may_replace(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(64)
+    if start.startswith(encryption.SIGNATURE):
+        # We cannot see inside it. Anything may be encrypted with age, but only a backup has our log beside it.
+        return bool(log_copies.logs_in(path.parent))
     return not start or (start.startswith(b"PK") and b"memorial-backup/" in start)
 
 
@@ -82,7 +122,7 @@ def _is_ours(file: IO[bytes], partial: Path) -> bool:
 
 
 def _clear_unfinished(folder: Path) -> None:
-    for partial in folder.glob("memorial-????????-??????.zip.partial"):
+    for partial in folder.glob("memorial-????????-??????.zip*.partial"):
         with suppress(OSError), partial.open("rb") as file:
             if _is_ours(file, partial):
                 partial.unlink()

@@ -1,6 +1,5 @@
 """Fill an empty archive from a backup."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,75 +8,101 @@ from django.core.management.base import CommandParser
 
 from archive.curation import restoring
 from archive.curation.accounts import operator
+from archive.curation.reapplying import Reapplied, find_logs
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
+from archive.preservation.encryption import key_text
 from archive.values.errors import Refused
 from memorial import environment, home
+
+_CLOSED = (
+    "The site is closed to readers, because it may show something that was taken down after this backup. Run "
+    "`memorial restore --removals LOG` with a later log. Or take those things down again, if there are any, and "
+    "then open the site at the desk or with `memorial restore --open`."
+)
 
 
 class Command(ArchiveCommand):
     help = (
         "Fill an empty archive from a backup, on either database. The backup is checked first, and one that is "
         "damaged, or an archive that holds records, is refused. Stop the server before you restore.\n\n"
-        "Whoever was withdrawn or erased after the backup was made comes back with it, unless you give --removals."
+        "Whatever was taken down after the backup is taken down again, from the log beside it or in the data folder. "
+        "With no later log, the site stays closed to readers until an administrator opens it."
     )
     example = """
-        MEMORIAL_HOME=new memorial restore memorial.zip --removals old
-        memorial restore memorial.zip --files-only
+        MEMORIAL_HOME=new memorial restore memorial.zip.age --key memorial-backup-key.txt
+        memorial restore --open
     """
     reports = True
     works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", nargs="?", metavar="FILE", type=Path, help="a backup, zipped or unpacked")
+        parser.add_argument("--key", type=Path, metavar="FILE", help="the age identity file of an encrypted backup")
         parser.add_argument(
             "--removals",
             action="append",
             default=[],
             type=Path,
-            metavar="LIST",
-            help="withdraw and erase again those named in this removals.jsonl, data folder or later backup; "
+            metavar="LOG",
+            help="take down again what is in this log, its folder or a later backup, and open the site; "
             "may be repeated, and with no FILE applies to the archive as it is",
+        )
+        parser.add_argument(
+            "--open",
+            action="store_true",
+            help="open the site: nothing was taken down after this backup, beyond what a log says; "
+            "with no FILE, applies to the archive as it is",
         )
         parser.add_argument(
             "--files-only", action="store_true", help="only put back missing or damaged files, in an archive in use"
         )
 
     def check_usage(self, **options: Any) -> None:
-        if not options["file"] and (options["files_only"] or not options["removals"]):
+        on_records = options["removals"] or options["open"]
+        if not options["file"] and (options["files_only"] or not on_records):
             raise WrongUsage("Name the backup to restore.")
-        if options["files_only"] and options["removals"]:
-            raise WrongUsage("--files-only changes no records, so it cannot take --removals.")
-        for path in filter(None, [options["file"], *options["removals"]]):
+        if options["files_only"] and on_records:
+            raise WrongUsage("--files-only changes no records, so it cannot take --removals or --open.")
+        for path in filter(None, [options["file"], options["key"], *options["removals"]]):
             if not Path(path).exists():
                 raise Refused(f"There is no file {path}.")
 
     def handle(self, *args: Any, file: Path | None, **options: Any) -> None:
+        key = _read_key(Path(options["key"])) if options["key"] else ""
         if file and options["files_only"]:
-            mended, unsound = restoring.restore_files(operator(), file)
+            mended, unsound = restoring.restore_files(operator(), file, key)
             self._finish({"files": mended}, [f"Stored files put back: {mended:,}."], unsound)
             return
-        later = restoring.read_removals(map(Path, options["removals"]))
+        logs = find_logs(map(Path, options["removals"]), file, key)
         if not file:
-            reapplied = restoring.reapply(operator(), later)
-            self.report(asdict(reapplied), _again(reapplied))
+            again = restoring.reapply(operator(), logs, opening=options["open"])
+            self.report({"withdrawn": again.withdrawn, "erased": again.erased}, "\n".join(_told(again)))
+            if again.doubts and not options["open"]:
+                raise DoneInPart("The log is not whole, so something may have been missed.")
             return
-        result = restoring.restore(operator(), file, later, self._adopt_secret)
-        contents = result.contents
+        result = restoring.restore(operator(), file, logs, self._adopt_secret, key=key, opening=options["open"])
+        contents, again = result.contents, result.reapplied
         people = contents.rows("archive.victim")
         lines = [
             f"Restored the archive as it was on {contents.made_at:%Y-%m-%d at %H:%M} UTC. "
             f"People: {people:,}. Stored files: {contents.files:,}."
         ]
-        if later or options["removals"]:
-            lines.append(_again(result.reapplied))
-        else:
-            lines.append("Anyone withdrawn or erased since then is back. `memorial restore --help` says what to do.")
         if result.accounts_replaced:
             lines.append("The accounts that were here have been replaced by those of the backup.")
-        data = {"made_at": contents.made_at.isoformat(), "people": people, "files": contents.files}
-        self._finish(data | asdict(result.reapplied), lines, contents.unsound_files)
+        data = {
+            "made_at": contents.made_at.isoformat(),
+            "people": people,
+            "files": contents.files,
+            "withdrawn": again.withdrawn,
+            "erased": again.erased,
+            "taken_down": dict(again.changed),
+            "logs": [str(each.path) for each in again.logs],
+            "doubts": again.doubts,
+            "open": not restoring.is_closed(),
+        }
+        self._finish(data, [*lines, *_told(again)], contents.unsound_files)
         if result.erasures_left:
-            raise DoneInPart("Some are withdrawn but not yet erased. Run `memorial restore --removals LIST` to finish.")
+            raise DoneInPart("Some are withdrawn but not yet erased. Run `memorial restore --removals LOG` to finish.")
 
     def _finish(self, data: dict[str, Any], lines: list[str], unsound: list[str]) -> None:
         if unsound:
@@ -95,5 +120,22 @@ class Command(ArchiveCommand):
             raise Refused("MEMORIAL_SECRET is not this backup's secret. Unset it, restore, and then copy the new one.")
 
 
-def _again(reapplied: restoring.Reapplied) -> str:
-    return f"Withdrawn again: {reapplied.withdrawn:,}. Erased again: {reapplied.erased:,}."
+def _read_key(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return key_text(file) or "\n"  # An empty file is a wrong key, not a missing one.
+    except OSError as error:
+        raise Refused(f"The key {path} cannot be read: {error.strerror}.") from error
+
+
+def _told(again: Reapplied) -> list[str]:
+    lines = [
+        f"Read the log {log.path}, whose last line is of {log.lines[-1].at:%Y-%m-%d at %H:%M} UTC."
+        for log in again.logs
+        if log.lines
+    ]
+    if lines:
+        lines.append(f"Withdrawn again: {again.withdrawn:,}. Erased again: {again.erased:,}.")
+    if others := [f"{what} {count:,}" for what, count in again.changed.items() if what != "withdrawn"]:
+        lines.append(f"Also applied again: {', '.join(others)}.")
+    return [*lines, *again.doubts, _CLOSED if restoring.is_closed() else "The site is open to readers."]

@@ -1,0 +1,269 @@
+"""Whatever is taken down after a backup is down again when that backup is restored."""
+
+import io
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from archive.curation import letters, watching
+from archive.curation.accounts import operator
+from archive.curation.configuring import add_own_field, change_own_field, change_settings
+from archive.curation.corrections import publish_correction, remove_correction
+from archive.curation.erasing import erase
+from archive.curation.events import edit_event, withdraw_events
+from archive.curation.families import confirm_contact, make_link, reject_contact, revoke_link
+from archive.curation.merging import merge
+from archive.curation.portraits import record_portrait_consent
+from archive.curation.presenting import clear_copy
+from archive.curation.protecting import end_protection, protect_names, set_attribution
+from archive.curation.publishing import checklist, reinstate, withdraw
+from archive.curation.reviewing import accept, dispute, reject, supersede
+from archive.curation.safeguards import lift_holds, place_hold, record_consent
+from archive.curation.showing import set_quotation_shown, set_shown
+from archive.curation.sources import SourceDetails, add_source, add_text, edit_source, reinstate_source, retract_source
+from archive.curation.tagging import set_tag_public, tag, untag
+from archive.curation.take_downs import KINDS, LOGGED, SHOW_NO_LESS
+from archive.curation.unmerging import unmerge
+from archive.curation.wishing import decide_wish, state_wishes
+from archive.curation.writing import Subject
+from archive.models import (
+    Action,
+    ArchiveSettings,
+    Claim,
+    Event,
+    FamilyContact,
+    Hold,
+    OwnField,
+    PortraitImage,
+    ProtectedName,
+    PublicEvent,
+    PublicPerson,
+    PublicSource,
+    Source,
+    SourceText,
+    Tag,
+    Victim,
+)
+from archive.values.fields import About
+from archive.values.settling import Citation
+from archive.values.wishes import Matter
+from tests.images import give_portrait
+from tests.making import (
+    a_relative,
+    a_wish,
+    add_claim,
+    add_event_fact,
+    add_fact,
+    an_event,
+    claims,
+    draft,
+    public_event,
+    published,
+    shown,
+    them,
+)
+
+from .test_verifying import run
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("home")]
+
+WHY = "Her sister Odile asked"
+NEWS = SourceDetails("Town names its dead", "news", author="Józefa Kalinar", url="https://news.example/story")
+
+
+def test_every_action_is_logged_or_said_to_take_nothing_down():
+    assert {each for each in Action if (each in LOGGED) == (each in SHOW_NO_LESS)} == set()
+    assert len({(each.what, each.about) for each in KINDS}) == len(KINDS)
+
+
+def a_town(source):
+    by, t = operator(), SimpleNamespace(source=source)
+    t.news = add_source(by, NEWS)
+    t.war = public_event(source, title="The long winter")
+    t.event = public_event(source, account="Captain Orvel gave the order, and Major Lask carried it out.")
+    t.toll = add_event_fact(t.event, source, "place", "Port Averil")
+    add_event_fact(t.event, source, "responsibility", "The harbour guard")
+    set_attribution(by, t.event.id, True, [], "The court found so")
+    protect_names(by, t.war.id, ["Major Lask"])
+    t.ines = published(source, "Ines Valderrey", event=t.event, born="1961")
+    t.story = add_fact(t.ines, Citation(t.news.id, quotation="She sang at the harbour."), "story", "She sang.")
+    t.home = add_fact(t.ines, source, "home", "Port Averil")
+    t.note = publish_correction(by, t.home, "We had the wrong town.")
+    give_portrait(t.ines, source)
+    t.sister, t.stranger = a_relative(t.ines), a_relative(t.ines, "Una Pell", confirmed=False)
+    make_link(by, t.sister.id)
+    a_wish(t.stranger, Matter.BORN, False)
+    tag(by, About.PERSON, [t.ines], "Choir")
+    tag(by, About.EVENT, [t.event.id], "Choir")
+    set_tag_public(by, Tag.objects.get().id, True)
+    change_own_field(by, add_own_field(by, "Ship").key, label="Ship", public=True)
+    add_fact(t.ines, source, "ship", "The Petrel")
+    add_text(by, t.news.id, "Eleven were lost.", io.BytesIO(b"Eleven were lost."), "story.txt")
+    clear_copy(by, t.news.id, SourceText.objects.get().file_id, "The paper agreed")
+    change_settings(by, {"introduction": "Kept by the Oster family."})
+    t.living = draft(source, "Mara Oster", "survived")
+    record_consent(by, t.living, True, "She signed")
+    t.twin = draft(source, "Ines Valderrey", occupation="Baker")
+    accept(by, Claim.objects.filter(victim__in=[t.twin, t.living]))
+    merge(by, t.ines, t.twin)
+    assert run("publish", t.living, "--basis", "public-record")[0] == 0
+    t.pell = published(source, "Pell Arden")
+    return t
+
+
+def what_shows():
+    return {
+        "documents": [
+            dict(each.objects.values_list("id", "document")) for each in (PublicPerson, PublicEvent, PublicSource)
+        ],
+        "copies": set(Source.objects.exclude(cleared_file=None).values_list("id")),
+        "dead": set(Source.objects.filter(link__dead=True).values_list("id")),
+        "links": set(FamilyContact.objects.exclude(link_digest="").values_list("link_digest")),
+        "letters": [set(each.objects.filter(letters_closed=True).values_list("id")) for each in (Victim, Event)],
+        "settings": list(ArchiveSettings.objects.values()),
+        "fields": list(OwnField.objects.values()),
+    }
+
+
+def a_new_event_protects(by, t):
+    protect_names(by, an_event(title="The trial").id, ["Pell Arden"])
+
+
+def found_alive(by, t):
+    dispute(by, claims(add_claim(t.pell, t.news, "outcome", "found-alive")))
+
+
+def merged_with_someone_withdrawn(by, t):
+    withdraw(by, them(other := draft(t.source, "Pell Arden")), WHY)
+    merge(by, t.pell, other)
+
+
+TAKE_DOWNS = {
+    "a person withdrawn": lambda by, t: withdraw(by, them(t.ines), WHY),
+    "an event withdrawn": lambda by, t: withdraw_events(by, Event.objects.filter(id=t.event.id), WHY),
+    "an erasure": lambda by, t: erase(by, t.pell, WHY),
+    "a hold": lambda by, t: place_hold(by, them(t.twin), WHY),
+    "a consent ended": lambda by, t: record_consent(by, t.living, False, WHY),
+    "a portrait refused": lambda by, t: record_portrait_consent(by, PortraitImage.objects.all(), False, WHY),
+    "wishes": lambda by, t: state_wishes(by, t.sister.id, {Matter.STORY: False, Matter.DOWNLOADS: False}),
+    "a new relative's wish": lambda by, t: a_wish(a_relative(t.pell, "Odile Arden"), Matter.PAGE, False),
+    "a wish that begins to bind": lambda by, t: confirm_contact(by, t.stranger.id, WHY),
+    "a relative rejected": lambda by, t: reject_contact(by, t.sister.id, WHY),
+    "a link ended": lambda by, t: revoke_link(by, t.sister.id),
+    "a name protected": lambda by, t: protect_names(by, t.event.id, ["Captain Orvel"]),
+    "a name protected on a new event": a_new_event_protects,
+    "an event moved under protection": lambda by, t: edit_event(by, t.event.id, t.event.title, t.war.id),
+    "an attribution ended": lambda by, t: set_attribution(by, t.event.id, False, [], WHY),
+    "a retraction": lambda by, t: retract_source(by, t.news.id, WHY),
+    "a source made confidential": lambda by, t: edit_source(by, t.news.id, replace(NEWS, confidential=True)),
+    "an author removed": lambda by, t: edit_source(by, t.news.id, replace(NEWS, author="", url="")),
+    "a copy made private": lambda by, t: clear_copy(by, t.news.id, None, WHY),
+    "a dead link": lambda by, t: watching.decide(by, t.news.id, True),
+    "a fact made private": lambda by, t: set_shown(by, claims(t.story, t.toll), False),
+    "a fact rejected": lambda by, t: reject(by, claims(t.home, t.toll), WHY),
+    "a quotation made private": lambda by, t: set_quotation_shown(by, t.story, False),
+    "a correction taken down": lambda by, t: remove_correction(by, t.note.id, WHY),
+    "a tag made private": lambda by, t: set_tag_public(by, Tag.objects.get().id, False),
+    "tags removed": lambda by, t: [
+        untag(by, about, [id_], "Choir") for about, id_ in ((About.PERSON, t.ines), (About.EVENT, t.event.id))
+    ],
+    "a field made private": lambda by, t: change_own_field(by, "ship", label="Ship", public=False),
+    "a text of the settings removed": lambda by, t: change_settings(by, {"introduction": ""}),
+    "letters closed": lambda by, t: [
+        letters.set_closed(by, each, True) for each in (None, Subject.person(t.ines), Subject.event(t.event.id))
+    ],
+    "a merge undone": lambda by, t: unmerge(by, t.twin, WHY),
+    "a merge with someone withdrawn": merged_with_someone_withdrawn,
+    "word that someone may be living": found_alive,
+}
+
+
+@pytest.mark.parametrize("take_down", TAKE_DOWNS.values(), ids=TAKE_DOWNS)
+def test_a_restore_shows_what_was_shown_after_the_take_down(take_down, source, backup, start_afresh):
+    town = a_town(source)
+    log, before = run("backup", backup)[1]["log"], what_shows()
+    take_down(operator(), town)
+    assert (after := what_shows()) != before
+    start_afresh()
+    status, report = run("restore", backup)
+    assert (status, report["open"], report["logs"], report["doubts"]) == (0, True, [log], [])
+    assert what_shows() == after
+    with open(log) as file:  # noqa: PTH123
+        text = file.read()
+    assert [each for each in ("Odile", "Orvel", "Lask", "Arden", "Choir", "ship", "Józefa") if each in text] == []
+
+
+def test_what_was_taken_down_and_put_back_is_not_taken_down_again(source, backup, start_afresh):
+    t, by = a_town(source), operator()
+    run("backup", backup)
+    before = what_shows()
+    for name in (
+        *("a hold", "a consent ended", "a portrait refused", "a name protected", "a retraction", "a dead link"),
+        *("a source made confidential", "a fact made private", "a quotation made private", "a tag made private"),
+        *("tags removed", "a field made private", "a copy made private"),
+    ):
+        TAKE_DOWNS[name](by, t)
+    a_wish(t.sister, Matter.STORY, False)
+    decide_wish(by, a_wish(t.sister, Matter.STORY, True).id, granted=True)
+    lift_holds(by, Hold.objects.all(), "Settled")
+    record_consent(by, t.living, True, "She signed again")
+    record_portrait_consent(by, PortraitImage.objects.all(), True, "They agreed")
+    end_protection(by, ProtectedName.objects.get(event=t.event).id, "A mistake")
+    reinstate_source(by, t.news.id, "It stands")
+    edit_source(by, t.news.id, NEWS)
+    set_shown(by, claims(t.story, t.toll), True)
+    set_quotation_shown(by, t.story, True)
+    tag(by, About.PERSON, [t.ines], "Choir")
+    tag(by, About.EVENT, [t.event.id], "Choir")
+    set_tag_public(by, Tag.objects.get().id, True)
+    change_own_field(by, "ship", label="Ship", public=True)
+    clear_copy(by, t.news.id, SourceText.objects.get().file_id, "The paper agreed")
+    start_afresh()
+    report = run("restore", backup)[1]
+    assert (report["taken_down"], report["open"], what_shows()) == ({}, True, before)
+
+
+def test_a_restore_publishes_nobody_and_lifts_nothing(source, backup, start_afresh, client):
+    held, returned, twice = (published(source, name) for name in ("Ines", "Mara", "Pell"))
+    place_hold(operator(), them(held, twice), WHY)
+    lift_holds(operator(), Hold.objects.filter(victim=twice), "Settled")
+    run("backup", backup)
+    lift_holds(operator(), Hold.objects.all(), "Settled")
+    withdraw(operator(), them(returned), WHY)
+    reinstate(operator(), returned, "Put right")
+    place_hold(operator(), them(twice), WHY)
+    start_afresh()
+    run("restore", backup)
+    assert [client.get(f"/people/{each}/").status_code for each in (held, returned, twice)] == [410, 410, 410]
+
+
+def test_a_fact_that_was_corrected_is_not_shown_again_and_a_namesake_keeps_theirs(source, backup, start_afresh):
+    ines, namesake = (published(source, home="Port Averil") for _ in range(2))
+    run("backup", backup)
+    wrong = Claim.objects.get(victim=ines, field="home")
+    supersede(operator(), claims(add_claim(ines, source, "home", "Kalin", corrects=wrong.id, reason="Misread")))
+    start_afresh()
+    run("restore", backup)
+    assert (shown(ines, "home"), shown(namesake, "home"), run("verify")[0]) == ([], ["Port Averil"], 0)
+
+
+def test_a_page_waits_if_the_one_name_that_the_family_chose_is_not_in_the_backup(source, backup, start_afresh):
+    sister = a_relative(ines := published(source))
+    run("backup", backup)
+    state_wishes(operator(), sister.id, {Matter.OTHER_NAMES: False}, "Nessa")
+    decide_wish(operator(), sister.wishes.get(matter=Matter.NAME).id, granted=True)
+    assert shown(ines, "name") == ["Nessa"]
+    start_afresh()
+    run("restore", backup)
+    assert (PublicPerson.objects.count(), "Ask again" in Hold.objects.get().reason) == (0, True)
+
+
+def test_someone_added_and_erased_after_the_backup_is_still_known_when_they_come_again(source, backup, start_afresh):
+    published(source, "Pell Arden")
+    run("backup", backup)
+    erase(operator(), published(source, "Quillon Oster"), WHY)
+    start_afresh()
+    run("restore", backup)
+    assert "erased" in str(checklist(draft(source, "Quillon Oster")))
+    assert "erased" not in str(checklist(draft(source, "Mara Lind")))
