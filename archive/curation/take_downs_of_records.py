@@ -111,7 +111,7 @@ def _edit_source(write: Write, source: Source, values: dict[str, object]) -> Non
 def _make_confidential(write: Write, down: Down) -> int:
     for source in (sources := list(_sources(down).filter(confidential=False))):
         _edit_source(write, source, {"confidential": True})
-        rebuild_around(write, _ids(_events(source.claims.exclude(event=None).values("event"))))
+        rebuild_around(write, _ids(Event.objects.filter(claims__source=source).distinct()))
         write.rebuild_people(Victim.objects.filter(id__in=source.claims.values("victim")))
     return len(sources)
 

@@ -46,7 +46,7 @@ def decode_picture(data: bytes) -> Decoded:
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             _check(image, data)
-            return _EXTENSIONS[str(image.format)], list(_sizes(_largest(image)).items())
+            return Decoded(_EXTENSIONS[str(image.format)], list(_sizes(_largest(image)).items()))
     except BadValue:
         raise
     except Image.DecompressionBombError:

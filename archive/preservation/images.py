@@ -2,7 +2,7 @@
 
 import io
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -14,8 +14,10 @@ from .child_process import Unreadable, call_in_child
 MEGABYTE_LIMIT = 30
 MEGAPIXEL_LIMIT = 65
 
-# The original's extension, and each size with its JPEG.
-Decoded = tuple[str, list[tuple[Size, bytes]]]
+
+class Decoded(NamedTuple):
+    extension: str  # Of the original.
+    sizes: list[tuple[Size, bytes]]
 
 
 @dataclass(frozen=True, slots=True)
