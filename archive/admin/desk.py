@@ -27,6 +27,7 @@ from .events import EVENT_WAITS
 from .keeping import upkeep_lines
 from .letters import on_the_desk
 from .listing import PAGE_SIZE, VIEWS, listed, with_what_is_lacking
+from .mentions import mentions_on_the_desk
 from .pairs import pairs_on_the_desk
 from .pickers import source_label
 from .views import DeskRequest, page, screen
@@ -62,6 +63,7 @@ def desk(request: DeskRequest) -> HttpResponse:
         "queues": queues,
         **on_the_desk(request.user),
         **pairs_on_the_desk(),
+        **mentions_on_the_desk(request.user),
         "events": _EVENTS_WAITING[:10],
         "holds": listed(labels.filter(with_heads(held, "victim")).exclude(state=MERGED), 10),
         "imports": Import.objects.filter(finished_at=None, source__in=Source.all_visible_to(request.user)).order_by(

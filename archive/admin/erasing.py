@@ -1,5 +1,7 @@
 """Erasing a person: what it will touch, then what it could not reach."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -7,13 +9,17 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from archive.curation import erasing
+from archive.curation.erased_names import Naming
 from archive.models import Ability, PersonLabel, Source
 
 from .counting import may_read_all
-from .forms.inputs import form_of, reason
+from .excerpts import Excerpt, excerpt_of_naming
+from .forms.inputs import form_of, reason, tick
 from .listing import PAGE_SIZE, listed
 from .records import Record
 from .views import DeskRequest, bound, form_screen, page, screen
+
+_MOST_LISTED = 200
 
 
 def _told(request: DeskRequest, result: erasing.Erasure) -> dict[str, Any]:
@@ -27,19 +33,38 @@ def _told(request: DeskRequest, result: erasing.Erasure) -> dict[str, Any]:
     }
 
 
+def _excerpts(request: DeskRequest, namings: Iterable[Naming]) -> list[tuple[str, Excerpt]]:
+    first = islice({each.key: each for each in namings}.items(), _MOST_LISTED)
+    return [(key, excerpt_of_naming(each, request.user)) for key, each in first]
+
+
 @page("people/<str:person_id>/erase/", "person_erase", Ability.ADMINISTER)
 def erase(request: DeskRequest, person_id: str) -> HttpResponse:
     record = Record.person(person_id)
+    listed_, ticked, spared = (set(request.POST.getlist(name)) for name in ("listed", "theirs", "spared"))
 
     def save(form: forms.Form) -> HttpResponse:
-        result = erasing.erase(request.user, person_id, form.cleaned_data["reason"])
+        others = spared | (listed_ - ticked if form.cleaned_data["others"] else set())
+        result = erasing.erase(request.user, person_id, form.cleaned_data["reason"], ticked, others)
         return screen(request, "families/erased", {"title": _("Erased"), **_told(request, result)})
 
     sure = forms.BooleanField(label=_("I understand that this cannot be undone"))
-    form = bound(request, form_of(reason=reason(), sure=sure))
+    others = tick(
+        _("Those that I have not ticked mean someone else"),
+        _("They can then be shown again. Otherwise they wait, out of view, under “Who is meant?”."),
+    )
+    form = bound(request, form_of(others=others, reason=reason(), sure=sure))
     context = {"title": _("Erase this person for good?"), "record": record, "back": record.url, "drastic": True}
     if not form.is_valid():
         searched = may_read_all(request, PersonLabel.objects.all())
-        context |= _told(request, erasing.look_ahead(request.user, person_id, searching=searched))
-        context["unsearched"] = not searched
+        result, namings = erasing.look_ahead(request.user, person_id, searching=searched)
+        doubtful = _excerpts(request, (each for each in namings if not each.sure))
+        context |= _told(request, result) | {
+            "unsearched": not searched,
+            "sure": _excerpts(request, (each for each in namings if each.sure)),
+            "doubtful": doubtful,
+            "unlisted": result.queued - len(doubtful),
+            "ticked": ticked,
+            "spared": spared,
+        }
     return form_screen(request, form, save, context | {"button": _("Erase for good")}, "families/erase")

@@ -51,6 +51,7 @@ _VERBS = {
     Action.LINK_WORKS: gettext_lazy("found that its link works again"),
     Action.NAME_PROTECTED: gettext_lazy("protected a name"),
     Action.PROTECTION_ENDED: gettext_lazy("stopped protecting a name"),
+    Action.MENTION_DECIDED: gettext_lazy("said who is meant by a name in its text"),
     Action.TOLL_CHOSEN: gettext_lazy("chose which count leads"),
     Action.ATTRIBUTION_CHANGED: gettext_lazy("decided whether its page says who is held responsible"),
     Action.CORRECTION_PUBLISHED: gettext_lazy("published a correction"),

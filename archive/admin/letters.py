@@ -132,7 +132,7 @@ def _mark(found: Letter) -> str:
 @page("letters/<int:letter_id>/hide/", "letter_hide", Ability.REVIEW, post_only=True)
 def hide_while_checking(request: DeskRequest, letter_id: int) -> HttpResponse:
     if not (person_id := letter_for(request, letter_id).victim_id):
-        raise Refused(_("This letter does not say whom it is about. Find them, and place a hold from their record."))
+        raise Refused(_("First say whom this letter is about."))
     why = _("While the request in letter %d is checked.") % letter_id
     safeguards.place_hold(request.user, Victim.objects.filter(id=person_id), why)
     return done(request, _("The page is hidden until the hold is lifted."), address("letter", letter_id))

@@ -1,6 +1,6 @@
 """Choose people by what they need, or by source, import, event, tag or name, and list them a page at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -14,8 +14,8 @@ from django.utils.translation import gettext_lazy
 from archive.curation.duplicates import candidates_for, index_of
 from archive.curation.events import with_parts
 from archive.curation.gate import Gate
-from archive.models import Claim, Import, Merge, PersonLabel, Source, State, TaggedVictim, User
-from archive.models.merges import MERGED, head_of, with_heads
+from archive.models import Ability, Claim, Import, Merge, PersonLabel, Source, State, TaggedVictim, User
+from archive.models.merges import MERGED, head_of, heads_of, with_heads
 from archive.models.word_search import Searched, search_words
 from archive.public.building.dossiers import load_people
 from archive.values.ages import Age
@@ -25,6 +25,7 @@ from archive.values.matching.profiles import Profile
 from archive.values.matching.weighing import LEAST_SCORE, in_words
 from archive.values.numbers import whole_number
 from archive.values.settling import OPEN
+from archive.values.wording import words_of
 
 from .counting import COUNTED, about_count, count_up_to, in_figures
 
@@ -95,6 +96,17 @@ def with_what_is_lacking(people: list[Listed]) -> list[Listed]:
     return [Listed(each.label, notes.get(each.label.victim_id, "")) for each in people]
 
 
+def _secret() -> Q:
+    return Q(shown=False, source__in=Source.objects.filter(confidential=True).values("id"))
+
+
+def _by_secret_name(query: str) -> Iterable[str]:
+    """The index, which every moderator searches, has no name that is private and from a confidential source."""
+    wanted, names = set(words_of(query)), Claim.objects.filter(_secret(), field="name", state__in=OPEN)
+    found = [id_ for id_, name in names.values_list("victim", "value") if wanted and wanted <= set(words_of(name))]
+    return heads_of(found).values() if found else ()
+
+
 @dataclass(frozen=True)
 class _Having:
     """People who have one of these rows."""
@@ -145,7 +157,10 @@ class Choice:
     def labels(self, user: User) -> QuerySet[PersonLabel]:
         """Never those with a merely similar name: what is done to a whole list must not reach them."""
         labels = self._narrowed(user)
-        return labels.filter(Q(victim=head_of(self.q)) | self._searched(user).matching) if self.q else labels
+        if not self.q:
+            return labels
+        found = [head_of(self.q), *(_by_secret_name(self.q) if user.may(Ability.SEE_CONFIDENTIAL) else ())]
+        return labels.filter(Q(victim__in=found) | self._searched(user).matching)
 
     def about_count(self, user: User) -> str:
         """Where a few people out of very many are chosen, walking the list to the thousandth of them is slow."""
@@ -176,7 +191,10 @@ class Choice:
         if self.batch:
             having.append(_Having(claims.filter(batch=int(self.batch))))
         if self.event:
-            having.append(_Having(Claim.objects.filter(linked_event__in=with_parts([self.event]), state__in=OPEN)))
+            ties = Claim.objects.filter(linked_event__in=with_parts([self.event]), state__in=OPEN)
+            having.append(
+                _Having(ties.exclude(_secret()) if Source.objects.filter(confidential=True).exists() else ties)
+            )
         if self.tag:
             having.append(_Having(TaggedVictim.objects.filter(tag=int(self.tag)), "content_object"))
         return having

@@ -13,7 +13,7 @@ from archive.public.building.records import copy_value
 from archive.public.documents import EventDocument, FactsDocument, PublicCitation, PublicFact, SourceDocument
 from archive.values.dates import Date
 from archive.values.fields import BUILT_IN, About, Privacy
-from archive.values.protection import WITHHELD_NAME
+from archive.values.mentions.masks import WITHHELD_NAME
 from archive.values.settling import ClaimState, Statement
 from archive.values.sources import SOURCE_KINDS
 

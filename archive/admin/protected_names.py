@@ -1,6 +1,5 @@
 """The names that an event's public material must never show, and whether it says who is held responsible."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -10,69 +9,47 @@ from django.utils.translation import gettext as _
 
 from archive.curation import protecting
 from archive.models import Ability, Event, ProtectedName
-from archive.public import reading
-from archive.public.building.mentions import mentioning
-from archive.public.building.protecting import texts_of
-from archive.values.protection import Protection
 
 from .forms.facts import names_to_protect
-from .forms.inputs import form_of, reason, tick
+from .forms.inputs import reason, tick
 from .records import Record, act
-from .views import DeskRequest, bound, form_screen, page, screen
-
-_PAGES_SHOWN = 50
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """What protecting a name did to one public page."""
-
-    title: str
-    url: str
-    gone: bool
-    texts: list[tuple[str, str]]
-
-
-def _public_texts(kind: str, id_: str) -> list[str] | None:
-    try:
-        if kind == "source":
-            return texts_of(reading.source(id_))
-        return texts_of(reading.person(id_)[0] if kind == "person" else reading.event(id_)[0])
-    except reading.NotPublic:
-        return None
-
-
-def _protect_and_compare(request: DeskRequest, event_id: str, spellings: list[str]) -> tuple[list[Change], int]:
-    """Returns the first changes, and how many more pages may hold one."""
-    found = [(kind, id_) for kind, ids in sorted(mentioning(Protection.of(spellings).traces()).items()) for id_ in ids]
-    before = {each: _public_texts(*each) or [] for each in found[:_PAGES_SHOWN]}
-    protecting.protect_names(request.user, event_id, spellings)
-    changes = []
-    for (kind, id_), old in before.items():
-        if (new := _public_texts(kind, id_)) != old and old:
-            record = Record.source(id_, request.user) if kind == "source" else Record.of(kind, id_)
-            pairs = dict.fromkeys(pair for pair in zip(old, new or (), strict=False) if pair[0] != pair[1])
-            changes.append(Change(record.title, record.url, new is None and kind == "person", list(pairs)))
-    return changes, len(found) - len(before)
+from .views import DeskRequest, page
 
 
 @page("events/<str:event_id>/protect/", "event_protect", Ability.PROPOSE)
 def protect(request: DeskRequest, event_id: str) -> HttpResponse:
-    record = Record.event(event_id)
-
-    def save(form: forms.Form) -> HttpResponse:
-        changes, more = _protect_and_compare(request, event_id, protecting.read_spellings(form.cleaned_data["names"]))
-        context = {"title": _("The name is protected"), "record": record, "changes": changes, "more": more}
-        return screen(request, "records/protected", context)
+    def do(data: dict[str, Any]) -> str:
+        protecting.protect_names(request.user, event_id, data["names"].splitlines(), data["reason"])
+        if request.user.may(Ability.REVIEW):
+            return _("Protected. It is withheld from now on, also in whatever is added later.")
+        return _("Saved. It is withheld from whatever is published from now on. A reviewer will see to the rest.")
 
     explanation = _(
-        "It is withheld from the pages of this event, its parts, its people and their sources. A surname alone is "
-        "caught too, though someone remembered here who shares it keeps their own name. A first name alone is not "
-        "caught, unless you give it a line of its own."
+        "It is withheld from the pages of this event, its parts, related events, their people and their sources, and "
+        "from the texts in the settings. A surname alone is caught too. Someone remembered here who shares it keeps "
+        "their own name, and where it is not plain who is meant, you are asked."
     )
     context = {"title": _("Protect a name"), "explanation": explanation, "button": _("Protect")}
-    form = bound(request, form_of(names=names_to_protect(_("Names"), required=True)))
-    return form_screen(request, form, save, context | {"record": record, "back": record.url})
+    inputs = {"names": names_to_protect(_("Names"), required=True), "reason": reason(required=False)}
+    return act(request, Record.event(event_id), do, context | {"whatever_changed": True}, None, **inputs)
+
+
+@page("protected/<int:name_id>/agree/", "protection_agree", Ability.REVIEW)
+def agree(request: DeskRequest, name_id: int) -> HttpResponse:
+    name = get_object_or_404(ProtectedName, id=name_id, ended_at=None)
+
+    def do(data: dict[str, Any]) -> str:
+        protecting.protect_names(request.user, name.event_id, [name.spelling], data["reason"])
+        return _("Protected. It is withheld from now on, also in whatever is added later.")
+
+    explanation = _("%(who)s asks that “%(name)s” be protected. If that is wrong, stop protecting it on the event.")
+    context = {
+        "title": _("Protect this name?"),
+        "explanation": explanation % {"who": name.added_by, "name": name.spelling},
+        "button": _("Protect"),
+        "whatever_changed": True,
+    }
+    return act(request, Record.event(name.event_id), do, context, reason=reason(required=False))
 
 
 @page("protected/<int:name_id>/end/", "protection_end", Ability.REVIEW)

@@ -43,6 +43,9 @@ _WORDS = {
     Why.TELLS_MORE: _("the same passage is cited for something that the page does not show"),
     Why.FACT_NOT_SHOWN: _("the fact that it leads with is not shown"),
     Why.NAME_WITHHELD: _("a name is withheld here"),
+    Why.WHO_IS_MEANT: _("it may name someone who is not to be named, and waits for an answer under “Who is meant?”"),
+    Why.MAY_BE_ERASED: _("it may name someone who was erased, and waits for an answer under “Who is meant?”"),
+    Why.ANOTHERS_WISH: _("it may tell what another family has asked us not to show: see “Who is meant?”"),
 }
 
 

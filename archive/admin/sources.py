@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from archive.curation import sources as curating
-from archive.curation.writing import writing
+from archive.curation.writing import require, writing
 from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source, SourceText
 from archive.models.merges import heads_of
 from archive.preservation.files import open_stored
@@ -129,6 +129,8 @@ def add(request: DeskRequest) -> HttpResponse:
 @page("sources/<str:source_id>/text/", "source_text", Ability.PROPOSE)
 def text(request: DeskRequest, source_id: str) -> HttpResponse:
     record = Record.source(source_id, request.user)
+    if not curating.may_add_text(request.user, Source.objects.get(id=source_id)):
+        require(request.user, Ability.REVIEW)
 
     def save(form: TextForm) -> HttpResponse:
         if not form.save_text(request.user, source_id):
@@ -163,6 +165,7 @@ def source(request: DeskRequest, source_id: str) -> HttpResponse:
         "original": Source.all_visible_to(request.user).filter(id=found.derives_from_id or "").first(),
         "copies": Source.all_visible_to(request.user).filter(derives_from=found)[:PAGE_SIZE],
         "texts": SourceText.objects.filter(source=found).defer("text").order_by("-id"),
+        "may_add_text": curating.may_add_text(request.user, found),
         "resting": _resting(claims),
         "waiting": _claims_of(source_id).filter(state="proposed").exists(),
         "history": told(record.history().order_by("-id")[:PAGE_SIZE], request.user),

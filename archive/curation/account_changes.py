@@ -8,8 +8,9 @@ from django.contrib.auth.hashers import make_password
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, AccountLink, Action, Role, User
+from archive.models import Ability, AccountLink, Action, Claim, Role, State, User, Victim
 from archive.values.errors import Refused
+from archive.values.settling import ClaimState
 
 from . import throttling
 from .editing import apply
@@ -73,6 +74,10 @@ def change_access(user: User, account_id: int, *, role: str, sees_confidential: 
             _end_links(write, Q(made_by=account))
         if changes := apply(account, {"role": role, "sees_confidential": sees_confidential}):
             log(write, Change.ACCESS, account.pk, changes=changes)
+        if Role.CONTRIBUTOR in changes.get("role", ()):
+            # A draft's name is withheld from public texts at once only if a reviewer entered it.
+            entered = Claim.objects.filter(entered_by=account, state=ClaimState.PROPOSED).values("victim")
+            write.rebuild_people(Victim.objects.filter(id__in=entered).exclude(state=State.PUBLISHED))
 
 
 def deactivate(user: User, account_id: int) -> None:

@@ -7,6 +7,7 @@ from anyascii import anyascii
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, ArchiveSettings, Claim, OwnField, State, User, Victim
+from archive.models.merges import with_heads
 from archive.values.errors import Refused
 from archive.values.fields import BUILT_IN, LIST_KEYS, About
 from archive.values.wording import required
@@ -43,4 +44,4 @@ def change_own_field(user: User, key: str, *, label: str, public: bool) -> None:
             write.log(Action.FIELD_CHANGED, detail={"field": key, "changes": changes})
             write.change_public_settings()  # A download has a column for it, even if nobody has the field.
             having = Claim.objects.filter(field=key).values("victim")
-            write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=having))
+            write.rebuild_people(Victim.objects.filter(with_heads(having), state=State.PUBLISHED))

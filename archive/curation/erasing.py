@@ -1,8 +1,8 @@
 """Remove a person for good, and say plainly what is out of reach."""
 
 import secrets
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 from django.db import connection, models
 from django.utils import timezone
@@ -12,13 +12,13 @@ from archive.models import (
     Ability,
     Action,
     Claim,
-    Event,
     Import,
     ImportRow,
     LabelWord,
     Letter,
     LetterKind,
     LetterState,
+    MentionAnswer,
     ProtectedName,
     Source,
     SourceText,
@@ -33,17 +33,19 @@ from archive.models import (
     Victim,
 )
 from archive.models.merges import group_of
-from archive.preservation import files, wiping
+from archive.preservation import files, holding, wiping
 from archive.public.building.dossiers import load_people
-from archive.public.building.mentions import WITHHELD
+from archive.public.building.mentions.changes import holders_of_person
+from archive.public.building.mentions.known_names import names_of
 from archive.values.errors import Refused
-from archive.values.names import Name
-from archive.values.wording import words_of
+from archive.values.settling import ClaimState
 
+from .erased_names import NameSearch, Naming, record_of
+from .erasure_doubts import queue, rebuild_what_shows, take_out
 from .lookalikes import digest, marks_of, refs_of
 from .publishing import withdraw
-from .scrubbing import Scrubber
-from .writing import Subject, Write, need_reason, require, writing
+from .refreshing import refresh_all
+from .writing import Write, need_reason, require, writing
 
 _PATIENCE_MS = 5000
 
@@ -63,16 +65,21 @@ class Erasure:
     letters: int
     own_sources: list[str]  # Cited for nobody else, so they go too.
     mentions: int = 0  # Other rows, from whose text the name is taken.
+    queued: int = 0  # Passages that may or may not mean them. They are kept, and asked about.
     # Out of reach.
     kept_files: list[KeptFile] = field(default_factory=list)
     namesakes: list[str] = field(default_factory=list)
     protected: bool = False
+    upgrade_copies: int = 0  # These go too.
     wiped: bool = True
 
     def out_of_reach(self) -> list[str]:
         """In sentences. The files and the namesakes are listed apart."""
         lines = [
-            _("Backups made before now, including those in the data folder. Make a new one, and delete the old."),
+            _(
+                "Backups made before now. Restoring one erases them again, but the file still holds them: make a new "
+                "one, and delete the old."
+            ),
             _("Whatever others have downloaded or printed, static copies of the site, and search engines' caches."),
         ]
         if connection.vendor == "postgresql":
@@ -90,21 +97,18 @@ class _Plan:
     def __init__(self, person_id: str) -> None:
         if not (dossiers := load_people([person_id])):
             raise Refused(_("The archive has no person with the id %s.") % person_id)
-        self.people = group_of(person_id)
-        statements = [each for person in dossiers for each in (*person.statements, *person.set_aside)]
-        names = {each.value.text for each in statements if isinstance(each.value, Name)}
-        # One word, such as a nickname, is too common to take out of others' text, unless it is all they are known by.
-        self.names = {each for each in names if len(words_of(each)) > 1} or names
-        self.marks = marks_of(self.names, (ref for person in dossiers for ref in refs_of(person)))
+        self.person, self.people = dossiers[0], group_of(person_id)
+        self.marks = marks_of(names_of(self.person), refs_of(self.person))
         self.claims = Claim.objects.filter(victim__in=self.people)
         self.letters = Letter.objects.filter(victim__in=self.people)
         cited = {
-            *self.claims.values_list("source", flat=True),
+            *self.claims.exclude(state=ClaimState.REJECTED).values_list("source", flat=True),
             *self.letters.filter(source__isnull=False).values_list("source", flat=True),
             *ImportRow.objects.filter(victim__in=self.people).values_list("batch__source", flat=True),
         }
         self.own_sources = sorted(filter(self._is_theirs_alone, cited))
-        self.shared_sources = cited - set(self.own_sources)
+        # One that was cited for them only by mistake may be all about someone else.
+        self.shared_sources = {*cited, *self.claims.values_list("source", flat=True)} - set(self.own_sources)
         self.letters |= Letter.objects.filter(source__in=self.own_sources)
 
     def _is_theirs_alone(self, source_id: str) -> bool:
@@ -114,31 +118,32 @@ class _Plan:
             or Import.objects.filter(source=source_id, finished_at=None).exists()
         )
 
-    def is_theirs(self, row: models.Model) -> bool:
-        contact = getattr(row, "contact", None)
+    def _is_theirs(self, row: models.Model) -> bool:
         source = row.pk if isinstance(row, Source) else getattr(row, "source_id", None)
-        return getattr(contact or row, "victim_id", None) in self.people or source in self.own_sources
+        return record_of(row)[1] in self.people or source in self.own_sources
 
-    def report(self, scrubber: Scrubber, others: list[models.Model]) -> Erasure:
-        changing = [row for row in others if scrubber.changes(row)]
-        sources = self.shared_sources | {row.source_id for row in changing if isinstance(row, SourceText | Claim)}
+    def namings(self, search: NameSearch) -> list[Naming]:
+        return search.namings(row for row in search.rows.rows() if not self._is_theirs(row)) if search.names else []
+
+    def report(self, search: NameSearch, namings: Sequence[Naming]) -> Erasure:
+        rows = {each.row for each in namings}
+        sources = self.shared_sources | {row.source_id for row in rows if isinstance(row, SourceText | Claim)}
         kept = {KeptFile(sha256, id_) for id_ in sources for sha256 in _files_of(Source.objects.get(id=id_))}
-        kept |= {KeptFile(row.file_id, "") for row in changing if isinstance(row, Letter) and row.file_id}
         kept |= {KeptFile(sha256, "") for sha256 in Upload.objects.values_list("file", flat=True)}
         # An import that was undone no longer says whom its file held.
         undone = Import.objects.filter(undone_by__isnull=False, file__isnull=False).exclude(source__in=self.own_sources)
         kept |= {KeptFile(*each) for each in undone.values_list("file", "source")}
-        named = (row for row in others if isinstance(row, Claim) and row.field == "name")
-        protected = ProtectedName.objects.values_list("spelling", flat=True)
         return Erasure(
             self.people,
             self.claims.count(),
             self.letters.count(),
             self.own_sources,
-            len(changing),
+            len({each.row for each in namings if each.sure}),
+            len({each.key for each in namings if not each.sure}),
             sorted(kept, key=lambda each: (each.source_id, each.sha256)),
-            sorted({str(row.victim_id) for row in named if scrubber.resembles(row.value)}),
-            any(map(scrubber.resembles, protected)),
+            search.namesakes(),
+            any(map(search.is_in, ProtectedName.objects.values_list("spelling", flat=True))),
+            len(wiping.upgrade_copies()),
         )
 
 
@@ -154,38 +159,52 @@ def _files_of(record: models.Model) -> set[str]:
     return found - {None}
 
 
-def look_ahead(user: User, person_id: str, *, searching: bool = True) -> Erasure:
+def look_ahead(user: User, person_id: str, *, searching: bool = True) -> tuple[Erasure, list[Naming]]:
     """What erasing would touch. It changes nothing. Without `searching`, other rows are not read for the name."""
     require(user, Ability.ADMINISTER)
     plan = _Plan(person_id)
-    scrubber = Scrubber(plan.names)
-    return plan.report(scrubber, [row for row in scrubber.rows() if not plan.is_theirs(row)] if searching else [])
+    search = NameSearch(plan.person)
+    namings = plan.namings(search) if searching else []
+    return plan.report(search, namings), namings
 
 
-def erase(user: User, person_id: str, reason: str) -> Erasure:
-    """They are withdrawn first, so that they are out of view however long the rest takes, or if it is cut short."""
+def erase(
+    user: User, person_id: str, reason: str, theirs: Collection[str] = (), not_theirs: Collection[str] = ()
+) -> Erasure:
+    """They are withdrawn first, so that they are out of view however long the rest takes, or if it is cut short.
+
+    Texts that may or may not mean them are queued, unless their `Naming.key` is among `theirs` or `not_theirs`.
+    """
     require(user, Ability.ADMINISTER)
     reason, plan = need_reason(reason), _Plan(person_id)
     withdraw(user, Victim.objects.filter(id__in=plan.people), reason)
-    scrubber = Scrubber(plan.names)
-    scrubber.read_ahead()
+    refresh_all()
+    search = NameSearch(plan.person)
+    search.rows.read_ahead()
     with writing(user, Ability.ADMINISTER) as write:
         plan = _Plan(person_id)
-        if plan.names != scrubber.names:
-            scrubber = Scrubber(plan.names)
+        if names_of(plan.person).keys() != search.names:
+            search = NameSearch(plan.person)
         if Victim.objects.filter(id__in=plan.people).exclude(state=State.WITHDRAWN).exists():
             raise Refused(_("Someone has just published this person again. Talk to them before you erase."))
-        report = plan.report(scrubber, others := [row for row in scrubber.rows() if not plan.is_theirs(row)])
+        namings = [
+            replace(each, sure=each.sure or each.key in theirs)
+            for each in plan.namings(search)
+            if each.key not in not_theirs
+        ]
+        report = plan.report(search, namings)
+        write.rebuild_holders(holders_of_person(plan.people))
         held_files = _delete(plan)
-        for row in others:
-            # Deleting may have changed it, or taken it too.
-            if (fresh := type(row)._default_manager.filter(pk=row.pk).first()) and scrubber.scrub(fresh):
-                _rebuild_what_shows(write, fresh)
-        write.rebuild_mentions([WITHHELD, *scrubber.kept_back.traces()])
-        _bury(write, plan, scrubber.cleaned(reason), wiping.forget_unused(held_files))
+        stone = _bury(write, plan, search.without(reason))
+        queue(stone, (each for each in namings if not each.sure))
+        held_files |= take_out(each for each in namings if each.sure)
+        Tombstone.objects.filter(id__in=plan.people).update(files_left=list(wiping.forget_unused(held_files)))
+        rebuild_what_shows(write, {each.row for each in namings})
         report.kept_files += [
             KeptFile(each, "") for each in sorted(held_files) if StoredFile.objects.filter(pk=each).exists()
         ]
+    # A stale page still holds the name, out of sight.
+    refresh_all()
     report.wiped = not connection.in_atomic_block and _wipe(_PATIENCE_MS)
     return report
 
@@ -208,6 +227,7 @@ def _delete(plan: _Plan) -> set[str]:
     Claim.objects.filter(field="relative", value__in=plan.people).delete()
     # A file that speaks of them must never be offered to readers again.
     Source.objects.filter(id__in=plan.shared_sources).update(cleared_file=None)
+    MentionAnswer.objects.filter(record_id__in=[*plan.people, *plan.own_sources]).delete()
     people.delete()
     Import.objects.filter(source__in=plan.own_sources).delete()
     Source.objects.filter(derives_from__in=plan.own_sources).update(derives_from=None)
@@ -216,27 +236,13 @@ def _delete(plan: _Plan) -> set[str]:
     return held
 
 
-def _rebuild_what_shows(write: Write, row: models.Model) -> None:
-    if isinstance(row, Source):
-        write.rebuild_sources([row.id])
-    elif isinstance(row, Event):
-        write.rebuild([Subject.event(row.id)])
-    elif victim_id := getattr(row, "victim_id", None):
-        write.rebuild([Subject.person(victim_id)])
-    elif event_id := getattr(row, "event_id", None):
-        write.rebuild([Subject.event(event_id)])
-    write.change_public_settings()
-
-
-def _bury(write: Write, plan: _Plan, reason: str, files_left: Iterable[str]) -> None:
+def _bury(write: Write, plan: _Plan, reason: str) -> Tombstone:
     key = Tombstone.objects.values_list("key", flat=True).first() or secrets.token_hex(32)
     for id_ in plan.people:
-        stone = Tombstone.objects.create(
-            id=id_, key=key, reason=reason, erased_by=write.user, erased_at=write.now, files_left=list(files_left)
-        )
+        stone = Tombstone.objects.create(id=id_, key=key, reason=reason, erased_by=write.user, erased_at=write.now)
         write.log(Action.ERASED, detail={"person": id_})
-        write.note_removal(Subject.person(id_), erased=True)
     TombstoneHash.objects.bulk_create(TombstoneHash(tombstone=stone, digest=digest(key, each)) for each in plan.marks)
+    return stone
 
 
 def _wipe(patience_ms: int) -> bool:
@@ -245,6 +251,7 @@ def _wipe(patience_ms: int) -> bool:
     if not all(each.compacted for each in stones):
         for sha256 in {sha256 for each in stones for sha256 in each.files_left}:
             files.remove(sha256)
+        holding.sweep_held(0)
         ours.update(files_left=[])
         wiping.compact()
         ours.update(compacted=True)
@@ -253,4 +260,7 @@ def _wipe(patience_ms: int) -> bool:
 
 def wipe_some() -> bool:
     """Finish an erasure that a crash or a long reader held up. Returns whether one was finished."""
-    return Tombstone.objects.filter(wiped=False).exists() and _wipe(100)
+    try:
+        return Tombstone.objects.filter(wiped=False).exists() and _wipe(100)
+    except Refused:  # The bucket would not delete a file. It is tried again, and must not hold up other work.
+        return False

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, Event, State, User, Victim
+from archive.models.merges import with_heads
 from archive.public.building.dossiers import load_events
 from archive.public.building.protecting import ProtectedNames
 from archive.values.counts import Toll
@@ -44,7 +45,7 @@ def edit_event(user: User, event_id: str, title: str, parent_id: str | None) -> 
             write.log(Action.EDITED, Subject.event(event_id), detail={"changes": changes})
         if "parent_id" in changes:
             rebuild_around(write, [event_id])
-            rebuild_protected(write, protected.every)
+            rebuild_protected(write)
 
 
 def choose_leading_toll(user: User, event_id: str, scope: str) -> None:
@@ -104,4 +105,4 @@ def rebuild_around(write: Write, ids: Collection[str]) -> None:
     for part in chunks(family):
         links = Claim.objects.filter(linked_event__in=part)
         write.rebuild(map(Subject.event, links.filter(event__isnull=False).values_list("event", flat=True)))
-        write.rebuild_people(Victim.objects.filter(state=State.PUBLISHED, id__in=links.values("victim")))
+        write.rebuild_people(Victim.objects.filter(with_heads(links.values("victim")), state=State.PUBLISHED))

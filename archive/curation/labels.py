@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from archive.models import LabelWord, PersonLabel, State
+from archive.models import LabelWord, PersonLabel, Source, State
 from archive.models.bulk import insert, plain_rows
 from archive.models.merges import MERGED
 from archive.public.building.dossiers import PersonDossier
@@ -39,19 +39,26 @@ _WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True} |
 )
 
 
+def _secret_claims(people: Sequence[PersonDossier]) -> set[int]:
+    """Every moderator sees labels, so they leave out what is private and comes from a confidential source."""
+    private = [each for person in people for each in (*person.statements, *person.set_aside) if each.shown is False]
+    sources = Source.objects.filter(id__in={each.citation.source_id for each in private}, confidential=True)
+    confidential = set(sources.values_list("id", flat=True)) if private else ()
+    return {each.id for each in private if each.citation.source_id in confidential}
+
+
 def store_labels(people: Sequence[PersonDossier]) -> None:
     ids = [id_ for person in people for id_ in (person.id, *person.merged)]
     before = {row[0]: row for row in plain_rows(PersonLabel.objects.filter(victim__in=ids).values_list(*_COLUMNS))}
     labels, words = list[tuple[object, ...]](), {}
     proposed = ClaimState.PROPOSED
+    secret = _secret_claims(people)
     for person in people:
         # Reviewed values come first, but a draft is listed under whatever has been proposed.
+        known = [each for each in person.statements if each.id not in secret]
         # Someone whose only source was retracted must still be found by name.
-        known = (
-            person.statements
-            if any(isinstance(each.value, Name) for each in person.statements)
-            else [*person.statements, *person.set_aside]
-        )
+        if not any(isinstance(each.value, Name) for each in person.statements):
+            known += [each for each in person.set_aside if each.id not in secret]
         statements = sorted(known, key=lambda each: each.state == proposed)
         names = [(each.state == proposed, each.value) for each in statements if isinstance(each.value, Name)]
         name = min(names, key=lambda each: (each[0], each[1].rank([name for _, name in names])))[1] if names else None

@@ -68,6 +68,17 @@ def decide(user: User, letter_id: int, state: LetterState, answer: str = "") -> 
             tell_sender(letter)
 
 
+def tie(user: User, letter_id: int, person_id: str | None) -> None:
+    """Say whom a letter is about. One from a relative's private link is about that relative's person."""
+    with writing(user, Ability.REVIEW) as write:
+        letter = _letter(user, letter_id)
+        if letter.contact_id or (person_id and not Victim.objects.filter(id=person_id).exists()):
+            raise Refused(_("This letter cannot be tied to that person."))
+        Letter.objects.filter(id=letter_id).update(victim=person_id)
+        for id_ in {letter.victim_id, person_id} if letter.victim_id != person_id else ():
+            write.log(Action.LETTER_DECIDED, Subject.person(id_) if id_ else None, detail={"letter": letter_id})
+
+
 def dismiss(user: User, letters: QuerySet[Letter]) -> int:
     """Unread, and with no notice to anyone. They can be brought back until they are purged."""
     with writing(user, Ability.REVIEW) as write:

@@ -5,9 +5,10 @@ import hmac
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from archive.models import GuardedName, Tombstone, TombstoneHash
+from archive.models import KnownName, Tombstone, TombstoneHash
 from archive.public.building.dossiers import PersonDossier
 from archive.values.matching.respelling import Spellings, marks_of_respellings, marks_of_spelling
+from archive.values.mentions.bearers import NameState
 from archive.values.names import Name
 from archive.values.wording import fold
 
@@ -55,10 +56,8 @@ def like_someone_out_of_view(people: Sequence[PersonDossier]) -> dict[str, str]:
     if not people:
         return {}
     bearers, spellings = defaultdict(set), Spellings()
-    gone = GuardedName.objects.filter(spared=False).exclude(
-        victim__label__state="published", victim__label__unseen=False
-    )
-    for id_, spelling in gone.values_list("victim", "spelling"):
+    gone = KnownName.objects.filter(state=NameState.TAKEN_DOWN).values_list("victim", "spelling").distinct()
+    for id_, spelling in gone:
         spellings.add(spelling, id_)
         for mark in _same_words(spelling):
             bearers[mark].add(id_)

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Event, LabelWord, PersonLabel, ProtectedName, User, Victim
-from archive.public.building.mentions import WITHHELD
+from archive.public.building.mentions.lookup import keys_of_protected
+from archive.public.building.mentions.text_index import holders_of
 from archive.values.errors import Refused
 from archive.values.matching.parts import written_words
 from archive.values.names import Name
-from archive.values.protection import Protection
 from archive.values.wording import fold
 
 from .writing import Subject, Write, need_reason, writing
@@ -23,16 +23,22 @@ def read_spellings(text: str) -> list[str]:
     return spellings
 
 
-def protect_names(user: User, event_id: str, spellings: Sequence[str]) -> None:
-    """Any moderator may, because it only ever shows less."""
+def protect_names(user: User, event_id: str, spellings: Sequence[str], reason: str = "") -> int:
+    """Returns how many were new. A contributor's wait for a reviewer, and until then change no page that is public."""
     with writing(user, Ability.PROPOSE) as write:
-        known = set(ProtectedName.objects.filter(event=event_id, ended_at=None).values_list("spelling", flat=True))
-        if fresh := [each for each in dict.fromkeys(read_spellings("\n".join(spellings))) if each not in known]:
-            ProtectedName.objects.bulk_create(
-                ProtectedName(event_id=event_id, spelling=each, added_by=user, added_at=write.now) for each in fresh
-            )
-            write.log(Action.NAME_PROTECTED, Subject.event(event_id))
-            rebuild_protected(write, fresh)
+        standing, waiting = ProtectedName.objects.filter(event=event_id, ended_at=None), not user.may(Ability.REVIEW)
+        wanted = list(dict.fromkeys(read_spellings("\n".join(spellings))))
+        known = set(standing.values_list("spelling", flat=True))
+        fresh = ProtectedName.objects.bulk_create(
+            ProtectedName(event_id=event_id, spelling=each, waiting=waiting, added_by=user, added_at=write.now)
+            for each in wanted
+            if each not in known
+        )
+        agreed = 0 if waiting else standing.filter(spelling__in=wanted, waiting=True).update(waiting=False)
+        if fresh or agreed:
+            write.log(Action.NAME_PROTECTED, Subject.event(event_id), reason=reason)
+            rebuild_protected(write, wanted)
+        return len(fresh) + agreed
 
 
 def end_protection(user: User, name_id: int, reason: str) -> None:
@@ -55,12 +61,16 @@ def set_attribution(user: User, event_id: str, published: bool, name_ids: Collec
         )
 
 
-def rebuild_protected(write: Write, spellings: Collection[str]) -> None:
-    """Rebuild whatever may show these names, or may have had them withheld, and whoever bears one."""
+def rebuild_protected(write: Write, spellings: Collection[str] | None = None) -> None:
+    """Rebuild whatever may hold these names, and whoever bears one. With None, that is every protected name."""
+    if spellings is None:
+        spellings = set(ProtectedName.objects.filter(ended_at=None).values_list("spelling", flat=True))
     if not spellings:
         return
-    write.rebuild_mentions({WITHHELD, *Protection.of(spellings).traces()})
+    write.rebuild_holders(holders_of([key for each in spellings for key in keys_of_protected(each)]))
     write.rebuild_people(Victim.objects.filter(label__unseen=True))
-    for spelling in spellings:
-        bearers = PersonLabel.objects.filter(LabelWord.having(written_words(spelling), whole=True))
+    for family, _comma, given in (each.partition(",") for each in spellings):
+        words = written_words(f"{given} {family}")
+        ends = [*words[:1], *words[-1:]]
+        bearers = PersonLabel.objects.filter(LabelWord.having(ends, whole=True))
         write.rebuild_people(Victim.objects.filter(id__in=bearers.values("victim")))

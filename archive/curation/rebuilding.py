@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db import models, transaction
 
 from archive.models import Ability, Event, Gone, PublicEvent, PublicPerson, PublicSource, Revision, Source, User, Victim
+from archive.models.mentions import SITE
 from archive.preservation.tables import derived_models, empty
 from archive.public.building.differences import watching
 
@@ -36,6 +37,8 @@ def fill_derived(user: User) -> None:
     """The derived tables must be empty. Call it in a transaction, but not inside a write, which would put it off."""
     with watching(None):
         _rebuild(user, Event, Victim, Source)
+    with writing(user, Ability.REVIEW) as write:
+        write.rebuild_holders([(SITE, SITE)])
         # One record can bear on many others, which are then only marked.
         while refresh_some():
             pass

@@ -17,6 +17,7 @@ from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, acceptance, contradict, corrected_by
 
+from .protecting import rebuild_protected
 from .recording import Says, propose
 from .writing import Subject, Write, batches, chunks, need_reason, require, writing
 
@@ -72,6 +73,8 @@ class Decisions:
                 )
             for statement in moved:
                 statement.reviewed_by, statement.reviewed_on = reviewer, today
+        if any(each.field.key == "related" for moved in self._moves.values() for each in moved):
+            rebuild_protected(self.write)
 
 
 def needs_second_person(user: User) -> bool:

@@ -100,13 +100,26 @@ def edit_source(user: User, source_id: str, details: SourceDetails) -> None:
             _rebuild_citing(write, source_id)
 
 
+def may_add_text(user: User, source: Source) -> bool:
+    """A later text takes the place of an earlier, and reviewers check facts against it.
+
+    So a contributor may replace only their own, and only until a fact that rests on the source has been reviewed.
+    """
+    texts = source.texts.exclude(text="")
+    if user.may(Ability.REVIEW) or not texts.exists():
+        return True
+    return not (texts.exclude(added_by=user).exists() or source.claims.exclude(state=ClaimState.PROPOSED).exists())
+
+
 def add_text(
     user: User, source_id: str, text: str, file: IO[bytes] | None = None, file_name: str = "", copy: Copy | None = None
 ) -> None:
     """`text` is as `archive.preservation.texts` gives it. The file that it came from is kept unaltered."""
     with writing(user, Ability.PROPOSE) as write:
+        if not may_add_text(user, source := _source_for(user, source_id)):
+            require(user, Ability.REVIEW)
         SourceText.objects.create(
-            source=_source_for(user, source_id),
+            source=source,
             text=text,
             file=store(file, user) if file else None,
             file_name=tidy(file_name[-255:]),

@@ -11,7 +11,7 @@ from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.wording import required
 
-from .writing import Subject, batches, require, writing
+from .writing import Subject, Write, batches, require, writing
 
 TAG_LIMIT = 100
 
@@ -57,8 +57,10 @@ def set_tag_public(user: User, tag_id: int, public: bool) -> None:
     with writing(user, Ability.REVIEW) as write:
         Tag.objects.filter(id=tag_id).update(public=public)
         write.log(Action.TAG_CHANGED, detail={"tag": tag_id, "public": public})
-        write.rebuild(
-            map(Subject.event, TaggedEvent.objects.filter(tag=tag_id).values_list("content_object", flat=True))
-        )
-        tagged = TaggedVictim.objects.filter(tag=tag_id).values("content_object")
-        write.rebuild_people(Victim.objects.filter(with_heads(tagged), state=State.PUBLISHED))
+        rebuild_tagged(write, tag_id)
+
+
+def rebuild_tagged(write: Write, tag_id: int) -> None:
+    write.rebuild(map(Subject.event, TaggedEvent.objects.filter(tag=tag_id).values_list("content_object", flat=True)))
+    tagged = TaggedVictim.objects.filter(tag=tag_id).values("content_object")
+    write.rebuild_people(Victim.objects.filter(with_heads(tagged), state=State.PUBLISHED))

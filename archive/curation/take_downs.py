@@ -26,12 +26,13 @@ from archive.values.fields import About
 from .accounts import operator
 from .take_down_kinds import ARCHIVE, Entry, Kind, grouped
 from .take_downs_of_facts import kinds_for
+from .take_downs_of_mentions import ANSWERED
 from .take_downs_of_people import BARRED, OF_PEOPLE
 from .take_downs_of_records import OF_RECORDS
 from .writing import BATCH_SIZE, chunks
 
 # In the order in which a restore applies them.
-KINDS: tuple[Kind, ...] = (*OF_PEOPLE, *OF_RECORDS, *kinds_for(About.PERSON), *kinds_for(About.EVENT), BARRED)
+KINDS: tuple[Kind, ...] = (*OF_PEOPLE, *OF_RECORDS, *kinds_for(About.PERSON), *kinds_for(About.EVENT), ANSWERED, BARRED)
 
 SHOW_NO_LESS = frozenset(
     {
@@ -43,8 +44,6 @@ SHOW_NO_LESS = frozenset(
         *(Action.IMPORTED, Action.IMPORT_UNDONE, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE, Action.ACCOUNT_CHANGED),
         *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.WISH_DECLINED),
         *(Action.LETTER_DECIDED, Action.WORD_LIST_CHANGED),
-        # Nothing makes it yet.
-        Action.MENTION_DECIDED,
     }
 )
 LOGGED = frozenset(action.value for kind in KINDS for action in (*kind.down_by, *kind.back_by))

@@ -52,7 +52,9 @@ def _withdraw_events(write: Write, down: Down) -> int:
 
 
 def _protected(ids: Iterable[str]) -> list[tuple[str, str]]:
-    return list(ProtectedName.objects.filter(event__in=ids, ended_at=None).values_list("event", "spelling"))
+    return list(
+        ProtectedName.objects.filter(event__in=ids, ended_at=None, waiting=False).values_list("event", "spelling")
+    )
 
 
 def _protect(write: Write, down: Down) -> int:

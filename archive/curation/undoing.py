@@ -26,6 +26,7 @@ from archive.models import (
     Victim,
 )
 from archive.models.imports import RowResult, Stage
+from archive.public.building.mentions.changes import holders_of_person
 from archive.values.errors import Refused
 from archive.values.settling import ClaimState
 
@@ -130,6 +131,7 @@ def _take_back(write: Write, number: int, rows: QuerySet[ImportRow]) -> None:
         write.log(Action.IMPORT_UNDONE, Subject.person(id_), detail={"import": number})
     ImportProblem.objects.filter(batch=number, victim__in=list(results)).delete()
     rows.filter(victim__in=list(results)).delete()
+    write.rebuild_holders(holders_of_person(created))
     LabelWord.objects.filter(person__in=created).delete()
     Claim.objects.filter(victim__in=created).only("id").delete()
     Victim.objects.filter(id__in=created).delete()

@@ -58,8 +58,6 @@ def _record(write: Write, contact: FamilyContact, matter: Matter, show: bool, na
         return None
     # Their own "no" holds until a reviewer has seen the "yes" that is to replace it.
     (earlier.filter(state=WishState.WAITING) if show else earlier).update(state=WishState.REPLACED)
-    if matter is Matter.PAGE and not show:
-        write.note_removal(Subject.person(contact.victim_id))
     state = WishState.WAITING if show else WishState.IN_FORCE
     return Wish.objects.create(contact=contact, matter=matter, show=show, name=name, state=state, made_at=write.now)
 

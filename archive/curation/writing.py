@@ -15,10 +15,12 @@ from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.bulk import insert, moment
+from archive.models.mentions import SITE
 from archive.models.merges import with_heads
 from archive.public.building.dossiers import InHand, load_people
 from archive.public.building.groups import left_behind
-from archive.public.building.mentions import mentioning
+from archive.public.building.mentions.text_index import Holder
+from archive.public.building.mentions.withholding import rebuild_settings
 from archive.public.building.relatives import with_relatives
 from archive.public.building.storing import Rebuild
 from archive.values.errors import Refused
@@ -72,7 +74,7 @@ class _Pending:
     history: list[tuple[Any, ...]] = field(default_factory=list)
     subjects: set[Subject] = field(default_factory=set)
     sources: set[str] = field(default_factory=set)
-    traces: set[str] = field(default_factory=set)
+    holders: set[Holder] = field(default_factory=set)
     public_changed: bool = False
     in_hand: InHand | None = None
 
@@ -81,20 +83,21 @@ class _Pending:
         self.history += other.history
         self.subjects |= other.subjects
         self.sources |= other.sources
-        self.traces |= other.traces
+        self.holders |= other.holders
         self.public_changed |= other.public_changed
 
     def flush(self) -> None:
         insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
         self._log_take_downs()
         rebuild = Rebuild()
-        rebuild.traces |= self.traces
-        while self.subjects or rebuild.traces:
+        rebuild.holders |= self.holders
+        in_settings = False
+        while self.subjects or rebuild.holders:
             self._rebuild_subjects(rebuild)
-            traces, rebuild.traces = rebuild.traces, set()
-            if traces:
-                self._add_mentions(mentioning(traces))
-        if self.public_changed:
+            in_settings |= (SITE, SITE) in rebuild.holders
+            self._add_holders(rebuild.holders)
+            rebuild.holders = set()
+        if (in_settings and rebuild_settings()) or self.public_changed:
             rebuild.advance()
         rebuild.finish(self.sources)
 
@@ -116,7 +119,8 @@ class _Pending:
             rebuild.people(dossiers := [*dossiers, *left_behind(dossiers)])
             Victim.objects.filter(id__in=[each.id for each in dossiers], stale=True).update(stale=False)
 
-    def _add_mentions(self, found: dict[str, list[str]]) -> None:
+    def _add_holders(self, holders: set[Holder]) -> None:
+        found = {kind: [id_ for each, id_ in holders if each == kind] for kind in ("person", "event", "source")}
         self.sources.update(found["source"])
         self.subjects.update(map(Subject.event, found["event"]))
         if len(found["person"]) <= BATCH_SIZE:
@@ -162,9 +166,6 @@ class Write:
         if source:
             self._pending.sources.add(source)
 
-    def note_removal(self, subject: Subject, *, erased: bool = False) -> None:
-        """Not needed: the history entry is what logs a take-down."""
-
     def rebuild(self, subjects: Iterable[Subject]) -> None:
         """Rebuild records that the change affects at one remove."""
         self._pending.in_hand = None
@@ -180,6 +181,7 @@ class Write:
 
     def change_public_settings(self) -> None:
         self._pending.public_changed = True
+        self._pending.holders.add((SITE, SITE))
 
     def rebuild_people(self, people: QuerySet[Victim]) -> None:
         """For a change that may be wide. A few people are rebuilt now; many are marked stale, for a task to reach."""
@@ -190,9 +192,9 @@ class Write:
             self._pending.in_hand = None
             self._pending.mark_stale(people)
 
-    def rebuild_mentions(self, traces: Iterable[str]) -> None:
-        """Rebuild every public record whose squeezed words hold one of these."""
-        self._pending.traces.update(traces)
+    def rebuild_holders(self, holders: Iterable[Holder]) -> None:
+        """Rebuild public records whose texts may hold a name. Many people are only marked stale."""
+        self._pending.holders.update(holders)
 
 
 _outer: ContextVar[_Pending | None] = ContextVar("outer_write", default=None)

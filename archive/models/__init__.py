@@ -13,10 +13,11 @@ from .imports import Import, ImportProblem, ImportRow, Upload
 from .labels import LabelSound, LabelWord, PersonLabel
 from .letters import Letter, LetterKind, LetterState, Notice, Sending
 from .listings import PublicListing
+from .mentions import ErasureDoubt, IndexedText, KnownName, Mention, MentionAnswer, TextAnchor, WithheldSetting
 from .merges import Decision, Merge, Pair
 from .own_fields import OwnField
 from .portraits import PortraitImage, PortraitSize
-from .protected_names import GuardedName, ProtectedName, PublicText
+from .protected_names import ProtectedName
 from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSound, PublicSource, PublicWord
 from .revision import Revision
 from .settings import ArchiveSettings
@@ -26,6 +27,7 @@ from .source_texts import SourceText
 from .sources import Source, SourceKind
 from .states import State
 from .tags import Tag, TaggedEvent, TaggedVictim
+from .take_downs import TakeDown
 from .tallies import PublicGroup, PublicTally
 from .tombstones import Tombstone, TombstoneHash
 from .upkeep import Chore, Upkeep
@@ -43,21 +45,25 @@ __all__ = [
     "Claim",
     "Correction",
     "Decision",
+    "ErasureDoubt",
     "Event",
     "Failure",
     "FamilyContact",
     "Gone",
-    "GuardedName",
     "HistoryEntry",
     "Hold",
     "Import",
     "ImportProblem",
     "ImportRow",
+    "IndexedText",
+    "KnownName",
     "LabelSound",
     "LabelWord",
     "Letter",
     "LetterKind",
     "LetterState",
+    "Mention",
+    "MentionAnswer",
     "Merge",
     "Notice",
     "OwnField",
@@ -76,7 +82,6 @@ __all__ = [
     "PublicSound",
     "PublicSource",
     "PublicTally",
-    "PublicText",
     "PublicWord",
     "RecoveryCode",
     "Revision",
@@ -92,6 +97,8 @@ __all__ = [
     "Tag",
     "TaggedEvent",
     "TaggedVictim",
+    "TakeDown",
+    "TextAnchor",
     "Tombstone",
     "TombstoneHash",
     "Upkeep",
@@ -100,5 +107,6 @@ __all__ = [
     "Victim",
     "Wish",
     "WishState",
+    "WithheldSetting",
     "WrongTries",
 ]

@@ -13,12 +13,12 @@ def folder() -> Path:
     return Path(settings.MEMORIAL_HOME) / "unsaved"
 
 
-def sweep_held() -> bool:
+def sweep_held(seconds: int = HELD_FOR) -> bool:
     """Delete those whose form was never saved. Returns whether there were any."""
     swept = False
     for path in folder().glob("*"):
         with suppress(FileNotFoundError):
-            if path.stat().st_mtime < time.time() - HELD_FOR:
+            if path.stat().st_mtime <= time.time() - seconds:
                 path.unlink()
                 swept = True
     return swept

@@ -46,15 +46,6 @@ def sure_forms(spelling: str) -> set[str]:
     return whole_forms(spelling) | (whole_forms(f"{words[0]} {words[-1]}") if is_distinctive(words[-1]) else set())
 
 
-def unsure_forms(spelling: str) -> set[str]:
-    """What may as well be the beginning of someone else's name: one word, or a name without its last."""
-    words = _words_in_order(spelling)
-    if len(words) < 2:
-        return whole_forms(spelling) - sure_forms(spelling)
-    middle = [place for place in range(1, len(words) - 1) if is_distinctive(words[place])]
-    return {form for place in middle for form in (words[0] + words[place], "".join(words[: place + 1]))}
-
-
 class Phrases:
     """Squeezed names, any number of which are looked for in one pass."""
 

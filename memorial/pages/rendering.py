@@ -12,18 +12,20 @@ from django.utils import translation
 from jinja2 import ChainableUndefined, ChoiceLoader, FileSystemLoader, PrefixLoader
 from markupsafe import Markup, escape
 
+from archive.values.mentions.masks import WITHHELD_NAME, WITHHELD_TEXT
 from archive.values.numbers import number_words
-from archive.values.protection import WITHHELD_NAME
 
 from .compiling import Environment
 from .languages import address_of, language
-from .wording import withheld_name
+from .wording import withheld_name, withheld_text
 
 
 def render(template: str, context: Mapping[str, Any]) -> str:
     html = _environment(language()).get_template(f"memorial/{template}.html").render(context)
     # A public record is the same in every language, and the mark can stand in any of its texts.
-    return html.replace(WITHHELD_NAME, escape(withheld_name())) if WITHHELD_NAME in html else html
+    for mark, words in ((WITHHELD_NAME, withheld_name), (WITHHELD_TEXT, withheld_text)):
+        html = html.replace(mark, escape(words())) if mark in html else html
+    return html
 
 
 def _in_a_sentence(number: int) -> str:

@@ -37,3 +37,7 @@ def isolated(text: str) -> str:
 
 def withheld_name() -> str:
     return _("[name withheld]")
+
+
+def withheld_text() -> str:
+    return _("[not shown]")

@@ -8,7 +8,7 @@ from django.urls import get_resolver, reverse
 
 from archive.curation import bulk_reviews
 from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field
+from archive.curation.configuring import add_own_field, change_settings
 from archive.curation.corrections import publish_correction
 from archive.curation.importing import add_upload
 from archive.curation.merging import merge
@@ -16,7 +16,7 @@ from archive.curation.protecting import protect_names
 from archive.curation.safeguards import place_hold
 from archive.curation.sources import add_text
 from archive.curation.tagging import tag
-from archive.models import Claim, HistoryEntry, Hold, Role, Tag
+from archive.models import Claim, HistoryEntry, Hold, Mention, Role, Tag
 from archive.values.fields import About
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
@@ -103,6 +103,14 @@ CASES = {
     "capture_all": (ADMINISTRATOR,),
     "event_protect": (CONTRIBUTOR, "EVENT"),
     "protection_end": (REVIEWER, "PROTECTED"),
+    "protection_agree": (REVIEWER, "PROTECTED"),
+    "mentions": (REVIEWER,),
+    "mention": (REVIEWER, "MENTION"),
+    "erasure_doubts": (ADMINISTRATOR,),
+    "letter_tie": (REVIEWER, "LETTER"),
+    "backup_key": (ADMINISTRATOR,),
+    "open_archive": (ADMINISTRATOR,),
+    "take_down_log": (ADMINISTRATOR,),
     "source_edit": (CONTRIBUTOR, "SOURCE"),
     "source_retract": (REVIEWER, "SOURCE"),
     "source_reinstate": (REVIEWER, "SOURCE"),
@@ -180,6 +188,7 @@ def things(source):
     add_own_field(operator(), "Regiment")
     add_text(operator(), source.id, "Words", io.BytesIO(b"Words"), "cutting.txt")
     protect_names(operator(), event.id, ["Corvin Marrowgate"])
+    change_settings(operator(), {"introduction": "We do not name Corvin Marrowgate."})
     twice = {draft(source, "Tam Reedling"), draft(source, "Tam Reedling")}
     return {
         "MERGED": min(twice - {merge(operator(), *twice)}),
@@ -193,6 +202,7 @@ def things(source):
         "UPLOAD": add_upload(operator(), batch.file, "list.csv", batch.request).id,
         "EVENT": event.id,
         "TEXT": source.texts.get().id,
+        "MENTION": Mention.objects.get().id,
         "PROTECTED": event.protected_names.get().id,
         "SOURCE": source.id,
         "CLAIM": Claim.objects.get(victim=person, field="name").id,

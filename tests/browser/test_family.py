@@ -66,7 +66,8 @@ def test_a_sister_writes_is_confirmed_and_has_her_say_and_at_last_asks_for_erasu
     desk.goto(f"/admin/events/{event.id}/protect/")
     desk.get_by_label("Names").fill("Corvin Marrowgate")
     press(desk, "Protect")
-    expect(desk.locator("ins")).to_have_text("[name withheld] set the fire.")
+    expect(desk.locator(".report")).to_contain_text("[name withheld] set the fire.")
+    press(desk, "Confirm")
     look(desk, "protected")
 
     sister.goto(f"/{link}")

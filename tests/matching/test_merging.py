@@ -23,8 +23,8 @@ from archive.models import (
     Claim,
     FamilyContact,
     Gone,
-    GuardedName,
     Hold,
+    KnownName,
     LabelSound,
     LabelWord,
     Merge,
@@ -55,7 +55,7 @@ def status(person):
 
 
 def snapshot():
-    tables = (Victim, Claim, Hold, Merge, PersonLabel, LabelWord, LabelSound, GuardedName, Gone, PublicPerson)
+    tables = (Victim, Claim, Hold, Merge, PersonLabel, LabelWord, LabelSound, KnownName, Gone, PublicPerson)
     found = {}
     for model in (*tables, PublicSource, PublicPart, PublicCitation, PublicWord, PublicSound, PublicGroup, PublicTally):
         columns = [each.attname for each in model._meta.concrete_fields if not each.auto_created]

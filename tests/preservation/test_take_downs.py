@@ -13,6 +13,7 @@ from archive.curation.corrections import publish_correction, remove_correction
 from archive.curation.erasing import erase
 from archive.curation.events import edit_event, withdraw_events
 from archive.curation.families import confirm_contact, make_link, reject_contact, revoke_link
+from archive.curation.mentions import answer
 from archive.curation.merging import merge
 from archive.curation.portraits import record_portrait_consent
 from archive.curation.presenting import clear_copy
@@ -34,6 +35,7 @@ from archive.models import (
     Event,
     FamilyContact,
     Hold,
+    Mention,
     OwnField,
     PortraitImage,
     ProtectedName,
@@ -108,7 +110,8 @@ def a_town(source):
     accept(by, Claim.objects.filter(victim__in=[t.twin, t.living]))
     merge(by, t.ines, t.twin)
     assert run("publish", t.living, "--basis", "public-record")[0] == 0
-    t.pell = published(source, "Pell Arden")
+    t.pell = published(source, "Pell Arden", story="Named after Pell Arden.")
+    t.namesake = draft(source, "Pell Arden")
     return t
 
 
@@ -140,6 +143,10 @@ def merged_with_someone_withdrawn(by, t):
 
 
 TAKE_DOWNS = {
+    "an answer to who is meant": lambda by, t: [
+        withdraw(by, them(t.namesake), WHY),
+        answer(by, Mention.objects.get(record_id=t.pell).id, t.namesake),
+    ],
     "a person withdrawn": lambda by, t: withdraw(by, them(t.ines), WHY),
     "an event withdrawn": lambda by, t: withdraw_events(by, Event.objects.filter(id=t.event.id), WHY),
     "an erasure": lambda by, t: erase(by, t.pell, WHY),

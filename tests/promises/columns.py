@@ -20,9 +20,9 @@ COLUMNS = {
         "public": "name introduction method inclusion_rule support contact languages "
         "waiting_days second_review invented licence terms accent logo",
         "private": "folded_words notices_to",
-        "inner": "id two_factor_required letters_closed sender_days",
+        "inner": "id two_factor_required letters_closed sender_days backup_key",
     },
-    "archive.Revision": {"inner": "id written public stamp last_claim earlier"},
+    "archive.Revision": {"inner": "id written public stamp last_claim earlier era closed"},
     "archive.OwnField": {"public": "key label type", "inner": "id many public"},
     "archive.Tag": {"public": "name", "private": "slug", "inner": "id public"},
     "archive.TaggedVictim": {"inner": "id tag content_object"},
@@ -38,8 +38,23 @@ COLUMNS = {
         "private": "search_text",
         "inner": "state entered_by entered_at attributes_responsibility letters_closed",
     },
-    "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at attributed"},
-    "archive.GuardedName": {"private": "spelling", "inner": "id victim spared"},
+    "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at attributed waiting"},
+    "archive.KnownName": {
+        "private": "spelling anchor other_anchors",
+        "inner": "id victim state ties entered vouched unquoted discreet",
+    },
+    "archive.IndexedText": {"inner": "record_id kind anchors"},
+    "archive.TextAnchor": {"private": "anchor", "inner": "id anchors only_in_places"},
+    "archive.Mention": {
+        "private": "text",
+        "inner": "id kind record_id field part digest start end candidates meant ground effect discreet",
+    },
+    "archive.MentionAnswer": {
+        "inner": "id record_id digest start end discreet person protected ruled_out answered_by answered_at"
+    },
+    "archive.ErasureDoubt": {"inner": "id tombstone table row record_id digest start end effect"},
+    "archive.WithheldSetting": {"public": "key text"},
+    "archive.TakeDown": {"private": "line", "inner": "id key about"},
     "archive.FamilyContact": {
         "private": "name relation reach grounds link_digest",
         "inner": "id victim standing decided_by added_at link_expires_at",
@@ -58,7 +73,6 @@ COLUMNS = {
         "inner": "erased_by erased_at compacted wiped",
     },
     "archive.TombstoneHash": {"private": "digest", "inner": "id tombstone"},
-    "archive.PublicText": {"public": "kind record_id letters", "inner": "id"},
     "archive.PublicCorrection": {"public": "kind record_id day place", "inner": "id"},
     "archive.SourceText": {
         "private": "text file_name origin offers",
@@ -111,7 +125,7 @@ COLUMNS = {
         "inner": "stale in_downloads for_search_engines",
     },
     "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document"},
-    "archive.PublicSource": {"public": "id sort_key revision document"},
+    "archive.PublicSource": {"public": "id sort_key revision document", "inner": "in_downloads"},
     "archive.PublicPart": {"public": "person event_id", "inner": "id"},
     "archive.PublicCitation": {"public": "source_id person event", "inner": "id"},
     "archive.PublicListing": {"public": "person kind key label", "inner": "id"},

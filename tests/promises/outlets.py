@@ -35,7 +35,7 @@ ROUTES = {
 # The commands whose output is meant for the public, with their arguments. The rest report to the operator.
 PUBLIC_COMMANDS = {"export": ["--format", "jsonl"], "build_static": []}
 OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
-OPERATORS_COMMANDS |= {"backup", "restore", "verify", "duplicates", "erase"}
+OPERATORS_COMMANDS |= {"backup", "restore", "verify", "duplicates", "erase", "protect_name"}
 
 
 def route_names(patterns=None, prefix=""):

@@ -35,9 +35,9 @@ def test_withdrawing_someone_takes_their_name_from_every_other_page_until_they_r
     assert (shown(pell, "story"), reading.source(source.id).url) == ([STORY], source.url)
 
 
-def test_a_hold_does_the_same_even_for_a_draft(source, reviewer):
+def test_a_hold_does_the_same(source, ines, reviewer):
     pell = published(source, "Pell Oster", story=STORY)
-    place_hold(reviewer, them(draft(source)), "Her family has not been told")
+    place_hold(reviewer, them(ines), "Her family has not been told")
     assert "INÉS" not in shown(pell, "story")[0]
     lift_holds(reviewer, Hold.objects.all(), "They have been")
     assert shown(pell, "story") == [STORY]

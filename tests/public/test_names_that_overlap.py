@@ -52,7 +52,7 @@ def test_a_victims_name_does_not_shelter_the_protected_surname(source, words):
     event = public_event(source, account=words)
     published(source, "Nessa Orvel", event=event)
     protect_names(operator(), event.id, ["Dorn Orvel"])
-    assert "Orvel" not in event_says(event)[0]
+    assert event_says(event) == []
 
 
 @pytest.mark.parametrize("locator", ["https://news.example/wiki/Dorn_Orv%C3%A9l", "#DornOrvelTrial"])

@@ -9,13 +9,20 @@ from archive.example import ensure_example
 from archive.models import Event, ProtectedName
 from archive.public import reading
 from archive.values.counts import Toll
-from archive.values.protection import Protection
+from archive.values.mentions.bearers import Bearer, NameState
+from archive.values.mentions.masks import as_shown
+from archive.values.mentions.verdicts import Context, Passage, judge
 from archive.values.settling import Citation
 from archive.values.texts import Moment
-from tests.making import add_claim, add_event_fact, an_event, published, shown, them
+from tests.making import add_claim, add_event_fact, add_fact, an_event, published, shown, them
 from tests.promises import outlets
 
-NAMES = Protection.of(["Corvin Marrowgate", "d’Orvel, Jean", "Piet van der Quell", "柯文海", "كورفين مروغيت"])
+NAMES = ["Corvin Marrowgate", "d’Orvel, Jean", "Piet van der Quell", "柯文海", "كورفين مروغيت"]
+
+
+def without_protected(text, names):
+    bearers = [Bearer(str(number), name, NameState.PROTECTED) for number, name in enumerate(names)]
+    return as_shown(text, judge([passage := Passage(text)], bearers, Context()).get(passage, []))
 
 
 @pytest.mark.parametrize(
@@ -29,13 +36,13 @@ NAMES = Protection.of(["Corvin Marrowgate", "d’Orvel, Jean", "Piet van der Que
         ("corvin-marrowgate, #CorvinMarrowgate2", "[name withheld], #[name withheld]2"),
         ("Jean D'Orvel said", "[name withheld] said"),
         ("Piet van der Quell drove the van", "[name withheld] drove the van"),
-        ("他说，是柯文海。", "他说，[name withheld]。"),
+        ("他说，是柯文海。", "他说，是[name withheld]。"),
         ("قال لمروغيت", "قال [name withheld]"),
         ("Corvin, aged six, grew marrows by the gate", "Corvin, aged six, grew marrows by the gate"),
     ],
 )
 def test_a_protected_name_is_caught_however_it_is_written(text, public):
-    assert NAMES.withhold(text) == public
+    assert without_protected(text, NAMES) == public
 
 
 @pytest.mark.parametrize(
@@ -48,7 +55,7 @@ def test_a_protected_name_is_caught_however_it_is_written(text, public):
     ],
 )
 def test_a_protected_name_is_found_in_a_web_address(address, holds):
-    assert NAMES.is_in_address(address) is holds
+    assert (without_protected(address, NAMES) != address) is holds
 
 
 def test_protecting_a_name_takes_it_from_every_outlet_at_once_and_can_be_ended(contributor, reviewer):
@@ -63,7 +70,7 @@ def test_protecting_a_name_takes_it_from_every_outlet_at_once_and_can_be_ended(c
     publish_events(reviewer, Event.objects.all())
     assert len(outlets.where("marrowgate", outlets.served())) > 10
 
-    protect_names(contributor, war.id, [name])
+    protect_names(reviewer, war.id, [name])
     everything = outlets.served(searches=["Marrowgate", "Corvin"])
     assert outlets.where("marrowgate", everything) == outlets.where("corvin", everything) == []
     assert f"/events/{event.id}/" not in everything["/search/?q=Marrowgate"]
@@ -88,13 +95,13 @@ def test_namesakes_in_other_events_are_untouched_until_they_are_tied_to_this_one
     protect_names(reviewer, event.id, ["Corvin Marrowgate"])
     person = published(source, story="She married a Marrowgate.", event=an_event(title="The flood"))
     assert (shown(person, "story"), reading.source(source.id).title) == (["She married a Marrowgate."], source.title)
-    add_claim(person, source, "event", event)
+    add_fact(person, source, "event", event)
     assert shown(person, "story") == ["She married a [name withheld]."]
     assert reading.source(source.id).title == "The [name withheld] papers"
 
 
 def test_every_protected_name_applies_to_someone_who_is_tied_to_no_event(reviewer):
-    source = add_source(reviewer, SourceDetails("Marrowgate named"))
+    source = add_source(reviewer, SourceDetails("Corvin Marrowgate named"))
     mother = published(source, "Hedda Marrowgate", story="She raised Corvin Marrowgate.")
     protect_names(reviewer, an_event().id, ["Corvin Marrowgate"])
     assert shown(mother, "story") == ["She raised [name withheld]."]
@@ -120,7 +127,7 @@ def test_the_example_never_names_the_man_who_set_the_fire_or_his_brother(db):
     ],
 )
 def test_names_that_are_not_two_latin_words_are_caught_too(name, text, public):
-    assert Protection.of([name]).withhold(text) == public
+    assert without_protected(text, [name]) == public
 
 
 def test_a_name_is_withheld_from_the_title_of_the_larger_event(source, reviewer):

@@ -65,6 +65,7 @@ def assert_whole(program, release, *first):
         ]
     public = facts((program.folder / "now.jsonl").read_text(encoding="utf-8"))
     assert public == facts((release / "people.jsonl").read_text(encoding="utf-8")) != {}
+    assert ("only", "masked") in program.sql("SELECT ground, effect FROM archive_mention")
 
 
 @once

@@ -14,9 +14,10 @@ from archive.values.errors import Refused
 
 class Command(ArchiveCommand):
     help = (
-        "Remove a person for good: their facts, portraits, letters and history, and their name from every other text. "
-        "It cannot be undone, and it lists what it cannot reach. Without --yes, it only says what it would touch. "
-        "To take someone off the site and keep what is known of them, use withdraw."
+        "Remove a person for good: their facts, portraits, letters and history, and their name from other texts that "
+        "surely mean them. Texts that may mean a namesake are kept, out of view, for an administrator to decide at the "
+        "desk. It cannot be undone, and it lists what it cannot reach. Without --yes, it only says what it would "
+        "touch. To take someone off the site and keep what is known of them, use withdraw."
     )
     example = 'memorial erase k7m2xq4bdn --reason "Her sister asked us to" --yes'
     reports = True
@@ -29,7 +30,7 @@ class Command(ArchiveCommand):
     def handle(self, *args: Any, reason: str, yes: bool, **options: Any) -> None:
         person_id = people_with_ids([options["id"]]).get().id
         if not yes:
-            counts = _counts(look_ahead(operator(), person_id))
+            counts = _counts(look_ahead(operator(), person_id)[0])
             raise Refused(f"Nothing was erased. With --yes, this goes for good: {counts}.")
         result = erase(operator(), person_id, reason)
         self.report({"erased": True, **asdict(result), "out_of_reach": result.out_of_reach()}, _in_words(result))
@@ -51,4 +52,5 @@ def _in_words(result: Erasure) -> str:
     ]
     kept += [f"Person {id_}, whose own name is or holds the same words." for id_ in result.namesakes]
     lines = (f"  {line}" for line in kept + result.out_of_reach())
-    return "\n".join([f"Erased: {_counts(result)}.", "Out of reach:", *lines])
+    queued = f"Passages that may mean someone else, and wait under “Who is meant?” at the desk: {result.queued:,}."
+    return "\n".join([f"Erased: {_counts(result)}.", *[queued] * bool(result.queued), "Out of reach:", *lines])

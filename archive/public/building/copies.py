@@ -11,17 +11,20 @@ from pathlib import PurePosixPath
 from django.db.models import Q
 from django.db.models.functions import Coalesce
 
-from archive.models import Claim, Gone, Import, PublicPerson, Source, SourceText, State, StoredFile, Wish
+from archive.models import Claim, Gone, Import, KnownName, PublicPerson, Source, SourceText, State, StoredFile, Wish
 from archive.models.merges import with_heads
+from archive.values.mentions.bearers import NameState
+from archive.values.mentions.verdicts import Context, Effect, Passage, judge
+from archive.values.mentions.words import anchors_in
 
-from .protecting import Guard
+from .mentions.lookup import NameLookup
 
 
 class KeptBack(Enum):
     """Why a copy that was cleared is not offered."""
 
     PEOPLE = auto()  # It speaks of someone who is not public, or whose family has stated wishes.
-    PROTECTED = auto()  # It holds a protected name, or has no text by which to tell.
+    PROTECTED = auto()  # It holds a name that is withheld, or has no text by which to tell.
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +52,16 @@ def kept_back(source_id: str, sha256: str) -> KeptBack | None:
     wishing = with_heads(Wish.objects.values("contact__victim"), "head")
     if about_people.filter(not_shown | wishing | Q(head__in=stale.values("id"))).exists():
         return KeptBack.PEOPLE
-    guard = Guard()
-    if names := guard.of(guard.protected.every):
-        text = SourceText.objects.filter(source=source_id, file=sha256).values_list("text", flat=True).first() or ""
-        if not text.strip() or names.withhold(text) != text:
-            return KeptBack.PROTECTED
-    return None
+    lookup = NameLookup()
+    text = SourceText.objects.filter(source=source_id, file=sha256).values_list("text", flat=True).first() or ""
+    if not text.strip():
+        taken_down = KnownName.objects.filter(state=NameState.TAKEN_DOWN).exists()
+        return KeptBack.PROTECTED if taken_down or lookup.protected.every else None
+    passage, bearers = Passage(text, source=source_id), lookup.protected_in(anchors_in(text))
+    bearers += [*lookup.everyone_in(text), *(rival for each in bearers for rival in lookup.sharing_a_surname(each))]
+    vouched = [each for each in dict.fromkeys(bearers) if each.vouched]
+    verdicts = judge([passage], vouched, Context()).get(passage, ()) if any(each.hidden for each in vouched) else ()
+    return KeptBack.PROTECTED if any(each.effect is not Effect.SHOWN for each in verdicts) else None
 
 
 def describe_copy(source_id: str) -> Copy | None:

@@ -6,7 +6,7 @@ The builder and the gate both work on these, so they cannot disagree about what 
 import datetime
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -33,6 +33,7 @@ from archive.models.bulk import plain_rows
 from archive.models.merges import groups_of
 from archive.values.base import Value
 from archive.values.fields import About, restore
+from archive.values.mentions.bearers import Bearer
 from archive.values.names import Name
 from archive.values.protection import Protection
 from archive.values.settling import Citation, Statement, spread_privacy
@@ -40,7 +41,8 @@ from archive.values.wishes import Matter
 
 from ..documents import shared_source_id
 from .groups import join_groups
-from .protecting import Guard, ProtectedNames
+from .mentions.reader import NameReader
+from .protecting import ProtectedNames
 from .tolls import Shown, load_days_shown
 from .unreviewed import Moments, load_moments
 
@@ -80,7 +82,7 @@ class PersonDossier(Dossier):
     # What any confirmed relative has said no to, and the names that they would have lead.
     refused: set[Matter] = field(default_factory=set)
     preferred_names: set[str] = field(default_factory=set)
-    protected: Collection[str] = ()  # The protected spellings that apply to them.
+    protected: Collection[Bearer] = ()  # The protected names that apply to them.
     protected_names: Collection[str] = ()  # Those of their own names that are, or may be, protected ones.
     # For each of their images: whether the family agrees to it, or None if nobody has said.
     image_consents: dict[str, bool | None] = field(default_factory=dict)
@@ -102,9 +104,7 @@ class Surroundings:
     confidential: dict[str, str]
     # For each published event: itself, then the published events that it is part of.
     published_events: dict[str, tuple[str, ...]]
-    # By the id of each person or event, and for what an event says of who is responsible.
-    protected: dict[str, Protection]
-    in_attribution: dict[str, Protection]
+    names: NameReader
     relatives: dict[str, PersonDossier]  # By the id of any of their records.
     days_shown: dict[int, Shown]  # Of the events' claims.
     moments: Moments
@@ -234,14 +234,20 @@ def load_people(ids: Collection[str], known: InHand | None = None) -> list[Perso
     return join_groups(dossiers, groups)
 
 
+@lru_cache(maxsize=16)
+def _protection(names: frozenset[Bearer], of_a_draft: bool) -> Protection:
+    """A name that only a contributor has protected can hold a draft back, but takes no page down."""
+    return Protection.of(each.spelling for each in names if each.vouched or of_a_draft)
+
+
 def _note_protection(dossiers: dict[str, PersonDossier], groups: dict[str, list[str]]) -> None:
-    made, applying = cache(Protection.of), ProtectedNames().of_people(list(dossiers))
-    for group in groups.values():
-        spellings = {each for member in group for each in applying.get(member, ())}
-        for id_ in group if spellings else ():
-            person, protection = dossiers[id_], made(frozenset(spellings))
+    applying = ProtectedNames().of_people(list(dossiers))
+    for head, group in groups.items():
+        protected = frozenset[Bearer]().union(*(applying.get(member, ()) for member in group))
+        for id_ in group if protected else ():
+            person, protection = dossiers[id_], _protection(protected, dossiers[head].state == State.DRAFT)
             names = (each.value.text for each in person.statements if isinstance(each.value, Name))
-            person.protected = spellings
+            person.protected = protected
             person.protected_names = [
                 each
                 for each in names
@@ -294,17 +300,11 @@ def load_surroundings(dossiers: Sequence[Dossier], *, as_if_published: Collectio
 
     confidential = Source.objects.filter(id__in=sources, confidential=True).values_list("id", "kind")
     relatives = {s.value.store().text for each in dossiers for s in each.statements if s.field.type == "relative"}
-    guard = Guard()
     events = [each.id for each in dossiers if isinstance(each, EventDossier)]
-    of_events = guard.protected.of_events() if events else {}
     return Surroundings(
         {id_: shared_source_id(kind) for id_, kind in confidential},
         {event_id: lineage(event_id) for event_id in parents},
-        {
-            each.id: guard.of(each.protected if isinstance(each, PersonDossier) else of_events[each.id])
-            for each in dossiers
-        },
-        {id_: guard.in_attribution(of_events[id_], id_) for id_ in events},
+        NameReader.of(dossiers),
         {id_: each for each in load_people(relatives) for id_ in (each.id, *each.merged)} if relatives else {},
         load_days_shown(events),
         load_moments(dossiers),

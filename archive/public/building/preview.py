@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Collection
 
 from archive.models import Source, State
-from archive.models.merges import group_of
 from archive.values.settling import ClaimState, acceptance
 
 from ..documents import Bundle, EventDocument, FactsDocument, PersonDocument
@@ -17,7 +16,8 @@ from .dossiers import (
     load_people,
     load_surroundings,
 )
-from .protecting import Guard
+from .mentions.reader import bearers_of
+from .mentions.withholding import withhold_in_sources
 from .reasons import Built
 from .records import build_event, build_person, build_shared_sources, build_source, describe_event, describe_person
 from .rules import Obstacle, obstacles
@@ -27,7 +27,7 @@ def build_now(person_id: str) -> tuple[PersonDocument, Bundle] | None:
     """What a rebuild would give this moment."""
     people = load_people([person_id])
     built = build_person(people[0], load_surroundings(people)) if people and people[0].id == person_id else None
-    return (built.document, _bundle(built.document)) if built else None
+    return (built.document, _bundle(built.document, people[0])) if built else None
 
 
 def preview_person(person_id: str, *, accepting: bool) -> tuple[PersonDocument, Bundle] | None:
@@ -39,7 +39,7 @@ def preview_person(person_id: str, *, accepting: bool) -> tuple[PersonDocument, 
         return None
     events = linked_event_ids(person.statements)
     document = describe_person(person, load_surroundings([person], as_if_published=events)).document
-    return document, _bundle(document, as_if_published=events)
+    return document, _bundle(document, person, as_if_published=events)
 
 
 def preview_event(event_id: str, *, accepting: bool) -> tuple[EventDocument, Bundle]:
@@ -68,14 +68,16 @@ def as_if_accepted(dossier: Dossier) -> None:
     dossier.statements = [each for each in dossier.statements if each.stands]
 
 
-def _bundle(document: FactsDocument, as_if_published: Collection[str] = ()) -> Bundle:
+def _bundle(
+    document: FactsDocument, person: PersonDossier | None = None, as_if_published: Collection[str] = ()
+) -> Bundle:
     events = load_events(document.event_ids())
     around = load_surroundings(events, as_if_published=as_if_published)
-    guard, cited = Guard(), document.source_ids()
-    own = guard.protected.by_event[document.id].union(*guard.protected.of_people(group_of(document.id)).values())
-    sources = [
-        guard.source(build_source(each), own) for each in Source.objects.filter(id__in=cited, confidential=False)
-    ]
+    cited = document.source_ids()
+    protected = person.protected if person else around.names.lookup.protected.of_events[document.id]
+    own = bearers_of(person, document) if person and isinstance(document, PersonDocument) else ()
+    named = [build_source(each) for each in Source.objects.filter(id__in=cited, confidential=False)]
+    sources = [source for source, _reading in withhold_in_sources(named, protected, own)]
     return Bundle(
         {each.id: built.document for each in events if (built := build_event(each, around))},
         {source.id: source for source in (*sources, *build_shared_sources()) if source.id in cited},

@@ -1,208 +1,101 @@
-"""Which names a record's text must not show, and withholding them from its document."""
+"""The protected names as they stand, and the records that each applies to."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
-from functools import lru_cache
-from typing import TypeVar
+from collections.abc import Collection, Mapping
+from functools import cached_property
 
-from django.db.models import Exists, OuterRef, Q
-from msgspec.structs import replace
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from archive.models import Claim, Event, GuardedName, Merge, ProtectedName, PublicCitation, State, Victim
-from archive.values.protection import KeptBack, Protection
+from archive.models import Claim, Event, Merge, ProtectedName, PublicCitation, State, Victim
+from archive.values.mentions.bearers import Bearer, NameState, protected_id
 from archive.values.settling import OPEN, REVIEWED
-from archive.values.spotting import Phrases, squeeze
-from archive.values.wording import fold
 
-from ..documents import EventDocument, FactsDocument, PersonDocument, PublicFact, PublicValue, SourceDocument
-
-D = TypeVar("D", bound=FactsDocument)
-# Takes a text, and the field and the type of value that it is the whole of, if it is.
-Rewrite = Callable[[str, str, str], str]
-
-# Everything else in a value is taken for people's words, so that a new type or detail is covered from the start.
-_CODED_TYPES = frozenset(
-    {"date", "period", "age", "outcome", "sex", "event", "count", "toll", "group-age", "portrait", "relative"}
-)
-_CODED_DETAILS = frozenset({"kind", "language", "absent", "date", "as_of", "sizes", "outside_toll", "runs_on"})
+from .mentions.known_names import microseconds
 
 
-@lru_cache(maxsize=2)
-def _phrases(names: frozenset[tuple[str, bool]]) -> tuple[KeptBack, Phrases]:
-    return (
-        KeptBack.of([spelling for spelling, spared in names if not spared]),
-        Phrases(squeeze(spelling) for spelling, spared in names if spared),
-    )
+def _ties() -> QuerySet[Claim]:
+    """A private tie to an event counts. One that waits for review does so only for a draft."""
+    counting = Q(state__in=REVIEWED) | Q(state__in=OPEN, victim__state=State.DRAFT)
+    return Claim.objects.filter(counting, field="event")
 
 
 def _has_no_event(person: str) -> Q:
-    """An unreviewed tie does not count for someone who is public, or a contributor could end a protection with one."""
-    ties = Claim.objects.filter(victim=OuterRef(person), field="event")
-    return ~Q(Exists(ties.filter(Q(state__in=REVIEWED) | Q(state__in=OPEN, victim__state=State.DRAFT))))
+    return ~Q(Exists(_ties().filter(victim=OuterRef(person))))
 
 
 class ProtectedNames:
-    """The protected names as they stand, and whom each applies to."""
-
     def __init__(self) -> None:
-        self._own: dict[str, set[str]] = defaultdict(set)
-        self.attributed: dict[str, set[str]] = defaultdict(set)
-        standing = ProtectedName.objects.filter(ended_at=None)
-        for event_id, spelling, attributed in standing.values_list("event", "spelling", "attributed"):
-            self._own[event_id].add(spelling)
-            if attributed:
-                self.attributed[event_id].add(spelling)
-        self.every: set[str] = set().union(*self._own.values())
-        # An event's own, and those of the events that it is part of.
-        self.by_event = defaultdict(set, {id_: set(spellings) for id_, spellings in self._own.items()})
-        level = list(self._own)
+        self._own: dict[str, set[Bearer]] = defaultdict(set)
+        self.attributed: dict[str, set[str]] = defaultdict(set)  # Ids, by event.
+        for name in ProtectedName.objects.filter(ended_at=None):
+            since = microseconds(name.added_at)
+            bearer = Bearer(
+                protected_id(name.pk), name.spelling, NameState.PROTECTED, frozenset(), since, not name.waiting
+            )
+            self._own[name.event_id].add(bearer)
+            if name.attributed:
+                self.attributed[name.event_id].add(bearer.id)
+        self.every: set[Bearer] = set().union(*self._own.values())
+
+    @cached_property
+    def _related(self) -> list[tuple[str, str]]:
+        """Both ways round."""
+        pairs = list(
+            Claim.objects.filter(field="related", event__isnull=False, state__in=REVIEWED).values_list("event", "value")
+        )
+        return [*pairs, *((b, a) for a, b in pairs)]
+
+    def _with_parts(self, names: Mapping[str, set[Bearer]]) -> dict[str, set[Bearer]]:
+        found = defaultdict(set, {id_: set(each) for id_, each in names.items()})
+        level = list(names)
         while level:
             parts = list(Event.objects.filter(parent__in=level).values_list("id", "parent"))
             for part, parent in parts:
-                self.by_event[part] |= self.by_event[parent]
+                found[part] |= found[parent]
             level = [part for part, _parent in parts]
+        return found
 
-    def of_people(self, ids: Collection[str]) -> dict[str, set[str]]:
-        """Any tie to an event protects, even one that is unreviewed or private. With none, every name applies."""
-        found: dict[str, set[str]] = defaultdict(set)
+    def _with_related(self, names: dict[str, set[Bearer]]) -> dict[str, set[Bearer]]:
+        """One step only: a chain of related events could reach the whole archive."""
+        beside = defaultdict(set, {id_: set(each) for id_, each in names.items()})
+        for one, other in self._related if names else ():
+            beside[other] |= names.get(one, set())
+        return beside
+
+    @cached_property
+    def by_event(self) -> dict[str, set[Bearer]]:
+        """Those that apply to an event's people: its own, those of what it is part of, and those of related events."""
+        return self._with_related(self._with_parts(self._own))
+
+    @cached_property
+    def of_events(self) -> dict[str, set[Bearer]]:
+        """An event's page leads to all of the larger event, so it has the names of every part of that."""
+        found, level = defaultdict(set, {id_: set(each) for id_, each in self._own.items()}), dict(self._own)
+        while level:
+            above: dict[str, set[Bearer]] = defaultdict(set)
+            for part, parent in Event.objects.filter(id__in=level, parent__isnull=False).values_list("id", "parent"):
+                above[parent] |= level[part]
+                found[parent] |= level[part]
+            level = above
+        return self._with_related(self._with_parts(found))
+
+    def of_people(self, ids: Collection[str]) -> dict[str, set[Bearer]]:
+        """For someone with no event, every name applies."""
+        found: dict[str, set[Bearer]] = defaultdict(set)
         if self.every:
-            ties = Claim.objects.filter(victim__in=ids, field="event", state__in=OPEN)
-            for person, event in ties.values_list("victim", "value"):
+            for person, event in _ties().filter(victim__in=ids).values_list("victim", "value"):
                 found[person] |= self.by_event[event]
             untied = Victim.objects.filter(_has_no_event("id"), id__in=ids).values_list("id", flat=True)
             found.update(dict.fromkeys(untied, self.every))
         return found
 
-    def of_events(self) -> dict[str, set[str]]:
-        """An event's title stands on its parts' pages, so their names are withheld from it too."""
-        found = defaultdict(set, {id_: set(spellings) for id_, spellings in self.by_event.items()})
-        level = dict(self._own)
-        while level:
-            above: dict[str, set[str]] = defaultdict(set)
-            for part, parent in Event.objects.filter(id__in=level, parent__isnull=False).values_list("id", "parent"):
-                above[parent] |= level[part]
-                found[parent] |= level[part]
-            level = above
-        return found
-
-    def apply_to_source(self, spelling: str, source_id: str) -> bool:
+    def applies_to_source(self, name: Bearer, source_id: str) -> bool:
         """A source has one public record, so a name is withheld from it if any record that cites it protects it."""
-        events = [event for event, spellings in self.by_event.items() if spelling in spellings]
-        ties = Claim.objects.filter(field="event", value__in=events, state__in=OPEN)
+        ties = _ties().filter(value__in=[event for event, names in self.by_event.items() if name in names])
         tied = Exists(ties.filter(victim=OuterRef("person"))) | Exists(
             ties.filter(victim__merge__head=OuterRef("person"))
         )
         untied = Q(person__in=Merge.objects.filter(_has_no_event("victim")).values("head")) | _has_no_event("person")
         people = Q(person__isnull=False) & (Q(tied) | untied)
-        return PublicCitation.objects.filter(Q(event__in=events) | people, source_id=source_id).exists()
-
-
-class Guard:
-    """The protected names, together with the names of people who are out of view."""
-
-    def __init__(self) -> None:
-        self.protected = ProtectedNames()
-        self._guarded = _phrases(frozenset(GuardedName.objects.values_list("spelling", "spared")))
-        self._made: dict[frozenset[str], Protection] = {}
-
-    def of(self, spellings: Collection[str]) -> Protection:
-        if (key := frozenset(spellings)) not in self._made:
-            self._made[key] = Protection.of(key, *self._guarded)
-        return self._made[key]
-
-    def in_attribution(self, spellings: set[str], event_id: str) -> Protection:
-        """The names that may stand there do so whole, even if a relative of theirs is still protected."""
-        named, (kept_back, spared) = self.protected.attributed[event_id], self._guarded
-        if not named:
-            return self.of(spellings)
-        forms = (squeeze(" ".join(reversed(each.split(",")))) for each in named)
-        return Protection.of(spellings - named, kept_back, Phrases([*spared.forms, *forms]))
-
-    def source(self, source: SourceDocument, also: Collection[str] = ()) -> SourceDocument:
-        """The source with names withheld. `also` are protected whoever cites it."""
-        held = (each for each in self.protected.every if _from_source(source, Protection.of([each])) != source)
-        return _from_source(
-            source, self.of([*also, *(e for e in held if self.protected.apply_to_source(e, source.id))])
-        )
-
-
-def _from_source(source: SourceDocument, names: Protection) -> SourceDocument:
-    return replace(
-        source,
-        title=names.withhold(source.title),
-        author=names.withhold(source.author),
-        publisher=names.withhold(source.publisher),
-        url="" if names and names.is_in_address(source.url) else source.url,
-    )
-
-
-def withhold(document: D, names: Protection, in_attribution: Protection | None = None) -> D:
-    if not names:
-        return document
-    own = [each.text for each in document.names()] if isinstance(document, PersonDocument) else []
-
-    def rewrite(text: str, field: str, type_name: str) -> str:
-        chosen = in_attribution if field == "responsibility" and in_attribution is not None else names
-        return chosen.withhold_in_name(text) if type_name == "name" else chosen.withhold(text, own)
-
-    return _rewritten(document, rewrite)
-
-
-def texts_of(document: FactsDocument | SourceDocument) -> list[str]:
-    """Every piece of people's words in the document."""
-    if isinstance(document, SourceDocument):
-        return [document.title, document.author, document.publisher, document.url]
-    texts: list[str] = []
-
-    def note(text: str, field: str, type_name: str) -> str:
-        texts.append(text)
-        return text
-
-    _rewritten(document, note)
-    for fact in document.earlier_tolls if isinstance(document, EventDocument) else ():
-        _fact_rewritten(fact, note)
-    return texts
-
-
-def _rewritten(document: D, rewrite: Rewrite) -> D:
-    facts = tuple(_fact_rewritten(fact, rewrite) for fact in document.facts)
-    result = replace(
-        document,
-        facts=facts,
-        tags=tuple(rewrite(tag, "", "") for tag in document.tags),
-        corrections=tuple(replace(each, text=rewrite(each.text, "", "")) for each in document.corrections),
-    )
-    if isinstance(document, EventDocument):
-        scopes = {
-            fold(old.value.detail["scope"]): fold(new.value.detail["scope"])
-            for old, new in zip(document.facts, facts, strict=True)
-            if old.field == "toll"
-        }
-        result = replace(
-            result, title=rewrite(document.title, "", ""), leading_scope=scopes.get(document.leading_scope, "")
-        )
-    return result
-
-
-def _fact_rewritten(fact: PublicFact, rewrite: Rewrite) -> PublicFact:
-    def value(old: PublicValue) -> PublicValue:
-        if old.type in _CODED_TYPES and not old.detail:
-            return old
-        detail = {
-            key: text if key in _CODED_DETAILS else rewrite(text, fact.field, old.type)
-            for key, text in old.detail.items()
-        }
-        text = old.text if old.type in _CODED_TYPES else rewrite(old.text, fact.field, old.type)
-        return replace(old, text=text, detail=detail)
-
-    citations = tuple(
-        replace(
-            cited,
-            locator=rewrite(cited.locator, fact.field, ""),
-            quotation=cited.quotation and rewrite(cited.quotation, fact.field, ""),
-            attributed_to=cited.attributed_to and rewrite(cited.attributed_to, fact.field, ""),
-            says=value(cited.says) if cited.says else None,
-        )
-        for cited in fact.citations
-    )
-    return replace(fact, value=value(fact.value), citations=citations)
+        events = Q(event__in=[event for event, names in self.of_events.items() if name in names])
+        return PublicCitation.objects.filter(events | people, source_id=source_id).exists()

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from archive.values.settling import ClaimState, Fact, Statement
 
 from ..documents import FactsDocument
+from .mentions.text_index import Reading
 
 D_co = TypeVar("D_co", bound=FactsDocument, covariant=True)
 
@@ -50,6 +51,10 @@ class Why(Enum):
     FACT_NOT_SHOWN = auto()
     # Words are changed.
     NAME_WITHHELD = auto()
+    # Words are left out.
+    WHO_IS_MEANT = auto()
+    MAY_BE_ERASED = auto()
+    ANOTHERS_WISH = auto()
 
 
 @dataclass(slots=True)
@@ -79,6 +84,7 @@ class Built(Generic[D_co]):
     facts: list[Fact]  # What each of the document's facts was copied from.
     reasons: Reasons
     earlier: list[Fact] = field(default_factory=list)  # Likewise, for an event's earlier tolls.
+    reading: Reading = field(default_factory=Reading)
 
     def places(self) -> dict[int, int]:
         """By the id of each claim that is shown: the place of its fact in the document."""

@@ -15,7 +15,6 @@ from archive.values.wishes import TOLD_BY_QUOTATIONS, Matter
 
 from ..documents import (
     EventDocument,
-    FactsDocument,
     PersonDocument,
     PublicCitation,
     PublicCorrection,
@@ -25,9 +24,9 @@ from ..documents import (
     shared_source_id,
 )
 from .dossiers import Dossier, EventDossier, PersonDossier, Surroundings, linked_event_ids
+from .mentions.withholding import withhold
 from .order import in_order
 from .portraits import without_withheld_portraits
-from .protecting import withhold
 from .reasons import Built, Reasons, Why
 from .relatives import without_hidden_relatives
 from .rules import may_show, obstacles, private_quotations, why_private
@@ -67,9 +66,7 @@ def describe_person(person: PersonDossier, around: Surroundings) -> Built[Person
         for_search_engines=Matter.SEARCH_ENGINES not in person.refused,
         reviewed=_last_reviewed(facts),
     )
-    withheld = withhold(document, around.protected[person.id])
-    _note_withheld(facts, document, withheld, reasons)
-    return Built(withheld, facts, reasons)
+    return withhold(Built(document, facts, reasons, reading=around.names.person(person, document)), person)
 
 
 def build_event(event: EventDossier, around: Surroundings) -> Built[EventDocument] | None:
@@ -95,9 +92,9 @@ def describe_event(event: EventDossier, around: Surroundings) -> Built[EventDocu
         corrections=_copy_corrections(event, facts, reasons),
         reviewed=_last_reviewed(facts),
     )
-    withheld = withhold(document, around.protected[event.id], around.in_attribution[event.id])
-    _note_withheld(facts + earlier, document, withheld, reasons)
-    return Built(set_earlier_apart(withheld), facts, reasons, earlier)
+    built = withhold(Built(document, facts, reasons, earlier, around.names.event(document)), event)
+    built.document = set_earlier_apart(built.document)
+    return built
 
 
 def build_shared_sources() -> list[SourceDocument]:
@@ -134,13 +131,6 @@ def _allowed_facts(dossier: Dossier, around: Surroundings, about: About, reasons
         cited = {each.id for fact in facts for each in fact.statements}
         reasons.left_out.update((each.id, Why.KNOWN_ELSEWHERE) for each in allowed if each.id not in cited)
     return in_order(facts, about)
-
-
-def _note_withheld(facts: list[Fact], before: FactsDocument, after: FactsDocument, reasons: Reasons) -> None:
-    if after is not before:
-        for fact, old, new in zip(facts, before.facts, after.facts, strict=True):
-            if old != new:
-                reasons.reworded.update((each.id, Why.NAME_WITHHELD) for each in fact.statements)
 
 
 def _copy_corrections(

@@ -13,7 +13,6 @@ from archive.models import (
     PublicPart,
     PublicPerson,
     PublicSource,
-    PublicText,
     PublicWord,
     Revision,
     Source,
@@ -31,11 +30,13 @@ from .differences import Difference, Grounds, count_stale, current_watch
 from .dossiers import Dossier, PersonDossier, load_events, load_people, load_surroundings
 from .held_copies import copies_held
 from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_rows
-from .mentions import guard_names, index_texts
-from .protecting import Guard
+from .mentions.changes import index_names
+from .mentions.text_index import Holder, store_readings
+from .mentions.withholding import withhold_in_sources
 from .reasons import Built
 from .records import build_event, build_person, build_shared_sources, build_source
 from .rules import why_no_page
+from .source_reach import note_reach
 from .tallies import Recount
 
 # After every name, in any script.
@@ -44,7 +45,6 @@ _STALE_SAMPLES = 3
 
 
 def _index(kind: str, documents: Sequence[FactsDocument]) -> None:
-    index_texts(kind, documents)
     rows = [(kind, each.id, note.day, place) for each in documents for place, note in enumerate(each.corrections)]
     insert(PublicCorrection, ("kind", "record_id", "day", "place"), rows)
 
@@ -60,8 +60,8 @@ class Rebuild:
         self._revision: int | None = None
         self._sources: set[str] = set()
         self._watch = current_watch()
-        # Whatever public text holds one of these must be rebuilt too: someone's name has come or gone.
-        self.traces: set[str] = set()
+        # These must be rebuilt too: a name that their texts may hold has come, gone or changed.
+        self.holders: set[Holder] = set()
 
     @property
     def revision(self) -> int:
@@ -80,15 +80,16 @@ class Rebuild:
         # A stale record is replaced even if it comes out the same.
         before = {id_: "" if stale else document for id_, document, stale in rows}
         published = [each for each in dossiers if each.state == State.PUBLISHED]
+        self.holders |= index_names(dossiers)
+        self.holders -= {("person", each.id) for each in dossiers}
         if not before and not published:
-            self.traces |= guard_names(dossiers, {}, {})
             return
         around = load_surroundings(published)
         made = {each.id: result for each in published if (result := build_person(each, around))}
         built = {id_: each.document for id_, each in made.items()}
         encoded = {id_: document.encode() for id_, document in built.items()}
         self._tell("person", {id_: document for id_, document, _stale in rows}, encoded, dossiers, made)
-        self.traces |= guard_names(dossiers, built, around.protected)
+        store_readings("person", [*before, *made], {id_: each.reading for id_, each in made.items()})
         self._note_sources(built.values())
         recount = Recount()
         recount.leaving(_differing(before, encoded))
@@ -139,6 +140,7 @@ class Rebuild:
         before = dict(PublicEvent.objects.filter(id__in=ids).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
         self._tell("event", before, encoded, dossiers, made)
+        store_readings("event", ids, {id_: each.reading for id_, each in made.items()})
         self._note_sources(built.values())
         changed, outdated = self._compare(PublicEvent, "event", before, encoded)
         _index("event", [built[id_] for id_ in changed])
@@ -203,8 +205,10 @@ class Rebuild:
         cited = Source.objects.filter(id__in=ids, retracted_at=None, confidential=False).filter(
             Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
         )
-        guard, held = Guard(), copies_held(ids)
-        built = {source.id: guard.source(build_source(source, source.id in held)) for source in cited}
+        held = copies_held(ids)
+        read = list(withhold_in_sources([build_source(source, source.id in held) for source in cited]))
+        store_readings("source", ids, {source.id: reading for source, reading in read})
+        built = {source.id: source for source, _reading in read}
         for shared in build_shared_sources():
             if shared.id in ids and PublicCitation.objects.filter(source_id=shared.id).exists():
                 built[shared.id] = shared
@@ -212,9 +216,9 @@ class Rebuild:
         encoded = {id_: document.encode() for id_, document in built.items()}
         self._tell("source", before, encoded)
         changed, _ = self._compare(PublicSource, "source", before, encoded)
-        index_texts("source", (built[id_] for id_ in changed))
         rows = [(id_, fold(built[id_].title)[:SORT_KEY_LIMIT], self.revision, encoded[id_]) for id_ in changed]
         insert(PublicSource, ("id", "sort_key", "revision", "document"), rows)
+        note_reach(ids, self.advance)
 
     def _compare(
         self, model: type[PublicRecord], kind: str, before: Mapping[str, str], after: Mapping[str, str]
@@ -222,8 +226,7 @@ class Rebuild:
         """Delete the outdated records and keep `Gone` in step. Returns the ids to insert, and those deleted."""
         changed, outdated = _differing(after, before), _differing(before, after)
         model._default_manager.filter(id__in=outdated).delete()
-        for index in (PublicText, PublicCorrection):
-            index.objects.filter(kind=kind, record_id__in=outdated).delete()
+        PublicCorrection.objects.filter(kind=kind, record_id__in=outdated).delete()
         Gone.objects.filter(id__in=changed).delete()
         insert(Gone, ("id", "kind", "revision"), [(id_, kind, self.revision) for id_ in before if id_ not in after])
         return changed, outdated

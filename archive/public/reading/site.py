@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from archive.models import ArchiveSettings, OwnField, PublicPerson, Revision
+from archive.models import ArchiveSettings, OwnField, PublicPerson, Revision, WithheldSetting
 from archive.values.licences import LICENCES, Licence
 
 from .rows import first_row
@@ -50,6 +50,8 @@ def own_fields() -> list[str]:
 @lru_cache(maxsize=2)
 def _site_at(stamp: str) -> Site:
     settings = ArchiveSettings.load()
+    for key, text in WithheldSetting.objects.values_list("key", "text"):
+        setattr(settings, key, text)
     era, closed = Revision.objects.values_list("era", "closed").first() or ("", False)
     return Site(
         stamp=stamp,

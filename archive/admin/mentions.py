@@ -1,0 +1,171 @@
+"""The queue "Who is meant?", one name in it with its candidates, and what erasures have left open."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from archive.curation import erasure_doubts, mentions
+from archive.models import Ability, ErasureDoubt, Mention, PersonLabel, ProtectedName, User
+from archive.values.mentions.bearers import is_protected_id
+from archive.values.mentions.verdicts import Effect, Ground
+from archive.values.numbers import whole_number
+
+from .counting import about_count
+from .excerpts import Excerpt, excerpt_of_mention, excerpt_of_naming
+from .forms.inputs import form_of, tick
+from .listing import PAGE_SIZE, Listed
+from .paging import keyed
+from .views import DeskRequest, address, bound, done, form_screen, page, screen
+
+_MOST_CANDIDATES = 24
+_SOMEONE_ELSE = "nobody"
+
+_GROUNDS = {
+    Ground.ANSWER: gettext_lazy("A reviewer said so."),
+    Ground.OWN: gettext_lazy("It is their own page, or a source that is cited for them alone."),
+    Ground.SOURCE: gettext_lazy("Its source is cited for them, and for nobody else of that name."),
+    Ground.RELATIVE: gettext_lazy("They are a relative, or the same words are cited for them."),
+    Ground.ONLY: gettext_lazy("Nobody else here has that name."),
+    Ground.NAMED: gettext_lazy("They are named in full on the same page."),
+    Ground.EARLIER: gettext_lazy("The words were public before anyone else of that name was entered."),
+}
+_EFFECTS = {
+    Effect.SHOWN: gettext_lazy("Readers see these words."),
+    Effect.MASKED: gettext_lazy("Readers see “[name withheld]” here."),
+    Effect.DROPPED: gettext_lazy("Readers do not see this passage."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    id: str
+    name: str
+    details: str
+    url: str
+    label: PersonLabel | None = None
+
+
+def _candidates(ids: Iterable[str]) -> dict[str, Candidate]:
+    ids = list(ids)
+    protected = ProtectedName.objects.filter(id__in=[int(each) for each in ids if is_protected_id(each)])
+    found = {
+        str(each.pk): Candidate(
+            str(each.pk), each.spelling, _("Protected in: %s") % each.event.title, address("event", each.event_id)
+        )
+        for each in protected.select_related("event")
+    }
+    # Where very many have the name, those who were taken down must be among the ones offered.
+    labels = PersonLabel.objects.filter(victim__in=ids).select_related("event").order_by("-unseen", "-state", "victim")
+    for each in map(Listed, labels[: max(_MOST_CANDIDATES, PAGE_SIZE)]):
+        id_ = each.label.victim_id
+        found[id_] = Candidate(id_, each.name, each.details, address("person", id_), each.label)
+    return found
+
+
+def _waiting() -> QuerySet[Mention]:
+    return Mention.objects.filter(ground=Ground.NONE.value)
+
+
+def mentions_on_the_desk(user: User) -> dict[str, Any]:
+    if not user.may(Ability.REVIEW):
+        return {}
+    names = ProtectedName.objects.filter(waiting=True, ended_at=None).select_related("event").order_by("id")
+    counts = {"mentions": about_count(_waiting()), "doubts": about_count(ErasureDoubt.objects.all())}
+    return counts | {"names_to_protect": names[:10]}
+
+
+def _standing(mention: Mention, meant: Candidate | None) -> str:
+    effect = str(_EFFECTS[Effect(mention.effect)])
+    if not mention.ground:
+        return effect
+    if mention.discreet:
+        return f"{_('It tells what a family has refused.') if meant else _('It tells nothing refused.')} {effect}"
+    who = _("It means %s.") % (f"{meant.name} ({meant.details})".removesuffix(" ()") if meant else _("someone else"))
+    return f"{who} {_GROUNDS[Ground(mention.ground)]} {effect}"
+
+
+@page("mentions/", "mentions", Ability.REVIEW)
+def queue(request: DeskRequest) -> HttpResponse:
+    settled, record = request.GET.get("show") == "settled", request.GET.get("record", "")[:20]
+    found = Mention.objects.exclude(ground=Ground.NONE.value) if settled else _waiting()
+    shown, pager = keyed(request, Mention.objects.filter(record_id=record) if record else found, PAGE_SIZE, "id")
+    meant = _candidates({each.meant for each in shown if each.meant})
+    excerpts = excerpt_of_mention(shown, request.user)
+    context = {
+        "title": _("Who is meant?"),
+        "show": "" if record else "settled" if settled else "waiting",
+        "rows": [(each, excerpts[each.id], _standing(each, meant.get(each.meant))) for each in shown],
+        **mentions_on_the_desk(request.user),
+        **pager,
+    }
+    return screen(request, "mentions/queue", context)
+
+
+@page("mentions/<str:mention_id>/", "mention", Ability.REVIEW)
+def question(request: DeskRequest, mention_id: str) -> HttpResponse:
+    if not (mention := Mention.objects.filter(id=mention_id).first()):
+        return done(
+            request, _("That question no longer arises: the text or the people have changed."), address("mentions")
+        )
+    ids = mention.candidates.split()
+    candidates = dict(list(_candidates(ids).items())[:_MOST_CANDIDATES])
+
+    def save(form: forms.Form) -> HttpResponse:
+        meant = form.cleaned_data["meant"].replace(_SOMEONE_ELSE, "")
+        mentions.answer(request.user, mention_id, meant, everywhere=form.cleaned_data.get("everywhere", False))
+        following = _waiting().order_by("id").values_list("id", flat=True).first()
+        return done(request, _("Saved."), address("mention", following) if following else address("mentions"))
+
+    choices = [(each, each) for each in (*candidates, _SOMEONE_ELSE)]
+    errors = {"required": _("Choose an answer. If you cannot tell, leave it for someone who can.")}
+    inputs: dict[str, forms.Field] = {
+        "meant": forms.ChoiceField(label=_("Answer"), choices=choices, error_messages=errors)
+    }
+    alike = Mention.objects.filter(digest=mention.digest, start=mention.start, discreet=mention.discreet)
+    if elsewhere := about_count(alike.exclude(id=mention_id)):
+        inputs["everywhere"] = tick(_("The same wherever these exact words stand (other pages: %s)") % elsewhere)
+    form = bound(request, form_of(**inputs), initial={"meant": (mention.meant or _SOMEONE_ELSE) * bool(mention.ground)})
+    context = {
+        "title": _("Does this tell what a family has refused?") if mention.discreet else _("Who is meant?"),
+        "mention": mention,
+        "excerpt": excerpt_of_mention([mention], request.user)[mention.id],
+        "standing": _standing(mention, candidates.get(mention.meant)),
+        "candidates": candidates.values(),
+        "others": len(ids) - len(candidates),
+        "someone_else": _SOMEONE_ELSE,
+        "back": address("mentions"),
+    }
+    return form_screen(request, form, save, context, "mentions/question")
+
+
+@page("mentions/erased/", "erasure_doubts", Ability.ADMINISTER)
+def after_erasures(request: DeskRequest) -> HttpResponse:
+    if request.method == "POST":
+        ids = [whole_number(each) or 0 for each in request.POST.get("doubts", "").split()]
+        if (answer := request.POST.get("answer")) not in ("theirs", "other"):
+            return HttpResponseRedirect(address("erasure_doubts"))
+        erasure_doubts.settle(request.user, ids, theirs=answer == "theirs")
+        return done(request, _("Saved."), address("erasure_doubts"))
+    shown, pager = keyed(request, ErasureDoubt.objects.select_related("tombstone"), PAGE_SIZE, "id")
+    groups: dict[str, list[ErasureDoubt]] = defaultdict(list)
+    excerpts: dict[str, Excerpt | None] = {}
+    for doubt, naming in erasure_doubts.namings_of(shown):
+        groups[key := naming.key if naming else ""].append(doubt)
+        excerpts[key] = excerpt_of_naming(naming, request.user) if naming else None
+    context = {
+        "title": _("Who is meant?"),
+        "show": "erased",
+        "rows": [
+            (excerpts[key], each[0].tombstone, " ".join(str(one.pk) for one in each)) for key, each in groups.items()
+        ],
+        **mentions_on_the_desk(request.user),
+        **pager,
+    }
+    return screen(request, "mentions/erased", context)

@@ -1,0 +1,94 @@
+"""Take an erased person's name out of the texts that mean them, and keep the rest as questions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from django.apps import apps
+from django.db import models
+from django.utils.translation import gettext as _
+
+from archive.models import Ability, Action, ErasureDoubt, Letter, Source, Tag, Tombstone, User
+from archive.models.mentions import SITE, digest_of
+from archive.preservation import wiping
+from archive.values.errors import Refused
+from archive.values.fields import About
+
+from .erased_names import Naming, record_of
+from .scrubbing import Place, scrub, texts_of
+from .tagging import rebuild_tagged
+from .writing import Subject, Write, writing
+
+
+def queue(stone: Tombstone, namings: Iterable[Naming]) -> None:
+    """Do this before `take_out`, which moves the questions along with the words."""
+    ErasureDoubt.objects.bulk_create(
+        ErasureDoubt(
+            tombstone=stone,
+            table=each.row._meta.label_lower,
+            row=str(each.row.pk),
+            record_id=each.record_id,
+            digest=digest_of(each.text),
+            start=each.start,
+            end=each.end,
+            effect=each.effect,
+        )
+        for each in namings
+    )
+
+
+def take_out(namings: Iterable[Naming]) -> set[str]:
+    """A letter that means them loses its attachment too. Returns those files."""
+    places: dict[models.Model, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
+    for each in namings:
+        places[each.row][each.text].append((each.start, each.end))
+    attached = set()
+    for row, texts in places.items():
+        # Deleting their records may have changed it, or taken it too.
+        if fresh := type(row)._default_manager.filter(pk=row.pk).first():
+            if isinstance(fresh, Letter) and fresh.file_id and fresh.text in texts:
+                attached.add(fresh.file_id)
+                fresh.file, fresh.file_type = None, ""
+            scrub(fresh, record_of(fresh)[1], texts)
+            # A file that speaks of them must never be offered to readers again.
+            Source.objects.filter(id=getattr(fresh, "source_id", None) or "").update(cleared_file=None)
+    return attached
+
+
+def rebuild_what_shows(write: Write, rows: Iterable[models.Model]) -> None:
+    for row in rows:
+        kind, id_ = record_of(row)
+        if isinstance(row, Tag):
+            rebuild_tagged(write, row.pk)
+        elif kind == "source":
+            write.rebuild_sources([id_])
+        elif kind == SITE:
+            write.change_public_settings()
+        elif kind:
+            write.rebuild([Subject(About(kind), id_)])
+
+
+def namings_of(doubts: Iterable[ErasureDoubt]) -> Iterator[tuple[ErasureDoubt, Naming | None]]:
+    """There is none where the text has since been changed or deleted."""
+    for each in doubts:
+        row = apps.get_model(each.table)._default_manager.filter(pk=each.row).first()
+        text = next((text for _column, text in texts_of(row) if digest_of(text) == each.digest), "") if row else ""
+        yield each, Naming(row, each.record_id, text, each.start, each.end) if row and text else None
+
+
+def settle(user: User, doubt_ids: Collection[int], *, theirs: bool) -> None:
+    """If the words mean the erased person they are destroyed. If not, they stay, and may be shown."""
+    with writing(user, Ability.ADMINISTER) as write:
+        doubts = ErasureDoubt.objects.filter(id__in=doubt_ids)
+        found: Sequence[Naming] = [naming for _doubt, naming in namings_of(doubts) if naming]
+        if not all(each.visible_to(user) for each in found):
+            raise Refused(_("This concerns a confidential source. Ask an administrator for access."))
+        stones = list(Tombstone.objects.filter(id__in=doubts.values("tombstone")))
+        doubts.delete()
+        if theirs and found:
+            files = wiping.forget_unused(take_out(found))
+            for stone in stones:
+                stone.files_left, stone.compacted, stone.wiped = [*stone.files_left, *files], False, False
+                stone.save()
+        rebuild_what_shows(write, {each.row for each in found})
+        for stone in stones:
+            write.log(Action.MENTION_DECIDED, detail={"erased": stone.id, "theirs": theirs})

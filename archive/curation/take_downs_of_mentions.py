@@ -1,0 +1,51 @@
+"""The take-down that is an answer to "Who is meant?": a name that context had let stand may then be withheld."""
+
+from collections.abc import Iterable, Sequence
+
+from archive.models import Action, Mention, MentionAnswer, ProtectedName, Victim
+
+from .take_down_kinds import Down, Entry, Kind
+from .writing import Write
+
+_EVERYWHERE = "everywhere"
+_COLUMNS = ("digest", "start", "end", "discreet", "person", "protected")
+
+
+def _record(entry: Entry) -> object:
+    found = MentionAnswer.objects.filter(id=entry.detail.get("answer", 0)).values_list("record_id", flat=True).first()
+    return None if found is None else found or _EVERYWHERE
+
+
+def _answers(ids: Iterable[str]) -> list[tuple[str, str]]:
+    """Those that name somebody. "Someone else" takes nothing down."""
+    answers = MentionAnswer.objects.filter(record_id__in=[each.replace(_EVERYWHERE, "") for each in ids])
+    rows = answers.exclude(person=None, protected=None).values_list("record_id", *_COLUMNS)
+    return [(id_ or _EVERYWHERE, " ".join(str(each or 0) for each in columns)) for id_, *columns in rows]
+
+
+def _answer_again(write: Write, down: Down) -> int:
+    known = set(_answers(down))
+    lost: Sequence[tuple[str, str]] = [(id_, each) for id_ in down for each in down[id_] if (id_, each) not in known]
+    for id_, item in lost:
+        digest, start, end, discreet, person, protected = item.split()
+        meant = Victim.objects.filter(id=person).first(), ProtectedName.objects.filter(id=protected).first()
+        if any(meant):
+            MentionAnswer.objects.create(
+                record_id=id_.replace(_EVERYWHERE, ""),
+                digest=digest,
+                start=start,
+                end=end,
+                discreet=discreet != "0",
+                person=meant[0],
+                protected=meant[1],
+                answered_by=write.user,
+                answered_at=write.now,
+            )
+            write.rebuild_holders(Mention.objects.filter(digest=digest).values_list("kind", "record_id"))
+    return len(lost)
+
+
+# Sealed, since a short text could be guessed from its digest.
+ANSWERED = Kind(
+    "mention-answered", "text", _answers, _answer_again, [Action.MENTION_DECIDED], record=_record, sealed=True
+)

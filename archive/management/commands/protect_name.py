@@ -1,0 +1,40 @@
+"""Protect a name from the command line."""
+
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from archive.curation.accounts import operator
+from archive.curation.protecting import protect_names
+from archive.curation.refreshing import refresh_all
+from archive.curation.writing import need_reason
+from archive.management.base import ArchiveCommand
+from archive.models import Event, Mention
+from archive.values.errors import Refused
+from archive.values.names import Name
+
+
+class Command(ArchiveCommand):
+    help = (
+        "Withhold a name, at once, from everything public about an event: its page, its parts, its people and their "
+        "sources. Someone remembered here who shares the surname keeps their own name. Give each other spelling in a "
+        "command of its own. A reviewer can end the protection at the desk."
+    )
+    example = 'memorial protect_name "Corvin Marrowgate" --event k7m2xq4bdn --reason "He set the fire"'
+    reports = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+        parser.add_argument("--event", required=True, metavar="ID", help="the last part of the address of its page")
+        parser.add_argument("--reason", required=True, metavar="TEXT", help="kept in the history, and never public")
+
+    def handle(self, *args: Any, name: str, event: str, reason: str, **options: Any) -> None:
+        event = event.encode(errors="replace").decode()
+        if not Event.objects.filter(id=event).exists():
+            raise Refused(f"No event has the id {event}. An id is the last part of the address of its page.")
+        count = protect_names(operator(), event, [Name(name).checked().text], need_reason(reason))
+        refresh_all()
+        waiting = Mention.objects.filter(ground="").count()
+        words = "Protected." if count else "This name was protected already."
+        asked = f" Passages that wait under “Who is meant?” at the desk: {waiting:,}." * bool(waiting)
+        self.report({"protected": count, "questions": waiting}, words + asked)

@@ -1,0 +1,76 @@
+"""Bring people's names in the index up to date, and say which public records must then be read again."""
+
+from collections.abc import Collection, Sequence
+
+from archive.models import IndexedText, State
+from archive.values.fields import About
+from archive.values.mentions.bearers import NameState
+from archive.values.mentions.shapes import shape_of
+from archive.values.mentions.words import anchor_of
+from archive.values.settling import REVIEWED, settle
+
+from ..dossiers import PersonDossier
+from ..order import in_order
+from ..protecting import ProtectedNames
+from ..reasons import Reasons
+from ..rules import Obstacle, may_show, obstacles
+from ..wishes import as_wished
+from .discretion import holders_quoting
+from .known_names import NameRow, name_rows, names_of, replace_rows, rows_of, states_when_shown
+from .lookup import keys_of_protected
+from .text_index import Holder, NameKey, holders_asking_about, holders_of
+
+_TAKEN_DOWN = {Obstacle.HELD, Obstacle.OBJECTION, Obstacle.NO_CONSENT}
+
+
+def _states(person: PersonDossier) -> dict[str, NameState]:
+    found = obstacles(person) if person.state != State.DRAFT or person.held or person.refused else []
+    if person.state == State.PUBLISHED and not found:
+        claims = [each for each in person.statements if each.field.key == "name"]
+        shown = [each for each in claims if each.state in REVIEWED and may_show(each)]
+        if person.refused:
+            shown = [fact.statements[0] for fact in as_wished(person, in_order(settle(shown), About.PERSON), Reasons())]
+        return states_when_shown(person, {each.value.store().text for each in shown})
+    reasons = _TAKEN_DOWN - ({Obstacle.NO_CONSENT} if person.state == State.DRAFT else set())
+    if person.state == State.WITHDRAWN or not reasons.isdisjoint(found):
+        return dict.fromkeys(names_of(person), NameState.TAKEN_DOWN)
+    # Someone whose only source was retracted was never taken down, and is not waiting to be named.
+    draft = person.state == State.DRAFT
+    return {
+        text: NameState.DRAFT if draft and claim.stands else NameState.UNLISTED
+        for text, claim in names_of(person).items()
+    }
+
+
+def index_names(people: Sequence[PersonDossier]) -> set[Holder]:
+    """Do this before their pages are built. Returns the records on whose texts the change may bear."""
+    gone, come = replace_rows([each.id for each in people], rows_of([(each, _states(each)) for each in people]))
+    # Another draft, or another person with a page, matters in a place only where a name is in question already.
+    quiet = {row for row in gone if row.state == NameState.DRAFT}
+    quiet |= {row for row in come if row.state in (NameState.DRAFT, NameState.SHOWN, NameState.UNLISTED)}
+    return _holders(gone | come, quiet)
+
+
+def holders_of_person(ids: Collection[str]) -> set[Holder]:
+    """For someone who is about to be deleted."""
+    return _holders(set(name_rows(victim__in=ids)), set())
+
+
+def _holders(rows: set[NameRow], quiet: set[NameRow]) -> set[Holder]:
+    if not rows:
+        return set()
+    keys = {NameKey(row.anchor, frozenset(row.other_anchors.split()), row not in quiet) for row in rows}
+    if shown := [row for row in rows if row.state == NameState.SHOWN]:
+        surnames = {
+            key.anchor for name in ProtectedNames().every for key in keys_of_protected(name.spelling) if not key.others
+        }
+        anchors = {anchor_of(part) for row in shown for part in shape_of(row.spelling).parts} if surnames else ()
+        keys.update(map(NameKey, surnames.intersection(anchors)))
+    holders = holders_of(keys)
+    # One word can name these, and their passages matter, in records that are tied to them.
+    if tied := [row for row in rows if row.state == NameState.TAKEN_DOWN or row.unquoted]:
+        ties = {tie for row in tied for tie in row.ties.split()}
+        holders |= set(IndexedText.objects.filter(record_id__in=list(ties)).values_list("kind", "record_id"))
+        holders |= holders_asking_about({row.victim for row in tied})
+        holders |= holders_quoting({row.victim for row in tied}, any_source=any(row.unquoted for row in tied))
+    return holders

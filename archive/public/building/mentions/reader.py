@@ -1,0 +1,166 @@
+"""Read a document's texts for names, with all that the archive knows of who could be meant."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from archive.models import KnownName, PublicCitation
+from archive.models.mentions import SITE
+from archive.values.mentions.bearers import Bearer
+from archive.values.mentions.spans import Form, find_spans
+from archive.values.mentions.verdicts import Context, Passage, Verdict, judge
+from archive.values.mentions.words import anchors_in, words_in
+from archive.values.settling import REVIEWED
+
+from ...documents import EventDocument, PersonDocument, SourceDocument
+from .contexts import Answers, PublicSince
+from .discretion import Refusals
+from .known_names import NameRow, states_when_shown, ties_of
+from .lookup import NameLookup
+from .passages import passages_of, texts_in
+from .text_index import Reading
+
+if TYPE_CHECKING:
+    from ..dossiers import Dossier, PersonDossier
+
+
+def bearers_of(person: "PersonDossier", document: PersonDocument) -> list[Bearer]:
+    """Their own names as this document has them. For a preview, the index still takes them for a draft's."""
+    ties = frozenset(ties_of(each for each in person.statements if each.state in REVIEWED))
+    states = states_when_shown(person, [name.text for name in document.names()])
+    return [Bearer(person.id, text, state, ties) for text, state in states.items()]
+
+
+class NameReader:
+    """For the records of one batch. A list's rows hold no names, and cost it a few queries in all."""
+
+    def __init__(self, ids: Collection[str], texts: Iterable[str]) -> None:
+        self.lookup, self._answers, self._refusals = NameLookup(texts), Answers(ids), Refusals()
+
+    @classmethod
+    def of(cls, dossiers: Sequence["Dossier"]) -> "NameReader":
+        ids = [id_ for each in dossiers for id_ in (each.id, *getattr(each, "merged", ()))]
+        return cls(ids, texts_in(statement for each in dossiers for statement in each.statements))
+
+    def person(self, person: "PersonDossier", document: PersonDocument) -> Reading:
+        passages = passages_of(document)
+        names, ids = [each for each in passages if each.part == "name"], [person.id, *person.merged]
+        passages = [each for each in passages if each.part != "name"]
+        reading = _anchors_of(passages)
+        anchors = reading.anchors | reading.in_places
+        protected = (
+            [each for each in self.lookup.protected_in(anchors) if each in person.protected] if person.protected else []
+        )
+        hidden = [each for each in self.lookup.people_in(anchors, hidden=True) if each.id != person.id]
+        context = self._context("person", ids, owner=person.id)
+        # Only someone with several names can have one that their page keeps back.
+        if protected or hidden or sum(each.field.key == "name" for each in person.statements) > 1:
+            own, sex = bearers_of(person, document), document.settled("sex")
+            ties = frozenset(ties_of(each for each in person.statements if each.state in REVIEWED))
+            context = replace(context, sex=sex.store().text if sex else "", ties=ties)
+            reading.verdicts = self._judge(passages, anchors, [*protected, *hidden], own, context)
+        if person.protected:
+            self._in_own_names(reading, names, person, context)
+        return self._with_other_doubts(reading, passages, ids, context)
+
+    def event(self, document: EventDocument) -> Reading:
+        passages, names = passages_of(document), self.lookup.protected
+        reading, attributed = _anchors_of(passages), names.attributed[document.id]
+        anchors = reading.anchors | reading.in_places
+        protected = [each for each in self.lookup.protected_in(anchors) if each in names.of_events[document.id]]
+        context = replace(
+            self._context("event", [document.id]),
+            event=document.id,
+            may_stand=lambda passage, bearer: passage.field == "responsibility" and bearer.id in attributed,
+        )
+        hidden = [*protected, *self.lookup.people_in(anchors, hidden=True)]
+        reading.verdicts = self._judge(passages, anchors, hidden, [], context)
+        return self._with_other_doubts(reading, passages, [document.id], context)
+
+    def source(self, document: SourceDocument, also: Collection[Bearer] = (), own: Sequence[Bearer] = ()) -> Reading:
+        """For a preview, the names that `also` apply to the page that will cite it, and its person's `own`."""
+        passages, names = passages_of(document), self.lookup.protected
+        reading, context = _anchors_of(passages), self._context("source", [document.id])
+        hidden = [
+            *(
+                e
+                for e in self.lookup.protected_in(reading.anchors)
+                if e in also or names.applies_to_source(e, document.id)
+            ),
+            *self.lookup.people_in(reading.anchors, hidden=True),
+        ]
+        if hidden:
+            citing = PublicCitation.objects.filter(source_id=document.id).values_list("person", flat=True)[:2]
+            if len(people := {*citing, *(each.id for each in own)}) == 1 and (owner := people.pop()):
+                rows = KnownName.objects.filter(victim=owner).values_list(*NameRow._fields)
+                own = own or [NameRow(*row).bearer() for row in sorted(rows)]
+                context = replace(context, owner=owner, ties=frozenset().union(*(each.ties for each in own)))
+            reading.verdicts = self._judge(passages, reading.anchors, hidden, own, context)
+        return self._with_other_doubts(reading, passages, [document.id], replace(context, owner=""), document.kind)
+
+    def settings(self, passages: Sequence[Passage]) -> Reading:
+        """They stand on every page, so every protected name applies."""
+        reading, context = _anchors_of(passages), self._context(SITE, [SITE])
+        hidden = [*self.lookup.protected_in(reading.anchors), *self.lookup.people_in(reading.anchors, hidden=True)]
+        reading.verdicts = self._judge(passages, reading.anchors, hidden, [], context)
+        return self._with_other_doubts(reading, passages, [SITE], context)
+
+    def _context(self, kind: str, ids: Sequence[str], owner: str = "") -> Context:
+        answers = partial(self._answers.of, ids)
+        return Context(owner, answers=lambda each: answers(each.text), predates=PublicSince(kind, ids).predates)
+
+    def _judge(
+        self,
+        passages: Sequence[Passage],
+        anchors: frozenset[str],
+        hidden: Sequence[Bearer],
+        own: Sequence[Bearer],
+        context: Context,
+    ) -> dict[Passage, list[Verdict]]:
+        ours = {each.id for each in own}
+        hidden = [each for each in hidden if each.id not in ours]
+        if not hidden and not any(each.hidden for each in own):
+            return {}
+        others = self.lookup.people_in(anchors, hidden=False, close=context.ties)
+        others += [rival for each in hidden if each.protected for rival in self.lookup.sharing_a_surname(each)]
+        return judge(passages, [*hidden, *own, *dict.fromkeys(e for e in others if e.id not in ours)], context)
+
+    def _in_own_names(
+        self, reading: Reading, names: Sequence[Passage], person: "PersonDossier", context: Context
+    ) -> None:
+        """A victim keeps their own name. Only in one such as "Hedda, mother of…" is a protected name withheld."""
+        for passage in names:
+            anchors = anchors_in(passage.text)
+            protected = [each for each in self.lookup.protected_in(anchors) if each in person.protected]
+            if not protected:
+                continue
+            words = words_in(passage.text)
+            for each in judge([passage], protected, context).get(passage, ()):
+                spans = [span for span in find_spans(passage.text, protected) if span.start == each.start]
+                before = [word for word in words if word.end <= each.start][-1:]
+                in_full = any(fit.form is Form.NAME and fit.exact for span in spans for fit in span.fits)
+                if in_full and before and not before[0].capital:
+                    reading.anchors |= anchors
+                    reading.verdicts.setdefault(passage, []).append(each)
+
+    def _with_other_doubts(
+        self, reading: Reading, passages: Sequence[Passage], ids: Sequence[str], context: Context, kind: str = ""
+    ) -> Reading:
+        """Add what a family has refused, and what an erasure has left open."""
+        for passage, verdict in self._refusals.verdicts(passages, context, kind):
+            reading.verdicts.setdefault(passage, []).append(verdict)
+        for passage in passages:
+            if doubts := self._answers.doubts(ids, passage.text):
+                reading.verdicts[passage] = [*doubts, *reading.verdicts.get(passage, ())]
+        return reading
+
+
+def _anchors_of(passages: Iterable[Passage]) -> Reading:
+    reading = Reading()
+    for each in passages:
+        if each.place:
+            reading.in_places |= anchors_in(each.text)
+        else:
+            reading.anchors |= anchors_in(each.text)
+    return reading

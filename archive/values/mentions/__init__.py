@@ -1,0 +1,1 @@
+"""Names that stand in texts: where they are, and who is meant. No database."""

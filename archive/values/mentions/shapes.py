@@ -1,0 +1,67 @@
+"""A name as it is looked for: its words, which of them are surnames, and its keys in the index."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..spotting import is_distinctive
+from .words import anchor_of, is_unspaced, stem_of, words_in
+
+_MOST_RUN_TOGETHER = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    parts: tuple[str, ...]  # Stems, the given name first.
+    surnames: frozenset[int]  # The places of those that can stand for the person alone.
+    pieces: Mapping[str, tuple[int, ...]]  # Each part, and parts that are run together, with their places.
+
+    @property
+    def is_one_word(self) -> bool:
+        """And so too common to be sure of. Three Chinese or Korean characters are a whole name."""
+        return len(self.parts) < 2 and not (self.parts and is_unspaced(self.parts[0]) and len(self.parts[0]) > 2)
+
+    def index_keys(self, *, by_surname: bool = False) -> list[tuple[str, frozenset[str]]]:
+        """A text that names them has one of these anchors, and one of the others that go with it, if any do."""
+        anchors = [anchor_of(part) for part in self.parts if not part.isdigit()]
+        if not anchors:
+            return []
+        others = {anchor_of(self.parts[place]) for place in self.surnames if place}
+        if is_unspaced(self.parts[0]) and len(self.parts) == 1:
+            others = {self.parts[0][-2:]}
+        keys = {anchors[0]: frozenset(others)}
+        if by_surname and len(anchors) > 1:
+            keys.setdefault(anchors[-1], frozenset({anchors[0][0], *anchors[1:-1]}))
+        return list(keys.items())
+
+
+def _parts(text: str) -> list[str]:
+    parts: list[str] = []
+    for word in words_in(text):
+        if parts and not word.gap and word.unspaced:
+            parts[-1] += word.key
+        else:
+            parts.append(word.key)
+    return parts
+
+
+@lru_cache(maxsize=4096)
+def shape_of(spelling: str) -> Shape:
+    family, comma, given = spelling.partition(",")
+    before = _parts(given) if comma else []
+    words = [*before, *_parts(family)]
+    surnames = {
+        place
+        for place, word in enumerate(words)
+        if place >= (len(before) or min(1, len(words) - 1))
+        and (is_distinctive(word) or (place == len(words) - 1 and len(word) > 1 and not word.isdigit()))
+    }
+    every = range(len(words))
+    runs = [tuple(every[start : start + length]) for start in every for length in range(1, _MOST_RUN_TOGETHER + 1)]
+    if len(words) > 1:
+        runs += [tuple(every), (0, every[-1]), (every[-1], 0)]
+    pieces: dict[str, tuple[int, ...]] = {}
+    # Of two equal words, as in "Ali Hasan Ali", the first is found under its key. The other is told by its stem.
+    for run in sorted(runs, key=len):
+        pieces.setdefault("".join(words[place] for place in run[:-1]) + stem_of(words[run[-1]]), run)
+    return Shape(tuple(map(stem_of, words)), frozenset(surnames), pieces)

@@ -1,0 +1,1 @@
+from tests.families.conftest import home  # noqa: F401
