@@ -159,11 +159,12 @@ class NameSearch:
                 follows = each.ground is not Ground.NAMED or all(sure.values())
                 if each.meant == self.id or not each.ground:
                     yield Naming(row, record_id, text, each.start, each.end, sure[each] and follows, each.effect)
-            for each in self._on_pages.get(text, ()):
-                here = each.record_id == head_of(record_id) or (not record_id and each.part == "tag")
-                new = not any(one.overlaps(each.start, each.end) for one in found)
-                if here and new and (each.meant == self.id or not each.ground):
-                    yield Naming(row, record_id, text, each.start, each.end, each.ground == Ground.ANSWER, each.effect)
+            for known in self._on_pages.get(text, ()):
+                here = known.record_id == head_of(record_id) or (not record_id and known.part == "tag")
+                new = not any(each.overlaps(known.start, known.end) for each in found)
+                if here and new and (known.meant == self.id or not known.ground):
+                    answered = known.ground == Ground.ANSWER
+                    yield Naming(row, record_id, text, known.start, known.end, answered, known.effect)
 
     def _is_sure(self, verdict: Verdict, text: str, row: models.Model, doubtful: bool) -> bool:
         if verdict.meant != self.id or not verdict.sure:

@@ -37,6 +37,7 @@ from archive.preservation import files, holding, wiping
 from archive.public.building.dossiers import load_people
 from archive.public.building.mentions.changes import holders_of_person
 from archive.public.building.mentions.known_names import names_of
+from archive.public.building.relatives import with_relatives
 from archive.values.errors import Refused
 from archive.values.settling import ClaimState
 
@@ -45,7 +46,7 @@ from .erasure_doubts import queue, rebuild_what_shows, take_out
 from .lookalikes import digest, marks_of, refs_of
 from .publishing import withdraw
 from .refreshing import refresh_all
-from .writing import Write, need_reason, require, writing
+from .writing import Subject, Write, need_reason, require, writing
 
 _PATIENCE_MS = 5000
 
@@ -194,6 +195,7 @@ def erase(
         ]
         report = plan.report(search, namings)
         write.rebuild_holders(holders_of_person(plan.people))
+        write.rebuild(map(Subject.person, with_relatives([plan.people])))
         held_files = _delete(plan)
         stone = _bury(write, plan, search.without(reason))
         queue(stone, (each for each in namings if not each.sure))

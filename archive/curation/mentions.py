@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Mention, MentionAnswer, User
+from archive.models import Ability, Action, Mention, MentionAnswer, User, Victim
 from archive.models.merges import group_of
 from archive.values.errors import Refused
 from archive.values.fields import About
@@ -27,7 +27,7 @@ def answer(user: User, mention_id: str, meant: str, *, everywhere: bool = False)
             start=mention.start,
             end=mention.end,
             discreet=mention.discreet,
-            person_id=meant if meant and not is_protected_id(meant) else None,
+            person=Victim.objects.filter(id=meant).first(),
             protected_id=int(meant) if is_protected_id(meant) else None,
             ruled_out=mention.candidates,
             answered_by=user,

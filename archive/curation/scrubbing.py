@@ -172,7 +172,8 @@ def _follow(row: models.Model, record_id: str, old: str, new: str, cuts: Sequenc
     """What was asked and answered of other names in the text goes on holding for the text as it is now."""
     doubts = ErasureDoubt.objects.filter(digest=digest_of(old), table=row._meta.label_lower, row=str(row.pk))
     answers = MentionAnswer.objects.filter(digest=digest_of(old), record_id__in=["", record_id])
-    for each in (*doubts, *answers):
+    following: list[ErasureDoubt | MentionAnswer] = [*doubts, *answers]
+    for each in following:
         start, end = each.start, each.end
         if isinstance(each, ErasureDoubt) or each.record_id:
             type(each)._default_manager.filter(pk=each.pk).delete()

@@ -14,7 +14,7 @@ from archive.curation.importing import add_upload
 from archive.curation.merging import merge
 from archive.curation.protecting import protect_names
 from archive.curation.safeguards import place_hold
-from archive.curation.sources import add_text
+from archive.curation.sources import SourceDetails, add_source, add_text
 from archive.curation.tagging import tag
 from archive.models import Claim, HistoryEntry, Hold, Mention, Role, Tag
 from archive.values.fields import About
@@ -91,7 +91,7 @@ CASES = {
     "sources": (CONTRIBUTOR,),
     "source_add": (CONTRIBUTOR,),
     "source": (CONTRIBUTOR, "SOURCE"),
-    "source_text": (CONTRIBUTOR, "SOURCE"),
+    "source_text": (CONTRIBUTOR, "UNREAD"),
     "source_file": (CONTRIBUTOR, "TEXT"),
     "source_capture": (CONTRIBUTOR, "SOURCE"),
     "source_offers": (CONTRIBUTOR, "SOURCE"),
@@ -175,6 +175,7 @@ OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405}
 OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
 # Whatever their role, a moderator needs the permission for family contacts too.
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]
+OTHERWISE["open_archive"] = 302  # This one is open already.
 # An upload is seen only by whoever made it.
 OTHERWISE |= {"import_preview": 404, "import_preview_problems": 404, "import_discard": 405, "import_resume": 405}
 
@@ -205,6 +206,7 @@ def things(source):
         "MENTION": Mention.objects.get().id,
         "PROTECTED": event.protected_names.get().id,
         "SOURCE": source.id,
+        "UNREAD": add_source(operator(), SourceDetails("A notice")).id,
         "CLAIM": Claim.objects.get(victim=person, field="name").id,
         "PORTRAIT": (portrait := propose_portrait(person, source)),
         "IMAGE": Claim.objects.get(id=portrait).value,

@@ -79,7 +79,7 @@ def test_a_reviewers_earlier_answer_is_enough_either_way(family, source, reviewe
     for record, meant in ((wife, elder), (friend, boy)):
         answer(reviewer, Mention.objects.get(record_id=record).id, meant)
     assert erase(operator(), boy, "Asked").queued == 0
-    assert shown(wife, "story") + [stored(friend)] == [STORY, "He rowed with [name withheld]."]
+    assert [*shown(wife, "story"), stored(friend)] == [STORY, "He rowed with [name withheld]."]
 
 
 def test_a_name_that_was_rejected_as_a_mistake_stays_with_its_owner(source, other_source, reviewer):

@@ -22,7 +22,7 @@ _OPENERS = re.compile(
     "a|an|the|i|and|but|or|if|as|at|by|for|from|in|of|on|to|with|when|then|later|after|before|that|dear|remembering"
     "|her|his|their|our|my|el|la|los|las|y|con|en|por|para|cuando|le|les|et|der|die|und"
 )
-_PARTICLES = frozenset(["de", "la", "le", "da", "di", "du", "del", "dos", "los", "van", "von", "der", "den", "al", "el", "bin", "ibn", "ben", "بن", "ابن", "بنت", "בן", "בת"])
+_PARTICLES = re.compile("de|la|le|da|di|du|del|dos|los|van|von|der|den|al|el|bin|ibn|ben|بن|ابن|بنت|בן|בת")
 _INSIDE_A_NAME = re.compile(r"[^\S\n]*\n?[\-‐‑_\"“”‘’«»()·・]*[^\S\n]*[\"“‘«(]?|[.+]")
 _BESIDE = (" ", "-", "\u00a0")
 _MOST_BETWEEN = 3
@@ -105,7 +105,7 @@ class _Text:
                 break
             if is_distinctive(word.key):
                 return at if self.seems_a_name(at) else place
-            if word.key not in _PARTICLES:
+            if not _PARTICLES.fullmatch(word.key):
                 break
         return place
 
@@ -150,7 +150,9 @@ def _between(text: _Text, bearer: Bearer, before: _Hit, after: _Hit) -> tuple[bo
     if len(others) > _MOST_BETWEEN or not all(map(text.runs_on, range(before.last, after.first))):
         return None
     words = text.words
-    unknown = [at for at in others if not (text.is_initial(at) or text.is_quoted(at) or words[at].key in _PARTICLES)]
+    unknown = [
+        at for at in others if not (text.is_initial(at) or text.is_quoted(at) or _PARTICLES.fullmatch(words[at].key))
+    ]
     # A script without capitals cannot show which words are names, and drafts are too many to doubt every word for.
     any_word = bearer.hidden and bearer.state != NameState.DRAFT and len(unknown) < _MOST_BETWEEN
     possible = (text.seems_a_name(at) or words[at].in_address or (any_word and words[at].uncased) for at in unknown)

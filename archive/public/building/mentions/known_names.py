@@ -88,7 +88,7 @@ def rows_of(people: Sequence[tuple["PersonDossier", dict[str, NameState]]]) -> s
     """`people` has each with the state of each of their names."""
     names = {person.id: names_of(person) for person, _states in people}
     waiting = {
-        each.entered_by
+        each.entered_by or 0
         for person, _states in people
         for each in person.statements
         if each.state == ClaimState.PROPOSED and person.state != State.PUBLISHED
@@ -120,7 +120,7 @@ def rows_of(people: Sequence[tuple["PersonDossier", dict[str, NameState]]]) -> s
     return rows
 
 
-def _reviewers_among(ids: Collection[int | None]) -> set[int]:
+def _reviewers_among(ids: Collection[int]) -> set[int]:
     return set(User.objects.filter(id__in=ids).exclude(role=Role.CONTRIBUTOR).values_list("id", flat=True))
 
 
