@@ -1,5 +1,6 @@
 """An administrator's screens for accounts: who has one, inviting, roles, deactivating, and sign-in links."""
 
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django import forms
@@ -17,6 +18,7 @@ from archive.values.errors import Refused
 from . import account_history
 from .forms.accounts import AccessForm, InvitationForm, SignInLinkForm
 from .forms.inputs import form_of, tick
+from .resending import if_sent_before, note_sent
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
 
@@ -37,7 +39,7 @@ def accounts(request: DeskRequest) -> HttpResponse:
 @page("accounts/invite/", "account_invite", Ability.ADMINISTER)
 def invite(request: DeskRequest) -> HttpResponse:
     def save(form: InvitationForm) -> HttpResponse:
-        return _show_link(request, account_links.invite(request.user, **form.cleaned_data))
+        return _show_link(request, lambda: account_links.invite(request.user, **form.cleaned_data))
 
     context = {
         "title": _("Invite someone"),
@@ -140,8 +142,9 @@ def make_sign_in_link(request: DeskRequest, account_id: int) -> HttpResponse:
 
     def save(form: forms.Form) -> HttpResponse:
         resets = form.cleaned_data.get("resets_authenticator", False)
-        made = account_links.make_sign_in_link(request.user, account_id, resets_authenticator=resets)
-        return _show_link(request, made)
+        return _show_link(
+            request, lambda: account_links.make_sign_in_link(request.user, account_id, resets_authenticator=resets)
+        )
 
     context = {
         "title": _("A sign-in link for %s") % account,
@@ -161,8 +164,12 @@ def _account(account_id: int) -> User:
     return get_object_or_404(User.objects.people(), pk=account_id)
 
 
-def _show_link(request: DeskRequest, made: account_links.NewLink) -> HttpResponse:
+def _show_link(request: DeskRequest, make: Callable[[], account_links.NewLink]) -> HttpResponse:
     """The answer to the form itself. A redirect would have to keep the secret somewhere on the way."""
+    if again := if_sent_before(request, address("accounts")):
+        return again
+    made = make()
+    note_sent(request)
     context = {
         "title": _("Send this link to %s") % (made.link.account or made.link.invitee),
         "link": made.link,

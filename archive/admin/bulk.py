@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from archive.curation import bulk_reviews
+from archive.curation.writing import BATCH_SIZE
 from archive.models import Ability, Basis, BulkReview, Import, PersonLabel, State, Victim
 from archive.values.errors import Refused
 
@@ -67,8 +68,14 @@ def _ask(request: DeskRequest, review: BulkReview) -> HttpResponse:
     context = {
         "title": _("Look before you publish") if review.publishing else _("Look before you accept"),
         "review": review,
+        "back": address("people"),
         "samples": listed(PersonLabel.objects.filter(victim__in=ids), SAMPLES),
     }
+    if review.total > BATCH_SIZE:
+        context["partly"] = _("This is for the first %(first)s of %(all)s. The rest follow in the background.") % {
+            "first": f"{BATCH_SIZE:,}",
+            "all": f"{review.total:,}",
+        }
     form = bound(request, form_of(basis=basis_input(), wait_passed=wait_input()) if review.publishing else form_of())
     return form_screen(request, form, save, context, "records/bulk_ask")
 
@@ -79,6 +86,7 @@ def _report(request: DeskRequest, review: BulkReview) -> HttpResponse:
     context = {
         "title": _("Finished") if review.finished_at else _("Working through the list"),
         "review": review,
+        "comparing": not review.finished_at and bulk_reviews.awaits_comparing(review),
         "reasons": held.values("held_because").annotate(count=Count("id")).order_by("-count")[:20],
         "held": [(Listed(item.victim.label), item.held_because) for item in items],
         **pager,

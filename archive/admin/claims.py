@@ -30,9 +30,7 @@ def outcome_words(result: Reviewed, changed: str) -> str:
         result.own
         and ngettext("%d fact waits for another moderator.", "%d facts wait for another moderator.", result.own)
         % result.own,
-        result.own and _("You cannot accept what you entered yourself under second review, or what you may not see."),
-        result.corrected and _("What has a correction waiting is not accepted: decide on the correction."),
-        result.impossible and _("A date was not accepted, because their birth would be later than what happened."),
+        Reviewed(corrected=result.corrected, impossible=result.impossible).why_left() or 0,
     ]
     return " ".join(part for part in (result.changed and changed, *left) if isinstance(part, str)) or _(
         "Nothing needed changing."

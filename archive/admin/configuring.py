@@ -1,4 +1,4 @@
-"""The archive's settings, its own fields, and which tags are public."""
+"""The archive's settings, its own fields, and the list of its tags."""
 
 from typing import Any
 
@@ -9,16 +9,15 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from archive.curation import configuring, tagging
+from archive.curation import configuring
 from archive.curation.notices import addresses_in
 from archive.curation.writing import writing
-from archive.models import Ability, Action, ArchiveSettings, HistoryEntry, OwnField, Tag, TaggedVictim
+from archive.models import Ability, Action, ArchiveSettings, HistoryEntry, OwnField, Tag
 from archive.models.own_fields import OWN_TYPES
 from archive.models.settings import LONGEST_WAIT
 from archive.values.errors import Refused
 from archive.values.wording import language_tag
 
-from .counting import about_count
 from .forms.inputs import errors_on, form_of, line, paragraph, tick
 from .listing import PAGE_SIZE
 from .paging import numbered
@@ -142,16 +141,3 @@ def change_field(request: DeskRequest, key: str) -> HttpResponse:
     )
     form = bound(request, form_class, initial={"label": field.label, "public": field.public})
     return form_screen(request, form, save, {"title": _("Change a field"), "back": address("fields")})
-
-
-@page("tags/<int:tag_id>/", "tag_change", Ability.REVIEW)
-def change_tag(request: DeskRequest, tag_id: int) -> HttpResponse:
-    tag = get_object_or_404(Tag, id=tag_id)
-
-    def save(form: forms.Form) -> HttpResponse:
-        tagging.set_tag_public(request.user, tag_id, form.cleaned_data["public"])
-        return done(request, _("Saved."), address("fields"))
-
-    explanation = _("People who have this tag: %s.") % (about_count(TaggedVictim.objects.filter(tag=tag)) or "0")
-    form = bound(request, form_of(public=tick(_("Show it on public pages"))), initial={"public": tag.public})
-    return form_screen(request, form, save, {"title": tag.name, "explanation": explanation, "back": address("fields")})

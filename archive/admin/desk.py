@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
+from archive.curation.configuring import has_two_reviewers
 from archive.models import (
     Ability,
     ArchiveSettings,
@@ -13,10 +14,8 @@ from archive.models import (
     Hold,
     Import,
     PersonLabel,
-    Role,
     Source,
     State,
-    User,
     Victim,
 )
 from archive.models.merges import MERGED, with_heads
@@ -31,28 +30,44 @@ from .mentions import mentions_on_the_desk
 from .pairs import pairs_on_the_desk
 from .pickers import source_label
 from .views import DeskRequest, page, screen
+from .wishes import unmet_wishes
 
 _PROPOSED = Claim.objects.filter(state=ClaimState.PROPOSED)
 _EVENTS_WAITING = Event.objects.filter(EVENT_WAITS, id__in=Claim.objects.filter(event__isnull=False).values("event"))
 
 
+def _reviewed_drafts() -> list[dict[str, object]]:
+    """Those whom the gate would pass, apart from those whom it holds. Only the first of them are asked about."""
+    first = listed(PersonLabel.objects.filter(VIEWS["ready"][1]), PAGE_SIZE + 1)
+    people = with_what_is_lacking(first[:PAGE_SIZE])
+    groups = {
+        VIEWS["ready"][0]: [each for each in people if not each.note],
+        _("Reviewed, but still held"): [each for each in people if each.note],
+    }
+    count = _("at least %d") if len(first) > PAGE_SIZE else "%d"
+    return [
+        {"key": "ready", "label": label, "count": count % len(some), "people": some[:5]}
+        for label, some in groups.items()
+        if some
+    ]
+
+
 @page("", "index", Ability.PROPOSE)
 def desk(request: DeskRequest) -> HttpResponse:
     labels, settings = PersonLabel.objects.all(), ArchiveSettings.load()
-    queues = [
+    queues: list[dict[str, object]] = [
         {
             "key": key,
             "label": VIEWS[key][0],
             "count": count,
             "people": with_what_is_lacking(listed(labels.filter(VIEWS[key][1]), 5)),
         }
-        for key in (
-            ("conflict", "waiting", "ready", "unseen") if request.user.may(Ability.REVIEW) else ("conflict", "waiting")
-        )
+        for key in (("conflict", "waiting", "unseen") if request.user.may(Ability.REVIEW) else ("conflict", "waiting"))
         if (count := about_count(labels.filter(VIEWS[key][1])))
     ]
+    queues += _reviewed_drafts() if request.user.may(Ability.REVIEW) else []
     held = Hold.objects.filter(lifted_at=None).values("victim")
-    reviewers = User.objects.people().filter(is_active=True).exclude(role=Role.CONTRIBUTOR)
+    enough_reviewers = has_two_reviewers()
     context = {
         "title": _("The desk"),
         "steps": {
@@ -64,6 +79,7 @@ def desk(request: DeskRequest) -> HttpResponse:
         **on_the_desk(request.user),
         **pairs_on_the_desk(),
         **mentions_on_the_desk(request.user),
+        "unmet": unmet_wishes(request.user),
         "events": _EVENTS_WAITING[:10],
         "holds": listed(labels.filter(with_heads(held, "victim")).exclude(state=MERGED), 10),
         "imports": Import.objects.filter(finished_at=None, source__in=Source.all_visible_to(request.user)).order_by(
@@ -72,7 +88,8 @@ def desk(request: DeskRequest) -> HttpResponse:
         "reviews": BulkReview.objects.filter(confirmed_at__isnull=False, finished_at=None),
         "upkeep": upkeep_lines(),
         "catching_up": Victim.objects.filter(stale=True).exists(),
-        "offer_second_review": not settings.second_review and reviewers.count() > 1,
+        "offer_second_review": not settings.second_review and enough_reviewers,
+        "lone_reviewer": settings.second_review and not enough_reviewers,
         "no_contact": not settings.contact,
     }
     return screen(request, "desk/index", context)

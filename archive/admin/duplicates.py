@@ -16,7 +16,7 @@ from archive.curation import duplicates, merging, sittings
 from archive.curation.gate import Gate
 from archive.curation.unmerging import unmerge
 from archive.curation.writing import require
-from archive.models import Ability, Decision, Import, Merge, Pair, PersonLabel, Source, State
+from archive.models import Ability, Decision, Import, Merge, Pair, PersonLabel, Source
 from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
 from archive.values.matching.weighing import in_words
@@ -27,7 +27,7 @@ from .forms.inputs import form_of, reason
 from .listing import PAGE_SIZE, Choice, listed
 from .paging import numbered
 from .pairs import pair_lines, side_by_side, strength
-from .records import Record, act, unchanged
+from .records import Record, act, tried, unchanged
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
 SAMPLES = 10
@@ -110,8 +110,6 @@ def pair(request: DeskRequest, first: str, second: str) -> HttpResponse:
     verdict = merging.weigh_two(head, other)
     people = sorted(load_people([head, other]), key=lambda each: each.id != head)
     undecided = stored and not stored.decision
-    takes_down = merging.takes_a_page_down(people)
-    out_of_view = takes_down or any(each.state == State.WITHDRAWN or each.held for each in people)
     context = {
         "title": _("Are these the same person?"),
         "seen": seen,
@@ -120,8 +118,7 @@ def pair(request: DeskRequest, first: str, second: str) -> HttpResponse:
         "reasons": in_words(stored.reasons.split() if stored and undecided else verdict.reasons),
         "earlier": stored if stored and stored.decision else merging.said_to_differ(head, other).first(),
         "obstacle": merging.obstacle_to(people, Gate(people, timezone.now().date())),
-        "takes_down": takes_down,
-        "publishes": not out_of_view and [each.state for each in people] == [State.PUBLISHED, State.DRAFT],
+        "foreseen": tried(request, lambda: merging.merge(request.user, head, other)),
         "restricted": any(each.refused for each in people),
         "back": address("duplicates") + _kept(batch),
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
@@ -23,14 +23,16 @@ from archive.values.texts import EventLink
 
 from .claims import claim_and_record, outcome_words
 from .forms.facts import EventForm, FactsForm, OneFactForm, PersonForm, input_name
-from .forms.sources import carried_over
+from .forms.sources import CitingForm, carried_over
 from .forms.values import read_value, read_when, typed_out
 from .history import is_secret
 from .listing import likely_the_same
 from .passages import pane
 from .records import Record, unchanged
 from .sheet import lines_of
-from .views import DeskRequest, FormT, address, bound, done, form_screen, page
+from .views import DeskRequest, address, bound, done, form_screen, page
+
+CitingT = TypeVar("CitingT", bound=CitingForm)
 
 
 def _carried(request: DeskRequest) -> dict[str, Any]:
@@ -46,15 +48,16 @@ def _carried(request: DeskRequest) -> dict[str, Any]:
     return initial
 
 
-def _entry_screen(
+def entry_screen(
     request: DeskRequest,
-    form: FormT,
-    save: Callable[[FormT], HttpResponse | None],
+    form: CitingT,
+    save: Callable[[CitingT], HttpResponse | None],
     context: dict[str, Any],
     template: str,
 ) -> HttpResponse:
     """The form, beside the text of its source if there is one."""
-    context["pane"] = SimpleLazyObject(lambda: pane(request, request.user, form["source"].value()))
+    corrected = form.corrected and form.corrected.citation.source_id
+    context["pane"] = SimpleLazyObject(lambda: pane(request, request.user, form["source"].value() or corrected))
     return form_screen(request, form, save, context, template)
 
 
@@ -79,7 +82,7 @@ def _save_person(request: DeskRequest, form: PersonForm, person_id: str | None) 
         claims = form.claims(citation)
         event = {"picked": data["event"], "": None}.get(data["event_how"])
         if data["event_how"] == "new":
-            event = add_event(user, data["event_title"])
+            event = form.same_event or add_event(user, data["event_title"])
             protect_names(user, event.id, data["protect"].splitlines())
         if isinstance(event, Event):
             claims.append(Says("event", EventLink(event.id), citation))
@@ -119,7 +122,7 @@ def person_screen(
         context["likely"] += likely
         return _save_person(request, form, same) if same or answer == "nobody" or not likely else None
 
-    return _entry_screen(request, form, save, context, "records/person_form")
+    return entry_screen(request, form, save, context, "records/person_form")
 
 
 @page("people/add/", "person_add", Ability.PROPOSE)
@@ -144,7 +147,7 @@ def add_an_event(request: DeskRequest) -> HttpResponse:
     def save(form: EventForm) -> HttpResponse:
         data, user = form.cleaned_data, request.user
         with writing(user, Ability.PROPOSE):
-            event = add_event(user, data["event_title"], data["parent"] and data["parent"].id)
+            event = form.same_event or add_event(user, data["event_title"], data["parent"] and data["parent"].id)
             protect_names(user, event.id, data["protect"].splitlines())
             claims = _claims(request, form) if data["how"] else []
             result = reviewing.propose_and_review(user, [(Subject.event(event.id), says) for says in claims])
@@ -152,7 +155,7 @@ def add_an_event(request: DeskRequest) -> HttpResponse:
         return done(request, saved_words(result) if claims else _("Saved."), address("event", event.id))
 
     form = bound(request, EventForm, user=request.user, initial=_carried(request))
-    return _entry_screen(request, form, save, {"title": _("Add an event")}, "records/event_form")
+    return entry_screen(request, form, save, {"title": _("Add an event")}, "records/event_form")
 
 
 @page("add/<str:kind>/<str:record_id>/<str:key>/", "fact_add", Ability.PROPOSE)
@@ -170,15 +173,20 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
             result = reviewing.propose_and_review(
                 request.user, [(record.subject, says) for says in _claims(request, form)]
             )
-        return done(
-            request,
-            saved_words(result),
-            request.get_full_path() if "another" in request.POST else f"{record.url}#field-{key}",
-        )
+        if "another" not in request.POST:
+            return done(request, saved_words(result), f"{record.url}#field-{key}")
+        carried = {
+            "source": request.session["source"],
+            "part": request.GET.get("part", 1),
+            "language": form.cleaned_data.get(language, ""),
+        }
+        return done(request, saved_words(result), f"{request.path}?{urlencode(carried)}")
 
-    form = bound(request, OneFactForm, user=request.user, field=field, initial=_carried(request))
+    language = input_name("value", "language")
+    initial = _carried(request) | {language: request.GET.get("language", "")}
+    form = bound(request, OneFactForm, user=request.user, field=field, initial=initial)
     context = {"title": _("Add: %s") % field.label, "record": record, "back": record.url, "offer_another": field.many}
-    return _entry_screen(request, form, save, context, "records/fact_form")
+    return entry_screen(request, form, save, context, "records/fact_form")
 
 
 @page("facts/<int:claim_id>/correct/", "claim_correct", Ability.PROPOSE)
@@ -194,12 +202,13 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         require(request.user, Ability.SEE_CONFIDENTIAL)
     initial = {input_name("value", part): text for part, text in typed_out(old.value).items()}
     if line.source:
-        initial |= {"source": old.citation.source_id, "inferred": old.citation.inferred}
+        initial["inferred"] = old.citation.inferred
+    initial["source"] = request.GET.get("source")
 
     def save(form: OneFactForm) -> HttpResponse:
         with unchanged(request, record):
             says = replace(_claims(request, form)[0], corrects=claim_id, reason=form.cleaned_data["reason"])
-            says = replace(says, citation=carried_over(old.citation, says.citation))
+            says = replace(says, citation=carried_over(old, says.value, says.citation))
             result = reviewing.propose_and_review(request.user, [(record.subject, says)])
         message = (
             _("Corrected.") if result.changed else _("Saved. Nothing changes for the public until it is reviewed.")
@@ -207,6 +216,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         return done(request, message, f"{record.url}#field-{old.field.key}")
 
     form = bound(request, OneFactForm, user=request.user, field=old.field, correcting=True, initial=initial)
+    form.offer_same_source(old, line.source)
     context = {
         "title": _("Correct: %s") % old.field.label,
         "record": record,
@@ -214,7 +224,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         "seen": seen,
         "line": line,
     }
-    return _entry_screen(request, form, save, context, "records/fact_form")
+    return entry_screen(request, form, save, context, "records/fact_form")
 
 
 @page("understand/", "understand", Ability.PROPOSE)

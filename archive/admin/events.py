@@ -1,21 +1,20 @@
 """The list of events, and an event's record, with its tolls set against the people whom the archive holds."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from archive.curation import events as curating
 from archive.curation import reviewing
-from archive.models import Ability, Claim, Event, PersonLabel, ProtectedName, PublicPerson, State
-from archive.models.merges import MERGED, with_heads
-from archive.public.building.dossiers import load_events
-from archive.values.choices import Outcome
+from archive.models import Ability, Claim, Event, ProtectedName, PublicPerson
+from archive.public import reading
+from archive.public.building.tolls import leading_scope
+from archive.public.documents import EventDocument
 from archive.values.counts import Toll
-from archive.values.settling import OPEN, ClaimState, settle
+from archive.values.settling import ClaimState
 
 from .counting import about_count, may_read_all
 from .forms.inputs import line, reason
@@ -23,6 +22,7 @@ from .forms.sources import DeskForm
 from .listing import PAGE_SIZE
 from .paging import numbered
 from .pickers import EventPicker, event_labels, titled
+from .reckoning import Reckoning, count_unseen
 from .records import Record, act
 from .sheet import sheet
 from .views import DeskRequest, bound, page, screen
@@ -35,52 +35,13 @@ class EventDetailsForm(DeskForm):
     parent = EventPicker(label=_("Part of"))
 
 
-@dataclass(frozen=True, slots=True)
-class Reckoning:
-    """An event's people by how they stand. The living are counted apart from the toll."""
-
-    named: int
-    unnamed: int
-    withheld: int
-    drafts: int
-    living: int
-    toll: Toll | None
-
-    @property
-    def difference(self) -> int:
-        """How many of the toll the archive does not hold. Below zero, it holds more than the toll."""
-        held = self.named + self.unnamed + self.withheld + self.drafts
-        if not self.toll:
-            return 0
-        return self.toll.lowest - held if held < self.toll.lowest else min(0, (self.toll.highest or held) - held)
-
-    @property
-    def excess(self) -> int:
-        return max(0, -self.difference)
-
-
-def _tolls(event_id: str) -> dict[str, Toll]:
-    """The latest reviewed toll of each scope."""
-    tolls = [fact.value for fact in settle(load_events([event_id])[0].statements) if isinstance(fact.value, Toll)]
-    return {toll.scope_key: toll for toll in sorted(tolls, key=lambda each: (each.as_of and each.as_of.earliest) or 0)}
-
-
-def _reckon(links: QuerySet[Claim], toll: Toll | None) -> Reckoning:
-    links = links.filter(state__in=OPEN, source__retracted_at=None)
-    public = Q(Exists(PublicPerson.objects.filter(id=OuterRef("victim"), named=True)))
-    living, draft, nameless = Q(outcome__in=Outcome.LIVING), Q(state=State.DRAFT), Q(name="")
-    counts = (
-        PersonLabel.objects.filter(with_heads(links.values("victim"), "victim"))
-        .exclude(state=MERGED)
-        .aggregate(
-            named=Count("pk", filter=~living & ~nameless & public),
-            unnamed=Sum("people", filter=~living & nameless, default=0),
-            withheld=Count("pk", filter=~living & ~nameless & ~draft & ~public),
-            drafts=Count("pk", filter=~living & ~nameless & draft),
-            living=Sum("people", filter=living, default=0),
-        )
-    )
-    return Reckoning(**counts, toll=toll)
+def _tolls(record: Record) -> dict[str, Toll]:
+    """Of each scope, the latest toll that the page gives."""
+    tolls = [fact.value for fact in record.marks.built.facts if isinstance(fact.value, Toll)]
+    return {
+        key: max((each for each in tolls if each.scope_key == key), key=reading.recency)
+        for key in (toll.scope_key for toll in tolls)
+    }
 
 
 @page("events/", "events", Ability.PROPOSE)
@@ -95,14 +56,15 @@ def events(request: DeskRequest) -> HttpResponse:
 
 @page("events/<str:event_id>/", "event", Ability.PROPOSE)
 def event(request: DeskRequest, event_id: str) -> HttpResponse:
-    context = sheet(Record.event(event_id), request.user)
+    record = Record.event(event_id)
+    context, document = sheet(record, request.user), record.marks.built.document
+    assert isinstance(document, EventDocument)
     found = Event.objects.select_related("parent").get(id=event_id)
-    toll = _tolls(event_id).get(found.leading_scope)
     links = Claim.objects.filter(linked_event__in=curating.with_parts([event_id]))
+    unseen = count_unseen(event_id, links) if may_read_all(request, links) else None
     context |= {
         "event": found,
-        "toll": toll,
-        "reckoning": _reckon(links, toll) if may_read_all(request, links) else None,
+        "reckoning": Reckoning(reading.remembered(document, reading.site()), unseen),
         "has_tolls": any(section.field.key == "toll" for section in context["sections"]),
         "protected": ProtectedName.objects.filter(event=found, ended_at=None).order_by("id"),
         "parts": found.parts.order_by("search_text")[:PAGE_SIZE],
@@ -132,7 +94,8 @@ def leading_toll(request: DeskRequest, event_id: str) -> HttpResponse:
         curating.choose_leading_toll(request.user, event_id, data["scope"])
         return _("Saved.")
 
-    choices = [*((key, toll.words()) for key, toll in _tolls(event_id).items()), ("", _("None of these"))]
+    built = record.marks.built
+    choices = [*((key, toll.words()) for key, toll in _tolls(record).items()), ("", _("None of these"))]
     explanation = _(
         "It leads the event’s page, which says how many of that number are not named. So choose a count that takes in "
         "everyone who is named under this event, survivors apart."
@@ -142,7 +105,7 @@ def leading_toll(request: DeskRequest, event_id: str) -> HttpResponse:
         choices=choices,
         required=False,
         widget=forms.RadioSelect,
-        initial=Event.objects.get(id=event_id).leading_scope,
+        initial=leading_scope(Event.objects.get(id=event_id).leading_scope, built.facts, record.loaded.by_id()),
     )
     return act(
         request, record, do, {"title": _("Choose the count that leads"), "explanation": explanation}, scope=scope

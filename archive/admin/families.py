@@ -20,8 +20,8 @@ from archive.values.wishes import YES_OR_NO, Matter
 
 from .accounts import has_no_public_address
 from .forms.inputs import form_of, line, paragraph
-from .records import Record, act
-from .sheet import lines_of
+from .records import Record
+from .resending import if_sent_before, note_sent
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
 
@@ -66,7 +66,7 @@ def family(request: DeskRequest, person_id: str) -> HttpResponse:
         Wish.objects.filter(contact__victim__in=group_of(person_id)).exclude(state=WishState.REPLACED).order_by("id")
     )
     context = {
-        "title": _("Family and wishes"),
+        "title": _("Family contacts and their wishes"),
         "record": record,
         "now": timezone.now(),
         "contacts": [
@@ -100,7 +100,7 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
     inputs = _details(letter.sender, reach=letter.reach) if letter else _details()
     form = bound(request, form_of(**inputs, **({"how": _how_confirmed(required=False)} if reviewer else {})))
     return form_screen(
-        request, form, save, {"title": _("Add a relative"), "record": Record.person(person_id), "back": back}
+        request, form, save, {"title": _("Add a family contact"), "record": Record.person(person_id), "back": back}
     )
 
 
@@ -126,7 +126,7 @@ def confirm(request: DeskRequest, contact_id: int) -> HttpResponse:
         families.confirm_contact(request.user, contact_id, data["how"])
         return _("Confirmed. Their wishes now bind, and you can give them a private link.")
 
-    context = {"title": _("Confirm this relative"), "button": _("Confirm")}
+    context = {"title": _("Confirm this family contact"), "button": _("Confirm")}
     return _ask(request, _contact(request, contact_id), do, context, how=_how_confirmed(required=True))
 
 
@@ -153,7 +153,11 @@ def reject(request: DeskRequest, contact_id: int) -> HttpResponse:
 
 @page("relatives/<int:contact_id>/link/", "contact_link", Ability.REVIEW, post_only=True)
 def link(request: DeskRequest, contact_id: int) -> HttpResponse:
-    contact, token = _contact(request, contact_id), families.make_link(request.user, contact_id)
+    contact = _contact(request, contact_id)
+    if again := if_sent_before(request, address("family", contact.victim_id)):
+        return again
+    token = families.make_link(request.user, contact_id)
+    note_sent(request)
     context = {
         "title": _("Their private link"),
         "record": Record.person(contact.victim_id),
@@ -194,38 +198,3 @@ def wishes(request: DeskRequest, contact_id: int) -> HttpResponse:
         "explanation": _("Do they want each of these? A “no” takes effect at once."),
     }
     return _ask(request, contact, do, context, **inputs)
-
-
-@page("wishes/<int:wish_id>/", "wish", Ability.REVIEW)
-def wish(request: DeskRequest, wish_id: int) -> HttpResponse:
-    require(request.user, Ability.SEE_CONFIDENTIAL)
-    found = get_object_or_404(Wish.objects.select_related("contact"), id=wish_id)
-    record, shown = Record.person(found.contact.victim_id), wishing.claims_to_show(found)
-
-    def do(data: dict[str, Any]) -> str:
-        wishing.decide_wish(request.user, wish_id, granted=data["answer"] == "grant")
-        return _("Their wish is in force.") if data["answer"] == "grant" else _("Declined. Their link tells them so.")
-
-    against = Wish.objects.filter(
-        contact__victim__in=record.ids,
-        contact__standing=Standing.CONFIRMED,
-        matter=found.matter,
-        state=WishState.IN_FORCE,
-    ).exclude(contact=found.contact)
-    context = {
-        "title": _("A wish to show more"),
-        "contact": found.contact,
-        "wish": found,
-        "lines": [each for each in lines_of(record, request.user) if each.statement.id in shown],
-        "overruled": against.filter(show=False).exists(),
-        "other_names": against.exclude(name="").exclude(name=found.name),
-        "template": "families/wish",
-    }
-    answers = [("grant", _("Do as they wish")), ("decline", _("Decline"))]
-    return act(
-        request,
-        record,
-        do,
-        context,
-        answer=forms.ChoiceField(label=_("Your decision"), choices=answers, widget=forms.RadioSelect),
-    )

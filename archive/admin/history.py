@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from archive.models import Ability, Action, Basis, Claim, Event, HistoryEntry, Source, Tag, User, Wish
+from archive.models import Ability, Action, Basis, Claim, Event, HistoryEntry, PersonLabel, Source, Tag, User, Wish
 from archive.public.building.dossiers import statements_of
 from archive.public.building.rules import may_show
 from archive.values.settling import Statement
 from archive.values.texts import EventLink
+
+from .listing import label_name
+from .relative_names import relatives_in_words
 
 _VERBS = {
     Action.ADDED: gettext_lazy("added this"),
@@ -56,12 +59,12 @@ _VERBS = {
     Action.ATTRIBUTION_CHANGED: gettext_lazy("decided whether its page says who is held responsible"),
     Action.CORRECTION_PUBLISHED: gettext_lazy("published a correction"),
     Action.CORRECTION_REMOVED: gettext_lazy("took a correction down"),
-    Action.CONTACT_ADDED: gettext_lazy("recorded a relative"),
-    Action.CONTACT_CHANGED: gettext_lazy("changed a relative’s details"),
-    Action.CONTACT_CONFIRMED: gettext_lazy("confirmed a relative"),
+    Action.CONTACT_ADDED: gettext_lazy("recorded a family contact"),
+    Action.CONTACT_CHANGED: gettext_lazy("changed a family contact’s details"),
+    Action.CONTACT_CONFIRMED: gettext_lazy("confirmed a family contact"),
     Action.CONTACT_REJECTED: gettext_lazy("rejected someone who said they were family"),
-    Action.LINK_MADE: gettext_lazy("made a private link for a relative"),
-    Action.LINK_REVOKED: gettext_lazy("ended a relative’s private link"),
+    Action.LINK_MADE: gettext_lazy("made a private link for a family contact"),
+    Action.LINK_REVOKED: gettext_lazy("ended a family contact’s private link"),
     Action.WISHED: gettext_lazy("stated the family’s wishes"),
     Action.WISH_GRANTED: gettext_lazy("granted a wish"),
     Action.WISH_DECLINED: gettext_lazy("declined a wish"),
@@ -138,11 +141,14 @@ class _Names:
         wished = [id_ for detail in details for id_ in detail.get("wishes", ())]
         self.wishes = Wish.objects.in_bulk(wished if user.may(Ability.SEE_CONFIDENTIAL) else ())
         self.tags = dict(tags.values_list("id", "name"))
+        self.relatives = relatives_in_words(self.statements.values())
+        others = PersonLabel.objects.filter(victim__in=[detail["person"] for detail in details if "person" in detail])
+        self.people = {each.victim_id: label_name(each) for each in others}
 
     def value(self, statement: Statement) -> str:
         if is_secret(statement, statement.citation.source_id in self.visible):
             return _("Private, and from a confidential source")
-        words = statement.value.words()
+        words = self.relatives.get(statement.id) or statement.value.words()
         return self.titles.get(words, words) if isinstance(statement.value, EventLink) else words
 
     def column(self, name: str, value: object) -> str:
@@ -169,7 +175,9 @@ class _Names:
         if detail.get("tag") in self.tags:
             changes.append(Change(_("Tag"), self.tags[detail["tag"]]))
         if "person" in detail:
-            changes.append(Change(_("The other’s id"), detail["person"]))
+            changes.append(
+                Change(_("The other record"), self.people.get(detail["person"], _("one that is no longer here")))
+            )
         if "import" in detail:
             changes.append(Change(_("Import"), str(detail["import"])))
         return changes
@@ -181,7 +189,7 @@ def told(entries: Iterable[HistoryEntry], user: User) -> list[Told]:
     actors = User.objects.in_bulk({each.actor_id for each in entries})
 
     def who(entry: HistoryEntry) -> str:
-        return _("A relative") if (entry.detail or {}).get("by_link") else str(actors[entry.actor_id])
+        return _("A family contact") if (entry.detail or {}).get("by_link") else str(actors[entry.actor_id])
 
     return [
         Told(

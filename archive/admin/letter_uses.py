@@ -4,7 +4,8 @@ import io
 from typing import Any
 
 from django import forms
-from django.http import HttpResponse
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -13,24 +14,52 @@ from archive.curation.recording import Says
 from archive.curation.writing import Subject, writing
 from archive.models import Ability, Letter, LetterState, User
 from archive.preservation.files import read_stored
+from archive.preservation.holding import leaving_no_files
 from archive.preservation.images import read_picture
+from archive.public.building.dossiers import load_people
+from archive.public.building.portraits import stage_of_life
+from archive.public.building.wishes import refused_fields
 from archive.values.errors import Refused
-from archive.values.portraits import Caption
 from archive.values.settling import Citation
 from archive.values.texts import Paragraph
 
 from .entering import person_screen, saved_words
 from .forms.facts import PersonForm
 from .forms.inputs import form_of, line, paragraph, tick
+from .forms.portraits import CaptionForm
 from .letters import letter_for
 from .records import Record
 from .views import DeskRequest, address, bound, done, form_screen, page
 
 
-def _use(user: User, letter: Letter, *, confidential: bool = False) -> str:
-    """The letter's id as a source. Its sender is told that it was acted on."""
+def _obstacle(letter: Letter, field: str = "") -> str:
+    """Why the letter cannot be used, for this field or at all."""
+    if letter.source and letter.source.retracted_at:
+        return _("This letter was retracted as a source. To use it, open that source and let it stand again.")
+    if not (field and letter.victim_id):
+        return ""
+    person = load_people([letter.victim_id])[0]
+    if field in refused_fields(person):
+        return _("The family has said no to this, so it would not be shown. Answer the sender instead.")
+    if any(each.field.key == field and each.citation.source_id == letter.source_id for each in person.statements):
+        return _("This letter has been used for that already. To change it, correct it on the person’s record.")
+    return ""
+
+
+def _use(user: User, letter: Letter, field: str = "", *, confidential: bool = False) -> str:
+    """The letter's id as a source. Its sender is told that it was acted on. Call it in the write that uses it."""
+    if obstacle := _obstacle(Letter.objects.get(id=letter.id), field):
+        raise Refused(obstacle)
     letters.decide(user, letter.id, LetterState.ACTED_ON, letter.answer)
     return letters.as_source(user, letter.id, confidential=confidential).id
+
+
+def _turned_back(request: DeskRequest, letter: Letter, field: str = "") -> HttpResponse | None:
+    """Say so before anything is typed. A form that is sent all the same comes back with its words."""
+    if request.method == "POST" or not (obstacle := _obstacle(letter, field)):
+        return None
+    messages.warning(request, obstacle)
+    return HttpResponseRedirect(address("letter", letter.id))
 
 
 class LetterFactsForm(PersonForm):
@@ -48,7 +77,9 @@ class LetterFactsForm(PersonForm):
 
     def citation(self) -> Citation:
         data = self.cleaned_data
-        source_id = _use(self.user, self.letter, confidential=data["confidential"])
+        source_id = _use(
+            self.user, self.letter, "tribute" * ("tribute" in self.values), confidential=data["confidential"]
+        )
         return Citation(source_id, quotation=data["quotation"], attributed_to=data["attributed_to"])
 
 
@@ -61,7 +92,7 @@ def facts(request: DeskRequest, letter_id: int) -> HttpResponse:
         request, LetterFactsForm, user=request.user, letter=letter, needs_name=not letter.victim_id, initial=initial
     )
     context = {"title": _("Add what the letter says"), "letter": letter, "back": address("letter", letter_id)}
-    return person_screen(request, form, letter.victim_id, context)
+    return _turned_back(request, letter) or person_screen(request, form, letter.victim_id, context)
 
 
 def _about_someone(request: DeskRequest, letter_id: int) -> tuple[Letter, Record, dict[str, Any]]:
@@ -80,7 +111,7 @@ def tribute(request: DeskRequest, letter_id: int) -> HttpResponse:
     def save(form: forms.Form) -> HttpResponse:
         data = form.cleaned_data
         with writing(request.user, Ability.REVIEW):
-            cited = Citation(_use(request.user, letter), attributed_to=data["speaker"])
+            cited = Citation(_use(request.user, letter, "tribute"), attributed_to=data["speaker"])
             says = Says("tribute", Paragraph(data["words"], data["language"]), cited)
             result = reviewing.propose_and_review(request.user, [(Subject.person(str(letter.victim_id)), says)])
         return done(request, saved_words(result), f"{record.url}#field-tribute")
@@ -93,35 +124,24 @@ def tribute(request: DeskRequest, letter_id: int) -> HttpResponse:
         language=line(_("Language"), _("A code such as en, es or ar."), limit=20, attrs={"list": "languages"}),
     )
     form = bound(request, form_class, initial={"words": letter.text, "speaker": letter.signature})
-    return form_screen(request, form, save, context | {"title": _("Show it as words of remembrance")})
+    context["title"] = _("Show it as words of remembrance")
+    return _turned_back(request, letter, "tribute") or form_screen(request, form, save, context)
 
 
 @page("letters/<int:letter_id>/portrait/", "letter_portrait", Ability.REVIEW)
 def portrait(request: DeskRequest, letter_id: int) -> HttpResponse:
     letter, record, context = _about_someone(request, letter_id)
 
-    def save(form: forms.Form) -> HttpResponse:
+    def save(form: CaptionForm) -> HttpResponse:
         if not letter.file:
             raise Refused(_("This letter has no attachment."))
         picture = read_picture(io.BytesIO(read_stored(letter.file)))
-        with writing(request.user, Ability.REVIEW):
-            cited = Citation(_use(request.user, letter))
-            caption = Caption(**form.cleaned_data)
-            claim = portraits.add_portrait(request.user, str(letter.victim_id), picture, caption, cited)
+        with leaving_no_files(picture), writing(request.user, Ability.REVIEW):
+            cited = Citation(_use(request.user, letter, "portrait"))
+            claim = portraits.add_portrait(request.user, str(letter.victim_id), picture, form.caption(), cited)
             result = reviewing.review_own(request.user, [claim])
         return done(request, saved_words(result), f"{record.url}#field-portrait")
 
-    form_class = form_of(
-        alt=line(_("What does it show?"), _("Read aloud to those who cannot see it."), required=True),
-        credit=line(_("Credit"), _("Public. Who made it or lent it."), required=True, initial=letter.signature),
-        rights=line(_("Rights"), _("Public. Why it may be shown: “By permission”."), required=True),
-    )
-    explanation = _(
-        "Look at the attachment first. If it may show a child, it stays off the page until consent is recorded."
-    )
-    return form_screen(
-        request,
-        bound(request, form_class),
-        save,
-        context | {"title": _("Use it as a portrait"), "explanation": explanation},
-    )
+    form = bound(request, CaptionForm, stage=stage_of_life(record.dossier), initial={"credit": letter.signature})
+    context |= {"title": _("Use it as a portrait"), "explanation": _("Look at the attachment first.")}
+    return _turned_back(request, letter, "portrait") or form_screen(request, form, save, context)

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.curation import letters, publishing, reviewing, safeguards
+from archive.curation import letters, publishing, safeguards
 from archive.curation.gate import Gate
 from archive.models import Ability, Basis, Event, Hold, Source, State, Tag, Victim
 from archive.values.errors import Refused
@@ -50,12 +50,15 @@ def people(request: DeskRequest) -> HttpResponse:
         *Tag.objects.filter(id=int(choice.tag or 0)).values_list("name", flat=True),
         *([_("Import %s") % choice.batch] if choice.batch else []),
     ]
+    found = with_what_is_lacking([Listed(each) for each in shown])
+    held = [each for each in found if each.note] if choice.show == "ready" else []
     context = {
         "title": VIEWS[choice.show][0] if choice.show else _("People"),
         "choice": choice,
         "views": [(label, choice.query(show=key), key == choice.show) for key, (label, _q) in VIEWS.items()],
         "narrowed": narrowed,
-        "people": with_what_is_lacking([Listed(each) for each in shown]),
+        "people": [each for each in found if each not in held],
+        "held": held,
         "similar": [] if pager["next"] else choice.similar(request.user),
         "count": choice.about_count(request.user),
         **pager,
@@ -94,9 +97,8 @@ def publish(request: DeskRequest, person_id: str) -> HttpResponse:
     def do(data: dict[str, Any]) -> str:
         if them.get().state != State.DRAFT:
             raise Refused(_("This person is not a draft any more. Go back to see how they stand."))
-        reviewing.accept(request.user, record.claims())
         publishing.record_basis(request.user, them, Basis(data["basis"]), data["note"])
-        if held := publishing.publish(request.user, them, wait_passed=data["wait_passed"]).held:
+        if held := publishing.publish(request.user, them, accept_proposed=True, wait_passed=data["wait_passed"]).held:
             messages.warning(request, " ".join([_("Not published yet."), *held[0].reasons]))
             return _("The basis has been recorded.")
         return _("Published.")

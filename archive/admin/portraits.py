@@ -15,6 +15,7 @@ from archive.curation.writing import writing
 from archive.models import Ability, PortraitImage, PortraitSize
 from archive.models.merges import group_of
 from archive.preservation.files import read_stored
+from archive.preservation.holding import leaving_no_files
 from archive.public.building.portraits import stage_of_life
 from archive.values.portraits import Portrait
 
@@ -40,7 +41,7 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
     def save(form: PortraitForm) -> HttpResponse | None:
         if form.ready is None:
             return None
-        with writing(user, Ability.PROPOSE):
+        with leaving_no_files(form.ready), writing(user, Ability.PROPOSE):
             claim_id = portraits.add_portrait(user, person_id, form.ready, form.caption(), form.citation())
             accepted = reviewing.review_own(user, [claim_id]).changed
         message = _("Saved.") if accepted else _("Saved. The portrait waits for another moderator.")
@@ -57,7 +58,7 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
 def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     _claims, record = claim_and_record(claim_id)
     seen, line = record.seen, next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
-    old, cited = line.statement.value, line.statement.citation
+    old = line.statement.value
     if not isinstance(old, Portrait):
         raise Http404
 
@@ -67,7 +68,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
             says = Says(
                 "portrait",
                 value,
-                carried_over(cited, form.citation()),
+                carried_over(line.statement, value, form.citation()),
                 corrects=claim_id,
                 reason=form.cleaned_data["reason"],
             )
@@ -81,8 +82,8 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         user=request.user,
         stage=_stage(record),
         correcting=old.caption,
-        initial={"source": cited.source_id} if line.source else {},
     )
+    form.offer_same_source(line.statement, line.source)
     context = {"title": _("Correct a portrait’s words"), "record": record, "back": record.url, "seen": seen}
     return form_screen(request, form, save, {**context, "line": line}, "records/portrait_form")
 

@@ -26,6 +26,7 @@ from .forms.inputs import Private, form_of
 from .history import told
 from .listing import label_name
 from .marks import Marks
+from .reports import Report
 from .views import DeskRequest, address, bound, done, form_screen
 
 
@@ -145,9 +146,14 @@ def act(
     # Read before anything that the screen shows.
     context = {"record": record, "seen": record.seen, "back": record.url, **context}
     answers = None if asking.is_valid() else _stand_ins(asking)
-    if answers is not None and may_read_all(request, PersonLabel.objects.all()):
-        context["foreseen"] = foresee(lambda: do(answers))
+    if answers is not None:
+        context["foreseen"] = tried(request, lambda: do(answers))
     return form_screen(request, asking, save, context, context.get("template", "desk/form"))
+
+
+def tried(request: DeskRequest, save: Callable[[], object]) -> Report | None:
+    """What the save would do in public, unless the archive is too large to try that unasked."""
+    return foresee(save) if may_read_all(request, PersonLabel.objects.all()) else None
 
 
 def _stand_ins(form: forms.BaseForm) -> dict[str, Any] | None:

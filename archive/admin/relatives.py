@@ -13,10 +13,11 @@ from archive.models import Ability
 from archive.values.relatives import RELATIONS, Relative
 
 from .claims import outcome_words
+from .entering import entry_screen
 from .forms.sources import CitingForm
 from .listing import Choice, listed
 from .records import Record
-from .views import DeskRequest, bound, done, form_screen, page
+from .views import DeskRequest, bound, done, page
 
 OFFERED = 20
 
@@ -43,7 +44,17 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
         return done(request, outcome_words(result, _("Saved, for both of them.")), f"{record.url}#field-relative")
 
     form = bound(
-        request, RelativeForm, user=request.user, people=people, initial={"source": request.session.get("source")}
+        request,
+        RelativeForm,
+        user=request.user,
+        people=people,
+        initial={"source": request.GET.get("source") or request.session.get("source")},
     )
-    context = {"title": _("Add a relative"), "record": record, "back": record.url, "query": query, "found": people}
-    return form_screen(request, form, save, context, "records/relative_form")
+    context = {
+        "title": _("Add family who are also remembered here"),
+        "record": record,
+        "back": record.url,
+        "query": query,
+        "found": people,
+    }
+    return entry_screen(request, form, save, context, "records/relative_form")

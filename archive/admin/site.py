@@ -33,6 +33,7 @@ ROUTE_MODULES = (
     "relatives",
     "protected_names",
     "families",
+    "wishes",
     "letters",
     "letter_ties",
     "letter_uses",
@@ -40,6 +41,7 @@ ROUTE_MODULES = (
     "corrections",
     "erasing",
     "configuring",
+    "tags",
     "imports",
 )
 

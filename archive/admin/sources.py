@@ -22,11 +22,13 @@ from .counting import COUNTED, about_count
 from .forms.inputs import reason
 from .forms.source_text import TextForm
 from .forms.sources import SourceForm
+from .forms.titles import same_title
 from .history import told
 from .listing import PAGE_SIZE, label_name
 from .paging import keyed
-from .pickers import source_label, titled
+from .pickers import SourcePicker, source_label, titled
 from .records import Record, act
+from .relative_names import relatives_in_words
 from .source_copies import copies_context, fills_a_gap, untitled
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
@@ -53,11 +55,13 @@ def _resting(claims: list[Claim]) -> list[Resting]:
     titles |= {each.victim_id: label_name(each) for each in PersonLabel.objects.filter(victim__in=people)}
     standing = {each.id: each.statements for each in (*load_people(people), *load_events(events))}
     standing |= {id_: standing[head] for id_, head in heads_of(list(map(str, people))).items()}
+    statements = list(statements_of(Claim.objects.filter(id__in=[each.id for each in claims]).order_by("id")))
+    words = relatives_in_words(claim for _id, claim in statements)
     return [
         Resting(
             Record("person" if id_ in people else "event", id_, titles[id_]),
             claim,
-            titles[claim.value.words()] if claim.field.type == "event" else claim.value.words(),
+            titles[claim.value.words()] if claim.field.type == "event" else words.get(claim.id, claim.value.words()),
             any(
                 other.citation.source_id != claim.citation.source_id
                 and other.state in REVIEWED
@@ -65,7 +69,7 @@ def _resting(claims: list[Claim]) -> list[Resting]:
                 for other in standing[id_]
             ),
         )
-        for id_, claim in statements_of(Claim.objects.filter(id__in=[each.id for each in claims]).order_by("id"))
+        for id_, claim in statements
     ]
 
 
@@ -94,6 +98,7 @@ def sources(request: DeskRequest) -> HttpResponse:
 
 class NewSourceForm(TextForm, SourceForm):
     field_order = ["title", "url", "pasted", "file"]
+    same: Source | None = None  # It turned out to be this one, which is here already.
 
     def add_inputs(self) -> None:
         self.fields["url"].help_text = _("With an address or a file, the details can be left for the page to offer.")
@@ -101,6 +106,11 @@ class NewSourceForm(TextForm, SourceForm):
 
     def clean_title(self) -> str:
         return self.cleaned_data["title"] or untitled(self.data.get("url", "").strip())
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        self.same = same_title(self, "title", SourcePicker()) if self.data.get("title", "").strip() else None
+        return data
 
 
 def _read_next(request: DeskRequest, source_id: str, form: TextForm) -> HttpResponse:
@@ -118,7 +128,7 @@ def _read_next(request: DeskRequest, source_id: str, form: TextForm) -> HttpResp
 def add(request: DeskRequest) -> HttpResponse:
     def save(form: NewSourceForm) -> HttpResponse:
         with writing(request.user, Ability.PROPOSE):
-            source = curating.add_source(request.user, form.details())
+            source = form.same or curating.add_source(request.user, form.details())
             form.save_text(request.user, source.id)
         return _read_next(request, source.id, form)
 

@@ -1,5 +1,6 @@
 """What the desk's views are made from: declaring a route, showing a screen, and saving a form."""
 
+import secrets
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -100,7 +101,11 @@ def _ask_to_confirm(request: DeskRequest, unforeseen: Unforeseen) -> HttpRespons
     context = {
         "title": _("Before you save"),
         "back": address("index"),
-        **{key: value for key, value in unforeseen.context.items() if key in ("title", "record", "back", "drastic")},
+        **{
+            key: value
+            for key, value in unforeseen.context.items()
+            if key in ("title", "record", "back", "drastic", "partly")
+        },
         "revisable": bool(unforeseen.context),
         "differs": bool(request.saving.foreseen),
         "foreseen": unforeseen.report,
@@ -113,12 +118,14 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     """What admin/desk/base.html needs."""
     user = request.user
     may = {ability.name.lower(): isinstance(user, User) and user.may(ability) for ability in Ability}
-    return {"archive": reading.site(), "may": may, "release": release_mark()}
+    return {"archive": reading.site(), "may": may, "release": release_mark(), "once": secrets.token_hex(8)}
 
 
 def screen(request: HttpRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
     this: Saving | None = getattr(request, "saving", None)
-    report = this and (this.report or take_report(request))
+    # What a script fetches, or a frame shows, is not the screen that a save led to.
+    is_screen = request.headers.get("Sec-Fetch-Dest", "document") == "document"
+    report = this and (this.report or (take_report(request) if is_screen else None))
     return render(request, f"admin/{template}.html", {**frame(request), "report": report, **context}, status=status)
 
 
@@ -161,4 +168,4 @@ def form_screen(
     held = [(each, request.FILES[each.name], held_files.hold(request, each.name)) for each in files]
     for each in files:
         each.field.required = False
-    return screen(request, template, {"form": form, "held": held, **context})
+    return screen(request, template, {"form": form, "held_files": held, **context})

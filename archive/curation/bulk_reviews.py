@@ -1,4 +1,7 @@
-"""Accept or publish a large set in the background, exactly as it stood when the reviewer looked at its samples."""
+"""Queue a large set for `reviewing.accept` or `publishing.publish`, as it stood when the reviewer looked at it.
+
+Those two decide, and say who is held and why. This only feeds them a batch at a time, in the background.
+"""
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
@@ -11,21 +14,25 @@ from archive.models import (
     BulkReview,
     Claim,
     HistoryEntry,
+    PersonLabel,
     Revision,
     Source,
+    State,
     User,
     Victim,
 )
 from archive.models.bulk import insert
 from archive.models.merges import group_of
-from archive.public.building.dossiers import load_people
 from archive.values.errors import Refused
-from archive.values.settling import ClaimState, conflicts
 
 from .accounts import operator
+from .duplicates import compare_all, compare_some
 from .publishing import publish
 from .reviewing import accept
 from .writing import BATCH_SIZE, batches, ids_of, writing
+
+# In an archive of up to so many, the look for duplicates is quick enough to wait for.
+_COMPARED_AT_ONCE = 5000
 
 
 def prepare(
@@ -49,6 +56,8 @@ def prepare(
             insert(BulkItem, ("review", "victim", "held_because"), [(review.id, id_, "") for id_ in ids])
     review.total = len(every)
     review.save(update_fields=["total"])
+    if publishing and PersonLabel.objects.count() <= _COMPARED_AT_ONCE:
+        compare_all()
     return review
 
 
@@ -58,14 +67,27 @@ def confirm(user: User, review_id: int, basis: Basis | None, *, wait_passed: boo
         waiting = BulkReview.objects.filter(id=review_id, reviewer=user, confirmed_at=None)
         if not waiting.update(confirmed_at=write.now, basis=basis or "", wait_passed=wait_passed):
             raise Refused(_("This has been started already, or was prepared by someone else."))
-        _step(BulkReview.objects.get(id=review_id))
+        if not awaits_comparing(review := BulkReview.objects.get(id=review_id)):
+            _step(review)
+
+
+def _next(review: BulkReview) -> list[str]:
+    to_do = review.items.filter(held_because="")
+    return list(to_do.order_by("victim").values_list("victim", flat=True)[:BATCH_SIZE])
+
+
+def awaits_comparing(review: BulkReview) -> bool:
+    """Nobody is published in bulk before the look for duplicates has reached them."""
+    return review.publishing and PersonLabel.objects.filter(victim__in=_next(review), compared=False).exists()
 
 
 def continue_some() -> bool:
     """Do one batch of the oldest unfinished review. Returns whether there was one."""
     running = BulkReview.objects.filter(confirmed_at__isnull=False, finished_at=None).order_by("id")
-    if not running.exists():
+    if not (oldest := running.first()):
         return False
+    if awaits_comparing(oldest):
+        return compare_some()
     with writing(operator(), Ability.REVIEW):
         if review := running.first():
             _step(review)
@@ -74,8 +96,7 @@ def continue_some() -> bool:
 
 def _step(review: BulkReview) -> None:
     with writing(operator(), Ability.REVIEW) as write:
-        to_do = review.items.filter(held_because="")
-        ids = list(to_do.order_by("victim").values_list("victim", flat=True)[:BATCH_SIZE])
+        to_do, ids = review.items.filter(held_because=""), _next(review)
         if review.reviewer.may(Ability.REVIEW):
             held = _review(review, ids)
         else:
@@ -107,26 +128,23 @@ def _changed_meanwhile(review: BulkReview, ids: list[str]) -> set[str]:
 
 
 def _decide(review: BulkReview, ids: list[str]) -> dict[str, str]:
-    people = Victim.objects.filter(id__in=ids)
-    claims = Claim.objects.filter(victim__in=group_of(*ids), id__lte=review.last_claim).exclude(
-        victim__state="withdrawn"
-    )
+    if review.publishing:
+        result = publish(
+            review.reviewer,
+            Victim.objects.filter(id__in=ids),
+            Basis(review.basis),
+            accept_proposed=True,
+            wait_passed=review.wait_passed,
+            last_claim=review.last_claim,
+            in_bulk=True,
+        )
+        review.changed += result.published
+        return {each.id: " ".join(each.reasons) for each in result.held}
+    claims = Claim.objects.filter(victim__in=group_of(*ids), id__lte=review.last_claim)
     if review.source_id:
         claims = claims.filter(source=review.source_id)
     if review.batch_id:
         claims = claims.filter(batch=review.batch_id)
-    accepted = accept(review.reviewer, claims)
-    if review.publishing:
-        result = publish(review.reviewer, people, Basis(review.basis), wait_passed=review.wait_passed)
-        review.changed += result.published
-        return {each.id: " ".join(each.reasons) for each in result.held}
+    accepted = accept(review.reviewer, claims.exclude(victim__state=State.WITHDRAWN))
     review.changed += accepted.changed
-    left = dict(claims.filter(state=ClaimState.PROPOSED).values_list("id", "victim"))
-    held = {}
-    for person in load_people(set(left.values())):
-        waiting = [each for each in person.statements if each.id in left]
-        if any(each in conflicts(person.statements) or each.corrects for each in waiting):
-            held[person.id] = _("Sources disagree, or a correction is proposed. Choose on the person’s own record.")
-        elif waiting:
-            held[person.id] = _("Another moderator must review this: you entered it, or its source is confidential.")
-    return held
+    return {id_: left.why_left() for id_, left in accepted.left.items()}

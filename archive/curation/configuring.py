@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from anyascii import anyascii
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, ArchiveSettings, Claim, OwnField, State, User, Victim
+from archive.models import Ability, Action, ArchiveSettings, Claim, OwnField, Role, State, User, Victim
 from archive.models.merges import with_heads
 from archive.values.errors import Refused
 from archive.values.fields import BUILT_IN, LIST_KEYS, About
@@ -16,10 +16,17 @@ from .editing import apply
 from .writing import writing
 
 
+def has_two_reviewers() -> bool:
+    return User.objects.people().filter(is_active=True).exclude(role=Role.CONTRIBUTOR).count() > 1
+
+
 def change_settings(user: User, values: Mapping[str, object]) -> None:
     """`values` has the names of ArchiveSettings' columns as keys. Those left out stay as they are."""
     with writing(user, Ability.ADMINISTER) as write:
         if changes := apply(ArchiveSettings.load(), values):
+            # The Operator may prepare an archive before anyone has an account.
+            if changes.get("second_review") == (False, True) and not (user.is_operator or has_two_reviewers()):
+                raise Refused(_("Second review needs two reviewers, and there is only one. Invite another first."))
             write.log(Action.SETTINGS_CHANGED, detail={"changes": changes})
             write.change_public_settings()
 

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from archive.models import Ability, Action, Claim, Event, State, User, Victim
 from archive.models.merges import with_heads
 from archive.public.building.dossiers import load_events
+from archive.public.building.preview import describe
 from archive.public.building.protecting import ProtectedNames
 from archive.values.counts import Toll
 from archive.values.errors import Refused
-from archive.values.settling import settle
 from archive.values.wording import fold, required
 
 from .editing import apply, leads_back
@@ -52,10 +52,10 @@ def choose_leading_toll(user: User, event_id: str, scope: str) -> None:
     """Say which count is of the people remembered here. An empty scope chooses none."""
     with writing(user, Ability.REVIEW) as write:
         key = fold(scope)
-        facts = settle(load_events([event_id])[0].statements)
+        facts = describe(load_events([event_id])[0]).facts
         tolls = [fact for fact in facts if isinstance(fact.value, Toll) and fact.value.scope_key == key]
         if key and not tolls:
-            raise Refused(_("Only an accepted count can lead. Accept it first."))
+            raise Refused(_("Only a count that the page shows can lead. Accept it first."))
         Event.objects.filter(id=event_id).update(leading_scope=key)
         claims = [fact.statements[0].id for fact in tolls]
         write.log(Action.TOLL_CHOSEN, Subject.event(event_id), detail={"claims": claims})

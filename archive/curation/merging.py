@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from archive.models import Ability, Action, Decision, HistoryEntry, Merge, Pair, PersonLabel, State, User, Victim
 from archive.models.merges import group_of, head_of
 from archive.public.building.dossiers import PersonDossier, load_people
-from archive.public.building.rules import Obstacle, may_be_living, obstacles
+from archive.public.building.rules import may_be_living
 from archive.values.errors import Refused
 from archive.values.matching.profiles import Profile
 from archive.values.matching.weighing import Verdict, weigh
@@ -92,16 +92,6 @@ def obstacle_to(people: Sequence[PersonDossier], gate: Gate) -> str:
             "Check that on its own record first."
         )
     return ""
-
-
-def takes_a_page_down(people: Sequence[PersonDossier]) -> bool:
-    """Whether one of them is public, and something on the other's record would keep the merged person out of view."""
-    lasting = {Obstacle.HELD, Obstacle.OBJECTION, Obstacle.PROTECTED}
-    if not any(each.consented for each in people):
-        lasting.add(Obstacle.NO_CONSENT)
-    kept_back = (each.state == State.WITHDRAWN or not lasting.isdisjoint(obstacles(each)) for each in people)
-    public = (each.state == State.PUBLISHED and not obstacles(each) for each in people)
-    return any(kept_back) and any(public)
 
 
 def merge(user: User, first: str, second: str, reason: str = "") -> str:

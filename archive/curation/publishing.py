@@ -1,20 +1,21 @@
 """Publish and withdraw people. A person does this, never a timer."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Basis, Event, State, User, Victim
+from archive.models import Ability, Action, Basis, Decision, Event, Pair, State, User, Victim
 from archive.models.merges import group_of, groups_of
 from archive.public.building.dossiers import InHand, in_hand, load_people
 from archive.values.errors import Refused
 
 from .events import publish_events
 from .gate import Check, Gate
+from .merging import SURE
 from .reviewing import accept_proposed_of
 from .safeguards import record_wait_passed
 from .writing import Subject, Write, batches, ids_of, need_reason, require, writing
@@ -45,12 +46,15 @@ def publish(
     *,
     accept_proposed: bool = False,
     wait_passed: bool = False,
+    last_claim: int | None = None,
+    in_bulk: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Publication:
     """Put drafts through the gate, with their events. Their sources follow by being cited.
 
     The basis, and any claims accepted on the way, stay recorded for those who are held. Someone who was withdrawn is
-    held and left untouched: only `reinstate` brings them back.
+    held and left untouched: only `reinstate` brings them back. No claim later than `last_claim` is accepted.
+    Where nobody looks at each record, `in_bulk` also holds whoever is very likely to be here twice.
     """
     require(user, Ability.REVIEW)
     result, every, done, met = Publication(), ids_of(people), 0, set[str]()
@@ -66,14 +70,15 @@ def publish(
             known: InHand = {}
             if accept_proposed:
                 wanted = load_people([id_ for id_, state in states.items() if state != State.WITHDRAWN])
-                accept_proposed_of(write, wanted)
+                accept_proposed_of(write, wanted, last_claim)
                 known = in_hand(wanted)
             drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
             if basis:
                 record_basis(user, Victim.objects.filter(id__in=drafts), basis)
             if wait_passed:
                 record_wait_passed(user, Victim.objects.filter(id__in=drafts))
-            held = _pass_gate(write, drafts, known=known)
+            twice = very_likely_twice(drafts) if in_bulk else set()
+            held = _pass_gate(write, drafts, known=known, twice=twice)
             result.published += len(drafts) - len(held)
             result.held += held
         done += len(ids)
@@ -94,12 +99,26 @@ def _states(groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
     }
 
 
-def _pass_gate(write: Write, ids: Sequence[str], reason: str = "", known: InHand | None = None) -> list[Held]:
+def very_likely_twice(ids: Sequence[str]) -> set[str]:
+    """Those of a very likely pair that nobody has settled."""
+    theirs = Pair.objects.filter(Q(a__in=ids) | Q(b__in=ids), a__merge=None, b__merge=None)
+    # Asked for the decision too, SQLite would walk every pair that waits.
+    rows = theirs.values_list("a", "b", "decision", "score")
+    settled = (Decision.SAME, Decision.DIFFERENT)
+    return {id_ for *pair, decision, score in rows if score >= SURE and decision not in settled for id_ in pair}
+
+
+def _pass_gate(
+    write: Write, ids: Sequence[str], reason: str = "", known: InHand | None = None, twice: Collection[str] = ()
+) -> list[Held]:
     people = load_people(ids, known)
     gate = Gate(people, write.now.date())
     held, passed, events = [], [], set()
     for person in people:
-        if reasons := gate.reasons(person):
+        reasons = gate.reasons(person)
+        if person.id in twice:
+            reasons.append(_("This is very likely the same person as another here. Decide that under Duplicates."))
+        if reasons:
             held.append(Held(person.id, reasons))
         else:
             passed.append(person.id)

@@ -16,7 +16,7 @@ from archive.preservation import files
 from archive.preservation.attachments import kind_of
 from archive.values.errors import BadValue, Refused
 from archive.values.spotting import Phrases, squeeze
-from archive.values.wording import fold, tidy
+from archive.values.wording import fold, tidy, tidy_lines
 
 from .accounts import operator
 from .notices import tell_moderators
@@ -79,7 +79,7 @@ def matches(letter: Letter, words: Phrases) -> bool:
 
 
 def tidy_paragraphs(text: str) -> str:
-    text = "\n".join(line for each in text.splitlines() if (line := tidy(each, TEXT_LIMIT)))
+    text = tidy_lines(text, len(text) + TEXT_LIMIT)
     if len(text) > TEXT_LIMIT:
         raise BadValue(_("This is longer than the limit of %s characters.") % f"{TEXT_LIMIT:,}")
     return text

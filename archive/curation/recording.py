@@ -89,8 +89,8 @@ def _unused_ids(count: int, among: range) -> list[str]:
 
 def _check_exist(model: type[Victim] | type[Event], ids: Collection[str]) -> None:
     for part in chunks(list(ids)):
-        if missing := set(part) - set(model.objects.filter(id__in=part).values_list("id", flat=True)):
-            raise Refused(_("The archive has no person or event with the id %s.") % min(missing))
+        if model.objects.filter(id__in=part).count() < len(part):
+            raise Refused(_("That person or event is no longer in the archive."))
 
 
 def _check_sources(user: User, ids: Collection[str]) -> None:

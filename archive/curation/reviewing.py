@@ -34,6 +34,26 @@ class Reviewed:
     own: int = 0  # For another reviewer: this one entered them, or may not see their source.
     corrected: int = 0  # A correction of each waits, and must be decided first.
     impossible: int = 0  # With them, the person would have been born after what happened to them.
+    # After `accept`: the same for each person or event of whom anything was left.
+    left: dict[str, "Reviewed"] = field(default_factory=dict, compare=False)
+
+    def add(self, other: "Reviewed", subject_id: str) -> None:
+        self.changed += other.changed
+        self.in_conflict += other.in_conflict
+        self.own += other.own
+        self.corrected += other.corrected
+        self.impossible += other.impossible
+        if other.in_conflict or other.own or other.corrected or other.impossible:
+            self.left[subject_id] = other
+
+    def why_left(self) -> str:
+        reasons = (
+            (self.in_conflict, _("Sources disagree, or a correction is proposed. Choose on the person’s own record.")),
+            (self.own, _("Another moderator must review this: you entered it, or its source is confidential.")),
+            (self.corrected, _("What has a correction waiting is not accepted: decide on the correction.")),
+            (self.impossible, _("A date was not accepted, because their birth would be later than what happened.")),
+        )
+        return " ".join(words for count, words in reasons if count)
 
 
 @dataclass(slots=True)
@@ -130,24 +150,25 @@ def accept(user: User, claims: QuerySet[Claim]) -> Reviewed:
     return review_each(user, claims, _accept)
 
 
-def accept_proposed_of(write: Write, people: Sequence[PersonDossier]) -> None:
-    """Like `accept`, for all that is proposed of people who were loaded in this write. Their statements follow."""
+def accept_proposed_of(write: Write, people: Sequence[PersonDossier], last_claim: int | None = None) -> None:
+    """Like `accept`, for all that waits of people who were loaded in this write. Their statements follow."""
     require(write.user, Ability.REVIEW)
-    decisions, proposed = _decisions_on(write, people, Reviewed()), ClaimState.PROPOSED
+    decisions = _decisions_on(write, people, Reviewed())
     for person in people:
-        if picked := [each for each in person.statements if each.state == proposed]:
-            _accept(decisions, Subject.person(person.id), picked, person)
+        picked = [each for each in person.statements if last_claim is None or each.id <= last_claim]
+        _accept(decisions, Subject.person(person.id), picked, person)
     decisions.flush()
 
 
 def _accept(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
-    waiting = [each for each in picked if _awaits(each, decisions)]
+    if not (waiting := [each for each in picked if _awaits(each, decisions)]):
+        return
     allowed = [each for each in waiting if not decisions.is_for_another(each)]
-    result, every = decisions.result, dossier.statements
+    result, every = Reviewed(), dossier.statements
     result.own += len(waiting) - len(allowed)
     outcome = acceptance(allowed, every, dossier.by_id() if any(each.corrects for each in every) else {})
     # The gate does this for a draft, and holds the whole person.
-    if dossier.state != State.DRAFT and (fields := new_clash(dossier, outcome.accepted)):
+    if dossier.state != State.DRAFT and outcome.accepted and (fields := new_clash(dossier, outcome.accepted)):
         result.impossible += sum(each.field.key in fields for each in outcome.accepted)
         outcome.accepted = [each for each in outcome.accepted if each.field.key not in fields]
     for statement in (*outcome.accepted, *outcome.joining) if outcome.replaced else ():
@@ -157,6 +178,7 @@ def _accept(decisions: Decisions, subject: Subject, picked: list[Statement], dos
     result.changed += len(outcome.accepted) + len(outcome.joining)
     result.in_conflict += len(outcome.to_choose)
     result.corrected += sum(each.stands for each in outcome.corrected)
+    decisions.result.add(result, subject.id)
 
 
 def new_clash(dossier: Dossier, arriving: Sequence[Statement], leaving: Sequence[Statement] = ()) -> tuple[str, ...]:

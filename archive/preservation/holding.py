@@ -1,10 +1,15 @@
 """Where files wait that were chosen in a form which has not been saved yet. They are no part of the archive."""
 
+import hashlib
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
+
+from . import files
+from .images import Picture
 
 HELD_FOR = 3600  # Seconds.
 
@@ -22,3 +27,14 @@ def sweep_held(seconds: int = HELD_FOR) -> bool:
                 path.unlink()
                 swept = True
     return swept
+
+
+@contextmanager
+def leaving_no_files(picture: Picture) -> Iterator[None]:
+    """Put it around the write. If that is undone, the bytes that it stored go too, unless the archive held them."""
+    try:
+        yield
+    except Exception:
+        for data in (picture.original, *picture.sizes.values()):
+            files.remove(hashlib.sha256(data).hexdigest())
+        raise

@@ -125,7 +125,7 @@ PERSON_FIELDS = (
     Field("sex", _("Sex"), "sex"),
     Field("home", _("Home"), "line"),
     Field("occupation", _("Work"), "line", many=True),
-    Field("relative", _("Relative"), "relative", many=True),
+    Field("relative", _("Family also remembered here"), "relative", many=True),
     Field("portrait", _("Portrait"), "portrait", many=True),
     Field("story", _("Life story"), "paragraph", many=True),
     Field("tribute", _("Words of remembrance"), "paragraph", many=True),

@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from .base import Detail, Stored, Value, stored
 from .dates import Period
-from .wording import LINE_LIMIT, PARAGRAPH_LIMIT, language_tag, required, tidy
+from .wording import LINE_LIMIT, PARAGRAPH_LIMIT, language_tag, required, tidy, tidy_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,8 @@ class Line(Value):
 
 @dataclass(frozen=True, slots=True)
 class Paragraph(Line):
+    """A longer text. It keeps its line breaks, and a blank line in it begins a new paragraph."""
+
     runs_on: bool = False  # It goes on in the paragraph before it, so that each sentence can have its own source.
     LIMIT: ClassVar[int] = PARAGRAPH_LIMIT
 
@@ -49,6 +51,17 @@ class Paragraph(Line):
 
     def store(self) -> Stored:
         return stored(self.text, language=self.language, runs_on="yes" * self.runs_on)
+
+    def checked(self) -> Self:
+        required(self.text, self.LIMIT)
+        return replace(self, text=tidy_lines(self.text, self.LIMIT), language=language_tag(self.language))
+
+    def identity(self) -> Hashable:
+        """The same words are the same text, wherever the lines break."""
+        return " ".join(self.text.casefold().split())
+
+    def vagueness(self) -> float:
+        return self.text.isupper() + ("\n" not in self.text) / 2
 
 
 @dataclass(frozen=True, slots=True)

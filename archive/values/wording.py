@@ -28,7 +28,16 @@ def tidy(text: str, limit: int = LINE_LIMIT) -> str:
         if _UNSTORABLE.search(text):
             raise BadValue(_("This text holds a control character, which cannot be stored. Type it again without it."))
         text = _INVISIBLE.sub("", text)
-    text = " ".join(unicodedata.normalize("NFC", text).split())
+    return _within(" ".join(unicodedata.normalize("NFC", text).split()), limit)
+
+
+def tidy_lines(text: str, limit: int = PARAGRAPH_LIMIT) -> str:
+    """Like `tidy`, but line breaks stay, and one blank line stands between paragraphs."""
+    lines = "\n".join(tidy(each, len(text) + limit) for each in text.replace("\u2029", "\n\n").splitlines())
+    return _within(re.sub("\n{3,}", "\n\n", lines.strip()), limit)
+
+
+def _within(text: str, limit: int) -> str:
     if len(text) > limit:
         raise BadValue(
             _("This text has %(length)d characters, and the limit is %(limit)d.")

@@ -29,7 +29,7 @@ _ELSEWHERE = frozenset({"name", "outcome", "event", "portrait", "story", "tribut
 # One person's own words or picture, which nobody expects a second source for.
 _PERSONAL = frozenset({"portrait", "story", "tribute"})
 # About as many characters as fit on a printed sheet, with the facts and the sources, and as a portrait displaces.
-_STORY_ON_A_SHEET, _WORDS_ON_A_SHEET, _A_PORTRAIT = 1700, 240, 800
+_STORY_ON_A_SHEET, _WORDS_ON_A_SHEET, _A_PORTRAIT, _A_LINE = 1700, 240, 800, 60
 
 
 def person_context(
@@ -73,11 +73,17 @@ def for_one_sheet(person: PersonDocument, site: reading.Site) -> tuple[PersonDoc
     kept = person.facts_of("portrait")[:1]
     length = _A_PORTRAIT * len(kept)
     for fact in story:
-        if (length := length + len(fact.value.text)) <= _STORY_ON_A_SHEET:
+        if (length := length + _room_for(fact)) <= _STORY_ON_A_SHEET:
             kept.append(fact)
-    kept += [fact for fact in person.facts_of("tribute") if len(fact.value.text) <= _WORDS_ON_A_SHEET][:1]
+    kept += [fact for fact in person.facts_of("tribute") if _room_for(fact) <= _WORDS_ON_A_SHEET][:1]
     facts = (each for each in person.facts if each in kept or each.field not in (*_PERSONAL, "cause", "relative"))
     return structs.replace(person, facts=tuple(facts), corrections=()), length > _STORY_ON_A_SHEET
+
+
+def _room_for(fact: PublicFact) -> int:
+    """In characters. A break leaves the rest of its line empty."""
+    *broken, last = fact.value.text.split("\n")
+    return sum(max(len(line), _A_LINE) for line in broken) + len(last)
 
 
 def _heading_names(person: PersonDocument) -> list[PublicFact]:

@@ -17,6 +17,7 @@ from archive.values.numbers import number_words
 
 from .compiling import Environment
 from .languages import address_of, language
+from .prose import linked, paragraphs_of
 from .wording import withheld_name, withheld_text
 
 
@@ -66,7 +67,9 @@ def _environment(code: str) -> Environment:
         "filesizeformat": defaultfilters.filesizeformat,
         "in_a_sentence": _in_a_sentence,
         "linebreaks": partial(defaultfilters.linebreaks_filter, autoescape=True),
+        "linked": linked,
         "number": number_words,
+        "paragraphs": paragraphs_of,
         "urlize": partial(defaultfilters.urlize, autoescape=True),
     }
     return environment

@@ -47,6 +47,7 @@ def _date(document: FactsDocument, field: str) -> str:
 
 def _short(text: str) -> str:
     """Cut between words, unless the text is in a script that leaves no spaces between them."""
+    text = " ".join(text.split())
     short = shorten(text, _SHORT, placeholder="…")
     return text[: _SHORT - 1] + "…" if short.endswith("…") and len(text) > _SHORT > 2 * len(short) else short
 

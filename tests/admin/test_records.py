@@ -18,6 +18,7 @@ from archive.models import ArchiveSettings, BulkReview, Claim, Victim
 from archive.values.base import NOT_KNOWN
 from archive.values.counts import Toll
 from archive.values.settling import Citation
+from archive.values.texts import EventLink
 from tests.making import add_claim, add_event_fact, add_fact, an_event, draft, published, shown, state_of, them
 
 
@@ -123,8 +124,12 @@ def test_an_events_toll_is_set_against_the_named_the_unnamed_and_the_withheld(as
     draft(source, event=event)
     record_consent(reviewer, draft(source, outcome="injured", event=event), True, "Asked")
     found = as_reviewer.open("event", event.id).context["reckoning"]
-    assert (found.named, found.unnamed, found.withheld, found.drafts, found.living) == (1, 4, 1, 1, 1)
-    assert found.difference == 4
+    assert (found.page.totals.named, found.page.not_named, found.difference) == (1, 10, 4)
+    assert (found.unseen.withheld, found.unseen.drafts, found.unseen.living) == (1, 4, 1)
+    published(source, "Hedda Oster", event=EventLink(event.id, outside_toll=True))
+    found = as_reviewer.open("event", event.id).context["reckoning"]
+    assert (found.page.totals.named, found.page.not_named, found.difference) == (2, 10, 4)
+    assert "and 10 people who are not named here" in as_reviewer.get(f"/events/{event.id}/").text
 
 
 def test_a_retracted_source_shows_every_fact_resting_on_it(as_reviewer, source, other_source):
@@ -267,5 +272,5 @@ def test_an_event_lists_the_people_of_its_parts_as_it_counts_them(as_reviewer, s
     whole = an_event(source, "The winter of fires")
     draft(source, "Maud Corrowin", event=an_event(source, parent=whole))
     draft(source, "Tam Reedling")
-    assert as_reviewer.open("event", whole.id).context["reckoning"].drafts == 1
+    assert as_reviewer.open("event", whole.id).context["reckoning"].unseen.drafts == 1
     assert [each.name for each in as_reviewer.open("people", event=whole.id).context["people"]] == ["Maud Corrowin"]

@@ -28,7 +28,7 @@ def test_a_sister_writes_is_confirmed_and_has_her_say_and_at_last_asks_for_erasu
     look(desk, "letter")
     press(desk, "Hide the page while we check")
     assert sister.goto(public).status == 410
-    follow(desk, "Record the sender as a relative")
+    follow(desk, "Record the sender as a family contact")
     desk.get_by_label("How are they related?").fill("Her sister")
     desk.get_by_label("How did you confirm").fill("I rang the number that the funeral director gave us.")
     press(desk, "Save")

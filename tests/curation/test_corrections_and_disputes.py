@@ -108,7 +108,7 @@ def test_someone_whose_only_source_is_retracted_keeps_their_name_at_the_desk(sou
     assert "Published, but not shown" in desk and "Ines Valderrey" in desk
 
 
-def test_two_long_tags_that_differ_only_in_case_can_both_be_kept(source, reviewer):
-    for name in ("a" * 100, "A" * 100):
+def test_two_long_tags_that_differ_only_at_the_end_can_both_be_kept(source, reviewer):
+    for name in ("a" * 100, "a" * 99 + "b"):
         tag(reviewer, About.PERSON, [draft(source)], name)
     assert [len(each.slug) <= 100 for each in Tag.objects.all()] == [True, True]

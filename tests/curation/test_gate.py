@@ -152,7 +152,7 @@ def test_second_review_catches_what_was_accepted_alone_before_it_was_turned_on(s
     assert unmet(person, by=reviewer) == []
 
 
-def test_the_operator_is_exempt_from_second_review_alone(source, administrator):
+def test_the_operator_is_exempt_from_second_review_alone(reviewer, source, administrator):
     change_settings(administrator, {"second_review": True})
     assert unmet(draft(source)) == []
     assert unmet(draft(source, outcome="survived"), Basis.KIN_TOLD) == ["wait", "consent"]

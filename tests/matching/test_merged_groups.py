@@ -165,7 +165,8 @@ def test_the_reviewer_is_told_when_a_merge_would_take_a_page_down(first, second,
     living = draft(source, outcome="found-alive")
     reviewing.accept(operator(), Claim.objects.filter(victim=living))
     desk = Moderator(reviewer)
-    assert [desk.open("pair", first, each).context["takes_down"] for each in (second, living)] == [False, True]
+    told = ["because they may be living" in desk.text("pair", first, each) for each in (second, living)]
+    assert told == [False, True]
 
 
 @pytest.mark.django_db(transaction=True)

@@ -153,7 +153,7 @@ def test_an_unchanged_page_is_revalidated_with_one_query(client, source, django_
         assert client.get(address, headers={"If-None-Match": first["ETag"]}).status_code == 304
 
 
-def test_the_about_page_gives_the_rules_in_force(client, administrator):
+def test_the_about_page_gives_the_rules_in_force(reviewer, client, administrator):
     assert "we wait 14 days" in words(client.get("/about/"))
     change_settings(administrator, {"waiting_days": 30, "second_review": True})
     text = words(client.get("/about/"))

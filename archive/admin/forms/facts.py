@@ -9,7 +9,7 @@ from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
 
 from archive.curation.recording import Says
-from archive.models import OwnField
+from archive.models import Event, OwnField
 from archive.values.base import Value
 from archive.values.choices import DIED, Label
 from archive.values.consistency import impossibility
@@ -19,6 +19,7 @@ from archive.values.settling import Citation
 from ..pickers import EventPicker
 from .inputs import errors_on, line, paragraph, reason, tick
 from .sources import CitingForm
+from .titles import same_title
 from .values import inputs_for, read_value
 
 
@@ -116,6 +117,7 @@ class PersonForm(FactsForm):
     protect = names_to_protect(rows=2)
     # The answer to "is this someone who is already here?": their id, or "nobody".
     same_as = forms.CharField(required=False, max_length=20)
+    same_event: Event | None = None  # What was typed as a new event turned out to be this one.
 
     def __init__(self, *arguments: Any, needs_name: bool = True, **options: Any) -> None:
         fields = dict(OwnField.registry().of(About.PERSON))
@@ -156,6 +158,8 @@ class PersonForm(FactsForm):
             self.add_error("event", _("Choose the event, or say that there is none."))
         if data.get("event_how") == "new" and not data.get("event_title") and "event_title" not in self.errors:
             self.add_error("event_title", _("Give the event a title."))
+        if data.get("event_how") == "new":
+            self.same_event = same_title(self, "event_title", EventPicker())
         gives_a_death = any(slot in self.values and self.values[slot].store().text for slot in DEATH_FIELDS)
         if gives_a_death and self.values.setdefault("outcome", DIED) != DIED:
             self.add_error(
@@ -186,6 +190,7 @@ class EventForm(FactsForm):
     )
     protect = names_to_protect(rows=2)
     parent = EventPicker(label=_("Part of"), help_text=_("A larger event, such as a war, if there is one."))
+    same_event: Event | None = None  # It turned out to be this one, which is here already.
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         slots = {key: BUILT_IN.get(About.EVENT, key) for key in ("date", "place", "account", "toll")}
@@ -199,4 +204,5 @@ class EventForm(FactsForm):
             "title"
         ):
             self.cleaned_data["how"] = ""
+        self.same_event = same_title(self, "event_title", EventPicker())
         return super().clean()

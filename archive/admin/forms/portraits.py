@@ -17,7 +17,9 @@ from .sources import CitingForm
 _ACCEPT = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif"
 
 
-class PortraitForm(CitingForm):
+class CaptionForm(forms.Form):
+    """What is said of a picture, wherever it comes from."""
+
     alt = line(
         _("What does it show?"),
         _("Read aloud to those who cannot see it: “Ines laughing, in a yellow raincoat”."),
@@ -35,19 +37,8 @@ class PortraitForm(CitingForm):
         """`stage` is what the sources tell of the person: CHILD, ADULT or nothing."""
         super().__init__(*arguments, **options)
         self.stage, self.correcting = stage, correcting
-        self.ready: Picture | None = None
-        self.initial.setdefault("kind", SourceKind.PHOTOGRAPH)
         if correcting:
-            self.fields["reason"] = reason(_("Why is it being corrected?"))
             self.initial.update(asdict(correcting), shows_a_child=correcting.shows == CHILD)
-        else:
-            self.fields["picture"] = forms.FileField(
-                label=_("Picture"),
-                help_text=limits(),
-                allow_empty_file=True,  # It gets the same refusal as any other file that is no picture.
-                widget=forms.FileInput({"accept": _ACCEPT}),
-                error_messages={"required": _("Choose the picture.")},
-            )
         if stage == ADULT:
             self.fields["shows_a_child"] = tick(
                 _("The picture shows a child"), _("Them when young, or anyone else under 18. It then needs consent.")
@@ -64,15 +55,9 @@ class PortraitForm(CitingForm):
                 error_messages={"required": _("Say whether this is a child’s portrait.")},
             )
 
-    def portrait_inputs(self) -> list[forms.BoundField]:
-        names = ("picture", "alt", "credit", "rights", "language", "shows", "shows_a_child")
-        return [self[name] for name in names if name in self.fields]
-
     def clean(self) -> dict[str, Any]:
-        data = super().clean()
-        if data.get("picture") is not None:
-            with errors_on(self, "picture"):
-                self.ready = read_picture(data["picture"])
+        super().clean()
+        data = self.cleaned_data
         for name in ("alt", "credit", "rights"):
             if name in data:
                 with errors_on(self, name):
@@ -88,3 +73,31 @@ class PortraitForm(CitingForm):
         else:
             shows = data.get("shows", before)
         return Caption(data["alt"], data["credit"], data["rights"], data["language"], shows)
+
+
+class PortraitForm(CaptionForm, CitingForm):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.ready: Picture | None = None
+        self.initial.setdefault("kind", SourceKind.PHOTOGRAPH)
+        if self.correcting:
+            self.fields["reason"] = reason(_("Why is it being corrected?"))
+        else:
+            self.fields["picture"] = forms.FileField(
+                label=_("Picture"),
+                help_text=limits(),
+                allow_empty_file=True,  # It gets the same refusal as any other file that is no picture.
+                widget=forms.FileInput({"accept": _ACCEPT}),
+                error_messages={"required": _("Choose the picture.")},
+            )
+
+    def portrait_inputs(self) -> list[forms.BoundField]:
+        names = ("picture", "alt", "credit", "rights", "language", "shows", "shows_a_child")
+        return [self[name] for name in names if name in self.fields]
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if data.get("picture") is not None:
+            with errors_on(self, "picture"):
+                self.ready = read_picture(data["picture"])
+        return data

@@ -9,13 +9,17 @@ from django.utils.translation import gettext_lazy as _
 from archive.curation.sources import SourceDetails, add_source, personal_knowledge, web_address
 from archive.models import Source, SourceKind, User
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
+from archive.values.base import Value
 from archive.values.date_reading import read_date
 from archive.values.dates import Date
-from archive.values.settling import Citation
+from archive.values.settling import Citation, Statement
 
 from ..pickers import Picker, SourcePicker
 from .inputs import errors_on, line, paragraph, tick
+from .titles import same_title
 from .values import typed_out
+
+_HOW = [("picked", _("A source already here")), ("new", _("A new source")), ("knew", _("I knew this person"))]
 
 
 class DeskForm(forms.Form):
@@ -81,7 +85,7 @@ class CitingForm(SourceForm):
     how = forms.ChoiceField(
         label=_("How do you know?"),
         widget=forms.RadioSelect,
-        choices=[("picked", _("A source already here")), ("new", _("A new source")), ("knew", _("I knew this person"))],
+        choices=_HOW,
         error_messages={"required": _("Every fact needs a source. Say how you know.")},
     )
     source = SourcePicker(label=_("Source"))
@@ -90,6 +94,7 @@ class CitingForm(SourceForm):
         _("Its words"), _("A short quotation, which the public can read."), limit=QUOTATION_LIMIT, rows=2
     )
     attributed_to = line(_("Attributed to"), _("Public: “Her father”, “police”."), limit=LOCATOR_LIMIT)
+    corrected: Statement | None = None
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -109,23 +114,43 @@ class CitingForm(SourceForm):
             self.add_error("source", _("Choose the source, or add a new one."))
         if self.describes_a_source() and not data.get("title") and "title" not in self.errors:
             self.add_error("title", _("Give the source a title, or describe it in a few words."))
+        if self.describes_a_source() and (same := same_title(self, "title", SourcePicker())):
+            data |= {"how": "picked", "source": same}
         return data
 
     def citation(self) -> Citation:
         """Creates the source if it is new. Call it in the transaction that saves the facts."""
         data = self.cleaned_data
-        if data["how"] == "picked":
-            source = data["source"]
+        if data["how"] == "knew":
+            # The form hides the other inputs, and whatever is left in them belongs to some other source.
+            return Citation(personal_knowledge(self.user).id)
+        if data["how"] == "same" and self.corrected:
+            source_id = self.corrected.citation.source_id
         else:
-            source = add_source(self.user, self.details()) if data["how"] == "new" else personal_knowledge(self.user)
-        return Citation(source.id, data["locator"], data["quotation"], data["attributed_to"])
+            source_id = (data["source"] if data["how"] == "picked" else add_source(self.user, self.details())).id
+        return Citation(source_id, data["locator"], data["quotation"], data["attributed_to"])
+
+    def offer_same_source(self, corrected: Statement, source: Source | None) -> None:
+        """For a correction. Nothing is chosen beforehand: a new value usually comes from another source."""
+        self.initial["how"] = None
+        if source and not source.retracted_at:
+            self.corrected, how = corrected, self.fields["how"]
+            assert isinstance(how, forms.ChoiceField)
+            same = _("The same source, “%s”: it was entered wrongly") % source.title
+            how.choices = [("same", same), *_HOW]
 
 
-def carried_over(old: Citation, new: Citation) -> Citation:
+def carried_over(old: Statement, value: Value, new: Citation) -> Citation:
     """A correction's citation. This is not done in the form, where it would pass to another source unnoticed.
 
-    The quotation is never kept: it is likely to hold the very thing that is being corrected.
+    The quotation is kept only with the same value: it is likely to hold the very thing that is being corrected.
     """
-    if new.source_id != old.source_id:
+    was = old.citation
+    if new.source_id != was.source_id:
         return new
-    return replace(new, locator=new.locator or old.locator, attributed_to=new.attributed_to or old.attributed_to)
+    return replace(
+        new,
+        locator=new.locator or was.locator,
+        quotation=new.quotation or (was.quotation if value.identity() == old.value.identity() else ""),
+        attributed_to=new.attributed_to or was.attributed_to,
+    )

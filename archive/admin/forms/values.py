@@ -1,5 +1,6 @@
 """The inputs for each type of value, and reading a value back from them. Forms are built from the field registry."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +12,7 @@ from archive.values.age_reading import read_age
 from archive.values.base import NOT_KNOWN, WITHHELD, Absent, Value
 from archive.values.choices import Choice, Label
 from archive.values.counts import GroupAge, Toll, read_count
-from archive.values.date_reading import read_date
+from archive.values.date_reading import AmbiguousDate, read_date
 from archive.values.dates import Date, Period
 from archive.values.errors import BadValue
 from archive.values.fields import VALUE_TYPES, Field, Privacy
@@ -28,6 +29,8 @@ _HELP: dict[str, Label] = {
     "period": _("11 November 1994, or 1973 to 1990. Leave it out if no source gives it."),
     "age": _("33, 9 months, about 25, child…"),
 }
+_LATE_DAY, _MONTH = r"\b(?P<day>29|3\d)(?:st|nd|rd|th)?\b", r"(?P<month>[^\W\d]{3,})"
+_LATE_DAYS = (re.compile(rf"{_LATE_DAY}\.? (?:of |de )?{_MONTH}"), re.compile(rf"{_MONTH}\.? (?:the )?{_LATE_DAY}"))
 
 
 def _understood(type_name: str) -> dict[str, str]:
@@ -77,7 +80,8 @@ def inputs_for(field: Field) -> dict[str, forms.Field]:
     if field.type == "paragraph":
         runs_on = tick(_("Go on in the same paragraph"), _("For a sentence with another source than the one before."))
         told = {"runs_on": runs_on} if field.key in ("story", "account") else {}
-        return {"": paragraph(label, help_text), "language": _language(), **told}
+        kept = _("Line breaks are kept, and a blank line begins a new paragraph.")
+        return {"": paragraph(label, help_text or kept, rows=6 if told else 3), "language": _language(), **told}
     return {"": line(label, help_text, attrs=_understood(field.type) if field.type in _HELP else {})}
 
 
@@ -85,10 +89,31 @@ def read_when(text: str) -> Period | None:
     """A timeline entry's date, or None where its words are all the date there is."""
     try:
         return Period.parse(read_date(text).edtf)
-    except BadValue:
-        if any(character.isdigit() for character in text) and not any(character.isalpha() for character in text):
+    except BadValue as refusal:
+        figures_alone = any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
+        # "November 12" is no more than a day, but "3 November 94" is a whole date that cannot be read for sure.
+        if figures_alone or (isinstance(refusal, AmbiguousDate) and len(re.findall(r"\d+", text)) > 1):
             raise
-        return None
+    if _names_an_impossible_day(text):
+        raise BadValue(_("“%s” is not a possible date.") % text)
+    return None
+
+
+def _names_an_impossible_day(text: str) -> bool:
+    """Such as "31 November", with or without a year or other words."""
+    year = next(iter(re.findall(r"\b\d{4}\b", text)), "2000")
+    pairs = [found for pattern in _LATE_DAYS for found in pattern.finditer(text)]
+    return any(
+        _is_date(f"1 {each['month']} {year}") > _is_date(f"{each['day']} {each['month']} {year}") for each in pairs
+    )
+
+
+def _is_date(text: str) -> bool:
+    try:
+        read_date(text)
+    except BadValue:
+        return False
+    return True
 
 
 def read_value(field: Field, parts: Mapping[str, Any]) -> Value:

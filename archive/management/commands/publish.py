@@ -42,7 +42,9 @@ class Command(ArchiveCommand):
 
     def handle(self, *args: Any, ids: list[str], number: int | None, basis: str, **options: Any) -> None:
         people = people_with_ids(ids) if number is None else people_of(number)
-        result = publish(operator(), people, Basis(basis), accept_proposed=True, progress=self._progress)
+        result = publish(
+            operator(), people, Basis(basis), accept_proposed=True, in_bulk=len(ids) != 1, progress=self._progress
+        )
         self.report(asdict(result), _in_words(result))
         if result.held:
             raise DoneInPart

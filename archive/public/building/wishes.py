@@ -7,6 +7,10 @@ from .dossiers import PersonDossier
 from .reasons import Reasons, Why
 
 
+def refused_fields(person: PersonDossier) -> set[str]:
+    return {key for matter in person.refused for key in FIELDS_OF.get(matter, ())}
+
+
 def as_wished(person: PersonDossier, facts: list[Fact], reasons: Reasons) -> list[Fact]:
     if not person.refused and not person.preferred_names:
         return facts
@@ -15,7 +19,7 @@ def as_wished(person: PersonDossier, facts: list[Fact], reasons: Reasons) -> lis
     preferred = [fact for fact in names if fact.value.identity() in person.preferred_names]
     if leading := min(preferred, key=lambda fact: len(fact.value.words()), default=None):
         names = [leading, *(fact for fact in names if fact is not leading)]
-    refused = {key for matter in person.refused for key in FIELDS_OF.get(matter, ())}
+    refused = refused_fields(person)
     unwanted = [fact for fact in facts if fact.field.key in refused]
     unwanted += names[1:] if Matter.OTHER_NAMES in person.refused else []
     return reasons.without(names + [fact for fact in facts if fact.field.key != "name"], unwanted, Why.WISH)

@@ -71,6 +71,7 @@ class Remembered:
     not_named: int
     # Whether the toll is a range or a floor, so that there may be more.
     at_least: bool
+    named_in_toll: int = 0
 
 
 def recency(toll: Toll) -> int:
@@ -92,7 +93,7 @@ def remembered(document: EventDocument, site: Site) -> Remembered:
     if fact.status == "disputed":
         return Remembered(found, None, recorded, False)
     in_toll = found.named_lost - _outside_toll(document.id, site)
-    return Remembered(found, fact, max(recorded, toll.lowest - in_toll), toll.highest != toll.lowest)
+    return Remembered(found, fact, max(recorded, toll.lowest - in_toll), toll.highest != toll.lowest, in_toll)
 
 
 @until_a_change(512)

@@ -1,0 +1,108 @@
+"""The desk says what a save will do in public, and then what it did."""
+
+import pytest
+from django.urls import reverse
+
+from archive.admin import counting, reports
+from archive.curation import writing
+from archive.curation.accounts import operator
+from archive.curation.configuring import add_own_field
+from archive.curation.refreshing import refresh_all
+from archive.curation.sources import SourceDetails, add_source
+from archive.models import Claim, HistoryEntry, PublicPerson, Source
+from archive.values.settling import Citation
+from archive.values.wishes import Matter
+from tests.admin.conftest import asks_to_confirm
+from tests.making import a_relative, a_wish, add_claim, add_fact, draft, published, shown, state_of
+from tests.pages.test_pages import words
+
+
+def test_a_correction_is_shown_first_then_saved_and_told(as_reviewer, source):
+    person = published(source, died="11 November 1994")
+    entries = HistoryEntry.objects.count()
+    typed = {"fact_value": "12 November 1994", "how": "new", "title": "The coroner’s record", "reason": "Late"}
+    asked = as_reviewer.send("claim_correct", Claim.objects.get(field="died").id, **typed)
+    assert "Will no longer show Died: 11 November 1994 because something else takes its place" in words(asked)
+    assert "Will say Died: 12 November 1994 The coroner’s record" in words(asked)
+    assert shown(person, "died") == ["11 November 1994"]
+    assert (HistoryEntry.objects.count(), Source.objects.count()) == (entries, 1)
+
+    back = as_reviewer.confirm(asked, revise="1")
+    assert back.context["form"]["title"].value() == "The coroner’s record" and Source.objects.count() == 1
+    assert "Now says Died: 12 November 1994" in words(as_reviewer.confirm(asked))
+    assert shown(person, "died") == ["12 November 1994"]
+    assert "What changed in public" not in as_reviewer.text("person", person)
+
+
+def test_a_question_that_asks_only_why_shows_the_change_and_takes_one_press(as_reviewer, source):
+    person, other = published(source), published(source, "Tam Reedling", story="He taught Ines Valderrey to row.")
+    screen = as_reviewer.open("person_withdraw", person)
+    assert "This page will no longer be shown, because it has been withdrawn" in words(screen)
+    assert "He taught [name withheld] to row. because a name is withheld here" in words(screen)
+    assert shown(other, "story") == ["He taught Ines Valderrey to row."]
+    add_fact(other, source, "tribute", "Ines Valderrey misses him.")
+    sent = as_reviewer.send("person_withdraw", person, reason="Asked", foreseen=screen.context["foreseen"].mark())
+    assert not asks_to_confirm(sent) and not PublicPerson.objects.filter(id=person).exists()
+    assert "Readers see other words, because a name is withheld here" in as_reviewer.text("person", other)
+
+
+def test_what_has_changed_since_it_was_shown_is_shown_again(as_reviewer, reviewer, source):
+    person = draft(source)
+    asked = as_reviewer.send("person_publish", person, basis="public-record")
+    add_claim(person, source, "story", "She sang.", by=reviewer)
+    again = as_reviewer.confirm(asked)
+    assert "other than what you were shown" in again.text and "She sang." in again.text
+    assert not PublicPerson.objects.exists()
+
+
+def test_a_large_archive_shows_the_change_once_the_answer_is_sent(as_reviewer, source, monkeypatch):
+    monkeypatch.setattr(counting, "READ_UNASKED", 1)
+    person, _other = published(source), published(source, "Tam Reedling")
+    assert "What this will do" not in as_reviewer.text("person_withdraw", person)
+    assert asks_to_confirm(as_reviewer.send("person_withdraw", person, reason="Asked"))
+
+
+@pytest.mark.parametrize("wide", [False, True])
+def test_a_report_stays_short_however_many_pages_change(as_reviewer, source, other_source, monkeypatch, wide):
+    people = [published(source, f"Pell {letter * 3}") for letter in "abcdef"]
+    for person in people:
+        add_fact(person, other_source, "home", "The quay")
+    monkeypatch.setattr(reports, "PAGES_TOLD", 4)
+    monkeypatch.setattr(writing, "BATCH_SIZE", 5 if wide else 1000)
+    asked = as_reviewer.send("source_retract", other_source.id, reason="Made up")
+    assert not PublicPerson.any_stale()
+    report = as_reviewer.confirm(asked).context["report"]
+    told = [each.changes[0].why for each in report.pages if each.kind == "person"]
+    assert told == ["its source is retracted"] * (3 if wide else 4)
+    assert (report.stale, report.change) == ((6, 0) if wide else (0, 2))
+    refresh_all()
+    assert [shown(each, "home") for each in people] == [[]] * 6
+
+
+def test_a_trial_does_not_show_a_confidential_private_fact_to_someone_who_may_not_see_it(
+    as_reviewer, as_administrator, source
+):
+    add_own_field(operator(), "Cell")
+    secret = add_source(operator(), SourceDetails("Zqtitle", "testimony", confidential=True))
+    add_fact(published(source), Citation(secret.id, "Zqpage", "Zqwords"), "cell", "Zqvalue")
+    asked, allowed = (
+        each.send("field_change", "cell", label="Cell", public="on") for each in (as_reviewer, as_administrator)
+    )
+    assert "Zq" not in asked.text and "Private, and from a confidential source" in asked.text
+    assert "Zqvalue" in allowed.text and "Zqwords" not in allowed.text
+
+
+def test_a_save_that_changes_nothing_in_public_says_so_and_the_record_says_why(as_reviewer, source):
+    person = published(source)
+    a_wish(a_relative(person), Matter.STORY, False)
+    response = as_reviewer.send("fact_add", "person", person, "story", fact_value="She sang.", how="knew")
+    assert "No public page has changed." in response.text
+    assert "Not shown, because the family has said no to it." in response.text
+    assert state_of(Claim.objects.get(field="story").id) == "accepted"
+
+
+def test_the_report_of_an_erasure_does_not_repeat_the_name(as_administrator, source):
+    person, _other = published(source), published(source, "Tam Reedling", story="He taught Ines Valderrey to row.")
+    response = as_administrator.post(reverse("admin:person_erase", args=[person]), {"reason": "Asked", "sure": "on"})
+    assert response.context["report"].go == 1 and "Valderrey" not in response.text
+    assert "Valderrey" not in str(dict(as_administrator.session))
