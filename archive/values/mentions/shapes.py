@@ -2,19 +2,31 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..spotting import is_distinctive
-from .words import anchor_of, is_unspaced, stem_of, words_in
+from .words import anchor_of, is_unspaced, plain_keys, stem_of, words_in
 
 _MOST_RUN_TOGETHER = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Shape:
+    words: tuple[str, ...]
     parts: tuple[str, ...]  # Stems, the given name first.
     surnames: frozenset[int]  # The places of those that can stand for the person alone.
-    pieces: Mapping[str, tuple[int, ...]]  # Each part, and parts that are run together, with their places.
+
+    @cached_property
+    def pieces(self) -> Mapping[str, tuple[int, ...]]:
+        """Each part, and parts that are run together, with their places. Of two equal words, the first."""
+        every = range(len(self.words))
+        runs = [tuple(every[start : start + length]) for start in every for length in range(1, _MOST_RUN_TOGETHER + 1)]
+        if len(every) > 1:
+            runs += [tuple(every), (0, every[-1]), (every[-1], 0)]
+        pieces: dict[str, tuple[int, ...]] = {}
+        for run in sorted(runs, key=len):
+            pieces.setdefault("".join(self.words[place] for place in run[:-1]) + self.parts[run[-1]], run)
+        return pieces
 
     @property
     def is_one_word(self) -> bool:
@@ -36,6 +48,8 @@ class Shape:
 
 
 def _parts(text: str) -> list[str]:
+    if plain := plain_keys(text):
+        return plain
     parts: list[str] = []
     for word in words_in(text):
         if parts and not word.gap and word.unspaced:
@@ -56,12 +70,4 @@ def shape_of(spelling: str) -> Shape:
         if place >= (len(before) or min(1, len(words) - 1))
         and (is_distinctive(word) or (place == len(words) - 1 and len(word) > 1 and not word.isdigit()))
     }
-    every = range(len(words))
-    runs = [tuple(every[start : start + length]) for start in every for length in range(1, _MOST_RUN_TOGETHER + 1)]
-    if len(words) > 1:
-        runs += [tuple(every), (0, every[-1]), (every[-1], 0)]
-    pieces: dict[str, tuple[int, ...]] = {}
-    # Of two equal words, as in "Ali Hasan Ali", the first is found under its key. The other is told by its stem.
-    for run in sorted(runs, key=len):
-        pieces.setdefault("".join(words[place] for place in run[:-1]) + stem_of(words[run[-1]]), run)
-    return Shape(tuple(map(stem_of, words)), frozenset(surnames), pieces)
+    return Shape(tuple(words), tuple(map(stem_of, words)), frozenset(surnames))

@@ -29,6 +29,7 @@ _VOWEL_ENDINGS = "аеиоуыэюяьієαεηιουωσ"
 # The "and", "to" and "the" that Arabic and Hebrew write onto a word.
 _PREFIXES = re.compile("[وف]?[لبك]?|ו?ש?[בלמכה]?")
 _HALF_NAMES = frozenset({"عبد", "ابو"})  # Written both apart from the next word and with it.
+_NOT_PLAIN = re.compile("|".join([_IS_UNSPACED.pattern, _HUMP.pattern, "عبد", "[اأ]بو"]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,13 @@ def words_in(text: str) -> list[Word]:
             gap, at = "", end
         gap, done = gap + plain[at:], token.end()
     return words
+
+
+def plain_keys(text: str) -> list[str]:
+    """The keys that `words_in` would give, many times sooner. Empty unless the text is only letters and spaces."""
+    if not text.replace(" ", "").isalpha() or _NOT_PLAIN.search(text):
+        return []
+    return list(map(_key, text.split()))
 
 
 def stem_of(key: str) -> str:

@@ -69,7 +69,7 @@ def names_of(person: "PersonDossier") -> dict[str, Statement]:
         if isinstance(each.value, Name) and each.state != ClaimState.REJECTED:
             names.setdefault(each.value.text, each)
     # One word, such as a nickname, is too common to look for, unless it is all that they are known by.
-    return {text: each for text, each in names.items() if not shape_of(text).is_one_word} or names
+    return {text: each for text, each in names.items() if " " in text or not shape_of(text).is_one_word} or names
 
 
 def states_when_shown(person: "PersonDossier", shown: Collection[str]) -> dict[str, NameState]:
@@ -105,17 +105,18 @@ def rows_of(people: Sequence[tuple["PersonDossier", dict[str, NameState]]]) -> s
     for person, states in people:
         own = trusted if person.state != State.PUBLISHED else ()
         counted = [each for each in person.statements if each.state in REVIEWED or each.entered_by in own]
+        tied = ties_of(counted)
         refusals = not person.refused.isdisjoint(TOLD_BY_QUOTATIONS), Matter.CIRCUMSTANCES in person.refused
         for text, state in states.items():
             claim = names[person.id][text]
             since = microseconds(entered[claim.id]) if claim.id in entered else 0
             vouched = claim.state != ClaimState.PROPOSED or claim.entered_by in own
-            ties = " ".join(sorted(ties_of([*counted, claim])))
+            ties = " ".join(sorted(tied if vouched else tied | ties_of([claim])))
             for anchor, others in shape_of(text).index_keys(by_surname=state == NameState.TAKEN_DOWN):
                 keys = anchor, " ".join(sorted(others))
                 rows.add(NameRow(person.id, text, state.value, *keys, ties, since, vouched, *refusals))
         if not states and refusals[0]:
-            ties = " ".join(sorted(ties_of(counted)))
+            ties = " ".join(sorted(tied))
             rows.add(NameRow(person.id, "", NameState.UNLISTED.value, "", "", ties, 0, True, *refusals))
     return rows
 

@@ -54,8 +54,8 @@ class NameReader:
         )
         hidden = [each for each in self.lookup.people_in(anchors, hidden=True) if each.id != person.id]
         context = self._context("person", ids, owner=person.id)
-        # Only someone with several names can have one that their page keeps back.
-        if protected or hidden or sum(each.field.key == "name" for each in person.statements) > 1:
+        claimed = {each.value.store().text for each in person.statements if each.field.key == "name"}
+        if protected or hidden or claimed - {each.text for each in names}:
             own, sex = bearers_of(person, document), document.settled("sex")
             ties = frozenset(ties_of(each for each in person.statements if each.state in REVIEWED))
             context = replace(context, sex=sex.store().text if sex else "", ties=ties)
