@@ -20,6 +20,7 @@ from archive.tasks import run_due
 from tests.admin.conftest import Moderator
 from tests.making import an_event, published, them
 
+from .test_backups import rebag
 from .test_verifying import run
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("home")]
@@ -246,3 +247,17 @@ def test_an_erasure_deletes_the_copies_made_before_upgrades_on_every_server(peop
     elsewhere, later = copy(2021), copy(2999)
     run_due()
     assert [each.exists() for each in (elsewhere, later, own)] == [False, True, True]
+
+
+def test_a_log_that_began_after_the_backup_opens_nothing(backup, start_afresh, tmp_path):
+    """Restoring a backup of 0.1.0 begins a log, which knows nothing of the time between an older backup and that."""
+    shutil.copy(Path(__file__).parents[1] / "upgrades/0.1.0/backup.zip", backup)
+    run("restore", backup)
+    run("backup", tmp_path / "later.zip")
+    take_down(min(public()))
+    start_afresh()
+    assert run("restore", backup)[1]["open"] is True
+    rebag(backup, "archive.json", lambda data: data.replace(b'"made_at": "2', b'"made_at": "1'))
+    start_afresh()
+    report = run("restore", backup)[1]
+    assert (report["open"], report["withdrawn"], "reach back" in report["doubts"][0]) == (False, 1, True)

@@ -1,10 +1,12 @@
 """Whatever is taken down after a backup is down again when that backup is restored."""
 
 import io
+import re
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from django.db import transaction
 
 from archive.curation import letters, watching
 from archive.curation.accounts import operator
@@ -47,6 +49,7 @@ from archive.models import (
     Tag,
     Victim,
 )
+from archive.preservation import removals
 from archive.values.fields import About
 from archive.values.settling import Citation
 from archive.values.wishes import Matter
@@ -68,7 +71,8 @@ from tests.making import (
 
 from .test_verifying import run
 
-pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("home")]
+pytestmark = pytest.mark.usefixtures("home")
+restores = pytest.mark.django_db(transaction=True)
 
 WHY = "Her sister Odile asked"
 NEWS = SourceDetails("Town names its dead", "news", author="Józefa Kalinar", url="https://news.example/story")
@@ -187,20 +191,37 @@ TAKE_DOWNS = {
 
 
 @pytest.mark.parametrize("take_down", TAKE_DOWNS.values(), ids=TAKE_DOWNS)
-def test_a_restore_shows_what_was_shown_after_the_take_down(take_down, source, backup, start_afresh):
+def test_the_log_alone_makes_a_take_down_again(take_down, source, home):
+    """Rolling back stands in for a backup and a restore, which take far longer."""
+    town, before = a_town(source), what_shows()
+    with transaction.atomic():
+        take_down(operator(), town)
+        after, log = what_shows(), b"".join(removals.stored_log())
+        transaction.set_rollback(True)
+    assert after != before == what_shows()
+    (home / "later.jsonl").write_bytes(log)
+    assert (run("restore", "--removals", home / "later.jsonl")[0], what_shows()) == (0, after)
+    words = ("Odile", "Orvel", "Lask", "Arden", "Choir", '"ship', "Józefa")
+    assert [each for each in words if each in re.sub(r'"sealed":"[^"]*"', "", log.decode())] == []
+
+
+@restores
+def test_a_restore_finds_the_log_and_shows_only_what_was_shown_last(source, backup, start_afresh):
     town = a_town(source)
-    log, before = run("backup", backup)[1]["log"], what_shows()
-    take_down(operator(), town)
-    assert (after := what_shows()) != before
+    log = run("backup", backup)[1]["log"]
+    for name in (
+        *("an erasure", "a consent ended", "a portrait refused", "wishes", "a name protected", "a fact rejected"),
+        *("a retraction", "a tag made private", "a field made private", "a merge undone", "letters closed"),
+    ):
+        TAKE_DOWNS[name](operator(), town)
+    after = what_shows()
     start_afresh()
     status, report = run("restore", backup)
     assert (status, report["open"], report["logs"], report["doubts"]) == (0, True, [log], [])
-    assert what_shows() == after
-    with open(log) as file:  # noqa: PTH123
-        text = file.read()
-    assert [each for each in ("Odile", "Orvel", "Lask", "Arden", "Choir", "ship", "Józefa") if each in text] == []
+    assert (what_shows(), run("verify")[0]) == (after, 0)
 
 
+@restores
 def test_what_was_taken_down_and_put_back_is_not_taken_down_again(source, backup, start_afresh):
     t, by = a_town(source), operator()
     run("backup", backup)
@@ -231,6 +252,7 @@ def test_what_was_taken_down_and_put_back_is_not_taken_down_again(source, backup
     assert (report["taken_down"], report["open"], what_shows()) == ({}, True, before)
 
 
+@restores
 def test_a_restore_publishes_nobody_and_lifts_nothing(source, backup, start_afresh, client):
     held, returned, twice = (published(source, name) for name in ("Ines", "Mara", "Pell"))
     place_hold(operator(), them(held, twice), WHY)
@@ -245,6 +267,7 @@ def test_a_restore_publishes_nobody_and_lifts_nothing(source, backup, start_afre
     assert [client.get(f"/people/{each}/").status_code for each in (held, returned, twice)] == [410, 410, 410]
 
 
+@restores
 def test_a_fact_that_was_corrected_is_not_shown_again_and_a_namesake_keeps_theirs(source, backup, start_afresh):
     ines, namesake = (published(source, home="Port Averil") for _ in range(2))
     run("backup", backup)
@@ -255,6 +278,7 @@ def test_a_fact_that_was_corrected_is_not_shown_again_and_a_namesake_keeps_their
     assert (shown(ines, "home"), shown(namesake, "home"), run("verify")[0]) == ([], ["Port Averil"], 0)
 
 
+@restores
 def test_a_page_waits_if_the_one_name_that_the_family_chose_is_not_in_the_backup(source, backup, start_afresh):
     sister = a_relative(ines := published(source))
     run("backup", backup)
@@ -266,6 +290,7 @@ def test_a_page_waits_if_the_one_name_that_the_family_chose_is_not_in_the_backup
     assert (PublicPerson.objects.count(), "Ask again" in Hold.objects.get().reason) == (0, True)
 
 
+@restores
 def test_someone_added_and_erased_after_the_backup_is_still_known_when_they_come_again(source, backup, start_afresh):
     published(source, "Pell Arden")
     run("backup", backup)

@@ -1,5 +1,6 @@
 """A visitor with cookies, who fills in forms over real HTTP."""
 
+import html
 import http.client
 import re
 from contextlib import closing
@@ -34,13 +35,17 @@ class Visitor:
         return self.ask("GET", path, **headers)
 
     def submit(self, path, **answers):
-        """Open the form, send it, and insist that it was taken."""
+        """Open the form, send it, confirm it if asked to, and insist that it was taken."""
         form = self.get(path)
         assert form.status == 200
         hidden = dict(re.findall(r'name="(csrfmiddlewaretoken|seen)" value="(\w+)"', form.text))
         origin = f"https://localhost:{self.port}" if self.tls else f"http://127.0.0.1:{self.port}"
-        body = encode_multipart(BOUNDARY, hidden | answers)
-        response = self.ask("POST", path, body, **{"Content-Type": MULTIPART_CONTENT, "Origin": origin})
+        headers = {"Content-Type": MULTIPART_CONTENT, "Origin": origin}
+        response = self.ask("POST", path, encode_multipart(BOUNDARY, hidden | answers), **headers)
+        if 'name="foreseen"' in response.text:
+            sent = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', response.text)
+            confirmed = {name: html.unescape(value) for name, value in sent}
+            response = self.ask("POST", path, encode_multipart(BOUNDARY, confirmed), **headers)
         assert response.status == 302, re.findall(r'class="(?:errorlist|notice)[^>]*>(.*)', response.text)
         return response
 

@@ -5,7 +5,9 @@ The folders beside this file were written by bin/freeze. If a migration changes 
 
 import json
 import shutil
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -78,6 +80,25 @@ def test_a_releases_archive_opens_whole(on_sqlite, release):
 @pytest.mark.parametrize("release", RELEASES, ids=lambda each: each.name)
 def test_a_releases_backup_restores_whole(program, release):
     assert_whole(program, release, ["restore", release / "backup.zip"])
+
+
+@once
+def test_what_an_earlier_release_took_down_is_logged_by_the_upgrade(on_sqlite):
+    """That release logged no wish about the downloads. This one stands for a wish made after its backup."""
+    release, folder = RELEASES[0], on_sqlite.folder
+    shutil.unpack_archive(release / "archive.zip", on_sqlite.home)
+    ((contact,),) = on_sqlite.sql("SELECT contact_id FROM archive_wish WHERE matter = 'born' AND state = 'in-force'")
+    with closing(sqlite3.connect(on_sqlite.home / "archive.sqlite3")) as database, database:
+        database.execute(
+            "UPDATE archive_wish SET matter = 'downloads' WHERE matter = 'born' AND contact_id = ?", [contact]
+        )
+    export = ["export", "--format=jsonl"]
+    later = succeed(on_sqlite, export)
+    assert facts(later).keys() < facts((release / "people.jsonl").read_text(encoding="utf-8")).keys()
+    succeed(
+        on_sqlite, ["restore", release / "backup.zip", "--removals", on_sqlite.home], MEMORIAL_HOME=str(folder / "b")
+    )
+    assert succeed(on_sqlite, export, MEMORIAL_HOME=str(folder / "b")) == later
 
 
 def test_from_sqlite_to_postgresql_and_back_the_data_is_identical(on_postgresql):
