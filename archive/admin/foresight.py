@@ -43,7 +43,7 @@ class Saving:
     _agreed: bool = False
 
     def before_commit(self, watch: Watch) -> None:
-        if not (watch.touched or watch.stale):
+        if not watch.matters:
             return
         report = report_of(watch, counts_only=self.route in _COUNTS_ONLY)
         if report.removes_or_publishes and not self._agreed and self.route not in _LOOKED_AT_ALREADY:
@@ -64,7 +64,7 @@ def foresee(save: Callable[[], object]) -> Report | None:
     """What a save would do, which is then undone. None if it would be refused, or would touch no public record."""
     reports = []
     with suppress(Refused, OperationalError), transaction.atomic():
-        with watching(lambda watch: reports.append(report_of(watch) if watch.touched or watch.stale else None)):
+        with watching(lambda watch: reports.append(report_of(watch) if watch.matters else None)):
             save()
         transaction.set_rollback(True)
         return reports[-1] if reports else None

@@ -1,6 +1,8 @@
 """Turn a letter into a source and claims, a tribute or a portrait, in one form and one save."""
 
 import io
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -13,9 +15,10 @@ from archive.curation import letters, portraits, reviewing
 from archive.curation.recording import Says
 from archive.curation.writing import Subject, writing
 from archive.models import Ability, Letter, LetterState, User
+from archive.preservation.attachments import PICTURES
 from archive.preservation.files import read_stored
 from archive.preservation.holding import leaving_no_files
-from archive.preservation.images import read_picture
+from archive.preservation.images import AS_GIVEN, Framing, Picture, read_picture
 from archive.public.building.dossiers import load_people
 from archive.public.building.portraits import stage_of_life
 from archive.public.building.wishes import refused_fields
@@ -26,7 +29,7 @@ from archive.values.texts import Paragraph
 from .entering import person_screen, saved_words
 from .forms.facts import PersonForm
 from .forms.inputs import form_of, line, paragraph, tick
-from .forms.portraits import CaptionForm
+from .forms.portraits import CaptionForm, inline
 from .letters import letter_for
 from .records import Record
 from .views import DeskRequest, address, bound, done, form_screen, page
@@ -132,10 +135,20 @@ def tribute(request: DeskRequest, letter_id: int) -> HttpResponse:
 def portrait(request: DeskRequest, letter_id: int) -> HttpResponse:
     letter, record, context = _about_someone(request, letter_id)
 
-    def save(form: CaptionForm) -> HttpResponse:
+    def read(framing: Framing) -> Picture:
         if not letter.file:
             raise Refused(_("This letter has no attachment."))
-        picture = read_picture(io.BytesIO(read_stored(letter.file)))
+        return read_picture(io.BytesIO(read_stored(letter.file)), framing)
+
+    @cache
+    def unframed() -> str:
+        """Saving says what is wrong with a file that is no picture."""
+        with suppress(Refused):
+            return inline(read(AS_GIVEN)) if letter.file_type in PICTURES else ""
+        return ""
+
+    def save(form: CaptionForm) -> HttpResponse:
+        context["picture"] = inline(picture := read(form.framing()))
         with leaving_no_files(picture), writing(request.user, Ability.REVIEW):
             cited = Citation(_use(request.user, letter, "portrait"))
             claim = portraits.add_portrait(request.user, str(letter.victim_id), picture, form.caption(), cited)
@@ -143,5 +156,5 @@ def portrait(request: DeskRequest, letter_id: int) -> HttpResponse:
         return done(request, saved_words(result), f"{record.url}#field-portrait")
 
     form = bound(request, CaptionForm, stage=stage_of_life(record.dossier), initial={"credit": letter.signature})
-    context |= {"title": _("Use it as a portrait"), "explanation": _("Look at the attachment first.")}
-    return _turned_back(request, letter, "portrait") or form_screen(request, form, save, context)
+    context |= {"title": _("Use it as a portrait"), "unframed": unframed}
+    return _turned_back(request, letter, "portrait") or form_screen(request, form, save, context, "letters/portrait")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from archive.public.building.dossiers import Dossier
+from archive.public.building.mentions.withholding import why_withheld
 from archive.public.building.preview import as_if_accepted, describe
 from archive.public.building.reasons import Why
 from archive.public.building.rules import why_no_page
@@ -15,6 +16,7 @@ from archive.values.settling import ClaimState, Statement
 from .reasons import because
 
 _FOR_CONSENT = (Why.PORTRAIT_OF_CHILD, Why.PORTRAIT_AGE_NOT_KNOWN)
+_ASKED = frozenset({Why.WHO_IS_MEANT, Why.MAY_BE_ERASED, Why.ANOTHERS_WISH})
 # The line's own badge says these.
 _PLAIN = (Why.WAITING, Why.REJECTED, Why.REPLACED, Why.NEVER_PUBLIC)
 
@@ -25,6 +27,7 @@ class Mark:
     quoted: bool  # Likewise, its quotation.
     remarks: list[str]  # Why it is not shown, or not as it was entered.
     needs_consent: bool
+    asked: bool  # A reviewer can settle it under “Who is meant?”.
 
 
 class Marks:
@@ -64,7 +67,13 @@ class Marks:
             remarks.append(_("It is given among the figure’s earlier values."))
         shown = not why and not self.no_page
         quoted = shown and bool(statement.citation.quotation) and not unquoted
-        return Mark(shown, quoted, remarks, left_out in _FOR_CONSENT)
+        return Mark(
+            shown, quoted, remarks, left_out in _FOR_CONSENT, not _ASKED.isdisjoint((left_out, unquoted, reworded))
+        )
+
+    def of_text(self, text: str) -> str:
+        """Why a tag or a title is not shown as it is, if it is not."""
+        return because(why_withheld(self.built.reading, {text}))
 
     def of_note(self, note_id: int) -> str:
         """Why a published correction is not shown, if it is not."""

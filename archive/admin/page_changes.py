@@ -7,13 +7,15 @@ import msgspec
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from archive.public.building.differences import Grounds
+from archive.public.building.differences import Difference
+from archive.public.building.mentions.text_index import Reading
+from archive.public.building.mentions.withholding import why_withheld
 from archive.public.building.reasons import Why
 from archive.public.building.records import copy_value
 from archive.public.documents import EventDocument, FactsDocument, PublicCitation, PublicFact, SourceDocument
 from archive.values.dates import Date
 from archive.values.fields import BUILT_IN, About, Privacy
-from archive.values.mentions.masks import WITHHELD_NAME
+from archive.values.mentions.masks import WITHHELD_NAME, WITHHELD_TEXT
 from archive.values.settling import ClaimState, Statement
 from archive.values.sources import SOURCE_KINDS
 
@@ -55,7 +57,14 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def _fits(public: str, stored: str) -> bool:
-    """Whether the first is the second, but for names that are withheld from it."""
+    """Whether the first is the second, but for names and paragraphs that are withheld from it."""
+    paragraphs = stored.split("\n\n")
+    return public == WITHHELD_TEXT or all(
+        any(_fits_paragraph(each, whole) for whole in paragraphs) for each in public.split("\n\n")
+    )
+
+
+def _fits_paragraph(public: str, stored: str) -> bool:
     first, *rest = public.split(WITHHELD_NAME)
     if not rest or not stored.startswith(first):
         return public == stored
@@ -73,8 +82,9 @@ def _facts(document: FactsDocument | None) -> list[PublicFact]:
 
 
 class Comparison:
-    def __init__(self, about: About | None, grounds: Grounds | None, title_of: TitleOf) -> None:
-        self._about, self._title_of = about, title_of
+    def __init__(self, about: About | None, difference: Difference, title_of: TitleOf) -> None:
+        self._about, self._title_of, self._reading = about, title_of, difference.reading or Reading()
+        grounds = difference.grounds
         self._dossier = grounds.dossier if grounds else None
         self._built = grounds.built if grounds else None
 
@@ -105,9 +115,9 @@ class Comparison:
             new, label = self._column(key, getattr(after, key)), str(_COLUMNS.get(key, key))
             why = because(Why.WISH) if key in ("in_downloads", "for_search_engines") else ""
             for item in (each for each in old if each not in new):
-                yield Change("drops", key, label, item[1], why or self._why_note_gone(key, item[1]))
+                yield Change("drops", key, label, item[1], why or self._why_part_gone(key, item[1]))
             for item in (each for each in new if each not in old):
-                yield Change("says", key, label, item[1], because(Why.NAME_WITHHELD) * (WITHHELD_NAME in item[1]))
+                yield Change("says", key, label, item[1], self._why_masked(key, item[1]))
 
     def _column(self, key: str, value: Any) -> list[tuple[object, str]]:
         """Each thing that it holds, with its words."""
@@ -123,10 +133,20 @@ class Comparison:
             return Date.parse(str(value)).words()
         return str(SOURCE_KINDS[str(value)]) if key == "kind" else "" if value is True else str(value)
 
-    def _why_note_gone(self, key: str, text: str) -> str:
-        if key != "corrections" or not (self._dossier and self._built):
-            return ""
-        return because(*(self._built.reasons.notes.get(n.id) for n in self._dossier.notes if _fits(text, n.text)))
+    def _why_masked(self, key: str, text: str) -> str:
+        """For words that were shown, or are: why the passage that they come from is not given whole."""
+        part = key.removesuffix("s")
+        texts = {each.text for each in self._reading.verdicts if each.part == part and _fits(text, each.text)}
+        return because(why_withheld(self._reading, texts))
+
+    def _why_part_gone(self, key: str, text: str) -> str:
+        if key == "corrections" and self._dossier and self._built:
+            notes = [each.id for each in self._dossier.notes if _fits(text, each.text)]
+            why = because(*map(self._built.reasons.notes.get, notes)) if notes else _("it is taken down")
+            return why or self._why_masked(key, text)
+        if key == "tags":
+            return self._why_masked(key, text) or _("that tag is private, renamed or removed")
+        return self._why_masked(key, text)
 
     def _claims_behind(self, fact: PublicFact, citations: Sequence[PublicCitation]) -> list[Statement]:
         """A document holds no claim's id, so they are found by what they say. The likeliest comes first."""
@@ -141,16 +161,23 @@ class Comparison:
                     for value in values
                 ):
                     found.append(each)
-        return sorted(found, key=lambda each: (each.citation.source_id not in sources, not each.stands, -each.id))
+
+        def doubt(each: Statement) -> tuple[bool, bool, bool, int]:
+            inexact = all(each.value.store().text != value.text for value in values)
+            return inexact, each.citation.source_id not in sources, not each.stands, -each.id
+
+        return sorted(found, key=doubt)
 
     def _successor(self, fact: PublicFact, added: list[PublicFact], after: FactsDocument) -> PublicFact | None:
         """The same fact, with other citations or with a name withheld."""
         alike = [each for each in added if each.field == fact.field and bool(each.until) == bool(fact.until)]
         if same := next((each for each in alike if each.value == fact.value), None):
             return same
-        places = self._built.places() if self._built else {}
-        now = (after.facts[places[each.id]] for each in self._claims_behind(fact, fact.citations) if each.id in places)
-        return next((each for each in now if each in alike and WITHHELD_NAME in f"{fact.value}{each.value}"), None)
+        if not (self._built and (claims := self._claims_behind(fact, fact.citations))):
+            return None
+        claim, places = claims[0], self._built.places()
+        reworded = claim.id in self._built.reasons.reworded or fact.value != copy_value(claim.field.type, claim.value)
+        return now if reworded and claim.id in places and (now := after.facts[places[claim.id]]) in alike else None
 
     def _why_gone(self, fact: PublicFact, citations: Sequence[PublicCitation]) -> str:
         if not (self._built and (claims := self._claims_behind(fact, citations))):

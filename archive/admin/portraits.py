@@ -1,6 +1,9 @@
 """Portraits at the desk: adding and correcting one, recording consent, and the images that only moderators see."""
 
+import io
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from django import forms
@@ -16,16 +19,17 @@ from archive.models import Ability, PortraitImage, PortraitSize
 from archive.models.merges import group_of
 from archive.preservation.files import read_stored
 from archive.preservation.holding import leaving_no_files
+from archive.preservation.images import AS_GIVEN, read_picture
 from archive.public.building.portraits import stage_of_life
 from archive.values.portraits import Portrait
 
 from .claims import claim_and_record
 from .forms.inputs import reason
-from .forms.portraits import PortraitForm
+from .forms.portraits import PortraitForm, inline
 from .forms.sources import carried_over
 from .records import Record, act, unchanged
 from .sheet import lines_of
-from .views import DeskRequest, bound, done, form_screen, page
+from .views import DeskRequest, address, bound, done, form_screen, page
 
 _ANCHOR = "#field-portrait"
 
@@ -41,6 +45,7 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
     def save(form: PortraitForm) -> HttpResponse | None:
         if form.ready is None:
             return None
+        context["picture"] = inline(form.ready)
         with leaving_no_files(form.ready), writing(user, Ability.PROPOSE):
             claim_id = portraits.add_portrait(user, person_id, form.ready, form.caption(), form.citation())
             accepted = reviewing.review_own(user, [claim_id]).changed
@@ -50,7 +55,8 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
     # A picture seldom comes from the source that was last read, so that one is not carried over.
     initial = {"how": "picked", "source": request.GET["source"]} if request.GET.get("source") else {"how": "new"}
     form = bound(request, PortraitForm, user=user, stage=_stage(record), initial=initial)
-    context = {"title": _("Add a portrait"), "record": record, "back": record.url}
+    context: dict[str, Any] = {"title": _("Add a portrait"), "record": record, "back": record.url}
+    context["unframed"] = cache(form.unframed)
     return form_screen(request, form, save, context, "records/portrait_form")
 
 
@@ -63,8 +69,12 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         raise Http404
 
     def save(form: PortraitForm) -> HttpResponse:
-        with unchanged(request, record):
-            value = replace(old, caption=form.caption())
+        picture = None
+        if form.framing() != AS_GIVEN:
+            picture = read_picture(io.BytesIO(portraits.largest_size(old.image_id)), form.framing())
+            context["picture"] = inline(picture)
+        with leaving_no_files(picture) if picture else nullcontext(), unchanged(request, record):
+            value = replace(portraits.reframe(request.user, old, picture) if picture else old, caption=form.caption())
             says = Says(
                 "portrait",
                 value,
@@ -84,8 +94,9 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         correcting=old.caption,
     )
     form.offer_same_source(line.statement, line.source)
-    context = {"title": _("Correct a portrait’s words"), "record": record, "back": record.url, "seen": seen}
-    return form_screen(request, form, save, {**context, "line": line}, "records/portrait_form")
+    context = {"title": _("Correct a portrait"), "record": record, "back": record.url, "seen": seen, "line": line}
+    context["unframed"] = address("portrait_image", old.image_id, old.sizes[0].width)
+    return form_screen(request, form, save, context, "records/portrait_form")
 
 
 @page("portraits/<str:image_id>/consent/", "portrait_consent", Ability.REVIEW)

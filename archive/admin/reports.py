@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from archive.models import PublicEvent, PublicPerson, PublicSource
+from archive.public import reading
 from archive.public.building.differences import Difference, Watch
 from archive.public.documents import (
     FactsDocument,
@@ -23,6 +24,7 @@ from archive.values.sources import SOURCE_KINDS
 
 from .page_changes import Change, Comparison
 from .reasons import because
+from .site_changes import site_changes
 
 PAGES_TOLD = 10
 LINES_TOLD = 60
@@ -44,7 +46,14 @@ class PageReport(msgspec.Struct, frozen=True):
 
     @property
     def url(self) -> str:
-        return reverse(self.kind, args=[self.id])
+        return reverse("about") if self.kind == "site" else reverse(self.kind, args=[self.id])
+
+    @property
+    def removes_or_publishes(self) -> bool:
+        if self.kind == "site":
+            # The settings' own form shows what readers will see, unless something is withheld from it.
+            return any(each.why for each in self.changes)
+        return self.fate != "changes" or any(each.verb not in _HARMLESS for each in self.changes)
 
 
 class Report(msgspec.Struct, frozen=True):
@@ -61,8 +70,7 @@ class Report(msgspec.Struct, frozen=True):
 
     @property
     def removes_or_publishes(self) -> bool:
-        told = (page.fate != "changes" or any(c.verb not in _HARMLESS for c in page.changes) for page in self.pages)
-        return bool(self.stale or self.others or any(told))
+        return bool(self.stale or self.others or any(each.removes_or_publishes for each in self.pages))
 
     def mark(self) -> str:
         """The same for a trial and the save that follows it. A source that the save makes has a new id each time."""
@@ -104,7 +112,7 @@ def _page(difference: Difference, titles: _Titles) -> PageReport:
     if after is None:
         why = because(*grounds.no_page) if grounds else _("no public page cites it by name any more")
     else:
-        comparison = Comparison(None if kind == "source" else About(kind), grounds, titles)
+        comparison = Comparison(None if kind == "source" else About(kind), difference, titles)
         changes += comparison.of_facts(before, after) if isinstance(after, FactsDocument) else ()
         # A new page's title is its heading.
         changes += (each for each in comparison.of_columns(before, after) if before or each.key != "title")
@@ -124,8 +132,11 @@ def report_of(watch: Watch, *, counts_only: bool = False) -> Report:
     every = sorted(watch.differences.values(), key=place)
     told = 0 if counts_only else PAGES_TOLD
     rest = [_fate(each) for each in every[told:]]
+    pages = [_page(each, titles) for each in every[:told]]
+    if watch.advanced and not counts_only and (changes := site_changes(watch.site_before, reading.site())):
+        pages.append(PageReport("site", "", _("The home page and the About page"), "changes", "", changes))
     return Report(
-        [_page(each, titles) for each in every[:told]],
+        pages,
         rest.count("appears"),
         rest.count("goes"),
         rest.count("changes") + watch.uncounted,

@@ -195,6 +195,7 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
     ]
     history = record.history().order_by("-id")
     tagged = "tagged_victims" if record.kind == "person" else "tagged_events"
+    tags = Tag.objects.filter(**{f"{tagged}__content_object__in": record.ids}).distinct().order_by("name")
     return {
         "record": record,
         "seen": seen,
@@ -207,7 +208,8 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         ],
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),
-        "tags": Tag.objects.filter(**{f"{tagged}__content_object__in": record.ids}).distinct().order_by("name"),
+        "tags": [(each, record.marks.of_text(each.name)) for each in tags],
+        "title_withheld": record.marks.of_text(record.title) if record.kind == "event" else "",
         "corrections": [(note, record.marks.of_note(note.id)) for note in record.loaded.notes],
         "no_page": because(*record.marks.no_page),
         "notes": history.filter(action=Action.NOTED).select_related("actor"),

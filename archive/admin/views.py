@@ -104,7 +104,7 @@ def _ask_to_confirm(request: DeskRequest, unforeseen: Unforeseen) -> HttpRespons
         **{
             key: value
             for key, value in unforeseen.context.items()
-            if key in ("title", "record", "back", "drastic", "partly")
+            if key in ("title", "record", "back", "drastic", "partly", "picture")
         },
         "revisable": bool(unforeseen.context),
         "differs": bool(request.saving.foreseen),

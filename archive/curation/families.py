@@ -106,7 +106,10 @@ def _undo(wish: Wish) -> None:
         heir.save()
     else:
         Claim.objects.filter(id__in=wish.effects.get("claims", ()), shown=True).update(shown=None)
-        PortraitImage.objects.filter(id__in=wish.effects.get("images", ()), consent=True).update(consent=None)
+        # Consent passes to a picture's later crops, and leaves them too.
+        for image in PortraitImage.objects.filter(id__in=wish.effects.get("images", ())):
+            crops = PortraitImage.objects.filter(victim=image.victim_id, original=image.original_id)
+            crops.filter(consent=True).update(consent=None)
 
 
 def retract_statements(user: User, wishes: QuerySet[Wish], reason: str) -> None:

@@ -92,7 +92,7 @@ def merge_tag(user: User, tag_id: int, into_id: int) -> None:
             both = through.objects.filter(tag=into_id).values("content_object")
             through.objects.filter(tag=tag_id).exclude(content_object__in=both).update(tag=into_id)
         Tag.objects.filter(id=tag_id).delete()
-        write.log(Action.TAG_CHANGED, detail={"tag": into_id, "merged": tag_id})
+        write.log(Action.TAG_CHANGED, detail={"tag": tag_id, "into": into_id})
 
 
 def delete_tag(user: User, tag_id: int) -> None:

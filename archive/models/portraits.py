@@ -17,7 +17,7 @@ class PortraitImage(models.Model):
     consent = models.BooleanField(null=True)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["victim", "original"], name="portrait_image_once")]
+        indexes = [models.Index(fields=["victim", "original"], name="portrait_image")]
 
     def __str__(self) -> str:
         return f"Image {self.pk}"

@@ -14,9 +14,10 @@ from archive.values.errors import BadValue
 from archive.values.portraits import Size
 
 from .image_colours import eight_bit, named_profile, plain_srgb
-from .images import MEGAPIXEL_LIMIT, Decoded, damaged, refusal
+from .images import MEGAPIXEL_LIMIT, Decoded, Framing, damaged, refusal
 
 LONGEST_SIDES = (400, 800, 1600)
+_LONGEST_DECODED = 4000
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -41,12 +42,14 @@ def _too_many_pixels() -> BadValue:
     return refusal(_("This picture has too many pixels. Save a smaller copy and choose that."))
 
 
-def decode_picture(data: bytes) -> Decoded:
-    """Size and kind are judged before any pixel is decoded."""
+def decode_picture(data: bytes, *framing: str) -> Decoded:
+    """Size and kind are judged before any pixel is decoded. `framing` are the numbers of a `Framing`."""
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             _check(image, data)
-            return Decoded(_EXTENSIONS[str(image.format)], list(_sizes(_largest(image)).items()))
+            return Decoded(
+                _EXTENSIONS[str(image.format)], list(_sizes(_framed(image, Framing(*map(int, framing)))).items())
+            )
     except BadValue:
         raise
     except Image.DecompressionBombError:
@@ -74,8 +77,17 @@ def _fitted(size: tuple[int, int], longest: int) -> Size:
     return Size(*(max(1, round(side * scale)) for side in size))
 
 
-def _largest(image: Image.Image) -> Image.Image:
-    size = _fitted(image.size, LONGEST_SIDES[-1])
+def _framed(image: Image.Image, framing: Framing) -> Image.Image:
+    """A part is cut from a larger decoding than the whole needs, so that it stays sharp."""
+    longest = min(_LONGEST_DECODED, LONGEST_SIDES[-1] * 100 // max(framing.kept()))
+    turned = _upright(image, longest).rotate(-90 * framing.turn, expand=True)
+    (across, down), (width, height) = framing.kept(), turned.size
+    left, top = width * framing.left // 100, height * framing.top // 100
+    return turned.crop((left, top, left + max(1, width * across // 100), top + max(1, height * down // 100)))
+
+
+def _upright(image: Image.Image, longest: int) -> Image.Image:
+    size = _fitted(image.size, longest)
     # A JPEG can be decoded at a fraction of its size, which is far quicker.
     image.draft(None, size)
     image.load()

@@ -20,6 +20,23 @@ class Decoded(NamedTuple):
     sizes: list[tuple[Size, bytes]]
 
 
+class Framing(NamedTuple):
+    """Quarter turns clockwise, and then how much is cut from each edge, in hundredths."""
+
+    turn: int = 0
+    left: int = 0
+    top: int = 0
+    right: int = 0
+    bottom: int = 0
+
+    def kept(self) -> tuple[int, int]:
+        """Of the width and of the height."""
+        return 100 - self.left - self.right, 100 - self.top - self.bottom
+
+
+AS_GIVEN = Framing()
+
+
 @dataclass(frozen=True, slots=True)
 class Picture:
     """An upload that was found fit, and what was made from it."""
@@ -44,14 +61,16 @@ def damaged() -> BadValue:
     return refusal(_("This file is damaged, or is not a picture that we can read. Try another copy."))
 
 
-def read_picture(file: IO[bytes]) -> Picture:
+def read_picture(file: IO[bytes], framing: Framing = AS_GIVEN) -> Picture:
     """Raises BadValue, with the limits."""
     if file.seek(0, io.SEEK_END) > MEGABYTE_LIMIT * 1024 * 1024:
         raise refusal(_("This file is too large. Save a smaller copy and choose that."))
     file.seek(0)
     data = file.read()
     try:
-        extension, sizes = call_in_child(f"{__package__}.image_decoding:decode_picture", Decoded, data)
+        extension, sizes = call_in_child(
+            f"{__package__}.image_decoding:decode_picture", Decoded, data, *map(str, framing)
+        )
     except Unreadable:
         raise damaged() from None
     return Picture(data, extension, dict(sizes))

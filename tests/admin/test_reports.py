@@ -6,11 +6,14 @@ from django.urls import reverse
 from archive.admin import counting, reports
 from archive.curation import writing
 from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field
+from archive.curation.configuring import add_own_field, change_settings
 from archive.curation.refreshing import refresh_all
 from archive.curation.sources import SourceDetails, add_source
-from archive.models import Claim, HistoryEntry, PublicPerson, Source
+from archive.curation.tagging import set_tag_public, tag
+from archive.models import Claim, HistoryEntry, PublicPerson, Source, Tag
+from archive.values.fields import About
 from archive.values.settling import Citation
+from archive.values.texts import Paragraph
 from archive.values.wishes import Matter
 from tests.admin.conftest import asks_to_confirm
 from tests.making import a_relative, a_wish, add_claim, add_fact, draft, published, shown, state_of
@@ -106,3 +109,31 @@ def test_the_report_of_an_erasure_does_not_repeat_the_name(as_administrator, sou
     response = as_administrator.post(reverse("admin:person_erase", args=[person]), {"reason": "Asked", "sure": "on"})
     assert response.context["report"].go == 1 and "Valderrey" not in response.text
     assert "Valderrey" not in str(dict(as_administrator.session))
+
+
+def test_a_withdrawal_gives_the_reason_for_each_tag_title_address_and_setting_that_it_changes(as_reviewer, source):
+    person, other = published(source), published(source, "Tam Reedling")
+    details = SourceDetails("Ines Valderrey and her brother", url="https://news.example/ines-valderrey")
+    add_fact(other, add_source(operator(), details), "home", "The quay")
+    tag(operator(), About.PERSON, [other], "Friends of Ines Valderrey")
+    set_tag_public(operator(), Tag.objects.get().id, True)
+    change_settings(operator(), {"introduction": "Begun for Ines Valderrey."})
+    report = as_reviewer.submit("person_withdraw", person, reason="Asked").context["report"]
+    told = {each.key: each.why for page in report.pages for each in page.changes}
+    assert told == dict.fromkeys(("tags", "title", "url", "introduction"), "a name is withheld here")
+    assert "Not shown, because a name is withheld here." in as_reviewer.text("person", other)
+
+
+def test_a_paragraph_that_waits_for_who_is_meant_is_told_and_leads_to_the_question(as_reviewer, source):
+    person, _namesake = published(source, died="1994"), published(source, died="1980")
+    other = published(source, "Tam Reedling")
+    add_fact(other, source, "story", Paragraph("He sang.\n\nHe taught Ines Valderrey to row."))
+    report = as_reviewer.submit("person_withdraw", person, reason="Asked").context["report"]
+    ((change,),) = (page.changes for page in report.pages if page.id == other)
+    assert (change.verb, change.words) == ("reads", "He sang.") and "Who is meant?" in change.why
+    assert f"/admin/mentions/?record={other}" in as_reviewer.text("person", other)
+
+
+def test_saving_the_settings_says_what_readers_now_see(as_administrator):
+    saved = as_administrator.send("settings", name="Averil Remembers", languages="en", waiting_days="14")
+    assert "Now reads Name of the memorial: Averil Remembers" in words(saved)

@@ -1,28 +1,32 @@
 """Where the desk cannot do what was asked, it says why and what to do instead."""
 
 import io
+import math
 import os
 import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from PIL import Image
 
 from archive import tasks
 from archive.curation import bulk_reviews
 from archive.curation.accounts import operator
 from archive.curation.configuring import change_settings
 from archive.curation.merging import keep_apart, merge
+from archive.curation.portraits import largest_size
 from archive.curation.publishing import reinstate, withdraw
 from archive.curation.reviewing import accept
 from archive.curation.sources import retract_source
 from archive.curation.tagging import set_tag_public, tag
-from archive.models import AccountLink, ArchiveSettings, BulkReview, Claim, Event, Source, Tag, Victim
+from archive.models import AccountLink, ArchiveSettings, BulkReview, Claim, Event, PortraitImage, Source, Tag, Victim
+from archive.preservation.files import read_stored
 from archive.preservation.holding import folder, sweep_held
 from archive.public import reading
 from archive.values.fields import About
 from archive.values.wishes import Matter
-from tests.images import photograph
+from tests.images import BLUE, GREEN, RED, YELLOW, photograph
 from tests.making import a_letter, a_relative, a_wish, add_fact, an_event, draft, public_event, published, shown, them
 
 CAPTION = {"alt": "Ines at the gate", "credit": "Her family", "rights": "By permission"}
@@ -97,6 +101,35 @@ def test_a_chosen_picture_outlives_an_error_and_a_look_first(as_reviewer, as_con
     assert not sweep_held()
     os.utime(next(folder().iterdir()), (0, 0))
     assert sweep_held() and not list(folder().iterdir())
+
+
+def corners(person):
+    """The size of the person's portrait, and its colours: top left, top right, bottom left, bottom right."""
+    (fact,) = reading.person(person)[0].facts_of("portrait")
+    image = Image.open(io.BytesIO(largest_size(fact.value.text)))
+    seen = [image.getpixel((x, y)) for y in (2, image.height - 3) for x in (2, image.width - 3)]
+    return image.size, [min((RED, GREEN, BLUE, YELLOW), key=lambda colour: math.dist(colour, each)) for each in seen]
+
+
+def test_a_picture_is_turned_and_cropped_as_it_is_added_and_later_and_consent_follows(as_reviewer, source):
+    person, typed = published(source, age="7"), {"how": "picked", "source": source.id, **CAPTION}
+
+    def add(**framing):
+        return as_reviewer.submit(
+            "portrait_add", person, picture=SimpleUploadedFile("a.jpg", photograph()), **typed, **framing
+        )
+
+    assert "almost nothing" in add(crop_left=60, crop_right=40).text
+    add(turn=1)
+    as_reviewer.submit("portrait_consent", PortraitImage.objects.get().id, given="yes", how="Her father")
+    assert corners(person) == ((80, 60), [BLUE, RED, YELLOW, GREEN])
+    first = Claim.objects.get(field="portrait")
+    as_reviewer.submit("portrait_correct", first.id, crop_bottom=50, reason="Another child", **typed)
+    assert corners(person) == ((80, 30), [BLUE, RED, BLUE, RED])
+    assert {read_stored(each.original) for each in PortraitImage.objects.all()} == {photograph()}
+    as_reviewer.submit("portrait_consent", first.value, given="no", how="Her father")
+    add(turn=2)
+    assert shown(person, "portrait") == [] and [each.consent for each in PortraitImage.objects.all()] == [False] * 3
 
 
 def test_a_granted_wish_for_a_page_that_stays_down_says_why_and_stays_on_the_desk(as_administrator, source):

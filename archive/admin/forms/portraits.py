@@ -1,5 +1,6 @@
 """The form that adds a portrait, or corrects what is said of one."""
 
+import base64
 from dataclasses import asdict
 from typing import Any
 
@@ -7,7 +8,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from archive.models import SourceKind
-from archive.preservation.images import Picture, limits, read_picture
+from archive.preservation.images import AS_GIVEN, Framing, Picture, limits, read_picture
 from archive.values.portraits import ADULT, CHILD, Caption
 from archive.values.wording import LINE_LIMIT, language_tag, required
 
@@ -15,10 +16,22 @@ from .inputs import errors_on, line, reason, tick
 from .sources import CitingForm
 
 _ACCEPT = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif"
+_EDGES = {
+    "left": _("Cut from the left, %"),
+    "top": _("From the top, %"),
+    "right": _("From the right, %"),
+    "bottom": _("From the bottom, %"),
+}
+_LEAST_KEPT = 5  # Hundredths of the width and of the height.
+
+
+def inline(picture: Picture) -> str:
+    """An address that holds the smallest size, for a picture that is not stored yet."""
+    return "data:image/jpeg;base64," + base64.b64encode(next(iter(picture.sizes.values()))).decode()
 
 
 class CaptionForm(forms.Form):
-    """What is said of a picture, wherever it comes from."""
+    """What is said of a picture, and how it is framed, wherever it comes from."""
 
     alt = line(
         _("What does it show?"),
@@ -32,11 +45,21 @@ class CaptionForm(forms.Form):
     language = line(
         _("Language of these words"), _("A code such as en, es or ar."), limit=20, attrs={"list": "languages"}
     )
+    turn = forms.TypedChoiceField(
+        label=_("Turn"),
+        choices=[(0, _("Not at all")), (1, _("To the right")), (3, _("To the left")), (2, _("Upside down"))],
+        coerce=int,
+        required=False,
+    )
 
     def __init__(self, *arguments: Any, stage: str, correcting: Caption | None = None, **options: Any) -> None:
         """`stage` is what the sources tell of the person: CHILD, ADULT or nothing."""
         super().__init__(*arguments, **options)
         self.stage, self.correcting = stage, correcting
+        for edge, label in _EDGES.items():
+            self.fields[f"crop_{edge}"] = forms.IntegerField(
+                label=label, min_value=0, max_value=100, initial=0, required=False
+            )
         if correcting:
             self.initial.update(asdict(correcting), shows_a_child=correcting.shows == CHILD)
         if stage == ADULT:
@@ -64,7 +87,19 @@ class CaptionForm(forms.Form):
                     required(data[name], LINE_LIMIT)
         with errors_on(self, "language"):
             language_tag(data.get("language", ""))
+        if min(self.framing().kept()) < _LEAST_KEPT:
+            self.add_error("crop_left", _("That would leave almost nothing of the picture. Cut off less."))
         return data
+
+    def caption_inputs(self) -> list[forms.BoundField]:
+        names = ("alt", "credit", "rights", "language", "shows", "shows_a_child")
+        return [self[name] for name in names if name in self.fields]
+
+    def framing_inputs(self) -> list[forms.BoundField]:
+        return [self["turn"], *(self[f"crop_{edge}"] for edge in _EDGES)]
+
+    def framing(self) -> Framing:
+        return Framing(*(self.cleaned_data.get(each.name) or 0 for each in self.framing_inputs()))
 
     def caption(self) -> Caption:
         data, before = self.cleaned_data, self.correcting.shows if self.correcting else ""
@@ -79,6 +114,7 @@ class PortraitForm(CaptionForm, CitingForm):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.ready: Picture | None = None
+        self._framed = False
         self.initial.setdefault("kind", SourceKind.PHOTOGRAPH)
         if self.correcting:
             self.fields["reason"] = reason(_("Why is it being corrected?"))
@@ -91,13 +127,16 @@ class PortraitForm(CaptionForm, CitingForm):
                 error_messages={"required": _("Choose the picture.")},
             )
 
-    def portrait_inputs(self) -> list[forms.BoundField]:
-        names = ("picture", "alt", "credit", "rights", "language", "shows", "shows_a_child")
-        return [self[name] for name in names if name in self.fields]
+    def unframed(self) -> str:
+        """For a form that comes back with a file held, to frame it by."""
+        if not self.ready:
+            return ""
+        return inline(read_picture(self.cleaned_data["picture"]) if self._framed else self.ready)
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
         if data.get("picture") is not None:
             with errors_on(self, "picture"):
-                self.ready = read_picture(data["picture"])
+                self._framed = not self.errors and self.framing() != AS_GIVEN
+                self.ready = read_picture(data["picture"], self.framing() if self._framed else AS_GIVEN)
         return data

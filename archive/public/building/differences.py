@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 from archive.models import PublicPerson
 
 from ..documents import FactsDocument
+from ..reading import Site, site
 from .dossiers import Dossier
+from .mentions.text_index import Reading
 from .reasons import Built, Why
 
 # More than one save rebuilds in its own transaction: a wider change only marks people as stale.
@@ -36,16 +38,24 @@ class Difference:
     before: str
     after: str
     grounds: Grounds | None = None
+    reading: Reading | None = None  # Of the names in its texts.
 
 
 @dataclass(slots=True)
 class Watch:
     before_commit: Callable[["Watch"], None]
     stale_before: int
+    site_before: Site  # The settings, as readers had them.
     differences: dict[tuple[str, str], Difference] = field(default_factory=dict)
     uncounted: int = 0  # Pages that changed, and are not among `differences`.
     stale: int = 0  # People whose pages will be rebuilt in the background because of this save.
     touched: bool = False  # A public record was looked at again, whether or not it changed.
+    advanced: bool = False  # Something public has changed, though perhaps no document.
+
+    @property
+    def matters(self) -> bool:
+        """Whether there is anything to report, if only that nothing has changed."""
+        return self.touched or self.advanced
 
     def note(self, difference: Difference) -> None:
         key = difference.kind, difference.id
@@ -53,7 +63,9 @@ class Watch:
         if len(self.differences) >= _MOST_KEPT:
             self.uncounted += 1
         elif earlier.before != difference.after:
-            self.differences[key] = Difference(*key, earlier.before, difference.after, difference.grounds)
+            self.differences[key] = Difference(
+                *key, earlier.before, difference.after, difference.grounds, difference.reading
+            )
 
 
 _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
@@ -70,7 +82,7 @@ def count_stale() -> int:
 @contextmanager
 def watching(before_commit: Callable[[Watch], None] | None) -> Iterator[None]:
     """With None, nobody is told: for work that makes the public tables afresh."""
-    token = _watch.set(Watch(before_commit, count_stale()) if before_commit else None)
+    token = _watch.set(Watch(before_commit, count_stale(), site()) if before_commit else None)
     try:
         yield
     finally:

@@ -31,7 +31,7 @@ from .dossiers import Dossier, PersonDossier, load_events, load_people, load_sur
 from .held_copies import copies_held
 from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_rows
 from .mentions.changes import index_names
-from .mentions.text_index import Holder, store_readings
+from .mentions.text_index import Holder, Reading, store_readings
 from .mentions.withholding import withhold_in_sources
 from .reasons import Built
 from .records import build_event, build_person, build_shared_sources, build_source
@@ -166,16 +166,19 @@ class Rebuild:
         after: Mapping[str, str],
         dossiers: Sequence[Dossier] = (),
         made: Mapping[str, Built[FactsDocument]] | None = None,
+        readings: Mapping[str, Reading] | None = None,
     ) -> None:
         """Let whoever watches know what has changed, and why."""
         if not self._watch:
             return
         self._watch.touched |= bool(before or after)
+        made = made or {}
+        readings = readings or {id_: each.reading for id_, each in made.items()}
         by_id = {each.id: each for each in dossiers}
         for id_ in sorted({*_differing(before, after), *_differing(after, before)}):
             dossier = by_id.get(id_)
-            grounds = Grounds(dossier, (made or {}).get(id_), why_no_page(dossier)) if dossier else None
-            self._watch.note(Difference(kind, id_, before.get(id_, ""), after.get(id_, ""), grounds))
+            grounds = Grounds(dossier, made.get(id_), why_no_page(dossier)) if dossier else None
+            self._watch.note(Difference(kind, id_, before.get(id_, ""), after.get(id_, ""), grounds, readings.get(id_)))
 
     def _tell_of_stale(self) -> None:
         """A wide change stores nothing yet, so a few of its people are built in memory, as their pages will be."""
@@ -190,6 +193,7 @@ class Rebuild:
     def finish(self, edited_sources: Collection[str] = ()) -> None:
         self._rebuild_sources(self._sources | set(edited_sources))
         if watch := self._watch:
+            watch.advanced |= self._revision is not None
             if self._revision is not None and (stale := count_stale()) > watch.stale_before:
                 watch.stale = stale - watch.stale_before
                 self._tell_of_stale()
@@ -207,14 +211,14 @@ class Rebuild:
         )
         held = copies_held(ids)
         read = list(withhold_in_sources([build_source(source, source.id in held) for source in cited]))
-        store_readings("source", ids, {source.id: reading for source, reading in read})
+        store_readings("source", ids, readings := {source.id: reading for source, reading in read})
         built = {source.id: source for source, _reading in read}
         for shared in build_shared_sources():
             if shared.id in ids and PublicCitation.objects.filter(source_id=shared.id).exists():
                 built[shared.id] = shared
         before = dict(PublicSource.objects.filter(id__in=ids).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
-        self._tell("source", before, encoded)
+        self._tell("source", before, encoded, readings=readings)
         changed, _ = self._compare(PublicSource, "source", before, encoded)
         rows = [(id_, fold(built[id_].title)[:SORT_KEY_LIMIT], self.revision, encoded[id_]) for id_ in changed]
         insert(PublicSource, ("id", "sort_key", "revision", "document"), rows)
