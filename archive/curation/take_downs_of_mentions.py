@@ -8,7 +8,7 @@ from .take_down_kinds import Down, Entry, Kind
 from .writing import Write
 
 _EVERYWHERE = "everywhere"
-_COLUMNS = ("digest", "start", "end", "discreet", "person", "protected")
+_COLUMNS = ("digest", "start", "end", "discreet", "person", "protected__event", "protected__spelling")
 
 
 def _record(entry: Entry) -> object:
@@ -17,7 +17,7 @@ def _record(entry: Entry) -> object:
 
 
 def _answers(ids: Iterable[str]) -> list[tuple[str, str]]:
-    """Those that name somebody. "Someone else" takes nothing down."""
+    """Those that name somebody. "Someone else" takes nothing down. A restore gives a protected name another id."""
     answers = MentionAnswer.objects.filter(record_id__in=[each.replace(_EVERYWHERE, "") for each in ids])
     rows = answers.exclude(person=None, protected=None).values_list("record_id", *_COLUMNS)
     return [(id_ or _EVERYWHERE, " ".join(str(each or 0) for each in columns)) for id_, *columns in rows]
@@ -27,8 +27,9 @@ def _answer_again(write: Write, down: Down) -> int:
     known = set(_answers(down))
     lost: Sequence[tuple[str, str]] = [(id_, each) for id_ in down for each in down[id_] if (id_, each) not in known]
     for id_, item in lost:
-        digest, start, end, discreet, person, protected = item.split()
-        meant = Victim.objects.filter(id=person).first(), ProtectedName.objects.filter(id=protected).first()
+        digest, start, end, discreet, person, event, spelling = item.split(" ", len(_COLUMNS) - 1)
+        protected = ProtectedName.objects.filter(event=event, spelling=spelling, ended_at=None)
+        meant = Victim.objects.filter(id=person).first(), protected.first()
         if any(meant):
             MentionAnswer.objects.create(
                 record_id=id_.replace(_EVERYWHERE, ""),

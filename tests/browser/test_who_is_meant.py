@@ -9,7 +9,7 @@ from tests.making import a_letter, draft, event_says, public_event, published, s
 from .conftest import look
 
 
-def test_answering_a_question_tying_a_letter_and_erasing_among_namesakes(open_page, administrator, source, other_source):
+def test_answering_tying_a_letter_and_erasing_among_namesakes(open_page, administrator, source, other_source):
     event = public_event(source, account="The school was quiet that morning. Mrs Orvel opened the door at eight.")
     published(source, "Ana Sofia Orvel", event=event, age="60")
     protect_names(operator(), event.id, ["Viktor Orvel"])

@@ -93,7 +93,7 @@ def a_town(source):
     set_attribution(by, t.event.id, True, [], "The court found so")
     protect_names(by, t.war.id, ["Major Lask"])
     t.ines = published(source, "Ines Valderrey", event=t.event, born="1961")
-    t.story = add_fact(t.ines, Citation(t.news.id, quotation="She sang at the harbour."), "story", "She sang.")
+    t.story = add_fact(t.ines, Citation(t.news.id, quotation="She sang at the harbour."), "story", "Valderrey sang.")
     t.home = add_fact(t.ines, source, "home", "Port Averil")
     t.note = publish_correction(by, t.home, "We had the wrong town.")
     give_portrait(t.ines, source)
@@ -150,6 +150,10 @@ TAKE_DOWNS = {
     "an answer to who is meant": lambda by, t: [
         withdraw(by, them(t.namesake), WHY),
         answer(by, Mention.objects.get(record_id=t.pell).id, t.namesake),
+    ],
+    "an answer that means a name protected since": lambda by, t: [
+        protect_names(by, t.event.id, ["Jon Valderrey"]),
+        answer(by, Mention.objects.get(record_id=t.ines).id, str(ProtectedName.objects.latest("id").id)),
     ],
     "a person withdrawn": lambda by, t: withdraw(by, them(t.ines), WHY),
     "an event withdrawn": lambda by, t: withdraw_events(by, Event.objects.filter(id=t.event.id), WHY),
