@@ -149,7 +149,7 @@ class NameSearch:
                 row.pk if isinstance(row, Source) else getattr(row, "source_id", ""),
             )
             passage = Passage(text, field, column, source or "", column in ("value", "wording") and is_place(field))
-            others = [*own, *lookup.everyone_in(text), *lookup.protected_in(anchors_in(text))]
+            others = [*own, *lookup.rivals_in(text, self._theirs), *lookup.protected_in(anchors_in(text))]
             bearers = [*self._theirs, *dict.fromkeys(each for each in others if each.id != self.id)]
             found = [each for each in judge([passage], bearers, context).get(passage, ()) if self.id in each.candidates]
             doubtful = apart or passage.place or (type(row), column) in _SIGNED

@@ -57,10 +57,13 @@ def kept_back(source_id: str, sha256: str) -> KeptBack | None:
     if not text.strip():
         taken_down = KnownName.objects.filter(state=NameState.TAKEN_DOWN).exists()
         return KeptBack.PROTECTED if taken_down or lookup.protected.every else None
-    passage, bearers = Passage(text, source=source_id), lookup.protected_in(anchors_in(text))
-    bearers += [*lookup.everyone_in(text), *(rival for each in bearers for rival in lookup.sharing_a_surname(each))]
-    vouched = [each for each in dict.fromkeys(bearers) if each.vouched]
-    verdicts = judge([passage], vouched, Context()).get(passage, ()) if any(each.hidden for each in vouched) else ()
+    passage, anchors = Passage(text, source=source_id), anchors_in(text)
+    hidden = [e for e in (*lookup.protected_in(anchors), *lookup.people_in(anchors, hidden=True)) if e.vouched]
+    if not hidden:
+        return None
+    others = [each for each in lookup.rivals_in(text, hidden) if not each.hidden]
+    others += [rival for each in hidden if each.protected for rival in lookup.sharing_a_surname(each)]
+    verdicts = judge([passage], [*hidden, *dict.fromkeys(others)], Context()).get(passage, ())
     return KeptBack.PROTECTED if any(each.effect is not Effect.SHOWN for each in verdicts) else None
 
 

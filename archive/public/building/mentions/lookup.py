@@ -1,7 +1,7 @@
 """Find who may be named in some texts, without reading everyone's name."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from archive.models import LabelWord
@@ -14,6 +14,9 @@ from archive.values.mentions.words import anchor_of, anchors_in
 from ..protecting import ProtectedNames
 from .known_names import NameRow, name_rows
 from .text_index import NameKey
+
+# In characters.
+_NEAR, _SHORT = 80, 6000
 
 
 def keys_of_protected(spelling: str) -> list[NameKey]:
@@ -89,6 +92,12 @@ class NameLookup:
     def everyone_in(self, text: str) -> list[Bearer]:
         anchors = anchors_in(text)
         return [*self.people_in(anchors, hidden=True), *self.people_in(anchors, hidden=False)]
+
+    def rivals_in(self, text: str, bearers: Sequence[Bearer]) -> list[Bearer]:
+        """Whoever else could be meant where these are named. A long text may name thousands more."""
+        spans = [each for each in find_spans(text, bearers) if any(fit.form is not Form.GIVEN for fit in each.fits)]
+        near = (text[max(0, each.start - _NEAR) : each.end + _NEAR] for each in spans)
+        return self.everyone_in(text if len(text) < _SHORT else " ".join(near))
 
     def named_in(self, text: str) -> set[Bearer]:
         """The people whom the text may name."""
