@@ -32,12 +32,36 @@ def withdrawn(name):
         "ORVEL Viktor Ivanovich",
         "V. I. Orvel",
         "Vik Orvel",
+        "Viktor ‘the Bear’ Orvel",
+        "Viktor Ivanovich Petrovich Maria Luis Orvel",
+        "Orvel, V. P",
         "Viktor Orvel-Quell",
         "Viktor de la Orvel",
     ],
 )
 def test_no_part_of_a_protected_name_is_left(text):
     assert read(f"They tried {text} in May.", VIKTOR) == f"They tried {W} in May."
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ("Ana Orvel, Viktor Orvel’s wife, sang.", f"Ana Orvel, {W}’s wife, sang."),
+        ("Ana Orvel Remembered By Town", "Ana Orvel Remembered By Town"),
+    ],
+)
+def test_on_another_page_her_name_in_full_is_hers(text, public):
+    assert read(text, VIKTOR, ANA) == public
+
+
+def test_a_shorter_public_name_does_not_shelter_one_that_is_written_surname_first():
+    other = Bearer("other", "Ines Maria", NameState.SHOWN)
+    assert read("Valderrey, Ines Maria", withdrawn("Ines Maria Valderrey"), other) == W
+
+
+def test_two_victims_who_share_the_protected_surname_can_be_named_together():
+    text = "Ana and Nessa Orvel sang."
+    assert read(text, VIKTOR, ANA, Bearer("nessa", "Nessa Orvel", NameState.SHOWN)) == text
 
 
 def test_two_names_on_either_side_of_a_full_stop_stay_two():
@@ -59,6 +83,8 @@ def test_in_her_own_story_the_surname_is_the_victims(name):
     [
         ("Mr Orvel came home.", "story"),
         ("Orvel came home.", "cause"),
+        ("Ana and Viktor Orvel came home.", "story"),
+        ("Viktor and Ana Orvel came home.", "story"),
         ("Her father, Pell Orvel, came home.", "story"),
         ("Viktor Orvel came home. Orvel was drunk.", "story"),
     ],

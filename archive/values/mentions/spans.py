@@ -1,32 +1,16 @@
 """Find the runs of a text's words that may be someone's name, each with everyone whom it fits."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from ..spotting import is_distinctive
 from .bearers import Bearer, NameState
-from .words import ANCHOR_LIMIT, keys_of, words_in
+from .text import MOST_BETWEEN, PARTICLES, SEX_OF_TITLE, Text
 
-# These lists are model-made. A word that is missing is taken for part of a name, so less is shown.
-_TITLES = {
-    "female": "mrs ms miss madam madame mme mlle sra srta senora senorita dona frau signora lady aunt sister",
-    "male": "mr sir lord monsieur sr senor don herr signor uncle brother father",
-    "": "dr dra doctor prof professor rev sgt sergeant capt captain lt col colonel general judge officer",
-}
-SEX_OF_TITLE = {title: sex for sex, titles in _TITLES.items() for title in titles.split()}
-_OPENERS = re.compile(
-    "a|an|the|i|and|but|or|if|as|at|by|for|from|in|of|on|to|with|when|then|later|after|before|that|dear|remembering"
-    "|her|his|their|our|my|el|la|los|las|y|con|en|por|para|cuando|le|les|et|der|die|und"
-)
-_PARTICLES = re.compile("de|la|le|da|di|du|del|dos|los|van|von|der|den|al|el|bin|ibn|ben|بن|ابن|بنت|בן|בת")
-_INSIDE_A_NAME = re.compile(r"[^\S\n]*\n?[\-‐‑_\"“”‘’«»()·・]*[^\S\n]*[\"“‘«(]?|[.+]")
-_BESIDE = (" ", "-", "\u00a0")
-_MOST_BETWEEN = 3
-_LONGEST_PIECE = 40
+_AND = frozenset({"and", "y", "e", "et", "und", "и", "та"})
+_OPENING, _CLOSING = frozenset("“\"(‘«'"), frozenset("”\")’»'")
 
 
 class Form(Enum):
@@ -50,6 +34,8 @@ class Span:
     last: int
     fits: list[Fit]
     in_order: bool = True
+    own: range = range(0)  # The words that are surely of a name that it fits.
+    tangled: bool = False  # Several names overlap in it.
     start: int = 0  # Places in the text.
     end: int = 0
     title: str = ""  # The word before it, if that is one such as "Mrs".
@@ -64,71 +50,7 @@ class _Hit:
     places: tuple[int, ...]  # Among the name's parts.
 
 
-class _Text:
-    def __init__(self, text: str) -> None:
-        self.text, self.words = text, words_in(text)
-
-    def after(self, place: int) -> str:
-        end = self.words[place].end
-        return self.words[place + 1].gap if place + 1 < len(self.words) else self.text[end:]
-
-    def is_initial(self, place: int) -> bool:
-        word = self.words[place]
-        return len(word.key) == 1 and word.capital and (self.after(place)[:1] == "." or word.key not in "ai")
-
-    def is_quoted(self, place: int) -> bool:
-        return self.words[place].gap[-1:] + self.after(place)[:1] in ("“”", '""', "()", "‘’", "«»", "''")
-
-    def runs_on(self, place: int) -> bool:
-        """Whether this word and the next can be of one name. A full stop parts them, unless it is an initial's."""
-        gap = self.after(place)
-        gap = gap.removeprefix(".") if self.is_initial(place) else gap
-        return bool(_INSIDE_A_NAME.fullmatch(gap.replace("'", "’")))
-
-    def seems_a_name(self, place: int) -> bool:
-        word = self.words[place]
-        plain = word.key in SEX_OF_TITLE or (_OPENERS.fullmatch(word.key) and not self.after(place).startswith("."))
-        return word.capital and not word.in_address and not plain
-
-    def name_before(self, place: int) -> int:
-        """Where the words begin that stand before this one as if they were of the same name."""
-        first = place
-        while first and place - first < _MOST_BETWEEN and self.runs_on(first - 1) and self.seems_a_name(first - 1):
-            first -= 1
-        return first
-
-    def name_after(self, place: int) -> int:
-        """Where the name ends, if it goes on with another surname: "Juan Carlos de la Oster"."""
-        for at in range(place + 1, min(place + 4, len(self.words))):
-            word = self.words[at]
-            if word.gap not in _BESIDE or word.key.isdigit():
-                break
-            if is_distinctive(word.key):
-                return at if self.seems_a_name(at) else place
-            if not _PARTICLES.fullmatch(word.key):
-                break
-        return place
-
-    def pieces(self, known: Iterable[str]) -> Iterator[tuple[int, int, str]]:
-        """Each run of words that spells one of these, written apart or together."""
-        wanted = set(known)
-        beginnings = {each[:length] for each in wanted for length in range(1, min(len(each), _LONGEST_PIECE))}
-        for first, word in enumerate(self.words):
-            keys = keys_of(word)
-            yield from ((first, first, key) for key in keys if key in wanted)
-            if word.in_address and len(word.key) >= ANCHOR_LIMIT and wanted.isdisjoint(keys):
-                yield from ((first, first, key) for key in sorted(wanted) if len(key) > 4 and key in word.key)
-            for letters in keys:
-                last = first
-                while letters in beginnings and last + 1 < len(self.words) and self.runs_on(last):
-                    last += 1
-                    if word.lower and not word.unspaced and is_distinctive(word.key):
-                        break
-                    yield from ((first, last, letters + k) for k in keys_of(self.words[last]) if letters + k in wanted)
-                    letters += self.words[last].key
-
-
-def _hits(text: _Text, bearers: Sequence[Bearer]) -> dict[Bearer, list[_Hit]]:
+def _hits(text: Text, bearers: Sequence[Bearer]) -> dict[Bearer, list[_Hit]]:
     having = defaultdict(list)
     for bearer in bearers:
         for key, places in bearer.shape.pieces.items():
@@ -141,32 +63,32 @@ def _hits(text: _Text, bearers: Sequence[Bearer]) -> dict[Bearer, list[_Hit]]:
     return found
 
 
-def _between(text: _Text, bearer: Bearer, before: _Hit, after: _Hit) -> tuple[bool, bool] | None:
+def _between(text: Text, bearer: Bearer, before: _Hit, after: _Hit) -> tuple[bool, bool] | None:
     """Whether the two are of one name: if so, whether an unknown word parts them, and whether a comma does."""
     others = range(before.last + 1, after.first)
     onward = after.places[0] > before.places[-1]
     if not others and not onward and text.after(before.last).strip() == ",":
         return False, True
-    if len(others) > _MOST_BETWEEN or not all(map(text.runs_on, range(before.last, after.first))):
+    if len(others) > MOST_BETWEEN or not all(map(text.runs_on, range(before.last, after.first))):
         return None
     words = text.words
-    unknown = [
-        at for at in others if not (text.is_initial(at) or text.is_quoted(at) or _PARTICLES.fullmatch(words[at].key))
-    ]
+    if others and words[others[0]].gap[-1:] in _OPENING and words[after.first].gap[:1] in _CLOSING:
+        return False, False  # A nickname.
+    unknown = [at for at in others if not (text.is_initial(at) or PARTICLES.fullmatch(words[at].key))]
     # A script without capitals cannot show which words are names, and drafts are too many to doubt every word for.
-    any_word = bearer.hidden and bearer.state != NameState.DRAFT and len(unknown) < _MOST_BETWEEN
+    any_word = bearer.hidden and bearer.state != NameState.DRAFT and len(unknown) < 3
     possible = (text.seems_a_name(at) or words[at].in_address or (any_word and words[at].uncased) for at in unknown)
     if unknown and not (onward and all(possible)):
         return None
     return bool(unknown), False
 
 
-def _chain(text: _Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
+def _chain(text: Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
     """The name that begins with the first of these hits."""
     shape, words, end = bearer.shape, text.words, hits[0]
     places, unknown, comma = list(end.places), False, False
     for hit in hits[1:]:
-        if hit.first > end.last + _MOST_BETWEEN + 1:
+        if hit.first > end.last + MOST_BETWEEN + 1:
             break
         if hit.places[0] in places:
             again = [at for at, part in enumerate(shape.parts) if part == shape.parts[hit.places[0]]]
@@ -177,9 +99,11 @@ def _chain(text: _Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
             places, end = [*places, *hit.places], hit
             unknown, comma = unknown or parted[0], comma or parted[1]
     first, last = hits[0].first, end.last
-    by_initial = first and text.is_initial(first - 1) and text.runs_on(first - 1) and 0 not in places
-    if by_initial := by_initial and shape.parts[0].startswith(words[first - 1].key):
+    if by_initial := 0 not in places and text.initial_of(first - 1, shape.parts[0]) and text.runs_on(first - 1):
         first -= 1
+    elif 0 not in places and text.after(last) == ", " and text.initial_of(last + 1, shape.parts[0]):
+        by_initial, last = True, last + 1
+        last += text.after(last) in (". ", ".") and text.initial_of(last + 1, "")
     ends = {0, len(shape.parts) - 1} <= set(places)
     if not ends and (shape.surnames.isdisjoint(places) or len(places) + bool(by_initial) < 2):
         return None
@@ -193,12 +117,27 @@ def _chain(text: _Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
             return None
         ends = False
     # In a sentence, a comma may as well part two clauses.
-    exact = not unknown and longer == last and not (comma and first and words[first].gap == " ")
+    plain = not unknown and not (comma and first and words[first].gap == " ")
+    exact = plain and longer == last
     firm = ends and exact and not preceded and not (comma and text.name_before(first) < first)
-    return Span(first, longer, [Fit(bearer, form, exact, firm)], all(a < b for a, b in pairwise(places)))
+    in_order = all(a < b for a, b in pairwise(places))
+    return Span(first, longer, [Fit(bearer, form, exact, firm)], in_order, range(first, last + 1 if plain else first))
 
 
-def _alone(text: _Text, bearer: Bearer, hit: _Hit) -> Span | None:
+def _coupled(text: Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
+    """ "Viktor and Ana Orvel" gives the whole of his name too."""
+    given, words = hits[0], text.words
+    if given.places != (0,) or given.last + 3 >= len(words):
+        return None
+    other = given.last + (1 if text.after(given.last) == " & " else 2)
+    if not ((other == given.last + 1 or words[other - 1].key in _AND) and text.seems_a_name(other)):
+        return None
+    ends = (hit for hit in hits if not bearer.shape.surnames.isdisjoint(hit.places))
+    surname = next((hit for hit in ends if text.name_before(hit.first) <= other < hit.first), None)
+    return surname and Span(given.first, surname.last, [Fit(bearer, Form.NAME, exact=False)])
+
+
+def _alone(text: Text, bearer: Bearer, hit: _Hit) -> Span | None:
     word, shape = text.words[hit.first], bearer.shape
     if len(shape.parts) < 2 or (word.lower and not bearer.protected):
         return None
@@ -215,31 +154,41 @@ def _settle_overlaps(spans: Iterable[Span]) -> list[Span]:
         same = by_place.setdefault((span.first, span.last), replace(span, fits=[]))
         same.fits += span.fits
         same.in_order |= span.in_order
+        same.own = max(same.own, span.own, key=len)
+
+    def rank(span: Span) -> tuple[bool, bool, int, int]:
+        return span.first == span.last, not span.in_order, span.first - span.last, span.first
+
     holding: dict[int, Span] = {}
-    for span in sorted(by_place.values(), key=lambda each: (each.first - each.last, not each.in_order, each.first)):
+    for span in sorted(by_place.values(), key=rank):
         if any(fit.exact for fit in span.fits):
             span.fits = [fit for fit in span.fits if fit.exact]
         met = list({id(holding[at]): holding[at] for at in range(span.first, span.last + 1) if at in holding}.values())
-        if met:
-            inside = met[0].first <= span.first and span.last <= met[0].last
-            alone = span.first == span.last and not any(fit.bearer.protected for fit in span.fits)
-            if alone or (any(fit.exact for fit in met[0].fits) if inside else not span.in_order):
+        if not all(each.first in span.own and each.last in span.own for each in met):
+            one_word = all(fit.form in (Form.SURNAME, Form.GIVEN) for fit in span.fits)
+            taken = span.first in met[0].own and span.last in met[0].own
+            # "Ana Orvel, Viktor Quell" holds no "Orvel, Viktor".
+            bridges = not span.in_order and any(fit.form is Form.NAME for fit in met[0].fits)
+            if taken or bridges or (one_word and not any(fit.bearer.protected for fit in span.fits)):
                 continue
-            fits = [replace(fit, exact=False, firm=False) for each in (*met, span) for fit in each.fits]
-            span = Span(min(each.first for each in (*met, span)), max(each.last for each in (*met, span)), fits)
+            every = (*met, span)
+            fits = [replace(fit, exact=False, firm=False) for each in every for fit in each.fits]
+            tangled = not one_word or any(each.tangled for each in met)
+            first, last = min(each.first for each in every), max(each.last for each in every)
+            span = Span(first, last, fits, own=max((each.own for each in every), key=len), tangled=tangled)
         holding.update(dict.fromkeys(range(span.first, span.last + 1), span))
     return sorted({id(each): each for each in holding.values()}.values(), key=lambda each: each.first)
 
 
 def find_spans(written: str, bearers: Sequence[Bearer]) -> list[Span]:
     """In the order of the text. They do not overlap, but for those in one address that has escapes."""
-    text, found = _Text(written), list[Span | None]()
+    text, found = Text(written), list[Span | None]()
     for bearer, hits in _hits(text, bearers).items():
         taken = -1
         for at, hit in enumerate(hits):
             chain = _chain(text, bearer, hits[at : at + 16]) if hit.first > taken or hit is hits[0] else None
             taken = chain.last if chain and chain.in_order else taken
-            found += [chain, _alone(text, bearer, hit)]
+            found += [chain, _coupled(text, bearer, hits[at : at + 3]), _alone(text, bearer, hit)]
     spans, free = _settle_overlaps(filter(None, found)), 0
     for span in spans:
         span.keys = [word.key for word in text.words[span.first : span.last + 1]]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from .bearers import Bearer, NameState, passage_key
-from .spans import SEX_OF_TITLE, Fit, Form, Span, find_spans
+from .spans import Fit, Form, Span, find_spans
+from .text import SEX_OF_TITLE
 
 _ALONE = (Form.SURNAME, Form.GIVEN)
 
@@ -192,6 +193,8 @@ class _Reading:
     def _by_context(self, span: Span, fits: list[Fit], hidden: set[str]) -> tuple[str, Ground]:
         undecided = "", Ground.NONE
         owner = self.context.owner
+        if span.tangled and len({fit.bearer.id for fit in fits}) > 1:
+            return undecided
         if any(fit.bearer.protected and fit.bearer.id in hidden for fit in fits):
             return self._against_protected(span, fits, hidden)
         if any(fit.bearer.id == owner for fit in fits):
