@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from collections.abc import Mapping as Lookup
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ from django.utils.translation import gettext as _
 from archive.curation.events import TITLE_LIMIT
 from archive.curation.sources import web_address
 from archive.curation.tagging import TAG_LIMIT
-from archive.values.age_reading import read_age
+from archive.values.age_reading import read_age_in_any_language
 from archive.values.base import NOT_KNOWN, WITHHELD, Absent, Value
 from archive.values.choices import Outcome, Sex
+from archive.values.dates import Date
+from archive.values.edtf import NotEdtf
 from archive.values.errors import BadValue, Refused
 from archive.values.fields import Field, Privacy
 from archive.values.placeholder_reading import absence, is_blank, is_ditto, is_error
@@ -27,6 +30,8 @@ from .date_columns import DateColumn
 from .files.grid import number_text
 from .headers import age_unit_of
 from .layout import Feed
+from .own_export import ABSENCES as EXPORTED_ABSENCES
+from .own_export import BETWEEN_VALUES, exported_values
 
 SKIP = "skip"
 ABSENCES: Lookup[str, Absent] = {"not-known": NOT_KNOWN, "withheld": WITHHELD}
@@ -48,10 +53,19 @@ class Said(NamedTuple):
     inferred: bool = False
 
 
+class ReadInPart(BadValue):
+    """Some of a cell was read, and the message says what was not."""
+
+    def __init__(self, message: str, said: tuple[Said, ...]) -> None:
+        super().__init__(message)
+        self.said = said
+
+
 def check_legible(text: str) -> None:
     if is_error(text):
         raise BadValue(_("The cell holds a spreadsheet's error, not a value."))
-    if is_ditto(text):
+    # In capitals, "J W" and "JW" are someone's initials.
+    if is_ditto(text) and not (text.isupper() and sum(map(str.isalpha, text)) < 3):
         raise BadValue(_("The cell points to the row above. Write its value out."))
     if not text.isascii() and _GARBLED.search(text):
         raise BadValue(_("The letters in this cell are damaged, or the file is in another encoding."))
@@ -83,13 +97,42 @@ class CellReader:
             said = self._typed(meaning)
         elif self.feed.column is None:
             return self._typed(text)
+        elif self.feed.exported:
+            return self._exported(text)
         elif is_blank(text):
             return ()
         else:
             check_legible(text)
-            said = self._values(_as_number(text) if self.feed.key in ("age", "count", "ref") else text)
-        wording = tidy(text, PARAGRAPH_LIMIT)
-        return tuple(each if each.value.store().text == wording else each._replace(wording=wording) for each in said)
+            try:
+                said = tuple(each for part in self.parts(text) for each in self._values(part))
+            except ReadInPart as error:
+                raise ReadInPart(str(error), _worded(error.said, text)) from None
+        return _worded(said, text)
+
+    def parts(self, text: str) -> list[str]:
+        """An archive's own field may take several values. A comma is too common inside one to part them."""
+        if self.feed.key in ("age", "count", "ref"):
+            return [_as_number(text)]
+        if not ((field := self.fields.get(self.feed.key)) and field.own and field.many):
+            return [text]
+        parts = text.split(BETWEEN_VALUES) if field.type == "paragraph" else re.split(r"[;；؛|\n]", text)
+        return [each for part in parts if not is_blank(each := part.strip())]
+
+    def _exported(self, text: str) -> tuple[Said, ...]:
+        field, texts = self.fields.get(self.feed.key), exported_values(text)
+        if field and len(texts) > 1 and not field.many:
+            raise BadValue(_("The sources differ here, so no value was recorded. Enter each from its own source."))
+        return tuple(said for each in texts for said in self._exported_value(field, each))
+
+    def _exported_value(self, field: Field | None, text: str) -> tuple[Said, ...]:
+        value: Value | None = EXPORTED_ABSENCES.get(text)
+        if field and not value and field.type == "date":
+            # If it is not EDTF, a spreadsheet has saved the file again.
+            with suppress(NotEdtf):
+                value = Date.parse(text)
+        elif field and not value and field.type in ("line", "paragraph"):
+            value = self._value(field, text)
+        return (Said(field.key, field.check(value, self.today)),) if field and value else self._values(text)
 
     def _typed(self, text: str) -> tuple[Said, ...]:
         """What the user typed is read as a form would read it."""
@@ -130,7 +173,7 @@ class CellReader:
                         % text
                     )
                 unit = "" if any(map(str.isalpha, text)) else age_unit_of(self.feed.name)
-                return read_age(f"{text} {unit}")
+                return read_age_in_any_language(f"{text} {unit}".strip())
             case "event":
                 return EventLink(required(text, TITLE_LIMIT))
             case "paragraph":
@@ -149,10 +192,20 @@ class CellReader:
                 _("“%(text)s” is labelled as some other date than “%(field)s”.") % {"text": text, "field": field.label}
             )
         said = [Said(field.key, field.check(cell.date, self.today))] if cell.date else []
-        if (place := self.fields.get(f"{field.key}.place")) and not is_blank(cell.place):
-            value = absence(cell.place) or Line(_place(cell.place))
-            said.append(Said(place.key, place.check(value, self.today)))
-        return tuple(said)
+        if is_blank(cell.rest):
+            return tuple(said)
+        if self.feed.with_place and cell.place:
+            place = self.fields[f"{field.key}.place"]
+            return (*said, Said(place.key, place.check(absence(cell.place) or Line(_place(cell.place)), self.today)))
+        message = _("“%s” stands after the date, and was not read.") % " ".join(cell.rest.split())
+        if cell.place and f"{field.key}.place" in self.fields:
+            message += " " + _("If this column holds places too, send it to both the date and its place.")
+        raise ReadInPart(message, tuple(said))
+
+
+def _worded(said: tuple[Said, ...], text: str) -> tuple[Said, ...]:
+    wording = tidy(text, PARAGRAPH_LIMIT)
+    return tuple(each if each.value.store().text == wording else each._replace(wording=wording) for each in said)
 
 
 def _as_number(text: str) -> str:

@@ -9,14 +9,15 @@ from typing import Literal
 
 from django.utils.translation import gettext as _
 
-from archive.values.calendars import header_names_calendar, other_calendar
-from archive.values.date_reading import DateCell, DateOrder, Habits, read_date_and_place
-from archive.values.dates import Date
+from archive.values.calendars import calendar_of_header
+from archive.values.date_reading import DateCell, DateOrder, Habits
+from archive.values.dates import CALENDARS, Date
 from archive.values.edtf import split_number
 from archive.values.errors import BadValue
 from archive.values.phrases import plain
 
-from .date_shapes import month_renamer, were_swapped
+from .date_languages import DateLanguages
+from .date_shapes import shared_label, were_swapped, without_label
 from .files.grid import DAY_ZERO
 from .headers import date_order_of
 
@@ -53,6 +54,7 @@ class DateColumn:
         years_from: int | None,
         not_after: int | None = None,
         day_zero: datetime.date = DAY_ZERO,
+        calendar: str | None = None,
     ) -> None:
         """`not_after` is, for a column of births, the year of the list's last death."""
         self._not_after = not_after or today.year
@@ -60,16 +62,16 @@ class DateColumn:
         self.questions: list[Question] = []
         self.notices: list[str] = []
         written = list(dict.fromkeys(filter(None, texts)))
-        self._with_known_months = month_renamer(name, written)
-        self._cells = list(dict.fromkeys(map(self._with_known_months, written)))
-        self._other_calendar = header_names_calendar(name)
+        self._label = shared_label(written)
+        self._cells = list(dict.fromkeys(without_label(text, self._label) for text in written))
         self._years_from = years_from
         self._serials = False
         self._usual_years: tuple[int, int] | None = None
         self._padded_to = 0
         # Until the century is decided, the latest that is not in the future.
         latest = {short: today.year - (today.year - short) % 100 for short in range(100)}
-        self.habits = Habits(order, latest, self._is_year_first(), month_and_year=True)
+        self.habits = Habits(order, latest, self._is_year_first(), True, calendar or calendar_of_header(name))
+        self._languages = DateLanguages(name, self._cells, replace(self.habits, order=order or "dmy"))
         if order is None:
             self.habits = replace(self.habits, order=self._order(date_order_of(name)))
         read = {text: cell for text in self._cells if not self._is_serial(text) and (cell := self._try(text))}
@@ -78,6 +80,7 @@ class DateColumn:
         self._decide_centuries(read, years, years_from)
         self._decide_serials(years)
         self._decide_padding(read)
+        self._notice_what_is_read(list(read.values()))
         self._swapped = were_swapped(self._cells)
         self.last_year = max([*years, *self.habits.full_years.values()], default=None)
         # The days whose numbers are those of recent years.
@@ -87,9 +90,7 @@ class DateColumn:
             self._usual_years = years[len(years) // 20], years[-1 - len(years) // 20]
 
     def read(self, text: str) -> DateCell:
-        if self._other_calendar and any(map(str.isdecimal, text)):
-            raise other_calendar(text)
-        text = self._with_known_months(text)
+        text = without_label(text, self._label)
         if text in _EMPTY_IN_A_SPREADSHEET:
             raise BadValue(_("“%s” is what a spreadsheet shows for an empty date.") % text)
         if number := _NUMBER.fullmatch(text):
@@ -103,7 +104,7 @@ class DateColumn:
                 text = number[1]
             elif number[2] == "1":
                 raise BadValue(_("“%s” could be January, or October with its 0 lost.") % text)
-        cell = read_date_and_place(text, self.habits)
+        cell = self._languages.read(text, self.habits)
         if self._padded_to and (day := _day_of(cell)).endswith("-01"):
             cell = replace(cell, date=Date.parse(day[: self._padded_to]))
         if isinstance(cell.date, Date) and (point := cell.date.start or cell.date.end):
@@ -113,12 +114,21 @@ class DateColumn:
             self._refuse_lookalikes(text, point.year)
         return cell
 
+    def _notice_what_is_read(self, cells: list[DateCell]) -> None:
+        names = {"column": self.name, "label": self._label}
+        if self._label:
+            self.notices.append(_("“%(label)s” stands before every date in “%(column)s”, and was passed over.") % names)
+        if any(cell.timed for cell in cells):
+            self.notices.append(_("Times of day in “%(column)s” are not recorded, and only the dates are.") % names)
+        for calendar in sorted({cell.date.calendar for cell in cells if isinstance(cell.date, Date)} - {""}):
+            words = _("Dates in “%(column)s” were converted from the %(calendar)s. Readers will see both.")
+            self.notices.append(words % (names | {"calendar": CALENDARS[calendar]}))
+
     def _refuse_lookalikes(self, text: str, year: int) -> None:
         """Texts that are well-formed dates, and most likely mean something else."""
-        if year in _HIJRI_YEARS and (self._years_from or 9999) > year:
+        if year in _HIJRI_YEARS and (self._years_from or 9999) > year and not self.habits.calendar:
             raise BadValue(
-                _("“%s” may be in the Hijri or the Persian calendar. If it is not, give the column's earliest year.")
-                % text
+                _("“%s” may be in the Hijri or the Persian calendar. Say which calendar the column is in.") % text
             )
         if (span := re.fullmatch(r"(\d{4}) ?- ?(\d{4})", plain(text))) and int(span[2]) - int(span[1]) > _LONGEST_SPAN:
             raise BadValue(_("“%s” looks like a whole life. Send the column to both the birth and the death.") % text)
@@ -134,7 +144,7 @@ class DateColumn:
 
     def _try(self, text: str, order: DateOrder | None = None) -> DateCell | None:
         with suppress(BadValue):
-            return read_date_and_place(text, replace(self.habits, order=order) if order else self.habits)
+            return self._languages.read(text, replace(self.habits, order=order) if order else self.habits)
         return None
 
     def _is_year_first(self) -> bool:
@@ -145,7 +155,8 @@ class DateColumn:
     def _order(self, in_header: DateOrder | None) -> DateOrder | None:
         shown: dict[DateOrder, list[str]] = {"dmy": [], "mdy": []}
         open_cells = []
-        for text in self._cells:
+        # A place beyond a wide gap shows nothing of the order.
+        for text in dict.fromkeys(re.sub(r"(?<=\d{4})\s{2,}\D+$", "", text) for text in self._cells):
             if _ISO.fullmatch(text) or not re.search(r"(?<!\d)\d\d?\D{1,3}\d\d?(?!\d)", plain(text)):
                 continue
             day_first, month_first = self._try(text, "dmy"), self._try(text, "mdy")
@@ -205,7 +216,7 @@ class DateColumn:
 
     def _is_serial(self, text: str) -> bool:
         number = _NUMBER.fullmatch(text)
-        return bool(number and int(number[1]) > self.today.year)
+        return bool(number and int(number[1]) > self.today.year and self.habits.calendar != "hebrew")
 
     def _decide_serials(self, years: list[int]) -> None:
         """A spreadsheet keeps a date as a count of days. One such number among written dates is more likely a slip."""
@@ -238,7 +249,7 @@ class DateColumn:
 
 
 def _day_of(cell: DateCell) -> str:
-    text = cell.date.edtf if isinstance(cell.date, Date) else ""
+    text = cell.date.edtf if isinstance(cell.date, Date) and not cell.date.written else ""
     return text if len(text) == 10 and _ISO.fullmatch(text) else ""
 
 

@@ -1,26 +1,34 @@
-"""Shapes that a column of dates can have: whole lives, a language's own months, and a spreadsheet's damage."""
+"""Shapes that a column of dates can have: whole lives, a label in each cell, and a spreadsheet's damage."""
 
 import re
-from collections.abc import Callable
 
-from archive.values.date_words import local_months
-from archive.values.phrases import bare
+from archive.values.date_leftovers import labels_in, puts_in_doubt
+from archive.values.date_words import token_of, tokens_of
 
-_BEFORE_A_YEAR = re.compile(r"[^\W\d_]{3,}(?=\.?[ /-]?\d{2,4}(?!\d))")
+from .headers import DATE_FIELDS, key_of
+
 _IN_FIGURES = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d{4}")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_POLISH = re.compile(r"\d{4} ?r\b|śmierci|urodzenia|zgonu")
+_LABEL = re.compile(r"([^\d:：]{1,40})[:：]\s*(?=.*\d)")
 
 
-def month_renamer(header: str, texts: list[str]) -> Callable[[str], str]:
-    """Puts into English the months that only the column's language makes certain."""
-    words = {word for text in texts for word in _BEFORE_A_YEAR.findall(text)}
-    if not words:
-        return lambda text: text
-    if any(map(_POLISH.search, [header, *texts])):
-        words.add("stycznia")  # A list of one November has no other month to show its language.
-    months = {word: _MONTHS[number - 1] for word, number in local_months(words).items()}
-    return lambda text: _BEFORE_A_YEAR.sub(lambda word: months.get(bare(word[0]), word[0]), text) if months else text
+def shared_label(texts: list[str]) -> str:
+    """Words that we do not know, which stand with a colon before every date of a column."""
+    labels = {found[1] if (found := _LABEL.match(text)) else "" for text in texts if re.search(r"\d", text)}
+    label = labels.pop() if len(labels) == 1 else ""
+    is_unknown = label and tokens_of(label) is None and key_of(label) is None
+    kinds = {token.kind for word in label.split() if (token := token_of(word))}
+    qualifies = not kinds.isdisjoint(("about", "possibly", "before", "after", "until"))
+    return label if is_unknown and not qualifies and not puts_in_doubt(label.title()) else ""
+
+
+def without_label(text: str, shared: str) -> str:
+    """A label that names a field, in any language that headers are read in, is put in the form that dates have."""
+    if found := _LABEL.match(text):
+        if found[1] == shared:
+            return " ".join([*labels_in(shared.lower()), text[found.end() :]])
+        if (key := key_of(found[1])) in DATE_FIELDS and tokens_of(found[1]) is None:
+            return f"{key} {text[found.end() :]}"
+    return text
 
 
 def ends_of_life(text: str) -> tuple[str, str] | None:

@@ -12,6 +12,7 @@ from archive.values.choices import Label
 from archive.values.errors import Refused
 from archive.values.fields import Field
 
+from .headers import names_date_and_place
 from .mapping import EVERY_COLUMN, Mapping
 from .recognising import NAME_KEYS, recognise
 from .tables import Column, Table, same_text
@@ -53,6 +54,8 @@ class Feed:
     column: Column | None  # None for a value given to every row.
     texts: Sequence[str]
     meanings: dict[str, str] = field(default_factory=dict)  # By `same_text`.
+    with_place: bool = False  # Each cell gives a place after its date.
+    exported: bool = False  # The cells are as an archive like this one wrote them.
 
     @property
     def name(self) -> str:
@@ -69,6 +72,15 @@ class Layout:
     unmapped: list[Column]
     notices: list[str]
 
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each column that is read, with each field that it goes to."""
+        return [
+            (feed.name, key)
+            for feed in self.feeds
+            for key in (feed.key, f"{feed.key}.place")[: 1 + feed.with_place]
+            if feed.column
+        ]
+
 
 def lay_out(table: Table, mapping: Mapping, fields: Lookup[str, Field]) -> Layout:
     known = targets(fields)
@@ -84,15 +96,32 @@ def lay_out(table: Table, mapping: Mapping, fields: Lookup[str, Field]) -> Layou
     if mapping.map:
         pairs = list(dict.fromkeys((table.column(name), key) for name, key in mapping.pairs()))
     else:
-        pairs = [pair for pair in recognise(table, list(fields.values())) if pair[1] not in mapping.set]
-    feeds = [Feed(key, column, table.texts(column)) for column, key in pairs if key != "skip"]
+        pairs = recognise(table, list(fields.values()), mapping.set)
+    feeds = _feeds(table, pairs, fields)
     feeds += [Feed(key, None, [text] * len(table.rows)) for key, text in mapping.set.items()]
     _check_once_each(feeds, fields)
-    for name in {*mapping.date_orders(), *mapping.first_years()} - {EVERY_COLUMN}:
+    for name in {*mapping.date_orders(), *mapping.first_years(), *mapping.calendars()} - {EVERY_COLUMN}:
         table.column(name)
     used = {feed.column for feed in feeds}
     unmapped = [column for column in table.columns if column not in used and any(table.texts(column))]
     return Layout(feeds, not mapping.map, unmapped, _add_meanings(table, mapping, feeds))
+
+
+def _feeds(table: Table, pairs: list[tuple[Column, str]], fields: Lookup[str, Field]) -> list[Feed]:
+    """A column holds dates and places if it is sent to both, or if its header says so. It is then one feed."""
+    dated = {(column, f"{key}.place") for column, key in pairs if key in fields and f"{key}.place" in fields}
+    return [
+        Feed(
+            key,
+            column,
+            table.texts(column),
+            with_place=(place := (column, f"{key}.place")) in dated
+            and (place in pairs or names_date_and_place(column.header)),
+            exported=table.is_own_export,
+        )
+        for column, key in pairs
+        if key != "skip" and (column, key) not in dated
+    ]
 
 
 def names_anyone(layout: Layout) -> bool:

@@ -1,30 +1,21 @@
-"""Tell the rows of a list that are no person: totals, headings and remarks. The word lists are model-made."""
+"""Tell the rows of a list that are no person: totals, headings and remarks."""
 
 import re
 
 from django.utils.translation import gettext as _
 
-from archive.values.phrases import bare, phrases
+from archive.values.lexicon import words
+from archive.values.phrases import bare
 
 from .tables import Table
 
-_TOTALS = phrases("""
-    total, totals, subtotal, grand total, totales, sum, Summe, gesamt, insgesamt, итого, всего, المجموع, razem, toplam,
-    ukupno, totale, усього, разом
-""")
 _REMARK = re.compile(r"#|//|\*|©|[^:]{2,40}:\s|https?://")
-_SECTIONS = phrases("""
-    civilians, soldiers, officers, crew, passengers, men, women, children, victims, others, village, district,
-    province, county, municipality, civiles, mujeres, provincia, municipio, civils, militaires, victimes, commune,
-    Zivilisten, Soldaten, Gemeinde, Kreis, Landkreis, Weltkrieg, civis, район, область, деревня, село, محافظة, قرية,
-    powiat, gmina, wieś, köyü, ilçesi
-""")
 
 
 def why_left_out(table: Table, index: int, name_column: int) -> str:
     cells, number = table.rows[index], table.numbers[index]
     first = next(filter(None, cells))
-    if bare(first[:40]).rstrip("0123456789 ") in _TOTALS:
+    if bare(first[:40]).rstrip("0123456789 ") in words("cell", "total"):
         return _("This row looks like a total, so it was left out.")
     if sum(map(bool, cells)) == 1 and (_is_heading(table, index, first) or _is_remark(table, index, first)):
         return _("This row looks like a title or a remark, so it was left out.")
@@ -56,5 +47,5 @@ def _is_heading(table: Table, index: int, text: str) -> bool:
     if (table.numbers[index], table.rows[index].index(text) + 1) in table.grid.across:
         return True
     is_letter = len(text) == 1 and text.isupper() and text != "X"
-    shaped = is_letter or text.endswith(":") or not _SECTIONS.isdisjoint(bare(text).split())
+    shaped = is_letter or text.endswith(":") or not words("cell", "section").isdisjoint(bare(text).split())
     return shaped and any(sum(map(bool, row)) > 1 for row in table.rows[index + 1 : index + 3])

@@ -6,6 +6,7 @@ from typing import Literal
 import msgspec
 from django.utils.translation import gettext as _
 
+from archive.values.calendars import Calendar
 from archive.values.date_reading import DateOrder
 from archive.values.errors import Refused
 
@@ -30,6 +31,7 @@ class Mapping(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     name_order: NameOrder | None = None
     date_order: DateOrder | dict[str, DateOrder] = {}
     years_from: int | dict[str, int] = {}  # The first of the hundred years in which two-digit years fall.
+    calendar: Calendar | dict[str, Calendar] = {}
 
     @staticmethod
     def columns(pairs: Iterable[tuple[str, str]]) -> dict[str, str | list[str]]:
@@ -49,6 +51,9 @@ class Mapping(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
 
     def first_years(self) -> dict[str, int]:
         return self.years_from if isinstance(self.years_from, dict) else {EVERY_COLUMN: self.years_from}
+
+    def calendars(self) -> dict[str, Calendar]:
+        return self.calendar if isinstance(self.calendar, dict) else {EVERY_COLUMN: self.calendar}
 
     def as_file(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

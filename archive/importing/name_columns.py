@@ -7,19 +7,23 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from archive.values.base import NOT_KNOWN, WITHHELD, Absent
-from archive.values.description_reading import NO_DESCRIPTION, Description
+from archive.values.description_reading import NO_DESCRIPTION, Description, placeholder
 from archive.values.errors import BadValue
 from archive.values.name_casing import is_turkish, recased, with_dotless_i
-from archive.values.name_habits import NameHabits, script_of
+from archive.values.name_habits import NameHabits, are_family_first, begin_with_eastern_surnames, script_of
 from archive.values.name_reading import NameCell, joined, read_name, read_name_part
+from archive.values.name_titles import are_initials
 from archive.values.names import NAME_LIMIT, Name
 from archive.values.placeholder_reading import absence, is_blank
-from archive.values.wording import PARAGRAPH_LIMIT, fold, tidy
+from archive.values.wording import PARAGRAPH_LIMIT, tidy
 
 from .cells import ABSENCES, SKIP, Said, check_legible
-from .headers import language_of, place_in_name
+from .headers import is_family_first, language_of, name_part_of, place_in_name
 from .layout import Feed
 from .mapping import NameOrder
+from .name_parts import holds_particles, often_initials, read_particle, with_later_names, with_other_part
+from .own_export import ABSENCES as EXPORTED_ABSENCES
+from .own_export import exported_values
 from .tables import storable
 
 OTHER_NAMES = {"birth_name": "birth", "married_name": "married", "nickname": "nickname"}
@@ -29,6 +33,7 @@ _BETWEEN_PEOPLE = re.compile(r"(?:;| & | and )(?![^()]*\))")
 # What is left of letters that an encoding could not hold.
 _LOST_LETTERS = re.compile(r"\?(?=[^\W\d_])|\?{2} \?{3}|\?{3} \?{2}")
 _SAMPLE = 2000
+_MANY_ROWS = 20
 
 Complain = Callable[[Feed, str, BadValue], None]
 
@@ -42,6 +47,7 @@ class Named:
     description: Description = NO_DESCRIPTION
     wording: str = ""
     stands_for: str = ""  # As in `NameCell`.
+    unread: list[tuple[Feed, str, list[str]]] = field(default_factory=list)  # A cell, and the remarks in it.
 
 
 class NameColumns:
@@ -51,8 +57,18 @@ class NameColumns:
         # Given names and a surname in a second script make a second name.
         self._second_script: tuple[list[Feed], list[Feed]] | None = None
         scripts = {feed: _script(feed) for feed in (*self._given, *self._family)}
-        for parts in (self._given, self._family):
-            parts.sort(key=lambda feed: place_in_name(feed.name))
+        self._particles = [feed for feed in (*self._given, *self._family) if holds_particles(feed)]
+        self._initials = [feed for feed in self._given if name_part_of(feed.name) == "initials"]
+        self._with_initials = [feed for feed in self._given if often_initials(feed)] if self._family else []
+        self._family_first = self._put_in_order(order)
+        self.titles_left_out = 0
+        # A remark that stands in place of a part in many rows is the list's own sign, and is reported once.
+        self.signs = {
+            (feed, text): times
+            for feed in (*self._given, *self._family)
+            for text, times in Counter(text for text in feed.texts if text.startswith("(")).items()
+            if times >= _MANY_ROWS and text.islower() and text.endswith(")")
+        }
         if self._family and self._given:
             first = scripts[min(scripts, key=feeds.index)]
             given, family = (
@@ -63,25 +79,67 @@ class NameColumns:
                 self._given = [each for each in self._given if each not in given]
                 self._family = [each for each in self._family if each not in family]
         # Beside only a middle name or a father's, "Name" holds the first name, or else the whole.
-        self._lacks_first_name = bool(self._given) and place_in_name(self._given[0].name) > 0
+        self._lacks_first_name = bool(self._given) and 0 < place_in_name(self._given[0].name) < 9
         cells = [text for feed in self.feeds for text in feed.texts[:_SAMPLE] if text]
         self._turkish = sum(map(is_turkish, cells)) > len(cells) / 10
         self._habits = [_habits(feed, order) for feed in self._whole]
         self._languages = {id(feed): language_of(feed.name) for feed in self.feeds}
+
+    def _put_in_order(self, order: NameOrder | None) -> bool:
+        """Sorts the columns of each half of the name, and says whether the surname goes first."""
+        columns = [feed.texts[:_SAMPLE] for feed in (*self._family, *self._given)]
+        by_letters = are_family_first([" ".join(row) for row in zip(*columns, strict=True)])
+        by_header = any(is_family_first(feed.name) for feed in self._family)
+        for parts in (self._given, self._family):
+            parts.sort(key=lambda feed: place_in_name(feed.name))
+        if by_letters:  # A Vietnamese middle name stands before the given name.
+            self._given.sort(key=lambda feed: not name_part_of(feed.name).startswith("middle"))
+        self._given.sort(key=self._particles.__contains__)
+        self._family.sort(key=lambda feed: feed not in self._particles)
+        if order is None:
+            return by_letters or by_header
+        # Beside a column of whole names, the order was said of that column.
+        return order == "family-first" and (not self._whole or by_letters or by_header)
 
     def is_blank(self, index: int) -> bool:
         return not any(_text(feed, index) for feed in self.feeds if feed.column)
 
     def read(self, index: int, count: int, complain: Complain) -> list[Named]:
         """Usually one person. A row that counts several may name several in one cell."""
+        if self.feeds and self.feeds[0].exported:
+            return [self._exported(index, complain)]
         if count > 1 and len(self.feeds) == len(self._whole) == 1:
             texts = [text.strip() for text in _BETWEEN_PEOPLE.split(_text(self._whole[0], index)) if text.strip()]
             if 1 < len(texts) <= count:
                 return [self._person(index, [text], complain) for text in texts]
         return [self._person(index, [_text(feed, index) for feed in self._whole], complain)]
 
+    def _part_reader(self, feed: Feed, index: int, *, given: bool) -> Callable[[str], NameCell]:
+        if feed in self._particles:
+            return read_particle
+        # Among other initials, and beside a surname, "X" and "N N" are no placeholders.
+        if feed in self._with_initials and re.fullmatch(r"[A-Z]\.?(?: ?[A-Z]\.?)?", feed.texts[index]):
+            surname = _text(self._family[0], index)
+            if len(surname) > 2 and not placeholder(surname):
+                return NameCell
+        return partial(read_name_part, given=given)
+
+    def _exported(self, index: int, complain: Complain) -> Named:
+        """These names have been read once, and are taken as they stand."""
+        named = Named(absent=NOT_KNOWN)
+        for feed in self.feeds:
+            for text in exported_values(feed.texts[index]):
+                try:
+                    if text not in EXPORTED_ABSENCES:
+                        self._add(named, [Name(text, OTHER_NAMES.get(feed.key, "full")).checked()], feed, text)
+                except BadValue as error:
+                    complain(feed, text, error)
+                named.absent = EXPORTED_ABSENCES.get(text, named.absent)
+        return replace(named, absent=None) if named.names else named
+
     def _person(self, index: int, whole_texts: list[str], complain: Complain) -> Named:
         failed: list[Feed] = []
+        unread: list[tuple[Feed, str, list[str]]] = []
 
         def attempt(feed: Feed, text: str, read: Callable[[str], NameCell]) -> NameCell:
             if not text or text in ABSENCES:
@@ -92,13 +150,31 @@ class NameColumns:
                 if cell.given and not any(map(str.isalpha, cell.given)):
                     cell.names()  # Raises, and says why.
             except BadValue as error:
+                # The user has looked at this cell, and typed the name.
+                if feed.meaning(feed.texts[index]) is not None:
+                    return NameCell(text)
                 failed.append(feed)
                 complain(feed, text, error)
                 return NameCell()
+            self.titles_left_out += cell.titled
+            if cell.unread and (feed, text) not in self.signs:
+                unread.append((feed, text, cell.unread))
             return cell
 
         def read_parts(feeds: list[Feed], *, given: bool) -> list[NameCell]:
-            return [attempt(feed, _text(feed, index), partial(read_name_part, given=given)) for feed in feeds]
+            cells = [attempt(feed, _text(feed, index), self._part_reader(feed, index, given=given)) for feed in feeds]
+            # Initials stand in only for given names that the row lacks.
+            if given and self._initials:
+                own = [
+                    cell
+                    for feed, cell in zip(feeds, cells, strict=True)
+                    if feed not in self._initials + self._particles
+                ]
+                if any(cell.given for cell in own) or (
+                    len(whole_texts) == 1 and (self._family or " " in whole_texts[0])
+                ):
+                    return [cell for feed, cell in zip(feeds, cells, strict=True) if feed not in self._initials]
+            return cells
 
         wholes = [
             attempt(feed, text, partial(read_name, habits=habits))
@@ -111,20 +187,22 @@ class NameColumns:
             if len(wholes) == 1 and wholes[0].stands_for:
                 given, family, found = wholes, [], []
             elif len(wholes) == 1 and self._lacks_first_name:
-                given, family = _with_later_names(wholes[0], given, family)
+                given, family = with_later_names(wholes[0], given, family)
                 found = []
             elif len(wholes) == 1 and not (given and family):
-                given, family = _with_other_part(wholes[0], given, family)
+                given, family = with_other_part(wholes[0], given, family)
                 found = []
             # Half a name would be a wrong name.
             if not any(feed in parts or not found for feed in failed):
-                found.append((joined(given, family), parts[0], " | ".join(filter(None, texts))))
+                found.append(
+                    (joined(given, family, family_first=self._family_first), parts[0], " | ".join(filter(None, texts)))
+                )
         if self._second_script:
             firsts, lasts = self._second_script
             cell = joined(read_parts(firsts, given=True), read_parts(lasts, given=False))
             if not any(feed in failed for feed in (*firsts, *lasts)):
                 found.append((cell, firsts[0], " | ".join(feed.texts[index] for feed in (*firsts, *lasts))))
-        named = Named(wording=next((_wording(text) for _cell, _feed, text in found if text), ""))
+        named = Named(wording=next((_wording(text) for _cell, _feed, text in found if text), ""), unread=unread)
         try:
             for cell, feed, text in found:
                 self._add(named, cell.names(), feed, text)
@@ -166,7 +244,8 @@ def _text(feed: Feed, index: int) -> str:
     text = feed.texts[index]
     if (meaning := feed.meaning(text)) is not None:
         return "" if meaning == SKIP else meaning
-    return "" if is_blank(text) else text
+    # Among given names, "N.A." is someone's initials.
+    return "" if is_blank(text) and not (feed.key == "given_names" and are_initials(text)) else text
 
 
 def _script(feed: Feed) -> str:
@@ -179,41 +258,13 @@ def _habits(feed: Feed, order: NameOrder | None) -> NameHabits:
         return NameHabits(as_written=True)
     cells = [text for text in feed.texts[:: len(feed.texts) // _SAMPLE + 1] if not is_blank(text) and not absence(text)]
     habits = NameHabits.of([cell[: NAME_LIMIT + 1] for cell in cells])
-    return replace(habits, first_word=order == "family-first")
-
-
-def _with_later_names(
-    whole: NameCell, later: list[NameCell], family: list[NameCell]
-) -> tuple[list[NameCell], list[NameCell]]:
-    others = [part.given for part in (*later, *family) if part.given]
-    words = f" {fold(whole.given)} "
-    is_whole = whole.family or (len(words.split()) > 1 and any(f" {fold(part)} " in words for part in others[-1:]))
-    if is_whole or (len(words.split()) > 2 and not family):
-        return [replace(whole, family="")], [NameCell(whole.family)]
-    return [whole, *later], family
-
-
-def _with_other_part(
-    whole: NameCell, given: list[NameCell], family: list[NameCell]
-) -> tuple[list[NameCell], list[NameCell]]:
-    """Beside a column of surnames, "Name" may hold the given names, the whole name, or all but a second surname."""
-    if whole.own_name:
-        return [NameCell(whole.given, others=whole.others)], []
-    first, second = replace(whole, family=""), NameCell(whole.family)
-    if given and not whole.family:
-        held = [part for part in given if part.given and _holds(whole.given, part.given)]
-        return ([first], []) if held else (given, [first])
-    if not whole.family and family[0].given and _holds(whole.given, family[0].given):
-        return [first], family[1:]
-    given = [part for part in given if fold(part.given) != fold(whole.given)]
-    return [first, *given], [second, *family]
-
-
-def _holds(whole: str, part: str) -> bool:
-    words, wanted = fold(whole).split(), fold(part).split()
-    return len(words) > len(wanted) and wanted in (words[-len(wanted) :], words[: len(wanted)])
+    # "OSTER Mara" is a list's way of sorting, and is turned round. "Kim Tae-sol" is the name itself.
+    said_so = order == "family-first" and begin_with_eastern_surnames(cells)
+    family_first = habits.family_first or said_so or (is_family_first(feed.name) and not habits.comma)
+    return replace(habits, first_word=order == "family-first", family_first=family_first)
 
 
 def _other_names(text: str, kind: str) -> NameCell:
     texts = re.split(r"[;,/]" if kind == "nickname" else ";", tidy(text, NAME_LIMIT))
-    return NameCell(others=[Name(recased(each.strip(' "“”')), kind).checked() for each in texts if not is_blank(each)])
+    names = (recased(each.strip(' "“”'), part="family") for each in texts if not is_blank(each))
+    return NameCell(others=[Name(name, kind).checked() for name in names])

@@ -28,6 +28,7 @@ def mapping_from(saved: bytes | None, options: Lookup[str, Any]) -> Mapping:
         name_order=options["name_order"] or base.name_order,
         date_order=base.date_orders() | {column or EVERY_COLUMN: order for column, order in options["date_order"]},
         years_from=base.first_years() | {column or EVERY_COLUMN: year for column, year in options["years_from"]},
+        calendar=base.calendars() | {column or EVERY_COLUMN: name for column, name in options["calendar"]},
     )
 
 

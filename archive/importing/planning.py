@@ -104,8 +104,7 @@ class Plan:
 
     def mapping_used(self) -> Mapping:
         """The request's mapping, with whatever columns were recognised written in."""
-        pairs = [(feed.column.name, feed.key) for feed in self.reading.layout.feeds if feed.column]
-        return msgspec.structs.replace(self.request.mapping, map=Mapping.columns(pairs))
+        return msgspec.structs.replace(self.request.mapping, map=Mapping.columns(self.reading.layout.pairs()))
 
     def repeats(self) -> Import | None:
         """The earlier import that already holds all that this one would bring."""
@@ -122,7 +121,7 @@ def table_of(file: ListFile, request: Request) -> Table:
 def mapping_last_used(user: User, table: Table) -> tuple[int, Mapping] | None:
     """The latest import with the same headers, and its columns and meanings.
 
-    What was said of that list as a whole (a value for every row, its centuries, its day-month order) is left behind.
+    What was said of that list as a whole (a value for every row, its centuries, its calendar) is left behind.
     """
     same = Import.objects.filter(headers=shape_of(table), undone_by=None, source__in=Source.all_visible_to(user))
     if not (earlier := same.exclude(headers="").order_by("id").last()):

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, override
 
 from archive.curation.events import TITLE_LIMIT
+from archive.values.calendars import calendar_of_header
 from archive.values.errors import Refused
 from archive.values.fields import Field
 from archive.values.placeholder_reading import absence, is_blank
@@ -24,14 +25,18 @@ from . import name_columns
 from .cells import SKIP, CellReader
 from .date_columns import DateColumn, Question
 from .date_shapes import ends_of_life
+from .headers import DATE_FIELDS, bare_date_part, is_about_something_else, key_of, name_part_of
 from .layout import DATE_PARTS, Feed, Layout, lay_out, names_anyone
 from .mapping import EVERY_COLUMN, Request
 from .name_columns import NameColumns
-from .recognising import looks_like_identity_numbers
+from .recognising import NAME_KEYS, looks_like_identity_numbers
 from .rows import Row, RowReader
 from .spooling import row_shelf
 from .tables import Column, Table, same_text
 from .tally import Tally
+
+_EDTF = re.compile(r"(?:\.\./|/)?-?\d{2}[\dX]{2}(?![\d.])(?!/\d\d?/).*")
+_SAME_MONTHS = ("", "gregorian", "julian")
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
@@ -100,7 +105,9 @@ def read_list(
 ) -> Reading:
     """With `sample`, only about so many rows are read. What holds for a column is still decided from all of it."""
     layout = lay_out(table, request.mapping, fields)
-    feeds = _with_lives_parted(_with_dates_joined(layout.feeds))
+    calendars = {feed: _for_column(request.mapping.calendars(), table, feed.column) for feed in layout.feeds}
+    calendar_of = {feed.key.partition(".")[0]: name for feed, name in calendars.items() if name}
+    feeds = _with_lives_parted(_with_dates_joined(layout.feeds, calendar_of))
     if request.event:
         feeds.append(Feed("event", None, [required(request.event, TITLE_LIMIT)] * len(table.rows)))
     cells = [CellReader(feed, fields, today) for feed in feeds if feed.key not in name_columns.KEYS]
@@ -113,16 +120,17 @@ def read_list(
             texts = {
                 text: times
                 for text, times in Counter(feed.texts).items()
-                if feed.column and text and feed.meaning(text) is None
+                if feed.column and text and feed.meaning(text) is None and not (feed.exported and _EDTF.fullmatch(text))
             }
             reader.dates = DateColumn(
                 feed.name,
-                texts,
+                [part for text in texts for part in reader.parts(text)],
                 today,
                 order,
                 years_from,
                 last_death if feed.key == "born" else None,
                 table.grid.day_zero,
+                (calendars.get(feed) or calendar_of.get(feed.key)) if feed.column else None,
             )
             if feed.key == "died" and sum(texts.values()) > len(table.rows) / 2:
                 last_death = reader.dates.last_year
@@ -162,7 +170,7 @@ def _for_column(answers: dict[str, T], table: Table, column: Column | None) -> T
     return own[0] if own else answers.get(EVERY_COLUMN)
 
 
-def _with_dates_joined(feeds: Sequence[Feed]) -> list[Feed]:
+def _with_dates_joined(feeds: Sequence[Feed], calendars: Lookup[str, str]) -> list[Feed]:
     """A date that is split over columns becomes one column of written dates."""
     by_key = {feed.key: feed for feed in feeds}
     joined = []
@@ -172,8 +180,9 @@ def _with_dates_joined(feeds: Sequence[Feed]) -> list[Feed]:
             joined.append(feed)
         elif part == "year":
             parts = [by_key.get(f"{whole}.{each}") for each in DATE_PARTS]
+            write = _written if (calendars.get(whole) or calendar_of_header(feed.name)) in _SAME_MONTHS else _in_figures
             with override("en"):
-                texts = Spool(_written(*(_part(each, at) for each in parts)) for at in range(len(feed.texts)))
+                texts = Spool(write(*(_part(each, at) for each in parts)) for at in range(len(feed.texts)))
             joined.append(Feed(whole, next((each.column for each in parts if each and each.column), None), texts))
     return joined
 
@@ -218,6 +227,13 @@ def _written(year: str, month: str, day: str) -> str:
     return f"{day} {month} {year}".strip()
 
 
+def _in_figures(year: str, month: str, day: str) -> str:
+    """For a calendar whose months have other names."""
+    if year.isdecimal() and month.isdecimal():
+        return "/".join(filter(str.isdecimal, (year, month, day)))
+    return _written(year, month, day)
+
+
 def _about_columns(table: Table, layout: Layout, rows: Sequence[Row]) -> list[str]:
     notices = []
     for column in table.columns:
@@ -237,6 +253,7 @@ def _about_columns(table: Table, layout: Layout, rows: Sequence[Row]) -> list[st
             notices.append(
                 _("Readers will see the column “%s” in each citation. Check that it names no informant.") % feed.name
             )
+    notices += _about_unread_columns(table, layout)
     names = [person.names[0].text for row in rows[:500] for person in row.people if person.names]
     # Chinese, Japanese and Korean names have no spaces.
     if layout.unmapped and sum(" " not in name and name[0] < "\u3000" for name in names) > 0.6 * len(names):
@@ -244,8 +261,31 @@ def _about_columns(table: Table, layout: Layout, rows: Sequence[Row]) -> list[st
     return notices
 
 
+def _about_unread_columns(table: Table, layout: Layout) -> list[str]:
+    """Those whose absence would make what is read wrong, or leave it with no date."""
+    notices, keys = [], {feed.key.partition(".")[0] for feed in layout.feeds if not feed.key.endswith(".place")}
+    named = {feed.column.number for feed in layout.feeds if feed.column and feed.key in NAME_KEYS}
+    for column in layout.unmapped:
+        between = {column.number - 1, column.number + 1} <= named and not is_about_something_else(column.header)
+        if name_part_of(column.header) or (between and layout.guessed and key_of(column.header) is None):
+            notices.append(_("The column “%s” may hold part of each name, and is not read.") % column.name)
+        elif key_of(column.header) == "count" and "count" not in keys:
+            notices.append(_("The column “%s” may say how many people a row is for, and is not read.") % column.name)
+    dates = [column.name for column in layout.unmapped if bare_date_part(column.header)]
+    if dates and keys.isdisjoint(DATE_FIELDS[1:]):
+        notices.append(
+            _("Nothing says what “%s” is the date of, so it is not read. Send it to a field.") % "”, “".join(dates)
+        )
+    return notices
+
+
 def _about_rows(reader: RowReader) -> list[str]:
     notices = []
+    for (feed, text), times in reader.names.signs.items():
+        words = _("%(times)d cells of “%(column)s” say “%(text)s”, which was not read as part of a name.")
+        notices.append(words % {"times": times, "column": feed.name, "text": text})
+    if reader.names.titles_left_out:
+        notices.append(_("Titles and marks of mourning are left out of names. Each name's wording is kept, privately."))
     if number := reader.dates_left_out:
         notices.append(
             ngettext(

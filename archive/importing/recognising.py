@@ -2,46 +2,76 @@
 
 import re
 from collections.abc import Callable, Sequence
+from collections.abc import Mapping as Lookup
 from contextlib import suppress
 from itertools import islice, pairwise
 
 from archive.values.age_reading import read_age
-from archive.values.calendars import shows_other_calendar
+from archive.values.calendars import calendar_named
 from archive.values.date_reading import NotADate, read_date_and_place
 from archive.values.errors import BadValue
 from archive.values.fields import Field
-from archive.values.phrases import bare, phrases
+from archive.values.lexicon import words
+from archive.values.name_titles import are_particles, is_suffix
+from archive.values.phrases import bare
 from archive.values.placeholder_reading import absence, is_blank
 
 from .choices import plain_outcome, sexes_in
 from .date_columns import ANY_CENTURY
 from .date_shapes import ends_of_life
-from .header_words import AT, CODED, COUNT_OR_REF, FOREFATHERS, LIFESPAN
-from .headers import DATE_FIELDS, is_about_death, is_about_something_else, key_of, names_identity_document
+from .headers import (
+    DATE_FIELDS,
+    DATE_PARTS,
+    NUMBER,
+    bare_date_part,
+    is_about_death,
+    is_about_something_else,
+    key_of,
+    name_part_of,
+    names_date_and_place,
+    names_identity_document,
+)
+from .own_export import exported_columns
 from .tables import Column, Table
 
 NAME_KEYS = ("name", "given_names", "family_name")
 _SAMPLE = 300
-_MARITAL = phrases(
-    "married, single, widowed, casado, casada, soltero, soltera, marié, mariée, célibataire, متزوج, أعزب"
-)
+_DATE_OF_OUTCOME = {"died": "died", "missing": "disappeared", "disappeared": "disappeared"}
 _REPEATABLE = (*NAME_KEYS, "nickname", "note", "tags", "url", "locator", "home", *(f"{f}.place" for f in DATE_FIELDS))
 
 
 def sample_of(table: Table, column: Column) -> list[str]:
     step = sum(map(bool, table.texts(column))) // _SAMPLE + 1
     spread = islice(filter(None, table.texts(column)), 0, None, step)
-    return [text for text in spread if not is_blank(text) and not absence(text)]
+    return [text for text in spread if not (is_blank(text) or absence(text) or bare(text) in words("cell", "total"))]
 
 
-def recognise(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]:
+def recognise(table: Table, fields: Sequence[Field], given: Lookup[str, str]) -> list[tuple[Column, str]]:
+    """`given` is what has been set for every row."""
+    pairs = exported_columns(table, fields) if table.is_own_export else _guesses(table, fields)
+    if not any(key.partition(".")[0] in DATE_FIELDS[1:] and not key.endswith(".place") for _column, key in pairs):
+        pairs += _bare_date(table, pairs, _DATE_OF_OUTCOME.get(given.get("outcome", "").lower(), ""))
+    return sorted((pair for pair in pairs if pair[1] not in given), key=lambda each: each[0].number)
+
+
+def _bare_date(table: Table, pairs: list[tuple[Column, str]], field: str) -> list[tuple[Column, str]]:
+    """Where everyone is said to have died, a list's only day, month and year are those of the deaths."""
+    taken = {column for column, _key in pairs}
+    parts = [(each, part) for each in table.columns if each not in taken and (part := bare_date_part(each.header))]
+    if not field or sorted(part for _column, part in parts) not in (sorted(DATE_PARTS), ["month", "year"]):
+        return []
+    return [(column, f"{field}.{part}") for column, part in parts]
+
+
+def _guesses(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]:
     exact = {name: field.key for field in fields if field.own for name in (bare(field.key), bare(str(field.label)))}
     samples = {column: sample_of(table, column) for column in table.columns}
     guesses: dict[Column, str] = {}
     # Of "Age at arrest" and "Age at death", the second is the one that a page shows.
     for column in sorted(samples, key=lambda each: not (key_of(each.header) == "age" and is_about_death(each.header))):
-        key = exact.get(bare(column.header)) or _confirmed(key_of(column.header), samples[column])
-        if key == "age" and CODED & set(bare(column.header).split()) and all(map(str.isdecimal, samples[column])):
+        key = exact.get(bare(column.header)) or _confirmed(column.header, samples[column])
+        is_coded = not words("header_hint", "coded").isdisjoint(bare(column.header).split())
+        if key == "age" and is_coded and all(map(str.isdecimal, samples[column])):
             continue  # Group 3 is not three years old.
         if key and (key in _REPEATABLE or key not in guesses.values()):
             guesses[column] = key
@@ -67,11 +97,16 @@ def recognise(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]
         if part in ("year", "month", "day") and field in guesses.values():
             del guesses[column]
     pairs = list(guesses.items())
+    pairs += [(each, f"{key}.place") for each, key in pairs if key in DATE_FIELDS and names_date_and_place(each.header)]
     for column, sample in samples.items():
         taken = {key.removesuffix(".year") for _column, key in pairs}
-        if bare(column.header) in LIFESPAN and taken.isdisjoint(("born", "died")) and _are_lifespans(sample):
+        if (
+            bare(column.header) in words("header_hint", "lifespan")
+            and taken.isdisjoint(("born", "died"))
+            and _are_lifespans(sample)
+        ):
             pairs += [(column, "born"), (column, "died")]
-    return sorted(pairs, key=lambda each: each[0].number)
+    return pairs
 
 
 def _are_lifespans(sample: Sequence[str]) -> bool:
@@ -83,22 +118,25 @@ def _are_lifespans(sample: Sequence[str]) -> bool:
 def _from_neighbours(column: Column, samples: dict[Column, list[str]], guesses: dict[Column, str]) -> str | None:
     """For headers that mean something only beside others."""
     header, keys = bare(column.header), set(guesses.values())
-    if header in FOREFATHERS and set(FOREFATHERS) <= {bare(each.header) for each in samples}:
+    forefathers, at = words("header_hint", "father", "grandfather"), words("header_hint", "at")
+    if header in forefathers and len(forefathers & {bare(each.header) for each in samples}) > 1:
         return "given_names"
-    if header in ("apelido", "apelidos"):  # A surname in Portugal, and a nickname in Brazil.
+    if "family_name" in keys and _share(samples[column], are_particles) > 0.8:
+        return "given_names"
+    if header in words("header_hint", "surname_or_nickname"):  # Apelido is one in Portugal, and the other in Brazil.
         names = [text for each, key in guesses.items() if key in NAME_KEYS for text in samples[each]]
         return (
             "family_name"
             if "family_name" not in keys and _share(names, lambda text: " " not in text) > 0.3
             else "nickname"
         )
-    if _share(samples[column], _is_date) > 0.3:
+    if header.rpartition(" ")[2] not in at or _share(samples[column], _is_date) > 0.3:
         return None
-    if (key := key_of(column.header)) in DATE_FIELDS and header.split()[-1] in AT:  # "geb. in"
+    if (key := key_of(column.header)) in DATE_FIELDS:  # "geb. in"
         return f"{key}.place"
     before = next((key for each, key in guesses.items() if each.number == column.number - 1), None)
     # "Né le", "à". A bare "Place" after a death could as well be a home or a grave.
-    return f"{before}.place" if before in DATE_FIELDS and header in AT else None
+    return f"{before}.place" if before in DATE_FIELDS and header in at else None
 
 
 def _share(sample: Sequence[str], test: Callable[[str], object]) -> float:
@@ -106,17 +144,19 @@ def _share(sample: Sequence[str], test: Callable[[str], object]) -> float:
 
 
 def _is_date(text: str) -> bool:
+    if not re.search(r"\d|[年月ת]", text):  # Han and Hebrew dates may have no digits.
+        return False
     try:
         read_date_and_place(text, ANY_CENTURY)
     except NotADate:
-        return bool(re.fullmatch(r"\d{4,5}(\.\d+)?", text)) or shows_other_calendar(text)
+        return bool(re.fullmatch(r"\d{4,5}(\.\d+)?", text)) or bool(calendar_named(text))
     except BadValue:
         pass
     return True
 
 
 def _is_yes_or_no(text: str) -> bool:
-    return len(text) < 4 or bare(text) in ("nein", "true", "false", "evet", "hayir")
+    return len(text) < 4 or bare(text) in words("cell", "yes_or_no")
 
 
 def _is_age(text: str) -> bool:
@@ -126,20 +166,28 @@ def _is_age(text: str) -> bool:
 
 
 def _is_name(text: str) -> bool:
-    words = text.partition("(")[0].split()
-    shaped = re.fullmatch(r"[^\d:/@]{3,80}(\(.*\))?", text) and 2 <= len(words) <= 8
-    return bool(shaped) and sum(not word.islower() for word in words) >= 2
+    said = text.partition("(")[0].split()
+    shaped = re.fullmatch(r"[^\d:/@]{3,80}(\(.*\))?", text) and 2 <= len(said) <= 8
+    return bool(shaped) and sum(not word.islower() for word in said) >= 2
 
 
-def _confirmed(key: str | None, sample: Sequence[str]) -> str | None:
+def _confirmed(header: str, sample: Sequence[str]) -> str | None:
     """The header's field, put right where the values show it to be another."""
-    numbers = _share(sample, str.isdecimal)
+    key, numbers = key_of(header), _share(sample, lambda text: text.removesuffix(".0").isdecimal())
+    if key in NAME_KEYS and sample and _share(sample, lambda text: text.startswith(("http://", "https://"))) > 0.8:
+        return "url"
+    if key == "count" and _share(sample, lambda text: re.search(r"\d", text)) < 0.5:
+        return "name" if _share(sample, _is_name) > 0.8 else None  # "People"
+    if sample and bare(header) in words("header_hint", "age_or_birth") and _share(sample, _is_age) > 0.8:
+        return "age"  # "Dob" is an age in Croatian.
+    if name_part_of(header) == "suffix" and _share(sample, is_suffix) < 0.5:
+        return None
     if key in NAME_KEYS and sample and numbers > 0.8:
         return "count" if key == "name" else None  # "Nombre" is a number in French.
-    if key == COUNT_OR_REF:
+    if key == NUMBER:
         if len(set(sample)) == len(sample):
             return "ref" if _is_rising(sample) or not numbers or len(sample) > 30 else None
-        return "count" if numbers > 0.8 and _share(sample, lambda text: text == "1") > 0.2 else None
+        return "count" if numbers > 0.8 and _share(sample, lambda text: text in ("1", "1.0")) > 0.2 else None
     if key and key.endswith(".day") and _share(sample, lambda text: len(text) > 4) > 0.5:
         key = key.removesuffix(".day")
     if key and key.endswith(".year") and _share(sample, lambda text: len(text) > 6) > 0.5:
@@ -147,7 +195,7 @@ def _confirmed(key: str | None, sample: Sequence[str]) -> str | None:
     if key in DATE_FIELDS and _share(sample, lambda text: _is_date(text) or re.search(r"\d{4}", text)) < 0.3:
         # A column headed "Died" may say yes and no.
         return "outcome" if key == "died" and len(set(sample)) < 4 and _share(sample, _is_yes_or_no) == 1 else None
-    if key == "outcome" and sample and _share(sample, lambda text: bare(text) in _MARITAL) > 0.5:
+    if key == "outcome" and sample and _share(sample, lambda text: bare(text) in words("cell", "marital")) > 0.5:
         return None
     if key == "locator" and sample and _share(sample, lambda text: text.startswith("http")) > 0.8:
         return "url"
@@ -157,7 +205,7 @@ def _confirmed(key: str | None, sample: Sequence[str]) -> str | None:
 
 
 def _is_rising(sample: Sequence[str]) -> bool:
-    numbers = [int(text) for text in sample if text.isdecimal() and len(text) < 19]
+    numbers = [int(each) for text in sample if (each := text.removesuffix(".0")).isdecimal() and len(text) < 19]
     return len(numbers) == len(sample) and all(first < second for first, second in pairwise(numbers))
 
 

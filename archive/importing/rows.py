@@ -17,14 +17,16 @@ from archive.values.counts import Headcount
 from archive.values.dates import Date
 from archive.values.errors import BadValue
 from archive.values.fields import DEATH_FIELDS, Field
+from archive.values.lexicon import words
 from archive.values.names import Name
-from archive.values.phrases import bare, phrases
+from archive.values.phrases import bare
 from archive.values.texts import Paragraph
 from archive.values.wording import PARAGRAPH_LIMIT
 
-from .cells import CellReader, Said, joined_lines
+from .cells import CellReader, ReadInPart, Said, joined_lines
 from .left_out import why_left_out
 from .name_columns import NameColumns, Named
+from .own_export import Remarks
 from .tables import Table, storable
 
 _ONLY_FOR = dict.fromkeys(DEATH_FIELDS, ("died",)) | dict.fromkeys(
@@ -92,6 +94,7 @@ class RowReader:
         self._outcome = next((reader.feed for reader in cells if reader.feed.key == "outcome"), None)
         self._feeds = {reader.feed.key: reader.feed for reader in cells}
         self._name_column = next((feed.column.number for feed in names.feeds if feed.key == "name" and feed.column), 0)
+        self._remarks = Remarks(table)
         self.dates_left_out = 0
         self.cells_filled = Counter[str]()
         self.cells_unread = Counter[str]()
@@ -128,6 +131,9 @@ class RowReader:
             named = [Named()]
         row.locator = self._locator(row.number, said.pop("locator", []))
         tags, urls = (list(dict.fromkeys(each.value.words() for each in said.pop(key, []))) for key in ("tags", "url"))
+        for feed, text, remarks in (remark for each in named for remark in each.unread):
+            message = _("The name was read, and what stands beside it was not: “%s”.") % "”, “".join(remarks)
+            row.complain(feed.name, text, message)
         self._check_dates(index, row, said)
         self._check_age(index, row, said)
         notes = [note_of(each) for each in row.problems]
@@ -162,11 +168,10 @@ class RowReader:
                     known[text] = found
             if isinstance(found, BadValue):
                 row.complain(feed.name, text, str(found))
-                self.cells_unread[feed.key] += 1
-            else:
-                for each in found:
-                    said.setdefault(each.field, []).append(each)
-                    from_cells = from_cells or bool(feed.column and text and each.field not in ("ref", "locator"))
+                self.cells_unread[feed.key] += not isinstance(found, ReadInPart)
+            for each in found if isinstance(found, tuple) else found.said if isinstance(found, ReadInPart) else ():
+                said.setdefault(each.field, []).append(each)
+                from_cells = from_cells or bool(feed.column and text and each.field not in ("ref", "locator"))
             self.cells_filled[feed.key] += bool(found)
         for key, values in list(said.items()):
             if len(values) > 1 and key in self.fields and not self.fields[key].many:
@@ -174,6 +179,9 @@ class RowReader:
                     said[key] = [joined_lines(values)]
                 except BadValue as error:
                     row.complain(key, ", ".join(each.value.words() for each in said.pop(key)), str(error))
+        for key in self._remarks.fields("inferred", index):
+            if key in said:
+                said[key] = [each._replace(inferred=True) for each in said[key]]
         return said, from_cells
 
     def _shifted(self, index: int) -> Row:
@@ -191,7 +199,7 @@ class RowReader:
         )
         places = [each.value.words() for each in said]
         feed = self._feeds.get("locator")
-        if len(places) == 1 and feed and places[0][0].isdigit() and bare(feed.name) in _PAGE:
+        if len(places) == 1 and feed and places[0][0].isdigit() and bare(feed.name) in words("header_hint", "page"):
             places = [f"page {places[0]}"]
         return f"{text} ({'; '.join(places)[:220]})" if places else text
 
@@ -270,7 +278,6 @@ class RowReader:
 
 
 _LONG_NUMBER = re.compile(r"\d{6,}|\d{1,3}(?:[. ]\d{3}){2,}|\d{3}-\d\d-\d{4}")
-_PAGE = phrases("page, pages, p, pp, página, páginas, Seite, страница, стр, الصفحة")
 
 
 def _why_unnamed(named: Named, count: int | None) -> str:

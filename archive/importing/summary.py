@@ -26,7 +26,7 @@ def in_words(plan: Plan, batch: Import | None, results: Counter[str]) -> str:
     if any(not each.confirmed for each in plan.matching.suggestions) and not batch:
         lines.append("Some rows may be people of an earlier edition: confirm with --accept-matches or --match ROW=ID.")
     if layout.guessed or not batch:
-        lines.append("Read: " + ", ".join(f"{feed.name} as {feed.key}" for feed in layout.feeds if feed.column) + ".")
+        lines.append("Read: " + ", ".join(f"{column} as {key}" for column, key in layout.pairs()) + ".")
     if layout.unmapped:
         lines.append("Not read, and never published: " + ", ".join(column.name for column in layout.unmapped) + ".")
     for row in [] if batch else islice(plan.reading.people_rows, 5):

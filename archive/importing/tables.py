@@ -13,11 +13,13 @@ from typing import overload
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
+from archive.values.lexicon import meanings, words
+from archive.values.phrases import bare
 from archive.values.placeholder_reading import absence
 from archive.values.spool import Spool
 
 from .files.grid import Grid
-from .headers import is_subheading, key_of
+from .headers import age_unit_of, date_order_of, is_subheading, key_of
 from .mapping import Mapping
 
 _SEARCHED = 60
@@ -78,6 +80,11 @@ class Table:
     rows: Sequence[list[str]]  # Each at least as long as `columns`.
     notices: list[str] = field(default_factory=list)
 
+    @property
+    def is_own_export(self) -> bool:
+        """Whether an archive like this one gave it as a download."""
+        return [column.header for column in self.columns[:5]] == ["id", "url", "name", "other_names", "people"]
+
     def texts(self, column: Column) -> Sequence[str]:
         return _Cells(self.rows, column.number - 1)
 
@@ -121,6 +128,8 @@ def choose_table(grids: Sequence[Grid], mapping: Mapping) -> Table:
     if len(grids) == 1:
         return table_in(grids[0], mapping)
     lists = [table for grid in grids if _lists_people(table := table_in(grid, mapping), mapping)]
+    # An archive's own workbook also has a sheet about itself, which begins with the archive's name.
+    lists = [table for table in lists if table.is_own_export] or lists
     if len(lists) != 1:
         raise Refused(_("The workbook has several sheets. Choose one (--sheet): %s.") % names)
     lists[0].notices.append(_("Only the sheet “%s” looks like the list, so it alone was read.") % lists[0].grid.sheet)
@@ -161,6 +170,10 @@ def table_in(grid: Grid, mapping: Mapping) -> Table:
             if _is_second_header(first[1]):
                 repeats.append(first[1])
                 headers = _combined(headers, first[1])
+            elif _gives_units(first[1]):
+                repeats.append(first[1])
+                headers = [_with_unit(*pair) for pair in zip_longest(headers, first[1], fillvalue="")]
+                notices.append(_("Row %d says how the cells are written, and was read with the header.") % first[0])
         # Printed lists repeat their heading on every page.
         starts = {_squeezed(row)[0] for row in repeats if any(row)}
         known = [_squeezed(row) for row in repeats]
@@ -203,6 +216,16 @@ def _columns(headers: list[str], width: int) -> list[Column]:
 def _is_second_header(row: list[str]) -> bool:
     cells = [cell for cell in row if cell]
     return sum(map(is_subheading, cells)) >= 2 and all(is_subheading(cell) or key_of(cell) for cell in cells)
+
+
+def _gives_units(row: list[str]) -> bool:
+    """Under the header, a row may say "years" and "dd/mm/yyyy"."""
+    known = words("cell", "kind_of_value") | meanings("header_unit").keys()
+    return bool(said := bare(" ".join(row)).split()) and known.issuperset(said)
+
+
+def _with_unit(header: str, unit: str) -> str:
+    return f"{header} ({unit.strip('()[]')})" if age_unit_of(unit) or date_order_of(unit) else header
 
 
 def _combined(upper: list[str], lower: list[str]) -> list[str]:

@@ -1,16 +1,16 @@
 """Work out which dates a run of tokens can mean. Whoever calls this refuses a text that can mean more than one."""
 
-import calendar
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from .date_words import Token
+from .date_vocabulary import Token
 
 DateOrder = Literal["dmy", "mdy"]
 
 _SHAPES = {"number": "n", "month": "m", "season": "s", "decade": "t"}
+_BESIDE = ("filler", "year", "part", "label", "weekday", "time", "calendar")
 _JOINS = ("to", "until", "and", "or")
 
 
@@ -22,6 +22,8 @@ class Habits:
     full_years: Mapping[int, int] = field(default_factory=dict)  # What each two-digit year stands for.
     year_first: bool = False  # 77-03-14
     month_and_year: bool = False  # "Mar 03" is March 2003, and not 3 March.
+    calendar: str = ""  # Of the dates that name none.
+    language: str = ""  # A CLDR locale, whose words come before all others'.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +49,6 @@ class Parts:
             text += f"-{self.month:02}" + (f"-{self.day:02}" if self.day else "")
         return text + ("%" if self.possibly and self.about else "?" if self.possibly else "~" if self.about else "")
 
-    def falls_on(self, weekday: int, full_years: Mapping[int, int]) -> bool:
-        year = int(self.year) if self.short_year is None else full_years[self.short_year]
-        return bool(self.day) and calendar.weekday(year, self.month, self.day) == weekday
-
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
@@ -69,7 +67,7 @@ class Meaning:
 
 
 def meanings(tokens: Sequence[Token], habits: Habits) -> Iterator[Meaning]:
-    tokens = _trimmed([each for each in tokens if each.kind not in ("filler", "year", "part", "label", "weekday")])
+    tokens = _trimmed([each for each in tokens if each.kind not in _BESIDE])
     # The "a" of "a fines de 1976" joins nothing.
     tokens = tokens[1:] if tokens and tokens[0].kind == "to" else tokens
     kinds = [each.kind for each in tokens]
@@ -161,6 +159,8 @@ def _by_shape(shape: str, texts: list[str], marks: str, habits: Habits) -> list[
             return [Parts(texts[2], n[0], n[1])]
         case "ymn":
             return [Parts(texts[0], n[1], n[2])]
+        case "ynm":
+            return [Parts(texts[0], n[2], n[1])]
         case "ynn" if len(set(marks)) <= 1 and n[1] <= 20:
             return [Parts(texts[0], n[1], n[2])]
         case "nnn" if habits.year_first and len(texts[0]) == 2 and len(set(marks)) == 1:
@@ -224,6 +224,12 @@ def _pairs(left: Sequence[Token], right: Sequence[Token], habits: Habits) -> Ite
             elif not first.year and last.month and not last.could_be_day:  # SEP-OCT/1976
                 yield replace(first, year=last.year), last
     values = [each for each in right if each.kind != "mark"]
+    # Where the year comes first, it is the second date that leaves out what they share: 1945年8月6日～9日.
+    if any(each.kind == "month" for each in left) and _is_long_year(left[0].text):
+        day = _lone_number(right)
+        for first in firsts:
+            ends = [Parts("", first.month, day)] if day and first.day else _points(right, habits)
+            yield from ((first, replace(end, year=first.year)) for end in ends if not end.year)
     day_and_year = [(each.kind, len(each.text) > 2) for each in values] == [("number", False), ("number", True)]
     for first in firsts:
         if (number := _lone_number(right)) is not None and len(first.year) == 4 and not first.month:  # 1977-78

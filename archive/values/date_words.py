@@ -1,119 +1,18 @@
-"""Cut a written date into tokens. Months and weekdays come from CLDR; the other word lists are model-made."""
+"""Cut a written date into tokens."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+import unicodedata
+from collections import ChainMap
+from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
 
-from babel import Locale
+from .calendars import with_eras_counted, with_hebrew_in_digits
+from .date_vocabulary import Token, calendar_vocabulary, common_vocabulary, local_vocabulary
+from .lexicon import meanings, words
+from .number_words import with_han_in_digits
+from .phrases import UNSPACED, WORD, bare, parted, pattern_of, plain
 
-from .phrases import bare, phrases, plain, vocabulary
-
-_LANGUAGES = (
-    "en",
-    "es",
-    "fr",
-    "de",
-    "pt",
-    "ru",
-    "ar",
-    "en_GB",
-    "es_PE",
-    "de_AT",
-    "ar_SY",
-    "ar_DZ",
-    "ar_MA",
-    "it",
-    "nl",
-)
-# Of these, only whole names are read: their short forms are too often another language's words.
-_MORE_LANGUAGES = ("ca", "cs", "da", "el", "fi", "he", "hr", "hu", "id", "nb", "pl", "ro", "sr", "sv", "tr", "uk", "bg")
-_LONGEST_PHRASE = 4
-
-
-class Token(NamedTuple):
-    kind: str
-    text: str = ""  # A number's digits, a mark, or which month, weekday, season or label it is.
-
-
-_KINDS = {
-    "about": """
-        about, around, circa, approximately, approximate, approx, ca, c, abt, est, estimated, on or about, aprox,
-        aproximadamente, hacia, alrededor de, cerca de, vers, environ, um, etwa, ungefähr, gegen, por volta de,
-        около, ок, примерно, приблизительно, حوالي, نحو, تقريبا, roughly, estimate, ok, około, verso,
-        intorno al, omstreeks, близько, oko, kolem, yaklaşık, civarı, civarında
-    """,
-    "possibly": """
-        possibly, probably, perhaps, presumably, presumed, unconfirmed, uncertain, probable, probablemente,
-        posiblemente, probablement, peut-être, vermutlich, wahrscheinlich, provavelmente, possivelmente, вероятно,
-        возможно, предположительно, ربما, unsure, maybe, likely, prawdopodobnie, ймовірно, muhtemelen
-    """,
-    "before": """before, bef, by, on or before, prior to, no later than, antes de, antes del, antes do, avant, vor,
-        spätestens, ранее, не позднее, не позже, قبل, przed, prima del""",
-    "after": """
-        after, aft, since, on or after, no earlier than, después de, después del, a partir de, après, depuis, nach,
-        seit, ab, frühestens, depois de, após, после, позднее, не ранее, بعد, منذ, po, dopo il, після
-    """,
-    "or-earlier": "or earlier, or before, o antes, ou avant, oder früher, ou antes, или ранее, или раньше, أو قبل",
-    "or-later": "or later, or after, o después, ou après, oder später, ou depois, или позже, или позднее, أو بعد",
-    "between": "between, bet, entre, zwischen, между, بين, ما بين, między, pomiędzy, tra, між",
-    "from": "from, desde, с, من",
-    "until": "until, till, hasta, jusqu'au, jusqu'à, jusqu'en, bis, até, до, حتى",
-    "to": "to, through, al, a, au, ao, по, إلى, auf, zum, na, на",
-    "and": "and, y, et, und, e, и, و",
-    "or": "or, o, u, ou, oder, или, либо, أو, lub, albo, veya, або",
-    # Part of a month or a year is read as the whole of it: wider than what was said, and so never false.
-    "part": """
-        early, mid, late, beginning, start, middle, end, princ, principios, comienzos, inicios, med, mediados,
-        fines, finales, fin, début, mi, courant, Anfang, Mitte, Ende, início, começo, meados, fim, final, finais,
-        начало, начале, середина, середине, конец, конце, أوائل, بداية, مطلع, منتصف, أواخر, نهاية,
-        początek, koniec, başı, sonu
-    """,
-    "filler": """
-        the, of, on, in, at, day, date, dated, de, del, el, en, día, fecha, le, du, am, im, den, dem, vom, Datum,
-        em, do, no, dia, data, в, дата, го, في, يوم, بتاريخ, تاريخ, شهر, il, nel, w, we, dnia, dn, у, night, dans, la,
-        nuit, noche, noite, der, Nacht, ночь, ночью, ليلة
-    """,
-    "year": """
-        year, years, año, años, année, an, Jahr, Jahre, ano, anos, г, гг, год, года, году, годы, р, року, r, عام,
-        سنة, م, rok, roku, році, yılı, yılında, godine
-    """,
-    "ce": "CE, AD, A.D.",
-    "bce": "BCE, BC, B.C.",
-}
-_LABELS = {
-    "born": """born, b, birth, dob, nacido, nacida, nació, nacimiento, né, née, naissance, geb, geboren, nascido,
-        nascida, род, родился, родилась, ولد, ولدت, مواليد, ur, urodzony, urodzona, nato, nata""",
-    "died": """
-        died, d, death, dod, killed, deceased, murió, muerto, muerta, fallecido, fallecida, falleció, asesinado,
-        asesinada, mort, morte, décédé, décédée, décès, tué, tuée, gest, gestorben, verstorben, gefallen, gef,
-        ermordet, falecido, falecida, morto, morta, ум, умер, умерла, погиб, погибла, убит, убита, расстрелян,
-        расстреляна, توفي, توفيت, استشهد, استشهدت, قتل, zm, zmarł, zmarła, zginął, zginęła
-    """,
-    "disappeared": """disappeared, missing, last seen, desaparecido, desaparecida, disparu, disparue, vermisst,
-        verschollen, пропал, пропала, пропал без вести, فقد, اختفى""",
-    "detained": """
-        detained, arrested, detenido, detenida, secuestrado, secuestrada, arrêté, arrêtée, verhaftet, preso, presa,
-        detido, detida, арестован, арестована, اعتقل
-    """,
-    "found": "found, hallado, hallada, encontrado, encontrada, retrouvé, retrouvée, gefunden, найден, найдена",
-}
-_SEASONS = {
-    "21": "spring, primavera, printemps, Frühling, Frühjahr, весна, весной, ربيع",
-    "22": "summer, verano, été, Sommer, verão, лето, летом, صيف",
-    "23": "autumn, fall, otoño, automne, Herbst, outono, осень, осенью, خريف",
-    "24": "winter, invierno, hiver, inverno, зима, зимой, شتاء",
-}
-# Words that show what follows a date to be a remark on it, and no place.
-REMARKS = phrases("""
-    declared, dead, official, officially, registered, reported, alleged, allegedly, buried, wounds, not, tot,
-    erklärt, Todeserklärung, amtlich, offiziell, nicht, declarado, declarada, presunto, presunta, presumida,
-    oficial, déclaré, déclarée, présumé, présumée, officiel, officielle, jugement, официально, признан, признана,
-    age, aged, burial, funeral, baptised, baptized, baptism, Easter, Christmas, disputed, unverified, unclear,
-    shot, executed, drowned, hanged, murdered, KIA, MIA, DOW, erschossen, fusillé, fusillée, fusilado, fusilada,
-    according, Uhr, begraben, beerdigt, getauft, inhumé, inhumée, enterrado, enterrada, похоронен, похоронена
-""")
+_LONGEST_PHRASE = 12  # Pieces.
 _MARKS = {
     "~": Token("about"),
     "±": Token("about"),
@@ -125,24 +24,18 @@ _MARKS = {
     "†": Token("label", "died"),
     "✝": Token("label", "died"),
     "*": Token("label", "born"),
+    "⌚": Token("time"),
 }
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        # A time of day.
-        (
-            r"(?:(?<=\d)t|(?:\b(?:at|a las|as|a|um|в) )?(?<![\d:./]))\d{1,2}[:h]\d\d(?!\d)(?::\d\d(?:[.,]\d+)?)?"
-            r"(?: ?[ap]\.? ?m\b\.?| ?(?:uhr|hs?|hrs)\b\.?)?(?: ?(?:z|utc|gmt)\b)?(?: ?[+-]\d\d(?::?\d\d)?$)?",
-            " ",
-        ),
         (r"\b(?:winter|invierno|hiver|inverno|зима|зимои) (?:de )?(?=\d{4}[/-](?:\d\d){1,2}\b)", ""),
-        (r" ?\(aged? \d{1,3}\)$", ""),
-        (r"(\d{4}) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日일]", r"\1-\2-\3"),
-        (r"(\d{4}) ?[年년] ?(\d{1,2}) ?[月월]", r"\1.\2"),
-        (r"(\d{4}) ?[年년]", r"\1"),
+        (r"(?<=\d{4}) ?\[\d{1,3}\]$", ""),  # A footnote.
         (r"\b(?:[12] ?[a-z]{0,2}\.?|primera|segunda|first|second) (?:quinc(?:ena)?|half)\b", "mid"),
-        (r"\b(\d\d[1-9]0)(?:'?s|er(?: jahre)?|-?(?:е|х))\b|\b(?:annees|anos|decada de) (\d\d[1-9]0)$", r"\1\2§"),
+        (
+            r"\b(\d\d[1-9]0)(?:'?s|er(?: jahre)?|-?(?:е|х)|年代|년대)\b|\b(?:annees|anos|decada de) (\d\d[1-9]0)$",
+            r"\1\2§",
+        ),
         (r"(?<![\d])(\d{1,2})(?:st|nd|rd|th|er|ro|ero|o|°|-?го|-е)(?![^\W\d_])", r"\1"),
         (r"\b(\d\d[1-9])[?x_]$", r"\g<1>0§"),
         # One end of a range left open.
@@ -150,87 +43,90 @@ _REWRITES = [
         (r"^\?? ?- ?(?=\d{4}$)", "before "),
         # A day or a month left open.
         (r"(?<![^\s./-])(?:\?\?|xx|хх|__|(?<!-)--|\?)(?=[./-][\d?xх_-])|(?<=\d[./-])(?:\?\?|xx)(?!\w)", "00"),
+        # In East Asia a wavy line joins a range, and the day has a unit that is also the word for Sunday.
+        (r"(?<=[年月日년월일]) ?[~〜] ?(?=\d)", " to "),
+        (r"(?<=\d) ?[日일](?![曜요])|(?<=^\w\w)[日일](?=[: ]*\d{4})(?<![曜요期].)", " "),
     )
 ]
-_PIECES = re.compile(r"\d+§?|[^\W\d_]+|[^\s]")
-
-
-def _cldr(names: str, languages: tuple[str, ...], widths: tuple[str, ...]) -> dict[str, str]:
-    meanings = defaultdict(set)
-    for language in languages:
-        for context in ("format", "stand-alone"):
-            for width in widths:
-                for number, name in getattr(Locale.parse(language), names)[context][width].items():
-                    meanings[bare(name).removeprefix("de ").removeprefix("d ")].add(str(number))
-    # "Listopad" is November in Polish and October in Croatian, so it is left to `local_months`.
-    return {name: min(numbers) for name, numbers in meanings.items() if len(numbers) == 1}
+_PIECES = re.compile(rf"\d+§?|{WORD.pattern}|[^\s]")
+_IN_FIGURES = re.compile(r"\d{1,4}(?:[./-]\d{1,4}){2}|\d{4}")
 
 
 @cache
-def _vocabulary() -> dict[str, Token]:
-    """Where a word has two meanings, the later one here wins."""
-    both = ("wide", "abbreviated")
-    months = _cldr("months", _MORE_LANGUAGES, ("wide",)) | _cldr("months", _LANGUAGES, both)
-    # CLDR has no prepositional case: "в марте".
-    russian = Locale.parse("ru").months["format"]["wide"]
-    months |= {bare(name)[:-1] + "е": str(number) for number, name in russian.items()}
-    polish = "styczniu lutym marcu kwietniu maju czerwcu lipcu sierpniu wrzesniu pazdzierniku listopadzie grudniu"
-    months |= {name: str(number) for number, name in enumerate(polish.split(), start=1)}
-    ukrainian = Locale.parse("uk").months["format"]["wide"]
-    months |= {bare(name[:-1] + "і"): str(number) for number, name in ukrainian.items()}
-    months |= {"mrz": "3", "fev": "2", "jul": "7", "фев": "2", "сен": "9", "ноя": "11", "agto": "8"}
-    return (
-        {name: Token("weekday", number) for name, number in _cldr("days", _LANGUAGES, both).items()}
-        | {name: Token("weekday", number) for name, number in {"tues": "1", "thur": "3", "thurs": "3"}.items()}
-        | {name: Token(kind) for name, kind in vocabulary(_KINDS).items()}
-        | {name: Token("label", field) for name, field in vocabulary(_LABELS).items()}
-        | {name: Token("season", number) for name, number in vocabulary(_SEASONS).items()}
-        | {name: Token("month", str(number)) for number, name in enumerate(_ROMAN, start=1)}
-        | {name: Token("month", number) for name, number in months.items()}
+def _time_of_day() -> re.Pattern[str]:
+    at, hour, minute, half = (pattern_of(words("time", key)) for key in ("at", "hour", "minute", "half_of_day"))
+    lead = rf"(?:(?<=[\d.)]) ?[-@] |,? ?)(?:{at}\.? )?(?:{half}\.? ?)?(?<![\d:./-])"
+    after, zone = rf" ?(?:{half}|{hour})\.?", r"(?: ?(?:z|utc|gmt|bst|[ecmp][sd]t|ces?t)\b)?(?: ?[+-]\d\d(?::?\d\d)?$)?"
+    clock = r"(?:[01]?\d|2[0-4])"
+    return re.compile(
+        rf"(?:(?<=\d)t|{lead}|(?<=\d{{4}}\.)(?= ))\d{{1,2}}[:h]\d\d(?!\d)(?::\d\d(?:[.,]\d+)?)?(?:{after})?{zone}"
+        rf"|{lead}{clock}(?:\.[0-5]\d)?{after}(?: ?[0-5]?\d ?{minute}\.?| [0-5]\d$)?{zone}"
+        # With nothing to mark it as a time, it must end the cell, and follow a whole date.
+        rf"|(?:(?<=[./ -]\d{{4}})|(?<=[./ -]\d{{4}}\.)|(?<=\d[./-]\d\d))(?:,? (?:{at}\.? )?{clock}(?:\.[0-5]\d){{1,2}}"
+        rf"|,? {at}\.? {clock}|,? (?:{at}\.? )?[0-2]\d[0-5]\d ?{hour}\.?)$"
     )
 
 
 @cache
-def _months_by_language() -> list[dict[str, str]]:
-    return [_cldr("months", (language,), ("wide", "abbreviated")) for language in _MORE_LANGUAGES]
-
-
-def local_months(words: Iterable[str]) -> dict[str, int]:
-    """The months that only a column's other words make certain, by showing its language: "listopada", "paź"."""
-    seen = set(map(bare, words))
-    fits = Counter({at: len(seen & set(months)) for at, months in enumerate(_months_by_language())})
-    best = [_months_by_language()[at] for at, fit in fits.items() if fit == max(fits.values())]
-    numbers = {word: {months.get(word) for months in best} for word in seen if word not in _vocabulary()}
-    return {word: int(number) for word, found in numbers.items() if len(found) == 1 and (number := found.pop())}
+def _calendar_sign() -> re.Pattern[str]:
+    """These are also initials and words, so they count only where they stand alone beside a date."""
+    signs = pattern_of(list(meanings("calendar_sign")))
+    return re.compile(rf"(?<=[\d (,.])({signs})[.) ]*$|^\(?({signs})[.) ]*(?=\d{{4}})")
 
 
 def token_of(word: str) -> Token | None:
-    return _vocabulary().get(bare(word))
+    return common_vocabulary().get(bare(word))
 
 
-def tokens_of(text: str) -> list[Token] | None:
-    """None if the text holds a word that is no part of a date."""
-    text = " ".join(plain(text).split())
+def _vocabulary(text: str, language: str, calendar: str) -> Mapping[str, Token]:
+    # Nisan is also April in Turkish.
+    calendar = calendar or ("hebrew" if re.search(r"(?<!\d)5\d{3}(?!\d)", text) else "")
+    if not language and not calendar:
+        return common_vocabulary()
+    return ChainMap(calendar_vocabulary(calendar), local_vocabulary(language) if language else {}, common_vocabulary())
+
+
+def _rewritten(text: str) -> tuple[str, list[Token]]:
+    """The text in the forms that tokens are cut from, and the calendars that were taken out of it."""
+    text, era = " ".join(plain(text).split()), ""
+    if not text.isascii():
+        text, era = with_eras_counted(with_hebrew_in_digits(with_han_in_digits(text)))
+    text = _time_of_day().sub(" ⌚ ", text).strip()
+    found = [Token("calendar", era)] if era else []
+    if sign := _calendar_sign().search(text):
+        found.append(Token("calendar", meanings("calendar_sign")[bare(sign[1] or sign[2])]))
+        text = text[: sign.start()] + text[sign.end() :]
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    return text, found
+
+
+def tokens_of(text: str, language: str = "", calendar: str = "") -> list[Token] | None:
+    """None if the text holds a word that is no part of a date."""
+    text, named = (plain(text), []) if _IN_FIGURES.fullmatch(text) else _rewritten(text)
+    vocabulary = _vocabulary(text, language, calendar) if WORD.search(text) else {}
     pieces = _PIECES.findall(text)
-    tokens, at = [], 0
+    if not text.isascii():
+        pieces = [
+            each for piece in pieces for each in (parted(piece, vocabulary) if UNSPACED.match(piece) else [piece])
+        ]
+    tokens, at = list[Token](), 0
     while at < len(pieces):
         piece, length = pieces[at], 1
-        if piece[0].isdecimal():
-            tokens.append(Token("decade", piece[:-1]) if piece[-1] == "§" else Token("number", piece))
-        elif piece in "./-\\":
-            tokens.append(Token("mark", piece.replace("\\", "/")))
-        elif piece in _MARKS:
-            tokens.append(_MARKS[piece])
-        elif piece not in ",:()[]'\"":
-            if not (found := _phrase_at(pieces, at)):
-                return None
+        if vocabulary and piece[0].isalnum() and (found := _phrase_at(pieces, at, vocabulary)):
             token, length = found
             # Arabic often gives a month both its names.
             if token.kind == "month" and tokens[-2:] == [token, Token("mark", "/")]:
                 del tokens[-2:]
             tokens.append(token)
+        elif piece[0].isdecimal():
+            tokens.append(Token("decade", piece[:-1]) if piece[-1] == "§" else Token("number", piece))
+        elif piece in "./-\\":
+            tokens.append(Token("mark", piece.replace("\\", "/")))
+        elif piece in _MARKS:
+            tokens.append(_MARKS[piece])
+        elif piece not in ",:()[]'\"" and not _is_a_stop(piece):
+            return None
         at += length
     # "Mar" is also Tuesday in Spanish and French.
     dated = sum(each.kind in ("number", "month") for each in tokens)
@@ -238,17 +134,22 @@ def tokens_of(text: str) -> list[Token] | None:
         after = [each for each in tokens[1:] if each != Token("mark", ".")]
         if after[0].kind == "number" and (after[1].kind in ("month", "filler") or after[1] == after[-2] != after[-1]):
             tokens[0] = Token("weekday", "1")
-    return tokens
+    return tokens + named
 
 
-def _phrase_at(pieces: list[str], at: int) -> tuple[Token, int] | None:
-    """The longest known phrase that begins here, and how many pieces it takes."""
-    found, words = None, list[str]()
-    for length, piece in enumerate(pieces[at : at + 2 * _LONGEST_PHRASE], start=1):
-        if piece.isalpha():
-            words.append(piece)
-            if token := _vocabulary().get(" ".join(words)):
+def _is_a_stop(piece: str) -> bool:
+    """Another script's comma or the like."""
+    return len(piece) == 1 and not piece.isascii() and unicodedata.category(piece) == "Po"
+
+
+def _phrase_at(pieces: list[str], at: int, vocabulary: Mapping[str, Token]) -> tuple[Token, int] | None:
+    """The longest known phrase that begins here, and how many pieces it takes. It may hold a number: "tháng 6"."""
+    found, said = None, list[str]()
+    for length, piece in enumerate(pieces[at : at + _LONGEST_PHRASE], start=1):
+        if piece[0].isalnum() and not (piece[0].isdecimal() and len(piece) > 2):
+            said.append(piece.removeprefix("0"))
+            if token := vocabulary.get(" ".join(said)):
                 found = token, length
-        elif piece not in ".'-" or not words:
+        elif piece not in ".'-" and not _is_a_stop(piece):
             break
     return found

@@ -6,10 +6,18 @@ from typing import Self
 
 from django.utils.dates import MONTHS
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from . import edtf
-from .base import Bounds, Detail, Stored, Value, overlap
+from .base import Bounds, Detail, Stored, Value, overlap, stored
 from .edtf import Point
+
+CALENDARS = {
+    "julian": gettext_lazy("Julian calendar"),
+    "hijri": gettext_lazy("Hijri calendar"),
+    "persian": gettext_lazy("Persian calendar"),
+    "hebrew": gettext_lazy("Hebrew calendar"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +27,9 @@ class Date(Value):
     edtf: str
     start: Point | None
     end: Point | None
+    # For a date that was converted: the source's calendar, and its wording. An era's year has no calendar.
+    calendar: str = ""
+    written: str = ""
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -26,10 +37,12 @@ class Date(Value):
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
-        return cls.parse(text)
+        if not detail:
+            return cls.parse(text)
+        return cls(*edtf.parse(text), detail.get("calendar", ""), detail.get("written", ""))
 
     def store(self) -> Stored:
-        return Stored(self.edtf)
+        return stored(self.edtf, calendar=self.calendar, written=self.written) if self.written else Stored(self.edtf)
 
     @property
     def earliest(self) -> int | None:
@@ -60,7 +73,8 @@ class Date(Value):
         low, high = self._reach()
         if low is None or high is None:
             return 1e18
-        return high - low + (0.5 if self.start and self.start.uncertain else 0)
+        # Of two equal dates, lead with the one that also shows how its source wrote it.
+        return high - low + (0.5 if self.start and self.start.uncertain else 0) - 0.1 * bool(self.written)
 
     def _reach(self) -> Bounds:
         """The bounds on an even scale, where "about" reaches one day, month or year further each way."""
@@ -70,7 +84,14 @@ class Date(Value):
         )
 
     def words(self) -> str:
-        return self._said(self.start, self.end)
+        if not self.written:
+            return self._said(self.start, self.end)
+        return _("%(date)s (%(calendar)s: %(written)s)") % {
+            "date": self._said(self.start, self.end),
+            "calendar": CALENDARS.get(self.calendar) or _("as written"),
+            # Isolated, because it may run the other way than the page does.
+            "written": f"\u2068{self.written}\u2069",
+        }
 
     def year_words(self) -> str:
         """The date to the year only, as under a name: "1977", "about 1977"."""

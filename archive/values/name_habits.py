@@ -5,7 +5,10 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .lexicon import languages, words
 from .name_casing import is_capitals
+from .name_titles import are_letters, is_one_surname
+from .phrases import UNSPACED, bare
 
 BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
 GAP = re.compile(r"(?<=\S)\s{2,}(?=\S)")
@@ -17,8 +20,10 @@ class NameHabits:
 
     gap: bool = False  # A wide gap follows the surname.
     comma: bool = False  # A comma follows the surname, even one of several words.
+    no_comma: bool = False  # Whole names are written without one, so what follows a comma is likely something else.
     capitals: bool = False  # The surname comes first, and alone is in capitals.
     first_word: bool = False  # The first word is the surname.
+    family_first: bool = False  # The names are of a language that says the surname first, and are never turned round.
     wives: bool = False  # Married women are under their husbands' names, with their own in brackets.
     numbered: bool = False  # "(2)" tells namesakes apart, and is no age.
     as_written: bool = False  # The user has said that given names come first.
@@ -27,13 +32,36 @@ class NameHabits:
     def of(cls, cells: Sequence[str]) -> "NameHabits":
         outside = [BRACKETS.sub("x", cell) for cell in cells]
         numbers = [int(each) for cell in cells for each in re.findall(r"\((\d{1,3})\)", cell)]
+        halves = [cell.split(",")[:2] for cell in outside if "," in cell]
+        # "Tobias Quillon, VC" and "Mara Oster, nurse" show nothing, unless every name has a comma.
+        sure = sum(is_one_surname(first) for first, _second in halves)
+        likely = sum(is_one_surname(first) or not are_letters(second) for first, second in halves)
+        without = sum("," not in cell and " " in cell for cell in outside)
+        comma = likely >= 0.3 * len(cells) and (sure >= 0.1 * len(halves) or likely > 2 * without)
         return cls(
             numbered=bool(numbers) and max(numbers) <= 3,
             gap=len(cells) > 1 and sum(len(GAP.findall(cell)) == 1 for cell in outside) >= 0.8 * len(cells),
-            comma=sum("," in cell for cell in outside) >= 0.3 * len(cells),
+            comma=comma,
+            no_comma=not comma and without > 0,
             capitals=sum(bool(capitals_first(cell)) for cell in outside) >= 0.6 * len(cells),
+            family_first=are_family_first(cells),
             wives=sum(bool(re.search(r", Mrs\.? [^(]+\(\w+ \w", cell)) for cell in cells) >= 2,
         )
+
+
+def are_family_first(names: Sequence[str]) -> bool:
+    """Whether half of them have letters that only a language which says the surname first has."""
+    letters = set("".join(each.get("letters", "") for each in languages().values() if each.get("family_first")))
+    found = sum(
+        not name.isascii() and not letters.isdisjoint(unicodedata.normalize("NFC", name).lower()) for name in names
+    )
+    return found > 0 and found >= len(names) / 2
+
+
+def begin_with_eastern_surnames(names: Sequence[str]) -> bool:
+    firsts = [name.split()[0] for name in names if name.strip()]
+    found = sum(bool(UNSPACED.match(first)) or bare(first) in words("name", "surname") for first in firsts)
+    return found > 0 and found >= len(firsts) / 2
 
 
 def script_of(text: str) -> str:
@@ -44,5 +72,7 @@ def capitals_first(text: str) -> tuple[str, str] | None:
     parts = text.split()
     count = next((at for at, part in enumerate(parts) if not is_capitals(part) or len(part.strip(".")) < 2), len(parts))
     if 0 < count < len(parts) and "." not in parts[0] and not is_capitals(" ".join(parts[count:])):
-        return " ".join(parts[:count]), " ".join(parts[count:])
+        # "JW Oster" has initials.
+        is_initials = count == 1 and re.fullmatch(r"[B-DF-HJ-MP-TV-XZ]{2,3}", parts[0])
+        return None if is_initials or is_capitals(text) else (" ".join(parts[:count]), " ".join(parts[count:]))
     return None

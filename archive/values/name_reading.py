@@ -2,105 +2,90 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
+from functools import cache
 
 from django.utils.translation import gettext as _
 
-from . import name_words as words
-from .base import NOT_KNOWN, WITHHELD, Absent
-from .description_reading import NO_DESCRIPTION, Description, are_initials, describe, placeholder
+from .base import NOT_KNOWN, WITHHELD
+from .description_reading import NO_DESCRIPTION, is_about_naming, placeholder
 from .errors import BadValue
 from .kin_reading import is_a_family, is_by_a_relative
+from .lexicon import meanings, spellings, words
+from .name_asides import NameCell, without_asides
 from .name_casing import recased
 from .name_habits import BRACKETS, GAP, NameHabits, capitals_first, script_of
+from .name_titles import (
+    are_honours,
+    are_initials,
+    are_letters,
+    are_particles,
+    is_one_surname,
+    is_suffix,
+    without_title,
+    without_title_after,
+)
 from .names import NAME_LIMIT, Name
-from .phrases import bare
-from .placeholder_reading import UNKNOWN_WORDS, absence, is_blank
+from .phrases import UNSPACED, bare
+from .placeholder_reading import absence, is_blank
 from .wording import tidy
 
-_QUOTED = re.compile(r"""(?<!\w)(?:["“„«]([^"“”„«»]+)["”“»]|['‘]([^'‘’\s][^'‘’]*)['’])(?!\w)""")
-_MARKERS = rf"(?:(?P<birth>{words.BIRTH_MARKERS})|(?P<married>{words.MARRIED_MARKERS})|{words.ALIAS_MARKERS})"
-# A second marker ends the first one's name: "née Oster épouse Quillon".
-_MARKED = re.compile(rf"(?:^|,? ){_MARKERS} (?P<name>.+?)(?=,? (?:{words.BIRTH_MARKERS}|{words.MARRIED_MARKERS}) |$)")
-# "Y", "e" and "i" also join surnames, but not as the second of four words.
-_TWO_PEOPLE = re.compile(r" (?:et|und|и|та|oraz|ve) | \+ |^[^ ,]+ [yei] [^ ,]+ [^,]+$")
+__all__ = ["NameCell", "joined", "read_name", "read_name_part"]
+
 # The number of a line, or of a footnote.
 _NUMBERING = re.compile(r"^\d{1,5}[.)] (?=[^\W\d_])| ?\[\d+\]")
-_IN_NO_NAME = re.compile(r"[\d@=<>{}|;\u2600-\u27bf\U0001f000-\U0001faff]|://| & | and ")
+_IN_NO_NAME = re.compile(r"[\d@=<>{}|;\u2600-\u27bf\U0001f000-\U0001faff]|://| & | and |\*|\]\(")
+_FOOTNOTE_MARKS = "*†‡✝ "
 _SECOND = re.compile(r"\b2(?:nd |/)")
-_FILLER = re.compile(r" (?:0|\.+|_+|\\|--+)(?= )")
+_FILLER = re.compile(r" (?:0|\*|\.+|_+|\\|--+)(?= )")
 _QUERIED = re.compile(r"^\?+,? |,? \?+$")  # "Oster, ?"
-_SIMPLE = re.compile(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*")
-_TITLE_STARTS = {title.split()[0] for title in words.TITLES | words.RANKS | words.ONLY_WITH_A_STOP}
-_SURNAME_FIRST_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+")
 
 
-@dataclass(slots=True)
-class NameCell:
-    """A cell taken apart. Where the surname cannot be told, `given` holds the whole name."""
-
-    given: str = ""
-    family: str = ""
-    absent: Absent | None = None
-    description: Description = NO_DESCRIPTION
-    others: list[Name] = field(default_factory=list)
-    own_name: bool = False  # `given` is a married woman's whole name, and `family` only her husband's.
-    # Why words that are no mere placeholder were not taken for a name.
-    stands_for: Literal["", "relative", "family"] = ""
-
-    def names(self) -> list[Name]:
-        """The leading name first."""
-        if not (self.given or self.family or self.others):
-            return []
-        if self.own_name:
-            lead = Name(recased(self.given), sort_form=f"{recased(self.family)}, {recased(self.given)}")
-        elif _SURNAME_FIRST_SCRIPT.fullmatch(self.family + self.given):
-            lead = Name(self.family + self.given)
-        else:
-            given = recased(self.given)
-            lead = Name.from_parts(given, family := recased(self.family, begins_name=not given))
-            before, _space, suffix = given.rpartition(" ")
-            if before and family and _is_suffix(suffix):
-                lead = replace(lead, text=f"{before} {family} {suffix}")
-        return [name.checked() for name in ([lead] if lead.text else []) + self.others]
+def _not_one_name(text: str) -> BadValue:
+    return BadValue(_("“%s” does not look like one person's name.") % text)
 
 
 def read_name(text: str, habits: NameHabits) -> NameCell:
     """A cell that holds a whole name."""
+    first, _break, later = text.partition("\n")
+    if later.islower() and " " in first.strip() and not first.islower() and not are_particles(later):
+        text = f"{first} ({later})"  # A remark under the name.
     lines = [line.split() for line in text.replace(" / ", "\n").splitlines()]
     if len(lines) > 1 and all(len(line) > 1 and line[0][0].isalpha() for line in lines):
         if len(lines) == 2 and script_of(lines[0][0]) != script_of(lines[1][0]):
             cell, second = (read_name(" ".join(line), habits) for line in lines)
             return replace(cell, others=cell.others + second.names())
         if "\n" in text and lines[0][-1] == lines[1][-1]:  # Relatives, one to a line.
-            raise BadValue(_("“%s” does not look like one person's name.") % tidy(text))
+            raise _not_one_name(tidy(text))
     text = tidy(GAP.sub(", ", text, count=1) if habits.gap and "," not in text else text, NAME_LIMIT)
     text = _NUMBERING.sub("", re.sub(r" ?\(\d\)", "", text) if habits.numbered else text)
     if unnamed := _by_kinship(text):
         return unnamed
-    if _SIMPLE.fullmatch(text) and not _MARKED.search(text):
-        cell, rest, asides = NameCell(), text, list[str]()
-    else:
-        cell, rest, asides = _without_asides(text)
+    cell, rest, asides = without_asides(text)
     if is_blank(rest) and not asides:
         cell.absent = None if cell.others else NOT_KNOWN
     elif found := placeholder(rest):
-        cell.absent = found[0]
+        cell.absent, cell.unread = found[0], cell.unread + asides
         if cell.description == NO_DESCRIPTION:
             cell.description = found[1]
     else:
-        _split(cell, rest, habits)
+        cell.family_first = habits.family_first
+        _split(cell, _untitled(cell, rest, without_title_after(rest)), habits)
         _take_title(cell, asides, habits)
         _drop_unknown_words(cell, text)
-        if not cell.family and bare(cell.given) in {"", *words.WIVES_TITLES}:
-            raise BadValue(_("“%s” does not look like one person's name.") % text)
+        if not cell.family and (not (name := bare(cell.given)) or name in words("name", "wife_title")):
+            raise _not_one_name(text)
     return cell
+
+
+def _untitled(cell: NameCell, text: str, without: str) -> str:
+    cell.titled |= without != text
+    return without
 
 
 def _by_kinship(text: str) -> NameCell | None:
     words_alone = BRACKETS.sub("", text).strip()
-    if is_by_a_relative(words_alone) and "," not in words_alone.partition(" ")[0]:
+    if is_by_a_relative(words_alone.partition(",")[0]):
         return NameCell(absent=NOT_KNOWN, stands_for="relative")
     return NameCell(absent=NOT_KNOWN, stands_for="family") if is_a_family(words_alone) else None
 
@@ -109,180 +94,160 @@ def read_name_part(text: str, *, given: bool) -> NameCell:
     """A cell that holds only given names, or only a surname. Either way the words are left in `given`."""
     if unnamed := _by_kinship(text := tidy(text, NAME_LIMIT)):
         return unnamed
-    cell, rest, asides = _without_asides(text)
-    if not are_initials(rest) and (absent := absence(rest) or (NOT_KNOWN if bare(rest) in words.NO_NAME else None)):
+    cell, rest, asides = without_asides(text)
+    rest = rest.strip(_FOOTNOTE_MARKS)
+    if are_initials(rest):
+        cell.given = rest
+    elif absent := absence(rest) or (NOT_KNOWN if bare(rest) in words("name", "none") else None):
         cell.absent = absent
+    elif is_about_naming(rest) and (found := placeholder(rest)):
+        cell.absent = found[0]
     elif not is_blank(rest) and rest != "0":
         _check_is_a_name(rest)
-        cell.given = _without_title(rest, part=True)[1] if given else rest
+        without = without_title_after(rest)
+        cell.given = _untitled(cell, rest, without_title(without, part=True) if given else without)
     # "Ana (Anita)" gives another form of the part, and not another whole name.
-    if asides and cell.given:
+    if cell.given:
         cell.given += "".join(f" ({aside})" for aside in asides)
+    else:
+        cell.unread += asides
     return cell
 
 
-def joined(given: Sequence[NameCell], family: Sequence[NameCell]) -> NameCell:
+def joined(given: Sequence[NameCell], family: Sequence[NameCell], *, family_first: bool = False) -> NameCell:
     """One name from the cells of its parts."""
     parts = [*given, *family]
     if unnamed := next((part for part in parts if part.stands_for), None):
         return unnamed
+    has_family = any(part.given for part in family)
     cell = NameCell(
-        " ".join(recased(part.given) for part in given if part.given),
-        " ".join(recased(part.given, begins_name=False) for part in family if part.given),
+        " ".join(recased(part.given, part="given" if has_family else "") for part in given if part.given),
+        " ".join(recased(part.given, begins_name=family_first, part="family") for part in family if part.given),
         description=next((part.description for part in parts if part.description != NO_DESCRIPTION), NO_DESCRIPTION),
         others=[name for part in parts for name in part.others],
+        family_first=family_first or any(part.family_first for part in parts),
+        letters=" ".join(part.letters for part in parts if part.letters),
     )
     absences = [part.absent for part in parts if part.absent]
     whole = f"{cell.given} {cell.family}".strip()
-    if not whole or bare(whole) in words.NO_NAME or (absences and placeholder(whole.lower())):
+    says_none = bare(whole) in words("name", "none") or (len(whole) > 6 and absence(whole))
+    if not whole or says_none or (absences and not are_initials(whole) and placeholder(whole.lower())):
         cell.given, cell.family, cell.absent = "", "", WITHHELD if WITHHELD in absences else NOT_KNOWN
     return cell
 
 
-def _without_asides(text: str) -> tuple[NameCell, str, list[str]]:
-    """Takes out brackets, quotations and descriptions. Also returns the brackets that hold some other name."""
-    cell, asides = NameCell(), []
-
-    def other(name: str, kind: str) -> str:
-        if any(map(str.isalpha, name)) and not absence(name):
-            cell.others.append(Name(recased(name.strip(" ,")), kind))
-        return " "
-
-    def nickname(match: re.Match[str]) -> str:
-        return other(match[1] or match[2], "nickname")
-
-    def marked(match: re.Match[str]) -> str:
-        kind = "birth" if match["birth"] else "married" if match["married"] else "nickname"
-        return other(_QUOTED.sub(lambda m: m[1] or m[2], match["name"]), kind)
-
-    def bracket(match: re.Match[str]) -> str:
-        inside = match[1].strip()
-        if absence(inside) and inside == text[1:-1]:
-            return inside
-        # A relative is no form of this person's name, and may be living.
-        if is_by_a_relative(inside):
-            return " "
-        if re.match(_MARKED.pattern, inside, re.IGNORECASE):
-            return re.sub(_MARKED.pattern, marked, inside, flags=re.IGNORECASE)
-        if inside == "?" or not words.WEIGHTY_REMARKS.isdisjoint(bare(inside).split()):
-            raise BadValue(_("The remark in “%s” needs a moderator's eye.") % text)
-        if description := describe(inside):
-            cell.description = description
-        # Words in lower case are a remark, which stays in the private wording.
-        elif (inside := tidy(_QUOTED.sub(nickname, inside))) and inside[0].isalpha() and not inside.islower():
-            asides.extend([] if re.search(r"\d", inside) or absence(inside) else [inside])
-        return " "
-
-    rest = BRACKETS.sub(bracket, text.replace(" (a) ", " alias "))
-    before, _comma, after = rest.rpartition(", ")
-    rest = before if before and is_by_a_relative(after.strip()) and " " in before else rest
-    rest = re.sub(rf' (?:{words.ALIAS_MARKERS}) (?=["“„«])', " ", rest)
-    if not _QUOTED.fullmatch(rest.strip()):
-        rest = _QUOTED.sub(nickname, rest)
-    rest = _MARKED.sub(marked, tidy(rest).strip('"“”'))
-    # "Ana Ruiz, woman, 34"
-    for gap in re.finditer(r"[,;،] ?| - | (?=aged \d)", rest):
-        after = rest[gap.end() :]
-        if (after[:1].islower() or re.match(r"[\d±~]|\w+, ?\d+$", after)) and _describes(after):
-            cell.description, rest = describe(after) or NO_DESCRIPTION, rest[: gap.start()]
-            break
-    return cell, re.sub(r" ,", ",", rest).strip(" ,"), asides
+@cache
+def _things() -> tuple[frozenset[str], re.Pattern[str]]:
+    """Words, and what is looked for within a text: phrases, and words of scripts without spaces."""
+    written = [each.casefold() for each in spellings("name", "thing")]
+    return frozenset(written), re.compile("|".join(each for each in written if " " in each or UNSPACED.match(each)))
 
 
-def _describes(text: str) -> bool:
-    return all(describe(piece) or piece.strip() in "MFW" for piece in text.split(","))
-
-
-def _is_suffix(text: str) -> bool:
-    return bare(text) in words.SUFFIXES and bare(text) not in ("jun", "sen", "md", "neto")
+def _is_a_thing(text: str) -> bool:
+    """Accents count, since Schüle is a surname."""
+    things, within = _things()
+    is_a_word = not things.isdisjoint(text.replace(".", "").replace(",", " ").split())
+    return is_a_word or (not text.isascii() and bool(within.search(text)))
 
 
 def _check_is_a_name(text: str) -> None:
     is_prose = not text.islower() and sum(len(word) > 3 and word.islower() for word in text.split()) > 2
+    if _is_a_thing(text.casefold()):
+        raise BadValue(_("“%s” looks like a business or a place, and not a person.") % text)
     if is_prose or _IN_NO_NAME.search(_SECOND.sub("", text) if "2" in text else text):
-        raise BadValue(_("“%s” does not look like one person's name.") % text)
+        raise _not_one_name(text)
+    if is_about_naming(text, beyond_unknown=True):
+        raise BadValue(_("“%s” is partly a name and partly a word for “not known”.") % text)
+
+
+@cache
+def _two_people() -> re.Pattern[str]:
+    """ "Y", "e" and "i" also join surnames, but not as the second of four words."""
+    return re.compile(rf" (?:{'|'.join(spellings('name', 'and'))}) | \+ |^[^ ,]+ [yei] [^ ,]+ [^,]+$")
 
 
 def _split(cell: NameCell, text: str, habits: NameHabits) -> None:
     # Registers fill the place of a middle name that they lack.
-    text = _FILLER.sub("", text)
-    text = text.strip("*†‡✝ ")  # Marks for footnotes.
+    text = _FILLER.sub("", text).strip(_FOOTNOTE_MARKS)
+    text = _without_letters(cell, text, habits)
     _check_is_a_name(text)
-    if _TWO_PEOPLE.search(text):
-        raise BadValue(_("“%s” does not look like one person's name.") % text)
+    if _two_people().search(text):
+        raise _not_one_name(text)
     text = _QUERIED.sub("", text) if "?" in text and len(text.split()) == 2 else text
-    pieces = [piece.strip() for piece in text.replace("،", ",").split(",") if piece.strip()]
-    if len(pieces) > 1 and bare(pieces[-1]) in words.SUFFIXES and (len(pieces) > 2 or " " in pieces[0]):
+    pieces = [piece.strip() for piece in re.split("[,،，、]", text) if piece.strip()]
+    if len(pieces) > 1 and is_suffix(pieces[-1]) and (len(pieces) > 2 or " " in pieces[0]):
         pieces[-2:] = [f"{pieces[-2]} {pieces[-1]}"]
     if len(pieces) == 2 and not habits.as_written:
-        surname_first = (
-            habits.comma or habits.gap or habits.first_word or min(len(each.split()) for each in pieces) == 1
-        )
-        if not surname_first or (pieces[1].islower() and not pieces[0].islower()):
+        surname_first = habits.comma or habits.gap or habits.first_word or is_one_surname(pieces[0])
+        # Among names that have no comma, "Mara Oster, Nurse" is not Nurse Mara Oster.
+        surname_first |= " " not in pieces[1] and not habits.no_comma
+        two_people = all(UNSPACED.match(each) and len(each) > 2 for each in pieces) and "、" in text
+        if not surname_first or two_people or (pieces[1].islower() and not pieces[0].islower()):
             raise BadValue(_("In “%s” it is not clear what follows the comma.") % text)
         cell.family, cell.given = pieces
     elif len(pieces) > 2 and not habits.as_written:
-        raise BadValue(_("“%s” does not look like one person's name.") % text)
-    elif habits.capitals and (found := capitals_first(text)):
+        raise _not_one_name(text)
+    elif (habits.capitals or habits.family_first) and (found := capitals_first(text)):
         cell.family, cell.given = found
-    elif habits.first_word and " " in text:
-        cell.family, _space, cell.given = text.partition(" ")
+    elif habits.first_word and " " in text and not UNSPACED.match(text):
+        cell.family, _space, cell.given = _untitled(cell, text, without_title(text, part=False)).partition(" ")
     elif (found := capitals_first(" ".join(reversed(text.split())))) and len(found[0]) > 3:  # Jean DUPONT
         cell.family, cell.given = (" ".join(reversed(part.split())) for part in found)
+        cell.family_first = False
     else:
         cell.given = ", ".join(pieces)
 
 
-def _without_title(text: str, *, part: bool) -> tuple[str, str]:
-    """The titles that the text begins with, and the rest. A married woman's title is left where it is."""
-    parts, taken = text.split(), 0
-    if not parts or bare(parts[0]).partition(" ")[0] not in _TITLE_STARTS:
-        return "", text
-    while True:
-        for length in (3, 2, 1):
-            title, left = bare(" ".join(parts[taken : taken + length])), len(parts) - taken - length
-            stop = left >= 0 and parts[taken + length - 1].endswith(".")
-            # "M.S. Rao" has initials.
-            known = title in words.TITLES and not re.search(r"\w\.\w", parts[taken] if left >= 0 else "")
-            if (
-                left >= 0
-                and title not in words.WIVES_TITLES
-                and (left or part)
-                and (
-                    (known and (left or stop or len(title) < 4))
-                    or (title in words.RANKS and (stop or left >= 2 - part))
-                    or (title in words.ONLY_WITH_A_STOP and stop)
-                )
-            ):
-                taken += length
-                break
-        else:
-            return " ".join(parts[:taken]), " ".join(parts[taken:])
+def _without_letters(cell: NameCell, text: str, habits: NameHabits) -> str:
+    """Honours after a whole name. After a surname alone, the same letters are initials."""
+    if not text[-1:].isupper() and not text.endswith((".", "c", "r")):  # MSc, and Bar.
+        return text
+    pieces, letters = text.split(","), list[str]()
+    while len(pieces) > 1 and are_letters(last := pieces[-1].strip()) and not is_suffix(last):
+        is_plain = are_honours(last) and "." not in last
+        # In a list in capitals, a given name has the same shape.
+        if pieces[0].isupper() and not are_honours(last):
+            break
+        if len(pieces) == 2 and (is_one_surname(pieces[0]) or habits.comma or habits.first_word):
+            break
+        if len(pieces) == 2 and not (is_plain or habits.no_comma or habits.as_written):
+            raise BadValue(_("In “%s” the letters could be initials or honours.") % text)
+        letters.insert(0, pieces.pop().strip())
+    rest = ",".join(pieces).split(" ")
+    # With no comma, only known honours are told from a surname in capitals, and only after two other words.
+    while len(rest) > 2 and are_honours(rest[-1]) and "." not in rest[-1] and not rest[-2].endswith(","):
+        if rest[-1] in ("BA", "MA") or (len(pieces) > 1 and text.isupper()):  # These are also names.
+            break
+        letters.insert(0, rest.pop())
+    cell.letters = " ".join(letters)
+    return " ".join(rest)
 
 
 def _take_title(cell: NameCell, asides: list[str], habits: NameHabits) -> None:
-    wife = asides and any(f"{bare(cell.given)} ".startswith(f"{title} ") for title in words.WIVES_TITLES)
+    wife = asides and any(f"{bare(cell.given)} ".startswith(f"{title} ") for title in words("name", "wife_title"))
     if wife and (" " in asides[0] or (habits.wives and cell.family)):
         cell.others.insert(0, Name(NameCell(cell.given, cell.family).names()[0].text, "married"))
         cell.given = asides.pop(0)
         cell.own_name = " " in cell.given and bool(cell.family)
+        cell.unread += asides
         return
-    cell.given = _without_title(cell.given, part=bool(cell.family))[1]
+    cell.given = _untitled(cell, cell.given, without_title(cell.given, part=bool(cell.family)))
     if asides and (not cell.given or (habits.gap and not cell.family)):
         cell.family, cell.given = cell.family or cell.given, asides.pop(0)
     if asides:
-        shown = NameCell(cell.given, cell.family).names()[0].text
+        shown = replace(cell, others=[]).names()[0].text
         cell.others.append(Name(shown + "".join(f" ({recased(aside)})" for aside in asides), "as-printed"))
 
 
 def _drop_unknown_words(cell: NameCell, text: str) -> None:
     """ "Ahmed Unknown" is known by one name. "Unknown, perhaps Ahmed" is for a moderator."""
-    given, family = (
-        [word for word in part.split() if bare(word) not in UNKNOWN_WORDS] for part in (cell.given, cell.family)
-    )
+    unknown = words("absent", "unknown")
+    if unknown.isdisjoint(bare(text).split()):
+        return
+    given, family = ([word for word in part.split() if bare(word) not in unknown] for part in (cell.given, cell.family))
     if len(given) + len(family) == len(f"{cell.given} {cell.family}".split()):
         return
-    leads = bare(text).split()[0] in UNKNOWN_WORDS and not (cell.family and not family and len(given) == 1)
-    if leads or any(word.islower() or bare(word) in words.DESCRIPTIONS for word in (given + family)[:1]):
+    leads = bare(text).split()[0] in unknown and not (cell.family and not family and len(given) == 1)
+    if leads or any(word.islower() or bare(word) in meanings("person") for word in (given + family)[:1]):
         raise BadValue(_("“%s” is partly a name and partly a word for “not known”.") % text)
     cell.given, cell.family = " ".join(given), " ".join(family)

@@ -1,74 +1,50 @@
-"""Turn numbers written in words, from 0 to 99, into digits. The word lists are model-made."""
+"""Turn numbers that are written in words, or in Han or Hebrew numerals, into digits."""
 
 import re
 from functools import cache
 
+from .lexicon import languages, listed
 from .phrases import bare
 
-# For each language: 0 to 19, the tens from 20, and how tens and units are joined. "/" parts spellings.
-_LANGUAGES = (
-    (
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-        "seventeen eighteen nineteen",
-        "twenty thirty forty fifty sixty seventy eighty ninety",
-        ("{ten} {unit}",),
-    ),
-    (
-        "cero un/uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince dieciséis "
-        "diecisiete dieciocho diecinueve",
-        "veinte/veinti treinta cuarenta cincuenta sesenta setenta ochenta noventa",
-        ("{ten} y {unit}", "{ten}{unit}"),
-    ),
-    (
-        "zéro un/une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize dix-sept "
-        "dix-huit dix-neuf",
-        "vingt trente quarante cinquante soixante septante quatre-vingt/quatre-vingts/huitante nonante",
-        ("{ten} {unit}", "{ten} et {unit}"),
-    ),
-    (
-        "null ein/eins/eine/einem zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn "
-        "fünfzehn sechzehn siebzehn achtzehn neunzehn",
-        "zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig",
-        ("{unit}und{ten}",),
-    ),
-    (
-        "zero um/uma dois/duas três quatro cinco seis sete oito nove dez onze doze treze catorze/quatorze quinze "
-        "dezesseis/dezasseis dezessete/dezassete dezoito dezenove/dezanove",
-        "vinte trinta quarenta cinquenta sessenta setenta oitenta noventa",
-        ("{ten} e {unit}",),
-    ),
-    (
-        "ноль один/одна/одного два/две/двух/двое три/трёх/трое четыре/четырёх пять/пяти шесть/шести семь/семи "
-        "восемь/восьми девять/девяти десять/десяти одиннадцать двенадцать тринадцать четырнадцать пятнадцать "
-        "шестнадцать семнадцать восемнадцать девятнадцать",
-        "двадцать/двадцати тридцать/тридцати сорок/сорока пятьдесят/пятидесяти шестьдесят/шестидесяти "
-        "семьдесят/семидесяти восемьдесят/восьмидесяти девяносто",
-        ("{ten} {unit}",),
-    ),
-    (
-        "صفر واحد/واحدة/أحد/إحدى اثنان/اثنين/اثنا/اثنتا/اثني ثلاث/ثلاثة أربع/أربعة خمس/خمسة ست/ستة سبع/سبعة "
-        "ثمان/ثماني/ثمانية تسع/تسعة عشر/عشرة",
-        "عشرون/عشرين ثلاثون/ثلاثين أربعون/أربعين خمسون/خمسين ستون/ستين سبعون/سبعين ثمانون/ثمانين تسعون/تسعين",
-        ("{unit} و{ten}", "{unit} و {ten}"),
-    ),
-)
+_HAN = {numeral: value for value, numeral in enumerate("〇一二三四五六七八九")} | {"零": 0, "元": 1}
+_HAN_NUMBER = re.compile("(?:[〇零一二三四五六七八九十廿卅百]+|元(?=年))(?=[年月日号號歳岁歲才个個ヶか])")
+_HEBREW = dict(zip("אבגדהוזחטיכלמנסעפצקרשת", (*range(1, 10), *range(10, 100, 10), 100, 200, 300, 400), strict=True))
+_HEBREW |= {final: _HEBREW[letter] for final, letter in zip("ךםןףץ", "כמנפצ", strict=True)}
 
 
 @cache
 def _numbers() -> dict[str, int]:
+    """From 0 to 99."""
     found: dict[str, int] = {}
-    for small_words, tens_words, joins in _LANGUAGES:
-        small = [(word, at) for at, words in enumerate(small_words.split()) for word in words.split("/")]
-        tens = [(word, at * 10) for at, words in enumerate(tens_words.split(), start=2) for word in words.split("/")]
+    for words in (language["number"] for language in languages().values() if "number" in language):
+        small = [(word, at) for at, each in enumerate(listed(words["small"])) for word in each.split("/")]
+        tens = [(word, at * 10) for at, each in enumerate(listed(words["tens"]), start=2) for word in each.split("/")]
         units = [(word, number) for word, number in small if 0 < number < 10]
         found |= dict(small + tens)
-        for ten, number in tens:
-            # French counts on from sixty and from eighty.
-            rest = small[1:] if ten in ("soixante", "quatre-vingt") else units
+        for ten, number in tens + [each for each in small if each[1] == 10]:
+            rest = small[1:] if ten in listed(words.get("takes_teens", "")) else units
+            joins = listed(words.get("teens", "") if number == 10 else words["joined"])
             found |= {join.format(ten=ten, unit=unit): number + more for unit, more in rest for join in joins}
-        if small[-1][1] == 10:  # Arabic makes its teens as "three ten".
-            found |= {f"{unit} {ten}": 10 + more for unit, more in units for ten, number in small if number == 10}
     return {bare(words): number for words, number in found.items()}
+
+
+def with_han_in_digits(text: str) -> str:
+    """Only where a unit follows, since the same characters name the days of the week."""
+
+    def value(match: re.Match[str]) -> str:
+        total = digits = 0
+        for numeral in match[0].replace("廿", "二十").replace("卅", "三十"):
+            if numeral in _HAN:
+                digits = digits * 10 + _HAN[numeral]
+            else:
+                total, digits = total + (digits or 1) * (10 if numeral == "十" else 100), 0
+        return str(total + digits)
+
+    return _HAN_NUMBER.sub(value, text)
+
+
+def hebrew_numeral(letters: str) -> int:
+    return sum(_HEBREW.get(letter, 0) for letter in letters)
 
 
 def number_named(words: str) -> int | None:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from archive.models import Victim
+from archive.models import Claim, Victim
 from archive.tasks import run_due
 
 from .conftest import look
@@ -47,3 +47,29 @@ def test_a_list_goes_from_upload_to_undo(open_page, contributor):
     work()
     expect(page.get_by_text("Everything that it added has been taken back.")).to_be_visible()
     assert not Victim.objects.exists()
+
+
+def test_the_encoding_the_calendar_and_a_place_after_the_date_are_chosen_in_the_preview(open_page, contributor):
+    text = "Nom;Décès\nInès Quillon;1 mars 1890, Le Quai\nTobias Oster;2 mars 1890, Port Averil\n"
+    page = open_page(contributor)
+    page.goto("/admin/imports/add/")
+    page.get_by_label("The list", exact=True).set_input_files(
+        {"name": "port.csv", "mimeType": "text/csv", "buffer": text.encode("utf-16-le")}
+    )
+    page.get_by_label("The list’s title").fill("Registre du port")
+    page.get_by_role("button", name="Upload and preview").click()
+    expect(page.get_by_role("alert")).to_contain_text("encoding")
+    look(page, "import-no-encoding")
+    page.get_by_label("Encoding").select_option("utf-16-le")
+    page.get_by_role("button", name="Update the preview").click()
+    expect(page.get_by_text("“Le Quai” stands after the date")).to_be_visible()
+    page.get_by_label("Calendar").select_option("julian")
+    page.get_by_label("Words after the date").select_option("yes")
+    page.get_by_role("button", name="Update the preview").click()
+    expect(page.get_by_text("13 March 1890 (Julian calendar:")).to_be_visible()
+    look(page, "import-calendar")
+    page.get_by_role("button", name="Import as drafts").click()
+    expect(page.get_by_text("0 of 2 rows")).to_be_visible()
+    work()
+    said = set(Claim.objects.filter(field__startswith="died").values_list("value", flat=True))
+    assert said == {"1890-03-13", "1890-03-14", "Le Quai", "Port Averil"}

@@ -75,10 +75,21 @@ def test_a_date_split_over_columns_is_as_precise_as_its_parts():
     assert [each.row for each in problems(text)] == [5, 6]
 
 
-def test_a_place_after_a_date_goes_to_the_place():
-    assert people(listing("14/03/1977   PUERTO ALTO  COSTA"), "died", "died.place") == [
-        ("1977-03-14", "PUERTO ALTO, COSTA")
+def test_a_place_after_a_date_is_read_only_from_a_column_of_dates_and_places():
+    cells = ["14/03/1977   PUERTO ALTO  COSTA", "15/03/1977, Entre Molinos", "16/03/1977 (Cholera)", "17/03/1977"]
+    dates = [f"1977-03-{day}" for day in range(14, 18)]
+    assert people(listing(*cells), "died", "died.place") == [(date, None) for date in dates]
+    assert [(each.row, "send it to both" in each.message) for each in problems(listing(*cells))] == [
+        (2, True),
+        (3, True),
+        (4, False),
     ]
+    with_places = list(zip(dates, ["PUERTO ALTO, COSTA", "Entre Molinos", None, None], strict=True))
+    for header, keys in (("died", ["died", "died.place"]), ("Date and place of death", "died")):
+        text, mapped = listing(*cells, column=header), {"1": "name", "2": keys}
+        assert people(text, "died", "died.place", map=mapped) == with_places
+        assert [each.row for each in problems(text, map=mapped)] == [4]
+    assert people(listing(*cells, column="Lieu et date du décès"), "died", "died.place") == with_places
 
 
 @pytest.mark.parametrize("cell", ["31/02/1977", "born 1950", "2090-01-01", "1899-12-30", "#REF!", "in the spring"])

@@ -111,9 +111,17 @@ def test_several_people_with_no_count_are_held(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["14/03/1445", "1367/05/14", "1445 AH", "22 رمضان 1445", "25.10.1917 (Julian)", "2013 EC", "昭和20年8月6日"],
+    [
+        "14/03/1445",
+        "1367/05/14",
+        "2013 EC",
+        "1948년 11월 13일(음)",
+        "19/6/1972 âm lịch",
+        "农历1948年3月5日",
+        "明治3年8月6日",
+    ],
 )
-def test_a_date_of_another_calendar_is_a_problem_that_says_so(text):
+def test_a_date_that_cannot_be_converted_is_a_problem_that_says_so(text):
     assert people(column("died", [text]), "died") == [None]
     assert "calendar" in problems(column("died", [text]))[0].message
 
@@ -135,7 +143,7 @@ def test_a_calendar_is_told_from_a_header_or_from_its_years():
         ("died (mm/dd/yyyy)", ["04/03/2013"], ["2013-04-03"]),
         ("died", ["1901-1944", "1943-1944"], [None, "1943/1944"]),
         ("died", ["1944-03-14", "1905-04-27"], ["1944-03-14", None]),
-        ("died", ["1944 (Burial)", "1944 KIA", "1944 in Quay vermisst", "1944 bei Quay"], [None, None, None, "1944"]),
+        ("died", ["1944 (Burial)", "1944 KIA", "1944 in Quay vermisst", "1944 bei Quay"], [None, "1944", None, "1944"]),
         ("died", [f"01/0{month}/1977" for month in range(1, 8)], [f"1977-0{month}" for month in range(1, 8)]),
     ],
 )

@@ -60,7 +60,7 @@ def test_a_date_that_can_mean_two_things_is_not_guessed(text):
     "text",
     [
         *("31/02/1977", "1977-02-30", "13/13/1977", "14 March", "197", "soon", "", "1978 to 1976", "14/22/1977"),
-        *("Tuesday 14 March 1977", "14 March 1977 or the day after", "1398 هـ", "listopada 1991", "not 1977"),
+        *("Tuesday 14 March 1977", "14 March 1977 or the day after", "2013 EC", "listopada 1991", "not 1977"),
     ],
 )
 def test_what_is_no_date_or_no_possible_date_is_refused(text):
@@ -109,7 +109,8 @@ def test_a_place_can_follow_word_that_the_date_is_not_known():
         "1977 (not sure)",
         "1977 (Declared Dead)",
         "1977 Für tot erklärt",
-        "1398 هـ",
+        "1948.11.13 (음력)",
+        "14 March 1977 (lunar calendar)",
     ],
 )
 def test_words_that_may_qualify_a_date_are_not_taken_for_a_place(text):

@@ -1,14 +1,16 @@
 """Read the preview's form back into a request. The form's inputs are made in `preview`."""
 
 from collections.abc import Mapping as Lookup
-from typing import cast
+from typing import cast, get_args
 
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from archive.importing.headers import DATE_FIELDS
 from archive.importing.mapping import EVERY_COLUMN, Mapping, NameOrder, Request
 from archive.importing.planning import Plan
 from archive.importing.tables import Column, Table, same_text, storable
+from archive.values.calendars import Calendar
 from archive.values.date_reading import DateOrder
 from archive.values.errors import Refused
 from archive.values.numbers import whole_number
@@ -56,6 +58,11 @@ def request_from(answers: Answers, before: Request, table: Table | None) -> Requ
             if (order := answers[f"order-{column.number}"]) in ("dmy", "mdy")
         },
         years_from={column.name: year for column in mapped if (year := _first_year(answers, column))},
+        calendar={
+            column.name: cast(Calendar, name)
+            for column in mapped
+            if (name := answers[f"calendar-{column.number}"]) in get_args(Calendar)
+        },
     )
     if request.source != before.source:
         return replace(request, mapping=mapping)
@@ -66,7 +73,8 @@ def request_from(answers: Answers, before: Request, table: Table | None) -> Requ
 
 def _keys(answers: Answers, column: Column) -> list[str]:
     first = answers[f"column-{column.number}"]
-    return list(dict.fromkeys(filter(None, (first, first and answers[f"also-{column.number}"]))))
+    keys = list(dict.fromkeys(filter(None, (first, first and answers[f"also-{column.number}"]))))
+    return keys + [f"{key}.place" for key in keys if key in DATE_FIELDS and answers[f"place-{column.number}"]]
 
 
 def _meanings(answers: Answers, column: Column) -> dict[str, str]:
@@ -102,12 +110,12 @@ def _in_effect(request: Request, table: Table) -> tuple[object, ...]:
     }
     habits = {
         (table.find(name), answer)
-        for answers in (mapping.date_orders(), mapping.first_years())
+        for answers in (mapping.date_orders(), mapping.first_years(), mapping.calendars())
         for name, answer in answers.items()
         if name != EVERY_COLUMN
     }
     return (
-        replace(request, mapping=replace(mapping, map={}, value={}, date_order={}, years_from={})),
+        replace(request, mapping=replace(mapping, map={}, value={}, date_order={}, years_from={}, calendar={})),
         pairs,
         meanings,
         habits,

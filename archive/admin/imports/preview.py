@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from archive.admin.listing import Listed, listed
 from archive.importing.cells import SKIP
 from archive.importing.choices import plain_outcome, sexes_in
+from archive.importing.headers import DATE_FIELDS, names_date_and_place
 from archive.importing.layout import targets
 from archive.importing.mapping import EVERY_COLUMN, Mapping, Request
 from archive.importing.planning import Plan
@@ -21,6 +22,7 @@ from archive.importing.tables import Column, Table, same_text, storable
 from archive.models import Claim, Event, PersonLabel
 from archive.public.building.dossiers import statements_of
 from archive.values.choices import Choice, Outcome, Sex
+from archive.values.dates import CALENDARS
 from archive.values.errors import Refused
 from archive.values.fields import Field, Privacy
 
@@ -56,6 +58,9 @@ class ColumnLine:
     is_date: bool = False
     order: str = ""
     years_from: int | None = None
+    calendar: str = ""
+    with_place: bool = False
+    needs_a_look: bool = False  # Some problem could be mended by saying how the dates are written.
     questions: dict[str, str] = field(default_factory=dict)
     options: Options = field(default_factory=list)  # For a column whose values are chosen from a list.
     meanings: list[Meaning] = field(default_factory=list)
@@ -63,6 +68,10 @@ class ColumnLine:
     @property
     def key(self) -> str:
         return self.keys[0] if self.keys else ""
+
+    @property
+    def can_have_place(self) -> bool:
+        return self.key in DATE_FIELDS
 
     @property
     def also(self) -> str:
@@ -108,6 +117,7 @@ def mapping_context(table: Table, request: Request, fields: Lookup[str, Field], 
         "columns": _column_lines(table, request.mapping, fields, plan),
         "targets": list(labels.items()),
         "date_targets": [(key, labels[key]) for key, each in fields.items() if each.type == "date"],
+        "calendars": [("gregorian", _("Gregorian calendar")), *((key, str(name)) for key, name in CALENDARS.items())],
         "outcomes": _options(Outcome),
         "set_outcome": request.mapping.set.get("outcome", ""),
         "set_targets": [(key, labels[key]) for key in (*fields, "tags") if key != "outcome" and key in labels],
@@ -128,18 +138,22 @@ def _find(table: Table, name: str) -> Column | None:
 def _column_lines(table: Table, mapping: Mapping, fields: Lookup[str, Field], plan: Plan | None) -> list[ColumnLine]:
     pairs = [(_find(table, name), key) for name, key in mapping.pairs() if key != SKIP]
     if not mapping.map:
-        pairs = [pair for pair in recognise(table, list(fields.values())) if pair[1] not in mapping.set]
+        pairs = [*recognise(table, list(fields.values()), mapping.set)]
     values = {_find(table, name): meanings for name, meanings in mapping.value.items()}
     orders = {_find(table, name): order for name, order in mapping.date_orders().items()}
     years = {_find(table, name): year for name, year in mapping.first_years().items()}
+    calendars = {_find(table, name): calendar for name, calendar in mapping.calendars().items()}
     unread = {(problem.column, problem.value) for problem in plan.problems} if plan else set()
     lines, room = list[ColumnLine](), _MOST_MEANINGS
     for column in table.columns:
         texts = Counter(table.texts(column))
+        keys = [key for each, key in pairs if each == column]
+        places = [f"{key}.place" for key in keys if key in DATE_FIELDS]
         line = ColumnLine(
             column,
             [storable(text[:80]) for text in list(texts)[:4] if text][:3],
-            [key for each, key in pairs if each == column],
+            [key for key in keys if key not in places],
+            with_place=any(key in places for key in keys) or bool(places and names_date_and_place(column.header)),
         )
         if not line.keys and (not line.examples or len(lines) >= _MOST_COLUMNS):
             continue
@@ -150,6 +164,8 @@ def _column_lines(table: Table, mapping: Mapping, fields: Lookup[str, Field], pl
             line.is_date = True
             line.order = orders.get(column) or mapping.date_orders().get(EVERY_COLUMN, "")
             line.years_from = years.get(column) or mapping.first_years().get(EVERY_COLUMN)
+            line.calendar = calendars.get(column) or mapping.calendars().get(EVERY_COLUMN, "")
+            line.needs_a_look = sum(name == column.name for name, _text in unread) > len(texts) / 4
             line.questions = {
                 each.kind: each.words for each in (plan.reading.questions if plan else []) if each.column == column.name
             }

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,6 +13,7 @@ from .. import limits
 from .grid import Grid, number_text
 
 _DEEPEST = 4
+_EXPORTED = {"id", "url", "name", "facts", "sources"}  # The keys of a person in an archive's own download.
 
 
 def looks_like_json(text: str) -> bool:
@@ -37,7 +39,9 @@ def _grid(records: list[Any]) -> Grid:
         rows = [[_text(cell) for cell in record or ()] for record in records]
         limits.check_shape(len(rows), max(map(len, rows), default=0))
     elif all(isinstance(record, dict) for record in present):
-        flat = [_flatten(record or {}) for record in records]
+        flat = [
+            _exported(record) if record and record.keys() >= _EXPORTED else _flatten(record or {}) for record in records
+        ]
         keys = list(dict.fromkeys(key for record in flat for key in record))
         limits.check_shape(len(flat), len(keys))
         rows = [[record.get(key, "") for key in keys] for record in flat]
@@ -119,6 +123,27 @@ def _line(line: str, number: int) -> Any:
 
 def _invalid(line: int) -> Refused:
     return Refused(_("Line %d of the file is not valid JSON.") % line)
+
+
+def _exported(person: dict[str, Any]) -> dict[str, str]:
+    """The row that the same archive's table has for this person."""
+    cells, inferred = defaultdict[str, list[str]](list), list[str]()
+    try:
+        for fact in person["facts"]:
+            in_words = fact["field"] == "event" or (fact["field"] == "age" and isinstance(fact["value"], str))
+            text = _text(fact["text" if in_words else "value"])
+            absent = fact.get("detail", {}).get("absent", "").replace("-", " ")
+            cells[fact["field"]].append(f"[{absent}]" if absent else text)
+            if all(each.get("inferred") for each in fact["citations"] if "says" not in each):
+                inferred.append(fact["field"])
+        names, tags = cells.pop("name", []), list(map(_text, person.get("tags", ())))
+    except (KeyError, TypeError, AttributeError):
+        raise _not_a_table() from None
+    first = {"name": names[:1], "other_names": names[1:], "people": cells.pop("count", ["1"])}
+    row = {
+        _text(key): " | ".join(texts) for key, texts in (first | cells | {"tags": tags, "inferred": inferred}).items()
+    }
+    return {"id": _text(person["id"]), "url": _text(person["url"])} | row
 
 
 def _flatten(record: dict[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:

@@ -4,7 +4,7 @@ import argparse
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from django.core.management.base import CommandParser
 
@@ -20,6 +20,7 @@ from archive.importing.summary import in_words
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
 from archive.models import Import
 from archive.models.imports import Stage
+from archive.values.calendars import Calendar
 from archive.values.errors import Refused
 
 
@@ -47,6 +48,13 @@ def _order(text: str) -> tuple[str, str]:
     if order not in ("dmy", "mdy"):
         raise argparse.ArgumentTypeError("choose dmy or mdy")
     return column, order
+
+
+def _calendar(text: str) -> tuple[str, str]:
+    column, _equals, name = text.rpartition("=")
+    if name.lower() not in get_args(Calendar):
+        raise argparse.ArgumentTypeError(f"choose one of {', '.join(get_args(Calendar))}")
+    return column, name.lower()
 
 
 def _year(text: str) -> tuple[str, int]:
@@ -90,7 +98,8 @@ class Command(ArchiveCommand):
         add("--encoding", metavar="NAME", help="the encoding of a text file, such as windows-1251")
         repeated("--date-order", _order, "[COLUMN=]dmy|mdy", "whether the day or the month comes first")
         repeated("--years-from", _year, "[COLUMN=]YEAR", "the earliest year that a date can be in")
-        add("--name-order", choices=("given-first", "family-first"), help="how a cell with a whole name is written")
+        repeated("--calendar", _calendar, "[COLUMN=]NAME", "convert dates from julian, hijri, persian or hebrew")
+        add("--name-order", choices=("given-first", "family-first"), help="which part of a name comes first")
         repeated("--match", _pair, "ROW=PERSON_ID", "say whom a row is about; ROW=new adds a new person")
         add("--accept-matches", action="store_true", help="confirm a new edition's likely matches by name")
         add("--problems", type=Path, metavar="FILE", help="write the problems to this xlsx file")
