@@ -4,6 +4,7 @@ import random
 from typing import Any
 
 from django import forms
+from django.db import transaction
 from django.db.models import Max
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -134,6 +135,7 @@ def sure(request: DeskRequest) -> HttpResponse:
     batch = _batch(request)
     back, last = address("duplicates") + _kept(batch), Pair.objects.aggregate(last=Max("id"))["last"] or 0
 
+    @transaction.atomic  # So that showing the first merges undoes the confirming too.
     def save(form: forms.Form) -> HttpResponse:
         if not (count := merging.confirm_sure(request.user, form.cleaned_data["last"], batch)):
             raise Refused(_("None of these pairs is waiting any more."))
@@ -158,6 +160,7 @@ def sure(request: DeskRequest) -> HttpResponse:
 def undo_together(request: DeskRequest) -> HttpResponse:
     back, offered = address("duplicates"), {each.at.isoformat(): each for each in sittings.sittings()}
 
+    @transaction.atomic
     def save(form: forms.Form) -> HttpResponse:
         count = sittings.undo_sitting(request.user, offered[form.cleaned_data["sitting"]].at)
         message = ngettext("%d pair goes to “Unsure”.", "%d pairs go to “Unsure”.", count) % count

@@ -19,7 +19,7 @@ from archive.values.errors import Refused
 from .reports import Report, report_of
 
 # These routes work through several transactions, and have screens of their own for looking first.
-_LOOKED_AT_ALREADY = ("person_erase", "import_undo", "duplicates_sure", "duplicates_together")
+_LOOKED_AT_ALREADY = ("person_erase", "import_undo")
 # Its report must not repeat what has just been erased.
 _COUNTS_ONLY = ("person_erase",)
 _IN_SESSION = "report"

@@ -216,7 +216,7 @@ class Comparison:
         field = None if fact.label or not self._about else BUILT_IN.get(self._about, fact.field)
         label = _("An earlier figure") if fact.until else str(field.label) if field else fact.label
         shared = all(each.source.rstrip("0") in SOURCE_KINDS for each in fact.citations)
-        guarded = shared and verb in ("says", "reads") and not (field and field.privacy is Privacy.PUBLIC)
+        guarded = shared and verb in ("says", "reads", "cites") and not (field and field.privacy is Privacy.PUBLIC)
         return Change(verb, fact.field, label, words, why, cited, guarded)
 
     def _words(self, fact: PublicFact) -> str:

@@ -120,12 +120,11 @@ def withdraw(request: DeskRequest, person_id: str) -> HttpResponse:
 
     def do(data: dict[str, Any]) -> str:
         publishing.withdraw(request.user, them, data["reason"])
-        return _("Withdrawn. Their page has gone, and their name is withheld wherever another page gives it in full.")
+        return _("Withdrawn.")
 
     explanation = _(
-        "Their page, and their name in every list, search and download, go at once. On other pages their name is "
-        "withheld, though a first name or a surname alone is not. All that is known of them is kept, and they can be "
-        "published again. Copies that others have already made cannot be recalled."
+        "Their page, and their name in every list, search and download, go at once. All that is known of them is "
+        "kept, and they can be published again. Copies that others have already made cannot be recalled."
     )
     context = {
         "title": _("Withdraw this person?"),

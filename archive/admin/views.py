@@ -88,8 +88,11 @@ def _watched(request: DeskRequest, name: str, view: View, arguments: dict[str, A
             return _ask_to_confirm(request, unforeseen)
     if isinstance(response, HttpResponseRedirect):
         held_files.let_go(request)
-        if request.saving.report:
-            keep_report(request, request.saving.report)
+        if report := request.saving.report:
+            keep_report(request, report)
+            if report.pages:
+                # The report stands at the top, and a link to the field would scroll past it.
+                response["Location"] = response.url.partition("#")[0]
     return response
 
 

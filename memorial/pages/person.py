@@ -72,17 +72,22 @@ def for_one_sheet(person: PersonDocument, site: reading.Site) -> tuple[PersonDoc
     story = next(iter(by_language(person.facts_of("story"), site).values()), [])
     kept = person.facts_of("portrait")[:1]
     length = _A_PORTRAIT * len(kept)
+    told = []
     for fact in story:
-        if (length := length + _room_for(fact)) <= _STORY_ON_A_SHEET:
-            kept.append(fact)
-    kept += [fact for fact in person.facts_of("tribute") if _room_for(fact) <= _WORDS_ON_A_SHEET][:1]
+        paragraphs = []
+        for paragraph in fact.value.text.split("\n\n"):
+            if (length := length + _room_for(paragraph)) <= _STORY_ON_A_SHEET:
+                paragraphs.append(paragraph)
+        if paragraphs:
+            told.append(structs.replace(fact, value=structs.replace(fact.value, text="\n\n".join(paragraphs))))
+    kept += [fact for fact in person.facts_of("tribute") if _room_for(fact.value.text) <= _WORDS_ON_A_SHEET][:1]
     facts = (each for each in person.facts if each in kept or each.field not in (*_PERSONAL, "cause", "relative"))
-    return structs.replace(person, facts=tuple(facts), corrections=()), length > _STORY_ON_A_SHEET
+    return structs.replace(person, facts=(*facts, *told), corrections=()), length > _STORY_ON_A_SHEET
 
 
-def _room_for(fact: PublicFact) -> int:
+def _room_for(text: str) -> int:
     """In characters. A break leaves the rest of its line empty."""
-    *broken, last = fact.value.text.split("\n")
+    *broken, last = text.split("\n")
     return sum(max(len(line), _A_LINE) for line in broken) + len(last)
 
 

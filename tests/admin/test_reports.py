@@ -7,10 +7,11 @@ from archive.admin import counting, reports
 from archive.curation import writing
 from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field, change_settings
+from archive.curation.duplicates import compare_all
 from archive.curation.refreshing import refresh_all
 from archive.curation.sources import SourceDetails, add_source
 from archive.curation.tagging import set_tag_public, tag
-from archive.models import Claim, HistoryEntry, PublicPerson, Source, Tag
+from archive.models import Claim, HistoryEntry, Pair, PublicPerson, Source, Tag
 from archive.values.fields import About
 from archive.values.settling import Citation
 from archive.values.texts import Paragraph
@@ -137,3 +138,13 @@ def test_a_paragraph_that_waits_for_who_is_meant_is_told_and_leads_to_the_questi
 def test_saving_the_settings_says_what_readers_now_see(as_administrator):
     saved = as_administrator.send("settings", name="Averil Remembers", languages="en", waiting_days="14")
     assert "Now reads Name of the memorial: Averil Remembers" in words(saved)
+
+
+def test_merging_the_sure_pairs_together_is_shown_first_and_leaves_nothing_queued(as_reviewer, source, other_source):
+    for each in (source, other_source):
+        published(each, born="14 March 1961", died="11 November 1994")
+    compare_all()
+    asked = as_reviewer.send("duplicates_sure", last=Pair.objects.get().id, looked="on")
+    assert "merged into another page" in asked.text and Pair.objects.get().decision == ""
+    as_reviewer.confirm(asked)
+    assert PublicPerson.objects.count() == 1

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from archive.curation.accounts import operator
 from archive.curation.configuring import change_settings
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation.sources import SourceDetails, add_source, add_text
 from archive.example.reports import SECOND_REPORT
 from tests.browser.conftest import look
 from tests.browser.test_volunteer_alone import follow, press
@@ -84,6 +84,7 @@ def test_a_contributor_reads_a_report_into_drafts_and_a_reviewer_publishes_them(
     page.get_by_label("Next of kin were told").check()
     page.get_by_label("The waiting period has passed").check()
     press(page, "Publish them")
+    press(page, "Confirm")
     expect(page.locator("main")).to_contain_text("2 people were published.")
 
     reader = open_page(java_script_enabled=False)
@@ -94,6 +95,21 @@ def test_a_contributor_reads_a_report_into_drafts_and_a_reviewer_publishes_them(
     follow(reader, "Maud Corrowin")
     expect(reader.locator("main")).to_contain_text("Maud Corrowin (inferred)")
     expect(reader.locator("main")).to_contain_text("[name withheld]’s victims named, paragraph 3")
+
+
+def test_picking_a_source_brings_its_text_and_takes_no_passage_from_another(open_page, reviewer):
+    for title, text in (("Cutting", "She sang."), ("Inquiry", "She rowed.")):
+        add_text(reviewer, add_source(reviewer, SourceDetails(title)).id, text)
+    page = open_page(reviewer)
+    follow(page, "Add a person")
+    page.get_by_label("Name", exact=True).fill("Pell")
+    page.locator("#id_source").select_option(label="Cutting")
+    page.get_by_role("button", name="Quote from paragraph 1").click()
+    expect(page.get_by_label("Its words")).to_have_value("She sang.")
+    page.locator("#id_source").select_option(label="Inquiry")
+    expect(page.locator(".passages")).to_have_text("She rowed.")
+    expect(page.get_by_label("Its words")).to_have_value("")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("Pell")
 
 
 def test_a_picker_looks_up_what_it_has_no_room_for(open_page, reviewer):

@@ -33,4 +33,5 @@ def test_from_a_search_to_a_merge_and_back(open_page, reviewer, source, other_so
     page.get_by_label("They are not the same").check()
     page.get_by_label("Why?").fill("They were cousins")
     page.get_by_role("button", name="Undo the merge").click()
+    page.get_by_role("button", name="Confirm").click()
     expect(page.get_by_role("status")).to_contain_text("two people again")

@@ -27,6 +27,7 @@ def test_a_sister_writes_is_confirmed_and_has_her_say_and_at_last_asks_for_erasu
     follow(desk, "A request to remove")
     look(desk, "letter")
     press(desk, "Hide the page while we check")
+    press(desk, "Confirm")
     assert sister.goto(public).status == 410
     follow(desk, "Record the sender as a family contact")
     desk.get_by_label("How are they related?").fill("Her sister")

@@ -43,11 +43,29 @@ def test_a_childs_portrait_goes_from_a_phone_to_the_page_once_there_is_consent(n
     page.get_by_label("Who told you, how and when?").fill("Her father, by letter, in May.")
     look(page, "portrait-consent")
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("Shown on the public page.")).to_be_visible()
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator("#field-portrait")).to_contain_text("On the page")
     reader.reload()
     assert loaded_sizes(reader) == [[64, 128]]
     page.goto(f"/admin/preview/person/{maud}/")
     assert loaded_sizes(page) == [[64, 128]]
+
+    page.goto(f"/admin/people/{maud}/")
+    page.get_by_role("link", name="Correct: Portrait").click()
+    page.get_by_label("Turn", exact=True).select_option(label="To the right")
+    page.locator("canvas").hover(position={"x": 0, "y": 0})
+    page.mouse.down()
+    box = page.locator("canvas").bounding_box()
+    page.mouse.move(box["x"] + 200, box["y"] + 210)
+    page.mouse.up()
+    page.get_by_label("The same source").check()
+    page.get_by_label("Why is it being corrected?").fill("It lay on its side.")
+    look(page, "portrait-framing")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator(".report")).to_contain_text("Now says")
+    reader.reload()
+    assert loaded_sizes(reader) == [[64, 64]]
 
 
 def test_portraits_keep_their_proportions_on_a_desktop_and_on_a_phone(named, source, open_page):

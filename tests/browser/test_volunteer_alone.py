@@ -53,6 +53,9 @@ def test_a_volunteer_goes_from_the_first_link_to_a_page_then_corrects_it_and_wit
     assert reader.goto(public).status == 404
     page.get_by_label("Why is it right to name them").select_option(label="Next of kin were told")
     press(page, "Publish")
+    expect(page.locator(".report")).to_contain_text("This page will be public.")
+    look(page, "publish-confirm")
+    press(page, "Confirm")
     expect(page.get_by_role("status")).to_have_text("Published.")
 
     reader.goto("/")
@@ -68,6 +71,11 @@ def test_a_volunteer_goes_from_the_first_link_to_a_page_then_corrects_it_and_wit
     page.get_by_label("Why is it being corrected?").fill("She died in hospital after midnight.")
     look(page, "correction-form")
     press(page, "Save")
+    press(page, "Go back to the form")
+    expect(page.get_by_label("Title", exact=True)).to_have_value("Report of the inquiry")
+    press(page, "Save")
+    press(page, "Confirm")
+    expect(page.get_by_text("No longer shows")).to_be_in_viewport()
     expect(page.locator(".history")).to_contain_text("11 November 1994 → 12 November 1994")
     look(page, "person-published")
     reader.goto(public)

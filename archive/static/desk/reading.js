@@ -49,12 +49,13 @@ keepPlace();
 // Picking another source brings its text, from this same screen as it would open for that source.
 entry.source?.addEventListener("change", async () => {
   const source = entry.source.value;
+  if (source === pane()?.dataset.source) return;
   const address = new URL(location);
   address.searchParams.set("source", source);
   address.searchParams.delete("part");
   const response = source && (await fetch(address).catch(() => null));
   const html = response?.ok ? await response.text() : "";
-  if (entry.source.value !== source) return;
+  if (entry.source.value !== source || source === pane()?.dataset.source) return;
   const fetched = new DOMParser().parseFromString(html, "text/html");
   // A passage that was taken from the other text is not this source's.
   if (pane()?.querySelector(".taken")) entry.quotation.value = entry.locator.value = "";
