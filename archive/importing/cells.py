@@ -172,7 +172,7 @@ class CellReader:
                         _("Many are aged %s and none near it, so it may stand for “not known”. Say what it means.")
                         % text
                     )
-                unit = "" if any(map(str.isalpha, text)) else age_unit_of(self.feed.name)
+                unit = "" if any(map(str.isalpha, text)) else age_unit_of(f"{self.feed.name} {self.feed.unit}")
                 return read_age_in_any_language(f"{text} {unit}".strip())
             case "event":
                 return EventLink(required(text, TITLE_LIMIT))

@@ -35,7 +35,9 @@ def _known() -> dict[str, str]:
 
 def _words(header: str) -> list[str]:
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\((?:s|e|n|es)\)", " ", header[:200])
-    return bare(text).split()
+    said = bare(text).split()
+    # Chinese, Japanese and Korean headers are often spaced out to fill their cell.
+    return ["".join(said)] if said and all(map(UNSPACED.fullmatch, said)) else said
 
 
 def _compound(word: str) -> list[str]:

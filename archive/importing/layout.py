@@ -61,6 +61,10 @@ class Feed:
     def name(self) -> str:
         return self.column.name if self.column else self.key
 
+    @property
+    def unit(self) -> str:
+        return self.column.unit if self.column else ""
+
     def meaning(self, text: str) -> str | None:
         return self.meanings.get(same_text(text)) if self.meanings else None
 

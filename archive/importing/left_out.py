@@ -14,6 +14,8 @@ _REMARK = re.compile(r"#|//|\*|©|[^:]{2,40}:\s|https?://")
 
 def why_left_out(table: Table, index: int, name_column: int) -> str:
     cells, number = table.rows[index], table.numbers[index]
+    if number == table.units_row:
+        return _("This row says how the cells are written, so it was read with the header.")
     first = next(filter(None, cells))
     if bare(first[:40]).rstrip("0123456789 ") in words("cell", "total"):
         return _("This row looks like a total, so it was left out.")

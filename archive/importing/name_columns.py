@@ -184,6 +184,9 @@ class NameColumns:
         if parts := [*self._given, *self._family]:
             given, family = read_parts(self._given, given=True), read_parts(self._family, given=False)
             texts = [feed.texts[index] for feed in self.feeds if feed in parts or (found and feed is found[0][1])]
+            # "NA" is what programs write for no value, and also a Korean surname.
+            if self._family and self._family[0].texts[index] == "NA" and any(each.given.isupper() for each in given):
+                unread.append((self._family[0], "NA", ["NA"]))
             if len(wholes) == 1 and wholes[0].stands_for:
                 given, family, found = wholes, [], []
             elif len(wholes) == 1 and self._lacks_first_name:

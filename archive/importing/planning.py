@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -118,6 +119,14 @@ def table_of(file: ListFile, request: Request) -> Table:
     return choose_table(read_grids(file.data, request.mapping.encoding), request.mapping)
 
 
+def _as_begun(request: Request, batch: Import) -> Request:
+    """With the encoding that was found then, which a later release might not find again. Only a notice keeps it."""
+    said = re.search(r"not in UTF-8 and was read as ([\w-]+)", " ".join(batch.notices))
+    if not said:
+        return request
+    return msgspec.structs.replace(request, mapping=msgspec.structs.replace(request.mapping, encoding=said[1]))
+
+
 def mapping_last_used(user: User, table: Table) -> tuple[int, Mapping] | None:
     """The latest import with the same headers, and its columns and meanings.
 
@@ -149,7 +158,7 @@ def make_plan(
     if source and source.retracted_at:
         raise Refused(_("That source has been retracted, so nothing new can rest on it. Choose another."))
     seen = latest_import(source) if source else 0
-    table, sha256 = table or table_of(file, request), file.sha256
+    table, sha256 = table or table_of(file, _as_begun(request, resuming) if resuming else request), file.sha256
     standing = Import.objects.filter(file=sha256, sheet=table.grid.sheet, undone_by=None)
     # That a confidential source gave this file is itself confidential.
     standing = standing.filter(source__in=Source.all_visible_to(user))

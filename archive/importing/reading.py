@@ -25,7 +25,7 @@ from . import name_columns
 from .cells import SKIP, CellReader
 from .date_columns import DateColumn, Question
 from .date_shapes import ends_of_life
-from .headers import DATE_FIELDS, bare_date_part, is_about_something_else, key_of, name_part_of
+from .headers import DATE_FIELDS, bare_date_part, date_order_of, is_about_something_else, key_of, name_part_of
 from .layout import DATE_PARTS, Feed, Layout, lay_out, names_anyone
 from .mapping import EVERY_COLUMN, Request
 from .name_columns import NameColumns
@@ -115,7 +115,7 @@ def read_list(
     for reader in sorted(cells, key=lambda each: each.feed.key == "born"):
         feed = reader.feed
         if feed.key in fields and fields[feed.key].type == "date":
-            order = _for_column(request.mapping.date_orders(), table, feed.column)
+            order = _for_column(request.mapping.date_orders(), table, feed.column) or date_order_of(feed.unit)
             years_from = _for_column(request.mapping.first_years(), table, feed.column)
             texts = {
                 text: times

@@ -36,6 +36,7 @@ from .tables import Column, Table
 
 NAME_KEYS = ("name", "given_names", "family_name")
 _SAMPLE = 300
+_ADDRESS = re.compile(r"\w+://|www\.|urn:|wd:")
 _DATE_OF_OUTCOME = {"died": "died", "missing": "disappeared", "disappeared": "disappeared"}
 _REPEATABLE = (*NAME_KEYS, "nickname", "note", "tags", "url", "locator", "home", *(f"{f}.place" for f in DATE_FIELDS))
 
@@ -121,8 +122,10 @@ def _from_neighbours(column: Column, samples: dict[Column, list[str]], guesses: 
     forefathers, at = words("header_hint", "father", "grandfather"), words("header_hint", "at")
     if header in forefathers and len(forefathers & {bare(each.header) for each in samples}) > 1:
         return "given_names"
-    if "family_name" in keys and _share(samples[column], are_particles) > 0.8:
+    if "family_name" in keys and _share(samples[column], lambda text: len(text) > 1 and are_particles(text)) > 0.8:
         return "given_names"
+    if header in words("header_hint", "count") and "count" not in keys and _are_counts(samples[column]):
+        return "count"
     if header in words("header_hint", "surname_or_nickname"):  # Apelido is one in Portugal, and the other in Brazil.
         names = [text for each, key in guesses.items() if key in NAME_KEYS for text in samples[each]]
         return (
@@ -174,8 +177,8 @@ def _is_name(text: str) -> bool:
 def _confirmed(header: str, sample: Sequence[str]) -> str | None:
     """The header's field, put right where the values show it to be another."""
     key, numbers = key_of(header), _share(sample, lambda text: text.removesuffix(".0").isdecimal())
-    if key in NAME_KEYS and sample and _share(sample, lambda text: text.startswith(("http://", "https://"))) > 0.8:
-        return "url"
+    if key in NAME_KEYS and sample and _share(sample, _ADDRESS.match) > 0.8:
+        return "url" if sample[0].startswith("http") else None
     if key == "count" and _share(sample, lambda text: re.search(r"\d", text)) < 0.5:
         return "name" if _share(sample, _is_name) > 0.8 else None  # "People"
     if sample and bare(header) in words("header_hint", "age_or_birth") and _share(sample, _is_age) > 0.8:
@@ -202,6 +205,11 @@ def _confirmed(header: str, sample: Sequence[str]) -> str | None:
     if key == "event" and len(set(sample)) > max(20, len(sample) / 2):
         return None  # These describe what happened, and each would become an event with a public title.
     return key
+
+
+def _are_counts(sample: Sequence[str]) -> bool:
+    """In a list of people, many rows stand for one."""
+    return _share(sample, str.isdecimal) > 0.8 and _share(sample, "1".__eq__) > 0.2 and "0" not in sample
 
 
 def _is_rising(sample: Sequence[str]) -> bool:

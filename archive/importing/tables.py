@@ -6,7 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, repeat, zip_longest
 from operator import itemgetter
 from typing import overload
 
@@ -19,7 +19,7 @@ from archive.values.placeholder_reading import absence
 from archive.values.spool import Spool
 
 from .files.grid import Grid
-from .headers import age_unit_of, date_order_of, is_subheading, key_of
+from .headers import is_subheading, key_of
 from .mapping import Mapping
 
 _SEARCHED = 60
@@ -47,6 +47,7 @@ class Column:
     number: int
     header: str
     name: str  # How the user names it: its header where that is enough, and otherwise its number.
+    unit: str = ""  # What a row under the header says of how its cells are written.
 
 
 class _Cells(Sequence[str]):
@@ -79,6 +80,7 @@ class Table:
     numbers: Sequence[int]  # Of the rows, as the user sees them.
     rows: Sequence[list[str]]  # Each at least as long as `columns`.
     notices: list[str] = field(default_factory=list)
+    units_row: int = 0  # It keeps its place among the rows, with its cells emptied.
 
     @property
     def is_own_export(self) -> bool:
@@ -152,6 +154,7 @@ def table_in(grid: Grid, mapping: Mapping) -> Table:
     top = list(islice(filled, _JUDGED_FROM))
     filled = chain(top, filled)
     notices, header_row, headers = list(grid.notices), 0, grid.keys or []
+    units_row, units = 0, list[str]()
     if grid.keys is None:
         header_row = _header_row(top, mapping) if mapping.header_row is None else mapping.header_row
         if not 0 <= header_row <= len(grid.rows):
@@ -171,9 +174,7 @@ def table_in(grid: Grid, mapping: Mapping) -> Table:
                 repeats.append(first[1])
                 headers = _combined(headers, first[1])
             elif _gives_units(first[1]):
-                repeats.append(first[1])
-                headers = [_with_unit(*pair) for pair in zip_longest(headers, first[1], fillvalue="")]
-                notices.append(_("Row %d says how the cells are written, and was read with the header.") % first[0])
+                units_row, units = first
         # Printed lists repeat their heading on every page.
         starts = {_squeezed(row)[0] for row in repeats if any(row)}
         known = [_squeezed(row) for row in repeats]
@@ -190,9 +191,9 @@ def table_in(grid: Grid, mapping: Mapping) -> Table:
     width = max(len(headers), widths.most_common(1)[0][0] if widths else 0)
     if grid.delimited and headers and widths[len(headers)] >= 0.2 * len(numbers):
         width = len(headers)
-    chosen = (grid.rows[number - 1] for number in numbers)
+    chosen = (grid.rows[number - 1] if number != units_row else [] for number in numbers)
     rows = Spool(row + [""] * (width - len(row)) if len(row) < width else row for row in chosen)
-    return Table(grid, header_row, _columns(headers, width), numbers, rows, notices)
+    return Table(grid, header_row, _columns(headers, units, width), numbers, rows, notices, units_row)
 
 
 def _is_empty(row: list[str]) -> bool:
@@ -204,12 +205,12 @@ def _squeezed(row: list[str]) -> list[str]:
     return [cell.lstrip("\ufeff").casefold() for cell in row if cell]
 
 
-def _columns(headers: list[str], width: int) -> list[Column]:
+def _columns(headers: list[str], units: list[str], width: int) -> list[Column]:
     headers = [storable(" ".join(header.split())) for header in headers] + [""] * (width - len(headers))
     times = Counter(map(same_text, headers))
     return [
-        Column(number, header, header if header and times[same_text(header)] == 1 else str(number))
-        for number, header in enumerate(headers, start=1)
+        Column(number, header, header if header and times[same_text(header)] == 1 else str(number), unit)
+        for number, (header, unit) in enumerate(zip(headers, chain(units, repeat("")), strict=False), start=1)
     ]
 
 
@@ -222,10 +223,6 @@ def _gives_units(row: list[str]) -> bool:
     """Under the header, a row may say "years" and "dd/mm/yyyy"."""
     known = words("cell", "kind_of_value") | meanings("header_unit").keys()
     return bool(said := bare(" ".join(row)).split()) and known.issuperset(said)
-
-
-def _with_unit(header: str, unit: str) -> str:
-    return f"{header} ({unit.strip('()[]')})" if age_unit_of(unit) or date_order_of(unit) else header
 
 
 def _combined(upper: list[str], lower: list[str]) -> list[str]:

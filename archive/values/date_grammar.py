@@ -221,7 +221,9 @@ def _pairs(left: Sequence[Token], right: Sequence[Token], habits: Habits) -> Ite
         for first in firsts:
             if first.year and (not first.could_be_day or last.could_be_day):
                 yield first, last
-            elif not first.year and last.month and not last.could_be_day:  # SEP-OCT/1976
+            elif (
+                not first.year and last.month and not last.could_be_day and not _is_long_year(right[0].text)
+            ):  # SEP-OCT/1976
                 yield replace(first, year=last.year), last
     values = [each for each in right if each.kind != "mark"]
     # Where the year comes first, it is the second date that leaves out what they share: 1945年8月6日～9日.

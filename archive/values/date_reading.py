@@ -13,10 +13,10 @@ from .calendars import ERA, OTHER, calendar_named, gregorian_days, other_calenda
 from .date_grammar import DateOrder, Habits, Meaning, Parts, meanings
 from .date_leftovers import labels_in, place_in, puts_in_doubt, splits
 from .date_vocabulary import Token
-from .date_words import tokens_of
+from .date_words import token_of, tokens_of
 from .dates import CALENDARS, Date
 from .errors import BadValue
-from .phrases import plain
+from .phrases import WORD, plain
 from .placeholder_reading import absence, is_blank
 from .wording import tidy
 
@@ -74,8 +74,11 @@ def read_date_and_place(text: str, habits: Habits) -> DateCell:
             if calendar_named(rest) == OTHER:
                 raise other_calendar(whole) from None
             # After a year alone, another number is likely to be the day of a month whose name we do not know.
-            if puts_in_doubt(rest) or (len(date) < 8 and re.search(r"\d", rest)):
+            if re.search(r"\d", rest) and (len(date) < 8 or puts_in_doubt(rest)):
                 break
+            if puts_in_doubt(rest):
+                words = _("“%(text)s” was not read, because “%(rest)s” may change what the date means.")
+                raise NotADate(words % {"text": whole, "rest": rest}) from None
             return _followed(cell, rest)
         raise
 
@@ -122,12 +125,23 @@ def _read(text: str, habits: Habits) -> DateCell:
         if not is_a_day or datetime.date(*edtf.split_number(date.start.earliest)).weekday() != weekdays[0]:
             raise BadValue(_("In “%s” the day of the week does not fit the date.") % text)
     return DateCell(
-        replace(date, calendar=calendar if calendar != ERA else "", written=text) if calendar else date,
+        replace(date, calendar=calendar if calendar != ERA else "", written=_without_labels(text))
+        if calendar
+        else date,
         labels=frozenset(each.text for each in tokens if each.kind == "label"),
         short_years=tuple(end.short_year for end in meaning.ends() if end.short_year is not None),
         could_be_day=any(end.could_be_day for end in meaning.ends()),
         timed=Token("time") in tokens and not re.search(r"[ T]0?0:00(:00)?(\.0+)?Z?$", text),
     )
+
+
+def _without_labels(text: str) -> str:
+    """The wording is shown to readers, and a word such as "murdered" tells more than the date."""
+    kept = WORD.sub(
+        lambda word: "" if (token := token_of(word[0])) and token.kind == "label" and len(word[0]) > 1 else word[0],
+        text,
+    )
+    return " ".join(kept.split()).strip(" ,:") if kept != text else text
 
 
 def _calendar_of(text: str, tokens: list[Token], habits: Habits) -> str:
@@ -158,7 +172,7 @@ def _in_two_calendars(text: str, habits: Habits) -> DateCell | None:
         with suppress(BadValue):
             cell, second = _read(other, replace(habits, calendar=calendar)), read_date(gregorian, habits.order)
             if isinstance(cell.date, Date) and cell.date.written and cell.date.identity() == second.identity():
-                return replace(cell, date=replace(cell.date, written=text))
+                return replace(cell, date=replace(cell.date, written=_without_labels(text)))
     return None
 
 

@@ -56,13 +56,15 @@ _IN_FIGURES = re.compile(r"\d{1,4}(?:[./-]\d{1,4}){2}|\d{4}")
 def _time_of_day() -> re.Pattern[str]:
     at, hour, minute, half = (pattern_of(words("time", key)) for key in ("at", "hour", "minute", "half_of_day"))
     lead = rf"(?:(?<=[\d.)]) ?[-@] |,? ?)(?:{at}\.? )?(?:{half}\.? ?)?(?<![\d:./-])"
-    after, zone = rf" ?(?:{half}|{hour})\.?", r"(?: ?(?:z|utc|gmt|bst|[ecmp][sd]t|ces?t)\b)?(?: ?[+-]\d\d(?::?\d\d)?$)?"
+    after = rf" ?(?:{half}|{hour})\.?"
+    zone = r"(?: ?(?:z|utc|gmt|bst|[ecmp][sd]t|ces?t)\b)?(?: ?[+-]\d\d(?::?\d\d)?$)?"
     clock = r"(?:[01]?\d|2[0-4])"
+    dated = r"(?:(?<=[./ -]\d{4})|(?<=[./ -]\d{4}\.)|(?<=\d[./-]\d\d))"
     return re.compile(
         rf"(?:(?<=\d)t|{lead}|(?<=\d{{4}}\.)(?= ))\d{{1,2}}[:h]\d\d(?!\d)(?::\d\d(?:[.,]\d+)?)?(?:{after})?{zone}"
         rf"|{lead}{clock}(?:\.[0-5]\d)?{after}(?: ?[0-5]?\d ?{minute}\.?| [0-5]\d$)?{zone}"
         # With nothing to mark it as a time, it must end the cell, and follow a whole date.
-        rf"|(?:(?<=[./ -]\d{{4}})|(?<=[./ -]\d{{4}}\.)|(?<=\d[./-]\d\d))(?:,? (?:{at}\.? )?{clock}(?:\.[0-5]\d){{1,2}}"
+        rf"|{dated}(?:,? (?:{at}\.? )?{clock}(?:[.,][0-5]\d){{1,2}}"
         rf"|,? {at}\.? {clock}|,? (?:{at}\.? )?[0-2]\d[0-5]\d ?{hour}\.?)$"
     )
 
@@ -71,7 +73,8 @@ def _time_of_day() -> re.Pattern[str]:
 def _calendar_sign() -> re.Pattern[str]:
     """These are also initials and words, so they count only where they stand alone beside a date."""
     signs = pattern_of(list(meanings("calendar_sign")))
-    return re.compile(rf"(?<=[\d (,.])({signs})[.) ]*$|^\(?({signs})[.) ]*(?=\d{{4}})")
+    before_the_date = r"[.) ]*(?=\d{4})|(?<=\.\w)\. (?=\d)"
+    return re.compile(rf"(?<=[\d (,.])({signs})[.) ]*$|^\(?({signs})(?:{before_the_date})")
 
 
 def token_of(word: str) -> Token | None:

@@ -49,6 +49,17 @@ def is_by_a_relative(text: str) -> bool:
     return _matches(text, _relatives())
 
 
+@cache
+def _kin_words() -> frozenset[str]:
+    tables = (each for language in languages().values() for each in language.get("kin", ()))
+    return frozenset(word for kin in tables for word in listed(kin["words"]))
+
+
+def is_kinship(text: str) -> bool:
+    """A word such as "Wife" by itself, or one whose relative is the name that it stands beside."""
+    return text.lower() in _kin_words() or bool(UNSPACED.match(text) and is_by_a_relative(f"某某{text}"))
+
+
 def is_a_family(text: str) -> bool:
     # Família is also a surname.
     return _matches(text, _families()) and not re.match(r"\w+, ", text)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from .base import Absent
 from .description_reading import NO_DESCRIPTION, Description, describe
 from .errors import BadValue
-from .kin_reading import is_by_a_relative
+from .kin_reading import is_by_a_relative, is_kinship
 from .lexicon import spellings, words
 from .name_casing import recased
 from .name_habits import BRACKETS
@@ -146,7 +146,7 @@ def without_asides(text: str) -> tuple[NameCell, str, list[str]]:
 
 def _is_a_remark(text: str) -> bool:
     is_wordy = not text[0].isalpha() or text.islower() or bool(re.search(r"\d", text))
-    return is_wordy or holds(text, words("after_date", "remark"))
+    return is_wordy or is_kinship(text) or holds(text, words("after_date", "remark"))
 
 
 def _describes(text: str) -> bool:

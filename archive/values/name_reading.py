@@ -75,6 +75,13 @@ def read_name(text: str, habits: NameHabits) -> NameCell:
         _drop_unknown_words(cell, text)
         if not cell.family and (not (name := bare(cell.given)) or name in words("name", "wife_title")):
             raise _not_one_name(text)
+        title, _space, last = cell.given.rpartition(" ")
+        if (
+            not cell.family
+            and bare(last) in words("name", "none")
+            and bare(title) in {"", *words("name", "wife_title")}
+        ):
+            cell.given, cell.absent = "", NOT_KNOWN  # Mr X
     return cell
 
 
@@ -130,7 +137,9 @@ def joined(given: Sequence[NameCell], family: Sequence[NameCell], *, family_firs
     )
     absences = [part.absent for part in parts if part.absent]
     whole = f"{cell.given} {cell.family}".strip()
-    says_none = bare(whole) in words("name", "none") or (len(whole) > 6 and absence(whole))
+    says_none = bare(whole) in words("name", "none") or (
+        len(whole) > 6 and is_about_naming(whole) and placeholder(whole)
+    )
     if not whole or says_none or (absences and not are_initials(whole) and placeholder(whole.lower())):
         cell.given, cell.family, cell.absent = "", "", WITHHELD if WITHHELD in absences else NOT_KNOWN
     return cell

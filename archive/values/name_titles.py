@@ -47,7 +47,7 @@ def _first_words() -> frozenset[str]:
 
 @cache
 def _last_words() -> frozenset[str]:
-    return frozenset(title.split()[-1] for title in words("name", "title_after"))
+    return frozenset(title.split()[-1] for title in words("name", "title_after", "title_apart"))
 
 
 @cache
@@ -80,13 +80,13 @@ def _is_title(parts: list[str], length: int, *, part: bool) -> bool:
     if title in words("name", "title"):
         return bool(left or stop or len(title) < 4)
     if title in words("name", "rank"):
-        return stop or left >= 2 - part
+        return stop or left >= 2 - part or bool(left and UNSPACED.match(parts[length]) and len(parts[length]) == 3)
     return stop and title in words("name", "with_a_stop")
 
 
 def is_title_after(text: str) -> bool:
     # Rip is also a name.
-    return bare(text) in words("name", "title_after") and not text.istitle()
+    return bare(text) in words("name", "title_after", "title_apart") and not text.istitle()
 
 
 def without_title_after(text: str) -> str:

@@ -81,7 +81,7 @@ def test_a_calendar_can_be_one_columns_by_an_option_or_by_its_header():
 
 
 def test_readers_see_the_date_as_written_and_nothing_else_from_its_cell(db, client):
-    batch = imported(column("1 March 1890, Cholera"), calendar="julian")
+    batch = imported(column("killed 1 March 1890, Cholera"), calendar="julian")
     publish(operator(), people_of(batch.pk), Basis.PUBLIC_RECORD, accept_proposed=True)
     person = person_named("Mara Oster")
     page = client.get(f"/people/{person}/").text

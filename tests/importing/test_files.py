@@ -11,10 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archive.importing import limits
+from archive.curation.accounts import operator
+from archive.importing import limits, running
 from archive.importing.files import read_grids
 from archive.values.errors import Refused
-from tests.importing.lists import old_workbook, people, problems, reading, workbook
+from tests.importing.lists import old_workbook, people, planned, problems, reading, workbook
 
 ROWS = [["name", "age", "died"], ["Inés Valderrey", "34", "1977-03-14"], ["Quillón, Tobías", "", "1977-03"]]
 READ = [("Inés Valderrey", 34, "1977-03-14"), ("Tobías Quillón", None, "1977-03")]
@@ -310,3 +311,10 @@ def test_an_xls_whose_sectors_run_in_a_circle_is_refused():
     data[table + 4 : table + 8] = bytes(4)
     with pytest.raises(Refused, match="damaged"):
         read_grids(bytes(data))
+
+
+def test_an_import_resumes_in_the_encoding_in_which_it_began(db):
+    batch = running.begin(planned(text_of(ROWS).encode("mac-roman")))
+    batch.notices = ["The file is not in UTF-8 and was read as mac-roman. Check the letters in the names."]
+    plan = running.plan_again(batch, operator())
+    assert plan.reading.rows[0].people[0].names[0].text == "Inés Valderrey"

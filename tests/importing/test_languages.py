@@ -52,7 +52,15 @@ def test_ages_are_read_in_any_language_that_cldr_has():
 
 @pytest.mark.parametrize(
     "cell",
-    ["14 March 1977, 9 pm", "14/03/1977 21.15", "14 mars 1977 à 10 h 30", "1977年3月14日 午前8時15分", "1977.3.14(월)"],
+    [
+        "14 March 1977, 9 pm",
+        "14/03/1977 21.15",
+        "14/03/1977 10,30",
+        "14 March 1977, about 10 am",
+        "14 mars 1977 à 10 h 30",
+        "1977年3月14日 午前8時15分",
+        "1977.3.14(월)",
+    ],
 )
 def test_an_hour_or_a_weekday_is_understood(cell):
     assert (people(column("died", cell), "died", "died.place"), problems(column("died", cell))) == (
@@ -86,7 +94,7 @@ def test_a_bare_day_month_and_year_are_a_death_only_where_everyone_is_said_to_ha
 @pytest.mark.parametrize(
     "cell",
     [
-        *("Name Not Yet Released", "Identity pending", "To be identified", "TK", "Noch nicht identifiziert"),
+        *("Name Not Yet Released", "Identity pending", "To be identified", "TK", "Mr X", "Noch nicht identifiziert"),
         *("氏名不詳", "身元不明の男性", "성명불상자", "무명용사", "无名烈士", "Chưa biết tên", "VÔ DANH", "شهید گمنام"),
         *("Αγνώστων στοιχείων", "חייל אלמוני", "NN lice", "अज्ञात"),
     ],
@@ -182,16 +190,26 @@ def test_a_name_that_is_said_surname_first_is_never_turned_round():
     assert people(column("name", "Oster Mara"), "name", name_order="family-first") == ["Mara Oster"]
 
 
-@pytest.mark.parametrize("remark", ["seen at the quay", "Typhus", "born 1950", "wife of Tobias Quillon"])
+@pytest.mark.parametrize("remark", ["seen at the quay", "Typhus", "妻", "born 1950", "wife of Tobias Quillon"])
 def test_a_remark_beside_a_name_is_listed(remark):
     text = column("name", f"Mara Oster ({remark})")
     assert [name.text for name in reading(text).rows[0].people[0].names] == ["Mara Oster"]
     assert remark in problems(text)[0].message
 
 
+def test_a_column_of_victims_counts_them_and_a_spaced_header_is_read():
+    assert people("name,Casualties\nMara Oster,1\n,12", "count") == [None, 12]
+    assert people("氏\u3000名,年\u3000齢\n霧島春人,3", "name", "age") == [("霧島春人", 3)]
+
+
+def test_a_surname_that_programs_write_for_no_value_is_listed():
+    assert [each.value for each in problems("Surname,Forename\nNA,BA-DA\nNA,Mara")] == ["NA"]
+
+
 def test_a_row_of_units_belongs_to_the_header():
     text = "name,age,died\ntext,(months),mm/dd/yyyy\nMara Oster,14,04/03/1977"
-    assert people(text, "name", "age", "died") == [("Mara Oster", "14m", "1977-04-03")]
+    for mapped in ({}, {"name": "name", "age": "age", "died": "died"}):
+        assert people(text, "name", "age", "died", map=mapped) == [("Mara Oster", "14m", "1977-04-03")]
 
 
 def test_a_total_does_not_hide_the_numbers_above_it():
