@@ -277,7 +277,7 @@ OF_RECORDS = (
     Kind(
         "tag-private",
         "tag",
-        lambda ids: flagged(_ids(Tag.objects.filter(id__in=ids, public=False))),
+        lambda ids: flagged({*ids} - {*map(str, _ids(Tag.objects.filter(id__in=ids, public=True)))}),
         _hide_tags,
         [Action.TAG_CHANGED],
         [Action.TAG_CHANGED],
