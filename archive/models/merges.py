@@ -47,8 +47,10 @@ def head_of(person_id: str) -> str:
 
 def groups_of(ids: Collection[str]) -> dict[str, list[str]]:
     """The groups that these ids belong to, by their heads. Each begins with its head."""
-    heads, members = set(heads_of(ids).values()), defaultdict(list)
-    for member, head in Merge.objects.filter(head__in=heads).order_by("last_entry", "pk").values_list("victim", "head"):
+    theirs = Q(head__in=ids) | Q(head__in=Merge.objects.filter(victim__in=ids).values("head"))
+    links = dict(Merge.objects.filter(theirs).order_by("last_entry", "pk").values_list("victim", "head"))
+    heads, members = {links.get(id_, id_) for id_ in ids}, defaultdict(list)
+    for member, head in links.items():
         members[head].append(member)
     return {head: [head, *members[head]] for head in sorted(heads)}
 

@@ -79,7 +79,7 @@ class Field:
         """The value that one piece of text states. Tolls and the like have several parts, and are not read here."""
         kind = VALUE_TYPES[self.type]
         if issubclass(kind, Date):
-            return kind.parse(read_date(text, order).edtf)
+            return kind.restore(*read_date(text, order).store())
         if kind is Age:
             return read_age(text)
         if kind is Headcount:

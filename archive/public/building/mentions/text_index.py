@@ -56,7 +56,7 @@ def store_readings(kind: str, ids: Collection[str], readings: Mapping[str, Readi
     for id_, each in readings.items():
         # Where a name is in question already, any other that fits it matters, in a place too.
         anchors = each.anchors | each.in_places if each.verdicts else each.anchors
-        if anchors or each.in_places:
+        if anchors or each.in_places or each.verdicts:
             wanted[id_], sets[wanted[id_]] = _anchor_set(anchors, each.in_places)
     before = dict(plain_rows(IndexedText.objects.filter(record_id__in=ids).values_list("record_id", "anchors")))
     if outdated := [id_ for id_, digest in before.items() if wanted.get(id_) != digest]:
@@ -69,7 +69,8 @@ def store_readings(kind: str, ids: Collection[str], readings: Mapping[str, Readi
     if outdated:
         used = Exists(IndexedText.objects.filter(anchors=OuterRef("anchors")))
         TextAnchor.objects.filter(~used, anchors__in=list({before[id_] for id_ in outdated})).delete()
-    Mention.objects.filter(record_id__in=ids).delete()
+    if before:
+        Mention.objects.filter(record_id__in=list(before)).delete()
     mentions = {row[0]: row for id_, each in readings.items() for row in _mention_rows(kind, id_, each)}
     insert(Mention, _MENTION_COLUMNS, list(mentions.values()))
 
