@@ -180,7 +180,7 @@ def _fill(dossiers: dict[str, PersonDossier] | dict[str, EventDossier], about: A
     for subject_id in dossiers.keys() & known.keys():
         dossiers[subject_id].statements += known[subject_id]
     unread = [id_ for id_ in dossiers if id_ not in known]
-    for subject_id, statement in statements_of(Claim.objects.filter(**{f"{column}__in": unread})):
+    for subject_id, statement in statements_of(Claim.objects.filter(**{f"{column}__in": unread})) if unread else ():
         dossier = dossiers[subject_id]
         (dossier.statements if statement.stands else dossier.set_aside).append(statement)
     tags = tagged.objects.filter(content_object__in=list(dossiers), tag__public=True)

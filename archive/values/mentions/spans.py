@@ -127,14 +127,14 @@ def _chain(text: Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
 def _coupled(text: Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
     """ "Viktor and Ana Orvel" gives the whole of his name too."""
     given, words = hits[0], text.words
-    if given.places != (0,) or given.last + 3 >= len(words):
-        return None
     other = given.last + (1 if text.after(given.last) == " & " else 2)
+    if given.places != (0,) or other >= len(words):
+        return None
     if not ((other == given.last + 1 or words[other - 1].key in _AND) and text.seems_a_name(other)):
         return None
     ends = (hit for hit in hits if not bearer.shape.surnames.isdisjoint(hit.places))
     surname = next((hit for hit in ends if text.name_before(hit.first) <= other < hit.first), None)
-    return surname and Span(given.first, surname.last, [Fit(bearer, Form.NAME, exact=False)])
+    return Span(given.first, surname.last, [Fit(bearer, Form.NAME, exact=False)]) if surname else None
 
 
 def _alone(text: Text, bearer: Bearer, hit: _Hit) -> Span | None:
