@@ -34,7 +34,8 @@ MOST_SWEPT_BY_THE_SERVER = 120_000
 _LOOKUPS_IN_A_STEP = 10
 _MOST_FOR_ONE = 12
 _SECONDS_IN_A_STEP = 1.0
-_WAIT_FOR_AN_IMPORT = datetime.timedelta(hours=1)
+# After its latest batch. One that is silent for longer has been cut short.
+_WAIT_FOR_AN_IMPORT = datetime.timedelta(seconds=20)
 
 Found = Mapping[tuple[str, str], Verdict]
 
@@ -181,7 +182,9 @@ _under_way: list[Iterator[None]] = []
 def compare_some() -> bool:
     """Do one step. Returns whether there was anything to do."""
     if not _under_way:
-        arriving = Import.objects.filter(finished_at=None, started_at__gt=timezone.now() - _WAIT_FOR_AN_IMPORT)
+        arriving = Import.objects.filter(
+            finished_at=None, stopped_because="", moved_at__gt=timezone.now() - _WAIT_FOR_AN_IMPORT
+        )
         if not _waiting().exists() or arriving.exists():
             return False
         if PersonLabel.objects.count() > MOST_SWEPT_BY_THE_SERVER or not _is_many(_waiting().count()):

@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePath
 
+from django.db import transaction
 from django.db.models import Count, ForeignObjectRel, Max
 from django.utils.translation import gettext as _
 
@@ -25,11 +28,14 @@ from archive.models import (
 )
 from archive.models.bulk import insert
 from archive.models.imports import RowResult, Stage
+from archive.models.merges import heads_of
+from archive.preservation import files, wiping
 from archive.values.errors import Refused
 
 from .events import add_event
 from .recording import Says, add_people, propose
 from .sources import SourceDetails, add_source
+from .tagging import tag_called
 from .writing import Subject, Write, require, writing
 
 
@@ -52,6 +58,8 @@ class Entry:
     person_id: str | None
     says: Sequence[Says]
     tags: Sequence[str]
+    remarks: Sequence[Problem] = ()  # What the row no longer says, and what could not be written.
+    whole: bool = True
 
     @property
     def result(self) -> RowResult:
@@ -81,6 +89,7 @@ def begin_import(user: User, source_title: str, details: Import, *, after: int) 
             raise Refused(_("Another list of this source has just been imported. Try again, to compare the two."))
         details.pk = (Import.objects.aggregate(last=Max("id"))["last"] or 0) + 1
         details.source, details.started_by, details.started_at = source, user, write.now
+        details.moved_at = write.now
         details.save(force_insert=True)
         write.log(Action.IMPORTED, source=source.id, detail={"import": details.pk, "file": details.file_id})
     return details
@@ -139,17 +148,22 @@ def add_rows(
         placed = [(each.person_id or new_ids[each.row, each.part], each) for each in entries]
         insert(
             ImportRow,
-            ("batch", "number", "victim", "part", "result", "ref", "digest", "kept_because"),
-            [(number, each.row, id_, each.part, each.result.value, each.ref, each.digest, "") for id_, each in placed],
+            ("batch", "number", "victim", "part", "result", "ref", "digest", "whole", "kept_because"),
+            [
+                (number, each.row, id_, each.part, each.result.value, each.ref, each.digest, each.whole, "")
+                for id_, each in placed
+            ],
         )
         people = {each.row: id_ for id_, each in placed if not each.part}
+        about = [(people.get(each.row), each) for each in problems]
+        about += [(id_, remark) for id_, each in placed for remark in each.remarks]
         insert(
             ImportProblem,
             ("batch", "victim", "row", "column", "value", "message"),
-            [(number, people.get(each.row), each.row, each.column, each.value, each.message) for each in problems],
+            [(number, id_, each.row, each.column, each.value, each.message) for id_, each in about],
         )
         _tag(write, number, placed)
-        Import.objects.filter(id=number).update(done=done, stopped_because="")
+        Import.objects.filter(id=number).update(done=done, stopped_because="", moved_at=write.now)
         if Import.objects.filter(id=number, total__lte=done).update(finished_at=write.now):
             results = ImportRow.objects.filter(batch=number).values_list("result").annotate(Count("id"))
             Import.objects.filter(id=number).update(results=dict(results))
@@ -174,14 +188,32 @@ def _tag(write: Write, number: int, placed: Sequence[tuple[str, Entry]]) -> None
     if not (links := [(id_, name) for id_, each in placed for name in each.tags]):
         return
     names = {name for _id, name in links}
-    tags = {tag.name: tag for tag in Tag.objects.filter(name__in=names)}
-    tags |= {name: Tag.objects.create(name=name) for name in names - set(tags)}
+    tags = {name: tag_called(name) or Tag.objects.create(name=name) for name in sorted(names)}
     shown = {id_ for id_, name in links if tags[name].public}
-    if Victim.objects.filter(id__in=shown).exclude(state=State.DRAFT).exists():
+    if past_the_gate(shown):
         require(write.user, Ability.REVIEW)
-    insert(TaggedVictim, ("content_object", "tag"), [(id_, tags[name].pk) for id_, name in links])
-    for id_, name in links:
-        write.log(Action.TAGGED, Subject.person(id_), detail={"tag": tags[name].pk, "import": number})
+    insert(TaggedVictim, ("content_object", "tag"), rows := sorted({(id_, tags[name].pk) for id_, name in links}))
+    for id_, tag in rows:
+        write.log(Action.TAGGED, Subject.person(id_), detail={"tag": tag, "import": number})
+
+
+def past_the_gate(ids: Collection[str]) -> set[str]:
+    """Those whose public tags only a reviewer may change."""
+    heads = heads_of(ids)
+    past = set(
+        Victim.objects.filter(id__in=[*ids, *heads.values()]).exclude(state=State.DRAFT).values_list("id", flat=True)
+    )
+    return {id_ for id_ in ids if id_ in past or heads[id_] in past}
+
+
+def replace_file(user: User, number: int, copy: StoredFile | None) -> None:
+    """Let go of an import's file, which holds someone who was erased. Its bytes go unless they are in use."""
+    with writing(user, Ability.PROPOSE):
+        batch = Import.objects.get(id=number)
+        name = f"{PurePath(batch.file_name).stem[:200]} (without the erased).csv" if copy else batch.file_name
+        Import.objects.filter(id=number).update(file=copy, file_name=name)
+        for sha256 in wiping.forget_unused([batch.file_id]):
+            transaction.on_commit(partial(files.remove, sha256))
 
 
 def may_manage(user: User, batch: Import) -> bool:
@@ -190,11 +222,13 @@ def may_manage(user: User, batch: Import) -> bool:
 
 
 def resume_in_background(user: User, number: int) -> None:
-    """Hand an unfinished import, or undo, to the server's worker."""
+    """Hand an unfinished import, or undo, to the server's worker, which goes on with this user's rights."""
     with writing(user, Ability.PROPOSE):
         if not may_manage(user, Import.objects.get(id=number)):
             require(user, Ability.REVIEW)
-        Import.objects.filter(id=number, finished_at=None).update(in_background=True, stopped_because="")
+        Import.objects.filter(id=number, finished_at=None).update(
+            in_background=True, stopped_because="", resumed_by=user
+        )
 
 
 def stop(user: User, number: int, because: str) -> None:

@@ -3,16 +3,51 @@
 import hashlib
 import hmac
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 
-from archive.models import KnownName, Tombstone, TombstoneHash
+from archive.models import ImportRow, KnownName, Tombstone, TombstoneHash
 from archive.public.building.dossiers import PersonDossier
+from archive.values.base import Absent, Value
 from archive.values.matching.respelling import Spellings, marks_of_respellings, marks_of_spelling
 from archive.values.mentions.bearers import NameState
 from archive.values.names import Name
+from archive.values.settling import ClaimState
 from archive.values.wording import fold
 
 from .writing import chunks
+
+# The fields by which a row about someone who was erased is told from one about a namesake.
+TELLING = ("born", "age", "sex", "died", "disappeared")
+
+
+@dataclass(frozen=True, slots=True)
+class ListedAs:
+    """A list, as the marks know it. A source that had nobody else goes with the erasure, so its title counts too."""
+
+    source_id: str
+    title: str
+
+    def marks(self) -> list[str]:
+        return [f"list {each}" for each in (self.source_id, self.title) if each]
+
+    def row_marks(self, row_digest: str) -> list[str]:
+        return [f"row {row_digest} {each}" for each in self.marks()]
+
+    def ref_mark(self, ref: str) -> str:
+        return f"ref {self.source_id} {ref}"
+
+
+@dataclass(frozen=True, slots=True)
+class Remembered:
+    """The hashes of one person who was erased."""
+
+    id: str
+    key: str
+    digests: frozenset[str]
+
+    def has(self, mark: str) -> bool:
+        return digest(self.key, mark) in self.digests
 
 
 def _forms(name: str) -> tuple[str, str]:
@@ -31,7 +66,29 @@ def marks_of(names: Iterable[str], refs: Iterable[str] = ()) -> set[str]:
     return {mark for name in names for mark in _same_words(name) | marks_of_respellings(name)} | set(refs)
 
 
+def name_marks(names: Iterable[str]) -> set[str]:
+    return {f"whole {_forms(name)[0]}" for name in names}
+
+
+def fact_marks(key: str, value: Value) -> tuple[str, str] | None:
+    """That something was known of this field, and what."""
+    return None if isinstance(value, Absent) else (f"known {key}", f"fact {key} {value.store().text}")
+
+
 def refs_of(person: PersonDossier) -> set[str]:
+    """What besides a name finds them in a later list: their rows, their numbers, and what tells them from namesakes."""
+    rows = ImportRow.objects.filter(victim__in=[person.id, *person.merged])
+    marks = _numbers(person)
+    for source_id, title, row_digest in rows.values_list("batch__source", "batch__source__title", "digest"):
+        listed_as = ListedAs(source_id, title)
+        marks.update(listed_as.marks(), listed_as.row_marks(row_digest))
+    for each in (*person.statements, *person.set_aside):
+        if each.field.key in TELLING and each.state != ClaimState.REJECTED:
+            marks.update(fact_marks(each.field.key, each.value) or ())
+    return marks
+
+
+def _numbers(person: PersonDossier) -> set[str]:
     """Their numbers in the lists that they came from, which find them even under another spelling."""
     statements = (*person.statements, *person.set_aside)
     return {f"ref {each.citation.source_id} {each.value.words()}" for each in statements if each.field.key == "ref"}
@@ -73,7 +130,26 @@ def like_someone_erased(people: Sequence[PersonDossier]) -> set[str]:
     asked = defaultdict(set)
     for key in Tombstone.objects.values_list("key", flat=True).distinct():
         for person in people:
-            for mark in _probes(person).union(refs_of(person), *map(marks_of_spelling, _names(person))):
+            for mark in _probes(person).union(_numbers(person), *map(marks_of_spelling, _names(person))):
                 asked[digest(key, mark)].add(person.id)
     matches = (TombstoneHash.objects.filter(digest__in=some).values_list("digest") for some in chunks(list(asked)))
     return {id_ for found in matches for (each,) in found for id_ in asked[each]}
+
+
+def remembered(marks: Sequence[Collection[str]]) -> list[list[Remembered]]:
+    """For each set of marks, those who were erased and had one of them."""
+    asked = defaultdict(set)
+    for key in Tombstone.objects.values_list("key", flat=True).distinct():
+        for at, some in enumerate(marks):
+            for mark in some:
+                asked[digest(key, mark)].add(at)
+    askers = defaultdict(set)
+    for part in chunks(list(asked)):
+        for id_, found in TombstoneHash.objects.filter(digest__in=part).values_list("tombstone", "digest"):
+            askers[id_] |= asked[found]
+    answers: list[list[Remembered]] = [[] for _each in marks]
+    for stone in Tombstone.objects.filter(id__in=list(askers)).prefetch_related("hashes"):
+        person = Remembered(stone.id, stone.key, frozenset(each.digest for each in stone.hashes.all()))
+        for at in askers[stone.id]:
+            answers[at].append(person)
+    return answers

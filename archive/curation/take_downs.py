@@ -39,7 +39,7 @@ SHOW_NO_LESS = frozenset(
         # They add to the site, or put it in another order.
         *(Action.ACCEPTED, Action.PUBLISHED, Action.MOVED, Action.TOLL_CHOSEN, Action.CORRECTION_PUBLISHED),
         *(Action.BASIS_RECORDED, Action.WAIT_PASSED, Action.ARCHIVE_OPENED),
-        # They touch nothing that is public. Undoing an import keeps whatever was reviewed.
+        # They touch nothing that is public. What an undo takes off a page, it also logs as rejected or untagged.
         *(Action.ADDED, Action.PROPOSED, Action.REOPENED, Action.NOTED, Action.TEXT_ADDED, Action.CAPTURED),
         *(Action.IMPORTED, Action.IMPORT_UNDONE, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE, Action.ACCOUNT_CHANGED),
         *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.WISH_DECLINED),

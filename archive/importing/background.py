@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts import operator
 from archive.curation.importing import stop
-from archive.models import Import
+from archive.models import Import, Tombstone
 from archive.values.errors import Refused
 
 from .pace import Pace
@@ -26,7 +26,7 @@ def import_some() -> bool:
         return False
     try:
         if batch.undone_by:
-            undo_step(batch.undone_by, batch.pk, _undo_pace)
+            undo_step(batch.run_by, batch.pk, _undo_pace)
         else:
             step(batch.pk, _plan_of(batch))
     except (InterfaceError, OperationalError):
@@ -42,9 +42,10 @@ def import_some() -> bool:
 
 
 def _plan_of(batch: Import) -> Plan:
-    key = batch.pk, batch.started_at
+    # Whoever is erased meanwhile must not be written from a plan that was made before.
+    key = batch.pk, batch.started_at, Tombstone.objects.count()
     if key not in _plans:
         _plans.clear()
-        _plans[key] = plan_again(batch, batch.started_by)
-    _plans[key].user = batch.started_by
+        _plans[key] = plan_again(batch, batch.run_by)
+    _plans[key].user = batch.run_by
     return _plans[key]

@@ -62,7 +62,8 @@ def _new(plan: Plan) -> Iterator[tuple[Row, int]]:
     # A sample is not matched with the earlier edition, so everyone in it would seem to be here twice.
     for row in () if plan.reading.is_sample and plan.editions_seen else plan.reading.rows:
         for part, person in enumerate(row.people):
-            if (row.number, part) not in plan.matching.found and person.names:
+            place = row.number, part
+            if person.names and place not in plan.matching.found and not plan.matching.leaves_out(place):
                 yield row, part
 
 

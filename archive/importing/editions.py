@@ -1,39 +1,30 @@
-"""Match a list's rows with the people whom earlier editions of the same source brought in."""
+"""Match a list's rows with the people whom earlier editions of the same source brought in.
 
-import difflib
+Each row comes to one of four ends: it is someone of an earlier edition, it is someone new, it is someone who was
+erased, or it waits for the user to say which.
+"""
+
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
 from archive.curation.importing import Problem
-from archive.models import Claim, Import, ImportRow, Source, Victim
-from archive.values.ages import Age
-from archive.values.dates import Date
+from archive.curation.lookalikes import ListedAs
+from archive.models import Import, ImportRow, Source, Tombstone, Victim
+from archive.models.imports import Stage
+from archive.models.merges import group_of
 from archive.values.errors import Refused
-from archive.values.wording import fold
+from archive.values.wording import tidy
 
-from .mapping import NEW_PERSON, Request
+from .earlier_editions import Earlier, Place, editions_of, people_in, ref_of_part, sketches_of
+from .erased_rows import rows_of_the_erased
+from .likeness import Fact, Sketch
+from .mapping import NEW_PERSON, Request, answers_in
+from .pairing import Doubt, Pair, Pairing, Why, is_a_count
 from .rows import Person, Row, problem_in
-
-Place = tuple[int, int]  # A row's number, and a part of it.
-
-# An age worked out on another day differs by a year. A wider gap may be a namesake's.
-_AGE_GAP = 1
-_COMPARED = ("age", "sex", "born", "died", "disappeared")
-
-
-@dataclass(slots=True)
-class Earlier:
-    """Someone from an earlier edition, as the latest one to list them had them."""
-
-    id: str
-    ref: str
-    digest: str
-    intact: bool  # False once that edition has been undone.
-    names: list[str] = field(default_factory=list)
-    facts: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -56,7 +47,6 @@ def listed_in(rows: Iterable[Row]) -> Iterator[Listed]:
 class _New:
     """As much of a listed person as is held while all are matched."""
 
-    place: Place
     ref: str
     digest: str
     index: int  # Of their row.
@@ -64,13 +54,15 @@ class _New:
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """A row with the same name as someone from an earlier edition. Only the user can say that they are one person."""
+    """A row that may be someone from an earlier edition. Only the user can say that they are one person."""
 
     row: int
     name: str
     person_id: str
-    likely: bool  # Nothing else in the row speaks against it.
+    likely: bool  # Nothing else in the row speaks against it, and nobody else fits.
     confirmed: bool
+    why: Why
+    part: int
 
 
 class Matching:
@@ -78,190 +70,212 @@ class Matching:
         self, rows: Sequence[Row], request: Request, source: Source | None, file: str, sheet: str, resuming: int = 0
     ) -> None:
         self.found: dict[Place, str] = {}
+        self.asked: set[Place] = set()  # These are not imported until the user has answered.
+        self.erased: set[Place] = set()  # These are never imported.
         self.suggestions: list[Suggestion] = []
         self.earlier: dict[str, Earlier] = {}
         self.problems: list[Problem] = []
+        self.renumbered = False  # Whether a number has passed from one person to another, as a running count's do.
+        self.placed_before: dict[Place, str] = {}  # By an import of this very file.
         self._rows, self._free = rows, dict[str, Earlier]()
-        editions = _editions(source, file, sheet, resuming) if source else []
-        if not editions and not request.matches:
+        editions = editions_of(source, file, sheet, resuming) if source else []
+        if not (rows and (editions or request.matches or Tombstone.objects.exists())):
             return
-        self._open = {
-            (place := (row.number, part)): _New(place, person.ref, person.digest(), index)
+        self._new = {
+            (row.number, part): _New(ref_of_part(person.ref, part), person.digest(), index)
             for index, row in enumerate(rows)
             for part, person in enumerate(row.people)
         }
-        self._refs = {each.ref for each in self._open.values() if not each.place[1]}
-        same_file = self._load(editions, file, source, resuming)
+        self._open = dict(self._new)
+        self.earlier, self.placed_before = people_in(editions, file)
         self._free = dict(self.earlier)
         for number, part, victim in ImportRow.objects.filter(batch=resuming).values_list("number", "part", "victim"):
             self._take((number, part), victim)
-        for place, victim in same_file.items():
+        written = set(self.found)
+        for place, victim in self.placed_before.items():
             if victim in self._free and place in self._open:
                 self._take(place, victim)
-        self._take_confirmed(request)
-        if self._free:
-            self._match(request)
+        self._take_answers(request, written)
+        self._take_all(self._alike(lambda each: (each.ref, each.digest)))
+        moved = self._take_all(self._alike(lambda each: each.digest))
+        self._pass_over(ListedAs(source.id if source else "", tidy(request.source)), editions, file)
+        if source and (moved or (self._open and self._free)):
+            self._match(request, source, resuming, moved)
 
     @property
     def absent(self) -> list[Earlier]:
         """Those whom this edition no longer lists. Nothing happens to them."""
-        return list(self._free.values())
+        in_question = {each.person_id for each in self.suggestions if (each.row, each.part) in self.asked}
+        return [each for each in self._free.values() if not each.set_aside and each.id not in in_question]
 
-    def _load(self, editions: list[Import], file: str, source: Source | None, resuming: int) -> dict[Place, str]:
-        same_file = {}
-        for edition in editions:
-            for number, part, victim, ref, digest in (
-                edition.rows.order_by("number", "part")
-                .values_list("number", "part", "victim", "ref", "digest")
-                .iterator()
-            ):
-                self.earlier[victim] = Earlier(victim, _ref_of_part(ref, part), digest, not edition.undone_by_id)
-                if edition.file_id == file:
-                    same_file[number, part] = victim
-        if self.earlier:
-            claims = Claim.objects.filter(source=source, field__in=("name", *_COMPARED)).exclude(value="")
-            for victim, key, value in (
-                claims.exclude(batch=resuming).order_by("id").values_list("victim", "field", "value").iterator()
-            ):
-                if (person := self.earlier.get(victim)) and key == "name":
-                    person.names.append(value)
-                elif person:
-                    person.facts[key] = value
-        return same_file
+    def leaves_out(self, place: Place) -> bool:
+        return place in self.asked or place in self.erased
 
-    def _person(self, new: _New) -> Person:
-        return self._rows[new.index].people[new.place[1]]
+    def _person(self, place: Place) -> Person:
+        return self._rows[self._new[place].index].people[place[1]]
 
     def _take(self, place: Place, victim: str) -> None:
         self.found[place] = victim
         self._open.pop(place, None)
         self._free.pop(victim, None)
 
-    def _take_confirmed(self, request: Request) -> None:
-        if again := [
-            id_ for id_, times in Counter(request.matches.values()).items() if times > 1 and id_ != NEW_PERSON
-        ]:
-            raise Refused(_("Two rows are matched with the person %s.") % again[0])
-        for number, victim in request.matches.items():
-            if (number, 0) in self.found:
-                continue
-            if (number, 0) not in self._open:
-                raise Refused(_("The list has no person in row %d to match.") % number)
-            if victim == NEW_PERSON:
-                del self._open[number, 0]
-            elif victim in self._free or (victim not in self.earlier and Victim.objects.filter(id=victim).exists()):
-                self._take((number, 0), victim)
-            else:
-                raise Refused(_("No person with the id %s is left to match.") % victim)
+    def _take_all(self, pairs: list[Pair]) -> list[Pair]:
+        for pair in pairs:
+            self._take(*pair)
+        return pairs
 
-    def _pairs(
-        self, new_key: Callable[[_New], Hashable], old_key: Callable[[Earlier], Hashable], *, unique: bool
-    ) -> list[tuple[_New, Earlier]]:
+    def _take_answers(self, request: Request, written: set[Place]) -> None:
+        answers = answers_in(request.matches)
+        if again := [id_ for id_, times in Counter(answers.values()).items() if times > 1 and id_ != NEW_PERSON]:
+            raise Refused(_("Two rows are matched with the person %s.") % again[0])
+        for place, id_ in answers.items():
+            if place not in self._new:
+                raise Refused(_("The list has no person in row %d to match.") % place[0])
+            group = [] if id_ == NEW_PERSON else group_of(id_)
+            if place in self.found:
+                if group and self.found[place] not in group and place not in written:
+                    raise Refused(_("Row %d has been imported as someone else. Undo that import first.") % place[0])
+            elif id_ == NEW_PERSON:
+                del self._open[place]
+            elif listed := [each for each in (id_, *group) if each in self._free]:
+                self._take(place, listed[0])
+            elif self.earlier.keys().isdisjoint(group) and Victim.objects.filter(id=id_).exists():
+                self._take(place, id_)
+            elif Tombstone.objects.filter(id=id_).exists():
+                self.erased.add(place)
+                del self._open[place]
+            else:
+                raise Refused(_("No person with the id %s is left to match.") % id_)
+
+    def _alike(self, key: Callable[[_New | Earlier], Hashable], *, unique: bool = False) -> list[Pair]:
         """Unmatched rows and people with the same key, in order. An empty key matches nothing."""
         olds, news = defaultdict(list), defaultdict(list)
         for old in self._free.values():
-            olds[old_key(old)].append(old)
-        for new in self._open.values():
-            news[new_key(new)].append(new)
+            olds[key(old)].append(old.id)
+        for place, new in self._open.items() if olds else ():
+            news[key(new)].append(place)
         return [
             pair
-            for key, group in news.items()
-            if key and (not unique or len(group) == len(olds[key]) == 1)
-            for pair in zip(group, olds[key], strict=False)
+            for same, places in news.items()
+            if same and (not unique or len(places) == len(olds[same]) == 1)
+            for pair in zip(places, olds[same], strict=False)
         ]
 
-    def _match(self, request: Request) -> None:
-        def ref(new: _New) -> str:
-            return _ref_of_part(new.ref, new.place[1])
+    def _pass_over(self, listed_as: ListedAs, editions: Sequence[Import], file: str) -> None:
+        # A row that an import of this very file wrote is gone only if its person was erased.
+        whole = [each for each in editions if each.sha256 == file and each.stage is Stage.FINISHED]
+        troubled = {
+            number for each in whole for number in each.problems.filter(victim=None).values_list("row", flat=True)
+        }
+        rows = (
+            (place, self._person(place), new.digest, bool(whole) and place[0] not in troubled)
+            for place, new in self._open.items()
+        )
+        self.erased |= rows_of_the_erased(rows, listed_as)
+        for place in self.erased:
+            self._open.pop(place, None)
 
-        for new, old in self._pairs(
-            lambda new: (ref(new), new.digest), lambda old: (old.ref, old.digest), unique=False
+    def _match(self, request: Request, source: Source, resuming: int, moved: list[Pair]) -> None:
+        strangers = self._with_strange_numbers(moved)
+        places = [*self._open, *(place for place, _id in strangers)] if self._free or strangers else []
+        rows = {place: Sketch.of(each[:2] for each in self._person(place).said) for place in places}
+        people = sketches_of([*self._free, *(id_ for _place, id_ in strangers)] if rows else [], source, resuming)
+        pairing = Pairing(rows, people, self._rare_facts(people.values()))
+        for pair in strangers:
+            pairing.take(*pair)
+        for pair in (changed := self._take_all(pairing.by_what_they_say())):
+            pairing.take(*pair)
+        kept = self._kept_numbers()
+        self.renumbered = self._is_renumbered()
+        for place, id_ in [] if self.renumbered else (*strangers, *self._with_strange_numbers(changed)):
+            # Where the others have kept their numbers, a new one may be a namesake's. Two with no name are two.
+            if any(kept.values()) or not rows[place].names:
+                pairing.release(place, id_)
+                self._open[place], self._free[id_] = self._new[place], self.earlier[id_]
+                del self.found[place]
+        numbered, vouched = self._with_the_same_number(kept)
+        for pair in self._take_all(
+            pairing.by_number(numbered, vouched, counted=is_a_count(each.ref for each in self._new.values()))
         ):
-            self._take(new.place, old.id)
-        # The same words under another number. Two unnamed people can be described alike, so this is for the named.
-        moved = [
-            pair for pair in self._pairs(lambda new: new.digest, lambda old: old.digest, unique=True) if pair[1].names
+            pairing.take(*pair)
+
+        def told_apart(pair: Pair) -> bool:
+            return not self.renumbered and self._differ_in_number(pair)
+
+        doubts = pairing.doubts(numbered, told_apart)
+        for place, some in doubts.items() if request.accept_matches else ():
+            for doubt in (each for each in some if each.likely):
+                self._suggest(place, [doubt], confirmed=True)
+                self._take(place, doubt.person_id)
+                pairing.take(place, doubt.person_id)
+        for place, some in (pairing.doubts(numbered, told_apart) if self.suggestions else doubts).items():
+            self._ask(place, some, adding=request.rest_are_new)
+
+    def _rare_facts(self, people: Iterable[Sketch]) -> set[Fact]:
+        wanted = {fact for each in people for fact in each.every_fact()}
+        every = (each for row in (self._rows if wanted else ()) for person in row.people for each in person.said)
+        times = Counter(fact for each in every if (fact := (each.field, each.value.identity())) in wanted)
+        return {fact for fact, count in times.items() if count == 1}
+
+    def _differ_in_number(self, pair: Pair) -> bool:
+        now, before = self._new[pair[0]].ref, self.earlier[pair[1]].number
+        return bool(now and before and now != before)
+
+    def _with_strange_numbers(self, pairs: list[Pair]) -> list[Pair]:
+        """Those whose number has changed, where neither number is anyone else's in either edition."""
+        if not (differing := list(filter(self._differ_in_number, pairs))):
+            return []
+        now, before = {each.ref for each in self._new.values()}, {each.number for each in self.earlier.values()}
+        return [
+            (place, id_)
+            for place, id_ in differing
+            if self._new[place].ref not in before and self.earlier[id_].number not in now
         ]
-        renumbered = sum(bool(old.ref) and old.ref in self._refs for _new, old in moved) > len(self.found) / 10
-        if renumbered:
-            moved = self._pairs(lambda new: new.digest, lambda old: old.digest, unique=False)
-        for new, old in moved:
-            if renumbered or not (old.ref and ref(new)):
-                self._take(new.place, old.id)
-        for new, old in [] if renumbered else self._pairs(ref, lambda old: old.ref, unique=True):
-            if _may_be_one_name([name.text for name in self._person(new).names], old.names):
-                self._take(new.place, old.id)
-            else:
-                message = _("In an earlier edition this number had another name (%s), so this row adds a new person.")
-                self.problems.append(problem_in(new.place[0], "ref", new.ref, message % old.id))
-        self._suggest(request)
 
-    def _suggest(self, request: Request) -> None:
-        for new, old in self._pairs(
-            lambda new: not new.place[1] and _name_key([name.text for name in self._person(new).names]),
-            lambda old: _name_key(old.names),
-            unique=True,
-        ):
-            likely = _nothing_against(person := self._person(new), old)
-            name, confirmed = person.names[0].text, likely and request.accept_matches
-            self.suggestions.append(Suggestion(new.place[0], name, old.id, likely, confirmed))
-            if confirmed:
-                self._take(new.place, old.id)
-            else:
-                message = _(
-                    "This may be %s of an earlier edition. The match is not confirmed, so this row adds a new person."
-                )
-                self.problems.append(problem_in(new.place[0], "", name, message % old.id))
+    def _matched(self) -> list[Pair]:
+        return [(place, id_) for place, id_ in self.found.items() if id_ in self.earlier and place in self._new]
 
+    def _is_renumbered(self) -> bool:
+        differing = list(filter(self._differ_in_number, self._matched()))
+        return len(differing) > len(self._with_strange_numbers(differing))
 
-def _editions(source: Source, file: str, sheet: str, resuming: int) -> list[Import]:
-    """Each sheet of a workbook is a list of its own."""
-    imports = list(source.imports.exclude(id=resuming).order_by("id"))
-    others = {each.sheet for each in imports if each.file_id == file and each.sheet != sheet}
-    sheets_by_file = Counter(file for file, _sheet in {(each.file_id, each.sheet) for each in imports})
-    return [
-        each
-        for each in imports
-        if each.sheet == sheet or (each.sheet not in others and sheets_by_file[each.file_id] == 1)
-    ]
+    def _kept_numbers(self) -> dict[Place, int]:
+        """For each numbered row that is matched, the edition whose number it still has, or else 0."""
+        return {
+            place: old.edition if old.number == self._new[place].ref else 0
+            for place, id_ in sorted(self._matched())
+            if (old := self.earlier[id_]).number and self._new[place].ref
+        }
 
+    def _with_the_same_number(self, kept: dict[Place, int]) -> tuple[dict[Pair, None], set[Pair]]:
+        """A number says something only where the nearest matched rows have kept theirs from the same edition.
 
-def _ref_of_part(ref: str, part: int) -> str:
-    return f"{ref}\n{part}" if ref and part else ref
+        Also gives the pairs that have such rows at all.
+        """
+        places, numbered, vouched = list(kept), dict[Pair, None](), set[Pair]()
+        for place, id_ in self._alike(lambda each: each.ref, unique=True):
+            at = bisect_left(places, place)
+            around = {kept[each] for each in places[max(at - 1, 0) : at + 1]}
+            # Someone who was missing from the last edition has an older one's number.
+            if around <= {self.earlier[id_].edition}:
+                numbered[place, id_] = None
+                vouched |= {(place, id_)} if around else set()
+        return numbered, vouched
 
+    def _suggest(self, place: Place, doubts: list[Doubt], *, confirmed: bool = False) -> str:
+        names = self._person(place).names
+        name = names[0].text if names else ""
+        self.suggestions += [
+            Suggestion(place[0], name, each.person_id, each.likely, confirmed, each.why, place[1]) for each in doubts
+        ]
+        return name
 
-def _name_key(names: list[str]) -> str:
-    # Lists differ in where they put the spaces of one name.
-    return fold(names[0]).replace(" ", "") if names else ""
-
-
-def _may_be_one_name(new: list[str], old: list[str]) -> bool:
-    """A name may be corrected, filled in or given in another script. It may not become someone else's."""
-    pairs = [(fold(first), fold(second)) for first in new for second in old]
-    pairs = [(first, second) for first, second in pairs if first.isascii() == second.isascii()]
-    return not pairs or any(
-        set(first.split()) <= set(second.split())
-        or set(second.split()) <= set(first.split())
-        or difflib.SequenceMatcher(None, first, second).ratio() >= 0.6
-        for first, second in pairs
-    )
-
-
-def _nothing_against(person: Person, old: Earlier) -> bool:
-    for key, before in old.facts.items():
-        for now in filter(None, (value.store().text for value in person.values(key))):
-            if key == "age" and now.isdecimal() and before.isdecimal():
-                if abs(int(now) - int(before)) > _AGE_GAP:
-                    return False
-            elif key == "sex":
-                if now != before:
-                    return False
-            elif not _agree(key, now, before):
-                return False
-    return True
-
-
-def _agree(key: str, first: str, second: str) -> bool:
-    if key == "age":
-        return Age.restore(first, {}).agrees_with(Age.restore(second, {}))
-    return Date.restore(first, {}).agrees_with(Date.restore(second, {}))
+    def _ask(self, place: Place, doubts: list[Doubt], *, adding: bool) -> None:
+        name = self._suggest(place, doubts)
+        if not adding:
+            self.asked.add(place)
+            message = _(
+                "This may be %(ids)s of an earlier edition. %(why)s It is not imported until you say who it is."
+            )
+            ids = _(" or ").join(each.person_id for each in doubts)
+            self.problems.append(problem_in(place[0], "", name, message % {"ids": ids, "why": doubts[0].why.label}))

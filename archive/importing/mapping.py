@@ -70,9 +70,10 @@ class Request(msgspec.Struct, frozen=True, omit_defaults=True):
     source: str
     event: str = ""
     mapping: Mapping = Mapping()
-    # For a new edition. Row: the id of the person whom it is about, or NEW_PERSON.
+    # For a new edition. Row: the id of the person whom it is about, or NEW_PERSON. Commas part a row's several people.
     matches: dict[int, str] = {}
     accept_matches: bool = False  # Confirms every likely match that `matches` does not decide.
+    rest_are_new: bool = False  # Whoever is still in doubt is added as a new person.
 
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -80,3 +81,17 @@ class Request(msgspec.Struct, frozen=True, omit_defaults=True):
     @classmethod
     def decode(cls, text: str) -> "Request":
         return msgspec.json.decode(text, type=cls)
+
+
+def answers_in(matches: dict[int, str]) -> dict[tuple[int, int], str]:
+    """A request's matches, by row and part."""
+    every = (((row, part), id_.strip()) for row, ids in matches.items() for part, id_ in enumerate(ids.split(",")))
+    return {place: id_ for place, id_ in every if id_}
+
+
+def matches_of(answers: dict[tuple[int, int], str]) -> dict[int, str]:
+    parts: dict[int, dict[int, str]] = {}
+    for (row, part), id_ in answers.items():
+        if id_:
+            parts.setdefault(row, {})[part] = id_
+    return {row: ",".join(ids.get(part, "") for part in range(max(ids) + 1)) for row, ids in parts.items()}

@@ -6,7 +6,7 @@ from typing import Any
 
 from archive.values.errors import Refused
 
-from .mapping import EVERY_COLUMN, Mapping
+from .mapping import EVERY_COLUMN, Mapping, answers_in, matches_of
 
 
 def mapping_from(saved: bytes | None, options: Lookup[str, Any]) -> Mapping:
@@ -36,4 +36,4 @@ def matches_from(pairs: Sequence[tuple[str, str]]) -> dict[int, str]:
     for row, _person in pairs:
         if not row.isdecimal() or len(row) > 9:
             raise Refused(f"In --match, “{row}” is not the number of a row.")
-    return {int(row): person for row, person in pairs}
+    return matches_of({place: id_ for row, ids in pairs for place, id_ in answers_in({int(row): ids}).items()})

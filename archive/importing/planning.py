@@ -23,8 +23,9 @@ from archive.values.errors import BadValue, Refused
 from archive.values.fields import About
 from archive.values.wording import required
 
-from .changes import Known, entries_for, event_titles, urls
+from .changes import Known, Terms, entries_for, event_titles, urls
 from .editions import Matching, listed_in
+from .erased_rows import without_the_erased
 from .files import read_grids
 from .mapping import Mapping, Request
 from .pace import Pace
@@ -67,7 +68,18 @@ class Plan:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        return sorted(chain(self.reading.tally.problems, *self._between_rows.values()), key=lambda each: each.row)
+        every = chain(self.reading.tally.problems, *self._between_rows.values())
+        kept = (each for each in every if each.row not in self.erased_rows or each in self.matching.problems)
+        return sorted(chain(kept, *(each.remarks for each in self._compared)), key=lambda each: each.row)
+
+    @cached_property
+    def erased_rows(self) -> set[int]:
+        """The numbers of the rows that have someone in them who was erased."""
+        return {number for number, _part in self.matching.erased}
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.of(self.user, self.reading.layout)
 
     def order(self, key: str) -> Sequence[int]:
         """The indexes of the rows, as the import that has this key writes them."""
@@ -78,26 +90,36 @@ class Plan:
     def row(self, index: int) -> Row:
         """With all its problems."""
         row = self.reading.rows[index]
+        if row.number in self.erased_rows:
+            asked = [each for each in self.matching.problems if each.row == row.number]
+            return replace(without_the_erased(row), problems=asked)
         return replace(row, problems=row.problems + more) if (more := self._between_rows.get(row.number)) else row
 
     @cached_property
     def updates(self) -> list[Entry]:
         """What would be proposed for people of earlier editions."""
+        return [each for each in self._compared if each.result is RowResult.UPDATED]
+
+    @cached_property
+    def _compared(self) -> list[Entry]:
         found = []
-        matched = (each for each in listed_in(self.reading.rows) if each.place in self.matching.found)
+        rows = (without_the_erased(row) if row.number in self.erased_rows else row for row in self.reading.rows)
+        matched = (each for each in listed_in(rows) if each.place in self.matching.found)
         while self.matching.found and (part := list(islice(matched, BATCH_SIZE))):
             known = Known(
                 self.source.id if self.source else "",
                 events_titled(event_titles(part)),
                 sources_at(self.user, urls(part)),
             )
-            found += [each for each in entries_for(part, self.matching, known) if each.result is RowResult.UPDATED]
+            entries = entries_for(part, self.matching, known, self.terms)
+            found += [each for each in entries if each.remarks or each.result is RowResult.UPDATED]
         return found
 
     @property
     def results(self) -> Counter[str]:
         matched, updated = len(self.matching.found), len(self.updates)
-        return Counter(created=self.reading.tally.people - matched, updated=updated, unchanged=matched - updated)
+        created = self.reading.tally.people - matched - len(self.matching.asked) - len(self.matching.erased)
+        return Counter(created=created, updated=updated, unchanged=matched - updated)
 
     @property
     def headcount(self) -> int:
@@ -111,8 +133,12 @@ class Plan:
         """The earlier import that already holds all that this one would bring."""
         if not self.source or self.results["created"] or self.results["updated"]:
             return None
-        standing = self.source.imports.filter(undone_by=None, finished_at__isnull=False).order_by("id")
-        return standing.filter(file=self.file.sha256, sheet=self.reading.table.grid.sheet).last()
+        if self.matching.found.items() - self.matching.placed_before.items():
+            return None  # An answer that changes no fact must still be remembered.
+        standing = Import.of_file(self.file.sha256).filter(
+            source=self.source, undone_by=None, finished_at__isnull=False
+        )
+        return standing.filter(sheet=self.reading.table.grid.sheet).order_by("id").last()
 
 
 def table_of(file: ListFile, request: Request) -> Table:
@@ -159,7 +185,7 @@ def make_plan(
         raise Refused(_("That source has been retracted, so nothing new can rest on it. Choose another."))
     seen = latest_import(source) if source else 0
     table, sha256 = table or table_of(file, _as_begun(request, resuming) if resuming else request), file.sha256
-    standing = Import.objects.filter(file=sha256, sheet=table.grid.sheet, undone_by=None)
+    standing = Import.of_file(sha256).filter(sheet=table.grid.sheet, undone_by=None)
     # That a confidential source gave this file is itself confidential.
     standing = standing.filter(source__in=Source.all_visible_to(user))
     if other := (standing.exclude(source=source) if source else standing).first():
@@ -189,17 +215,17 @@ def make_plan(
 def _without_outcome(reading: Reading, matching: Matching) -> int:
     """Someone of an earlier edition may have an outcome already, though this row gives none."""
     number = reading.tally.without_outcome
-    if not (number and matching.found):
+    if not (number and (matching.found or matching.asked or matching.erased)):
         return number
     silent = (
-        person_id
+        (row.number, part)
         for row in reading.rows
         for part, person in enumerate(row.people)
-        if not person.values("outcome") and (person_id := matching.found.get((row.number, part)))
+        if not person.values("outcome")
     )
-    while ids := list(islice(silent, BATCH_SIZE)):
-        heads = heads_of(ids)
+    while places := list(islice(silent, BATCH_SIZE)):
+        heads = heads_of(ids := [matching.found[each] for each in places if each in matching.found])
         labels = PersonLabel.objects.filter(victim__in=set(heads.values())).exclude(outcome="")
         known = set(labels.values_list("victim", flat=True))
-        number -= sum(heads[each] in known for each in ids)
+        number -= sum(heads[each] in known for each in ids) + sum(map(matching.leaves_out, places))
     return number

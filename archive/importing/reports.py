@@ -13,6 +13,7 @@ from archive.models import Import
 from archive.values.ages import Age
 from archive.values.base import Absent, Value
 
+from .open_problems import open_problems
 from .rows import Row
 
 _ROWS_IN_A_SHEET = 1_048_575
@@ -23,7 +24,7 @@ def results_of(batch: Import) -> Counter[str]:
 
 
 def problems_of(batch: Import) -> list[Problem]:
-    in_order = batch.problems.order_by("row", "id")
+    in_order = open_problems(batch).order_by("row", "id")
     return [Problem(*each) for each in in_order.values_list("row", "column", "value", "message")]
 
 

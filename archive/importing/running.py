@@ -17,6 +17,7 @@ from archive.values.wording import tidy
 
 from .changes import Known, entries_for, event_titles, urls
 from .editions import Listed, listed_in
+from .erased_rows import copy_without
 from .mapping import Request
 from .planning import ListFile, Plan, make_plan
 from .reading import Progress, shape_of
@@ -32,7 +33,7 @@ _BATCH_NEW_TITLES = 50  # Events and tags, which are made one by one.
 def unfinished(user: User, file: ListFile, request: Request) -> Import | None:
     """The import that this very request began and did not finish."""
     source = curation.source_titled(user, tidy(request.source))
-    running = Import.objects.filter(source=source, file=file.sha256, finished_at=None, undone_by=None)
+    running = Import.of_file(file.sha256).filter(source=source, finished_at=None, undone_by=None)
     return next((each for each in running if Request.decode(each.request) == request), None) if source else None
 
 
@@ -43,7 +44,10 @@ def begin(plan: Plan, *, in_background: bool = False) -> Import:
     plan.reading.check_ready()
     if plan.source and (other := plan.source.imports.filter(finished_at=None).first()):
         raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % other.pk)
+    # A file that the archive holds already was listed when they were erased, and nothing new is stored with it.
+    held = Import.objects.filter(file=plan.file.sha256, original="").exists()
     details = Import(
+        original=plan.file.sha256 if plan.matching.erased and not held else "",
         file=store(io.BytesIO(plan.file.data), plan.user),
         file_name=storable(plan.file.name)[-255:],
         sheet=plan.reading.table.grid.sheet,
@@ -54,6 +58,8 @@ def begin(plan: Plan, *, in_background: bool = False) -> Import:
         total=len(plan.reading.rows),
         order_key=new_order_key(len(plan.reading.rows)),
         absent=len(plan.matching.absent),
+        asked=len(plan.matching.asked),
+        passed_over=len(plan.matching.erased),
         in_background=in_background,
     )
     return curation.begin_import(plan.user, tidy(plan.request.source), details, after=plan.editions_seen)
@@ -94,7 +100,7 @@ def _next_batch(plan: Plan, batch: Import) -> _Batch:
             titles.update(person.tags)
         if claims >= plan.pace.size or len(titles) >= most_titles:
             break
-    return _Batch(start, rows, list(listed_in(rows)))
+    return _Batch(start, rows, [each for each in listed_in(rows) if not plan.matching.leaves_out(each.place)])
 
 
 def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
@@ -106,11 +112,14 @@ def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
                 curation.ensure_events(plan.user, number, event_titles(listed)),
                 curation.ensure_sources(plan.user, number, urls(listed)),
             )
-            entries = entries_for(listed, plan.matching, known)
+            entries = entries_for(listed, plan.matching, known, plan.terms)
             problems = [problem for row in part.rows for problem in row.problems]
             done = part.start + len(part.rows)
             ids_among = share_of_ids(part.start, done, batch.total) if batch.order_key else None
             curation.add_rows(plan.user, number, entries, problems, done, ids_among)
+            if batch.original and done >= batch.total:
+                copy = copy_without(plan.reading.table, plan.erased_rows)
+                curation.replace_file(plan.user, number, store(io.BytesIO(copy), plan.user))
     return Import.objects.get(id=number)
 
 

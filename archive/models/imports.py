@@ -42,6 +42,8 @@ class Import(models.Model):
 
     file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="imports")
     file_name = models.CharField(max_length=255, default="")
+    # The hash of a file that held someone who was erased. Once the import ends, `file` is a copy without their rows.
+    original = KeyField(max_length=64, db_default="")
     sheet = models.TextField(default="")
     request = models.TextField(default="")  # As in Upload. With the file, it is all that resuming needs.
     mapping = models.TextField(default="{}")  # The request's, with the recognised columns written in.
@@ -53,15 +55,38 @@ class Import(models.Model):
     # By which a long list's rows are shuffled: see `archive.importing.shuffling`. Empty if they are written in order.
     order_key = models.CharField(max_length=32, default="")
     absent = models.IntegerField(default=0)  # People of earlier editions who are not in this one.
+    asked = models.IntegerField(db_default=0)  # People who wait for the user to say who they are.
+    passed_over = models.IntegerField(db_default=0)  # People who had been erased.
     results = models.JSONField(default=dict)  # How many rows had each `RowResult`, counted when it finished.
     # Whether the server's worker carries it on. A command does its own work.
     in_background = models.BooleanField(default=False)
     stopped_because = models.TextField(default="")
+    resumed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    moved_at = models.DateTimeField(null=True, blank=True)  # When its latest batch was written or taken back.
     undone_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     undone_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Import {self.pk}"
+
+    @classmethod
+    def of_file(cls, sha256: str) -> models.QuerySet["Import"]:
+        return cls.objects.filter(models.Q(original=sha256) | models.Q(original="", file=sha256))
+
+    @property
+    def sha256(self) -> str:
+        """Of the file as it was given."""
+        return self.original or self.file_id or ""
+
+    @property
+    def run_by(self) -> User:
+        """Whose rights the server's worker has while it carries this on."""
+        return self.resumed_by or self.undone_by or self.started_by
+
+    @property
+    def is_edition(self) -> bool:
+        """Whether it found anyone from an earlier import."""
+        return any(self.results.get(each) for each in (RowResult.UPDATED, RowResult.UNCHANGED))
 
     @property
     def stage(self) -> Stage:
@@ -86,6 +111,7 @@ class ImportRow(models.Model):
     result = models.CharField(max_length=10)
     ref = models.TextField(blank=True)
     digest = KeyField(max_length=32)  # Of what the row says.
+    whole = models.BooleanField(db_default=True)  # False if part of it had to be left for a reviewer to import.
     kept_because = models.CharField(max_length=20, blank=True)  # Set by an undo that had to leave it.
 
     class Meta:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from archive.importing.headers import DATE_FIELDS
-from archive.importing.mapping import EVERY_COLUMN, Mapping, NameOrder, Request
+from archive.importing.mapping import EVERY_COLUMN, Mapping, NameOrder, Request, answers_in, matches_of
 from archive.importing.planning import Plan
 from archive.importing.tables import Column, Table, same_text, storable
 from archive.values.calendars import Calendar
@@ -66,9 +66,25 @@ def request_from(answers: Answers, before: Request, table: Table | None) -> Requ
     )
     if request.source != before.source:
         return replace(request, mapping=mapping)
-    rows = {int(row): person for row, person in answers.after("match-").items() if whole_number(row, digits=8)}
-    matches = {row: person for row, person in (before.matches | rows).items() if person}
-    return replace(request, mapping=mapping, matches=matches, accept_matches=bool(answers["accept_matches"]))
+    return replace(
+        request,
+        mapping=mapping,
+        matches={} if answers["forget_matches"] else _matches(answers, before),
+        accept_matches=bool(answers["accept_matches"]),
+        rest_are_new=bool(answers["rest_are_new"]),
+    )
+
+
+def _matches(answers: Answers, before: Request) -> dict[int, str]:
+    given = answers_in(before.matches)
+    for key, person in answers.after("match-").items():
+        number, _dot, part = key.partition(".")
+        if row := whole_number(number, digits=8):
+            given[row, whole_number(part, digits=3) or 0] = person
+    row, person = answers.number("hand_row"), answers["hand_person"].rstrip("/").rpartition("/")[2]
+    if bool(row) != bool(person):
+        raise Refused(_("To match a row, give both its number and the person. Go back and correct it."))
+    return matches_of(given | ({(row, 0): person} if row else {}))
 
 
 def _keys(answers: Answers, column: Column) -> list[str]:

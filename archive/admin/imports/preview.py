@@ -26,11 +26,12 @@ from archive.values.dates import CALENDARS
 from archive.values.errors import Refused
 from archive.values.fields import Field, Privacy
 
+from .questions import questions_context
+
 SHOWN = 20
 # A form can carry only so many inputs.
 _MOST_COLUMNS = 150
 _MOST_MEANINGS = 200
-_MOST_MATCHES = 50
 
 Options = list[tuple[str, str]]
 
@@ -218,17 +219,8 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
     rows, matching = plan.reading.rows, plan.matching
     # The first few, and then a spread: a list's oddities are seldom at its top.
     indexes = sorted({*range(min(4, len(rows))), *range(0, len(rows), len(rows) // 8 + 1)})
-    open_matches = sorted(matching.suggestions, key=lambda each: each.likely)[:_MOST_MATCHES]
-    decided = list(plan.request.matches.items())[-_MOST_MATCHES:]
-    changed = plan.updates[:SHOWN]
-    ids = [
-        *(each.person_id for each in open_matches),
-        *(id_ for _row, id_ in decided),
-        *(each.person_id for each in changed),
-    ]
+    ids = [each.person_id for each in plan.updates[:SHOWN]]
     people = {each.label.victim_id: each for each in listed(PersonLabel.objects.filter(victim__in=ids), len(ids))}
-    asked = {*(each.row for each in open_matches), *(row for row, _id in decided)}
-    by_number = {row.number: row for row in rows if row.number in asked} if asked else {}
     return {
         "results": dict(plan.results),
         "row_count": len(plan.reading.table.rows) if plan.reading.is_sample else plan.reading.tally.rows,
@@ -242,14 +234,7 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
         "changes": _changes(plan, people, fields),
         "absent": listed(PersonLabel.objects.filter(victim__in=[each.id for each in matching.absent[:SHOWN]]), SHOWN),
         "absent_count": len(matching.absent),
-        "likely_count": sum(each.likely for each in matching.suggestions),
-        "match_count": len(matching.suggestions),
-        "matches": [
-            {"row": number, "says": _summary(by_number[number]), "person": people.get(id_), "id": id_, "chosen": chosen}
-            for number, id_, chosen in sorted(
-                [*((each.row, each.person_id, "") for each in open_matches), *((row, id_, id_) for row, id_ in decided)]
-            )
-        ],
+        **questions_context(plan, fields),
     }
 
 
@@ -262,14 +247,10 @@ def _understood(plan: Plan, index: int, fields: Lookup[str, Field]) -> Understoo
         [(column.name, storable(text[:200])) for column in columns if (text := cells[column.number - 1])],
         [
             [(str(fields[each.field].label), each.value.words()[:200]) for each in person.said if each not in notes]
-            for person in row.people
+            for part, person in enumerate(row.people)
+            if (row.number, part) not in plan.matching.erased
         ],
     )
-
-
-def _summary(row: Row) -> str:
-    shown = ("name", "born", "died", "age", "sex")
-    return " · ".join(each.value.words() for each in row.people[0].said if each.field in shown)
 
 
 def _changes(plan: Plan, people: Lookup[str, Listed], fields: Lookup[str, Field]) -> list[dict[str, Any]]:

@@ -6,16 +6,18 @@ from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from archive.admin.counting import may_read_all
 from archive.admin.forms.inputs import form_of
 from archive.admin.listing import PAGE_SIZE, Listed
 from archive.admin.paging import keyed, numbered
 from archive.admin.views import DeskRequest, address, bound, form_screen, page, screen
-from archive.curation.importing import may_manage, resume_in_background
-from archive.curation.undoing import Kept, begin_undo
+from archive.curation.importing import add_upload, may_manage, resume_in_background
+from archive.curation.undoing import Kept, begin_undo, rows_left
 from archive.curation.writing import require
-from archive.importing.mapping import Mapping
+from archive.importing.mapping import Mapping, Request
+from archive.importing.open_problems import later_editions, open_problems
 from archive.importing.reports import problems_of, results_of
 from archive.importing.undo import foresee
 from archive.models import Ability, Import, Source, Upload, User
@@ -42,18 +44,23 @@ def result(request: DeskRequest, number: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request.user), id=number)
     context = {"title": _("Import %d") % number, "batch": batch, "manages": may_manage(request.user, batch)}
     if batch.stage is Stage.FINISHED:
-        problems, pager = keyed(request, batch.problems.all(), PAGE_SIZE, "row", "id")
+        problems, pager = keyed(request, waiting := open_problems(batch), PAGE_SIZE, "row", "id")
         context |= {
             "results": dict(results_of(batch)),
             "notices": [for_the_desk(notice) for notice in batch.notices],
             "problems": problems,
-            "problem_count": batch.problems.count(),
+            "problem_count": (count := waiting.count()),
+            "mended_count": batch.problems.count() - count,
+            # A later import of the list has asked again whatever is still in doubt.
+            "asked_count": 0 if later_editions(batch) else batch.asked,
             **pager,
         }
     elif batch.stage is Stage.UNDONE:
-        rows, pager = keyed(request, batch.rows.select_related("victim__label__event"), PAGE_SIZE, "number", "part")
+        rows, pager = keyed(
+            request, rows_left(batch).select_related("victim__label__event"), PAGE_SIZE, "number", "part"
+        )
         kept = [(Listed(row.victim.label), Kept(row.kept_because).label) for row in rows]
-        context |= {"kept": kept, "kept_count": batch.rows.count(), **pager}
+        context |= {"kept": kept, "kept_count": rows_left(batch).count(), **pager}
     return screen(request, "imports/result", context)
 
 
@@ -92,6 +99,16 @@ def resume(request: DeskRequest, number: int) -> HttpResponse:
     return HttpResponseRedirect(address("import", number))
 
 
+@page("imports/<int:number>/again/", "import_again", Ability.PROPOSE, post_only=True)
+def again(request: DeskRequest, number: int) -> HttpResponse:
+    """Preview the same file once more, to answer what the import asked."""
+    if not (batch := _managed(request, number)).file or batch.original:
+        raise Http404
+    asked = replace(Request.decode(batch.request), source=batch.source.title, matches={})
+    upload = add_upload(request.user, batch.file, batch.file_name, asked.encode())
+    return HttpResponseRedirect(address("import_preview", upload.pk) + "?all#questions")
+
+
 @page("imports/<int:number>/undo/", "import_undo", Ability.PROPOSE)
 def undo(request: DeskRequest, number: int) -> HttpResponse:
     batch = _managed(request, number)
@@ -103,7 +120,9 @@ def undo(request: DeskRequest, number: int) -> HttpResponse:
     context = {
         "title": _("Undo import %d") % number,
         "batch": batch,
-        "undoing": SimpleLazyObject(lambda: foresee(batch) if may_read_all(request, batch.rows.all()) else None),
+        "undoing": SimpleLazyObject(
+            lambda: foresee(batch, request.user) if may_read_all(request, batch.rows.all()) else None
+        ),
         "button": _("Undo this import"),
         "drastic": True,
         "back": address("import", number),

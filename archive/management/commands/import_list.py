@@ -101,7 +101,8 @@ class Command(ArchiveCommand):
         repeated("--calendar", _calendar, "[COLUMN=]NAME", "convert dates from julian, hijri, persian or hebrew")
         add("--name-order", choices=("given-first", "family-first"), help="which part of a name comes first")
         repeated("--match", _pair, "ROW=PERSON_ID", "say whom a row is about; ROW=new adds a new person")
-        add("--accept-matches", action="store_true", help="confirm a new edition's likely matches by name")
+        add("--accept-matches", action="store_true", help="confirm a new edition's likely matches")
+        add("--rest-are-new", action="store_true", help="add whoever is still in doubt as a new person")
         add("--problems", type=Path, metavar="FILE", help="write the problems to this xlsx file")
         add("--dry-run", action="store_true", help="show what would be read, and change nothing")
         add("--resume", type=int, metavar="ID", help="finish an import that was cut short, from its stored file")
@@ -124,14 +125,16 @@ class Command(ArchiveCommand):
             mapping_from(saved, options),
             matches_from(options["match"]),
             options["accept_matches"],
+            options["rest_are_new"],
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
         plan, batch = self._plan(options["resume"])
         plan.reading.check_ready()
+        problems = plan.problems  # Found before the rows are written, since they tell what is to change.
         for key, contents in (
             ("save_mapping", plan.mapping_used().as_file),
-            ("problems", lambda: problems_workbook(plan.problems)),
+            ("problems", lambda: problems_workbook(problems)),
         ):
             if options[key]:
                 _write(options[key], contents())
@@ -142,7 +145,7 @@ class Command(ArchiveCommand):
         else:
             batch = self._run(batch or running.begin(plan), plan)
             self._report(plan, batch, results_of(batch))
-        if plan.problems:
+        if problems:
             raise DoneInPart
 
     def _plan(self, resume: int | None) -> tuple[Plan, Import | None]:
@@ -175,6 +178,8 @@ class Command(ArchiveCommand):
             "import": batch.pk if batch else None,
             "rows": reading.tally.rows,
             **{key: results[key] for key in ("created", "updated", "unchanged")},
+            "asked": len(plan.matching.asked),
+            "passed_over": len(plan.matching.erased),
             "problems": [asdict(problem) for problem in plan.problems],
             "headcount": plan.headcount,
             "cells": {
@@ -189,7 +194,7 @@ class Command(ArchiveCommand):
             "notices": reading.notices,
         }
         if not batch and self._as_json:
-            data["people"] = [as_read(row) for row in reading.people_rows]
+            data["people"] = [as_read(row) for row in reading.people_rows if row.number not in plan.erased_rows]
             data["changes"] = [
                 {"row": each.row, "id": each.person_id, "field": says.field, "value": says.value.store().text}
                 for each in plan.updates

@@ -15,8 +15,9 @@ IDS_LISTED = 20
 
 class Command(ArchiveCommand):
     help = (
-        "Take an import back, finished or not: the people it added, and the changes it proposed. Whoever has since "
-        "been reviewed, published or added to is kept, and listed with the reason. If it is cut short, run it again."
+        "Take an import back, finished or not: the people it added, and its changes. Undoing an edition also takes "
+        "back what was accepted or published from it. Whoever has since been built on is kept, and listed with the "
+        "reason. If it is cut short, run it again."
     )
     example = "memorial undo_import 3"
     reports = True
@@ -31,13 +32,19 @@ class Command(ArchiveCommand):
         result = foresee(batch) if dry_run else undo(operator(), batch, Bar("Undoing"))
         kept = [{"id": id_, "reason": str(why.label)} for id_, why in sorted(result.kept.items())]
         data = {"import": number, "removed": result.removed, "reverted": result.reverted, "kept": kept}
-        self.report(data, _in_words("Dry run, nothing changed" if dry_run else f"Import {number} undone", result))
+        data["published"] = result.published
+        done = f"Import {number} undone" + " in part" * bool(kept)
+        if kept and not (result.removed or result.reverted):
+            done = f"Nothing of import {number} could be undone"
+        self.report(data, _in_words("Dry run, nothing changed" if dry_run else done, result))
         if kept:
             raise DoneInPart
 
 
 def _in_words(heading: str, result: Undoing) -> str:
     lines = [f"{heading}: {result.removed:,} removed, {result.reverted:,} put back as they were."]
+    if result.published:
+        lines.append(f"Public pages that change or go: {result.published:,}.")
     for reason, ids in result.kept_by_reason().items():
         more = f" and {len(ids) - IDS_LISTED:,} more (--json lists them all)" if len(ids) > IDS_LISTED else ""
         lines += [f"Kept {len(ids):,}: {reason.label}", f"  {' '.join(ids[:IDS_LISTED])}{more}"]

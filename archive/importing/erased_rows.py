@@ -1,0 +1,90 @@
+"""Keep someone who was erased from being stored again when a list still has them."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import islice
+
+from archive.curation.lookalikes import TELLING, ListedAs, Remembered, fact_marks, name_marks, remembered
+from archive.curation.writing import BATCH_SIZE
+from archive.models import Tombstone
+
+from .earlier_editions import Place
+from .likeness import is_a_day
+from .rows import Person, Row
+from .tables import Table
+
+
+def rows_of_the_erased(rows: Iterable[tuple[Place, Person, str, bool]], listed_as: ListedAs) -> set[Place]:
+    """Each row comes with its digest, and whether this very row was imported before.
+
+    A name is never enough. A namesake goes in as a draft, which the gate holds until a reviewer has checked.
+    """
+    fitting: dict[str, list[tuple[int, Place]]] = defaultdict(list)
+    sure, left = set[Place](), iter(rows if Tombstone.objects.exists() else ())
+    while some := list(islice(left, BATCH_SIZE)):
+        leads = [{*name_marks(each.text for each in row[1].names), *listed_as.row_marks(row[2])} for row in some]
+        for (place, person, digest, again), stones in zip(some, remembered(leads), strict=True):
+            for stone in stones:
+                if _has_their_birthday(person, stone):
+                    sure.add(place)
+                elif grounds := _grounds(person, digest, again, stone, listed_as):
+                    fitting[stone.id].append((grounds, place))
+    # One person had one row. Of rows that fit them equally well, any but the first is a namesake's.
+    return sure | {min(each, key=lambda fit: (-fit[0], fit[1]))[1] for each in fitting.values()}
+
+
+def _facts(person: Person, stone: Remembered) -> tuple[set[str], set[str]]:
+    """The fields in which the row says what was known of them, and those in which it says something else."""
+    same, other = set[str](), set[str]()
+    for key in TELLING:
+        for value in person.values(key):
+            given, exact = fact_marks(key, value) or ("", "")
+            if given and stone.has(given):
+                (same if stone.has(exact) else other).add(key)
+    return same, other
+
+
+def _is_named(person: Person, stone: Remembered) -> bool:
+    return any(map(stone.has, name_marks(each.text for each in person.names)))
+
+
+def _has_their_birthday(person: Person, stone: Remembered) -> bool:
+    same, other = _facts(person, stone)
+    return _is_named(person, stone) and "born" in same and any(map(is_a_day, person.values("born"))) and len(other) < 2
+
+
+def _grounds(person: Person, digest: str, again: bool, stone: Remembered, listed_as: ListedAs) -> int:
+    """How surely this is the row that they had in this list. 0 if it may be someone else's."""
+    numbered = bool(person.ref) and stone.has(listed_as.ref_mark(person.ref))
+    if any(map(stone.has, listed_as.row_marks(digest))):
+        return 4 + numbered if person.names or numbered or again or not person.ref else 0
+    same, other = _facts(person, stone)
+    if not _is_named(person, stone) or other:
+        return 0
+    return (
+        3 if numbered else 2 if again else int(bool(same & {"born", "age"}) and any(map(stone.has, listed_as.marks())))
+    )
+
+
+def without_the_erased(row: Row) -> Row:
+    """For a row that has one of them in it. Its problems, and the wording of its other names, may hold their name."""
+    people = [
+        replace(
+            person,
+            said=[each._replace(wording="") for each in person.said if each.field != "note"] or person.said,
+        )
+        for person in row.people
+    ]
+    return replace(row, people=people, problems=[])
+
+
+def copy_without(table: Table, numbers: Collection[int]) -> bytes:
+    """The sheet as CSV, with these rows left blank, so that the others keep the numbers by which they are cited."""
+    output = io.StringIO()
+    writer = csv.writer(output)
+    writer.writerows(filter(None, [table.grid.keys]))
+    writer.writerows([] if number in numbers else row for number, row in enumerate(table.grid.rows, start=1))
+    return output.getvalue().encode("utf-8-sig", "replace")
