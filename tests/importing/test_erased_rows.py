@@ -89,8 +89,8 @@ def test_a_namesake_in_the_same_list_keeps_their_record_and_a_further_one_is_add
 
 
 def test_whoever_shares_their_row_is_stored_without_its_wording():
-    text = f"name,count,died\n{HER} and Sol Arbel,2,sometime\n"
-    erase_her(text + "Nuno Tern,1,1977")
+    text = f"name,count,died\n{HER} and Sol Arbel,2,sometime\nNuno Tern,1,1977\n"
+    erase_her(text)
     undo(operator(), Import.objects.get())
     assert imported(text).passed_over == 1
     assert person_named("Sol Arbel") and not stored_anywhere("Vantrecourt")
