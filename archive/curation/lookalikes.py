@@ -143,7 +143,7 @@ def remembered(marks: Sequence[Collection[str]]) -> list[list[Remembered]]:
         for at, some in enumerate(marks):
             for mark in some:
                 asked[digest(key, mark)].add(at)
-    askers = defaultdict(set)
+    askers = defaultdict[str, set[int]](set)
     for part in chunks(list(asked)):
         for id_, found in TombstoneHash.objects.filter(digest__in=part).values_list("tombstone", "digest"):
             askers[id_] |= asked[found]

@@ -41,12 +41,13 @@ def _decisions(people: Sequence[PersonDossier]) -> dict[int, list[_Decision]]:
     ids = [id_ for person in people for id_ in (person.id, *person.merged)]
     entries = HistoryEntry.objects.filter(victim__in=ids, action__in=(*_DECIDING, Action.IMPORT_UNDONE)).order_by("id")
     found: dict[int, list[_Decision]] = defaultdict(list)
-    for action, actor, at, detail in entries.values_list("action", "actor", "at", "detail"):
+    for action, actor, at, stored in entries.values_list("action", "actor", "at", "detail"):
+        detail = stored or {}
         if action == Action.IMPORT_UNDONE:
-            for id_, left in (detail or {}).get("decisions", ()):
+            for id_, left in detail.get("decisions", ()):
                 del found[id_][left:]
         else:
-            for id_ in (detail or {}).get("claims", ()):
+            for id_ in detail.get("claims", ()):
                 found[id_].append(_Decision(action, actor, at, detail.get("by")))
     return found
 

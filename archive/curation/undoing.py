@@ -191,7 +191,8 @@ def _tags_given(number: int, people: Sequence[str]) -> QuerySet[TaggedVictim]:
     entries = HistoryEntry.objects.filter(victim__in=people, action=Action.TAGGED).order_by("id")
     giver = {(id_, each["tag"]): each.get("import") for id_, each in entries.values_list("victim", "detail") if each}
     present = TaggedVictim.objects.filter(content_object__in=people).values_list("id", "content_object", "tag")
-    return TaggedVictim.objects.filter(id__in=[link for link, id_, tag in present if giver.get((id_, tag)) == number])
+    links: QuerySet[TaggedVictim] = TaggedVictim.objects.all()
+    return links.filter(id__in=[link for link, id_, tag in present if giver.get((id_, tag)) == number])
 
 
 def _made_by(number: int) -> QuerySet[HistoryEntry]:

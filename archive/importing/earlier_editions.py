@@ -49,7 +49,7 @@ def ref_of_part(ref: str, part: int) -> str:
 
 def people_in(editions: Sequence[Import], file: str) -> tuple[dict[str, Earlier], dict[Place, str]]:
     """Everyone by id, and who stood where when this very file was imported."""
-    people, same_file = {}, {}
+    people, same_file = dict[str, Earlier](), dict[Place, str]()
     for edition in editions:
         rows = edition.rows.order_by("number", "part")
         for number, part, victim, ref, digest, whole, kept in rows.values_list(
@@ -81,7 +81,7 @@ def sketches_of(ids: Collection[str], source: Source, apart_from: int = 0) -> di
         claims = Claim.objects.filter(victim__in=some)
         batches = dict(claims.values_list("id", "batch"))
         undone = dict(source.imports.exclude(id=apart_from).values_list("id", "undone_by"))
-        standing, taken_back = defaultdict(list), defaultdict(list)
+        standing, taken_back = (defaultdict[str, list[Statement]](list) for _each in range(2))
         for id_, each in statements_of(claims.order_by("id")):
             if each.citation.source_id == source.id and (batch := batches.get(each.id)) in undone:
                 (taken_back if undone[batch] and each.state == ClaimState.REJECTED else standing)[id_].append(each)

@@ -221,6 +221,8 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
     indexes = sorted({*range(min(4, len(rows))), *range(0, len(rows), len(rows) // 8 + 1)})
     ids = [each.person_id for each in plan.updates[:SHOWN]]
     people = {each.label.victim_id: each for each in listed(PersonLabel.objects.filter(victim__in=ids), len(ids))}
+    questions = set(matching.problems)  # They have a place of their own.
+    problems = [each for each in plan.problems if each not in questions]
     return {
         "results": dict(plan.results),
         "row_count": len(plan.reading.table.rows) if plan.reading.is_sample else plan.reading.tally.rows,
@@ -228,8 +230,8 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
         "headcount": plan.headcount,
         "notices": [for_the_desk(notice) for notice in plan.reading.notices],
         "understood": [_understood(plan, index, fields) for index in indexes],
-        "problems": plan.problems[:SHOWN],
-        "problem_count": len(plan.problems),
+        "problems": problems[:SHOWN],
+        "problem_count": len(problems),
         "is_edition": bool(matching.earlier),
         "changes": _changes(plan, people, fields),
         "absent": listed(PersonLabel.objects.filter(victim__in=[each.id for each in matching.absent[:SHOWN]]), SHOWN),
