@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from archive.curation import reviewing, showing
-from archive.curation.reviewing import Reviewed
+from archive.curation.review_results import Reviewed
 from archive.models import Ability, Claim
 
 from .forms.inputs import reason

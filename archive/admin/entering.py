@@ -13,6 +13,7 @@ from archive.curation import reviewing
 from archive.curation.events import add_event
 from archive.curation.protecting import protect_names
 from archive.curation.recording import Says, add_people
+from archive.curation.review_results import Reviewed
 from archive.curation.writing import Subject, require, writing
 from archive.models import Ability, Claim, Event, OwnField
 from archive.public.building.dossiers import statements_of
@@ -61,7 +62,7 @@ def entry_screen(
     return form_screen(request, form, save, context, template)
 
 
-def saved_words(result: reviewing.Reviewed) -> str:
+def saved_words(result: Reviewed) -> str:
     return (
         _("Saved.")
         if result.changed and not (result.own or result.in_conflict)

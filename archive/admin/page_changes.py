@@ -1,7 +1,7 @@
 """Say, line by line, how one public document differs from what it was. The reasons are the builder's."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -21,6 +21,7 @@ from archive.values.sources import SOURCE_KINDS
 
 from .reasons import because
 
+T = TypeVar("T")
 Verb = Literal["says", "drops", "reads", "cites", "uncites", "quotes", "unquotes", "orders", "dates"]
 # Takes the kind of a public record and its id.
 TitleOf = Callable[[str, str], str]
@@ -76,6 +77,15 @@ def _fits_paragraph(public: str, stored: str) -> bool:
     return True
 
 
+def _less(items: list[T], others: list[T]) -> list[T]:
+    """A page can say one thing twice, and then each counts."""
+    left = list(items)
+    for each in others:
+        if each in left:
+            left.remove(each)
+    return left
+
+
 def _facts(document: FactsDocument | None) -> list[PublicFact]:
     earlier = document.earlier_tolls if isinstance(document, EventDocument) else ()
     return [*document.facts, *earlier] if document else []
@@ -90,8 +100,8 @@ class Comparison:
 
     def of_facts(self, before: FactsDocument | None, after: FactsDocument) -> Iterator[Change]:
         old, new = _facts(before), _facts(after)
-        added = [fact for fact in new if fact not in old]
-        for fact in (each for each in old if each not in new):
+        added = _less(new, old)
+        for fact in _less(old, new):
             if now := self._successor(fact, added, after):
                 added.remove(now)
                 yield from self._altered(fact, now, after)
@@ -114,10 +124,12 @@ class Comparison:
             old = self._column(key, getattr(before, key) if before else column.default)
             new, label = self._column(key, getattr(after, key)), str(_COLUMNS.get(key, key))
             why = because(Why.WISH) if key in ("in_downloads", "for_search_engines") else ""
-            for item in (each for each in old if each not in new):
+            for item in _less(old, new):
                 yield Change("drops", key, label, item[1], why or self._why_part_gone(key, item[1]))
-            for item in (each for each in new if each not in old):
+            for item in _less(new, old):
                 yield Change("says", key, label, item[1], self._why_masked(key, item[1]))
+            if old != new and not _less(old, new) and not _less(new, old):
+                yield Change("orders", key, label, new[0][1])
 
     def _column(self, key: str, value: Any) -> list[tuple[object, str]]:
         """Each thing that it holds, with its words."""

@@ -198,7 +198,10 @@ def edit(request: DeskRequest, source_id: str) -> HttpResponse:
         curating.edit_source(request.user, source_id, form.details())
         return _("Saved.")
 
-    return act(request, record, do, {"title": _("Change this source’s details")}, form)
+    response = act(request, record, do, {"title": _("Change this source’s details")}, form)
+    if not Source.all_visible_to(request.user).filter(id=source_id).exists():
+        return done(request, _("It is confidential now, so you can no longer open it."), address("sources"))
+    return response
 
 
 @page("sources/<str:source_id>/retract/", "source_retract", Ability.REVIEW)

@@ -8,7 +8,8 @@ from archive.values.relatives import Relative
 from archive.values.settling import Citation
 
 from .recording import Says
-from .reviewing import Reviewed, propose_and_review
+from .review_results import Reviewed
+from .reviewing import propose_and_review
 from .writing import Subject, writing
 
 

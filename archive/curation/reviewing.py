@@ -19,41 +19,11 @@ from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, accep
 
 from .protecting import rebuild_protected
 from .recording import Says, propose
+from .review_results import Reviewed
 from .writing import Subject, Write, batches, chunks, need_reason, require, writing
 
 # Within the number of values that either database takes in one statement.
 _CLAIMS_AT_ONCE = 30_000
-
-
-@dataclass(slots=True)
-class Reviewed:
-    """What a review did, and what it had to leave."""
-
-    changed: int = 0
-    in_conflict: int = 0  # Sources disagree, and a reviewer must choose.
-    own: int = 0  # For another reviewer: this one entered them, or may not see their source.
-    corrected: int = 0  # A correction of each waits, and must be decided first.
-    impossible: int = 0  # With them, the person would have been born after what happened to them.
-    # After `accept`: the same for each person or event of whom anything was left.
-    left: dict[str, "Reviewed"] = field(default_factory=dict, compare=False)
-
-    def add(self, other: "Reviewed", subject_id: str) -> None:
-        self.changed += other.changed
-        self.in_conflict += other.in_conflict
-        self.own += other.own
-        self.corrected += other.corrected
-        self.impossible += other.impossible
-        if other.in_conflict or other.own or other.corrected or other.impossible:
-            self.left[subject_id] = other
-
-    def why_left(self) -> str:
-        reasons = (
-            (self.in_conflict, _("Sources disagree, or a correction is proposed. Choose on the person’s own record.")),
-            (self.own, _("Another moderator must review this: you entered it, or its source is confidential.")),
-            (self.corrected, _("What has a correction waiting is not accepted: decide on the correction.")),
-            (self.impossible, _("A date was not accepted, because their birth would be later than what happened.")),
-        )
-        return " ".join(words for count, words in reasons if count)
 
 
 @dataclass(slots=True)

@@ -15,7 +15,8 @@ from archive.values.errors import Refused
 from archive.values.fields import About, Privacy
 from archive.values.settling import Fact, Statement, corrected_by
 
-from .reviewing import Decisions, Reviewed, review_each
+from .review_results import Reviewed
+from .reviewing import Decisions, review_each
 from .writing import Subject, require, writing
 
 _ORDERED = ("name", "paragraph", "portrait", "moment")

@@ -148,3 +148,17 @@ def test_merging_the_sure_pairs_together_is_shown_first_and_leaves_nothing_queue
     assert "merged into another page" in asked.text and Pair.objects.get().decision == ""
     as_reviewer.confirm(asked)
     assert PublicPerson.objects.count() == 1
+
+
+def test_the_same_correction_published_twice_is_told_twice(as_reviewer, source):
+    claim = add_fact(published(source), source, "born", "1961")
+    for _ in range(2):
+        asked = as_reviewer.send("claim_announce", claim, text="We erred.")
+        assert "Will say Correction: We erred." in words(asked)
+        as_reviewer.confirm(asked)
+
+
+def test_whoever_makes_a_source_confidential_and_may_not_see_such_is_still_told_what_changed(as_reviewer, source):
+    published(source)
+    saved = as_reviewer.submit("source_edit", source.id, title=source.title, confidential="on")
+    assert "you can no longer open it" in saved.text and "No longer cites for Name" in words(saved)
