@@ -164,7 +164,9 @@ def _take_back(write: Write, batch: Import, rows: QuerySet[ImportRow]) -> None:
     _claims_of(number).filter(victim__in=unseen, state=ClaimState.PROPOSED).exclude(id__in=corrected).delete()
     if standing := list(_claims_of(number).filter(victim__in=changed, state__in=OPEN).values_list("victim", "id")):
         revert(write, number, [(str(person), id_) for person, id_ in standing])
-    Victim.objects.filter(id__in=set_aside, state=State.PUBLISHED).update(state=State.DRAFT)
+    emptied = Victim.objects.filter(id__in=changed, state=State.PUBLISHED, merge=None)
+    said = Claim.objects.filter(victim=OuterRef("id"), state__in=OPEN)
+    emptied.exclude(Exists(said) | Exists(Merge.objects.filter(head=OuterRef("id")))).update(state=State.DRAFT)
     links = _tags_given(number, [*created, *updated])
     tagged = list(links.values_list("content_object", "tag"))
     links.delete()

@@ -202,7 +202,7 @@ def _corrects(new: Says, old: Statement, last: Sequence[Statement]) -> bool:
     if isinstance(new.value, Name) and isinstance(old.value, Name):
         return new.value.kind == old.value.kind and _is_latin(new.value) == _is_latin(old.value)
     if old.field.many:
-        return old in last and new.field != "note" and isinstance(old.value, Line)
+        return old in last and new.field not in ("note", "ref") and isinstance(old.value, Line)
     statement = Statement(0, old.field, new.value, new.citation)
     # To go from "March 1977" to "1977" is to take the month back.
     return contradict(statement, old) or (old in last and confirms(old, statement))

@@ -212,9 +212,10 @@ class Matching:
             self._ask(place, some, adding=request.rest_are_new)
 
     def _rare_facts(self, people: Iterable[Sketch]) -> set[Fact]:
-        wanted = {fact for each in people for fact in each.every_fact()}
-        every = (each for row in (self._rows if wanted else ()) for person in row.people for each in person.said)
-        times = Counter(fact for each in every if (fact := (each.field, each.value.identity())) in wanted)
+        wanted = {fact for each in people for fact in each.facts_and_names()}
+        every = (person for row in (self._rows if wanted else ()) for person in row.people)
+        sketches = (Sketch.of(each[:2] for each in person.said) for person in every)
+        times = Counter(fact for each in sketches for fact in each.facts_and_names() & wanted)
         return {fact for fact, count in times.items() if count == 1}
 
     def _differ_in_number(self, pair: Pair) -> bool:

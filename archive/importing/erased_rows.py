@@ -10,6 +10,8 @@ from itertools import islice
 from archive.curation.lookalikes import TELLING, ListedAs, Remembered, fact_marks, name_marks, remembered
 from archive.curation.writing import BATCH_SIZE
 from archive.models import Tombstone
+from archive.values.ages import Age
+from archive.values.base import Value
 
 from .earlier_editions import Place
 from .likeness import is_a_day
@@ -42,9 +44,18 @@ def _facts(person: Person, stone: Remembered) -> tuple[set[str], set[str]]:
     for key in TELLING:
         for value in person.values(key):
             given, exact = fact_marks(key, value) or ("", "")
-            if given and stone.has(given):
-                (same if stone.has(exact) else other).add(key)
+            if given and stone.has(exact):
+                same.add(key)
+            elif given and stone.has(given) and not any(map(stone.has, _a_year_apart(value))):
+                other.add(key)
     return same, other
+
+
+def _a_year_apart(value: Value) -> list[str]:
+    """The marks of the ages that the same person may have been given on another day."""
+    years = value.whole_years if isinstance(value, Age) else None
+    ages = [] if years is None else [Age.restore(str(each), {}) for each in (years - 1, years + 1) if each >= 0]
+    return [marks[1] for age in ages if (marks := fact_marks("age", age))]
 
 
 def _is_named(person: Person, stone: Remembered) -> bool:
@@ -62,11 +73,13 @@ def _grounds(person: Person, digest: str, again: bool, stone: Remembered, listed
     if any(map(stone.has, listed_as.row_marks(digest))):
         return 4 + numbered if person.names or numbered or again or not person.ref else 0
     same, other = _facts(person, stone)
-    if not _is_named(person, stone) or other:
+    if not _is_named(person, stone):
         return 0
-    return (
-        3 if numbered else 2 if again else int(bool(same & {"born", "age"}) and any(map(stone.has, listed_as.marks())))
-    )
+    if numbered and len(other) <= 1 and other.isdisjoint({"born", "age"}):
+        return 3
+    if other:
+        return 0
+    return 2 if again else int(bool(same & {"born", "age"}) and any(map(stone.has, listed_as.marks())))
 
 
 def without_the_erased(row: Row) -> Row:

@@ -61,6 +61,9 @@ class Sketch:
         # Lists differ in the order of one name's words, and in where they put its spaces.
         return {key for words in self.names for key in _keys_of(words)}
 
+    def facts_and_names(self) -> set[Fact]:
+        return {*self.every_fact(), *(("name", key) for key in self.name_keys())}
+
     def loose_keys(self) -> Iterator[Hashable]:
         """One of these is shared with whoever this may be under another name, or under none."""
         for words in self.names:

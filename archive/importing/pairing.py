@@ -61,7 +61,7 @@ def _alone(pairs: Collection[Pair]) -> list[Pair]:
 
 class Pairing:
     def __init__(self, rows: dict[Place, Sketch], people: dict[str, Sketch], rare: Collection[Fact]) -> None:
-        """`rare` are the facts that only one row of the whole edition gives."""
+        """`rare` are the facts, and the keys of names, that only one row of the whole edition gives."""
         self._rows, self._people, self._rare = rows, people, rare
         self._taken = set[Hashable]()
         named = _by_key(people, Sketch.name_keys)
@@ -90,6 +90,9 @@ class Pairing:
             fact[0] in ("born", "age") or (fact[0] not in ("sex", "outcome", "event") and fact in self._rare)
             for fact in likeness.equal
         )
+
+    def _has_namesakes(self, place: Place) -> bool:
+        return all(("name", key) not in self._rare for key in self._rows[place].name_keys())
 
     def by_what_they_say(self) -> list[Pair]:
         namesakes = self._open_namesakes()
@@ -122,7 +125,8 @@ class Pairing:
                 agrees = likeness.names in (Names.FULLER, Names.UNKNOWN) and not likeness.differing
                 return agrees and self._tells(likeness) and not others
             if not others:
-                return not counted or (likeness.against <= 1 and not likeness.other_birth)
+                allowed = 0 if likeness.other_birth or self._has_namesakes(pair[0]) else 1
+                return not counted or likeness.against <= allowed
             # Namesakes whom nothing else tells apart are told by their numbers, if each has kept one.
             return not likeness.against and all(
                 namesakes[each].fit < likeness.fit

@@ -175,7 +175,7 @@ def test_an_edition_can_be_undone_accepted_again_and_undone_again():
         batch = accepted(listing("43", more="3,Nuno Tern,7,,,1977"))
         assert len(site()[0]) == 3
         assert not undo(operator(), batch).kept
-        assert site() == before
+        assert (site(), Victim.objects.filter(state="published").count()) == (before, 2)
     assert not planned(listing()).matching.absent
 
 

@@ -244,3 +244,9 @@ def test_a_namesake_who_takes_someones_place_in_a_count_is_a_question_but_a_slip
 def test_a_number_that_is_no_count_and_the_same_name_are_a_match_whatever_else_has_changed():
     imported("ref,name,age,died\nK71,Mara Oster,34,1977\nK18,Sol Arbel,60,1977")
     assert counts(planned("ref,name,age,died\nK71,Mara Oster,8,1979\nK18,Sol Arbel,60,1977")) == (0, 1, 1, 0)
+
+
+def test_where_a_list_has_namesakes_its_count_does_not_carry_a_changed_age():
+    imported(text := "No.,name,age\n1,Juan Tern,30\n2,Juan Tern,7\n3,Sol Arbel,60")
+    plan = planned(text.replace("30", "50").replace("60", "70"))
+    assert (plan.matching.asked, plan.results["updated"]) == ({(2, 0)}, 1)

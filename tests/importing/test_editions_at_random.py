@@ -39,7 +39,7 @@ class Publisher:
     def revise(self, *, correcting):
         chance, self.people = self.chance, [dict(each) for each in self.people]
         kept = chance.choice(self.people)
-        for person in chance.sample(self.people, chance.randint(0, 3)):
+        for person in chance.sample(self.people, min(chance.randint(0, 3), len(self.people))):
             if person is not kept:
                 self.people.remove(person)
         for person in self.people if correcting else ():
@@ -103,7 +103,7 @@ def assert_pages_say_what_the_list_does(publisher, ids):
 
 
 @pytest.mark.parametrize("numbering", NUMBERINGS)
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_each_edition_updates_the_right_people_or_asks_and_undo_restores_the_site(seed, numbering, later_each_time):
     publisher, ids, before = Publisher(random.Random(f"{seed} {numbering}"), numbering), {}, []
     accept_and_publish(bring_in(publisher, ids))

@@ -68,6 +68,7 @@ def test_an_import_that_is_cut_short_resumes_without_them_or_lets_its_file_go_wh
     [
         ("The harbour list", f"9,{HER},34,,1977", True),
         ("The harbour list", f"2,{HER},,,1977", True),
+        ("The harbour list", f"2,{HER},35,,1977", True),
         ("The harbour list", f"2,{HER},71,1906-08-09,1977", False),
         ("The harbour list", f"9,{HER},,,1977", False),
         ("Another list", f"9,{HER},,1943-02-03,1977", True),
