@@ -100,11 +100,16 @@ def _secret() -> Q:
     return Q(shown=False, source__in=Source.objects.filter(confidential=True).values("id"))
 
 
+def secret_names() -> list[tuple[str, str]]:
+    """Those that are private and from a confidential source, each with its person. They are in no label or index."""
+    names = list(Claim.objects.filter(_secret(), field="name", state__in=OPEN).values_list("victim", "value"))
+    heads = heads_of([id_ for id_, _name in names])
+    return [(heads[id_], name) for id_, name in names]
+
+
 def _by_secret_name(query: str) -> Iterable[str]:
-    """The index, which every moderator searches, has no name that is private and from a confidential source."""
-    wanted, names = set(words_of(query)), Claim.objects.filter(_secret(), field="name", state__in=OPEN)
-    found = [id_ for id_, name in names.values_list("victim", "value") if wanted and wanted <= set(words_of(name))]
-    return heads_of(found).values() if found else ()
+    wanted = set(words_of(query))
+    return (id_ for id_, name in secret_names() if wanted and wanted <= set(words_of(name)))
 
 
 @dataclass(frozen=True)

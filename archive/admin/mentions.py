@@ -8,11 +8,13 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseRedirect
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.curation import erasure_doubts, mentions
-from archive.models import Ability, ErasureDoubt, Mention, PersonLabel, ProtectedName, User
+from archive.curation.writing import require
+from archive.models import Ability, ErasureDoubt, Mention, PersonLabel, ProtectedName, Tombstone, User
 from archive.values.mentions.bearers import is_protected_id
 from archive.values.mentions.verdicts import Effect, Ground
 from archive.values.numbers import whole_number
@@ -20,7 +22,7 @@ from archive.values.numbers import whole_number
 from .counting import about_count
 from .excerpts import Excerpt, excerpt_of_mention, excerpt_of_naming
 from .forms.inputs import form_of, tick
-from .listing import PAGE_SIZE, Listed
+from .listing import PAGE_SIZE, Listed, secret_names
 from .paging import keyed
 from .views import DeskRequest, address, bound, done, form_screen, page, screen
 
@@ -61,12 +63,24 @@ def _candidates(ids: Iterable[str]) -> dict[str, Candidate]:
         )
         for each in protected.select_related("event")
     }
+    for stone in Tombstone.objects.filter(id__in=ids):
+        details = _("Erased on %(day)s, for this reason: %(why)s") % {
+            "day": date_format(stone.erased_at),
+            "why": stone.reason,
+        }
+        found[stone.id] = Candidate(stone.id, _("Someone who was erased"), details, "")
     # Where very many have the name, those who were taken down must be among the ones offered.
     labels = PersonLabel.objects.filter(victim__in=ids).select_related("event").order_by("-unseen", "-state", "victim")
     for each in map(Listed, labels[: max(_MOST_CANDIDATES, PAGE_SIZE)]):
         id_ = each.label.victim_id
         found[id_] = Candidate(id_, each.name, each.details, address("person", id_), each.label)
     return found
+
+
+def _open_to(user: User, found: list[Mention]) -> list[Mention]:
+    """To say whom a name means could tell a private name from a confidential source."""
+    secret = set() if user.may(Ability.SEE_CONFIDENTIAL) else {id_ for id_, _name in secret_names()}
+    return [each for each in found if secret.isdisjoint(each.candidates.split())]
 
 
 def _waiting() -> QuerySet[Mention]:
@@ -96,11 +110,13 @@ def queue(request: DeskRequest) -> HttpResponse:
     settled, record = request.GET.get("show") == "settled", request.GET.get("record", "")[:20]
     found = Mention.objects.exclude(ground=Ground.NONE.value) if settled else _waiting()
     shown, pager = keyed(request, Mention.objects.filter(record_id=record) if record else found, PAGE_SIZE, "id")
+    every, shown = len(shown), _open_to(request.user, shown)
     meant = _candidates({each.meant for each in shown if each.meant})
     excerpts = excerpt_of_mention(shown, request.user)
     context = {
         "title": _("Who is meant?"),
         "show": "" if record else "settled" if settled else "waiting",
+        "confidential": every - len(shown),
         "rows": [(each, excerpts[each.id], _standing(each, meant.get(each.meant))) for each in shown],
         **mentions_on_the_desk(request.user),
         **pager,
@@ -114,13 +130,15 @@ def question(request: DeskRequest, mention_id: str) -> HttpResponse:
         return done(
             request, _("That question no longer arises: the text or the people have changed."), address("mentions")
         )
+    if not _open_to(request.user, [mention]):
+        require(request.user, Ability.SEE_CONFIDENTIAL)
     ids = mention.candidates.split()
     candidates = dict(list(_candidates(ids).items())[:_MOST_CANDIDATES])
 
     def save(form: forms.Form) -> HttpResponse:
         meant = form.cleaned_data["meant"].replace(_SOMEONE_ELSE, "")
         mentions.answer(request.user, mention_id, meant, everywhere=form.cleaned_data.get("everywhere", False))
-        following = _waiting().order_by("id").values_list("id", flat=True).first()
+        following = next((e.id for e in _open_to(request.user, list(_waiting().order_by("id")[:PAGE_SIZE]))), "")
         return done(request, _("Saved."), address("mention", following) if following else address("mentions"))
 
     choices = [(each, each) for each in (*candidates, _SOMEONE_ELSE)]

@@ -1,17 +1,19 @@
 """Find where other records' texts may name someone who is to be erased, and say which of them surely do."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from django.db import models
+from django.db.models import Q
 
 from archive.models import (
     ArchiveSettings,
     Claim,
     Event,
     FamilyContact,
+    ImportProblem,
     KnownName,
     LabelWord,
     Letter,
@@ -19,6 +21,7 @@ from archive.models import (
     PersonLabel,
     Source,
     SourceText,
+    Tag,
     User,
 )
 from archive.models.mentions import SITE, digest_of
@@ -34,13 +37,20 @@ from archive.values.mentions.masks import masked
 from archive.values.mentions.spans import Form, find_spans
 from archive.values.mentions.verdicts import Context, Effect, Ground, Passage, Verdict, judge
 from archive.values.mentions.words import anchors_in
-from archive.values.settling import ClaimState
+from archive.values.settling import OPEN, ClaimState
 
 from . import letters
+from .events import with_parts
 from .scrubbing import RowSearch, texts_of
 
 # A living person's own name, which is most often a namesake's.
-_SIGNED = {(Letter, "sender"), (Letter, "signature"), (FamilyContact, "name")}
+_SIGNED = {
+    (Letter, "sender"),
+    (Letter, "signature"),
+    (FamilyContact, "name"),
+    (Source, "author"),
+    (Source, "publisher"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,18 +88,27 @@ def record_of(row: models.Model) -> tuple[str, str]:
     if isinstance(row, ArchiveSettings):
         return SITE, SITE
     holder = row if hasattr(row, "victim_id") else getattr(row, "contact", row)
+    if isinstance(row, ImportProblem) and not row.victim_id:
+        holder = row.batch
     for kind, column in (("person", "victim_id"), ("event", "event_id"), ("source", "source_id")):
         if id_ := getattr(holder, column, None):
             return kind, id_
     return "", ""
 
 
+def settled_names(person: PersonDossier) -> set[str]:
+    """One that nobody has reviewed, beside those that someone has, may be a mistake."""
+    names = names_of(person)
+    return {name for name, claim in names.items() if claim.state != ClaimState.PROPOSED} or set(names)
+
+
 class NameSearch:
     def __init__(self, person: PersonDossier) -> None:
         self.id, self.names = person.id, frozenset(names_of(person))
         ties = frozenset(ties_of(person.statements))
-        self._events = {each.value.store().text for each in person.statements if each.field.key == "event"}
+        self._ties = {person.id, *ties, *with_parts(ties)}
         self._theirs = [Bearer(person.id, name, NameState.TAKEN_DOWN, ties) for name in sorted(self.names)]
+        self._settled = [each for each in self._theirs if each.spelling in settled_names(person)]
         self._keys = [key for each in self._theirs for key in each.shape.index_keys(by_surname=True)]
         # A page can name them by one word, where its other texts or its ties make that plain.
         self._on_pages: dict[str, list[Mention]] = defaultdict(list)
@@ -103,8 +122,8 @@ class NameSearch:
             anchor in anchors and (not others or others & anchors) for anchor, others in self._keys
         )
 
-    def is_in(self, text: str) -> bool:
-        return any(fit.form is Form.NAME for span in find_spans(text, self._theirs) for fit in span.fits)
+    def is_in(self, text: str, names: Sequence[Bearer] = ()) -> bool:
+        return any(fit.form is Form.NAME for span in find_spans(text, names or self._theirs) for fit in span.fits)
 
     def without(self, text: str) -> str:
         """For words that are about them."""
@@ -120,12 +139,39 @@ class NameSearch:
             found.update(id_ for id_, spelling in spellings if is_in(spelling))
         return sorted(found - {self.id})
 
+    def near_rows(self) -> list[models.Model]:
+        """What is said of their relatives and their events, where a first name alone can mean them."""
+        ties = list(self._ties)
+        claims = Claim.objects.filter(Q(victim__in=group_of(*ties)) | Q(event__in=ties))
+        return [
+            each
+            for each in claims.order_by("id")
+            if any(self._has_first_name(text) for _column, text in texts_of(each))
+        ]
+
+    def _has_first_name(self, text: str) -> bool:
+        return self._may_be_in(text) or any(anchor in anchors_in(text) for anchor, _others in self._keys)
+
     def namings(self, rows: Iterable[models.Model]) -> list[Naming]:
         lookup, context_of = NameLookup(), cache(self._context)
         return [each for row in rows for each in self._in_row(row, lookup, *context_of(*record_of(row)))]
 
+    def _is_tied(self, kind: str, ids: Sequence[str]) -> bool:
+        """Whether the record shares a source or an event with them, or is a relative's, an event or source of theirs."""
+        if kind not in ("person", "event", "source"):
+            return False
+        claims = Claim.objects.filter(**{f"{'victim' if kind == 'person' else kind}__in": ids})
+        if kind == "source":
+            people, events = (claims.filter(**{f"{each}__isnull": False}).values(each) for each in ("victim", "event"))
+            claims = Claim.objects.filter(Q(victim__in=people) | Q(event__in=events))
+        ties = list(self._ties)
+        sharing = (
+            Q(source__in=ties) | Q(linked_event__in=ties) | Q(event__in=ties) | Q(field="relative", value__in=ties)
+        )
+        return not self._ties.isdisjoint(ids) or claims.filter(sharing, state__in=OPEN).exists()
+
     def _context(self, kind: str, id_: str) -> tuple[Context, list[Bearer], bool]:
-        """Also the owner's names, and whether the record is of other events than theirs, and so a world apart."""
+        """Also the owner's names, and whether the record is tied to them. If not, it may tell of a stranger."""
         ids = group_of(id_) if kind == "person" else [id_]
         owner, answers = ids[0] if kind == "person" else "", Answers(ids)
         if kind == "source":
@@ -134,16 +180,17 @@ class NameSearch:
             owner = people.pop() if len(people) == 1 else ""
         statements = [each for person in load_people([owner] if owner else []) for each in person.statements]
         ties, own = frozenset(ties_of(statements)), [row.bearer() for row in name_rows(victim=owner)]
-        events = {each.value.store().text for each in statements if each.field.key == "event"}
-        apart = bool(events and self._events) and all(ties.isdisjoint({self.id, *each.ties}) for each in self._theirs)
         context = Context(owner, "", ties, id_ if kind == "event" else "", lambda each: answers.of(ids, each.text))
-        return context, own, apart
+        return context, own, self._is_tied(kind, ids)
 
     def _in_row(
-        self, row: models.Model, lookup: NameLookup, context: Context, own: list[Bearer], apart: bool
+        self, row: models.Model, lookup: NameLookup, context: Context, own: list[Bearer], tied: bool
     ) -> Iterator[Naming]:
         record_id = record_of(row)[1]
-        for column, text in dict.fromkeys(pair for pair in texts_of(row) if self._may_be_in(pair[1])):
+        if isinstance(row, Tag):
+            tagged = row.tagged_victims.values_list("content_object", flat=True)
+            tied = self._is_tied("person", list(tagged))
+        for column, text in dict.fromkeys(pair for pair in texts_of(row) if self._has_first_name(pair[1])):
             field, source = (
                 getattr(row, "field", ""),
                 row.pk if isinstance(row, Source) else getattr(row, "source_id", ""),
@@ -152,7 +199,8 @@ class NameSearch:
             others = [*own, *lookup.rivals_in(text, self._theirs), *lookup.protected_in(anchors_in(text))]
             bearers = [*self._theirs, *dict.fromkeys(each for each in others if each.id != self.id)]
             found = [each for each in judge([passage], bearers, context).get(passage, ()) if self.id in each.candidates]
-            doubtful = apart or passage.place or (type(row), column) in _SIGNED
+            doubtful = not tied or passage.place or (type(row), column) in _SIGNED
+            doubtful |= bool(found) and not self.is_in(text, self._settled)
             sure = {each: self._is_sure(each, text, row, doubtful) for each in found}
             for each in found:
                 # A first name is theirs only if the full name before it is.

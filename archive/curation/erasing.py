@@ -33,6 +33,7 @@ from archive.models import (
     Victim,
 )
 from archive.models.merges import group_of
+from archive.models.tombstones import digest
 from archive.preservation import files, holding, wiping
 from archive.public.building.dossiers import load_people
 from archive.public.building.mentions.changes import holders_of_person
@@ -41,9 +42,9 @@ from archive.public.building.relatives import with_relatives
 from archive.values.errors import Refused
 from archive.values.settling import ClaimState
 
-from .erased_names import NameSearch, Naming, record_of
-from .erasure_doubts import queue, rebuild_what_shows, take_out
-from .lookalikes import digest, marks_of, refs_of
+from .erased_names import NameSearch, Naming, record_of, settled_names
+from .erasure_doubts import queue, rebuild_what_shows, spare, take_out
+from .lookalikes import marks_of, refs_of
 from .publishing import withdraw
 from .refreshing import refresh_all
 from .writing import Subject, Write, need_reason, require, writing
@@ -99,7 +100,7 @@ class _Plan:
         if not (dossiers := load_people([person_id])):
             raise Refused(_("The archive has no person with the id %s.") % person_id)
         self.person, self.people = dossiers[0], group_of(person_id)
-        self.marks = marks_of(names_of(self.person), refs_of(self.person))
+        self.marks = marks_of(settled_names(self.person), refs_of(self.person))
         self.claims = Claim.objects.filter(victim__in=self.people)
         self.letters = Letter.objects.filter(victim__in=self.people)
         cited = {
@@ -124,7 +125,13 @@ class _Plan:
         return record_of(row)[1] in self.people or source in self.own_sources
 
     def namings(self, search: NameSearch) -> list[Naming]:
-        return search.namings(row for row in search.rows.rows() if not self._is_theirs(row)) if search.names else []
+        return (
+            search.namings(
+                row for row in dict.fromkeys([*search.rows.rows(), *search.near_rows()]) if not self._is_theirs(row)
+            )
+            if search.names
+            else []
+        )
 
     def report(self, search: NameSearch, namings: Sequence[Naming]) -> Erasure:
         rows = {each.row for each in namings}
@@ -170,11 +177,18 @@ def look_ahead(user: User, person_id: str, *, searching: bool = True) -> tuple[E
 
 
 def erase(
-    user: User, person_id: str, reason: str, theirs: Collection[str] = (), not_theirs: Collection[str] = ()
+    user: User,
+    person_id: str,
+    reason: str,
+    theirs: Collection[str] = (),
+    not_theirs: Collection[str] = (),
+    *,
+    only_those: bool = False,
 ) -> Erasure:
     """They are withdrawn first, so that they are out of view however long the rest takes, or if it is cut short.
 
     Texts that may or may not mean them are queued, unless their `Naming.key` is among `theirs` or `not_theirs`.
+    With `only_those`, so are the texts that seem sure.
     """
     require(user, Ability.ADMINISTER)
     reason, plan = need_reason(reason), _Plan(person_id)
@@ -188,9 +202,10 @@ def erase(
             search = NameSearch(plan.person)
         if Victim.objects.filter(id__in=plan.people).exclude(state=State.WITHDRAWN).exists():
             raise Refused(_("Someone has just published this person again. Talk to them before you erase."))
+        found = plan.namings(search)
         namings = [
-            replace(each, sure=each.sure or each.key in theirs)
-            for each in plan.namings(search)
+            replace(each, sure=(each.sure and not only_those) or each.key in theirs)
+            for each in found
             if each.key not in not_theirs
         ]
         report = plan.report(search, namings)
@@ -199,9 +214,10 @@ def erase(
         held_files = _delete(plan)
         stone = _bury(write, plan, search.without(reason))
         queue(stone, (each for each in namings if not each.sure))
-        held_files |= take_out(each for each in namings if each.sure)
+        spare(write, stone, (each for each in found if each.key in not_theirs))
+        held_files |= take_out(stone, (each for each in namings if each.sure))
         Tombstone.objects.filter(id__in=plan.people).update(files_left=list(wiping.forget_unused(held_files)))
-        rebuild_what_shows(write, {each.row for each in namings})
+        rebuild_what_shows(write, {each.row for each in found})
         report.kept_files += [
             KeptFile(each, "") for each in sorted(held_files) if StoredFile.objects.filter(pk=each).exists()
         ]
@@ -240,7 +256,7 @@ def _delete(plan: _Plan) -> set[str]:
 
 def _bury(write: Write, plan: _Plan, reason: str) -> Tombstone:
     key = Tombstone.objects.values_list("key", flat=True).first() or secrets.token_hex(32)
-    for id_ in plan.people:
+    for id_ in reversed(plan.people):  # The last is the head, by whose id the texts know them.
         stone = Tombstone.objects.create(id=id_, key=key, reason=reason, erased_by=write.user, erased_at=write.now)
         write.log(Action.ERASED, detail={"person": id_})
     TombstoneHash.objects.bulk_create(TombstoneHash(tombstone=stone, digest=digest(key, each)) for each in plan.marks)

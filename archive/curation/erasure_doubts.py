@@ -1,14 +1,15 @@
 """Take an erased person's name out of the texts that mean them, and keep the rest as questions."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 
 from django.apps import apps
 from django.db import models
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, ErasureDoubt, Letter, Source, Tag, Tombstone, User
+from archive.models import Ability, Action, ErasureDoubt, Letter, MentionAnswer, Source, Tag, Tombstone, User
 from archive.models.mentions import SITE, digest_of
+from archive.models.merges import head_of
 from archive.preservation import wiping
 from archive.values.errors import Refused
 from archive.values.fields import About
@@ -36,11 +37,29 @@ def queue(stone: Tombstone, namings: Iterable[Naming]) -> None:
     )
 
 
-def take_out(namings: Iterable[Naming]) -> set[str]:
+def spare(write: Write, stone: Tombstone, namings: Iterable[Naming]) -> None:
+    """These words mean someone else, and readers may see them."""
+    MentionAnswer.objects.bulk_create(
+        MentionAnswer(
+            record_id=head_of(each.record_id),
+            digest=digest_of(each.text),
+            start=each.start,
+            end=each.end,
+            ruled_out=stone.id,
+            answered_by=write.user,
+            answered_at=write.now,
+        )
+        for each in namings
+    )
+
+
+def take_out(stone: Tombstone, namings: Iterable[Naming]) -> set[str]:
     """A letter that means them loses its attachment too. Returns those files."""
     places: dict[models.Model, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
     for each in namings:
         places[each.row][each.text].append((each.start, each.end))
+        stone.taken_out.append(each.key)
+    stone.save(update_fields=["taken_out"])
     attached = set()
     for row, texts in places.items():
         # Deleting their records may have changed it, or taken it too.
@@ -79,16 +98,18 @@ def settle(user: User, doubt_ids: Collection[int], *, theirs: bool) -> None:
     """If the words mean the erased person they are destroyed. If not, they stay, and may be shown."""
     with writing(user, Ability.ADMINISTER) as write:
         doubts = ErasureDoubt.objects.filter(id__in=doubt_ids)
-        found: Sequence[Naming] = [naming for _doubt, naming in namings_of(doubts) if naming]
-        if not all(each.visible_to(user) for each in found):
+        found = [(doubt.tombstone_id, naming) for doubt, naming in namings_of(doubts) if naming]
+        if not all(naming.visible_to(user) for _stone, naming in found):
             raise Refused(_("This concerns a confidential source. Ask an administrator for access."))
         stones = list(Tombstone.objects.filter(id__in=doubts.values("tombstone")))
         doubts.delete()
-        if theirs and found:
-            files = wiping.forget_unused(take_out(found))
-            for stone in stones:
-                stone.files_left, stone.compacted, stone.wiped = [*stone.files_left, *files], False, False
-                stone.save()
-        rebuild_what_shows(write, {each.row for each in found})
         for stone in stones:
-            write.log(Action.MENTION_DECIDED, detail={"erased": stone.id, "theirs": theirs})
+            namings = [naming for id_, naming in found if id_ == stone.id]
+            if theirs:
+                stone.files_left += wiping.forget_unused(take_out(stone, namings))
+                stone.compacted = stone.wiped = False
+                stone.save()
+            else:
+                spare(write, stone, namings)
+            write.log(Action.MENTION_DECIDED, detail={"person": stone.id, "theirs": theirs})
+        rebuild_what_shows(write, {naming.row for _stone, naming in found})

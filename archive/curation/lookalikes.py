@@ -1,19 +1,17 @@
 """Whether a draft may be someone who was withdrawn or erased, come back in another list."""
 
-import hashlib
-import hmac
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from archive.models import ImportRow, KnownName, Tombstone, TombstoneHash
+from archive.models.tombstones import digest, word_forms
 from archive.public.building.dossiers import PersonDossier
 from archive.values.base import Absent, Value
 from archive.values.matching.respelling import Spellings, marks_of_respellings, marks_of_spelling
 from archive.values.mentions.bearers import NameState
 from archive.values.names import Name
 from archive.values.settling import ClaimState
-from archive.values.wording import fold
 
 from .writing import chunks
 
@@ -50,14 +48,8 @@ class Remembered:
         return digest(self.key, mark) in self.digests
 
 
-def _forms(name: str) -> tuple[str, str]:
-    """The name's words in any order, and its first and last alone."""
-    words = fold(name).split()
-    return "".join(sorted(words)), "".join(sorted({*words[:1], *words[-1:]}))
-
-
 def _same_words(name: str) -> set[str]:
-    whole, ends = _forms(name)
+    whole, ends = word_forms(name)
     return {f"whole {whole}", f"ends {ends}"}
 
 
@@ -67,7 +59,7 @@ def marks_of(names: Iterable[str], refs: Iterable[str] = ()) -> set[str]:
 
 
 def name_marks(names: Iterable[str]) -> set[str]:
-    return {f"whole {_forms(name)[0]}" for name in names}
+    return {f"whole {word_forms(name)[0]}" for name in names}
 
 
 def fact_marks(key: str, value: Value) -> tuple[str, str] | None:
@@ -100,12 +92,8 @@ def _names(person: PersonDossier) -> set[str]:
 
 def _probes(person: PersonDossier) -> set[str]:
     """Two names that differ in their middle words are not taken for one, but one may leave them out."""
-    forms = map(_forms, _names(person))
+    forms = map(word_forms, _names(person))
     return {mark for whole, ends in forms for mark in (f"whole {whole}", f"ends {whole}", f"whole {ends}")}
-
-
-def digest(key: str, mark: str) -> str:
-    return hmac.new(key.encode(), mark.encode(), hashlib.sha256).hexdigest()
 
 
 def like_someone_out_of_view(people: Sequence[PersonDossier]) -> dict[str, str]:

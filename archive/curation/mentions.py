@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Mention, MentionAnswer, User, Victim
+from archive.models import Ability, Action, Mention, MentionAnswer, Tombstone, User, Victim
 from archive.models.merges import group_of
 from archive.values.errors import Refused
 from archive.values.fields import About
@@ -29,6 +29,7 @@ def answer(user: User, mention_id: str, meant: str, *, everywhere: bool = False)
             discreet=mention.discreet,
             person=Victim.objects.filter(id=meant).first(),
             protected_id=int(meant) if is_protected_id(meant) else None,
+            erased=Tombstone.objects.filter(id=meant).first(),
             ruled_out=mention.candidates,
             answered_by=user,
             answered_at=write.now,

@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from archive.models import Ability, Action, HistoryEntry, Merge, User, Victim
+from archive.models.merges import group_of
 from archive.models.take_downs import TakeDown
 from archive.preservation import backups, encryption, log_copies, removals
 from archive.preservation.bags import open_bag
@@ -23,6 +24,7 @@ from archive.values.errors import Refused
 from .erasing import erase
 from .take_down_kinds import DOWN, Kind
 from .take_downs import BEGUN, KINDS, replaying
+from .take_downs_of_mentions import TAKEN_OUT
 from .take_downs_of_people import ERASED
 from .unmerging import unmerge
 from .writing import chunks, writing
@@ -51,6 +53,8 @@ class Reapplied:
     changed: Counter[str] = field(default_factory=Counter)  # By kind.
     doubts: list[str] = field(default_factory=list)  # Why something may have been missed.
     to_erase: list[str] = field(default_factory=list)
+    # By the id of each erased person: the places from which their name was taken, where the log says.
+    taken_out: dict[str, Sequence[str]] = field(default_factory=dict)
     erased: int = 0
 
     @property
@@ -148,7 +152,9 @@ def _apply_once(user: User, kind: Kind, lines: Sequence[Removal], result: Reappl
             result.doubts.append(doubt % {"id": line.id, "what": line.what})
         elif line.items and not kind.sealed:
             down[line.id] = line.items
-    if down:
+    if kind is TAKEN_OUT:
+        result.taken_out |= down
+    elif down:
         with writing(user, Ability.ADMINISTER) as write:
             if count := kind.apply(write, down):
                 result.changed["withdrawn" if kind is ERASED else kind.what] += count
@@ -159,7 +165,8 @@ def erase_again(user: User, result: Reapplied) -> None:
     for id_ in result.to_erase:
         if Victim.objects.filter(id=id_).exists():
             why = _("Erased after the backup that this archive was restored from.")
-            result.erased += len(erase(user, id_, why).people)
+            keys = [key for each in group_of(id_) for key in result.taken_out.get(each, ())]
+            result.erased += len(erase(user, id_, why, keys, only_those=bool(keys)).people)
 
 
 def _part_from_the_erased(user: User, erased: set[str]) -> None:

@@ -28,6 +28,7 @@ from archive.models import (
 )
 from archive.models.columns import KeyField
 from archive.models.mentions import digest_of
+from archive.values.mentions.kin import is_a_description
 from archive.values.mentions.masks import WITHHELD_NAME, cuts_in, masked
 
 Model = type[models.Model]
@@ -37,7 +38,7 @@ _APPS = ("archive", "admin")
 # Someone's account, names that must stay protected, and what holds only ids and hashes are left as they are.
 _LEFT = (User, ProtectedName, Revision, TakeDown, MentionAnswer, ErasureDoubt)
 # These are made from other columns, or are the only way to reach someone.
-_COLUMNS_LEFT = frozenset({"search_text", "slug", "reach"})
+_COLUMNS_LEFT = frozenset({"search_text", "slug", "reach", "taken_out"})
 # These hold a person's own name, in a claim of a name and in a wish. A son's can hold his father's in full.
 _OWN_NAME = frozenset({"value", "detail", "wording", "name"})
 # Longer tables than this are only ever added to, and are read before the lock is taken.
@@ -66,7 +67,9 @@ def _tables() -> list[Model]:
 
 
 def _columns_of(row: models.Model) -> list[str]:
-    return _text_columns(type(row), naming=isinstance(row, Claim) and row.field == "name")
+    return _text_columns(
+        type(row), naming=isinstance(row, Claim) and row.field == "name" and not is_a_description(row.value)
+    )
 
 
 def _rewritten(value: Any, rewrite: Callable[[str], str]) -> Any:
@@ -119,6 +122,9 @@ class RowSearch:
             for pk, *texts in some.values_list("pk", *columns).iterator(5000):
                 if any(self._wanted(text) for text in texts if text and len(text) > 1):
                     found.add(pk)
+        for pk, name in parts[True].values_list("pk", "value").iterator(5000) if model is Claim else ():
+            if is_a_description(name) and self._wanted(name):
+                found.add(pk)
 
     def read_ahead(self) -> None:
         """The slow part, which needs no lock."""

@@ -26,13 +26,21 @@ from archive.values.fields import About
 from .accounts import operator
 from .take_down_kinds import ARCHIVE, Entry, Kind, grouped
 from .take_downs_of_facts import kinds_for
-from .take_downs_of_mentions import ANSWERED
+from .take_downs_of_mentions import ANSWERED, TAKEN_OUT
 from .take_downs_of_people import BARRED, OF_PEOPLE
 from .take_downs_of_records import OF_RECORDS
 from .writing import BATCH_SIZE, chunks
 
 # In the order in which a restore applies them.
-KINDS: tuple[Kind, ...] = (*OF_PEOPLE, *OF_RECORDS, *kinds_for(About.PERSON), *kinds_for(About.EVENT), ANSWERED, BARRED)
+KINDS: tuple[Kind, ...] = (
+    *OF_PEOPLE,
+    *OF_RECORDS,
+    *kinds_for(About.PERSON),
+    *kinds_for(About.EVENT),
+    ANSWERED,
+    TAKEN_OUT,
+    BARRED,
+)
 
 SHOW_NO_LESS = frozenset(
     {

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from archive.models import Action, Mention, MentionAnswer, ProtectedName, Victim
+from archive.models import Action, Mention, MentionAnswer, ProtectedName, Tombstone, Victim
 
-from .take_down_kinds import Down, Entry, Kind
+from .take_down_kinds import Down, Entry, Kind, allowing
 from .writing import Write
 
 _EVERYWHERE = "everywhere"
@@ -49,4 +49,21 @@ def _answer_again(write: Write, down: Down) -> int:
 # Sealed, since a short text could be guessed from its digest.
 ANSWERED = Kind(
     "mention-answered", "text", _answers, _answer_again, [Action.MENTION_DECIDED], record=_record, sealed=True
+)
+
+
+def _taken_out(ids: Sequence[str]) -> list[tuple[object, object]]:
+    stones = dict(Tombstone.objects.filter(id__in=ids).values_list("id", "taken_out"))
+    return allowing(stones, ((id_, key) for id_, keys in stones.items() for key in keys))
+
+
+# The backup may know fewer namesakes than the erasure did. `reapplying.erase_again` reads these lines itself.
+TAKEN_OUT = Kind(
+    "taken-out",
+    "tombstone",
+    _taken_out,
+    lambda write, down: 0,
+    [Action.ERASED, Action.MENTION_DECIDED],
+    record=lambda entry: entry.detail.get("person"),
+    sealed=True,
 )

@@ -14,6 +14,7 @@ from archive.models import (
     FamilyContact,
     HistoryEntry,
     Hold,
+    MentionAnswer,
     Merge,
     PortraitImage,
     Standing,
@@ -46,6 +47,8 @@ def unmerge(user: User, person_id: str, reason: str, *, unsure: bool = False) ->
         for member in leaving:
             leaving += [child for child, parent in parents.items() if parent == member]
         Merge.objects.filter(victim=person_id).delete()
+        # Nobody has said which of the two was meant.
+        MentionAnswer.objects.filter(person=link.head_id, answered_at__gte=link.merged_at).delete()
         Merge.objects.filter(victim__in=leaving).update(head=person_id)
         remember(write, person_id, link.into_id, Decision.UNSURE if unsure else Decision.DIFFERENT)
         if unsure and link.into_id != link.head_id and not said_to_differ(person_id, link.head_id):

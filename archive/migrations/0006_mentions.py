@@ -22,12 +22,6 @@ class Migration(migrations.Migration):
                 ("start", models.IntegerField()),
                 ("end", models.IntegerField()),
                 ("effect", models.CharField(max_length=10)),
-                (
-                    "tombstone",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="doubts", to="archive.tombstone"
-                    ),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -119,6 +113,18 @@ class Migration(migrations.Migration):
             name="waiting",
             field=models.BooleanField(db_default=False),
         ),
+        migrations.AddField(
+            model_name="tombstone",
+            name="taken_out",
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name="erasuredoubt",
+            name="tombstone",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="doubts", to="archive.tombstone"
+            ),
+        ),
         migrations.AddIndex(
             model_name="mention",
             index=models.Index(fields=["ground", "id"], name="mention_queue"),
@@ -128,6 +134,13 @@ class Migration(migrations.Migration):
             name="answered_by",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="mentionanswer",
+            name="erased",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="archive.tombstone"
             ),
         ),
         migrations.AddField(

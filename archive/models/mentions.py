@@ -96,7 +96,7 @@ class Mention(models.Model):
 
 
 class MentionAnswer(models.Model):
-    """A reviewer's word on who is meant. With neither a person nor a protected name, it is someone else."""
+    """A reviewer's word on who is meant. With none of the three, it is someone else."""
 
     record_id = KeyField(max_length=ID_LENGTH, blank=True)  # Empty for wherever these exact words stand.
     digest = KeyField(max_length=DIGEST_LENGTH, db_index=True)
@@ -105,6 +105,7 @@ class MentionAnswer(models.Model):
     discreet = models.BooleanField(default=False)
     person = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="+")
     protected = models.ForeignKey(ProtectedName, models.CASCADE, null=True, related_name="+")
+    erased = models.ForeignKey(Tombstone, models.CASCADE, null=True, related_name="+")
     ruled_out = models.TextField(blank=True)  # The ids of the candidates whom the reviewer saw.
     answered_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     answered_at = models.DateTimeField()

@@ -38,12 +38,14 @@ def whole_forms(spelling: str) -> set[str]:
     return {"".join(each) for each in (words, words[-1:] + words[:-1], words[::-1]) if len("".join(each)) > 1}
 
 
-def sure_forms(spelling: str) -> set[str]:
-    """A name in full, or its first and last words. One word alone is sure only where words are not written apart."""
+def in_order(spelling: str) -> str:
+    return "".join(_words_in_order(spelling))
+
+
+def ends_forms(spelling: str) -> set[str]:
+    """Its first and last words alone."""
     words = _words_in_order(spelling)
-    if len(words) < 2:
-        return whole_forms(spelling) if words and is_in(JOINING, words[0]) else set()
-    return whole_forms(spelling) | (whole_forms(f"{words[0]} {words[-1]}") if is_distinctive(words[-1]) else set())
+    return whole_forms(f"{words[0]} {words[-1]}") if len(words) > 1 and is_distinctive(words[-1]) else set()
 
 
 class Phrases:

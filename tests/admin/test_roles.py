@@ -135,6 +135,7 @@ CASES = {
     "import_resume": (CONTRIBUTOR, "IMPORT"),
     # A contributor may use these two on an import of their own.
     "import_file": (REVIEWER, "IMPORT"),
+    "import_again": (REVIEWER, "IMPORT"),
     "import_undo": (REVIEWER, "IMPORT"),
     "family": (CONTRIBUTOR, "PERSON"),
     "contact_add": (CONTRIBUTOR, "PERSON"),
@@ -175,6 +176,7 @@ OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405}
 OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
 # Whatever their role, a moderator needs the permission for family contacts too.
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]
+OTHERWISE["import_again"] = 405
 OTHERWISE["open_archive"] = 302  # This one is open already.
 # An upload is seen only by whoever made it.
 OTHERWISE |= {"import_preview": 404, "import_preview_problems": 404, "import_discard": 405, "import_resume": 405}

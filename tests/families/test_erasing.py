@@ -17,6 +17,7 @@ from archive.curation import erasing, letters, scrubbing
 from archive.curation.accounts import operator
 from archive.curation.duplicates import compare_all
 from archive.curation.erasing import erase
+from archive.curation.erasure_doubts import settle
 from archive.curation.events import edit_event
 from archive.curation.protecting import protect_names
 from archive.curation.publishing import publish
@@ -27,7 +28,7 @@ from archive.curation.tagging import tag
 from archive.curation.wishing import state_wishes
 from archive.curation.writing import NotAllowed, Subject
 from archive.importing import people_of
-from archive.models import Basis, Claim, PersonLabel, Source, StoredFile, Tombstone, Victim
+from archive.models import Basis, Claim, ErasureDoubt, PersonLabel, Source, StoredFile, Tombstone, Victim
 from archive.values.errors import Refused
 from archive.values.fields import About
 from archive.values.settling import Citation
@@ -100,7 +101,10 @@ def test_after_an_erasure_the_name_is_only_in_the_files_that_are_listed(home, mo
     call_command(
         "erase", zelie, "--reason", f"The sister of {NAME} asked", "--yes", "--json", stdout=(output := io.StringIO())
     )
-    assert rows_holding(SURNAME) == []
+    # Nothing ties the event or the general letter to her, so they are asked about.
+    assert json.loads(output.getvalue())["queued"] > 0
+    settle(operator(), ErasureDoubt.objects.values_list("id", flat=True), theirs=True)
+    assert erasing.wipe_some() and rows_holding(SURNAME) == []
     assert on_disk(home) == [each["sha256"] for each in json.loads(output.getvalue())["kept_files"]] == [batch.file_id]
     assert StoredFile.objects.count() == len([each for each in (home / "files").rglob("*") if each.is_file()]) == 1
     assert Client().get(f"/people/{zelie}/").status_code == 410
@@ -116,7 +120,8 @@ def test_a_reader_that_holds_the_old_pages_only_delays_the_wipe(home, monkeypatc
     with closing(sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM archive_claim").fetchall()
-        result = erase(operator(), zelie, "Her sister asked")
+        ticked = [each.key for each in erasing.look_ahead(operator(), zelie)[1]]
+        result = erase(operator(), zelie, "Her sister asked", ticked)
         assert not result.wiped and "still reading" in result.out_of_reach()[-1]
         assert len(on_disk(home)) > 1 and not tasks.run_due()
     assert tasks.run_due() and on_disk(home) == [batch.file_id]

@@ -8,18 +8,24 @@ import pytest
 from django.core.management import call_command
 
 from archive.curation.accounts import operator
+from archive.curation.configuring import change_settings
 from archive.curation.erasing import erase
+from archive.curation.events import edit_event
 from archive.curation.mentions import answer
 from archive.curation.publishing import withdraw
+from archive.curation.relating import relate
 from archive.curation.reviewing import reject
 from archive.curation.sources import SourceDetails, add_source
 from archive.curation.tagging import tag
 from archive.models import Claim, ErasureDoubt, Hold, Letter, Mention, Source, StoredFile, Tag, Tombstone
 from archive.public import reading
 from archive.values.fields import About
+from archive.values.relatives import Relative
+from archive.values.settling import Citation
 from tests.admin.conftest import Moderator
 from tests.families.test_erasing import rows_holding
-from tests.making import a_letter, add_fact, an_event, claims, draft, published, shown, them
+from tests.making import a_letter, add_claim, add_fact, an_event, claims, draft, public_event, published, shown, them
+from tests.promises import outlets
 
 STORY = "She married Juan Perez."
 
@@ -134,15 +140,52 @@ def test_a_general_letter_can_be_tied_to_a_person_and_then_goes_with_them(home, 
     assert rows_holding("quorwick") == [] and not StoredFile.objects.exists()
 
 
-def test_an_untied_letter_keeps_its_senders_address_and_its_attachment_is_asked_about(home, source, administrator):
-    plain, attached = a_general_letter(), a_general_letter(file=io.BytesIO(b"Her photograph"))
+def test_an_untied_letter_is_asked_about_and_keeps_its_senders_address(home, source, administrator):
+    letter = a_general_letter(file=io.BytesIO(b"Her photograph"))
     assert erase(operator(), published(source, "Zelie Quorwick"), "Asked").queued == 1
-    assert Letter.objects.get(id=plain.id).text == "Please remove [name withheld]."
     desk = Moderator(administrator)
-    assert f"Letter {attached.id}" in desk.text("erasure_doubts")
+    assert f"Letter {letter.id}" in desk.text("erasure_doubts")
     desk.submit("erasure_doubts", doubts=ErasureDoubt.objects.get().id, answer="theirs")
     assert not StoredFile.objects.exists()
-    assert set(Letter.objects.values_list("reach", flat=True)) == {"zelie.quorwick@family.example"}
+    assert Letter.objects.values_list("text", "reach").get() == (
+        "Please remove [name withheld].",
+        "zelie.quorwick@family.example",
+    )
+
+
+def test_nothing_is_destroyed_where_nothing_ties_it_to_them(source, other_source, administrator):
+    gone = draft(source, "Juan Perez", event=an_event())
+    article = add_source(operator(), SourceDetails("The flood", author="Juan Perez"))
+    an_event(article, "The flood", account="The mayor was Juan Perez.")
+    published(other_source, "Rosa Quell", story=STORY)
+    change_settings(administrator, {"contact": "Write to Juan Perez."})
+    assert erase(operator(), gone, "Asked").mentions == 0
+
+
+def test_an_unreviewed_name_destroys_nothing(source, contributor):
+    gone, friend = published(source), published(source, "Pell Oster", story="He rowed with Maud Vane.")
+    add_claim(gone, source, "name", "Maud Vane", contributor)
+    assert (erase(operator(), gone, "Asked").queued, stored(friend)) == (1, "He rowed with Maud Vane.")
+
+
+def test_their_name_leaves_a_description_and_is_asked_about_in_a_draft_relatives_story(source):
+    ines, child = published(source), published(source, "Unborn child of Ines Valderrey")
+    brother = draft(source, "Jon Oster", story="He taught Ines to swim.")
+    relate(operator(), brother, Relative(ines, "sibling"), Citation(source.id))
+    assert erase(operator(), ines, "Asked").queued == 1
+    assert shown(child, "name") == ["Unborn child of [name withheld]"] and rows_holding("valderrey") == []
+
+
+def test_a_text_that_is_reworded_or_entered_later_does_not_bring_the_name_back(source, other_source, reviewer):
+    event = public_event(other_source, title="Vigil For Ines Valderrey Held")
+    erase(operator(), published(source), "Asked")
+    edit_event(reviewer, event.id, "Vigil For Ines Valderrey Is Held", None)
+    pell = published(other_source, "Pell Oster", story="He rowed with Ines Valderrey.")
+    assert outlets.where("Valderrey", outlets.served()) == []
+    desk, mention = Moderator(reviewer), Mention.objects.get(record_id=pell)
+    assert "Someone who was erased" in desk.text("mention", mention.id)
+    desk.submit("mention", mention.id, meant="nobody")
+    assert shown(pell, "story") == ["He rowed with Ines Valderrey."]
 
 
 def test_a_confidential_text_is_not_shown_to_an_administrator_without_that_right(family, administrator):

@@ -34,7 +34,13 @@ def withdrawn(name):
         "Vik Orvel",
         "Viktor ‘the Bear’ Orvel",
         "Viktor Ivanovich Petrovich Maria Luis Orvel",
+        "Viktor „Vik“ Orvel",
+        "Viktor « Vik » Orvel",
+        "Viktor [Vik] Orvel",
+        "Viktor, “Vik”, Orvel",
+        "Orvel V. P",
         "Orvel, V. P",
+        "news.example/viktor-ivanovich-orvel-trial",
         "Viktor Orvel-Quell",
         "Viktor de la Orvel",
     ],
@@ -103,6 +109,10 @@ def test_where_it_may_be_his_the_whole_paragraph_is_left_out(text, field):
         ("Ines sang with the Valderreys.", "Ines sang with the Valderreys."),
         ("I. Valderrey and ines valderrey", f"{W} and {W}"),
         ("See https://news.example/2012/inesvalderrey-obituary today", f"See {W} today"),
+        ("I. M. Valderrey and Valderrey I. and Ines V. sang", f"{W} and {W}. and {W}. sang"),
+        ("Ines and her brother Pell Valderrey sang.", f"{W} sang."),
+        ("Ines Valderrey’in evi", f"{W} evi"),
+        ("news.example/pell-oster-and-ines-rosa-valderrey", W),
         ("Pell Oster, Ines Quell and Jon Valderrey", "Pell Oster, Ines Quell and Jon Valderrey"),
     ],
 )
@@ -129,3 +139,42 @@ def test_the_index_finds_whatever_the_reading_does_in_any_script(name, text, pub
     bearer, anchors = withdrawn(name), anchors_in(text)
     assert read(text, bearer) == public
     assert any(anchor in anchors and (not others or others & anchors) for anchor, others in bearer.shape.index_keys())
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Viktor John Orvel", "His brother John loved St John’s church."),
+        ("Viktor Young", "Many young people died."),
+        ("Виктор Иванович Орвелов", "Пётр Иванович пел."),
+        ("طارق محمد الفلاني", "ابنه محمد طبيب"),
+    ],
+)
+def test_a_protected_middle_name_or_an_ordinary_word_is_left_to_others(name, text):
+    assert read(text, Bearer("1", name, NameState.PROTECTED)) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "sure"),
+    [
+        ("Juan Alberto Perez", "She knew Juan A. Perez well.", True),
+        ("Juan Alberto Perez", "Perez, Juan", True),
+        ("Juan Alberto Perez", "She knew Juan M. Perez well.", False),
+        ("Juan Perez", "She knew Juan Perez Jr. well.", False),
+        ("Martin Thomas", "She knew Thomas Martin well.", False),
+        ("Francis Owen", "She knew Francis Owens well.", False),
+        ("Baby Boy", "They lost a baby boy.", False),
+        ("Александра Вальдерова", "Её отец Александр Вальдеров.", False),
+        ("سمير خالد الفلاني", "عمها سمير الفلاني الحداد", False),
+        ("王小明", "王小明华", False),
+    ],
+)
+def test_a_near_form_is_enough_to_withhold_but_never_to_destroy(name, text, sure):
+    (verdict,) = judge([passage := Passage(text)], [withdrawn(name)], Context())[passage]
+    assert (verdict.effect, verdict.sure) == ("masked", sure)
+
+
+def test_capitals_in_a_headline_neither_hide_a_name_nor_cut_its_owners():
+    assert read("Ines Valderrey Mourned", withdrawn("Ines Valderrey Oster")) == W
+    elder = Bearer("elder", "Juan Perez Oster", NameState.SHOWN)
+    assert read("Juan Perez Dies At 60", withdrawn("Juan Perez"), elder, owner="elder") == "Juan Perez Dies At 60"

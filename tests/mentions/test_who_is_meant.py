@@ -16,8 +16,10 @@ from archive.curation.protecting import protect_names
 from archive.curation.publishing import publish, withdraw
 from archive.curation.relating import relate
 from archive.curation.reviewing import reject
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation.showing import set_shown
+from archive.curation.sources import SourceDetails, add_source, retract_source
 from archive.curation.tagging import set_tag_public, tag
+from archive.curation.unmerging import unmerge
 from archive.curation.writing import NotAllowed
 from archive.models import Basis, Claim, Mention, ProtectedName, Tag
 from archive.public import reading
@@ -256,3 +258,87 @@ def test_a_reviewer_can_say_that_a_headline_tells_nothing(reviewer):
     assert reading.source(report.id).title == "[not shown]"
     Moderator(reviewer).submit("mention", waiting()[0].id, meant="nobody")
     assert reading.source(report.id).title == "A teacher remembered"
+
+
+def test_hiding_more_never_brings_a_name_back(source, other_source, reviewer):
+    pell, ines = (
+        published(source, "Pell Oster", story="He knew Nessa Quill and Ines Valderrey."),
+        published(other_source),
+    )
+    set_shown(reviewer, claims(add_fact(ines, source, "name", "Nessa Quill")), False)
+    retract_source(reviewer, other_source.id, "Forged")
+    assert shown(pell, "story") == ["He knew [name withheld] and [name withheld]."]
+
+
+def test_a_withdrawn_name_leaves_a_description_and_a_short_name_in_another_script(source, reviewer):
+    ines, child = published(source), published(source, "Unborn child of Ines Valderrey")
+    add_fact(ines, source, "name", "王伟")
+    friend = published(source, "Pell Oster", story="他和王伟一起。")
+    withdraw(reviewer, them(ines), "Asked")
+    assert shown(child, "name") + shown(friend, "story") == [
+        "Unborn child of [name withheld]",
+        "他和[name withheld]一起。",
+    ]
+
+
+def test_a_withdrawn_sons_obituary_does_not_become_his_fathers(source, reviewer):
+    obituary = news("Juan Perez, 17, drowned")
+    boy, father = published(obituary, "Juan Perez"), published(source, "Juan Perez", story="His son Juan Perez died.")
+    add_fact(father, obituary, "home", "Averil")
+    withdraw(reviewer, them(boy), "Asked")
+    assert (reading.source(obituary.id).title, shown(father, "story"), len(waiting())) == ("[not shown]", [], 2)
+
+
+def test_a_gap_does_not_give_away_the_surname_of_a_relative_in_another_event(source, reviewer):
+    event = public_event(source)
+    pell = published(source, "Pell Oster", event=event, story="His aunt Mrs Orvel raised him.")
+    aunt = published(source, "Ana Orvel", event=public_event(source, title="The flood"))
+    relate(reviewer, pell, Relative(aunt, "sibling"), Citation(source.id))
+    protect_names(reviewer, event.id, ["Viktor Orvel"])
+    assert shown(pell, "story") == []
+
+
+@pytest.mark.parametrize(
+    ("protected", "name"),
+    [("Виктор Иванович Квелов", "Виктор Петрович Квелов"), ("طارق خالد الفلاني", "خالد طارق الفلاني")],
+)
+def test_protecting_a_name_leaves_the_page_of_a_man_with_another_fathers_name(source, reviewer, protected, name):
+    person = published(source, name, event=(event := public_event(source)))
+    protect_names(reviewer, event.id, [protected])
+    assert shown(person, "name") == [name]
+
+
+def test_a_surname_that_is_kept_off_her_page_leaves_her_own_texts(reviewer):
+    obituary = news("Miss Valderrey mourned")
+    ines = published(obituary, "Ines", story="Miss Valderrey danced.")
+    set_shown(reviewer, claims(add_fact(ines, obituary, "name", "Ines Valderrey")), False)
+    assert outlets.where("Valderrey", outlets.served()) == []
+
+
+def test_the_queue_does_not_tell_whose_confidential_name_it_is(source, reviewer, administrator):
+    secret, ines = add_source(operator(), SourceDetails("Testimony", confidential=True)), published(source)
+    set_shown(administrator, claims(add_fact(ines, secret, "name", "Nessa Quill")), False)
+    published(source, "Pell Oster", story="He rowed with Nessa Quill.")
+    assert "Quill" not in Moderator(reviewer).text("mentions", show="settled")
+    assert Moderator(reviewer).open("mention", Mention.objects.get().id).status_code == 403
+    assert "Quill" in Moderator(administrator).text("mentions", show="settled")
+
+
+def test_another_save_does_not_let_a_contributors_draft_change_older_words(source, contributor, administrator):
+    change_settings(administrator, {"introduction": "Founded by Maud Vane."})
+    pell = published(source, "Pell Oster", story="He knew Maud Vane.", home="Averil")
+    draft(source, "Maud Vane", by=contributor)
+    change_settings(administrator, {"method": "We check twice."})
+    for showing in (False, True):
+        set_shown(administrator, Claim.objects.filter(field="home"), showing)
+    assert [reading.site().introduction, *shown(pell, "story")] == ["Founded by Maud Vane.", "He knew Maud Vane."]
+
+
+def test_an_answer_given_while_two_were_merged_is_asked_again_when_they_part(source, other_source, reviewer):
+    published(other_source, "Pell Oster", story="He rowed with Juan Perez.")
+    one, two, gone = (published(source, "Juan Perez") for _ in range(3))
+    withdraw(reviewer, them(gone), "Asked")
+    head = merge(reviewer, one, two)
+    answer(reviewer, waiting()[0].id, head)
+    unmerge(reviewer, min({one, two} - {head}), "Two men")
+    assert len(waiting()) == 1

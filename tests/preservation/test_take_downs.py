@@ -12,7 +12,7 @@ from archive.curation import letters, watching
 from archive.curation.accounts import operator
 from archive.curation.configuring import add_own_field, change_own_field, change_settings
 from archive.curation.corrections import publish_correction, remove_correction
-from archive.curation.erasing import erase
+from archive.curation.erasing import erase, look_ahead
 from archive.curation.events import edit_event, withdraw_events
 from archive.curation.families import confirm_contact, make_link, reject_contact, revoke_link
 from archive.curation.mentions import answer
@@ -303,3 +303,19 @@ def test_someone_added_and_erased_after_the_backup_is_still_known_when_they_come
     run("restore", backup)
     assert "erased" in str(checklist(draft(source, "Quillon Oster")))
     assert "erased" not in str(checklist(draft(source, "Mara Lind")))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_restore_takes_an_erased_name_from_the_same_texts_and_no_others(source, backup, start_afresh):
+    ines = published(source)
+    for name, story in (("Pell Oster", "He knew Ines Valderrey."), ("Maud Vane", "She knew Ines Rosa Valderrey.")):
+        published(source, name, story=story)
+    run("backup", backup)
+    keys = {each.sure: each.key for each in look_ahead(operator(), ines)[1]}
+    erase(operator(), ines, WHY, theirs=[keys[False]], not_theirs=[keys[True]])
+    start_afresh()
+    run("restore", backup)
+    assert set(Claim.objects.filter(field="story").values_list("value", flat=True)) == {
+        "He knew Ines Valderrey.",
+        "She knew [name withheld].",
+    }

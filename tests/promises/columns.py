@@ -50,7 +50,7 @@ COLUMNS = {
         "inner": "id kind record_id field part digest start end candidates meant ground effect discreet",
     },
     "archive.MentionAnswer": {
-        "inner": "id record_id digest start end discreet person protected ruled_out answered_by answered_at"
+        "inner": "id record_id digest start end discreet person protected erased ruled_out answered_by answered_at"
     },
     "archive.ErasureDoubt": {"inner": "id tombstone table row record_id digest start end effect"},
     "archive.WithheldSetting": {"public": "key text"},
@@ -69,7 +69,7 @@ COLUMNS = {
     "archive.Correction": {"public": "field text written_at", "inner": "id victim event settled written_by removed_at"},
     "archive.Tombstone": {
         "public": "id",
-        "private": "key reason files_left",
+        "private": "key reason files_left taken_out",
         "inner": "erased_by erased_at compacted wiped",
     },
     "archive.TombstoneHash": {"private": "digest", "inner": "id tombstone"},
@@ -116,9 +116,9 @@ COLUMNS = {
     "archive.Import": {
         "private": "file_name sheet request mapping notices stopped_because",
         "inner": "id source started_by started_at finished_at file headers total done absent in_background "
-        "undone_by undone_at results order_key",
+        "undone_by undone_at results order_key resumed_by moved_at original passed_over asked",
     },
-    "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because"},
+    "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because whole"},
     "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},
     "archive.PublicPerson": {
         "public": "id sort_key revision named outcome year anniversary age_group withheld people brief document",

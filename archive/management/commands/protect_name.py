@@ -9,7 +9,7 @@ from archive.curation.protecting import protect_names
 from archive.curation.refreshing import refresh_all
 from archive.curation.writing import need_reason
 from archive.management.base import ArchiveCommand
-from archive.models import Event, Mention
+from archive.models import Event, Mention, PersonLabel
 from archive.values.errors import Refused
 from archive.values.names import Name
 
@@ -32,9 +32,12 @@ class Command(ArchiveCommand):
         event = event.encode(errors="replace").decode()
         if not Event.objects.filter(id=event).exists():
             raise Refused(f"No event has the id {event}. An id is the last part of the address of its page.")
+        unseen = set(PersonLabel.objects.filter(unseen=True).values_list("victim", flat=True))
         count = protect_names(operator(), event, [Name(name).checked().text], need_reason(reason))
         refresh_all()
         waiting = Mention.objects.filter(ground="").count()
         words = "Protected." if count else "This name was protected already."
         asked = f" Passages that wait under “Who is meant?” at the desk: {waiting:,}." * bool(waiting)
-        self.report({"protected": count, "questions": waiting}, words + asked)
+        held = sorted(set(PersonLabel.objects.filter(unseen=True).values_list("victim", flat=True)) - unseen)
+        gone = f" These people bear the name, so their pages are no longer shown: {', '.join(held)}." * bool(held)
+        self.report({"protected": count, "questions": waiting, "held": held}, words + asked + gone)

@@ -9,7 +9,7 @@ WITHHELD_NAME = "[name withheld]"
 # For a text that cannot be left out, such as a title.
 WITHHELD_TEXT = "[not shown]"
 
-_WEB_ADDRESS = re.compile(r"\S*(?:://|www\.)\S*")
+_WEB_ADDRESS = re.compile(r"\S*(?:://|www\.|\w\.[a-z]{2,}/)\S*")
 _PARAGRAPH = re.compile(r".+?(?:\n\s*\n|\Z)", re.DOTALL)
 
 

@@ -1,13 +1,16 @@
 """A name as it is looked for: its words, which of them are surnames, and its keys in the index."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from ..spotting import is_distinctive
+from ..matching.customs import other_forms
+from ..spotting import JOINING, is_distinctive, is_in
 from .words import anchor_of, is_unspaced, plain_keys, stem_of, words_in
 
 _MOST_RUN_TOGETHER = 3
+_PATRONYMIC = re.compile("(?:[ое]вич|[оеі]вна|[oe]vich|[oe]vna)$")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Shape:
         """And so too common to be sure of. Three Chinese or Korean characters are a whole name."""
         return len(self.parts) < 2 and not (self.parts and is_unspaced(self.parts[0]) and len(self.parts[0]) > 2)
 
+    def stands_alone(self, place: int) -> bool:
+        """Whether this word alone would be taken for their surname, and not for a middle name or a father's."""
+        word = self.words[place]
+        if place not in self.surnames or place == len(self.words) - 1:
+            return place in self.surnames
+        return not (other_forms(word) or _PATRONYMIC.search(word) or is_in(JOINING, word))
+
     def index_keys(self, *, by_surname: bool = False) -> list[tuple[str, frozenset[str]]]:
         """A text that names them has one of these anchors, and one of the others that go with it, if any do."""
         anchors = [anchor_of(part) for part in self.parts if not part.isdigit()]
@@ -43,6 +53,7 @@ class Shape:
             others = {self.parts[0][-2:]}
         keys = {anchors[0]: frozenset(others)}
         if by_surname and len(anchors) > 1:
+            keys[anchors[0]] |= {anchors[-1][0]} if others else set()
             keys.setdefault(anchors[-1], frozenset({anchors[0][0], *anchors[1:-1]}))
         return list(keys.items())
 

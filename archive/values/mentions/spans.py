@@ -7,10 +7,11 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from .bearers import Bearer, NameState
-from .text import MOST_BETWEEN, PARTICLES, SEX_OF_TITLE, Text
+from .kin import KIN
+from .text import MOST_BETWEEN, PARTICLES, QUOTES, SEX_OF_TITLE, Text
 
 _AND = frozenset({"and", "y", "e", "et", "und", "и", "та"})
-_OPENING, _CLOSING = frozenset("“\"(‘«'"), frozenset("”\")’»'")
+_MOST_COUPLED = 6
 
 
 class Form(Enum):
@@ -26,6 +27,7 @@ class Fit:
     form: Form
     exact: bool = True  # It accounts for every word of the run.
     firm: bool = False  # It has the first word and the last, and is not part of a longer name.
+    literal: bool = False  # It is also in their order and their spelling, with nothing that tells of someone else.
 
 
 @dataclass(slots=True)
@@ -40,6 +42,8 @@ class Span:
     end: int = 0
     title: str = ""  # The word before it, if that is one such as "Mrs".
     joined: bool = False  # It is one word, beside another that seems part of the same name.
+    in_address: bool = False
+    after_kin: bool = False  # As in "his son, Juan Perez".
     keys: list[str] = field(default_factory=list)
 
 
@@ -69,15 +73,24 @@ def _between(text: Text, bearer: Bearer, before: _Hit, after: _Hit) -> tuple[boo
     onward = after.places[0] > before.places[-1]
     if not others and not onward and text.after(before.last).strip() == ",":
         return False, True
-    if len(others) > MOST_BETWEEN or not all(map(text.runs_on, range(before.last, after.first))):
-        return None
     words = text.words
-    if others and words[others[0]].gap[-1:] in _OPENING and words[after.first].gap[:1] in _CLOSING:
-        return False, False  # A nickname.
+    if len(others) > MOST_BETWEEN:
+        return None
+    if others and all(not set(QUOTES).isdisjoint(words[at].gap) for at in (others[0], after.first)):
+        inside = all(map(text.runs_on, others[:-1])) and not {".", ";"} & {
+            *words[others[0]].gap,
+            *words[after.first].gap,
+        }
+        return (False, False) if inside and onward else None  # A nickname.
+    if not all(map(text.runs_on, range(before.last, after.first))):
+        return None
     unknown = [at for at in others if not (text.is_initial(at) or PARTICLES.fullmatch(words[at].key))]
     # A script without capitals cannot show which words are names, and drafts are too many to doubt every word for.
     any_word = bearer.hidden and bearer.state != NameState.DRAFT and len(unknown) < 3
-    possible = (text.seems_a_name(at) or words[at].in_address or (any_word and words[at].uncased) for at in unknown)
+    hasty = any_word and words[before.last].lower and words[after.first].lower
+    possible = (
+        text.seems_a_name(at) or words[at].in_address or (any_word and words[at].uncased) or hasty for at in unknown
+    )
     if unknown and not (onward and all(possible)):
         return None
     return bool(unknown), False
@@ -99,21 +112,19 @@ def _chain(text: Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
             places, end = [*places, *hit.places], hit
             unknown, comma = unknown or parted[0], comma or parted[1]
     first, last = hits[0].first, end.last
-    if by_initial := 0 not in places and text.initial_of(first - 1, shape.parts[0]) and text.runs_on(first - 1):
-        first -= 1
-    elif 0 not in places and text.after(last) == ", " and text.initial_of(last + 1, shape.parts[0]):
-        by_initial, last = True, last + 1
-        last += text.after(last) in (". ", ".") and text.initial_of(last + 1, "")
+    by_initial = False
+    if with_initials := _with_initials(text, bearer, first, last, places):
+        by_initial, (first, last) = True, with_initials
     ends = {0, len(shape.parts) - 1} <= set(places)
-    if not ends and (shape.surnames.isdisjoint(places) or len(places) + bool(by_initial) < 2):
+    if not (ends or by_initial) and (shape.surnames.isdisjoint(places) or len(places) < 2):
         return None
     longer = text.name_after(last)
     preceded = text.name_before(first) < first and words[first - 1].gap.strip() not in (".", "!", "?") and first > 1
     if comma and (text.after(last) in ("’", "'") or (preceded and longer > last)):
         return None  # "Orvel, Nessa’s son", or the end of one name and the start of the next.
-    form = Form.NAME if len(shape.parts) - 1 in places else Form.BEGINNING
+    form = Form.NAME if by_initial or len(shape.parts) - 1 in places else Form.BEGINNING
     if (form is Form.BEGINNING or shape.is_one_word) and not bearer.protected:
-        if longer > last or words[first].lower:
+        if (longer > last and (shape.is_one_word or not text.is_headline)) or words[first].lower:
             return None
         ends = False
     # In a sentence, a comma may as well part two clauses.
@@ -121,28 +132,67 @@ def _chain(text: Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
     exact = plain and longer == last
     firm = ends and exact and not preceded and not (comma and text.name_before(first) < first)
     in_order = all(a < b for a, b in pairwise(places))
-    return Span(first, longer, [Fit(bearer, form, exact, firm)], in_order, range(first, last + 1 if plain else first))
+    literal = firm and (in_order or comma) and _is_spelled_so(text, bearer, first, last)
+    fit = Fit(bearer, form, exact, firm and not words[first].lower, literal)
+    return Span(first, longer, [fit], in_order, range(first, last + 1 if plain else first))
+
+
+def _with_initials(text: Text, bearer: Bearer, first: int, last: int, places: Sequence[int]) -> tuple[int, int] | None:
+    """The whole of "I. M. Valderrey", "Valderrey, I. M." or "Ines V."."""
+    shape = bearer.shape
+    if places == [0]:
+        short = len(shape.parts) > 1 and text.after(last) == " " and text.initial_of(last + 1, shape.parts[-1])
+        alone = short and text.after(last + 1)[:1] == "." and text.name_after(last + 1) == last + 1
+        return (first, last + 1) if alone and bearer.state != NameState.DRAFT else None
+    if 0 in places or shape.surnames.isdisjoint(places):
+        return None
+    start = first
+    while first - start < 3 and text.initial_of(start - 1, "") and text.runs_on(start - 1):
+        start -= 1
+    if start < first and text.initial_of(start, shape.parts[0]):
+        return start, last
+    after = text.after(last) in (" ", ", ") and text.initial_of(last + 1, shape.parts[0])
+    if after and text.after(last + 1)[:1] == ".":
+        return first, last + 1 + (text.after(last + 1) in (". ", ".") and text.initial_of(last + 2, ""))
+    return None
+
+
+def _is_spelled_so(text: Text, bearer: Bearer, first: int, last: int) -> bool:
+    """Not "Francis Owens" for Francis Owen, nor "Juan M. Perez" for Juan Alberto Perez."""
+    run, theirs = text.words[first : last + 1], bearer.shape.words
+    if run[0].lower or text.may_go_on(first, last):
+        return False
+    letters = "".join(word.key for word in run)
+    initials = (word.key for at, word in enumerate(run, first) if text.is_initial(at))
+    spelled = {theirs[0], theirs[-1]} <= {word.key for word in run} or letters == "".join(theirs)
+    return spelled and all(any(each.startswith(letter) for each in theirs) for letter in initials)
 
 
 def _coupled(text: Text, bearer: Bearer, hits: Sequence[_Hit]) -> Span | None:
-    """ "Viktor and Ana Orvel" gives the whole of his name too."""
+    """In "Viktor and Ana Orvel", the whole of his name is given too."""
     given, words = hits[0], text.words
-    other = given.last + (1 if text.after(given.last) == " & " else 2)
-    if given.places != (0,) or other >= len(words):
+    surname = next((hit for hit in hits[1:] if not bearer.shape.surnames.isdisjoint(hit.places)), None)
+    if given.places != (0,) or not surname or text.name_after(given.last) > given.last or words[given.first].lower:
         return None
-    if not ((other == given.last + 1 or words[other - 1].key in _AND) and text.seems_a_name(other)):
+    between, other = range(given.last + 1, surname.first), text.name_before(surname.first)
+    if other not in between or other - given.last > (_MOST_COUPLED if bearer.hidden else 2):
         return None
-    ends = (hit for hit in hits if not bearer.shape.surnames.isdisjoint(hit.places))
-    surname = next((hit for hit in ends if text.name_before(hit.first) <= other < hit.first), None)
-    return Span(given.first, surname.last, [Fit(bearer, Form.NAME, exact=False)]) if surname else None
+    gaps = {words[at].gap for at in range(given.last + 1, other + 1)}
+    coupled = " & " in gaps or any(words[at].key in _AND for at in between)
+    if not (coupled and gaps <= {" ", ", ", " & "}):
+        return None
+    return Span(given.first, surname.last, [Fit(bearer, Form.NAME, exact=False)])
 
 
 def _alone(text: Text, bearer: Bearer, hit: _Hit) -> Span | None:
     word, shape = text.words[hit.first], bearer.shape
-    if len(shape.parts) < 2 or (word.lower and not bearer.protected):
+    # Where names have capitals, "young" is not Viktor Young, unless it is part of a file's name or the like.
+    is_a_word = word.lower and (not bearer.protected or (text.has_capitals and word.gap[-1:] not in "-_"))
+    if len(shape.parts) < 2 or is_a_word:
         return None
     if not shape.surnames.isdisjoint(hit.places):
-        return Span(hit.first, hit.last, [Fit(bearer, Form.SURNAME)])
+        form = Form.SURNAME if any(map(shape.stands_alone, hit.places)) else Form.GIVEN
+        return Span(hit.first, hit.last, [Fit(bearer, form)])
     given = hit.places == (0,) and len(shape.parts[0]) > 1 and not word.lower and not word.in_address
     return Span(hit.first, hit.last, [Fit(bearer, Form.GIVEN)]) if given else None
 
@@ -172,7 +222,7 @@ def _settle_overlaps(spans: Iterable[Span]) -> list[Span]:
             if taken or bridges or (one_word and not any(fit.bearer.protected for fit in span.fits)):
                 continue
             every = (*met, span)
-            fits = [replace(fit, exact=False, firm=False) for each in every for fit in each.fits]
+            fits = [replace(fit, exact=False, firm=False, literal=False) for each in every for fit in each.fits]
             tangled = not one_word or any(each.tangled for each in met)
             first, last = min(each.first for each in every), max(each.last for each in every)
             span = Span(first, last, fits, own=max((each.own for each in every), key=len), tangled=tangled)
@@ -200,6 +250,8 @@ def find_spans(written: str, bearers: Sequence[Bearer]) -> list[Span]:
         if any(fit.form is not Form.GIVEN and (fit.form is not Form.SURNAME or span.joined) for fit in span.fits):
             free = span.last + 1
         span.start, span.end = text.words[span.first].start, text.words[span.last].end
+        span.in_address = text.words[span.first].in_address
+        span.after_kin = any(KIN.fullmatch(word.key) for word in text.words[max(span.first - 1, 0) : span.first])
         if span.first and (before := text.words[span.first - 1].key) in SEX_OF_TITLE:
             span.title = before
     return spans

@@ -19,7 +19,9 @@ _OPENERS = re.compile(
     "|her|his|their|our|my|el|la|los|las|y|con|en|por|para|cuando|le|les|et|der|die|und"
 )
 PARTICLES = re.compile("de|la|le|da|di|du|del|dos|los|van|von|der|den|al|el|bin|ibn|ben|بن|ابن|بنت|בן|בת")
-_INSIDE_A_NAME = re.compile(r"[^\S\n]*\n?[\-‐‑_\"“”‘’«»()·・]*[^\S\n]*[\"“‘«(]?|[.+]")
+QUOTES = "\"'“”„‘’‚«»()[]"
+_INSIDE_A_NAME = re.compile(rf"[^\S\n]*\n?(?:[\-‐‑_·・*{re.escape(QUOTES)}]|[^\S\n]){{0,5}}|[.+]")
+_GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "junior", "senior", "hijo", "filho"})
 _BESIDE = (" ", "-", "\u00a0")
 MOST_BETWEEN = 4
 _LONGEST_PIECE = 40
@@ -28,6 +30,9 @@ _LONGEST_PIECE = 40
 class Text:
     def __init__(self, text: str) -> None:
         self.text, self.words = text, words_in(text)
+        # In a headline every word has a capital, and in a text typed in haste none has.
+        self.is_headline = not any(word.lower and len(word.key) > 3 for word in self.words)
+        self.has_capitals = any(word.capital for word in self.words)
 
     def after(self, place: int) -> str:
         end = self.words[place].end
@@ -42,11 +47,20 @@ class Text:
         is_one = 0 <= place < len(self.words) and self.is_initial(place)
         return is_one and name[:1] in ("", self.words[place].key)
 
+    def may_go_on(self, first: int, last: int) -> bool:
+        """Whether a neighbour may make these words another person's name, though no capital says so."""
+        before, after = self.words[max(first - 1, 0) : first], self.words[last + 1 : last + 2]
+        if self.words[first].unspaced:
+            return any(each.unspaced for each in before if not self.words[first].gap) or any(
+                each.unspaced and not each.gap for each in after
+            )
+        return any(each.key in _GENERATIONS or (each.gap == " " and each.key.startswith("ال")) for each in after)
+
     def runs_on(self, place: int) -> bool:
         """Whether this word and the next can be of one name. A full stop parts them, unless it is an initial's."""
         gap = self.after(place)
         gap = gap.removeprefix(".") if self.is_initial(place) else gap
-        return bool(_INSIDE_A_NAME.fullmatch(gap.replace("'", "’")))
+        return bool(_INSIDE_A_NAME.fullmatch(gap))
 
     def seems_a_name(self, place: int) -> bool:
         word = self.words[place]

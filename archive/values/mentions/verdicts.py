@@ -1,7 +1,7 @@
 """Decide who is meant by each name in a record's texts, from its context or from a moderator's answer."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from .bearers import Bearer, NameState, passage_key
@@ -101,24 +101,26 @@ def judge(passages: Iterable[Passage], bearers: Sequence[Bearer], context: Conte
 
 def _judge(among: dict[Passage, list[Bearer]], context: Context) -> dict[Passage, list[Verdict]]:
     found = {each: find_spans(each.text, bearers) for each, bearers in among.items()}
-    named = {each: frozenset(_named(each, spans, context)) for each, spans in found.items()}
+    named = {each: dict(reversed([*_named(each, spans, context)])) for each, spans in found.items()}
     in_record = frozenset[str]().union(*named.values())
     verdicts: dict[Passage, list[Verdict]] = {}
     for passage, spans in found.items():
-        reading = _Reading(passage, context, named[passage], in_record, any(map(_is_a_strangers, spans)))
+        reading = _Reading(
+            passage, context, frozenset(named[passage]), named[passage], in_record, any(map(_is_a_strangers, spans))
+        )
         for span in spans:
             if verdict := reading.verdict(span):
                 verdicts.setdefault(passage, []).append(verdict)
     return verdicts
 
 
-def _named(passage: Passage, spans: Iterable[Span], context: Context) -> Iterator[str]:
-    """Whoever is, or may be, named in full. One word elsewhere in the record can then stand for them."""
+def _named(passage: Passage, spans: Iterable[Span], context: Context) -> Iterator[tuple[str, int]]:
+    """Whoever is, or may be, named in full, and where. One word elsewhere in the record can then stand for them."""
     reading = _Reading(passage, context)
     for span in spans:
         if ids := [fit.bearer.id for fit in span.fits if fit.form is Form.NAME]:
             verdict = reading.verdict(span)
-            yield from [verdict.meant] if verdict and verdict.ground else ids
+            yield from ((id_, span.start) for id_ in ([verdict.meant] if verdict and verdict.ground else ids))
 
 
 def _is_a_strangers(span: Span) -> bool:
@@ -131,6 +133,7 @@ class _Reading:
     passage: Passage
     context: Context
     named_here: frozenset[str] = frozenset()
+    first_named: Mapping[str, int] = field(default_factory=dict)
     named_in_record: frozenset[str] = frozenset()
     has_strangers: bool = False
 
@@ -166,20 +169,23 @@ class _Reading:
         if fit.form is Form.SURNAME:
             if bearer.protected or not bearer.hidden:
                 return True
+            if bearer.state == NameState.PRIVATE:
+                return bearer.id == self.context.owner and not span.joined
             # With a title, or in the plural, it is as much their family's.
             plain = not (span.title or span.joined) and span.keys[0] in bearer.shape.parts
-            return plain and bearer.id in self.named_here and bearer.state != NameState.PRIVATE
+            return plain and bearer.id in self.named_here
         if fit.form is Form.GIVEN:
             if span.joined or passage.place or bearer.state == NameState.PRIVATE:
                 return False
             if bearer.id in self.named_in_record:
                 return True
-            in_event = self.context.event in bearer.ties
+            in_event = self.context.event in bearer.ties or (passage.part == "title" and passage.source in bearer.ties)
             return not bearer.protected and bearer.state != NameState.DRAFT and (self._is_close(bearer) or in_event)
         if bearer.protected or not bearer.hidden or fit.firm:
             return True
         if bearer.state == NameState.DRAFT and (fit.form is Form.BEGINNING or bearer.shape.is_one_word):
-            return passage.source in bearer.ties
+            # Where no capitals mark names off, two given names in a row would fit some draft in any long list.
+            return passage.source in bearer.ties or (fit.form is Form.BEGINNING and span.keys[0].isascii())
         return not (passage.place and bearer.shape.is_one_word)
 
     def _answer(self, span: Span, ids: set[str], hidden: set[str]) -> Answer | None:
@@ -198,9 +204,8 @@ class _Reading:
         if any(fit.bearer.protected and fit.bearer.id in hidden for fit in fits):
             return self._against_protected(span, fits, hidden)
         if any(fit.bearer.id == owner for fit in fits):
-            shared = any(self._is_quoted_for(fit.bearer) for fit in fits if fit.bearer.id in hidden - {owner})
-            beside = fits[0].form in _ALONE and not self.named_here.isdisjoint(hidden - {owner})
-            return undecided if shared or beside else (owner, Ground.OWN)
+            rivals = (fit for fit in fits if fit.bearer.id in hidden - {owner})
+            return undecided if any(self._rivals_the_owner(span, fit) for fit in rivals) else (owner, Ground.OWN)
         if fits[0].form in _ALONE:
             return self._one_word(fits)
         if not any(fit.firm or (fit.exact and not fit.bearer.hidden) for fit in fits):
@@ -218,6 +223,14 @@ class _Reading:
             if len({each.id for each in bearers}) == 1:
                 return bearers[0].id, ground
         return undecided
+
+    def _rivals_the_owner(self, span: Span, fit: Fit) -> bool:
+        bearer, passage = fit.bearer, self.passage
+        if fit.form in _ALONE and self.first_named.get(bearer.id, span.end) < span.start:
+            return True
+        # The source is not the owner's alone, though it is cited in public for nobody else.
+        shares_the_source = passage.part in ("title", "url") and passage.source in bearer.ties
+        return shares_the_source or self._is_quoted_for(bearer) or (span.after_kin and fit.form not in _ALONE)
 
     def _came_later(self, bearer: Bearer) -> bool:
         """A draft from another source, such as a second list of the same people."""
@@ -265,12 +278,12 @@ class _Reading:
             # Where her sex is not recorded, "Mr" is left to a moderator.
             return sex == (self.context.sex or "female")
         passage = self.passage
-        own_words = passage.part == "url" or (passage.part == "value" and passage.field != "cause")
+        own_words = span.in_address or (passage.part == "value" and passage.field != "cause")
         return not protected_is_named and (own_words or fit.bearer.id in self.named_here)
 
     def _is_sure(self, fits: list[Fit], meant: str, ground: Ground) -> bool:
         if ground is Ground.ONLY:
-            return any(fit.firm for fit in fits)
+            return any(fit.literal for fit in fits)
         if ground is Ground.NAMED:
             return meant in self.named_here and all((fit.bearer.id, fit.form) == (meant, Form.GIVEN) for fit in fits)
         return ground in (Ground.ANSWER, Ground.OWN)

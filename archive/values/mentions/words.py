@@ -21,7 +21,7 @@ _WORD = re.compile(rf"\d+|(?=\w)[{_UNSPACED}][{_MARKS}]*|{_LETTER}+(?:['’ʼ](?
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _HUMP = re.compile(r"(?<=[^\W\dA-Z_]{2})(?<!Mac)(?=[A-Z][^\WA-Z\d_])")
 # A web or mail address, a hashtag, or a file's name.
-_ADDRESS = re.compile(r"://|www\.|%[0-9A-Fa-f]{2}|[#@]\w|\w\.[a-z]{3,4}$")
+_ADDRESS = re.compile(r"://|www\.|%[0-9A-Fa-f]{2}|[#@]\w|\w\.[a-z]{2,}/|\w\.[a-z]{3,4}$")
 _TOKEN = re.compile(r"\S+")
 # What Cyrillic and Greek add to a name, for its place in the sentence. Folding has taken their accents.
 _ENDINGS = "аеиоуыэюяьіємхгαεηιουωσν"
@@ -121,9 +121,10 @@ def forms_of(key: str) -> tuple[str, ...]:
 
 
 def keys_of(word: Word) -> tuple[str, ...]:
-    """Also "Orvel" for "d’Orvel"."""
-    after = re.split("['’ʼ]", word.written)[1:]
-    return (*forms_of(word.key), *map(_key, after))
+    """Also "Orvel" for "d’Orvel", and for the Turkish "Orvel’in"."""
+    first, *after = re.split("['’ʼ]", word.written)
+    stem = [first] if after and len(first) > 2 and after[0].islower() else []
+    return (*forms_of(word.key), *map(_key, (*stem, *after)))
 
 
 def anchor_of(stem: str) -> str:

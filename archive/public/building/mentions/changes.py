@@ -34,12 +34,8 @@ def _states(person: PersonDossier) -> dict[str, NameState]:
     reasons = _TAKEN_DOWN - ({Obstacle.NO_CONSENT} if person.state == State.DRAFT else set())
     if person.state == State.WITHDRAWN or not reasons.isdisjoint(found):
         return dict.fromkeys(names_of(person), NameState.TAKEN_DOWN)
-    # Someone whose only source was retracted was never taken down, and is not waiting to be named.
-    draft = person.state == State.DRAFT
-    return {
-        text: NameState.DRAFT if draft and claim.stands else NameState.UNLISTED
-        for text, claim in names_of(person).items()
-    }
+    # Someone whose page has lost its name or its source is as little to be named as a draft.
+    return dict.fromkeys(names_of(person), NameState.DRAFT)
 
 
 def index_names(people: Sequence[PersonDossier]) -> set[Holder]:

@@ -32,11 +32,10 @@ class Answers:
         heads = heads_of({id_ for each in rows for id_ in (each.person_id, *each.ruled_out.split()) if id_})
         found = defaultdict(list)
         for each in rows:
-            meant = heads[each.person_id] if each.person_id else protected_id(each.protected_id or 0)
+            protected = protected_id(each.protected_id) if each.protected_id else ""
+            meant = heads[each.person_id] if each.person_id else each.erased_id or protected
             seen = frozenset(heads[id_] for id_ in each.ruled_out.split())
-            answer = Answer(
-                each.start, each.end, meant if each.person_id or each.protected_id else "", seen, each.discreet
-            )
+            answer = Answer(each.start, each.end, meant, seen, each.discreet)
             found[each.record_id, each.digest].append(answer)
         return found
 
@@ -77,7 +76,7 @@ class PublicSince:
 
     @cached_property
     def _latest(self) -> dict[str, int]:
-        mine = Q(action=Action.SETTINGS_CHANGED) if self._kind == SITE else Q(**{f"{self._column}__in": self._ids})
+        mine = Q(**{f"{self._column}__in": self._ids})
         entries = HistoryEntry.objects.filter(mine).values_list("action").annotate(Max("at"))
         return {action: microseconds(at) for action, at in entries}
 
@@ -86,7 +85,13 @@ class PublicSince:
 
     def _since(self, text: str) -> int:
         if self._kind == SITE:
-            return self._last(Action.SETTINGS_CHANGED)
+            entries = HistoryEntry.objects.filter(action=Action.SETTINGS_CHANGED).order_by("-id")
+            saying = (
+                each.at
+                for each in entries
+                if text in (new for _old, new in (each.detail or {}).get("changes", {}).values())
+            )
+            return next(map(microseconds, saying), 0)
         claims = Claim.objects.filter(**{f"{self._column}__in": self._ids}, reviewed_at__isnull=False)
         if self._kind == "source":
             public = claims.filter(Q(victim__state=State.PUBLISHED) | Q(event__state=State.PUBLISHED))
@@ -94,6 +99,9 @@ class PublicSince:
             return max(self._last(Action.EDITED), *map(microseconds, filter(None, first))) if first else _NEVER
         if Action.PUBLISHED not in self._latest:
             return _NEVER
-        saying = Q(value=text) | Q(quotation=text) | Q(locator=text) | Q(attributed_to=text)
-        reviewed = claims.filter(saying).order_by("reviewed_at").values_list("reviewed_at", flat=True).first()
-        return max(self._last(*_SHOWING), microseconds(reviewed) if reviewed else self._last(*_WORDING))
+        cited = Q(quotation=text) | Q(locator=text) | Q(attributed_to=text)
+        if not (claim := claims.filter(Q(value=text) | cited).order_by("reviewed_at").first()):
+            return self._last(*_SHOWING, *_WORDING)
+        # Only what a reviewer or a family kept back can have come onto the page since.
+        since = self._last(*_SHOWING) if claim.shown or claim.quotation == text else self._last(Action.PUBLISHED)
+        return max(since, microseconds(claim.reviewed_at or claim.entered_at))

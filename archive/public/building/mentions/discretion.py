@@ -51,7 +51,9 @@ def holders_quoting(people: Collection[str], *, any_source: bool) -> set[Holder]
         return set()
     marks = {mark for *_whose, text, source in theirs for mark in _marks(text, source)}
     near = Q(source__in={each[3] for each in theirs})
-    near |= Q(quotation__in=[each[2] for each in theirs]) if any_source else Q()
+    if any_source:
+        texts = [each[2] for each in theirs]
+        near |= Q(quotation__in=texts) | Q(field="cause", value__in=texts)
     others = _passages(Claim.objects.filter(near))
     return {holder for holder, _cause, *cited in others if not marks.isdisjoint(_marks(*cited))}
 
@@ -85,7 +87,7 @@ class Refusals:
             told = passage.part == "quotation" or (passage.field, passage.part) == ("cause", "value")
             if not (told or (kind and passage.part in ("title", "url"))) or not self._people:
                 continue
-            marks = _marks(passage.text, passage.source) if passage.part == "quotation" else ()
+            marks = _marks(passage.text, passage.source) if told else ()
             if ids := {id_ for mark in marks for id_ in self._by_mark.get(mark, ())} - {context.owner}:
                 yield passage, _verdict(passage, context, ids, Ground.SOURCE)
             elif ids := self._about(passage, context, kind):

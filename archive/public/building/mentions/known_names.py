@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from archive.models import Claim, KnownName, Role, State, User
 from archive.models.bulk import insert, plain_rows
 from archive.values.mentions.bearers import Bearer, NameState, passage_key
+from archive.values.mentions.kin import is_a_description
 from archive.values.mentions.shapes import shape_of
+from archive.values.mentions.words import anchor_of, is_unspaced
 from archive.values.names import Name
 from archive.values.settling import REVIEWED, ClaimState, Statement
 from archive.values.spotting import squeeze
@@ -59,6 +61,10 @@ def ties_of(statements: Iterable[Statement]) -> set[str]:
     return ties
 
 
+def _is_common(name: str) -> bool:
+    return shape_of(name).is_one_word and not is_unspaced(name)
+
+
 def names_of(person: "PersonDossier") -> dict[str, Statement]:
     """Each spelling with the claim that vouches for it best. A name that was rejected is not theirs."""
     names: dict[str, Statement] = {}
@@ -66,10 +72,10 @@ def names_of(person: "PersonDossier") -> dict[str, Statement]:
     for each in sorted(
         claims, key=lambda each: (each.state not in REVIEWED, each.state == ClaimState.PROPOSED, each.id)
     ):
-        if isinstance(each.value, Name) and each.state != ClaimState.REJECTED:
+        if isinstance(each.value, Name) and each.state != ClaimState.REJECTED and not is_a_description(each.value.text):
             names.setdefault(each.value.text, each)
     # One word, such as a nickname, is too common to look for, unless it is all that they are known by.
-    return {text: each for text, each in names.items() if " " in text or not shape_of(text).is_one_word} or names
+    return {text: each for text, each in names.items() if " " in text or not _is_common(text)} or names
 
 
 def states_when_shown(person: "PersonDossier", shown: Collection[str]) -> dict[str, NameState]:
@@ -79,9 +85,16 @@ def states_when_shown(person: "PersonDossier", shown: Collection[str]) -> dict[s
         if text in shown or squeeze(text) in map(squeeze, shown):
             states[text] = NameState.SHOWN
         elif claim.state != ClaimState.PROPOSED:
-            private = claim.stands and not shape_of(text).is_one_word
+            private = (claim.stands or claim.shown is False) and not _is_common(text)
             states[text] = NameState.PRIVATE if private else NameState.UNLISTED
     return states
+
+
+def _keys(name: str, state: NameState) -> list[tuple[str, frozenset[str]]]:
+    shape = shape_of(name)
+    keys = shape.index_keys(by_surname=state == NameState.TAKEN_DOWN)
+    # In their own sources, the surname alone gives a private name away.
+    return [*keys, (anchor_of(shape.parts[-1]), frozenset())] if state == NameState.PRIVATE else keys
 
 
 def rows_of(people: Sequence[tuple["PersonDossier", dict[str, NameState]]]) -> set[NameRow]:
@@ -112,7 +125,7 @@ def rows_of(people: Sequence[tuple["PersonDossier", dict[str, NameState]]]) -> s
             since = microseconds(entered[claim.id]) if claim.id in entered else 0
             vouched = claim.state != ClaimState.PROPOSED or claim.entered_by in own
             ties = " ".join(sorted(tied if vouched else tied | ties_of([claim])))
-            for anchor, others in shape_of(text).index_keys(by_surname=state == NameState.TAKEN_DOWN):
+            for anchor, others in _keys(text, state):
                 keys = anchor, " ".join(sorted(others))
                 rows.add(NameRow(person.id, text, state.value, *keys, ties, since, vouched, *refusals))
         if not states and refusals[0]:

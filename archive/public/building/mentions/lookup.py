@@ -22,8 +22,8 @@ _NEAR, _SHORT = 80, 6000
 def keys_of_protected(spelling: str) -> list[NameKey]:
     """A surname alone gives one away."""
     shape = shape_of(spelling)
-    alone = [NameKey(anchor_of(shape.parts[place])) for place in sorted(shape.surnames)]
-    return [*alone, *(NameKey(*key) for key in shape.index_keys())]
+    alone = [NameKey(anchor_of(shape.parts[place])) for place in sorted(shape.surnames) if shape.stands_alone(place)]
+    return [*alone, *(NameKey(*key) for key in shape.index_keys(by_surname=True))]
 
 
 class NameLookup:

@@ -5,18 +5,19 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from archive.models import KnownName, PublicCitation
+from archive.models import PublicCitation
 from archive.models.mentions import SITE
-from archive.values.mentions.bearers import Bearer
-from archive.values.mentions.spans import Form, find_spans
+from archive.values.mentions.bearers import Bearer, NameState
+from archive.values.mentions.kin import is_a_description
 from archive.values.mentions.verdicts import Context, Passage, Verdict, judge
-from archive.values.mentions.words import anchors_in, words_in
+from archive.values.mentions.words import anchors_in
 from archive.values.settling import REVIEWED
 
 from ...documents import EventDocument, PersonDocument, SourceDocument
 from .contexts import Answers, PublicSince
 from .discretion import Refusals
-from .known_names import NameRow, states_when_shown, ties_of
+from .erased import ErasedNames
+from .known_names import name_rows, states_when_shown, ties_of
 from .lookup import NameLookup
 from .passages import passages_of, texts_in
 from .text_index import Reading
@@ -36,7 +37,9 @@ class NameReader:
     """For the records of one batch. A list's rows hold no names, and cost it a few queries in all."""
 
     def __init__(self, ids: Collection[str], texts: Iterable[str]) -> None:
-        self.lookup, self._answers, self._refusals = NameLookup(texts), Answers(ids), Refusals()
+        texts = set(texts)
+        self.lookup, self._erased = NameLookup(texts), ErasedNames(texts)
+        self._answers, self._refusals = Answers(ids), Refusals()
 
     @classmethod
     def of(cls, dossiers: Sequence["Dossier"]) -> "NameReader":
@@ -46,22 +49,20 @@ class NameReader:
     def person(self, person: "PersonDossier", document: PersonDocument) -> Reading:
         passages = passages_of(document)
         names, ids = [each for each in passages if each.part == "name"], [person.id, *person.merged]
-        passages = [each for each in passages if each.part != "name"]
+        # A victim keeps their own name. Only in one such as "Hedda, mother of…" is another withheld.
+        passages = [each for each in passages if each.part != "name" or is_a_description(each.text)]
         reading = _anchors_of(passages)
         anchors = reading.anchors | reading.in_places
-        protected = (
-            [each for each in self.lookup.protected_in(anchors) if each in person.protected] if person.protected else []
-        )
-        hidden = [each for each in self.lookup.people_in(anchors, hidden=True) if each.id != person.id]
+        protected = self.lookup.protected_in(anchors) if person.protected else []
+        hidden = [each for each in protected if each in person.protected]
+        hidden += (each for each in self._hidden_people(passages, anchors) if each.id != person.id)
         context = self._context("person", ids, owner=person.id)
-        claimed = {each.value.store().text for each in person.statements if each.field.key == "name"}
-        if protected or hidden or claimed - {each.text for each in names}:
+        claims = (each for each in (*person.statements, *person.set_aside) if each.field.key == "name")
+        if hidden or {each.value.store().text for each in claims} - {each.text for each in names}:
             own, sex = bearers_of(person, document), document.settled("sex")
             ties = frozenset(ties_of(each for each in person.statements if each.state in REVIEWED))
             context = replace(context, sex=sex.store().text if sex else "", ties=ties)
-            reading.verdicts = self._judge(passages, anchors, [*protected, *hidden], own, context)
-        if person.protected:
-            self._in_own_names(reading, names, person, context)
+            reading.verdicts = self._judge(passages, anchors, hidden, own, context)
         return self._with_other_doubts(reading, passages, ids, context)
 
     def event(self, document: EventDocument) -> Reading:
@@ -74,7 +75,7 @@ class NameReader:
             event=document.id,
             may_stand=lambda passage, bearer: passage.field == "responsibility" and bearer.id in attributed,
         )
-        hidden = [*protected, *self.lookup.people_in(anchors, hidden=True)]
+        hidden = [*protected, *self._hidden_people(passages, anchors)]
         reading.verdicts = self._judge(passages, anchors, hidden, [], context)
         return self._with_other_doubts(reading, passages, [document.id], context)
 
@@ -88,13 +89,12 @@ class NameReader:
                 for e in self.lookup.protected_in(reading.anchors)
                 if e in also or names.applies_to_source(e, document.id)
             ),
-            *self.lookup.people_in(reading.anchors, hidden=True),
+            *self._hidden_people(passages, reading.anchors),
         ]
         if hidden:
             citing = PublicCitation.objects.filter(source_id=document.id).values_list("person", flat=True)[:2]
             if len(people := {*citing, *(each.id for each in own)}) == 1 and (owner := people.pop()):
-                rows = KnownName.objects.filter(victim=owner).values_list(*NameRow._fields)
-                own = own or [NameRow(*row).bearer() for row in sorted(rows)]
+                own = own or list(dict.fromkeys(row.bearer() for row in sorted(name_rows(victim=owner))))
                 context = replace(context, owner=owner, ties=frozenset().union(*(each.ties for each in own)))
             reading.verdicts = self._judge(passages, reading.anchors, hidden, own, context)
         return self._with_other_doubts(reading, passages, [document.id], replace(context, owner=""), document.kind)
@@ -102,9 +102,13 @@ class NameReader:
     def settings(self, passages: Sequence[Passage]) -> Reading:
         """They stand on every page, so every protected name applies."""
         reading, context = _anchors_of(passages), self._context(SITE, [SITE])
-        hidden = [*self.lookup.protected_in(reading.anchors), *self.lookup.people_in(reading.anchors, hidden=True)]
+        hidden = [*self.lookup.protected_in(reading.anchors), *self._hidden_people(passages, reading.anchors)]
         reading.verdicts = self._judge(passages, reading.anchors, hidden, [], context)
         return self._with_other_doubts(reading, passages, [SITE], context)
+
+    def _hidden_people(self, passages: Iterable[Passage], anchors: frozenset[str]) -> list[Bearer]:
+        erased = self._erased.named_in(each.text for each in passages if not each.place)
+        return [*self.lookup.people_in(anchors, hidden=True), *erased]
 
     def _context(self, kind: str, ids: Sequence[str], owner: str = "") -> Context:
         answers = partial(self._answers.of, ids)
@@ -124,25 +128,9 @@ class NameReader:
             return {}
         others = self.lookup.people_in(anchors, hidden=False, close=context.ties)
         others += [rival for each in hidden if each.protected for rival in self.lookup.sharing_a_surname(each)]
+        if context.ties and any(each.protected for each in hidden):
+            others += (row.bearer() for row in sorted(name_rows(victim__in=list(context.ties), state=NameState.SHOWN)))
         return judge(passages, [*hidden, *own, *dict.fromkeys(e for e in others if e.id not in ours)], context)
-
-    def _in_own_names(
-        self, reading: Reading, names: Sequence[Passage], person: "PersonDossier", context: Context
-    ) -> None:
-        """A victim keeps their own name. Only in one such as "Hedda, mother of…" is a protected name withheld."""
-        for passage in names:
-            anchors = anchors_in(passage.text)
-            protected = [each for each in self.lookup.protected_in(anchors) if each in person.protected]
-            if not protected:
-                continue
-            words = words_in(passage.text)
-            for each in judge([passage], protected, context).get(passage, ()):
-                spans = [span for span in find_spans(passage.text, protected) if span.start == each.start]
-                before = [word for word in words if word.end <= each.start][-1:]
-                in_full = any(fit.form is Form.NAME and fit.exact for span in spans for fit in span.fits)
-                if in_full and before and not before[0].capital:
-                    reading.anchors |= anchors
-                    reading.verdicts.setdefault(passage, []).append(each)
 
     def _with_other_doubts(
         self, reading: Reading, passages: Sequence[Passage], ids: Sequence[str], context: Context, kind: str = ""
@@ -152,7 +140,14 @@ class NameReader:
             reading.verdicts.setdefault(passage, []).append(verdict)
         for passage in passages:
             if doubts := self._answers.doubts(ids, passage.text):
-                reading.verdicts[passage] = [*doubts, *reading.verdicts.get(passage, ())]
+                # Each is asked about once, and that is where the erasure is finished.
+                others = (
+                    replace(each, candidates=())
+                    if any(each.overlaps(d.start, d.end) for d in doubts) and not each.discreet
+                    else each
+                    for each in reading.verdicts.get(passage, ())
+                )
+                reading.verdicts[passage] = [*doubts, *others]
         return reading
 
 

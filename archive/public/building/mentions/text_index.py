@@ -11,8 +11,8 @@ from django.db.models import Exists, OuterRef
 from archive.models import IndexedText, Mention, TextAnchor
 from archive.models.bulk import insert, plain_rows
 from archive.models.mentions import digest_of
-from archive.values.mentions.masks import as_shown
-from archive.values.mentions.verdicts import Passage, Verdict
+from archive.values.mentions.masks import as_shown, masked
+from archive.values.mentions.verdicts import Effect, Passage, Verdict
 
 # A record's kind and id.
 Holder = tuple[str, str]
@@ -33,6 +33,10 @@ class Reading:
 
     def shown(self, passage: Passage) -> str:
         verdicts = self.verdicts.get(passage)
+        if verdicts and passage.part == "name":  # It cannot be left out.
+            return masked(
+                passage.text, ((each.start, each.end) for each in verdicts if each.effect is not Effect.SHOWN)
+            )
         return as_shown(passage.text, verdicts) if verdicts else passage.text
 
 
