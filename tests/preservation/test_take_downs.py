@@ -305,7 +305,7 @@ def test_someone_added_and_erased_after_the_backup_is_still_known_when_they_come
     assert "erased" not in str(checklist(draft(source, "Mara Lind")))
 
 
-@pytest.mark.django_db(transaction=True)
+@restores
 def test_a_restore_takes_an_erased_name_from_the_same_texts_and_no_others(source, backup, start_afresh):
     ines = published(source)
     for name, story in (("Pell Oster", "He knew Ines Valderrey."), ("Maud Vane", "She knew Ines Rosa Valderrey.")):
