@@ -26,13 +26,10 @@ from archive.models.merges import group_of
 from archive.values.errors import Refused
 
 from .accounts import operator
-from .duplicates import compare_all, compare_some
+from .duplicates import compare_if_quick, compare_some
 from .publishing import publish
 from .reviewing import accept
 from .writing import BATCH_SIZE, batches, ids_of, writing
-
-# In an archive of up to so many, the look for duplicates is quick enough to wait for.
-_COMPARED_AT_ONCE = 5000
 
 
 def prepare(
@@ -56,8 +53,8 @@ def prepare(
             insert(BulkItem, ("review", "victim", "held_because"), [(review.id, id_, "") for id_ in ids])
     review.total = len(every)
     review.save(update_fields=["total"])
-    if publishing and PersonLabel.objects.count() <= _COMPARED_AT_ONCE:
-        compare_all()
+    if publishing:
+        compare_if_quick()
     return review
 
 

@@ -31,6 +31,8 @@ from .writing import batches, chunks, writing
 _SWEPT_FOR_ONE_LOOKUP = 80
 # A sweep holds everyone, at about 4 kB each. In a larger archive, the server looks people up one at a time.
 MOST_SWEPT_BY_THE_SERVER = 120_000
+# In an archive of up to so many, a sweep is quick enough to wait for.
+_SWEPT_AT_ONCE = 5000
 _LOOKUPS_IN_A_STEP = 10
 _MOST_FOR_ONE = 12
 _SECONDS_IN_A_STEP = 1.0
@@ -105,7 +107,7 @@ def _look_up() -> None:
         PersonLabel.objects.filter(victim__in=list(_waiting().values_list("pk", flat=True)[:_LOOKUPS_IN_A_STEP]))
     )
     found = {(id_, other): verdict for id_, each in people.items() for other, verdict in likely_for(each, id_).items()}
-    _store(people, found)
+    store_pairs(people, found)
 
 
 def _sweep() -> Iterator[None]:
@@ -120,7 +122,7 @@ def _sweep() -> Iterator[None]:
             partners.setdefault(ids[place], {})[ids[first], ids[second]] = verdict
     for part in batches([ids[place] for place in sorted(wanted)], 5000):
         found = {pair: verdict for id_ in part for pair, verdict in partners.get(id_, {}).items()}
-        _store({id_: everyone[id_] for id_ in part}, found)
+        store_pairs({id_: everyone[id_] for id_ in part}, found)
         yield
 
 
@@ -134,8 +136,11 @@ def decided_between(people: Collection[str]) -> dict[tuple[str, ...], str]:
     return {tuple(sorted((heads[a], heads[b]))): decision for a, b, decision in rows}
 
 
-def _store(compared: Mapping[str, Profile], found: Found) -> None:
-    """Replace these people's undecided pairs. Whoever has changed meanwhile is left to be compared again."""
+def store_pairs(compared: Mapping[str, Profile], found: Found, *, whole: bool = True) -> None:
+    """Replace these people's undecided pairs. Whoever has changed meanwhile is left to be compared again.
+
+    After a look that was not `whole`, pairs are only added, and the people go on waiting.
+    """
     with writing(operator(), Ability.REVIEW):
         now = profiles_in(PersonLabel.objects.filter(victim__in=list(compared)))
         done = {id_ for id_, each in now.items() if each == compared[id_]}
@@ -151,18 +156,26 @@ def _store(compared: Mapping[str, Profile], found: Found) -> None:
         rows = Pair.objects.filter(Q(a__in=done) | Q(b__in=done), decision="")
         before = {row[1:]: row[0] for row in rows.values_list("id", "a", "b", "score", "reasons")}
         # A pair that is weighed anew gets a new id, so that a reviewer never confirms one that they were not shown.
-        for part in chunks([id_ for row, id_ in before.items() if row not in wanted]):
+        kept = {row[:2] for row in before if row in wanted or not whole}
+        for part in chunks([id_ for row, id_ in before.items() if row[:2] not in kept]):
             Pair.objects.filter(id__in=part).delete()
         fresh = {row[:2]: (*row, "") for row in sorted(wanted - before.keys())}
-        kept = {row[:2] for row in wanted & before.keys()}
         insert(
             Pair, ("a", "b", "score", "reasons", "decision"), [row for pair, row in fresh.items() if pair not in kept]
         )
-        PersonLabel.objects.filter(victim__in=done).update(compared=True)
+        if whole:
+            PersonLabel.objects.filter(victim__in=done).update(compared=True)
 
 
 def _is_many(waiting: int) -> bool:
     return waiting > _LOOKUPS_IN_A_STEP and waiting * _SWEPT_FOR_ONE_LOOKUP > PersonLabel.objects.count()
+
+
+def compare_if_quick() -> bool:
+    """Compare whoever is waiting, if that takes only seconds. Returns whether it did."""
+    if quick := min(PersonLabel.objects.count(), _waiting().count() * _SWEPT_FOR_ONE_LOOKUP) <= _SWEPT_AT_ONCE:
+        compare_all()
+    return quick
 
 
 def compare_all() -> None:

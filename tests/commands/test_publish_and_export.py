@@ -4,7 +4,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from archive.models import Claim, Victim
+from archive.curation import duplicates
+from archive.models import Claim, Pair, PersonLabel, Victim
 from tests.making import draft, published
 
 LIST = """\
@@ -55,6 +56,26 @@ def test_a_list_becomes_cited_pages_and_an_export(db, tmp_path, client):
     }
     (oriel,) = (each for each in people if each["name"] == "Oriel Fenhallow")
     assert {cited["locator"] for fact in oriel["facts"] for cited in fact["citations"]} == {"row 3 (page 160)"}
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_publishing_straight_after_an_import_holds_those_who_are_plainly_here_twice(
+    source, tmp_path, monkeypatch, large
+):
+    monkeypatch.setattr(duplicates, "_SWEPT_AT_ONCE", 0 if large else 5000)
+    published(source, "Oriel Fenhallow", born="2 May 1950", died="1974-08-01")
+    rows = ["Ines Valderrey,1961-03-14", "Inés Valderey,1961-03-14", "Oriel Fenhallow,1950-05-02"]
+    rows += ["Tam Reedling,1920-01-05", "Tam Reedling,1955-07-23"]
+    (tmp_path / "list.csv").write_text("name,born,died\n" + "".join(f"{row},1974-08-01\n" for row in rows))
+    run("import_list", tmp_path / "list.csv", "--source=A list", *(f"--map={e}={e}" for e in ("name", "born", "died")))
+    for newly in (2, 0):
+        status, output, _ = run("publish", "--import", 1, "--basis", "public-record", "--json")
+        report = json.loads(output)
+        assert (status, report["published"]) == (3, newly)
+        held = PersonLabel.objects.filter(victim__in=[each["id"] for each in report["held"]])
+        assert {each.name for each in held} == {"Ines Valderrey", "Inés Valderey", "Oriel Fenhallow"}
+        assert Pair.objects.filter(score__gte=0.99).count() == 2
+    assert PersonLabel.objects.filter(compared=False).exists() == large
 
 
 def test_publishing_again_changes_nothing(source):

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from archive.curation.accounts import operator
+from archive.curation.plain_duplicates import find_plain_duplicates
 from archive.curation.publishing import Publication, publish
 from archive.importing import people_of
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
@@ -42,8 +43,10 @@ class Command(ArchiveCommand):
 
     def handle(self, *args: Any, ids: list[str], number: int | None, basis: str, **options: Any) -> None:
         people = people_with_ids(ids) if number is None else people_of(number)
+        if in_bulk := len(ids) != 1:
+            find_plain_duplicates()
         result = publish(
-            operator(), people, Basis(basis), accept_proposed=True, in_bulk=len(ids) != 1, progress=self._progress
+            operator(), people, Basis(basis), accept_proposed=True, in_bulk=in_bulk, progress=self._progress
         )
         self.report(asdict(result), _in_words(result))
         if result.held:

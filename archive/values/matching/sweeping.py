@@ -93,16 +93,18 @@ def _meetings(
     yield passed
 
 
-def sweeping(people: Sequence[Profile], wanted: Container[int] | None = None) -> Generator[None, None, Pairs]:
+def sweeping(
+    people: Sequence[Profile], wanted: Container[int] | None = None, among: Commonness | None = None
+) -> Generator[None, None, Pairs]:
     """Returns the likely pairs by their places in `people`, the lower first. `wanted` asks only for some people's.
 
-    It yields every so often, so that a worker can do other things meanwhile.
+    `among` is for people who were picked out of more. It yields every so often, so that a worker can do other things.
     """
     names: list[Listing] = []
-    common = Commonness(len(people))
+    common = among or Commonness(len(people))
     for number, person in enumerate(people):
         names += listings_of(number, person)
-        for word, place in index_words(person.every_name).items():
+        for word, place in () if among else index_words(person.every_name).items():
             common.add(word, place)
         if not number % _STRIDE:
             yield
@@ -122,8 +124,8 @@ def sweeping(people: Sequence[Profile], wanted: Container[int] | None = None) ->
     return share_among_rivals(pairs, people)
 
 
-def sweep(people: Sequence[Profile], wanted: Container[int] | None = None) -> Pairs:
-    steps = sweeping(people, wanted)
+def sweep(people: Sequence[Profile], wanted: Container[int] | None = None, among: Commonness | None = None) -> Pairs:
+    steps = sweeping(people, wanted, among)
     while True:
         try:
             next(steps)
