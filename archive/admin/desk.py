@@ -25,7 +25,7 @@ from .counting import about_count
 from .events import EVENT_WAITS
 from .keeping import upkeep_lines
 from .letters import on_the_desk
-from .listing import PAGE_SIZE, VIEWS, listed, with_what_is_lacking
+from .listing import PAGE_SIZE, VIEWS, listed, ready_and_held, with_what_is_lacking
 from .mentions import mentions_on_the_desk
 from .pairs import pairs_on_the_desk
 from .pickers import source_label
@@ -39,16 +39,10 @@ _EVENTS_WAITING = Event.objects.filter(EVENT_WAITS, id__in=Claim.objects.filter(
 def _reviewed_drafts() -> list[dict[str, object]]:
     """Those whom the gate would pass, apart from those whom it holds. Only the first of them are asked about."""
     first = listed(PersonLabel.objects.filter(VIEWS["ready"][1]), PAGE_SIZE + 1)
-    people = with_what_is_lacking(first[:PAGE_SIZE])
-    groups = {
-        VIEWS["ready"][0]: [each for each in people if not each.note],
-        _("Reviewed, but still held"): [each for each in people if each.note],
-    }
     count = _("at least %d") if len(first) > PAGE_SIZE else "%d"
     return [
         {"key": "ready", "label": label, "count": count % len(some), "people": some[:5]}
-        for label, some in groups.items()
-        if some
+        for label, some in ready_and_held(first[:PAGE_SIZE]).items()
     ]
 
 

@@ -209,6 +209,9 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     def save(form: OneFactForm) -> HttpResponse:
         with unchanged(request, record):
             says = replace(_claims(request, form)[0], corrects=claim_id, reason=form.cleaned_data["reason"])
+            if not any(each.name in form.changed_data for each in form.value_inputs()):
+                # The inputs do not hold all of it: not how its source wrote it, nor in which calendar.
+                says = replace(says, value=old.value, wording=line.wording)
             says = replace(says, citation=carried_over(old, says.value, says.citation))
             result = reviewing.propose_and_review(request.user, [(record.subject, says)])
         message = (

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy
 from archive.curation.duplicates import candidates_for, index_of
 from archive.curation.events import with_parts
 from archive.curation.gate import Gate
+from archive.curation.publishing import very_likely_twice
 from archive.models import Ability, Claim, Import, Merge, PersonLabel, Source, State, TaggedVictim, User
 from archive.models.merges import MERGED, head_of, heads_of, with_heads
 from archive.models.word_search import Searched, search_words
@@ -39,7 +40,7 @@ VIEWS = {
     "": (gettext_lazy("Everyone"), Q()),
     "waiting": (gettext_lazy("Waiting for review"), Q(waiting=True)),
     "conflict": (gettext_lazy("Sources disagree"), Q(conflict=True)),
-    "ready": (gettext_lazy("Ready to publish"), Q(ready=True)),
+    "ready": (gettext_lazy("Reviewed drafts"), Q(ready=True)),
     "draft": (gettext_lazy("Drafts"), Q(state=State.DRAFT)),
     "published": (gettext_lazy("Published"), Q(state=State.PUBLISHED)),
     "unseen": (gettext_lazy("Published, but not shown"), Q(unseen=True)),
@@ -89,11 +90,24 @@ def with_what_is_lacking(people: list[Listed]) -> list[Listed]:
     if not dossiers:
         return people
     gate = Gate(list(dossiers.values()), timezone.now().date())
-    notes = {
-        id_: " ".join(check.words for check in gate.checklist(person) if not check.passed and check.key != "basis")
+    lacking = {
+        id_: [check.words for check in gate.checklist(person) if not check.passed and check.key != "basis"]
         for id_, person in dossiers.items()
     }
-    return [Listed(each.label, notes.get(each.label.victim_id, "")) for each in people]
+    twice = very_likely_twice([each.label.victim_id for each in people if each.label.ready])
+    for id_ in twice.keys() & lacking.keys():
+        lacking[id_].append(twice[id_])
+    return [Listed(each.label, " ".join(lacking.get(each.label.victim_id, ()))) for each in people]
+
+
+def ready_and_held(drafts: list[Listed]) -> dict[str, list[Listed]]:
+    """Reviewed drafts under their headings. Only the gate can tell which are ready, so no stored list has that name."""
+    people = with_what_is_lacking(drafts)
+    groups = {
+        _("Ready to publish"): [each for each in people if not each.note],
+        _("Reviewed, but still held"): [each for each in people if each.note],
+    }
+    return {heading: some for heading, some in groups.items() if some}
 
 
 def _secret() -> Q:

@@ -54,7 +54,7 @@ class Change(msgspec.Struct, frozen=True, omit_defaults=True):
     words: str = ""
     why: str = ""
     cited: str = ""  # For a new fact: its sources, with what is quoted from them.
-    guarded: bool = False  # Of a private kind, and from confidential sources alone.
+    guarded: bool = False  # Of a private kind, and from a confidential source.
 
 
 def _fits(public: str, stored: str) -> bool:
@@ -227,7 +227,7 @@ class Comparison:
     def _change(self, verb: Verb, fact: PublicFact, words: str, why: str = "", cited: str = "") -> Change:
         field = None if fact.label or not self._about else BUILT_IN.get(self._about, fact.field)
         label = _("An earlier figure") if fact.until else str(field.label) if field else fact.label
-        shared = all(each.source.rstrip("0") in SOURCE_KINDS for each in fact.citations)
+        shared = any(each.source.rstrip("0") in SOURCE_KINDS for each in fact.citations)
         guarded = shared and verb in ("says", "reads", "cites") and not (field and field.privacy is Privacy.PUBLIC)
         return Change(verb, fact.field, label, words, why, cited, guarded)
 

@@ -15,7 +15,7 @@ from archive.models import Ability, Basis, Event, Hold, Source, State, Tag, Vict
 from archive.values.errors import Refused
 
 from .forms.inputs import paragraph, reason, tick
-from .listing import PAGE_SIZE, VIEWS, Choice, Listed, with_what_is_lacking
+from .listing import PAGE_SIZE, VIEWS, Choice, Listed, ready_and_held, with_what_is_lacking
 from .paging import keyed
 from .pairs import on_a_record
 from .records import Record, act
@@ -50,15 +50,14 @@ def people(request: DeskRequest) -> HttpResponse:
         *Tag.objects.filter(id=int(choice.tag or 0)).values_list("name", flat=True),
         *([_("Import %s") % choice.batch] if choice.batch else []),
     ]
-    found = with_what_is_lacking([Listed(each) for each in shown])
-    held = [each for each in found if each.note] if choice.show == "ready" else []
+    found = [Listed(each) for each in shown]
     context = {
         "title": VIEWS[choice.show][0] if choice.show else _("People"),
         "choice": choice,
         "views": [(label, choice.query(show=key), key == choice.show) for key, (label, _q) in VIEWS.items()],
         "narrowed": narrowed,
-        "people": [each for each in found if each not in held],
-        "held": held,
+        "people": found,
+        "groups": ready_and_held(found) if choice.show == "ready" else {"": with_what_is_lacking(found)},
         "similar": [] if pager["next"] else choice.similar(request.user),
         "count": choice.about_count(request.user),
         **pager,

@@ -140,5 +140,5 @@ def report_of(watch: Watch, *, counts_only: bool = False) -> Report:
         rest.count("appears"),
         rest.count("goes"),
         rest.count("changes") + watch.uncounted,
-        watch.stale,
+        len(watch.stale),
     )

@@ -1,6 +1,6 @@
 """Publish and withdraw people. A person does this, never a timer."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.db.models import Q, QuerySet
@@ -77,8 +77,7 @@ def publish(
                 record_basis(user, Victim.objects.filter(id__in=drafts), basis)
             if wait_passed:
                 record_wait_passed(user, Victim.objects.filter(id__in=drafts))
-            twice = very_likely_twice(drafts) if in_bulk else set()
-            held = _pass_gate(write, drafts, known=known, twice=twice)
+            held = _pass_gate(write, drafts, known=known, in_bulk=in_bulk)
             result.published += len(drafts) - len(held)
             result.held += held
         done += len(ids)
@@ -99,25 +98,27 @@ def _states(groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
     }
 
 
-def very_likely_twice(ids: Sequence[str]) -> set[str]:
-    """Those of a very likely pair that nobody has settled."""
+def very_likely_twice(ids: Sequence[str]) -> dict[str, str]:
+    """Those of a very likely pair that nobody has settled, each with the words that say so."""
     theirs = Pair.objects.filter(Q(a__in=ids) | Q(b__in=ids), a__merge=None, b__merge=None)
     # Asked for the decision too, SQLite would walk every pair that waits.
     rows = theirs.values_list("a", "b", "decision", "score")
     settled = (Decision.SAME, Decision.DIFFERENT)
-    return {id_ for *pair, decision, score in rows if score >= SURE and decision not in settled for id_ in pair}
+    twice = (id_ for *pair, decision, score in rows if score >= SURE and decision not in settled for id_ in pair)
+    return dict.fromkeys(twice, _("This is very likely the same person as another here. Decide that under Duplicates."))
 
 
 def _pass_gate(
-    write: Write, ids: Sequence[str], reason: str = "", known: InHand | None = None, twice: Collection[str] = ()
+    write: Write, ids: Sequence[str], reason: str = "", known: InHand | None = None, *, in_bulk: bool = False
 ) -> list[Held]:
     people = load_people(ids, known)
     gate = Gate(people, write.now.date())
     held, passed, events = [], [], set()
+    twice = very_likely_twice(ids) if in_bulk else {}
     for person in people:
         reasons = gate.reasons(person)
         if person.id in twice:
-            reasons.append(_("This is very likely the same person as another here. Decide that under Duplicates."))
+            reasons.append(twice[person.id])
         if reasons:
             held.append(Held(person.id, reasons))
         else:

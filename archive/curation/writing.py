@@ -17,6 +17,7 @@ from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, R
 from archive.models.bulk import insert, moment
 from archive.models.mentions import SITE
 from archive.models.merges import with_heads
+from archive.public.building.differences import current_watch
 from archive.public.building.dossiers import InHand, load_people
 from archive.public.building.groups import left_behind
 from archive.public.building.mentions.text_index import Holder
@@ -132,7 +133,10 @@ class _Pending:
     def mark_stale(self, people: QuerySet[Victim]) -> None:
         touched = with_heads(people.values("id"))
         Victim.objects.filter(touched).update(stale=True)
-        self.public_changed |= bool(PublicPerson.objects.filter(touched).update(stale=True))
+        public = PublicPerson.objects.filter(touched)
+        if watch := current_watch():
+            watch.note_stale(public)
+        self.public_changed |= bool(public.update(stale=True))
 
 
 class Write:

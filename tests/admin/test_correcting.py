@@ -153,3 +153,18 @@ def test_the_leading_toll_goes_on_leading_when_it_is_reworded(as_reviewer, sourc
         claim = Claim.objects.latest("id").id
         assert "and 11 people who are not named here" in as_reviewer.get(f"/events/{event.id}/").text
     assert as_reviewer.open("event_toll", event.id).context["form"]["scope"].value() == "people lost in the hall"
+
+
+@pytest.mark.parametrize("written", ["9 January 1905 O.S.", "昭和20年8月6日", "abt 1905"])
+def test_correcting_only_the_citation_of_a_date_keeps_how_its_source_wrote_it(as_reviewer, source, written):
+    person = published(source)
+    as_reviewer.submit("fact_add", "person", person, "born", fact_value=written, how="picked", source=source.id)
+    old, before = Claim.objects.get(field="born"), shown(person, "born")
+    offered = as_reviewer.open("claim_correct", old.id).context["form"]["fact-value"].value()
+    assert "-" not in offered
+    as_reviewer.submit("claim_correct", old.id, fact_value=offered, how="same", locator="page 3", reason="Page")
+    new = Claim.objects.get(field="born", state="accepted")
+    assert (new.locator, new.detail, new.wording) == ("page 3", old.detail, written)
+    assert shown(person, "born") == before
+    as_reviewer.submit("claim_correct", new.id, fact_value="1906", how="same", reason="Year")
+    assert shown(person, "born") == ["1906"]

@@ -83,6 +83,19 @@ def test_a_report_stays_short_however_many_pages_change(as_reviewer, source, oth
     assert [shown(each, "home") for each in people] == [[]] * 6
 
 
+def test_a_wide_change_to_people_who_are_still_stale_is_counted_and_shown_first(
+    as_reviewer, source, other_source, monkeypatch
+):
+    for letter in "abc":
+        add_fact(published(source, f"Pell {letter * 3}"), other_source, "home", "The quay")
+    monkeypatch.setattr(writing, "BATCH_SIZE", 2)
+    as_reviewer.submit("source_retract", other_source.id, reason="Made up")
+    asked = as_reviewer.send("source_retract", source.id, reason="Made up too")
+    assert asks_to_confirm(asked) and asked.context["foreseen"].stale == 3
+    report = as_reviewer.confirm(asked).context["report"]
+    assert report.stale == 3 and not [each for each in report.pages if each.kind == "person"]
+
+
 def test_a_trial_does_not_show_a_confidential_private_fact_to_someone_who_may_not_see_it(
     as_reviewer, as_administrator, source
 ):
@@ -94,6 +107,15 @@ def test_a_trial_does_not_show_a_confidential_private_fact_to_someone_who_may_no
     )
     assert "Zq" not in asked.text and "Private, and from a confidential source" in asked.text
     assert "Zqvalue" in allowed.text and "Zqwords" not in allowed.text
+
+
+def test_a_trial_hides_what_a_confidential_source_adds_to_an_open_one(as_reviewer, source):
+    add_own_field(operator(), "Taken", "date")
+    person, secret = published(source), add_source(operator(), SourceDetails("Zq", "testimony", confidential=True))
+    add_fact(person, source, "taken", "1976")
+    add_fact(person, secret, "taken", "14 March 1976")
+    asked = as_reviewer.send("field_change", "taken", label="Taken", public="on")
+    assert asks_to_confirm(asked) and "March" not in asked.text
 
 
 def test_a_save_that_changes_nothing_in_public_says_so_and_the_record_says_why(as_reviewer, source):

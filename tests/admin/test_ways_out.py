@@ -11,7 +11,7 @@ from django.urls import reverse
 from PIL import Image
 
 from archive import tasks
-from archive.curation import bulk_reviews
+from archive.curation import duplicates
 from archive.curation.accounts import operator
 from archive.curation.configuring import change_settings
 from archive.curation.merging import keep_apart, merge
@@ -181,7 +181,7 @@ def test_reloading_a_page_that_shows_a_link_makes_no_second_link(as_administrato
 def test_publishing_in_bulk_holds_a_very_likely_pair_until_it_is_decided(
     as_reviewer, source, other_source, monkeypatch, large
 ):
-    monkeypatch.setattr(bulk_reviews, "_COMPARED_AT_ONCE", 0 if large else 5000)
+    monkeypatch.setattr(duplicates, "_SWEPT_AT_ONCE", 0 if large else 5000)
     facts = {"born": "14 March 1961", "died": "11 November 1994", "home": "Port Averil"}
     pair, alone = [draft(each, **facts) for each in (source, other_source)], draft(source, "Tam Reedling")
 
@@ -198,7 +198,7 @@ def test_publishing_in_bulk_holds_a_very_likely_pair_until_it_is_decided(
     assert "2 people were published." in publish_all()
 
 
-def test_ready_to_publish_lists_only_those_whom_the_gate_would_pass(as_reviewer, source):
+def test_ready_to_publish_lists_only_those_whom_the_gate_would_pass(as_reviewer, source, other_source):
     ready, waits = draft(source, died="1994"), draft(source, "Tam Reedling")
     accept(operator(), Claim.objects.all())
     queues = as_reviewer.open("index").context["queues"]
@@ -206,7 +206,16 @@ def test_ready_to_publish_lists_only_those_whom_the_gate_would_pass(as_reviewer,
         ("Ready to publish", [ready]),
         ("Reviewed, but still held", [waits]),
     ]
-    assert [each.label.pk for each in as_reviewer.open("people", show="ready").context["people"]] == [ready]
+    facts = {"born": "14 March 1961", "died": "11 November 1994"}
+    twice = [draft(each, "Maud Corrowin", **facts) for each in (source, other_source)]
+    accept(operator(), Claim.objects.all())
+    duplicates.compare_all()
+    listing = as_reviewer.open("people", show="ready")
+    assert {heading: {each.label.pk for each in some} for heading, some in listing.context["groups"].items()} == {
+        "Ready to publish": {ready},
+        "Reviewed, but still held": {waits, *twice},
+    }
+    assert listing.text.count("Ready to publish") == 1
 
 
 def test_tags_ignore_case_and_can_be_renamed_merged_and_deleted(as_reviewer, source):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -154,9 +155,10 @@ def typed_out(value: Value) -> dict[str, Any]:
 
 
 def _date_text(date: Date | None) -> str:
-    """In words, unless the words would be read back as something else."""
+    """In words, unless the words would be read back as something else. One that was converted is given as Gregorian."""
     if date is None:
         return ""
+    date = replace(date, calendar="", written="")
     try:
         return date.words() if read_date(date.words()).identity() == date.identity() else date.edtf
     except BadValue:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet
+
 from archive.models import PublicPerson
 
 from ..documents import FactsDocument
@@ -19,6 +21,7 @@ from .reasons import Built, Why
 
 # More than one save rebuilds in its own transaction: a wider change only marks people as stale.
 _MOST_KEPT = 5000
+_STALE_EXAMPLES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +47,11 @@ class Difference:
 @dataclass(slots=True)
 class Watch:
     before_commit: Callable[["Watch"], None]
-    stale_before: int
     site_before: Site  # The settings, as readers had them.
     differences: dict[tuple[str, str], Difference] = field(default_factory=dict)
     uncounted: int = 0  # Pages that changed, and are not among `differences`.
-    stale: int = 0  # People whose pages will be rebuilt in the background because of this save.
+    stale: set[str] = field(default_factory=set)  # People whose pages this save leaves to be rebuilt in the background.
+    examples: dict[str, str] = field(default_factory=dict)  # A few of those, with the documents that readers had.
     touched: bool = False  # A public record was looked at again, whether or not it changed.
     advanced: bool = False  # Something public has changed, though perhaps no document.
 
@@ -56,6 +59,12 @@ class Watch:
     def matters(self) -> bool:
         """Whether there is anything to report, if only that nothing has changed."""
         return self.touched or self.advanced
+
+    def note_stale(self, people: QuerySet[PublicPerson]) -> None:
+        """Call it before they are marked. Whoever is stale already is no example: readers had another document."""
+        self.stale.update(people.values_list("id", flat=True).iterator())
+        wanted = _STALE_EXAMPLES - len(self.examples)
+        self.examples.update(people.filter(stale=False).order_by("id").values_list("id", "document")[:wanted])
 
     def note(self, difference: Difference) -> None:
         key = difference.kind, difference.id
@@ -75,14 +84,10 @@ def current_watch() -> Watch | None:
     return _watch.get()
 
 
-def count_stale() -> int:
-    return PublicPerson.objects.filter(stale=True).count() if PublicPerson.any_stale() else 0
-
-
 @contextmanager
 def watching(before_commit: Callable[[Watch], None] | None) -> Iterator[None]:
     """With None, nobody is told: for work that makes the public tables afresh."""
-    token = _watch.set(Watch(before_commit, count_stale(), site()) if before_commit else None)
+    token = _watch.set(Watch(before_commit, site()) if before_commit else None)
     try:
         yield
     finally:

@@ -26,7 +26,7 @@ from archive.values.wording import fold
 
 from ..briefs import Brief
 from ..documents import FactsDocument, PersonDocument
-from .differences import Difference, Grounds, count_stale, current_watch
+from .differences import Difference, Grounds, current_watch
 from .dossiers import Dossier, PersonDossier, load_events, load_people, load_surroundings
 from .held_copies import copies_held
 from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_rows
@@ -41,7 +41,6 @@ from .tallies import Recount
 
 # After every name, in any script.
 UNNAMED_SORT_KEY = "\U0010ffff"
-_STALE_SAMPLES = 3
 
 
 def _index(kind: str, documents: Sequence[FactsDocument]) -> None:
@@ -180,11 +179,8 @@ class Rebuild:
             grounds = Grounds(dossier, made.get(id_), why_no_page(dossier)) if dossier else None
             self._watch.note(Difference(kind, id_, before.get(id_, ""), after.get(id_, ""), grounds, readings.get(id_)))
 
-    def _tell_of_stale(self) -> None:
+    def _tell_of_stale(self, before: Mapping[str, str]) -> None:
         """A wide change stores nothing yet, so a few of its people are built in memory, as their pages will be."""
-        before = dict(
-            PublicPerson.objects.filter(stale=True).order_by("id").values_list("id", "document")[:_STALE_SAMPLES]
-        )
         people = load_people(before)
         around = load_surroundings(people)
         made = {each.id: result for each in people if each.id in before and (result := build_person(each, around))}
@@ -194,9 +190,8 @@ class Rebuild:
         self._rebuild_sources(self._sources | set(edited_sources))
         if watch := self._watch:
             watch.advanced |= self._revision is not None
-            if self._revision is not None and (stale := count_stale()) > watch.stale_before:
-                watch.stale = stale - watch.stale_before
-                self._tell_of_stale()
+            if watch.examples:
+                self._tell_of_stale(watch.examples)
             watch.before_commit(watch)
 
     def _rebuild_sources(self, ids: set[str]) -> None:
