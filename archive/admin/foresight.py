@@ -4,19 +4,23 @@ There is no second code for foreseeing. The save itself runs, and is undone just
 carries the mark of the very report that it gives.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
+from django.core.files.uploadedfile import UploadedFile
 from django.db import OperationalError, transaction
 from django.http import HttpRequest
 
+from archive.curation.refreshing import refresh
 from archive.public.building.differences import Watch, watching
 from archive.values.errors import Refused
 
 from .reports import Report, report_of
+
+T = TypeVar("T")
 
 # These routes work through several transactions, and have screens of their own for looking first.
 _LOOKED_AT_ALREADY = ("person_erase", "import_undo")
@@ -33,6 +37,13 @@ class Unforeseen(Exception):
         self.context: dict[str, Any] = {}  # That of the form's own screen, if it has one.
 
 
+class _Outdated(Exception):
+    """The save was undone, because some of its people had yet to catch up with an earlier one."""
+
+    def __init__(self, person_ids: set[str]) -> None:
+        self.person_ids = person_ids
+
+
 @dataclass(slots=True)
 class Saving:
     route: str
@@ -41,10 +52,27 @@ class Saving:
     whatever_changed: bool = False
     report: Report | None = None  # None while no public record has been touched.
     _agreed: bool = False
+    _caught_up: bool = False
 
-    def before_commit(self, watch: Watch) -> None:
+    def run(self, request: HttpRequest, view: Callable[[], T]) -> T:
+        if request.method != "POST":
+            return view()
+        try:
+            with watching(self._before_commit):
+                return view()
+        except _Outdated as outdated:
+            refresh(outdated.person_ids)
+            self._caught_up = True
+            for file in request.FILES.values():
+                assert isinstance(file, UploadedFile)
+                file.seek(0)
+            return self.run(request, view)
+
+    def _before_commit(self, watch: Watch) -> None:
         if not watch.matters:
             return
+        if watch.outdated and not (self._caught_up or self.report or self.route in _LOOKED_AT_ALREADY):
+            raise _Outdated(watch.outdated)
         report = report_of(watch, counts_only=self.route in _COUNTS_ONLY)
         if report.removes_or_publishes and not self._agreed and self.route not in _LOOKED_AT_ALREADY:
             if not (self.foreseen == report.mark() or (self.foreseen and self.whatever_changed)):
@@ -53,18 +81,11 @@ class Saving:
         self.report = report
 
 
-@contextmanager
-def saving(request: HttpRequest, route: str) -> Iterator[Saving]:
-    this = Saving(route, request.POST.get("foreseen", ""))
-    with watching(this.before_commit if request.method == "POST" else None):
-        yield this
-
-
 def foresee(save: Callable[[], object]) -> Report | None:
-    """What a save would do, which is then undone. None if it would be refused, or would touch no public record."""
+    """What a save would do, which is then undone. None if it is refused, or touches no public record or a stale one."""
     reports = []
     with suppress(Refused, OperationalError), transaction.atomic():
-        with watching(lambda watch: reports.append(report_of(watch) if watch.matters else None)):
+        with watching(lambda watch: reports.append(report_of(watch) if watch.matters and not watch.outdated else None)):
             save()
         transaction.set_rollback(True)
         return reports[-1] if reports else None

@@ -29,7 +29,7 @@ _WORDS = {
     Why.RELATIVE_NOT_PUBLIC: _("that person’s page is not public"),
     Why.SAME_RELATIVE: _("that person’s records are merged, and the tie is given once at most"),
     Why.DEATH_NOT_SETTLED: _("it is not settled that they died"),
-    Why.IMPOSSIBLE_DATES: _("the date of birth is later than what happened to them, so one of the two is wrong"),
+    Why.IMPOSSIBLE_DATES: _("it cannot be true together with another of their dates, so one of the two is wrong"),
     Why.IMPOSSIBLE_AGE: _("the age does not fit the dates"),
     Why.NOT_ATTRIBUTED: _("this event’s page does not say who is held responsible"),
     Why.PORTRAIT_REFUSED: _("consent for this picture was refused, or has ended"),

@@ -1,6 +1,7 @@
 """What a save did, or would do, to the public pages: the first few line by line, and a count of the rest."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from archive.models import PublicEvent, PublicPerson, PublicSource
 from archive.public import reading
+from archive.public.building.copies import stored_copies
 from archive.public.building.differences import Difference, Watch
 from archive.public.documents import (
     FactsDocument,
@@ -43,6 +45,7 @@ class PageReport(msgspec.Struct, frozen=True):
     why: str
     changes: list[Change]
     more: int = 0  # Further changes.
+    years: str = ""  # For a person who has a namesake in the report.
 
     @property
     def url(self) -> str:
@@ -105,7 +108,7 @@ def _fate(difference: Difference) -> Literal["appears", "goes", "changes"]:
     return "goes" if not difference.after else "changes" if difference.before else "appears"
 
 
-def _page(difference: Difference, titles: _Titles) -> PageReport:
+def _page(difference: Difference, titles: _Titles, *, namesake: bool) -> PageReport:
     kind, grounds = difference.kind, difference.grounds
     before, after = (_DECODERS[kind](text) if text else None for text in (difference.before, difference.after))
     changes, why = list[Change](), ""
@@ -119,7 +122,20 @@ def _page(difference: Difference, titles: _Titles) -> PageReport:
         if before and not changes:
             changes.append(Change("dates", "reviewed", ""))
     title, more = titles(kind, difference.id), max(0, len(changes) - LINES_TOLD)
-    return PageReport(kind, difference.id, title, _fate(difference), why, changes[:LINES_TOLD], more)
+    years = _years(before or after) if namesake and kind == "person" else ""
+    return PageReport(kind, difference.id, title, _fate(difference), why, changes[:LINES_TOLD], more, years)
+
+
+def _years(person: Any) -> str:
+    dates = {_("born %s"): person.settled("born"), _("died %s"): person.settled("died")}
+    return " · ".join(words % date.words() for words, date in dates.items() if date)
+
+
+def _copy_page(source_id: str, before: str, now: str, titles: _Titles) -> PageReport:
+    names, label = stored_copies(source_id), _("A file to download")
+    changes = [Change("drops", "copy", label, names.get(before, ""), _("it is no longer cleared"))] * bool(before)
+    changes += [Change("says", "copy", label, names.get(now, ""))] * bool(now)
+    return PageReport("source", source_id, titles("source", source_id), "changes", "", changes)
 
 
 def report_of(watch: Watch, *, counts_only: bool = False) -> Report:
@@ -132,7 +148,9 @@ def report_of(watch: Watch, *, counts_only: bool = False) -> Report:
     every = sorted(watch.differences.values(), key=place)
     told = 0 if counts_only else PAGES_TOLD
     rest = [_fate(each) for each in every[told:]]
-    pages = [_page(each, titles) for each in every[:told]]
+    headings = Counter(titles(each.kind, each.id) for each in every[:told])
+    pages = [_page(each, titles, namesake=headings[titles(each.kind, each.id)] > 1) for each in every[:told]]
+    pages += [_copy_page(id_, *copies, titles) for id_, copies in watch.copies.items()]
     if watch.advanced and not counts_only and (changes := site_changes(watch.site_before, reading.site())):
         pages.append(PageReport("site", "", _("The home page and the About page"), "changes", "", changes))
     return Report(

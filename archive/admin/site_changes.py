@@ -20,6 +20,7 @@ _LABELS = {
     "support": gettext_lazy("Where to find support"),
     "terms": gettext_lazy("Terms"),
     "licence": gettext_lazy("Licence"),
+    "languages": gettext_lazy("Languages"),
     "waiting_days": gettext_lazy("Waiting period, in days"),
     "second_review": gettext_lazy("Every fact needs a second person’s review"),
     "accent": gettext_lazy("Colour"),
@@ -30,6 +31,8 @@ _LABELS = {
 def _words(site: Site, key: str) -> str:
     if key == "licence":
         return site.licence.name if site.licence else ""
+    if key == "languages":
+        return ", ".join(site.languages)
     if key == "logo":
         return site.logo and _("a picture")
     value = getattr(site, key)

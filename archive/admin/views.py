@@ -24,7 +24,7 @@ from archive.values.errors import Refused
 from memorial.pages.outlet import release_mark
 
 from . import held_files
-from .foresight import Saving, Unforeseen, keep_report, saving, take_report
+from .foresight import Saving, Unforeseen, keep_report, take_report
 
 CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -80,10 +80,10 @@ def page(pattern: str, name: str, needs: Ability | None, *, post_only: bool = Fa
 def _watched(request: DeskRequest, name: str, view: View, arguments: dict[str, Any]) -> HttpResponseBase:
     """Whatever the view does to a public page is shown first, or told afterwards: see `foresight`."""
     with ExitStack() as stack:
-        request.saving = stack.enter_context(saving(request, name))
+        request.saving = Saving(name, request.POST.get("foreseen", ""))
         held_files.bring_back(request, stack)
         try:
-            response = view(request, **arguments)
+            response = request.saving.run(request, lambda: view(request, **arguments))
         except Unforeseen as unforeseen:
             return _ask_to_confirm(request, unforeseen)
     if isinstance(response, HttpResponseRedirect):

@@ -6,10 +6,11 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from archive.models import Ability, Action, Source, User
+from archive.models import Ability, Action, PublicSource, Source, User
 from archive.preservation.files import store
 from archive.preservation.logos import read_logo
-from archive.public.building.copies import stored_copies
+from archive.public.building.copies import describe_copy, stored_copies
+from archive.public.building.differences import current_watch
 from archive.values.errors import BadValue, Refused
 from archive.values.licences import LICENCES
 
@@ -39,6 +40,11 @@ def change_logo(user: User, file: IO[bytes] | None) -> None:
         change_settings(user, {"logo_id": store(io.BytesIO(logo), user).sha256 if logo else None})
 
 
+def _offered(source_id: str) -> str:
+    copy = describe_copy(source_id) if PublicSource.objects.filter(id=source_id).exists() else None
+    return copy.sha256 if copy and copy.offered else ""
+
+
 def clear_copy(user: User, source_id: str, sha256: str | None, reason: str) -> None:
     """Let readers download one of the source's files. None makes it private again."""
     with writing(user, Ability.REVIEW) as write:
@@ -49,6 +55,9 @@ def clear_copy(user: User, source_id: str, sha256: str | None, reason: str) -> N
             if sha256 not in stored_copies(source_id):
                 raise Refused(_("That file is not one of this source’s copies."))
             reason = need_reason(reason)
+        before = _offered(source_id)
         Source.objects.filter(id=source_id).update(cleared_file=sha256)
+        if (watch := current_watch()) and before != (now := _offered(source_id)):
+            watch.copies[source_id] = before, now
         write.log(Action.COPY_CLEARED if sha256 else Action.COPY_KEPT_PRIVATE, source=source_id, reason=reason)
         write.change_public_settings()

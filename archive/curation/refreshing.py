@@ -1,5 +1,7 @@
 """Catch up after a wide change, which only marks the people it touches as stale."""
 
+from collections.abc import Iterable
+
 from archive.models import Ability, Victim
 
 from .accounts import operator
@@ -12,9 +14,13 @@ def refresh_some() -> bool:
     stale = Victim.objects.filter(stale=True).order_by("id").values_list("id", flat=True)
     if not stale.exists():
         return False
-    with writing(operator(), Ability.REVIEW) as write:
-        write.rebuild(map(Subject.person, stale[:BATCH_SIZE]))
+    refresh(stale[:BATCH_SIZE])
     return True
+
+
+def refresh(person_ids: Iterable[str]) -> None:
+    with writing(operator(), Ability.REVIEW) as write:
+        write.rebuild(map(Subject.person, person_ids))
 
 
 def refresh_all() -> None:

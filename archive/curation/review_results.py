@@ -11,7 +11,7 @@ class Reviewed:
     in_conflict: int = 0  # Sources disagree, and a reviewer must choose.
     own: int = 0  # For another reviewer: this one entered them, or may not see their source.
     corrected: int = 0  # A correction of each waits, and must be decided first.
-    impossible: int = 0  # With them, the person would have been born after what happened to them.
+    impossible: int = 0  # With them, the person's dates could not all be true.
     # After `accept`: the same for each person or event of whom anything was left.
     left: dict[str, "Reviewed"] = field(default_factory=dict, compare=False)
 
@@ -29,6 +29,6 @@ class Reviewed:
             (self.in_conflict, _("Sources disagree, or a correction is proposed. Choose on the person’s own record.")),
             (self.own, _("Another moderator must review this: you entered it, or its source is confidential.")),
             (self.corrected, _("What has a correction waiting is not accepted: decide on the correction.")),
-            (self.impossible, _("A date was not accepted, because their birth would be later than what happened.")),
+            (self.impossible, _("A date was not accepted, because it cannot be true together with another of theirs.")),
         )
         return " ".join(words for count, words in reasons if count)

@@ -14,7 +14,7 @@ from archive.public.building.dossiers import Dossier, PersonDossier, load_events
 from archive.public.building.rules import may_show
 from archive.values.consistency import clash
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.fields import BUILT_IN, About
 from archive.values.settling import OPEN, REVIEWED, ClaimState, Statement, acceptance, contradict, corrected_by
 
 from .protecting import rebuild_protected
@@ -164,6 +164,13 @@ def new_clash(dossier: Dossier, arriving: Sequence[Statement], leaving: Sequence
     return () if of(reviewed) else of([*arriving, *(each for each in reviewed if each not in leaving)])
 
 
+def _refuse_if_impossible(dossier: Dossier, arriving: Statement, leaving: Sequence[Statement]) -> None:
+    if fields := new_clash(dossier, [arriving], leaving):
+        first, then = (BUILT_IN.get(About.PERSON, key).label for key in fields)
+        words = _("With this, the dates under “%(first)s” and “%(then)s” could not both be true. Check both.")
+        raise Refused(words % {"first": first, "then": then})
+
+
 def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewed:
     """Accept these claims in place of what they correct or contradict. A correction brings its own reason."""
 
@@ -175,8 +182,7 @@ def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewe
             losers = _displaced_by(winner, dossier)
             if any(each in picked for each in losers):
                 raise Refused(_("Two of the chosen facts contradict each other. Choose one of them."))
-            if new_clash(dossier, [winner], losers):
-                raise Refused(_("With this, the date of birth would be later than what happened to them. Check both."))
+            _refuse_if_impossible(dossier, winner, losers)
             why = reason.strip() or Claim.objects.values_list("reason", flat=True).get(id=winner.id)
             decisions.move(subject, losers, ClaimState.SUPERSEDED, need_reason(why) if losers else "", by=winner.id)
             # With the other side gone, whatever was disputed alongside the winner is settled too.
@@ -216,12 +222,20 @@ def dispute(user: User, claims: QuerySet[Claim], reason: str = "") -> Reviewed:
     """Mark these claims' fields as disputed: every value that the sources give is shown, each with its citation."""
 
     def decide(decisions: Decisions, subject: Subject, picked: list[Statement], dossier: Dossier) -> None:
+        known = dossier.by_id()
         for topic in dict.fromkeys(each.topic for each in picked):
-            moved = [each for each in dossier.statements if each.topic == topic and each.state != ClaimState.DISPUTED]
+            sides = [each for each in dossier.statements if each.topic == topic]
+            # What was corrected before its review is a slip of ours, and no source's side.
+            slips = acceptance(sides, dossier.statements, known).corrected
+            moved = [each for each in sides if each.state != ClaimState.DISPUTED and each not in slips]
             # A page must not call something disputed while a side of the dispute is left off it.
             if own := [each for each in moved if each.state == ClaimState.PROPOSED and decisions.is_for_another(each)]:
                 decisions.result.own += len(own)
             else:
+                for side in (each for each in moved if each.state == ClaimState.PROPOSED):
+                    _refuse_if_impossible(dossier, side, sides)
+                    replaced = [each for each in corrected_by(side, known) if each.state == ClaimState.PROPOSED]
+                    decisions.move(subject, replaced, ClaimState.SUPERSEDED, by=side.id)
                 decisions.move(subject, moved, ClaimState.DISPUTED, reason)
                 decisions.result.changed += len(moved)
 

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from .ages import Age
+from .ages import OLDEST, Age
 from .base import Value
 from .dates import Date
 
 _ENDS = ("died", "disappeared", "detained")
-_AFTER_BIRTH = (*_ENDS, "found")
+# The first of each pair cannot be the later. Someone can be lost, or found, long after their death.
+_IN_ORDER = (*(("born", key) for key in (*_ENDS, "found")), ("detained", "died"))
+_IN_ONE_LIFE = tuple(("born", key) for key in _ENDS)
 # Lists count ages loosely, and some count the year of birth as the first.
 _SLACK_YEARS = 2
 
@@ -23,14 +25,12 @@ def clash(facts: Iterable[tuple[str, Value]]) -> tuple[str, ...]:
             dates.setdefault(key, []).append(value)
         elif key == "age" and isinstance(value, Age):
             ages.append(value)
-    if not (births := dates.get("born")):
-        return ()
-    for key in _AFTER_BIRTH:
-        pairs = [(born.earliest, end.latest) for born in births for end in dates.get(key, ())]
-        if pairs and all(born and end and end < born for born, end in pairs):
-            return "born", key
-    ends = [date for key in _ENDS for date in dates.get(key, ())]
-    if ages and ends and not any(_fits(age, born, end) for age in ages for born in births for end in ends):
+    for keys in _IN_ORDER if len(dates) > 1 else ():
+        pairs = [(first, then) for first in dates.get(keys[0], ()) for then in dates.get(keys[1], ())]
+        if pairs and not any(_may_follow(*pair, in_one_life=keys in _IN_ONE_LIFE) for pair in pairs):
+            return keys
+    births, ends = dates.get("born", ()), [date for key in _ENDS for date in dates.get(key, ())]
+    if ages and births and ends and not any(_fits(age, born, end) for age in ages for born in births for end in ends):
         return ("age",)
     return ()
 
@@ -41,7 +41,17 @@ def impossibility(facts: Iterable[tuple[str, Value]]) -> str | None:
         return None
     if "age" in fields:
         return _("The age does not fit the dates. Correct one of them, or keep the age private.")
-    return _("The date of birth is later than what happened to them. Correct one of the dates.")
+    if "born" not in fields:
+        return _("The date of their detention is later than that of their death. Correct one of the dates.")
+    return _(
+        "The date of birth is later than what happened to them, or over a lifetime before. Correct one of the dates."
+    )
+
+
+def _may_follow(first: Date, then: Date, *, in_one_life: bool) -> bool:
+    if first.earliest and then.latest and then.latest < first.earliest:
+        return False
+    return not (in_one_life and first.latest and then.earliest and (then.earliest - first.latest) // 10_000 > OLDEST)
 
 
 def _fits(age: Age, born: Date, end: Date) -> bool:

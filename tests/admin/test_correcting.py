@@ -73,7 +73,7 @@ def test_a_death_before_the_birth_reaches_the_page_by_no_route(as_reviewer, sour
     person = published(source, born="1960", died="1994")
     died = Claim.objects.get(field="died").id
     refused = as_reviewer.submit("claim_correct", died, fact_value="1949", how="same", reason="New record")
-    assert "the date of birth would be later" in refused.text and shown(person, "died") == ["1994"]
+    assert "“Born” and “Died” could not both be true" in refused.text and shown(person, "died") == ["1994"]
 
     other = published(source, "Tam Reedling", born="1960")
     added = as_reviewer.submit("fact_add", "person", other, "died", fact_value="1949", how="knew")
@@ -168,3 +168,24 @@ def test_correcting_only_the_citation_of_a_date_keeps_how_its_source_wrote_it(as
     assert shown(person, "born") == before
     as_reviewer.submit("claim_correct", new.id, fact_value="1906", how="same", reason="Year")
     assert shown(person, "born") == ["1906"]
+
+
+@pytest.mark.parametrize(("field", "wrong"), [("born", "1760"), ("detained", "1999"), ("died", "1949")])
+def test_a_date_that_the_others_rule_out_is_not_published_even_as_disputed(as_reviewer, source, field, wrong):
+    facts = {"born": "1960", "detained": "1990", "died": "1994"}
+    person = published(source, **facts)
+    claim = add_claim(person, source, field, wrong)
+    for route in ("claim_prefer", "claim_dispute"):
+        assert "could not both be true" in as_reviewer.submit(route, claim, reason="A new record").text
+    assert shown(person, field) == [facts[field]]
+    other = them(draft(source, "Tam Reedling", **facts | {field: wrong}))
+    (held,) = publish(operator(), other, Basis.PUBLIC_RECORD, accept_proposed=True).held
+    assert "Correct one of the dates" in held.reasons[0]
+
+
+def test_a_dispute_does_not_publish_a_typo_that_was_corrected_before_review(as_reviewer, source, other_source):
+    person = published(source, born="1960")
+    typo = add_claim(person, other_source, "born", "1906")
+    right = add_claim(person, other_source, "born", "1961", corrects=typo, reason="Slip")
+    as_reviewer.submit("claim_dispute", right)
+    assert shown(person, "born") == ["1960", "1961"] and Claim.objects.get(id=typo).superseded_by_id == right

@@ -1,6 +1,7 @@
 """The desk says what a save will do in public, and then what it did."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from archive.admin import counting, reports
@@ -12,6 +13,7 @@ from archive.curation.refreshing import refresh_all
 from archive.curation.sources import SourceDetails, add_source
 from archive.curation.tagging import set_tag_public, tag
 from archive.models import Claim, HistoryEntry, Pair, PublicPerson, Source, Tag
+from archive.public.building.copies import stored_copies
 from archive.values.fields import About
 from archive.values.settling import Citation
 from archive.values.texts import Paragraph
@@ -96,6 +98,40 @@ def test_a_wide_change_to_people_who_are_still_stale_is_counted_and_shown_first(
     assert report.stale == 3 and not [each for each in report.pages if each.kind == "person"]
 
 
+def test_a_save_on_someone_who_is_stale_tells_only_its_own_change(
+    as_contributor, as_reviewer, source, other_source, monkeypatch
+):
+    people = [published(source, f"Pell {letter * 3}") for letter in "abc"]
+    for person in people:
+        add_fact(person, other_source, "home", "The quay")
+    monkeypatch.setattr(writing, "BATCH_SIZE", 2)
+    as_reviewer.submit("source_retract", other_source.id, reason="Made up")
+    typed = {"fact_value": "Baker", "how": "picked", "source": source.id}
+    assert (
+        "No public page has changed" in as_contributor.send("fact_add", "person", people[0], "occupation", **typed).text
+    )
+    (page,) = as_reviewer.submit("fact_add", "person", people[1], "occupation", **typed).context["report"].pages
+    assert [each.words for each in page.changes] == ["Baker"]
+    assert Claim.objects.filter(field="occupation").count() == 2
+
+
+def test_letting_readers_download_a_file_is_shown_first_and_told(as_reviewer, source):
+    published(source)
+    as_reviewer.submit("source_text", source.id, file=SimpleUploadedFile("inquiry.txt", b"The inquiry found."))
+    (file,) = stored_copies(source.id)
+    asked = as_reviewer.send("source_clear", source.id, file=file, reason="It is an open record")
+    assert "Will say A file to download: inquiry.txt" in words(asked) and not Source.objects.get().cleared_file_id
+    as_reviewer.confirm(asked)
+    assert "No longer shows A file to download" in words(as_reviewer.submit("source_clear", source.id, file=""))
+
+
+def test_a_report_tells_namesakes_apart(as_reviewer, source, other_source):
+    for born in ("1931", "1960"):
+        add_fact(published(source, born=born), other_source, "home", "The quay")
+    told = words(as_reviewer.submit("source_retract", other_source.id, reason="Made up"))
+    assert "Ines Valderrey born 1931" in told and "Ines Valderrey born 1960" in told
+
+
 def test_a_trial_does_not_show_a_confidential_private_fact_to_someone_who_may_not_see_it(
     as_reviewer, as_administrator, source
 ):
@@ -158,8 +194,8 @@ def test_a_paragraph_that_waits_for_who_is_meant_is_told_and_leads_to_the_questi
 
 
 def test_saving_the_settings_says_what_readers_now_see(as_administrator):
-    saved = as_administrator.send("settings", name="Averil Remembers", languages="en", waiting_days="14")
-    assert "Now reads Name of the memorial: Averil Remembers" in words(saved)
+    saved = as_administrator.send("settings", name="Averil Remembers", languages="es, en", waiting_days="14")
+    assert "Now reads Name of the memorial: Averil Remembers Now reads Languages: es, en" in words(saved)
 
 
 def test_merging_the_sure_pairs_together_is_shown_first_and_leaves_nothing_queued(as_reviewer, source, other_source):

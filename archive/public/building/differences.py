@@ -52,6 +52,10 @@ class Watch:
     uncounted: int = 0  # Pages that changed, and are not among `differences`.
     stale: set[str] = field(default_factory=set)  # People whose pages this save leaves to be rebuilt in the background.
     examples: dict[str, str] = field(default_factory=dict)  # A few of those, with the documents that readers had.
+    # Stale since an earlier save: readers had another page than the stored one, so the difference is not all ours.
+    outdated: set[str] = field(default_factory=set)
+    # By source: the hash of the copy that readers could download, and of the one that they now can. No document says.
+    copies: dict[str, tuple[str, str]] = field(default_factory=dict)
     touched: bool = False  # A public record was looked at again, whether or not it changed.
     advanced: bool = False  # Something public has changed, though perhaps no document.
 

@@ -78,6 +78,8 @@ class Rebuild:
         rows = list(stored.values_list("id", "document", "stale"))
         # A stale record is replaced even if it comes out the same.
         before = {id_: "" if stale else document for id_, document, stale in rows}
+        if self._watch:
+            self._watch.outdated |= {id_ for id_, _document, stale in rows if stale} - self._watch.stale
         published = [each for each in dossiers if each.state == State.PUBLISHED]
         self.holders |= index_names(dossiers)
         self.holders -= {("person", each.id) for each in dossiers}
