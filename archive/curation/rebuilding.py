@@ -37,8 +37,8 @@ def fill_derived(user: User) -> None:
     """The derived tables must be empty. Call it in a transaction, but not inside a write, which would put it off."""
     with watching(None):
         _rebuild(user, Event, Victim, Source)
-    with writing(user, Ability.REVIEW) as write:
-        write.rebuild_holders([(SITE, SITE)])
+        with writing(user, Ability.REVIEW) as write:
+            write.rebuild_holders([(SITE, SITE)])
         # One record can bear on many others, which are then only marked.
         while refresh_some():
             pass

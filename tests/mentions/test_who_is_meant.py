@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
+from archive.curation import rebuilding, refreshing, writing
 from archive.curation.account_changes import change_access
 from archive.curation.accounts import operator
 from archive.curation.configuring import change_settings
@@ -21,13 +22,14 @@ from archive.curation.sources import SourceDetails, add_source, retract_source
 from archive.curation.tagging import set_tag_public, tag
 from archive.curation.unmerging import unmerge
 from archive.curation.writing import NotAllowed
-from archive.models import Basis, Claim, Mention, ProtectedName, Tag
+from archive.models import Basis, Claim, Mention, ProtectedName, PublicPerson, Tag
 from archive.public import reading
 from archive.values.fields import About
 from archive.values.relatives import Relative
 from archive.values.settling import Citation
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
+from tests.importing.lists import imported
 from tests.making import (
     a_relative,
     a_wish,
@@ -342,3 +344,17 @@ def test_an_answer_given_while_two_were_merged_is_asked_again_when_they_part(sou
     answer(reviewer, waiting()[0].id, head)
     unmerge(reviewer, min({one, two} - {head}), "Two men")
     assert len(waiting()) == 1
+
+
+def test_many_pages_that_name_one_another_are_all_current_after_a_publish_and_after_a_rebuild(db, monkeypatch):
+    names = [f"{given} Quill" for given in ("Ana", "Jon", "Maud", "Pell", "Rosa", "Tam")]
+    batch = imported(
+        "name,outcome,story\n" + "".join(f"{each},died,They knew {' and '.join(names)}.\n" for each in names)
+    )
+    for module in (writing, rebuilding, refreshing):
+        monkeypatch.setattr(module, "BATCH_SIZE", 2)
+    call_command("publish", "--import", batch.id, "--basis", "public-record", stdout=io.StringIO())
+    published_so = set(PublicPerson.objects.values_list("document", "stale"))
+    assert [stale or "withheld" in document for document, stale in published_so] == [False] * 6
+    rebuilding.rebuild_everything(operator())
+    assert set(PublicPerson.objects.values_list("document", "stale")) == published_so

@@ -9,6 +9,7 @@ from django.core.management.base import CommandParser
 from archive.curation.accounts import operator
 from archive.curation.plain_duplicates import find_plain_duplicates
 from archive.curation.publishing import Publication, publish
+from archive.curation.refreshing import refresh_all
 from archive.importing import people_of
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
 from archive.management.people import people_with_ids
@@ -48,6 +49,7 @@ class Command(ArchiveCommand):
         result = publish(
             operator(), people, Basis(basis), accept_proposed=True, in_bulk=in_bulk, progress=self._progress
         )
+        refresh_all()  # The pages that name these people.
         self.report(asdict(result), _in_words(result))
         if result.held:
             raise DoneInPart

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from archive.models import IndexedText, State
 from archive.values.fields import About
-from archive.values.mentions.bearers import NameState
+from archive.values.mentions.bearers import HIDDEN, NameState
 from archive.values.mentions.shapes import shape_of
 from archive.values.mentions.words import anchor_of
 from archive.values.settling import REVIEWED, settle
@@ -41,32 +41,34 @@ def _states(person: PersonDossier) -> dict[str, NameState]:
 def index_names(people: Sequence[PersonDossier]) -> set[Holder]:
     """Do this before their pages are built. Returns the records on whose texts the change may bear."""
     gone, come = replace_rows([each.id for each in people], rows_of([(each, _states(each)) for each in people]))
-    # Another draft, or another person with a page, matters in a place only where a name is in question already.
-    quiet = {row for row in gone if row.state == NameState.DRAFT}
-    quiet |= {row for row in come if row.state in (NameState.DRAFT, NameState.SHOWN, NameState.UNLISTED)}
-    return _holders(gone | come, quiet)
+    # A name that is not hidden, or was there before, matters only where some name is in question already.
+    staying = {(row.victim, row.spelling) for row in come}
+    quiet = {row for row in come if row.state not in HIDDEN}
+    quiet |= {row for row in gone if (row.victim, row.spelling) in staying}
+    loud = (gone | come) - quiet
+    return _naming(loud) | _naming(quiet, in_question=True) | _tied_to(gone | come)
 
 
 def holders_of_person(ids: Collection[str]) -> set[Holder]:
     """For someone who is about to be deleted."""
-    return _holders(set(name_rows(victim__in=ids)), set())
+    rows = set(name_rows(victim__in=ids))
+    return _naming(rows) | _tied_to(rows)
 
 
-def _holders(rows: set[NameRow], quiet: set[NameRow]) -> set[Holder]:
-    if not rows:
-        return set()
-    keys = {NameKey(row.anchor, frozenset(row.other_anchors.split()), row not in quiet) for row in rows}
+def _naming(rows: set[NameRow], *, in_question: bool = False) -> set[Holder]:
+    keys = {NameKey(row.anchor, frozenset(row.other_anchors.split()), row.state != NameState.DRAFT) for row in rows}
     if shown := [row for row in rows if row.state == NameState.SHOWN]:
-        surnames = {
-            key.anchor for name in ProtectedNames().every for key in keys_of_protected(name.spelling) if not key.others
-        }
+        protected = (key for name in ProtectedNames().every for key in keys_of_protected(name.spelling))
+        surnames = {key.anchor for key in protected if not key.others}
         anchors = {anchor_of(part) for row in shown for part in shape_of(row.spelling).parts} if surnames else ()
         keys.update(map(NameKey, surnames.intersection(anchors)))
-    holders = holders_of(keys)
-    # One word can name these, and their passages matter, in records that are tied to them.
-    if tied := [row for row in rows if row.state == NameState.TAKEN_DOWN or row.unquoted]:
-        ties = {tie for row in tied for tie in row.ties.split()}
-        holders |= set(IndexedText.objects.filter(record_id__in=list(ties)).values_list("kind", "record_id"))
-        holders |= holders_asking_about({row.victim for row in tied})
-        holders |= holders_quoting({row.victim for row in tied}, any_source=any(row.unquoted for row in tied))
-    return holders
+    return holders_of(keys, in_question=in_question)
+
+
+def _tied_to(rows: set[NameRow]) -> set[Holder]:
+    """One word can name some people, and their passages matter, in the records that are tied to them."""
+    if not (tied := [row for row in rows if row.state == NameState.TAKEN_DOWN or row.unquoted]):
+        return set()
+    people, ties = {row.victim for row in tied}, {tie for row in tied for tie in row.ties.split()}
+    holders = set(IndexedText.objects.filter(record_id__in=list(ties)).values_list("kind", "record_id"))
+    return holders | holders_asking_about(people) | holders_quoting(people, any_source=any(e.unquoted for e in tied))

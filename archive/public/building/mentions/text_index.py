@@ -91,7 +91,9 @@ def _mention_rows(kind: str, id_: str, reading: Reading) -> Iterable[tuple[objec
         )
 
 
-def holders_of(keys: Collection[NameKey]) -> set[Holder]:
+def holders_of(keys: Collection[NameKey], *, in_question: bool = False) -> set[Holder]:
+    """With `in_question`, only those that have some mention."""
+
     def having(anchors: set[str]) -> dict[tuple[str, bool], set[str]]:
         found = defaultdict(set)
         rows = TextAnchor.objects.filter(anchor__in=list(anchors)).values_list("anchor", "anchors", "only_in_places")
@@ -108,11 +110,10 @@ def holders_of(keys: Collection[NameKey]) -> set[Holder]:
     for anchor, others, in_places in keys:
         first = sets[anchor, in_places]
         digests.update(*((first & sets[other, in_places] for other in others) if others else [first]))
-    return (
-        set(IndexedText.objects.filter(anchors__in=list(digests)).values_list("kind", "record_id"))
-        if digests
-        else set()
-    )
+    found = IndexedText.objects.filter(anchors__in=list(digests))
+    if in_question:
+        found = found.filter(Exists(Mention.objects.filter(record_id=OuterRef("record_id"))))
+    return set(found.values_list("kind", "record_id")) if digests else set()
 
 
 def holders_asking_about(ids: set[str]) -> set[Holder]:
