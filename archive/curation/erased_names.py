@@ -157,7 +157,7 @@ class NameSearch:
         return [each for row in rows for each in self._in_row(row, lookup, *context_of(*record_of(row)))]
 
     def _is_tied(self, kind: str, ids: Sequence[str]) -> bool:
-        """Whether the record shares a source or an event with them, or is a relative's, an event or source of theirs."""
+        """Whether the record is a relative's, or an event or source of theirs, or shares one of those with them."""
         if kind not in ("person", "event", "source"):
             return False
         claims = Claim.objects.filter(**{f"{'victim' if kind == 'person' else kind}__in": ids})

@@ -233,7 +233,11 @@ def _settle_overlaps(spans: Iterable[Span]) -> list[Span]:
 def find_spans(written: str, bearers: Sequence[Bearer]) -> list[Span]:
     """In the order of the text. They do not overlap, but for those in one address that has escapes."""
     text, found = Text(written), list[Span | None]()
-    for bearer, hits in _hits(text, bearers).items():
+    # Namesakes are looked for once, as the first of them.
+    alike = defaultdict(list)
+    for bearer in bearers:
+        alike[bearer.spelling, bearer.state].append(bearer)
+    for bearer, hits in _hits(text, [each[0] for each in alike.values()]).items():
         taken = -1
         for at, hit in enumerate(hits):
             chain = _chain(text, bearer, hits[at : at + 16]) if hit.first > taken or hit is hits[0] else None
@@ -250,6 +254,11 @@ def find_spans(written: str, bearers: Sequence[Bearer]) -> list[Span]:
         if any(fit.form is not Form.GIVEN and (fit.form is not Form.SURNAME or span.joined) for fit in span.fits):
             free = span.last + 1
         span.start, span.end = text.words[span.first].start, text.words[span.last].end
+        span.fits = [
+            Fit(each, fit.form, fit.exact, fit.firm, fit.literal)
+            for fit in span.fits
+            for each in alike[fit.bearer.spelling, fit.bearer.state]
+        ]
         span.in_address = text.words[span.first].in_address
         span.after_kin = any(KIN.fullmatch(word.key) for word in text.words[max(span.first - 1, 0) : span.first])
         if span.first and (before := text.words[span.first - 1].key) in SEX_OF_TITLE:
