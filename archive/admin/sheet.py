@@ -164,16 +164,18 @@ def _weigh(lines: list[Line], record: Record, user: User) -> None:
         if not is_secret(claim, bool(line.source)) and claim.id not in corrected:
             line.actions.append(("correct", _("Correct")))
         if reviewer:
-            line.actions += _reviewers_actions(line)
+            line.actions += _reviewers_actions(line, is_slip=claim.id in corrected)
             if claim.state == ClaimState.ACCEPTED and line.mark.shown and claim.field.key in put_right:
                 line.actions.append(("announce", _("Tell readers it was corrected")))
             if claim.id in can_go_up:
                 line.actions.append(("up", _("Move up")))
 
 
-def _reviewers_actions(line: Line) -> list[tuple[str, str]]:
+def _reviewers_actions(line: Line, *, is_slip: bool) -> list[tuple[str, str]]:
     claim = line.statement
-    actions = [("dispute", _("Dispute"))] if claim.state != ClaimState.DISPUTED and not line.portrait else []
+    actions = (
+        [("dispute", _("Dispute"))] if claim.state != ClaimState.DISPUTED and not (line.portrait or is_slip) else []
+    )
     actions.append(("reject", _("Reject")))
     if claim.field.privacy is not Privacy.NEVER and claim.field.key != "outcome":
         actions.append(("show", _("Show publicly")) if line.private else ("hide", _("Keep private")))

@@ -175,11 +175,9 @@ class Gate:
         if (end := start + datetime.timedelta(days=self.settings.waiting_days)) <= self.today:
             return None
         words = _("The waiting period, which gives the family time to be told, ends on %s.") % date_format(end, "j F Y")
-        return (
-            words
-            if not self.has_no_date(person)
-            else f"{words} {_('There is no date to count from: a reviewer can record that it has passed.')}"
-        )
+        if self.has_no_date(person):
+            return f"{words} {_('There is no date to count from: a reviewer can record that it has passed.')}"
+        return words if dates else _("The waiting period runs from the date of death, which has yet to be accepted.")
 
     def self_reviewed(self, dossier: Dossier) -> list[Statement]:
         """The facts to be shown that still need a second person."""

@@ -59,6 +59,8 @@ def store_labels(people: Sequence[PersonDossier]) -> None:
         # Someone whose only source was retracted must still be found by name.
         if not any(isinstance(each.value, Name) for each in person.statements):
             known += [each for each in person.set_aside if each.id not in secret]
+        if corrected := {each.corrects for each in known if each.corrects and each.state == proposed}:
+            known = [each for each in known if each.state != proposed or each.id not in corrected]
         statements = sorted(known, key=lambda each: each.state == proposed)
         names = [(each.state == proposed, each.value) for each in statements if isinstance(each.value, Name)]
         name = min(names, key=lambda each: (each[0], each[1].rank([name for _, name in names])))[1] if names else None

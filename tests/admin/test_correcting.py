@@ -189,3 +189,13 @@ def test_a_dispute_does_not_publish_a_typo_that_was_corrected_before_review(as_r
     right = add_claim(person, other_source, "born", "1961", corrects=typo, reason="Slip")
     as_reviewer.submit("claim_dispute", right)
     assert shown(person, "born") == ["1960", "1961"] and Claim.objects.get(id=typo).superseded_by_id == right
+
+
+def test_a_draft_that_waits_for_review_goes_by_its_correction_and_its_checklist_guesses_no_day(as_reviewer, source):
+    person = draft(source, "Ines Valderey", died="1994")
+    typo = Claim.objects.get(field="name").id
+    add_claim(person, source, "name", "Ines Valderrey", corrects=typo, reason="Slip")
+    record = as_reviewer.open("person", person)
+    assert record.context["title"] == "Ines Valderrey"
+    assert reverse("admin:claim_dispute", args=[typo]) not in record.text
+    assert "runs from the date of death, which has yet to be accepted" in record.text
