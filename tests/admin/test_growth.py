@@ -129,7 +129,7 @@ def test_a_narrowed_list_counts_truly_and_finds_someone_by_a_merged_record(as_re
 def test_a_screen_that_must_read_everyone_does_so_when_asked_and_claims_no_number_before(as_administrator, source):
     batch = a_list(NAMES[:30])
     event, person = Event.objects.get(title="Flood 0").id, batch.rows.get(number=2).victim_id
-    add_claim(draft(source), source, "story", f"She taught {NAMES[0]} Oster to swim.")
+    add_claim(draft(batch.source), source, "story", f"She taught {NAMES[0]} Oster to swim.")
     for screen, link, row in (
         (("event", event), "Count them now", "Drafts</th><td>21<"),
         (("import_undo", batch.id), "Count them first", "added to their record, or changed it.</th><td>30<"),
