@@ -187,8 +187,8 @@ def _tag(write: Write, number: int, placed: Sequence[tuple[str, Entry]]) -> None
     """Like `tagging.tag`, but many tags at once, and with history entries by which an undo can find them."""
     if not (links := [(id_, name) for id_, each in placed for name in each.tags]):
         return
-    names = {name for _id, name in links}
-    tags = {name: tag_called(name) or Tag.objects.create(name=name) for name in sorted(names)}
+    names = dict.fromkeys(name for _id, name in links)  # A new tag is spelt as the list first spells it.
+    tags = {name: tag_called(name) or Tag.objects.create(name=name) for name in names}
     shown = {id_ for id_, name in links if tags[name].public}
     if past_the_gate(shown):
         require(write.user, Ability.REVIEW)
@@ -214,6 +214,12 @@ def replace_file(user: User, number: int, copy: StoredFile | None) -> None:
         Import.objects.filter(id=number).update(file=copy, file_name=name)
         for sha256 in wiping.forget_unused([batch.file_id]):
             transaction.on_commit(partial(files.remove, sha256))
+
+
+def replace_request(user: User, number: int, request: str) -> None:
+    """For an import that will not be resumed, and whose request quoted someone who was erased."""
+    with writing(user, Ability.PROPOSE):
+        Import.objects.filter(id=number).update(request=request)
 
 
 def may_manage(user: User, batch: Import) -> bool:

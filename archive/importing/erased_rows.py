@@ -2,10 +2,14 @@
 
 import csv
 import io
+import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import islice
+
+import msgspec
 
 from archive.curation.lookalikes import TELLING, ListedAs, Remembered, fact_marks, name_marks, remembered
 from archive.curation.writing import BATCH_SIZE
@@ -15,8 +19,9 @@ from archive.values.base import Value
 
 from .earlier_editions import Place
 from .likeness import is_a_day
+from .mapping import Mapping
 from .rows import Person, Row
-from .tables import Table
+from .tables import Table, same_text
 
 
 def rows_of_the_erased(rows: Iterable[tuple[Place, Person, str, bool]], listed_as: ListedAs) -> set[Place]:
@@ -101,3 +106,32 @@ def copy_without(table: Table, numbers: Collection[int]) -> bytes:
     writer.writerows(filter(None, [table.grid.keys]))
     writer.writerows([] if number in numbers else row for number, row in enumerate(table.grid.rows, start=1))
     return output.getvalue().encode("utf-8-sig", "replace")
+
+
+def notices_without(notices: Iterable[str], table: Table, numbers: Collection[int]) -> list[str]:
+    """A notice may quote some of the list's words as an example."""
+    cells = "\n".join(cell for number in numbers for cell in _cells_of(table, number))
+    headers = {column.name for column in table.columns}
+
+    def quotation(found: re.Match[str]) -> str:
+        return "“…”" if found[1] in cells and found[1] not in headers else found[0]
+
+    return [re.sub("“([^“”]+)”", quotation, notice) for notice in notices]
+
+
+def mapping_without(mapping: Mapping, table: Table, numbers: Collection[int]) -> Mapping:
+    """With no meaning for a cell that only these rows have."""
+    if not (numbers and mapping.value):
+        return mapping
+    theirs = {same_text(cell) for number in numbers for cell in _cells_of(table, number)}
+    for number, row in zip(table.numbers, table.rows, strict=True):
+        theirs.difference_update(() if number in numbers else map(same_text, row))
+    value = {
+        column: {text: meaning for text, meaning in meanings.items() if same_text(text) not in theirs}
+        for column, meanings in mapping.value.items()
+    }
+    return msgspec.structs.replace(mapping, value={column: each for column, each in value.items() if each})
+
+
+def _cells_of(table: Table, number: int) -> list[str]:
+    return table.rows[bisect_left(table.numbers, number)]

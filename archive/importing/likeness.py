@@ -1,5 +1,7 @@
 """How like a row of a new edition is to what an earlier edition said of someone. No database."""
 
+import re
+import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
@@ -38,6 +40,7 @@ class Sketch:
     names: tuple[Words, ...]
     facts: dict[str, tuple[Value, ...]]
     notes: tuple[str, ...]
+    accented: tuple[str, ...] = ()  # Those of the names that are not ASCII, as they are written.
 
     @classmethod
     def of(cls, said: Iterable[tuple[str, Value]]) -> "Sketch":
@@ -51,8 +54,10 @@ class Sketch:
                 facts[key] = (*facts.get(key, ()), value)
         # Sisters share a name at birth, and anyone may share a nickname.
         lead = min((name.rank(names) for name in names), default=None)
-        leading = (tuple(fold(name.text).split()) for name in names if name.rank(names) == lead)
-        return cls(tuple(filter(None, dict.fromkeys(leading))), facts, () if names or facts else tuple(notes))
+        leading = [name.text for name in names if name.rank(names) == lead]
+        folded = tuple(filter(None, dict.fromkeys(tuple(fold(text).split()) for text in leading)))
+        accented = tuple(text for text in leading if not text.isascii())
+        return cls(folded, facts, () if names or facts else tuple(notes), accented)
 
     def every_fact(self) -> Iterator[Fact]:
         return ((key, value.identity()) for key, values in self.facts.items() for value in values)
@@ -118,10 +123,21 @@ def compare(new: Sketch, old: Sketch) -> Likeness:
     names = max((_compare_names(now, before) for now in new.names for before in old.names), default=Names.UNKNOWN)
     if names is Names.UNKNOWN and any(_script(now) == _script(before) for now in new.names for before in old.names):
         names = Names.OTHER
+    if names > Names.ALIKE and any(_differ_in_accents(now, before) for now in new.accented for before in old.accented):
+        names = Names.ALIKE
     # An age follows from a birth, so to put both right is one change.
     changes = len(against) - ({"age", "born"} <= against)
     other_birth = "born" in against and not _is_a_slip(new.facts["born"][0], old.facts["born"][0])
     return Likeness(names, frozenset(equal), differing, changes, birthday, other_birth)
+
+
+def _differ_in_accents(now: str, before: str) -> bool:
+    """Hùng and Hưng are two names. Hung may be either, with its accents left off."""
+    first, second = (
+        {fold(word): set(re.findall("[\u0300-\u036f]", unicodedata.normalize("NFD", word))) for word in text.split()}
+        for text in (now, before)
+    )
+    return any(first[word] - second[word] and second[word] - first[word] for word in first.keys() & second.keys())
 
 
 def _is_a_slip(now: Value, before: Value) -> bool:

@@ -105,7 +105,8 @@ class Pairing:
             for place, row in self._rows.items()
             if place not in spoken_for and row.is_quoted_in(self._people[id_])
         ]
-        return [pair for pair in possible if self._tells(namesakes[pair])] + _alone(mended)
+        sure = [pair for pair in possible if namesakes[pair].names is Names.SAME and self._tells(namesakes[pair])]
+        return sure + _alone(mended)
 
     def by_number(self, numbered: Collection[Pair], vouched: Collection[Pair], *, counted: bool) -> list[Pair]:
         """`numbered` have the same number. For those that are `vouched`, the rows on either side have kept theirs.
@@ -123,6 +124,9 @@ class Pairing:
             others = {each for side in pair for each in rivals[side]} - {pair}
             if likeness.names is not Names.SAME:
                 agrees = likeness.names in (Names.FULLER, Names.UNKNOWN) and not likeness.differing
+                # A name in another script could be anyone's, and so could a place in a count.
+                if counted and likeness.names is Names.UNKNOWN and self._rows[pair[0]].names:
+                    agrees &= likeness.same_birthday or not self._people[pair[1]].names
                 return agrees and self._tells(likeness) and not others
             if not others:
                 allowed = 0 if likeness.other_birth or self._has_namesakes(pair[0]) else 1
@@ -142,7 +146,10 @@ class Pairing:
         `told_apart` says whether their numbers show that two people with no name are two.
         """
         namesakes = self._open_namesakes()
-        found = {pair: (likeness, Why.SAME_NAME) for pair, likeness in namesakes.items()}
+        found = {
+            pair: (likeness, Why.SAME_NAME if likeness.names is Names.SAME else Why.LIKE_NAME)
+            for pair, likeness in namesakes.items()
+        }
         for pair in numbered:
             if self._taken.isdisjoint(pair) and pair not in found:
                 likeness = self._compare(pair)
@@ -151,7 +158,7 @@ class Pairing:
             if pair not in found and (why := self._why(pair, likeness := self._compare(pair), told_apart)):
                 found[pair] = likeness, why
         likely = {
-            *_alone([pair for pair, likeness in namesakes.items() if not likeness.against]),
+            *_alone([pair for pair, each in namesakes.items() if each.names is Names.SAME and not each.against]),
             *(
                 pair
                 for pair in _alone(found)

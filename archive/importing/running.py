@@ -3,6 +3,7 @@
 import io
 from dataclasses import dataclass
 
+import msgspec
 from django.utils.translation import gettext as _
 
 from archive.curation import importing as curation
@@ -17,7 +18,7 @@ from archive.values.wording import tidy
 
 from .changes import Known, entries_for, event_titles, urls
 from .editions import Listed, listed_in
-from .erased_rows import copy_without
+from .erased_rows import copy_without, mapping_without, notices_without
 from .mapping import Request
 from .planning import ListFile, Plan, make_plan
 from .reading import Progress, shape_of
@@ -46,15 +47,16 @@ def begin(plan: Plan, *, in_background: bool = False) -> Import:
         raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % other.pk)
     # A file that the archive holds already was listed when they were erased, and nothing new is stored with it.
     held = Import.objects.filter(file=plan.file.sha256, original="").exists()
+    table, erased = plan.reading.table, plan.erased_rows
     details = Import(
         original=plan.file.sha256 if plan.matching.erased and not held else "",
         file=store(io.BytesIO(plan.file.data), plan.user),
         file_name=storable(plan.file.name)[-255:],
-        sheet=plan.reading.table.grid.sheet,
+        sheet=table.grid.sheet,
         request=plan.request.encode(),
-        mapping=plan.mapping_used().as_file().decode(),
-        headers=shape_of(plan.reading.table),
-        notices=[storable(notice) for notice in plan.reading.notices],
+        mapping=mapping_without(plan.mapping_used(), table, erased).as_file().decode(),
+        headers=shape_of(table),
+        notices=[storable(notice) for notice in notices_without(plan.reading.notices, table, erased)],
         total=len(plan.reading.rows),
         order_key=new_order_key(len(plan.reading.rows)),
         absent=len(plan.matching.absent),
@@ -117,6 +119,10 @@ def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
             done = part.start + len(part.rows)
             ids_among = share_of_ids(part.start, done, batch.total) if batch.order_key else None
             curation.add_rows(plan.user, number, entries, problems, done, ids_among)
+            if plan.erased_rows and done >= batch.total:
+                mapping = mapping_without(plan.request.mapping, plan.reading.table, plan.erased_rows)
+                request = msgspec.structs.replace(plan.request, mapping=mapping)
+                curation.replace_request(plan.user, number, request.encode())
             if batch.original and done >= batch.total:
                 copy = copy_without(plan.reading.table, plan.erased_rows)
                 curation.replace_file(plan.user, number, store(io.BytesIO(copy), plan.user))

@@ -8,7 +8,7 @@ from archive.curation.publishing import publish
 from archive.curation.reviewing import reject
 from archive.importing import people_of, running
 from archive.importing.open_problems import open_problems
-from archive.models import Basis, Claim, ImportRow, PublicPerson, Source, Victim
+from archive.models import Basis, Claim, ImportRow, PublicPerson, Source, Tag, TaggedVictim, Victim
 from archive.values.errors import Refused
 from tests.importing.lists import TITLE, imported, person_named, planned, said_of, workbook
 
@@ -250,3 +250,28 @@ def test_where_a_list_has_namesakes_its_count_does_not_carry_a_changed_age():
     imported(text := "No.,name,age\n1,Juan Tern,30\n2,Juan Tern,7\n3,Sol Arbel,60")
     plan = planned(text.replace("30", "50").replace("60", "70"))
     assert (plan.matching.asked, plan.results["updated"]) == ({(2, 0)}, 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "asked"),
+    [
+        ("Đỗ Văn Hùng", "Đỗ Văn Hưng", True),
+        ("Đỗ Thị Hà", "Đỗ Thị Hạ", True),
+        ("Do Van Hung", "Đỗ Văn Hưng", False),
+        ("Đỗ Văn Hưng", "Đỗ Văn Hửng", False),
+        ("Mara Oster", "נועה ערבתי", True),
+    ],
+)
+def test_other_accents_or_another_script_at_the_same_place_in_a_count_are_a_question(before, now, asked):
+    text = "no,name,age\n1,Sol Arbel,3\n2,{},34\n3,Nuno Tern,4"
+    imported(text.format(before))
+    matching = planned(text.format(now)).matching
+    assert ((3, 0) in matching.asked, (3, 0) in matching.found) == (asked, not asked)
+
+
+def test_tags_are_one_whatever_their_case_and_are_parted_in_any_script():
+    imported("name,tags\nMara Oster,Choir; choir\nSol Arbel,CHOIR\nNuno Tern,Хор；хор、合唱")
+    assert (sorted(Tag.objects.values_list("name", flat=True)), TaggedVictim.objects.count()) == (
+        ["Choir", "Хор", "合唱"],
+        4,
+    )

@@ -108,3 +108,12 @@ def test_an_erasure_that_remembered_only_the_name_and_number_still_counts(monkey
     erase_her(text := LIST if numbered else f"name,died\nSol Arbel,1977\n{HER},1977\n")
     assert TombstoneHash.objects.exists()
     assert planned(text + "\n" * numbered).matching.erased == {(3, 0)}
+
+
+def test_neither_a_notice_nor_a_meaning_keeps_their_name():
+    erase_her()
+    text = LIST.replace("court", "cöurt") + "4,Lena Wick,9,,1977"
+    value = {"name": {"Ysolde Vantrecöurt": HER, "Lena Wick": "Lena Wicke"}}
+    batch = imported(text.encode("cp1252"), value=value)
+    assert (batch.passed_over, stored_anywhere("Vantrec")) == (1, [])
+    assert "windows-125" in batch.notices[0] and "Lena Wicke" in batch.mapping and "Lena Wicke" in batch.request
