@@ -21,6 +21,8 @@ from archive.values.dates import Date
 from archive.values.edtf import NotEdtf
 from archive.values.errors import BadValue, Refused
 from archive.values.fields import Field, Privacy
+from archive.values.lexicon import words
+from archive.values.phrases import bare
 from archive.values.placeholder_reading import absence, is_blank, is_ditto, is_error
 from archive.values.texts import EventLink, Line, Paragraph
 from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
@@ -111,6 +113,8 @@ class CellReader:
 
     def parts(self, text: str) -> list[str]:
         """An archive's own field may take several values. A comma is too common inside one to part them."""
+        if self.feed.key == "count" and (unit := re.fullmatch(r"(\d+)(\D+)", text)):
+            return [unit[1] if bare(unit[2]) in words("cell", "people") else text]
         if self.feed.key in ("age", "count", "ref"):
             return [_as_number(text)]
         if not ((field := self.fields.get(self.feed.key)) and field.own and field.many):
@@ -241,7 +245,7 @@ def joined_lines(said: list[Said]) -> Said:
 
 
 _BESIDE_FIELDS: Lookup[str, Callable[[str], list[str]]] = {
-    "tags": lambda text: [required(tag, TAG_LIMIT) for tag in re.split(r"[,;|\n]", text) if tag.strip()],
+    "tags": lambda text: [required(tag, TAG_LIMIT) for tag in re.split(r"[,;|\n，；、،؛]", text) if tag.strip()],
     "locator": lambda text: [required(text, _LOCATOR_LIMIT)],
     "url": lambda text: [web_address(url) for url in re.split(r"[\s,;|]+(?=https?://)", text)],
 }

@@ -30,11 +30,18 @@ def sexes_in(texts: Iterable[str], header: str = "") -> dict[str, Sex]:
     # A letter such as K, for kobieta, counts under a header in its language, or beside its own pair alone.
     own = {code: dict(entries(language, "own_sex_letter")) for code, language in languages().items()}
     shown = [letters for code, letters in own.items() if code in languages_of(header) or present in _pairs(letters)]
-    words |= agreed(pair for letters in shown for pair in letters.items())
+    # F is a man in Hungarian, but not beside M.
+    words |= agreed(each for letters in shown for each in letters.items() if each[0] != "f" or "m" not in present)
+    letters = {word for word in present if len(word) == 1}
+    # In Indonesian, P is a woman beside L and a man beside W.
+    if len(letters) > 1 and letters <= words.keys() and len({words[each] for each in letters}) == 1:
+        words = {word: sex for word, sex in words.items() if word not in letters}
+    elif letters == {"f", "n"} and "n" not in words:
+        del words["f"]
     if "h" in present and not {"m", "f"} <= present:  # Hombre and mujer, homem and mulher, homme and femme.
         words |= {"h": "male", "m": "female"}
     elif present & {"h", "v"} or (bare(header) == "sexo" and not any(words.get(each) == "female" for each in present)):
-        del words["m"]
+        words.pop("m", None)
     return {text: Sex(words[word]) for text, word in said.items() if word in words}
 
 

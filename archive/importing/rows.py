@@ -25,6 +25,7 @@ from archive.values.wording import PARAGRAPH_LIMIT
 
 from .cells import CellReader, ReadInPart, Said, joined_lines
 from .left_out import why_left_out
+from .lunar_marks import LunarMarks
 from .name_columns import NameColumns, Named
 from .own_export import Remarks
 from .tables import Table, storable
@@ -95,6 +96,7 @@ class RowReader:
         self._feeds = {reader.feed.key: reader.feed for reader in cells}
         self._name_column = next((feed.column.number for feed in names.feeds if feed.key == "name" and feed.column), 0)
         self._remarks = Remarks(table)
+        self._lunar = LunarMarks(table, [*(reader.feed for reader in cells), *names.feeds])
         self.dates_left_out = 0
         self.cells_filled = Counter[str]()
         self.cells_unread = Counter[str]()
@@ -134,6 +136,8 @@ class RowReader:
         for feed, text, remarks in (remark for each in named for remark in each.unread):
             message = _("The name was read, and what stands beside it was not: “%s”.") % "”, “".join(remarks)
             row.complain(feed.name, text, message)
+        if mark := self._lunar.in_row(cells):
+            self._leave_dates_out(index, row, said, mark)
         self._check_dates(index, row, said)
         self._check_age(index, row, said)
         notes = [note_of(each) for each in row.problems]
@@ -202,6 +206,14 @@ class RowReader:
         if len(places) == 1 and feed and places[0][0].isdigit() and bare(feed.name) in words("header_hint", "page"):
             places = [f"page {places[0]}"]
         return f"{text} ({'; '.join(places)[:220]})" if places else text
+
+    def _leave_dates_out(self, index: int, row: Row, said: dict[str, list[Said]], mark: str) -> None:
+        message = _("Another cell of the row says “%s”, so this date may be lunar. Give the Gregorian date.") % mark
+        for key in ("born", *_ENDS):
+            if key in said and isinstance(date := said[key][0].value, Date) and date.start and date.start.month:
+                row.complain(self._feeds[key].name, self._feeds[key].texts[index], message)
+                self.cells_unread[key] += 1
+                del said[key]
 
     def _check_dates(self, index: int, row: Row, said: dict[str, list[Said]]) -> None:
         """Nobody can tell which of two impossible dates is the wrong one, so neither is recorded."""

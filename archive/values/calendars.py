@@ -22,6 +22,7 @@ _ADAR, _SECOND_ADAR, _FIRST_ADAR = 12, 13, 14
 _YEARS = {"julian": range(1, 2200), "hijri": range(1, 1600), "persian": range(1, 1600), "hebrew": range(3762, 6000)}
 _UMM_AL_QURA = range(1343, 1501)
 _HIJRI_EPOCH = datetime.date(622, 7, 19)
+_BY_INITIAL = re.compile(r"(\w)\.? ?(\d\d?[./年] ?\d\d?[./月] ?\d\d?日?)")  # S20.8.6
 _HEBREW_YEAR = re.compile(r"""(?<!\w)(?!תשרי)(?:ה'?)?(ת"?[קרש]"?[י-צ]?"?[א-ץ]?"?[א-ט]?)(?!\w)""")
 
 
@@ -79,7 +80,10 @@ def with_eras_counted(text: str) -> tuple[str, str]:
         found.add(ERA if era["first"] <= number <= era.get("last", number) else OTHER)
         return f" {number}"
 
-    text = _eras().sub(year, text)
+    if (short := _BY_INITIAL.fullmatch(text)) and (name := meanings("era_initial").get(short[1])):
+        text = name + short[2]
+    # The year may be given both ways: 1945(昭和20)年.
+    text = re.sub(r"(\d{4}) ?年? ?\( ?\1年?\) ?年?", r"\1年", _eras().sub(year, text))
     return text, OTHER if OTHER in found else ERA if found else ""
 
 

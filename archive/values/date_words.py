@@ -92,7 +92,7 @@ def _vocabulary(text: str, language: str, calendar: str) -> Mapping[str, Token]:
 def _rewritten(text: str) -> tuple[str, list[Token]]:
     """The text in the forms that tokens are cut from, and the calendars that were taken out of it."""
     text, era = " ".join(plain(text).split()), ""
-    if not text.isascii():
+    if not text.isascii() or re.match(r"[a-z][. ]*\d", text):
         text, era = with_eras_counted(with_hebrew_in_digits(with_han_in_digits(text)))
     text = _time_of_day().sub(" ⌚ ", text).strip()
     found = [Token("calendar", era)] if era else []

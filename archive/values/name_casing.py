@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from .lexicon import words
+from .phrases import UNSPACED
 
 Part = Literal["", "given", "family"]  # Empty for a whole name.
 
@@ -44,7 +45,7 @@ def with_dotless_i(name: str, written: str) -> str:
 
 def recased(text: str, *, begins_name: bool = True, part: Part = "", turkish: bool = False) -> str:
     # Greek capitals carry no accents, so their lower case would be misspelt.
-    if not is_capitals(text) or re.search("[Α-Ω]", text):
+    if not is_capitals(text) or re.search("[Α-Ω]", text) or UNSPACED.match(text):
         return text
     turkish, parts = turkish or is_turkish(text), _WORD.findall(text)
     places = iter(range(len(parts)))

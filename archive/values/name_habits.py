@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .lexicon import languages, words
 from .name_casing import is_capitals
-from .name_titles import are_letters, is_one_surname
+from .name_titles import are_letters, is_one_surname, is_suffix, is_title_after
 from .phrases import UNSPACED, bare
 
 BRACKETS = re.compile(r"[(\[（]([^()\[\]（）]*)[)\]）]")
@@ -27,6 +27,7 @@ class NameHabits:
     wives: bool = False  # Married women are under their husbands' names, with their own in brackets.
     numbered: bool = False  # "(2)" tells namesakes apart, and is no age.
     as_written: bool = False  # The user has said that given names come first.
+    name_words: frozenset[str] = frozenset()  # In lower case. Empty unless the column gives names their capitals.
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "NameHabits":
@@ -38,7 +39,10 @@ class NameHabits:
         likely = sum(is_one_surname(first) or not are_letters(second) for first, second in halves)
         without = sum("," not in cell and " " in cell for cell in outside)
         comma = likely >= 0.3 * len(cells) and (sure >= 0.1 * len(halves) or likely > 2 * without)
+        proper = [cell for cell in outside if not cell.islower() and not is_a_sentence(cell)]
+        is_careless = len(cells) - len(proper) > max(10, len(cells) / 10)
         return cls(
+            name_words=frozenset(() if is_careless else " ".join(proper).lower().split()),
             numbered=bool(numbers) and max(numbers) <= 3,
             gap=len(cells) > 1 and sum(len(GAP.findall(cell)) == 1 for cell in outside) >= 0.8 * len(cells),
             comma=comma,
@@ -47,6 +51,13 @@ class NameHabits:
             family_first=are_family_first(cells),
             wives=sum(bool(re.search(r", Mrs\.? [^(]+\(\w+ \w", cell)) for cell in cells) >= 2,
         )
+
+
+def is_a_sentence(text: str) -> bool:
+    """Several words, of which only the first has a capital. In any language, that is how a remark is written."""
+    first, _space, rest = text.partition(" ")
+    is_shaped = first.istitle() and rest.islower() and "," not in first and not UNSPACED.search(text)
+    return is_shaped and not (is_suffix(rest) or is_title_after(rest))
 
 
 def are_family_first(names: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from .kin_reading import is_a_family, is_by_a_relative
 from .lexicon import meanings, spellings, words
 from .name_asides import NameCell, without_asides
 from .name_casing import recased
-from .name_habits import BRACKETS, GAP, NameHabits, capitals_first, script_of
+from .name_habits import BRACKETS, GAP, NameHabits, capitals_first, is_a_sentence, script_of
 from .name_titles import (
     are_honours,
     are_initials,
@@ -69,6 +69,8 @@ def read_name(text: str, habits: NameHabits) -> NameCell:
         if cell.description == NO_DESCRIPTION:
             cell.description = found[1]
     else:
+        if habits.name_words and is_a_sentence(rest) and habits.name_words.isdisjoint(rest.lower().split()):
+            raise BadValue(_("“%s” is written like a remark, and not like the list's names.") % rest)
         cell.family_first = habits.family_first
         _split(cell, _untitled(cell, rest, without_title_after(rest)), habits)
         _take_title(cell, asides, habits)
@@ -243,9 +245,19 @@ def _take_title(cell: NameCell, asides: list[str], habits: NameHabits) -> None:
     cell.given = _untitled(cell, cell.given, without_title(cell.given, part=bool(cell.family)))
     if asides and (not cell.given or (habits.gap and not cell.family)):
         cell.family, cell.given = cell.family or cell.given, asides.pop(0)
-    if asides:
+    if asides and not cell.family and UNSPACED.match(cell.given):
+        cell.others += [Name(recased(aside)) for aside in asides if _respells(aside, cell.given)]
+        cell.unread += [aside for aside in asides if not _respells(aside, cell.given)]
+    elif asides:
         shown = replace(cell, others=[]).names()[0].text
         cell.others.append(Name(shown + "".join(f" ({recased(aside)})" for aside in asides), "as-printed"))
+
+
+def _respells(aside: str, name: str) -> bool:
+    """Whether it is an East Asian name again in another script, as in 김태솔(金泰率), and not a place or a remark."""
+    if (scripts := {script_of(aside), script_of(name)}) == {"HANGUL", "CJK"}:
+        return len(aside.replace(" ", "")) == len(name.replace(" ", ""))
+    return len(scripts) > 1 and len(aside) > 3 and (" " in aside or bool(UNSPACED.match(aside)))
 
 
 def _drop_unknown_words(cell: NameCell, text: str) -> None:
@@ -257,6 +269,7 @@ def _drop_unknown_words(cell: NameCell, text: str) -> None:
     if len(given) + len(family) == len(f"{cell.given} {cell.family}".split()):
         return
     leads = bare(text).split()[0] in unknown and not (cell.family and not family and len(given) == 1)
+    leads |= bare(" ".join(given + family)) in words("header", "name", "given", "family")
     if leads or any(word.islower() or bare(word) in meanings("person") for word in (given + family)[:1]):
         raise BadValue(_("“%s” is partly a name and partly a word for “not known”.") % text)
     cell.given, cell.family = " ".join(given), " ".join(family)

@@ -51,15 +51,24 @@ def _last_words() -> frozenset[str]:
 
 
 @cache
+def _before_surname() -> frozenset[str]:
+    return frozenset(map(str.lower, spellings("name", "before_surname")))
+
+
+@cache
 def _unspaced(key: str) -> list[str]:
     return sorted(filter(UNSPACED.match, spellings("name", key)), key=len, reverse=True)
 
 
 def without_title(text: str, *, part: bool) -> str:
     """A married woman's title is left where it is. `part` is for given names that have a surname beside them."""
-    if UNSPACED.match(text):
-        title = next((each for each in _unspaced("title") if text.startswith(each) and len(text) > len(each) + 2), "")
-        text = text.removeprefix(title).strip()
+    for title in _unspaced("title") if UNSPACED.match(text) else ():
+        if text.startswith(title) and len(text) > len(title) + 2:
+            return without_title(text.removeprefix(title).strip(), part=part)
+    first, *rest = text.split() or [""]
+    # Ông is also a surname, so it is a title only before another.
+    if len(rest) > 1 and first.lower() in _before_surname() and bare(rest[0]) in words("name", "surname"):
+        return " ".join(rest)
     if bare(text).partition(" ")[0] not in _first_words():
         return text
     # Arabic sets no space after the stop.
@@ -76,6 +85,9 @@ def _is_title(parts: list[str], length: int, *, part: bool) -> bool:
         return False
     # "MS Rao" has initials.
     if len(written) == 2 and written.isupper() and left and not " ".join(parts[1:]).isupper():
+        return False
+    # In a script without capitals, one letter before a surname alone is an initial.
+    if len(title) == 1 and left < 2 - part:
         return False
     if title in words("name", "title"):
         return bool(left or stop or len(title) < 4)
@@ -96,7 +108,8 @@ def without_title_after(text: str) -> str:
     for length in range(min(len(parts) - 1, 4), 0, -1):
         if is_title_after(" ".join(parts[-length:])):
             return without_title_after(" ".join(parts[:-length]).rstrip(" ,-"))
-    if UNSPACED.match(text[-1:]):
+    # 王門李氏 is the whole name of a woman of the Li who married a Wang.
+    if UNSPACED.match(text[-1:]) and not re.fullmatch(".[門门].氏", text):
         for title in _unspaced("title_after"):
             # What is left must still be a name: 王氏 is all that is known of hers.
             if text.endswith(title) and (len(text) - len(title) > 1 if len(title) > 1 else len(parts[-1]) > 3):
