@@ -78,7 +78,7 @@ def test_problems_are_listed_by_row():
 
 def test_a_new_edition_finds_its_people_whatever_the_order():
     imported(LIST, map=COLUMNS)
-    again = imported(LIST.replace("1901", "1899") + "60,Sol Arbel,1977\n", map=COLUMNS)
+    again = imported(LIST.replace("1901", "1901-03") + "60,Sol Arbel,1977\n", map=COLUMNS)
     assert again.results == {"unchanged": ROWS - 1, "updated": 1, "created": 1}
 
 
