@@ -358,3 +358,10 @@ def test_many_pages_that_name_one_another_are_all_current_after_a_publish_and_af
     assert [stale or "withheld" in document for document, stale in published_so] == [False] * 6
     rebuilding.rebuild_everything(operator())
     assert set(PublicPerson.objects.values_list("document", "stale")) == published_so
+
+
+def test_a_victim_keeps_the_womans_form_of_a_protected_surname(source, reviewer):
+    event = public_event(source, account="Орвелова А. С. продавала цветы.")
+    protect_names(reviewer, event.id, ["Виктор Иванович Орвелов"])
+    published(source, "Анна Сергеевна Орвелова", event=event)
+    assert event_says(event) == ["Орвелова А. С. продавала цветы."]

@@ -100,9 +100,13 @@ def plain_keys(text: str) -> list[str]:
     return list(map(_key, text.split()))
 
 
+def is_inflected(key: str) -> bool:
+    return is_in(("CYRILLIC", "GREEK"), key)
+
+
 def stem_of(key: str) -> str:
     """A name's word, without the ending that its language would change."""
-    if is_in(("CYRILLIC", "GREEK"), key):
+    if is_inflected(key):
         return max(key.rstrip(_VOWEL_ENDINGS), key[:3], key[:-2], key=len)
     return key
 
@@ -112,7 +116,7 @@ def forms_of(key: str) -> tuple[str, ...]:
     """The stems of which this word may be a form. The first is the word itself."""
     if key.isascii():
         return (key, key[:-1]) if len(key) > 4 and key.endswith("s") else (key,)
-    if is_in(("CYRILLIC", "GREEK"), key):
+    if is_inflected(key):
         shortest = max(len(key.rstrip(_ENDINGS)), len(key) - 4, 3)
         return (key, *(key[:length] for length in range(len(key) - 1, shortest - 1, -1)))
     cuts = (cut for cut in (1, 2, 3) if len(key) - cut > 1 and _PREFIXES.fullmatch(key[:cut]))

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
+from django.db.models import Q
+
 from archive.models import LabelWord
+from archive.models.words import LAST_LETTER
 from archive.values.matching.parts import written_words
 from archive.values.mentions.bearers import HIDDEN, Bearer, NameState
 from archive.values.mentions.shapes import shape_of
 from archive.values.mentions.spans import Form, find_spans
-from archive.values.mentions.words import anchor_of, anchors_in
+from archive.values.mentions.words import anchor_of, anchors_in, is_inflected, stem_of
 
 from ..protecting import ProtectedNames
 from .known_names import NameRow, name_rows
@@ -83,7 +86,9 @@ class NameLookup:
         if name not in self._sharing:
             anchors = {key.anchor for key in keys_of_protected(name.spelling) if not key.others}
             words = [word for word in written_words(name.spelling) if not anchors.isdisjoint(anchors_in(word))]
-            having = LabelWord.objects.filter(word__in=words).values("person")
+            # A woman's form of a Russian or Greek surname has another ending.
+            inflected = (Q(word__gte=stem_of(w), word__lt=stem_of(w) + LAST_LETTER) for w in words if is_inflected(w))
+            having = LabelWord.objects.filter(Q(Q(word__in=words), *inflected, _connector=Q.OR)).values("person")
             rows = sorted(name_rows(victim__in=having, state=NameState.SHOWN))
             applying = self.protected.of_people({row.victim for row in rows})
             self._sharing[name] = [row.bearer() for row in rows if name in applying[row.victim]]
