@@ -29,7 +29,7 @@ from archive.values.wording import PARAGRAPH_LIMIT, required, tidy
 
 from .choices import plain_outcome, sexes_in
 from .date_columns import DateColumn
-from .files.grid import number_text
+from .files.grid import STRUCK, number_text
 from .headers import age_unit_of
 from .layout import Feed
 from .own_export import ABSENCES as EXPORTED_ABSENCES
@@ -66,6 +66,8 @@ class ReadInPart(BadValue):
 def check_legible(text: str) -> None:
     if is_error(text):
         raise BadValue(_("The cell holds a spreadsheet's error, not a value."))
+    if STRUCK.strip() in text:
+        raise BadValue(_("Some of this cell is struck out. Leave only what is meant."))
     # In capitals, "J W" and "JW" are someone's initials.
     if is_ditto(text) and not (text.isupper() and sum(map(str.isalpha, text)) < 3):
         raise BadValue(_("The cell points to the row above. Write its value out."))

@@ -182,6 +182,10 @@ class DateColumn:
 
     def _decide_centuries(self, read: dict[str, DateCell], years: list[int], years_from: int | None) -> None:
         """A two-digit year goes in the century that puts it near the column's other years, if only one does."""
+        if any(isinstance(cell.date, Date) and cell.date.written and not cell.date.calendar for cell in read.values()):
+            # Among years such as 昭和20, a bare 20 is not 1920. Each is left as a problem.
+            self.habits = replace(self.habits, full_years={}, month_and_year=False)
+            return
         latest = self.habits.full_years
         sure = {short for cell in read.values() if not cell.could_be_day for short in cell.short_years}
         maybe_days = {short for cell in read.values() if cell.could_be_day for short in cell.short_years}

@@ -16,6 +16,7 @@ from archive.curation.writing import BATCH_SIZE
 from archive.models import Tombstone
 from archive.values.ages import Age
 from archive.values.base import Value
+from archive.values.name_habits import BRACKETS
 
 from .earlier_editions import Place
 from .likeness import is_a_day
@@ -32,7 +33,7 @@ def rows_of_the_erased(rows: Iterable[tuple[Place, Person, str, bool]], listed_a
     fitting: dict[str, list[tuple[int, Place]]] = defaultdict(list)
     sure, left = set[Place](), iter(rows if Tombstone.objects.exists() else ())
     while some := list(islice(left, BATCH_SIZE)):
-        leads = [{*name_marks(each.text for each in row[1].names), *listed_as.row_marks(row[2])} for row in some]
+        leads = [{*name_marks(_names_of(row[1])), *listed_as.row_marks(row[2])} for row in some]
         for (place, person, digest, again), stones in zip(some, remembered(leads), strict=True):
             for stone in stones:
                 if _has_their_birthday(person, stone):
@@ -63,8 +64,16 @@ def _a_year_apart(value: Value) -> list[str]:
     return [marks[1] for age in ages if (marks := fact_marks("age", age))]
 
 
+def _names_of(person: Person) -> list[str]:
+    """A name that could not be read, such as "Mara Oster (?)", is still quoted in a note."""
+    if person.values("name"):
+        return [each.text for each in person.names]
+    quoted = (re.search("“([^”]+)”", note.words()) for note in person.values("note"))
+    return [BRACKETS.sub("", each[1]) for each in quoted if each]
+
+
 def _is_named(person: Person, stone: Remembered) -> bool:
-    return any(map(stone.has, name_marks(each.text for each in person.names)))
+    return any(map(stone.has, name_marks(_names_of(person))))
 
 
 def _has_their_birthday(person: Person, stone: Remembered) -> bool:

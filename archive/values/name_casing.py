@@ -1,9 +1,11 @@
 """Give a name that a list wrote in capitals its ordinary case. The wording as found is kept beside it."""
 
 import re
+import unicodedata
+from functools import cache
 from typing import Literal
 
-from .lexicon import words
+from .lexicon import languages, words
 from .phrases import UNSPACED
 
 Part = Literal["", "given", "family"]  # Empty for a whole name.
@@ -37,6 +39,16 @@ def is_turkish(text: str) -> bool:
     return bool(re.search("[İĞığ]", text))
 
 
+@cache
+def _family_first_letters() -> frozenset[str]:
+    return frozenset("".join(each.get("letters", "") for each in languages().values() if each.get("family_first")))
+
+
+def is_family_first(name: str) -> bool:
+    """Whether it has letters that only a language which says the surname first has."""
+    return not name.isascii() and not _family_first_letters().isdisjoint(unicodedata.normalize("NFC", name).lower())
+
+
 def with_dotless_i(name: str, written: str) -> str:
     """In a Turkish list YILDIZ is Yıldız, though nothing in the cell itself shows it."""
     found = {recased(word): recased(word, turkish=True) for word in _WORD.findall(written)}
@@ -48,6 +60,7 @@ def recased(text: str, *, begins_name: bool = True, part: Part = "", turkish: bo
     if not is_capitals(text) or re.search("[Α-Ω]", text) or UNSPACED.match(text):
         return text
     turkish, parts = turkish or is_turkish(text), _WORD.findall(text)
+    has_particles = not is_family_first(text)  # The Du and the Y of a Vietnamese name are none.
     places = iter(range(len(parts)))
 
     def word(match: re.Match[str]) -> str:
@@ -58,7 +71,7 @@ def recased(text: str, *, begins_name: bool = True, part: Part = "", turkish: bo
         if not found.replace("ß", "").isupper():
             return found
         inside = (at or not begins_name) and text[match.end() :].startswith(" ")
-        if inside and _is_particle(parts, at, part):
+        if inside and has_particles and _is_particle(parts, at, part):
             return lower
         is_first = part == "given" or (not part and not at and len(parts) > 1)
         if (lower in ("ii", "iii", "iv") and at) or (

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .lexicon import languages, words
-from .name_casing import is_capitals
+from .lexicon import words
+from .name_casing import is_capitals, is_family_first
 from .name_titles import are_letters, is_one_surname, is_suffix, is_title_after
 from .phrases import UNSPACED, bare
 
@@ -61,11 +61,7 @@ def is_a_sentence(text: str) -> bool:
 
 
 def are_family_first(names: Sequence[str]) -> bool:
-    """Whether half of them have letters that only a language which says the surname first has."""
-    letters = set("".join(each.get("letters", "") for each in languages().values() if each.get("family_first")))
-    found = sum(
-        not name.isascii() and not letters.isdisjoint(unicodedata.normalize("NFC", name).lower()) for name in names
-    )
+    found = sum(map(is_family_first, names))
     return found > 0 and found >= len(names) / 2
 
 

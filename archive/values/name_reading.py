@@ -99,10 +99,17 @@ def _by_kinship(text: str) -> NameCell | None:
     return NameCell(absent=NOT_KNOWN, stands_for="family") if is_a_family(words_alone) else None
 
 
+@cache
+def _relatives() -> frozenset[str]:
+    return frozenset(map(str.lower, spellings("name", "relative")))
+
+
 def read_name_part(text: str, *, given: bool) -> NameCell:
     """A cell that holds only given names, or only a surname. Either way the words are left in `given`."""
     if unnamed := _by_kinship(text := tidy(text, NAME_LIMIT)):
         return unnamed
+    if given and text.lower() in _relatives():
+        return NameCell(absent=NOT_KNOWN, stands_for="relative")
     cell, rest, asides = without_asides(text)
     rest = rest.strip(_FOOTNOTE_MARKS)
     if are_initials(rest):

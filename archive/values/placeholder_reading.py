@@ -19,7 +19,7 @@ def is_blank(text: str) -> bool:
 
 
 def is_ditto(text: str) -> bool:
-    marks = ('"', "''", "”", "〃", '-"-', "-//-")
+    marks = ('"', "''", "”", "〃", '-"-', "-//-", "-II-", "-||-")
     return text in marks or (len(text) < 16 and bare(text) in words("absent", "ditto"))
 
 

@@ -73,3 +73,17 @@ def test_a_document_with_tracked_changes_or_no_table_is_refused():
         people(word_file([["Name"], ["Mara"]], change=track), "name")
     with pytest.raises(Refused, match="no table"):
         people(word_file(), "name")
+
+
+def test_what_a_page_strikes_out_is_not_joined_to_what_replaces_it():
+    page = "<table><tr><th>Name<th>Age<tr><td>Mara Oster<td><del>3</del>4<tr><td><s>Sol</s> Nuno Tern<td>7</table>"
+    assert people(page, "name", "age") == [("Mara Oster", None), (None, 7)]
+    assert ["struck out" in each.message for each in problems(page)] == [True, True]
+
+
+def test_a_cell_that_a_word_file_strikes_out_is_a_problem():
+    def strike(table):
+        table.cell(1, 1).paragraphs[0].runs[0].font.strike = True
+
+    data = word_file([["Name", "Age"], ["Mara Oster", "34"], ["Nuno Tern", "7"]], change=strike)
+    assert (people(data, "age"), [each.row for each in problems(data)]) == ([None, 7], [2])

@@ -117,3 +117,8 @@ def test_neither_a_notice_nor_a_meaning_keeps_their_name():
     batch = imported(text.encode("cp1252"), value=value)
     assert (batch.passed_over, stored_anywhere("Vantrec")) == (1, [])
     assert "windows-125" in batch.notices[0] and "Lena Wicke" in batch.mapping and "Lena Wicke" in batch.request
+
+
+def test_their_row_is_passed_over_though_its_name_cannot_be_read():
+    erase_her()
+    assert (imported(LIST.replace(HER, f"{HER} (?)")).passed_over, stored_anywhere("Vantrecourt")) == (1, [])

@@ -14,6 +14,8 @@ def listed(cell):
     [
         ("Ông Đỗ Văn Liễu", "Đỗ Văn Liễu"),
         ("Ông Văn Liễu", "Ông Văn Liễu"),
+        ("LÊ THỊ Y BÌNH", "Lê Thị Y Bình"),
+        ("جنين رامي الزرقون", "جنين رامي الزرقون"),
         ("Ong Kim Lian", "Ong Kim Lian"),
         ("陸軍伍長 霧島春人", "霧島春人"),
         ("王門李氏", "王門李氏"),
@@ -97,3 +99,19 @@ def test_a_year_that_is_given_twice_must_agree():
 @pytest.mark.parametrize("text", ["성명,인원\n미상,12명", "氏名,人数\n不詳,12名", "Ime i prezime,Broj osoba\nNN,12"])
 def test_a_count_may_have_its_unit(text):
     assert people(text, "count") == [12]
+
+
+def test_a_relative_in_place_of_a_given_name_names_nobody():
+    text = "surname,given name\nOster,Wife\n霧島,妻\nZelenkić,supruga\nTran,Son"
+    assert people(text, "name") == [None, None, None, "Son Tran"]
+    assert [each.row for each in problems(text)] == [2, 3, 4]
+
+
+def test_a_short_year_among_years_of_an_era_is_given_no_century():
+    text = "氏名,死亡年,死亡月,死亡日\n霧島春人,昭和20,8,6\n霧島夏子,20,8,6"
+    assert (people(text, "died"), [each.row for each in problems(text)]) == (["1945-08-06", None], [3])
+
+
+def test_a_date_of_burial_is_not_the_death():
+    text = "name,died\nHaso Zelenkić,Pokopan: 14.3.1977\nSead Borovac,Pokopan: 15.3.1977"
+    assert people(text, "died", map={"name": "name", "died": "died"}) == [None, None]

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from archive.values.errors import Refused
 
 from .. import limits
-from .grid import Grid
+from .grid import STRUCK, Grid
 
 if TYPE_CHECKING:
     from docx.table import Table
@@ -50,6 +50,8 @@ def read_page(text: str) -> list[Grid]:
     for node in reversed(page.css("td *, th *")):
         if _is_unseen(node):
             node.decompose()
+    for node in page.css("td s, td del, td strike"):
+        node.insert_before(STRUCK)
     for node in page.css("br, td p, td div, td li"):
         node.insert_after(_BREAK)
     # A table that holds another only lays the page out.
@@ -110,7 +112,9 @@ def _word_rows(table: "Table") -> Iterator[list[_Cell]]:
     for row in table.rows:
         found, cells, at = [_Cell("")] * row.grid_cols_before, row.cells, 0
         while at < len(cells):
-            found.append(_Cell(_lines(cells[at].text.splitlines()), across=max(cells[at].grid_span, 1)))
+            runs = (run for paragraph in cells[at].paragraphs for run in paragraph.runs if run.text.strip())
+            mark = STRUCK * any(run.font.strike or run.font.double_strike for run in runs)
+            found.append(_Cell(mark + _lines(cells[at].text.splitlines()), across=max(cells[at].grid_span, 1)))
             at += found[-1].across
         yield found
 

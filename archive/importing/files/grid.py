@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 # The days from which spreadsheets count their dates.
 DAY_ZERO, DAY_ZERO_1904 = datetime.date(1899, 12, 30), datetime.date(1904, 1, 1)
+STRUCK = "[struck out] "  # Stands before words that have a line through them.
 
 
 @dataclass(slots=True)
