@@ -96,6 +96,7 @@ def test_a_list_gives_the_same_people_however_it_was_saved(way):
         ("cp1254", ["Ayşe Dağlıgöl", "Işık Yağızer"]),
         ("cp1255", ["תמר גלעדון", "אורי שקדיאל"]),
         ("cp932", ["高波 さくら", "霧島 はると"]),
+        ("gb18030", ["王岚舟", "欧阳静远", "陳嵐聲", "張雲飛"]),
         ("cp949", ["남궁하늘", "선우바다"]),
     ],
 )
@@ -119,7 +120,8 @@ def test_an_encoding_that_cannot_be_detected_is_asked_for():
 
 @pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
 @pytest.mark.parametrize(
-    "names", ["José Muñóriz", "Jürgen Möllwitz", "René Oster", "Mara Garcíaval", "Zoë Arbel\nFrançois Lefèbvrin"]
+    "names",
+    ["José Muñóriz", "Jürgen Möllwitz", "René Oster", "Péter Oster", "Mara Garcíaval", "Zoë Arbel\nFrançois Lefèbvrin"],
 )
 def test_an_encoding_that_is_mistaken_for_another_is_refused_until_it_is_named(encoding, names):
     data = f"name\nMara Oster\n{names}".encode(encoding)

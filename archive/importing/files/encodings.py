@@ -15,13 +15,14 @@ _WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\s,;|\"]{0,20}")
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # The detector knows neither of these, and takes their accented letters for signs, capitals or another script.
 _UNDETECTED = ("mac-roman", "cp850")
-_RUN_BEYOND_ASCII = re.compile(rb"[A-Za-z0-9]{0,20}(?:[\x80-\xff][A-Za-z0-9]{0,20}){1,20}")
+# It ends only at bytes that are part of no wider character.
+_RUN_BEYOND_ASCII = re.compile(rb"(?<![0-9@-\xff])[0-9@-\x7f]*+[\x80-\xff][0-9@-\xff]*")
 _MISSPELT = re.compile(
-    r"[a-zß-ÿ][À-ÞŠŒŽŸŚŤŹ]|[ß-öø-ÿ][A-Z]|[A-Z][À-Þ][a-z]"  # A capital within a word.
+    r"[a-zß-ÿ][À-ÞŠŒŽŸŚŤŹ]|[ß-öø-ÿ][A-Z]|[A-Z][À-ÞŠŒŽŸŚŤŹ][a-z]"  # A capital within a word.
     r"|[a-z][\u0370-\u1fff\u2e80-\uffff]|[\u0370-\u1fff\u2e80-\uffff][a-z]"  # Two scripts.
-    r"|[^\W\d][^\w’\u0300-\u036f\u0590-\u0e7f]+[a-z]"  # A sign among letters.
-    r"|[a-z][‚„†‡ˆ‰‹˜›•¡-¨‘]|^[ƒ‚„‡][a-z]|\ufffd"
-    r"|[a-z][b-df-hj-np-tv-z]’(?![st]$)[a-z]|(?i:[b-df-hj-np-qs-tv-z][šź][b-df-hj-np-tv-z])"
+    r"|[^\W\d][^\w\x00-\x7f’\u0300-\u036f\u0590-\u0e7f]+[a-z]"  # A sign among letters.
+    r"|[a-z][‚„†‡ˆ‰‹˜›•¡-¨‘]|^[‚„‡][a-z]|[ƒ\u2200-\u22ff\u2500-\u259f\ufffd]"
+    r"|[a-z][b-df-hj-np-tv-z]’(?![st]$)[a-z]|(?i:[b-df-hj-np-qs-tv-z][šź][b-df-hj-np-tv-z])"  # García and Möller.
 )
 PIECE = 256 * 1024  # Bytes that are decoded at a time.
 
@@ -118,7 +119,7 @@ def _refuse_doubtful(data: bytes, guessed: str) -> None:
 
     wrong, faults = misspelt(guessed), {each: len(misspelt(each)) for each in _UNDETECTED}
     if rivals := [each for each in _UNDETECTED if len(wrong) > max(4 * faults[each], len(runs) / 10)]:
-        readings = ", ".join(f"“{wrong[0].decode(each, 'replace')}” ({each})" for each in (guessed, *rivals))
+        readings = ", ".join(f"“{wrong[0].decode(each, 'replace')[:40]}” ({each})" for each in (guessed, *rivals))
         words = _("The file's encoding is in doubt, since one word may be %s. Name it (--encoding), or save as UTF-8.")
         raise WrongEncoding(words % readings)
 
