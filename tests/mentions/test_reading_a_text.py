@@ -53,6 +53,7 @@ def test_no_part_of_a_protected_name_is_left(text):
     ("text", "public"),
     [
         ("Ana Orvel, Viktor Orvel’s wife, sang.", f"Ana Orvel, {W}’s wife, sang."),
+        ("Then Viktor Ivanovich Orvel came.", f"Then {W} came."),
         ("Ana Orvel Remembered By Town", "Ana Orvel Remembered By Town"),
     ],
 )

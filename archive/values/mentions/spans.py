@@ -219,7 +219,10 @@ def _settle_overlaps(spans: Iterable[Span]) -> list[Span]:
             taken = span.first in met[0].own and span.last in met[0].own
             # "Ana Orvel, Viktor Quell" holds no "Orvel, Viktor".
             bridges = not span.in_order and any(fit.form is Form.NAME for fit in met[0].fits)
-            if taken or bridges or (one_word and not any(fit.bearer.protected for fit in span.fits)):
+            # One word matters inside a longer run only if it is a protected name's that the run does not fit.
+            protected = {fit.bearer for fit in span.fits if fit.bearer.protected}
+            covered = not protected or not protected.isdisjoint(fit.bearer for fit in met[0].fits)
+            if taken or bridges or (one_word and covered):
                 continue
             every = (*met, span)
             fits = [replace(fit, exact=False, firm=False, literal=False) for each in every for fit in each.fits]
