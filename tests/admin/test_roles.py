@@ -135,7 +135,7 @@ CASES = {
     "import_resume": (CONTRIBUTOR, "IMPORT"),
     # A contributor may use these two on an import of their own.
     "import_file": (REVIEWER, "IMPORT"),
-    "import_again": (REVIEWER, "IMPORT"),
+    "import_again": (CONTRIBUTOR, "IMPORT"),
     "import_undo": (REVIEWER, "IMPORT"),
     "family": (CONTRIBUTOR, "PERSON"),
     "contact_add": (CONTRIBUTOR, "PERSON"),

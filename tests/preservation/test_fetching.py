@@ -144,10 +144,9 @@ def test_the_warc_holds_every_hop_and_reads_back_as_the_page(site):
         assert (copy.text, copy.origin) == ("Погибли одиннадцать.", f"{site.url}/a%C3%B1o")
 
 
-def test_a_small_warc_that_unpacks_into_a_huge_page_is_refused(site, monkeypatch):
-    monkeypatch.setattr(warcs, "LARGEST_FILE", 2**20)
-    site.pages["/page"] = answer(gzip.compress(b" " * 2**22), Content_Encoding="gzip")
-    with pytest.raises(BadValue, match="limit of 1 MB"):
+def test_a_small_warc_that_unpacks_into_a_huge_page_is_refused(site):
+    site.pages["/page"] = answer(gzip.compress(b" " * (warcs.LARGEST_FILE + 1)), Content_Encoding="gzip")
+    with pytest.raises(BadValue, match="limit of 50 MB"):
         read_copy(write_warc(fetch(f"{site.url}/page", ONLY_OURS)), "page.warc.gz")
 
 
