@@ -43,6 +43,7 @@ _LOCATOR_LIMIT = 200
 # a file from DOS or an old Mac is opened so.
 _GARBLED = re.compile(
     "\ufffd|[ÃÐÑØÙ][\x80-\xbf‚ƒ„…†‡ˆ‰‹˜™›€]|â€|[ÄÅĂĹ][\x80-\xa0¡-©«-¿‚„†‡‰˜™›ˇ˘˝]|[a-z][‚ƒ„†‡ˆ‰‹˜™›¡¢£¤¥§ŠŒŽŸŚŤŹ][a-z]|[^\\W\\d_][‚‡ˆ‰˜¤][^\\W\\d_]"
+    "|[a-z][ŠŒŽŸŚŤŹ‚ˆ‰˜ƒ]|[A-Z][ŒŽŸŚŤŹ][a-z]|[a-z]”[a-z]|[A-Za-z][Ａ-｝][a-z]|(?i:[b-df-hj-np-qs-tv-z][šź][b-df-hj-np-qs-tv-z]{2})"
 )
 
 

@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from django.utils.translation import gettext as _
 
@@ -13,17 +12,6 @@ from archive.values.errors import Refused
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1b]")
 _WORD_BEYOND_ASCII = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f][^\s,;|\"]{0,20}")
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# The detector knows neither of these, and takes their accented letters for signs, capitals or another script.
-_UNDETECTED = ("mac-roman", "cp850")
-# It ends only at bytes that are part of no wider character.
-_RUN_BEYOND_ASCII = re.compile(rb"(?<![0-9@-\xff])[0-9@-\x7f]*+[\x80-\xff][0-9@-\xff]*")
-_MISSPELT = re.compile(
-    r"[a-zß-ÿ][À-ÞŠŒŽŸŚŤŹ]|[ß-öø-ÿ][A-Z]|[A-Z][À-ÞŠŒŽŸŚŤŹ][a-z]"  # A capital within a word.
-    r"|[a-z][\u0370-\u1fff\u2e80-\uffff]|[\u0370-\u1fff\u2e80-\uffff][a-z]"  # Two scripts.
-    r"|[^\W\d][^\w\x00-\x7f’\u0300-\u036f\u0590-\u0e7f]+[a-z]"  # A sign among letters.
-    r"|[a-z][‚„†‡ˆ‰‹˜›•¡-¨‘]|^[‚„‡][a-z]|[ƒ\u2200-\u22ff\u2500-\u259f\ufffd]"
-    r"|[a-z][b-df-hj-np-tv-z]’(?![st]$)[a-z]|(?i:[b-df-hj-np-qs-tv-z][šź][b-df-hj-np-tv-z])"  # García and Möller.
-)
 PIECE = 256 * 1024  # Bytes that are decoded at a time.
 
 
@@ -85,7 +73,6 @@ def decode(data: bytes, named: str = "") -> tuple[Text, str]:
     encoding = named or encoding_of(data)
     if not named and not data.startswith(_WIDE_MARKS) and encoding != "iso-2022-jp":
         _refuse_controls(data[:4096].decode("latin-1"))
-        _refuse_doubtful(data, encoding)
     try:
         for _piece in _decoded(data, encoding):
             pass
@@ -108,26 +95,8 @@ def decode(data: bytes, named: str = "") -> tuple[Text, str]:
     return text, notice % {"encoding": encoding, "words": ", ".join(f"“{w}”" for w in list(dict.fromkeys(words))[:3])}
 
 
-def _refuse_doubtful(data: bytes, guessed: str) -> None:
-    """The whole file, since a wrong encoding also gives names that look right."""
-    if guessed.startswith("utf-") or data.isascii():
-        return
-    runs = [each[0] for each in islice(_RUN_BEYOND_ASCII.finditer(data), 500)]
-
-    def misspelt(encoding: str) -> list[bytes]:
-        return [run for run in runs if _MISSPELT.search(run.decode(encoding, "replace"))]
-
-    wrong, faults = misspelt(guessed), {each: len(misspelt(each)) for each in _UNDETECTED}
-    if rivals := [each for each in _UNDETECTED if len(wrong) > max(4 * faults[each], len(runs) / 10)]:
-        readings = ", ".join(f"“{wrong[0].decode(each, 'replace')[:40]}” ({each})" for each in (guessed, *rivals))
-        words = _("The file's encoding is in doubt, since one word may be %s. Name it (--encoding), or save as UTF-8.")
-        raise WrongEncoding(words % readings)
-
-
 def _refuse_controls(start: str) -> None:
-    # Beyond Latin letters, UTF-16 has few zeros but those of its line ends.
-    wide_ends = len(re.findall("\n\x00|\x00\n", start.rstrip("\x00")))
-    if start.count("\x00") > len(start) / 8 or wide_ends > start.count("\n") / 2:
+    if start.count("\x00") > len(start) / 8:
         raise WrongEncoding(
             _("The file is not a table, or is in UTF-16 with no mark to say so. Name its encoding (--encoding).")
         )
