@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from archive.curation.erased_names import Naming, record_of
 from archive.models import (
+    Ability,
     ArchiveSettings,
     Claim,
     Event,
@@ -68,10 +69,9 @@ def _cut(text: str, start: int, end: int) -> tuple[str, str, str]:
 
 def _records(ids: Sequence[str], user: User) -> dict[str, tuple[str, str]]:
     """By id: what each is called, and its address at the desk."""
-    found = {SITE: (_("The settings"), address("settings") if user.role == "administrator" else "")}
+    found = {SITE: (_("The settings"), address("settings") if user.may(Ability.ADMINISTER) else "")}
     for each in map(Listed, PersonLabel.objects.filter(victim__in=ids).select_related("event")):
-        title = " · ".join(filter(None, [each.name, each.details]))
-        found[each.label.victim_id] = title, address("person", each.label.victim_id)
+        found[each.label.victim_id] = each.with_details, address("person", each.label.victim_id)
     for kind, rows in (("event", Event.objects.all()), ("source", Source.all_visible_to(user))):
         found |= {id_: (title, address(kind, id_)) for id_, title in rows.filter(id__in=ids).values_list("id", "title")}
     return found

@@ -31,9 +31,7 @@ def _named_in(letter: Letter) -> QuerySet[PersonLabel]:
 def tie(request: DeskRequest, letter_id: int) -> HttpResponse:
     letter, query = letter_for(request, letter_id), request.GET.get("q", "").strip()[:200]
     labels = Choice(q=query).labels(request.user) if query else _named_in(letter)
-    found = [
-        (each.label.victim_id, " · ".join(filter(None, [each.name, each.details]))) for each in listed(labels, _OFFERED)
-    ]
+    found = [(each.label.victim_id, each.with_details) for each in listed(labels, _OFFERED)]
 
     def save(form: forms.Form) -> HttpResponse:
         letters.tie(request.user, letter_id, form.cleaned_data["person"].replace(_NOBODY, "") or None)

@@ -77,6 +77,10 @@ class Listed:
         ]
         return " · ".join(part for part in parts if isinstance(part, str) and part)
 
+    @property
+    def with_details(self) -> str:
+        return " · ".join(filter(None, [self.name, self.details]))
+
 
 def listed(labels: QuerySet[PersonLabel], size: int) -> list[Listed]:
     return [Listed(each) for each in labels.select_related("event").order_by("sort_key", "victim")[:size]]

@@ -35,7 +35,7 @@ class RelativeForm(CitingForm):
 def add(request: DeskRequest, person_id: str) -> HttpResponse:
     record, query = Record.person(person_id), request.GET.get("q", "").strip()[:200]
     found = listed(Choice(q=query).labels(request.user).exclude(victim=person_id), OFFERED) if query else []
-    people = [(each.label.victim_id, " · ".join(filter(None, [each.name, each.details]))) for each in found]
+    people = [(each.label.victim_id, each.with_details) for each in found]
 
     def save(form: RelativeForm) -> HttpResponse:
         relative = Relative(form.cleaned_data["relative"], form.cleaned_data["relation"])

@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models import Q
 
 from archive.models import (
+    Ability,
     ArchiveSettings,
     Claim,
     Event,
@@ -31,6 +32,7 @@ from archive.public.building.mentions.contexts import Answers
 from archive.public.building.mentions.known_names import name_rows, names_of, ties_of
 from archive.public.building.mentions.lookup import NameLookup
 from archive.public.building.mentions.passages import is_place
+from archive.public.building.mentions.text_index import NameKey
 from archive.values.matching.parts import written_words
 from archive.values.mentions.bearers import Bearer, NameState
 from archive.values.mentions.masks import masked
@@ -76,7 +78,7 @@ class Naming:
         if isinstance(row, Letter):
             return letters.visible_to(user).filter(pk=row.pk).exists()
         if isinstance(row, FamilyContact) or hasattr(row, "contact"):
-            return user.sees_confidential
+            return user.may(Ability.SEE_CONFIDENTIAL)
         source = row if isinstance(row, Source) else getattr(getattr(row, "batch", None) or row, "source", None)
         return not source or source.visible_to(user)
 
@@ -108,8 +110,9 @@ class NameSearch:
         ties = frozenset(ties_of(person.statements))
         self._ties = {person.id, *ties, *with_parts(ties)}
         self._theirs = [Bearer(person.id, name, NameState.TAKEN_DOWN, ties) for name in sorted(self.names)]
-        self._settled = [each for each in self._theirs if each.spelling in settled_names(person)]
-        self._keys = [key for each in self._theirs for key in each.shape.index_keys(by_surname=True)]
+        settled = settled_names(person)
+        self._settled = [each for each in self._theirs if each.spelling in settled]
+        self._keys = [NameKey(*key) for each in self._theirs for key in each.shape.index_keys(by_surname=True)]
         # A page can name them by one word, where its other texts or its ties make that plain.
         self._on_pages: dict[str, list[Mention]] = defaultdict(list)
         for each in Mention.objects.filter(candidates__contains=person.id, discreet=False):
@@ -118,9 +121,7 @@ class NameSearch:
 
     def _may_be_in(self, text: str) -> bool:
         anchors = anchors_in(text)
-        return text in self._on_pages or any(
-            anchor in anchors and (not others or others & anchors) for anchor, others in self._keys
-        )
+        return text in self._on_pages or any(key.is_among(anchors) for key in self._keys)
 
     def is_in(self, text: str, names: Sequence[Bearer] = ()) -> bool:
         return any(fit.form is Form.NAME for span in find_spans(text, names or self._theirs) for fit in span.fits)
@@ -131,11 +132,10 @@ class NameSearch:
 
     def namesakes(self) -> list[str]:
         """Those whose own name is, or holds, one of theirs."""
-        found = set[str]()
+        found, is_in = set[str](), cache(self.is_in)
         for words in map(written_words, self.names):
             having = PersonLabel.objects.filter(LabelWord.having([*words[:1], *words[-1:]], whole=True))
             spellings = KnownName.objects.filter(victim__in=having.values("victim")).values_list("victim", "spelling")
-            is_in = cache(self.is_in)
             found.update(id_ for id_, spelling in spellings if is_in(spelling))
         return sorted(found - {self.id})
 
@@ -150,7 +150,8 @@ class NameSearch:
         ]
 
     def _has_first_name(self, text: str) -> bool:
-        return self._may_be_in(text) or any(anchor in anchors_in(text) for anchor, _others in self._keys)
+        anchors = anchors_in(text)
+        return text in self._on_pages or any(key.anchor in anchors for key in self._keys)
 
     def namings(self, rows: Iterable[models.Model]) -> list[Naming]:
         lookup, context_of = NameLookup(), cache(self._context)

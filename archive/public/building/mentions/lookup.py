@@ -56,7 +56,7 @@ class NameLookup:
         """Whatever they apply to."""
         known = self._protected_by_anchor
         keys = (pair for anchor in anchors & known.keys() for pair in known[anchor])
-        return sorted({name for key, name in keys if not key.others or key.others & anchors}, key=lambda each: each.id)
+        return sorted({name for key, name in keys if key.is_among(anchors)}, key=lambda each: each.id)
 
     def _load(self, anchors: frozenset[str], hidden: bool) -> dict[str, dict[str, list[NameRow]]]:
         if not anchors <= self._read[hidden]:

@@ -47,6 +47,9 @@ class NameKey(NamedTuple):
     others: frozenset[str] = frozenset()
     in_places: bool = True
 
+    def is_among(self, anchors: frozenset[str]) -> bool:
+        return self.anchor in anchors and (not self.others or not self.others.isdisjoint(anchors))
+
 
 @lru_cache(maxsize=1024)
 def _anchor_set(anchors: frozenset[str], in_places: frozenset[str]) -> tuple[str, list[tuple[str, bool]]]:
