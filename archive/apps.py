@@ -9,9 +9,9 @@ class ArchiveConfig(AppConfig):
     name = "archive"
 
     def ready(self) -> None:
-        from .models import lookups
-        from .models.planning import advise_sqlite
-        from .models.waiting import announce_writes
+        from archive.db.query_planner import advise_sqlite
+        from archive.db.write_lock import announce_writes
+        from archive.models import lookups
 
         lookups.register()
         post_migrate.connect(advise_sqlite, sender=self)

@@ -4,18 +4,18 @@ There is no queue: what is left to do is read from the archive itself, and each 
 therefore be killed at any moment, and several can run at once.
 """
 
-from archive.curation.bulk_reviews import continue_some
-from archive.curation.duplicates import compare_some
-from archive.curation.erasing import wipe_some
-from archive.curation.letters import purge_some
-from archive.curation.merging import merge_some
-from archive.curation.notices import send_some
-from archive.curation.pausing import pause
-from archive.curation.refreshing import refresh_some
-from archive.curation.sittings import unmerge_some
-from archive.curation.take_downs import follow_some
+from archive.curation.duplicates.merge_batches import unmerge_some
+from archive.curation.duplicates.merges import merge_some
+from archive.curation.duplicates.pairs import compare_some
+from archive.curation.erasure.erasures import wipe_some
+from archive.curation.families.letters import purge_some
+from archive.curation.families.mail_notices import send_some
+from archive.curation.pauses import pause
+from archive.curation.people.bulk_reviews import continue_some
+from archive.curation.stale_records import refresh_some
+from archive.curation.take_downs.log import follow_some
 from archive.importing.background import import_some
-from archive.preservation.holding import sweep_held
+from archive.preservation.files.held_files import sweep_held
 
 
 def run_due() -> bool:

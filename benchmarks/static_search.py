@@ -29,7 +29,7 @@ def write_copy(scratch: Path, rows: list[dict[str, str]]) -> Path:
     subprocess.run(command, check=True, capture_output=True)
     sys.path.insert(0, str(ROOT))
     django.setup()
-    from memorial.copying.name_index import NameIndex
+    from memorial.static_site.name_index import NameIndex
 
     with NameIndex() as index:
         for number, row in enumerate(rows):

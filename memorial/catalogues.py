@@ -12,18 +12,27 @@ from babel.messages.pofile import read_po, write_po
 from jinja2 import Environment
 from jinja2.ext import extract_from_ast
 
-from archive.values.ordering import SCRIPTS
+from archive.values.names.collation import SCRIPTS
 
 ROOT = Path(__file__).resolve().parent.parent
 LANGUAGES = [code for code in SCRIPTS if code != "en"]
 SITE = (
     *("memorial/pages/**/*.py", "memorial/api/*.py", "templates/memorial/**/*.html"),
     # What a visitor is told when they write, or state their wishes.
-    *("archive/curation/visitors.py", "archive/curation/receiving.py", "archive/preservation/attachments.py"),
+    *(
+        "archive/curation/families/visitors.py",
+        "archive/curation/families/submissions.py",
+        "archive/preservation/attachments.py",
+    ),
     "archive/values/wishes.py",
 )
 # Values say themselves in words. What they raise is for moderators, and is left out.
-VALUES = ("ages", "base", "choices", "counts", "dates", "fields", "groups", "names", "relatives", "sources", "texts")
+VALUES = (
+    *(f"types/{each}" for each in ("ages", "base", "choices", "counts", "dates", "names", "relatives", "texts")),
+    "fields",
+    "groups",
+    "source_kinds",
+)
 
 Id = str | tuple[str, str]  # A string, or its singular and plural.
 
@@ -52,7 +61,7 @@ def _in_template(text: str) -> Iterator[Id]:
 def public_strings() -> dict[Id, str]:
     """Each with the first file that has it."""
     # Django's Spanish months have capitals, which is wrong inside a date.
-    found: dict[Id, str] = dict.fromkeys(calendar.month_name[1:], "archive/values/dates.py")
+    found: dict[Id, str] = dict.fromkeys(calendar.month_name[1:], "archive/values/types/dates.py")
     site = [path for pattern in SITE for path in sorted(ROOT.glob(pattern))]
     for path in [*site, *(ROOT / f"archive/values/{name}.py" for name in VALUES)]:
         text = path.read_text(encoding="utf-8")

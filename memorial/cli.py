@@ -10,9 +10,9 @@ from django.core.management import CommandError, execute_from_command_line
 
 from archive import release
 from archive.management.base import INTERRUPTED, WRONG_USAGE, exit_statuses
-from memorial import environment
-from memorial.management import listing
-from memorial.opening import open_archive
+from memorial.management import command_list
+from memorial.server import environment
+from memorial.server.upgrades import open_archive
 
 # Django's own commands, for developers, and so not listed. The rest of them are not offered at all: they would walk
 # around the curation layer, or do badly what one of ours does.
@@ -46,15 +46,16 @@ def _run(words: list[str]) -> None:
     _set_up(name, arguments, wants_help)
 
     if name in _HELP:
-        print(listing.overview())
-    elif command := listing.find(name):
+        print(command_list.overview())
+    elif command := command_list.find(name):
+        command.open_archive = open_archive
         command.run_from_argv(["memorial", name, *arguments])
     elif name in _ON_THE_CODE | _ON_THE_ARCHIVE:
         if name in _ON_THE_ARCHIVE and not wants_help:
             open_archive()
         execute_from_command_line(["memorial", name, *arguments])
     else:
-        raise CommandError(listing.no_such_command(name), returncode=WRONG_USAGE)
+        raise CommandError(command_list.no_such_command(name), returncode=WRONG_USAGE)
 
 
 def _set_up(name: str, arguments: list[str], wants_help: bool) -> None:

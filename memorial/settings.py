@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from memorial import environment, home, mail, proxies
+from memorial.server import data_folder, environment, mail, proxies
 
 PACKAGE = Path(__file__).resolve().parent
 MEMORIAL_HOME = environment.home()
@@ -11,7 +11,7 @@ MEMORIAL_URL = str(_address)
 MEMORIAL_BUCKET = environment.bucket()
 MEMORIAL_CAPTURE = environment.fetches_pages()
 
-SECRET_KEY = environment.secret() or home.current_secret(MEMORIAL_HOME)
+SECRET_KEY = environment.secret() or data_folder.current_secret(MEMORIAL_HOME)
 DEBUG = False
 # The loopback names let a proxy or a monitor on the same machine in.
 ALLOWED_HOSTS = [_address.host, "127.0.0.1", "localhost", "[::1]"]
@@ -39,12 +39,12 @@ INSTALLED_APPS = [
     "taggit",
 ]
 MIDDLEWARE = [
-    "memorial.hosts.explain_wrong_host",
+    "memorial.server.hosts.explain_wrong_host",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "memorial.pages.kept.keep_public_answers",
+    "memorial.pages.page_cache.keep_public_answers",
     "memorial.pages.languages.in_the_readers_language",
-    "memorial.closing.closed_after_a_restore",
+    "memorial.server.closed_site.closed_after_a_restore",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -110,7 +110,7 @@ WHITENOISE_USE_FINDERS = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "memorial.logs.DiscreetFormatter"}},
+    "formatters": {"discreet": {"()": "memorial.server.logs.DiscreetFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -3,27 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.urls import URLPattern, path
+from django.urls import URLPattern, include, path
 
-from archive.admin.site import site as desk
 from memorial.api import downloads
 from memorial.api.routes import api
-from memorial.pages import (
-    cite,
-    corrections,
-    event,
-    family,
-    gatherings,
-    home,
-    letters,
-    portraits,
-    search,
-    service,
-    sitemaps,
-    source,
-    theme,
-    views,
-)
+from memorial.pages import views
+from memorial.pages.events import event
+from memorial.pages.families import family, letters
+from memorial.pages.lists import home, search
+from memorial.pages.people import portraits, printed
+from memorial.pages.site import corrections, service, sitemaps, theme
+from memorial.pages.sources import cite, source
 
 
 def paged(route: str, view: Callable[..., Any], name: str, **given: str) -> list[URLPattern]:
@@ -36,17 +26,17 @@ urlpatterns = [
     *paged("people/", views.people, "people"),
     path("people/<str:person_id>/", views.person, name="person"),
     path("people/<str:person_id>/portraits/<str:image_id>/<int:width>.jpg", portraits.portrait, name="portrait"),
-    path("people/<str:person_id>/remembrance/", gatherings.remembrance, name="remembrance"),
+    path("people/<str:person_id>/remembrance/", printed.remembrance, name="remembrance"),
     path("people/<str:person_id>/cite/", cite.person, name="person_cite"),
     path("people/<str:person_id>/reference.<str:extension>", cite.person, name="person_reference"),
-    *paged("book/", gatherings.names, "book", form="book"),
-    *paged("aloud/", gatherings.names, "aloud", form="aloud"),
+    *paged("book/", printed.names, "book", form="book"),
+    *paged("aloud/", printed.names, "aloud", form="aloud"),
     *paged("events/", event.events, "events"),
     path("events/<str:event_id>/", event.event, name="event"),
     *paged("events/<str:event_id>/names/", event.names, "event_names"),
     *paged("events/<str:event_id>/parts/", event.events, "event_parts"),
-    *paged("events/<str:event_id>/book/", gatherings.names, "event_book", form="book"),
-    *paged("events/<str:event_id>/aloud/", gatherings.names, "event_aloud", form="aloud"),
+    *paged("events/<str:event_id>/book/", printed.names, "event_book", form="book"),
+    *paged("events/<str:event_id>/aloud/", printed.names, "event_aloud", form="aloud"),
     path("events/<str:event_id>/cite/", cite.event, name="event_cite"),
     path("events/<str:event_id>/reference.<str:extension>", cite.event, name="event_reference"),
     path("events/<str:event_id>/figures/<str:key>/", event.figure, name="figure"),
@@ -72,7 +62,7 @@ urlpatterns = [
     path("robots.txt", service.robots, name="robots"),
     path("healthz", service.health, name="health"),
     path("api/v1/", api.urls),
-    path("admin/", desk.urls),
+    path("admin/", include("memorial.desk.urls")),
 ]
 
 handler404 = service.not_found

@@ -4,8 +4,8 @@ import os
 
 from django.db import connections
 
-from memorial.application import for_serving
-from memorial.opening import open_archive
+from memorial.server.application import for_serving
+from memorial.server.upgrades import open_archive
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "memorial.settings"
 application = for_serving()

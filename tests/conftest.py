@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import settings
 
-from archive.curation.accounts import operator
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation.accounts.setup import operator
+from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Role, User
-from archive.public.reading.site import _site_at
+from archive.public.read.site import _site_at
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from archive.curation.accounts import operator
-from archive.curation.portraits import add_portrait
-from archive.curation.reviewing import accept
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import accept
+from archive.curation.media.portraits import add_portrait
 from archive.models import Claim
-from archive.preservation.image_decoding import decode_picture
-from archive.preservation.images import Picture
-from archive.values.portraits import ADULT, Caption
-from archive.values.settling import Citation
+from archive.preservation.images.decoder import decode_picture
+from archive.preservation.images.uploads import Picture
+from archive.values.facts import Citation
+from archive.values.types.portraits import ADULT, Caption
 
 RED, GREEN, BLUE, YELLOW = (200, 30, 30), (30, 160, 60), (30, 60, 200), (230, 210, 40)
 SECRET = "Taken-at-14-Quay-Lane"

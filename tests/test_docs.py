@@ -8,7 +8,7 @@ from django.core.management import get_commands, load_command_class
 from django.urls import reverse
 
 from archive.values.fields import BUILT_IN, VALUE_TYPES, About
-from tests.promises.outlets import ROUTES
+from tests.promises.public_outputs import ROUTES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

@@ -1,1 +1,1 @@
-"""The moderators' desk: Django's admin site, with views of our own that call `archive.curation`."""
+"""The moderators' desk: views that call `archive.curation`, in a package for each subject."""

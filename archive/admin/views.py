@@ -1,14 +1,14 @@
-"""What the desk's views are made from: declaring a route, showing a screen, and saving a form."""
+"""What the desk's views are made from: guarding one, showing a screen, and saving a form."""
 
 import secrets
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseRedirect
 from django.http.response import HttpResponseBase
@@ -17,14 +17,14 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from archive.curation.writing import NotAllowed, require
+from archive.curation.accounts import two_factor
+from archive.curation.transactions import NotAllowed, require
 from archive.models import Ability, User
-from archive.public import reading
+from archive.public import read
 from archive.values.errors import Refused
-from memorial.pages.outlet import release_mark
 
-from . import held_files
-from .foresight import Saving, Unforeseen, keep_report, take_report
+from .changes.confirmations import NeedsConfirmation, Saving, keep_report, take_report
+from .shared import held_files
 
 CONTENT_POLICY = "default-src 'self'; img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
@@ -39,24 +39,16 @@ class DeskRequest(HttpRequest):
     saving: Saving
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
-    pattern: str
-    name: str
-    needs: Ability | None  # None is open to anyone.
-    view: View
+def admin_view(needs: Ability | None, *, post_only: bool = False) -> Callable[[View], View]:
+    """Open a view to those with an ability or, with None, to anyone. A refusal that it lets through gets a screen."""
 
-
-ROUTES: list[Route] = []
-
-
-def page(pattern: str, name: str, needs: Ability | None, *, post_only: bool = False) -> Callable[[View], View]:
-    """Declare a route under /admin/, reversed as "admin:NAME". A refusal that the view lets through gets a screen."""
-
-    def declare(view: View) -> View:
+    def decorate(view: View) -> View:
         @never_cache
         @wraps(view)
         def guarded(request: DeskRequest, **arguments: Any) -> HttpResponseBase:
+            name = (request.resolver_match and request.resolver_match.url_name) or ""
+            if needs and (detour := _sign_in_first(request, name)):
+                return detour
             try:
                 if needs:
                     require(request.user, needs)
@@ -67,25 +59,36 @@ def page(pattern: str, name: str, needs: Ability | None, *, post_only: bool = Fa
                 response = _watched(request, name, view, arguments) if needs else view(request, **arguments)
             except Refused as refusal:
                 context = {"title": _("Nothing was changed"), "refusal": refusal}
-                response = screen(request, "desk/refused", context, 403 if isinstance(refusal, NotAllowed) else 409)
+                response = screen(request, "shared/refused", context, 403 if isinstance(refusal, NotAllowed) else 409)
             response.setdefault("Content-Security-Policy", CONTENT_POLICY)
             return response
 
-        ROUTES.append(Route(pattern, name, needs, guarded))
-        return view
+        guarded.needs = needs  # type: ignore[attr-defined]  # A test fails for any address whose view lacks this.
+        return guarded
 
-    return declare
+    return decorate
+
+
+def _sign_in_first(request: DeskRequest, name: str) -> HttpResponse | None:
+    """Where two-factor sign-in is required, someone without it can only set it up or sign out."""
+    if not (request.user.is_active and request.user.is_staff):
+        if name == "logout":
+            return HttpResponseRedirect(address("index"))
+        return redirect_to_login(request.get_full_path(), address("login"))
+    if name not in ("two_factor_setup", "logout") and two_factor.must_set_up(request.user):
+        return HttpResponseRedirect(address("two_factor_setup"))
+    return None
 
 
 def _watched(request: DeskRequest, name: str, view: View, arguments: dict[str, Any]) -> HttpResponseBase:
-    """Whatever the view does to a public page is shown first, or told afterwards: see `foresight`."""
+    """Whatever the view does to a public page is shown first, or told afterwards: see `changes.confirmations`."""
     with ExitStack() as stack:
         request.saving = Saving(name, request.POST.get("foreseen", ""))
         held_files.bring_back(request, stack)
         try:
             response = request.saving.run(request, lambda: view(request, **arguments))
-        except Unforeseen as unforeseen:
-            return _ask_to_confirm(request, unforeseen)
+        except NeedsConfirmation as unconfirmed:
+            return _ask_to_confirm(request, unconfirmed)
     if isinstance(response, HttpResponseRedirect):
         held_files.let_go(request)
         if report := request.saving.report:
@@ -96,7 +99,7 @@ def _watched(request: DeskRequest, name: str, view: View, arguments: dict[str, A
     return response
 
 
-def _ask_to_confirm(request: DeskRequest, unforeseen: Unforeseen) -> HttpResponse:
+def _ask_to_confirm(request: DeskRequest, unconfirmed: NeedsConfirmation) -> HttpResponse:
     """The screen sends the same form again, with the mark of what it shows."""
     own = ("csrfmiddlewaretoken", "foreseen", *(held_files.PREFIX + each for each in request.FILES))
     sent = [(name, value) for name, values in request.POST.lists() for value in values if name not in own]
@@ -106,22 +109,22 @@ def _ask_to_confirm(request: DeskRequest, unforeseen: Unforeseen) -> HttpRespons
         "back": address("index"),
         **{
             key: value
-            for key, value in unforeseen.context.items()
+            for key, value in unconfirmed.context.items()
             if key in ("title", "record", "back", "drastic", "partly", "picture")
         },
-        "revisable": bool(unforeseen.context),
+        "revisable": bool(unconfirmed.context),
         "differs": bool(request.saving.foreseen),
-        "foreseen": unforeseen.report,
+        "foreseen": unconfirmed.report,
         "sent": sent,
     }
-    return screen(request, "desk/confirm", context)
+    return screen(request, "changes/confirm", context)
 
 
 def frame(request: HttpRequest) -> dict[str, Any]:
-    """What admin/desk/base.html needs."""
+    """What admin/shared/base.html needs."""
     user = request.user
     may = {ability.name.lower(): isinstance(user, User) and user.may(ability) for ability in Ability}
-    return {"archive": reading.site(), "may": may, "release": release_mark(), "once": secrets.token_hex(8)}
+    return {"archive": read.site(), "may": may, "release": read.release_mark(), "once": secrets.token_hex(8)}
 
 
 def screen(request: HttpRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
@@ -153,15 +156,15 @@ def form_screen(
     form: FormT,
     save: Callable[[FormT], HttpResponse | None],
     context: dict[str, Any],
-    template: str = "desk/form",
+    template: str = "shared/form",
 ) -> HttpResponse:
     """Save a valid form. If that is refused or `save` returns None, show the form again with all that was typed."""
     if form.is_valid() and "revise" not in request.POST:
         try:
             if response := save(form):
                 return response
-        except Unforeseen as unforeseen:
-            unforeseen.context = context
+        except NeedsConfirmation as unconfirmed:
+            unconfirmed.context = context
             raise
         except Refused as refusal:
             form.add_error(None, str(refusal))

@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
-from archive.curation.accounts import operator
-from archive.curation.configuring import change_settings
-from archive.curation.publishing import withdraw
-from archive.curation.writing import writing
+from archive.curation.accounts.setup import operator
+from archive.curation.people.publication import withdraw
+from archive.curation.site.settings import change_settings
+from archive.curation.transactions import writing
 from archive.models import Ability, ArchiveSettings, Victim
 from archive.values.errors import Refused
 

@@ -1,17 +1,17 @@
 """The example's events: three tolls that do not conflict, an early report that was wrong, and details kept private."""
 
-from archive.curation.corrections import publish_correction
-from archive.curation.events import add_event, choose_leading_toll, publish_events
-from archive.curation.protecting import protect_names
-from archive.curation.recording import Says, propose
-from archive.curation.reviewing import propose_and_review, review_own
-from archive.curation.writing import Subject
+from archive.curation.claims.corrections import publish_correction
+from archive.curation.claims.proposals import Says, propose
+from archive.curation.claims.reviews import propose_and_review, review_own
+from archive.curation.events.records import add_event, choose_leading_toll, publish_events
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.transactions import Subject
 from archive.models import Claim, Event, User
-from archive.values.ages import Age
-from archive.values.counts import GroupAge, Toll
-from archive.values.dates import Period
-from archive.values.settling import Citation
-from archive.values.texts import EventLink, Line, Moment, Paragraph
+from archive.values.facts import Citation
+from archive.values.types.ages import Age
+from archive.values.types.counts import GroupAge, Toll
+from archive.values.types.dates import Period
+from archive.values.types.texts import EventLink, Line, Moment, Paragraph
 
 from .sources import Sources
 

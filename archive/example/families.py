@@ -2,9 +2,9 @@
 
 import secrets
 
-from archive.curation.families import add_contact, confirm_contact, make_link
-from archive.curation.receiving import Post, receive
-from archive.curation.wishing import state_wishes
+from archive.curation.families.contacts import add_contact, confirm_contact, make_link
+from archive.curation.families.submissions import Post, receive
+from archive.curation.families.wishes import state_wishes
 from archive.models import LetterKind, User
 from archive.values.wishes import Matter
 

@@ -1,22 +1,22 @@
 """The example's people. Each shows one of the difficulties that a community's moderators meet."""
 
-from archive.curation.publishing import publish
-from archive.curation.recording import Says, add_people
-from archive.curation.relating import relate
-from archive.curation.reviewing import accept, dispute, propose_and_review, reject
-from archive.curation.safeguards import record_consent
-from archive.curation.showing import set_shown
-from archive.curation.tagging import set_tag_public, tag
-from archive.curation.writing import Subject
+from archive.curation.claims.proposals import Says, add_people
+from archive.curation.claims.reviews import accept, dispute, propose_and_review, reject
+from archive.curation.claims.visibility import set_shown
+from archive.curation.people.publication import publish
+from archive.curation.people.relatives import relate
+from archive.curation.people.safeguards import record_consent
+from archive.curation.people.tags import set_tag_public, tag
+from archive.curation.transactions import Subject
 from archive.models import Basis, Claim, Tag, User, Victim
-from archive.values.ages import Age
-from archive.values.choices import DIED, Outcome
-from archive.values.dates import Date
+from archive.values.facts import Citation
 from archive.values.fields import About
-from archive.values.names import Name
-from archive.values.relatives import Relative
-from archive.values.settling import Citation
-from archive.values.texts import EventLink, Line, Paragraph
+from archive.values.types.ages import Age
+from archive.values.types.choices import DIED, Outcome
+from archive.values.types.dates import Date
+from archive.values.types.names import Name
+from archive.values.types.relatives import Relative
+from archive.values.types.texts import EventLink, Line, Paragraph
 
 from .families import add_a_letter, add_a_relative
 from .portrait import add_the_portrait

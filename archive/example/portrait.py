@@ -4,11 +4,11 @@ import io
 
 from PIL import Image, ImageDraw
 
-from archive.curation.portraits import add_portrait
+from archive.curation.media.portraits import add_portrait
 from archive.models import User
-from archive.preservation.images import read_picture
-from archive.values.portraits import Caption
-from archive.values.settling import Citation
+from archive.preservation.images.uploads import read_picture
+from archive.values.facts import Citation
+from archive.values.types.portraits import Caption
 
 _INK, _HAIR, _SKIN, _LEAF = "#3b342c", "#6b4a34", "#ecc9a6", "#6f8f5e"
 

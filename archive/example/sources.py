@@ -3,11 +3,11 @@
 import io
 from dataclasses import dataclass
 
-from archive.curation.presenting import clear_copy
-from archive.curation.sources import SourceDetails, add_source, add_text
+from archive.curation.site.appearance import clear_copy
+from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.models import SourceKind, User
-from archive.public.building.copies import stored_copies
-from archive.values.dates import Date
+from archive.public.build.copies import stored_copies
+from archive.values.types.dates import Date
 
 from .reports import FIRST_REPORT, SECOND_REPORT, YEAR_ON
 

@@ -3,14 +3,14 @@
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
 
-from archive.curation.accounts import operator
-from archive.curation.importing import stop
+from archive.curation.accounts.setup import operator
+from archive.curation.imports.batches import stop
 from archive.models import Import, Tombstone
 from archive.values.errors import Refused
 
 from .pace import Pace
-from .planning import Plan
-from .running import plan_again, step
+from .preview import Plan
+from .runner import plan_again, step
 from .undo import UNDO_ROWS, undo_step
 
 # The list in hand, so that its file is read once and not for every batch. It can always be made again.

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from archive.curation.duplicates import likely_for, profiles_in
+from archive.curation.duplicates.pairs import likely_for, profiles_in
+from archive.matching.duplicates.blocking import sweep
+from archive.matching.duplicates.profiles import Profile, profile_of
+from archive.matching.duplicates.scores import Verdict, in_words
 from archive.models import PersonLabel
-from archive.values.matching.profiles import Profile, profile_of
-from archive.values.matching.sweeping import sweep
-from archive.values.matching.weighing import Verdict, in_words
 
-from .editions import Listed
-from .planning import Plan
-from .rows import Row
+from .editions.matches import Listed
+from .preview import Plan
+from .rows.people import Row
 
 # A preview must come back while its reader waits. Beyond these sizes it looks at a sample of the rows.
 MOST_SWEPT = 7500

@@ -4,11 +4,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from archive.models import Claim, Import, ImportProblem, ImportRow
 from archive.models.imports import Stage
-from archive.values.settling import OPEN, ClaimState
+from archive.values.facts import OPEN, ClaimState
 
-from .changes import field_of
-from .earlier_editions import editions_of
-from .mapping import Mapping
+from .editions.changes import field_of
+from .editions.earlier import editions_of
+from .mapping.request import Mapping
 
 
 def open_problems(batch: Import) -> QuerySet[ImportProblem]:

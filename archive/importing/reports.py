@@ -8,13 +8,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 
-from archive.curation.importing import Problem
+from archive.curation.imports.batches import Problem
 from archive.models import Import
-from archive.values.ages import Age
-from archive.values.base import Absent, Value
+from archive.values.types.ages import Age
+from archive.values.types.base import Absent, Value
 
 from .open_problems import open_problems
-from .rows import Row
+from .rows.people import Row
 
 _ROWS_IN_A_SHEET = 1_048_575
 

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from itertools import islice
 
-from archive.curation.importing import Problem
+from archive.curation.imports.batches import Problem
 from archive.models import Import, PersonLabel
 
-from .earlier_editions import sketches_of
-from .likeness import Sketch
-from .planning import Plan
+from .editions.earlier import sketches_of
+from .editions.likeness import Sketch
+from .preview import Plan
 
 KINDS_LISTED = 40
 ROWS_LISTED = 8

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from archive.curation.accounts import operator
-from archive.curation.pausing import pause
-from archive.curation.undoing import Kept, begin_undo, must_keep, rows_left, undo_some
+from archive.curation.accounts.setup import operator
+from archive.curation.imports.undo import Kept, begin_undo, must_keep, rows_left, undo_some
+from archive.curation.pauses import pause
 from archive.models import Import, State, User
 from archive.models.imports import RowResult, Stage
-from archive.values.settling import REVIEWED
+from archive.values.facts import REVIEWED
 
 from .pace import Pace
-from .reading import Progress
+from .rows.list_reader import Progress
 
 UNDO_ROWS = 800
 

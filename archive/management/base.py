@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -14,9 +14,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, InterfaceError, connections
 
 from archive import release
+from archive.db.failures import describe_trouble
 from archive.values.errors import Refused
-from memorial.opening import open_archive
-from memorial.trouble import describe_trouble
 
 REFUSED = 1
 WRONG_USAGE = 2
@@ -40,6 +39,8 @@ class ArchiveCommand(BaseCommand):
     example = ""
     reports = False
     works_in_bulk = False
+    # The `memorial` program sets this. Code that calls a command has an open archive already.
+    open_archive: Callable[[], None] | None = None
 
     # The checks are about our code, not the operator's archive, so the test suite runs them.
     requires_system_checks: Any = ()
@@ -86,9 +87,8 @@ class ArchiveCommand(BaseCommand):
         self._as_json = self.reports and bool(options.get("json"))
         with exit_statuses():
             self.check_usage(**options)
-            # Code that calls a command has an open archive already.
-            if self._called_from_command_line:
-                open_archive()
+            if self.open_archive:
+                self.open_archive()
             return super().execute(*args, **options)
 
     def run_from_argv(self, argv: Sequence[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
-from archive.curation.writing import chunks
+from archive.curation.transactions import chunks
 from archive.models import Victim
 from archive.values.errors import Refused
 

@@ -1,37 +1,46 @@
-"""The tables, one file to a concept. Only `archive.curation` writes to them."""
+"""The tables, one file to a subject. Only `archive.curation` writes to them."""
 
-from .account_links import AccountLink
-from .accounts import Ability, Role, User
-from .bulk_reviews import BulkItem, BulkReview
+from .accounts import Ability, AccountLink, RecoveryCode, Role, User, WrongTries
+from .backups import Chore, TakeDown, Upkeep
 from .claims import Claim
 from .corrections import Correction, PublicCorrection
+from .duplicates import Decision, Merge, Pair
+from .erasure import Tombstone, TombstoneHash
 from .events import Event
-from .families import FamilyContact, Standing, Wish, WishState
+from .families import FamilyContact, Letter, LetterKind, LetterState, Notice, Sending, Standing, Wish, WishState
 from .files import StoredFile
 from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload
 from .labels import LabelSound, LabelWord, PersonLabel
-from .letters import Letter, LetterKind, LetterState, Notice, Sending
-from .listings import PublicListing
-from .mentions import ErasureDoubt, IndexedText, KnownName, Mention, MentionAnswer, TextAnchor, WithheldSetting
-from .merges import Decision, Merge, Pair
-from .own_fields import OwnField
-from .portraits import PortraitImage, PortraitSize
-from .protected_names import ProtectedName
-from .public import Gone, PublicCitation, PublicEvent, PublicPart, PublicPerson, PublicSound, PublicSource, PublicWord
+from .media import PortraitImage, PortraitSize
+from .mentions import (
+    ErasureDoubt,
+    IndexedText,
+    KnownName,
+    Mention,
+    MentionAnswer,
+    ProtectedName,
+    TextAnchor,
+    WithheldSetting,
+)
+from .people import Basis, BulkItem, BulkReview, Hold, Tag, TaggedEvent, TaggedVictim, Victim
+from .public import (
+    Gone,
+    PublicCitation,
+    PublicEvent,
+    PublicGroup,
+    PublicListing,
+    PublicPart,
+    PublicPerson,
+    PublicSound,
+    PublicSource,
+    PublicTally,
+    PublicWord,
+)
 from .revision import Revision
-from .settings import ArchiveSettings
-from .signing_in import RecoveryCode, WrongTries
-from .source_links import Failure, SourceLink
-from .source_texts import SourceText
-from .sources import Source, SourceKind
+from .site import ArchiveSettings, OwnField
+from .sources import Failure, Source, SourceKind, SourceLink, SourceText
 from .states import State
-from .tags import Tag, TaggedEvent, TaggedVictim
-from .take_downs import TakeDown
-from .tallies import PublicGroup, PublicTally
-from .tombstones import Tombstone, TombstoneHash
-from .upkeep import Chore, Upkeep
-from .victims import Basis, Hold, Victim
 
 __all__ = [
     "Ability",

@@ -1,4 +1,4 @@
-"""The people who keep the archive, and what each may do. Accounts are deactivated, never deleted."""
+"""The people who keep the archive, what each may do, and what guards signing in. No account is ever deleted."""
 
 from enum import Enum, auto
 from typing import ClassVar
@@ -80,3 +80,53 @@ class User(AbstractBaseUser):
     def is_staff(self) -> bool:
         """Lets the account into the admin."""
         return self.is_active and not self.is_operator
+
+
+class AccountLink(models.Model):
+    """A one-time link: an invitation, or a way back in to an account. Only its digest is stored."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    made_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    expires_at = models.DateTimeField()
+    # When it was used, cancelled or replaced.
+    ended_at = models.DateTimeField(null=True)
+
+    # A sign-in link has an account. An invitation has none.
+    account = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    resets_authenticator = models.BooleanField(default=False)
+
+    invitee = models.CharField(max_length=150, blank=True)
+    role = models.CharField(max_length=20, choices=Role, default=Role.CONTRIBUTOR)
+    sees_confidential = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [one_of("role", Role.values, "link_role_known")]
+
+    def __str__(self) -> str:
+        return f"Link {self.pk}"
+
+    @classmethod
+    def usable(cls) -> models.QuerySet["AccountLink"]:
+        return cls.objects.filter(ended_at=None, expires_at__gt=timezone.now())
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
+
+class RecoveryCode(models.Model):
+    """Stands in once for a code from the authenticator app. Using it deletes it."""
+
+    account = models.ForeignKey(User, models.PROTECT, related_name="+")
+    digest = models.CharField(max_length=64)
+
+
+class WrongTries(models.Model):
+    # A keyed digest of the username as typed, which may belong to nobody, or be a password in the wrong box.
+    who = models.CharField(max_length=64)
+    door = models.CharField(max_length=50)
+    count = models.PositiveIntegerField(default=0)
+    next_try_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["who", "door"], name="one_count_for_each_door")]

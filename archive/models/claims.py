@@ -6,14 +6,14 @@ A trigger, made in the migrations, refuses any change to what a reviewed claim s
 from django.db import models
 from django.db.models import F, Q
 
-from archive.values.settling import ClaimState
+from archive.values.facts import ClaimState
 
 from .accounts import User
 from .columns import RowNumberField, one_of, where_set
 from .events import Event
 from .imports import Import
+from .people import Victim
 from .sources import Source
-from .victims import Victim
 
 QUOTATION_LIMIT = 600
 LOCATOR_LIMIT = 300

@@ -5,7 +5,7 @@ from django.db import models
 from .accounts import User
 from .columns import ID_LENGTH, KeyField
 from .events import Event
-from .victims import Victim
+from .people import Victim
 
 
 class Correction(models.Model):

@@ -7,12 +7,12 @@ from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 from taggit.managers import TaggableManager
 
-from archive.values.wording import fold
+from archive.values.words.text import fold
 
 from .accounts import User
 from .columns import ID_LENGTH, KeyField, new_id, one_of
+from .people import TaggedEvent
 from .states import State
-from .tags import TaggedEvent
 
 
 class Event(models.Model):  # type: ignore[django-manager-missing]

@@ -1,4 +1,4 @@
-"""A person's relatives, and what they wish. All private."""
+"""A person's relatives, what they wish, and whatever the public sends. All private."""
 
 from enum import StrEnum
 
@@ -10,7 +10,10 @@ from archive.values.wishes import Matter
 
 from .accounts import User
 from .columns import KeyField, one_of
-from .victims import Victim
+from .events import Event
+from .files import StoredFile
+from .people import Victim
+from .sources import Source
 
 
 class Standing(models.TextChoices):
@@ -87,3 +90,80 @@ class Wish(models.Model):
     @property
     def label(self) -> str:
         return Matter(self.matter).label
+
+
+class LetterKind(models.TextChoices):
+    CORRECTION = "correction", _("A correction")
+    MEMORY = "memory", _("A memory")
+    NAME = "name", _("A name to add")
+    REMOVAL = "removal", _("A request to remove")
+
+
+class LetterState(models.TextChoices):
+    WAITING = "waiting", _("Waiting")
+    ACTED_ON = "acted-on", _("Acted on")
+    DECLINED = "declined", _("Answered, with nothing changed")
+    DISMISSED = "dismissed", _("Dismissed")
+
+
+class Letter(models.Model):
+    """Whatever the public sends. A moderator makes sources and claims of what is to be shown."""
+
+    kind = models.CharField(max_length=12, choices=LetterKind)
+    victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="letters")
+    event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
+    contact = models.ForeignKey(FamilyContact, models.CASCADE, null=True, related_name="letters")
+    text = models.TextField(blank=True)
+    signature = models.CharField(max_length=300, blank=True)  # How the sender would be credited in public.
+    file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="letters")
+    file_type = models.CharField(max_length=10, blank=True)  # An extension, from its contents.
+    # These two are purged.
+    sender = models.CharField(max_length=300, blank=True)
+    reach = models.CharField(max_length=300, blank=True)
+    receipt_digest = KeyField(max_length=64, unique=True)
+    received_at = models.DateTimeField()
+
+    folded = models.BooleanField(default=False)  # It matches the moderators' word list.
+    state = models.CharField(max_length=10, choices=LetterState, default=LetterState.WAITING)
+    answer = models.TextField(blank=True)  # The sender reads it.
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="letters")
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)
+    purged = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "folded", "id"], name="letter_queue"),
+            models.Index(fields=["decided_at"], condition=Q(purged=False), name="letter_to_purge"),
+        ]
+        constraints = [
+            one_of("kind", LetterKind.values, "letter_kind_known"),
+            one_of("state", LetterState.values, "letter_state_known"),
+            models.CheckConstraint(
+                condition=Q(state="waiting", decided_at=None) | (~Q(state="waiting") & Q(decided_at__isnull=False)),
+                name="decided_letter_has_a_time",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Letter {self.pk}"
+
+
+class Sending(models.Model):
+    """That someone sent a letter, kept for a day to limit their number. It is tied to no letter."""
+
+    who = KeyField(max_length=64)  # A keyed hash.
+    size = models.BigIntegerField()  # Of the attachment.
+    at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["who", "at"], name="sending_who")]
+
+
+class Notice(models.Model):
+    """A mail that has yet to go: to a letter's sender or, with no letter, to the moderators."""
+
+    letter = models.ForeignKey(Letter, models.CASCADE, null=True, related_name="+")
+    urgent = models.BooleanField(default=False)
+    due_at = models.DateTimeField()
+    tries = models.PositiveSmallIntegerField(default=0)

@@ -7,8 +7,8 @@ from django.db import models
 from .accounts import User
 from .columns import where_set
 from .events import Event
+from .people import Victim
 from .sources import Source
-from .victims import Victim
 
 
 class Action(StrEnum):

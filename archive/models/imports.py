@@ -7,8 +7,8 @@ from django.db import models
 from .accounts import User
 from .columns import KeyField, one_of
 from .files import StoredFile
+from .people import Victim
 from .sources import Source
-from .victims import Victim
 
 
 class Upload(models.Model):
@@ -16,7 +16,7 @@ class Upload(models.Model):
 
     file = models.ForeignKey(StoredFile, models.PROTECT, related_name="uploads")
     file_name = models.CharField(max_length=255)
-    request = models.TextField()  # An `archive.importing.mapping.Request`, as JSON.
+    request = models.TextField()  # An `archive.importing.mapping.request.Request`, as JSON.
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     added_at = models.DateTimeField()
 
@@ -52,7 +52,7 @@ class Import(models.Model):
 
     total = models.IntegerField(default=0)
     done = models.IntegerField(default=0)
-    # By which a long list's rows are shuffled: see `archive.importing.shuffling`. Empty if they are written in order.
+    # By which a long list's rows are shuffled: see `importing.rows.shuffle`. Empty if they are written in order.
     order_key = models.CharField(max_length=32, default="")
     absent = models.IntegerField(default=0)  # People of earlier editions who are not in this one.
     asked = models.IntegerField(db_default=0)  # People who wait for the user to say who they are.

@@ -3,12 +3,12 @@
 from django.db import models
 from django.db.models import Q
 
-from archive.values.names import SORT_KEY_LIMIT
+from archive.values.types.names import SORT_KEY_LIMIT
 
 from .columns import KeyField
 from .events import Event
-from .victims import Victim
-from .words import Sound, Word
+from .name_index.tables import Sound, Word
+from .people import Victim
 
 
 class PersonLabel(models.Model):

@@ -1,21 +1,20 @@
 """Names that stand in texts, and who is meant by each. All private.
 
 The builder works mentions out, through two indexes: of people's names, and of the words of public texts. Only what a
-moderator has answered, and what an erasure has left open, is kept.
-"""
+moderator has answered, and what an erasure has left open, is kept."""
 
 import hashlib
 
 from django.db import models
 from django.db.models import Q
 
-from archive.values.mentions.words import ANCHOR_LIMIT
+from archive.matching.mentions.words import ANCHOR_LIMIT
 
 from .accounts import User
 from .columns import ID_LENGTH, KeyField
-from .protected_names import ProtectedName
-from .tombstones import Tombstone
-from .victims import Victim
+from .erasure import Tombstone
+from .events import Event
+from .people import Victim
 
 DIGEST_LENGTH = 24
 # The kind, and the id, under which the texts in the settings are indexed.
@@ -26,8 +25,27 @@ def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:DIGEST_LENGTH]
 
 
+class ProtectedName(models.Model):
+    """A name that an event's public material must never show: a perpetrator, a living relative or witness."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="protected_names")
+    spelling = models.CharField(max_length=300)
+    attributed = models.BooleanField(default=False)  # It may stand in the event's attribution of responsibility.
+    # A contributor entered it. Until a reviewer agrees, it holds only for what is published afterwards.
+    waiting = models.BooleanField(db_default=False)
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    added_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=~models.Q(spelling=""), name="protected_name_is_spelled")]
+
+    def __str__(self) -> str:
+        return f"Protected name {self.pk}"
+
+
 class KnownName(models.Model):
-    """One of a person's names, as `values.mentions.bearers.Bearer` has it, under one of its `index_keys`."""
+    """One of a person's names, as `matching.mentions.bearers.Bearer` has it, under one of its `index_keys`."""
 
     victim = models.ForeignKey(Victim, models.CASCADE, related_name="+")
     spelling = models.TextField(blank=True)  # Empty for someone unnamed, whose family has refused something.

@@ -1,15 +1,14 @@
-"""Public records: all that any public outlet may read. Derived, and written only by `archive.public.building`.
+"""Public records: all that the public site may read. Derived, and written only by `archive.public.build`.
 
-The tables that link to a record carry no database constraint, so that a record can be replaced in one statement.
-"""
+The tables that link to a record carry no database constraint, so that a record can be replaced in one statement."""
 
 from django.db import models
 from django.db.models import Q
 
-from archive.values.names import SORT_KEY_LIMIT
+from archive.values.types.names import SORT_KEY_LIMIT
 
 from .columns import ID_LENGTH, KeyField, where_set
-from .words import Sound, Word
+from .name_index.tables import Sound, Word
 
 
 class PublicRecord(models.Model):
@@ -40,7 +39,7 @@ class PublicPerson(PublicRecord):
     in_downloads = models.BooleanField(default=True)  # And in the API.
     for_search_engines = models.BooleanField(default=True)
     stale = models.BooleanField(default=False)  # Never served as it is.
-    brief = models.TextField()  # See `public.briefs`.
+    summary = models.TextField()  # See `public.summaries`.
     # Last, so that SQLite reads the other columns without walking through it.
     document = models.TextField()
 
@@ -123,3 +122,60 @@ class Gone(models.Model):
     id = KeyField(primary_key=True, max_length=ID_LENGTH)
     kind = models.CharField(max_length=10)  # person, event or source
     revision = models.BigIntegerField(db_index=True)
+
+
+class PublicListing(models.Model):
+    """Where a public person stands in lists."""
+
+    # A language's code, whose key is the person's place in that language's order. Or one of these:
+    PLACE, TAG, OUTSIDE_TOLL = "place", "tag", "outside"
+
+    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False)
+    kind = KeyField(max_length=10)
+    key = KeyField(max_length=SORT_KEY_LIMIT)
+    label = KeyField(max_length=SORT_KEY_LIMIT, blank=True)  # A place or a tag, as written.
+
+    is_derived = True
+
+    class Meta:
+        indexes = [models.Index(fields=["kind", "key", "label", "person"], name="public_listing")]
+
+    @classmethod
+    def of_each_person(cls, kind: str) -> "models.QuerySet[PublicListing]":
+        """For a subquery. A plain "equals" would have SQLite walk everyone's listings of that kind, for each person."""
+        return cls.objects.filter(person=models.OuterRef("id"), kind__iexact=kind)
+
+
+class _Count(models.Model):
+    """A running count, so that a change to one person does not mean counting everyone again. It includes the stale."""
+
+    # A kind of `PublicListing` that is not a language, or one of these:
+    EVERYONE, EVENT, SOURCE = "everyone", "event", "source"
+
+    kind = KeyField(max_length=10)
+    key = KeyField(max_length=SORT_KEY_LIMIT, blank=True)
+    records = models.BigIntegerField()
+
+    is_derived = True
+
+    class Meta:
+        abstract = True
+
+
+class PublicGroup(_Count):
+    """How many records have an event, a source, or one spelling of a place or a tag."""
+
+    label = KeyField(max_length=SORT_KEY_LIMIT, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "key", "label"], name="one_public_group")]
+
+
+class PublicTally(_Count):
+    """How many of those with an event, a place or a tag are alike in all that totals tell apart."""
+
+    cell = KeyField(max_length=100)  # Their values of `PublicPerson.COUNTED_BY`, in JSON.
+    people = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "key", "cell"], name="one_public_tally")]

@@ -1,4 +1,4 @@
-"""Where a claim comes from. Whatever is not known about a source stays empty, and is never invented."""
+"""Where a claim comes from, its web address, and its text. What is not known stays empty, and is never invented."""
 
 from typing import Any
 
@@ -6,11 +6,12 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
-from archive.values.sources import SOURCE_KINDS
-from archive.values.wording import fold
+from archive.values.source_kinds import SOURCE_KINDS
+from archive.values.words.text import fold
 
 from .accounts import Ability, User
 from .columns import ID_LENGTH, KeyField, new_id, one_of
+from .files import StoredFile
 
 
 class SourceKind(models.TextChoices):
@@ -74,3 +75,58 @@ class Source(models.Model):
             if user.may(Ability.SEE_CONFIDENTIAL)
             else sources.filter(Q(confidential=False) | Q(entered_by=user))
         )
+
+
+class Failure(models.TextChoices):
+    NOT_PUBLIC = "not-public", _("The address is not on the public web, or leads somewhere that is not.")
+    UNREACHABLE = "unreachable", _("The site could not be found or reached.")
+    CERTIFICATE = "certificate", _("The site’s security certificate could not be trusted.")
+    TOO_SLOW = "too-slow", _("The site took too long to answer.")
+    TOO_LARGE = "too-large", _("The page is larger than the limit.")
+    REDIRECTS = "redirects", _("The address leads on to too many others.")
+    GONE = "gone", _("The site says that there is no such page, or sends readers to its front page.")
+    TURNED_AWAY = "turned-away", _("The site would not give us the page. It may need a subscription.")
+    BROKEN = "broken", _("The site’s answer was an error, or was cut short.")
+
+
+class SourceLink(models.Model):
+    """A source's web address: whether a copy is wanted, and whether the page is still there."""
+
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True, related_name="link")
+    # When to visit next. A visit begins by putting this off, so one that is killed is simply made again.
+    due_at = models.DateTimeField(db_index=True)
+    copy_wanted_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    tries = models.PositiveSmallIntegerField(default=0)  # At the copy that is wanted.
+    copy_failure = models.CharField(max_length=20, choices=Failure, blank=True)
+
+    checked_at = models.DateTimeField(null=True)
+    failure = models.CharField(max_length=20, choices=Failure, blank=True)  # Of the last visit.
+    missing_since = models.DateTimeField(null=True)
+    dead = models.BooleanField(default=False)
+    # A reviewer has said whether it is dead, and visits no longer decide.
+    decided = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Link of source {self.pk}"
+
+
+class SourceText(models.Model):
+    """For moderators to read beside a form. Private. The latest is shown, and earlier ones stay stored."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="texts")
+    file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="source_texts")
+    file_name = models.CharField(max_length=255, blank=True)
+    origin = models.CharField(max_length=2000, blank=True)  # The web address that the file came from, if known.
+    captured = models.BooleanField(default=False)  # Fetched by the archive, and not given to it.
+    # What the file says of itself: title, author, publisher, date. Offered until a moderator has answered.
+    offers = models.JSONField(default=dict, blank=True)
+    answered = models.BooleanField(default=False)
+    added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    added_at = models.DateTimeField()
+    # A line for each paragraph. In a text that has pages, a form feed ends each page.
+    text = models.TextField(blank=True)
+
+    long_rows = True  # A backup reads few at a time.
+
+    def __str__(self) -> str:
+        return f"Source text {self.pk}"

@@ -1,4 +1,4 @@
-"""The shape of public records. What has no place here cannot be shown by any outlet.
+"""The shape of public records. What has no place here cannot be shown anywhere.
 
 A person's record holds the ids of events and sources, not their text, and values rather than their words: the words
 depend on the reader's language.
@@ -9,10 +9,10 @@ from typing import Literal
 import msgspec
 
 from archive.models.columns import ID_LENGTH
-from archive.values.base import Absent, Value
-from archive.values.counts import Headcount
 from archive.values.fields import restore
-from archive.values.names import Name
+from archive.values.types.base import Absent, Value
+from archive.values.types.counts import Headcount
+from archive.values.types.names import Name
 
 Status = Literal["accepted", "disputed"]
 
@@ -121,7 +121,7 @@ class SourceDocument(Document, frozen=True):
     publisher: str = ""
     date: str = ""
     url: str = ""
-    derives_from: str = ""  # The id of the source that it was copied from. An outlet shows it only if that is public.
+    derives_from: str = ""  # The id of the source that it was copied from. It is shown only if that is public.
     copy_held: bool = False  # Its link is dead, and the archive keeps a copy.
 
 

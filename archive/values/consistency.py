@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
-from .ages import OLDEST, Age
-from .base import Value
-from .dates import Date
+from .types.ages import OLDEST, Age
+from .types.base import Value
+from .types.dates import Date
 
 _ENDS = ("died", "disappeared", "detained")
 # The first of each pair cannot be the later. Someone can be lost, or found, long after their death.

@@ -8,20 +8,20 @@ from enum import StrEnum
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from .age_reading import read_age
-from .ages import Age
-from .base import Absent, Detail, Value
-from .choices import Choice, Label, Outcome, Sex
-from .counts import GroupAge, Headcount, Toll
-from .date_reading import DateOrder, read_date
-from .dates import Date, Period
-from .edtf import number_of
+from .dates.age_parser import read_age
+from .dates.edtf import number_of
+from .dates.parser import DateOrder, read_date
 from .errors import BadValue
-from .names import Name
-from .portraits import Portrait
-from .relatives import Relative
-from .texts import EventLink, Line, Moment, Paragraph
-from .wording import tidy
+from .types.ages import Age
+from .types.base import Absent, Detail, Value
+from .types.choices import Choice, Label, Outcome, Sex
+from .types.counts import GroupAge, Headcount, Toll
+from .types.dates import Date, Period
+from .types.names import Name
+from .types.portraits import Portrait
+from .types.relatives import Relative
+from .types.texts import EventLink, Line, Moment, Paragraph
+from .words.text import tidy
 
 
 class About(StrEnum):

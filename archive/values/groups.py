@@ -4,9 +4,9 @@ from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
-from .ages import Age
-from .names import SORT_KEY_LIMIT
-from .wording import fold
+from .types.ages import Age
+from .types.names import SORT_KEY_LIMIT
+from .words.text import fold
 
 AGE_GROUPS = {
     "0-17": _("Under 18"),

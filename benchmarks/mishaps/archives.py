@@ -25,8 +25,8 @@ pipe, largest, execute = int(sys.argv.pop(1)), int(sys.argv.pop(1)), BaseCommand
 def announced(command, /, *args, **options):
     if command.__module__.endswith(".migrate"):
         return execute(command, *args, **options)
-    import archive.curation.writing
-    archive.curation.writing.BATCH_SIZE = 100
+    import archive.curation.transactions
+    archive.curation.transactions.BATCH_SIZE = 100
     if largest:
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest, largest))
     os.write(pipe, b"<")

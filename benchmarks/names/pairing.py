@@ -9,8 +9,8 @@ from pathlib import Path
 
 from rapidfuzz import fuzz, process
 
-from archive.values.matching.profiles import Profile
-from archive.values.matching.sweeping import sweep
+from archive.matching.duplicates.blocking import sweep
+from archive.matching.duplicates.profiles import Profile
 
 from .samples import ROWS, SEED, Row, print_row, respelled, rows_of, sample
 

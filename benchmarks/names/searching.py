@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import connection, transaction
 from rapidfuzz import fuzz, process
 
-from archive.values.matching.profiles import Profile
+from archive.matching.duplicates.profiles import Profile
 from benchmarks import invented
 
 from .samples import QUERIES, SEED, Names, plain, print_row, respelled, rows_of, sample
@@ -30,9 +30,9 @@ def start_archive() -> None:
 def desk_search(people: Sequence[Names]) -> Callable[[str], list[Names]]:
     """Fills the desk's labels and name index, and returns its search. The public site's is the same code."""
     start_archive()
-    from archive.curation.duplicates import index_of
+    from archive.curation.duplicates.pairs import index_of
     from archive.models import LabelWord, PersonLabel
-    from archive.models.word_search import search_words
+    from archive.models.name_index.search import search_words
 
     # The labels stand alone: search reads nothing else.
     with connection.constraint_checks_disabled(), transaction.atomic():
@@ -132,9 +132,9 @@ def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
     """Writes public records and their index directly, for search reads nothing else."""
     start_archive()
     from archive.models import PublicPerson, PublicWord
-    from archive.public.briefs import Brief
     from archive.public.documents import PersonDocument, PublicCitation, PublicFact, PublicValue
-    from archive.values.names import Name
+    from archive.public.summaries import PersonSummary
+    from archive.values.types.names import Name
 
     def fact(field: str, text: str) -> PublicFact:
         value = PublicValue("name", *Name(text).store()) if field == "name" else PublicValue("text", text)
@@ -149,7 +149,7 @@ def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
             for id_, each in some:
                 facts = (*(fact("name", name) for name in names[id_]), *(fact("story", text) for text in each[3:]))
                 person = PersonDocument(id_, facts)
-                texts = {"brief": Brief.of(person).encode(), "document": person.encode()}
+                texts = {"summary": PersonSummary.of(person).encode(), "document": person.encode()}
                 records.append(PublicPerson(id_, each.name.lower(), 1, named=True, **texts))
             PublicPerson.objects.bulk_create(records)
             seconds -= time.process_time()
@@ -163,12 +163,12 @@ def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
 def speed(size: int, _data: Path) -> None:
     """The public search among invented people. Nobody is sought twice, and nothing is remembered from the indexing."""
     people, chance = publish_invented(size), random.Random(SEED)
-    from archive.public import reading
-    from archive.values.matching import parts, sounds
+    from archive.matching import parts, phonetics
+    from archive.public import read
 
-    for remembered in (sounds.spoken, parts.parts_of, parts._folded):
+    for remembered in (phonetics.spoken, parts.parts_of, parts._folded):
         remembered.cache_clear()
-    site = reading.site()
+    site = read.site()
     ways: dict[str, Callable[[str], str]] = {
         "A full name": str,
         "A full name with a slip": lambda name: with_a_slip(name, chance),
@@ -179,7 +179,7 @@ def speed(size: int, _data: Path) -> None:
         found, times = 0, []
         for id_, person in chosen[number :: len(ways)]:
             query, start = typed(person.name), time.process_time()
-            result = reading.search(reading.People(), query, site, 50)
+            result = read.search(read.People(), query, site, 50)
             times.append(time.process_time() - start)
             found += id_ in result.ids[:10]
         print_row(title, f"{len(times):,} in {size:,}", f"{found / len(times):.3f}", "", *speeds(times))

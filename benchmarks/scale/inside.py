@@ -38,15 +38,15 @@ def describe() -> None:
 
 def moderate(seconds: str, *people: str) -> None:
     """Twice a second, add a fact to someone and accept it, or withdraw someone. Say so as each is done."""
-    from archive.curation.accounts import operator
-    from archive.curation.publishing import withdraw
-    from archive.curation.recording import Says, propose
-    from archive.curation.reviewing import accept
-    from archive.curation.sources import SourceDetails, add_source
-    from archive.curation.writing import Subject
+    from archive.curation.accounts.setup import operator
+    from archive.curation.claims.proposals import Says, propose
+    from archive.curation.claims.reviews import accept
+    from archive.curation.people.publication import withdraw
+    from archive.curation.sources.records import SourceDetails, add_source
+    from archive.curation.transactions import Subject
     from archive.models import Claim, Victim
+    from archive.values.facts import Citation
     from archive.values.fields import BUILT_IN, About
-    from archive.values.settling import Citation
 
     user, until = operator(), time.monotonic() + float(seconds)
     source = add_source(user, SourceDetails(f"Parish register {random.randrange(10**9)}"))

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
-from archive.public import reading
-from memorial.pages.counting import name_totals
+from archive.public import read
 from memorial.pages.languages import plain_address
-from memorial.pages.outlet import PublicRequest, outlet, page
-from memorial.pages.service import too_many
-from memorial.pages.sharing import downloads_card
+from memorial.pages.lists.totals import name_totals
+from memorial.pages.responses import PublicRequest, page, public_view
+from memorial.pages.site.service import too_many
+from memorial.pages.site.sharing import downloads_card
 
 from .files import MEDIA_TYPES, Export
 
@@ -41,19 +41,19 @@ class _InTurn:
     __del__ = close
 
 
-@outlet
+@public_view
 def index(request: PublicRequest) -> HttpResponse:
     site, addresses = request.site, {key: plain_address("download", key) for key in MEDIA_TYPES}
-    totals = reading.totals(reading.People(for_downloads=True), site)
+    totals = read.totals(read.People(for_downloads=True), site)
     card = downloads_card(site, {addresses[key]: kind.partition(";")[0] for key, kind in MEDIA_TYPES.items()})
     context = {"files": addresses, "name_totals": name_totals(totals), "large": totals.people > LARGE, "card": card}
     return page(site, "downloads", context)
 
 
-@outlet
+@public_view
 def people(request: PublicRequest, extension: str) -> HttpResponseBase:
     if extension not in MEDIA_TYPES:
-        raise reading.NotPublic
+        raise read.NotPublic
     export = Export(extension, request.site)
     headers = {
         "Content-Type": MEDIA_TYPES[extension],
@@ -63,7 +63,7 @@ def people(request: PublicRequest, extension: str) -> HttpResponseBase:
     }
     if request.method == "HEAD":
         return StreamingHttpResponse((), headers=headers)
-    if reading.People().whole()[LARGE:].exists():
+    if read.People().whole()[LARGE:].exists():
         if not _turn.acquire(blocking=False):
             return too_many(request.site, 60)
         return StreamingHttpResponse(_InTurn(export), headers=headers)

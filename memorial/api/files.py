@@ -12,7 +12,7 @@ import msgspec
 import xlsxwriter
 from django.utils import timezone, translation
 
-from archive.public import reading
+from archive.public import read
 
 from .rows import Cell, Table
 from .shapes import address_of, person_json
@@ -37,7 +37,7 @@ RECALL = (
 class Export:
     """One file. Iterate over it for its bytes, after which `people` says how many records it holds."""
 
-    def __init__(self, extension: str, site: reading.Site) -> None:
+    def __init__(self, extension: str, site: read.Site) -> None:
         self.extension, self.site, self.day = extension, site, timezone.now().date().isoformat()
         self.people = 0
 
@@ -47,7 +47,7 @@ class Export:
         return _in_english(_in_chunks(self._csv() if self.extension == "csv" else self._lines()))
 
     def _lines(self) -> Iterator[bytes]:
-        for person, bundle in reading.every_person():
+        for person, bundle in read.every_person():
             self.people += 1
             line = {**person_json(person, bundle, invented=self.site.invented), "exported": self.day}
             yield msgspec.json.encode(line) + b"\n"
@@ -87,7 +87,7 @@ class Export:
                 yield chunk
 
     def _about(self) -> list[list[Cell]]:
-        site, totals = self.site, reading.totals(reading.People(for_downloads=True), self.site)
+        site, totals = self.site, read.totals(read.People(for_downloads=True), self.site)
         return [
             ["exported", self.day],
             ["named", totals.named],

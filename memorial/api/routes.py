@@ -14,11 +14,11 @@ from ninja.errors import ValidationError
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from archive.public import reading
+from archive.public import read
 from archive.values.groups import AGE_GROUPS
-from memorial.pages.filters import parameters_of, people_asked
-from memorial.pages.outlet import PublicRequest, outlet, redirection
-from memorial.pages.search import QUERY_LIMIT
+from memorial.pages.lists.filters import parameters_of, people_asked
+from memorial.pages.lists.search import QUERY_LIMIT
+from memorial.pages.responses import PublicRequest, public_view, redirection
 
 from .shapes import (
     Change,
@@ -59,8 +59,8 @@ class Problem(TypedDict):
 
 
 # The interactive docs page is off, because it loads its scripts from another host.
-api = NinjaAPI(title="Memorial", version="1", docs_url=None, docs_decorator=outlet, urls_namespace="api")
-api.add_decorator(outlet, mode="view")
+api = NinjaAPI(title="Memorial", version="1", docs_url=None, docs_decorator=public_view, urls_namespace="api")
+api.add_decorator(public_view, mode="view")
 _ABSENT = {404: Problem, 410: Problem}
 
 
@@ -88,7 +88,7 @@ def _page(request: HttpRequest, count: int, results: list[T], **onward: str | in
     return _json({"count": count, "next": address, "results": results})
 
 
-def _chosen(request: HttpRequest) -> reading.People:
+def _chosen(request: HttpRequest) -> read.People:
     """A program is told when a filter makes no sense, or it would take everyone for the few that it asked about."""
     chosen = people_asked(request)
     for name, expected in (("year", "a year, such as 1977"), ("age", f"one of {', '.join(AGE_GROUPS)}")):
@@ -97,13 +97,13 @@ def _chosen(request: HttpRequest) -> reading.People:
     return replace(chosen, for_downloads=True)
 
 
-@api.exception_handler(reading.NotPublic)
+@api.exception_handler(read.NotPublic)
 def _absent(request: HttpRequest, error: Exception) -> HttpResponse:
-    if isinstance(error, reading.Moved):
+    if isinstance(error, read.Moved):
         response = _json({"detail": "This person is now under another id.", "id": error.new_id}, 301)
         response["Location"] = redirection(request, error)["Location"]
         return response
-    if isinstance(error, reading.NotShown):
+    if isinstance(error, read.NotShown):
         return _json({"detail": "This is no longer shown. Please remove any copy that you hold."}, 410)
     return _json({"detail": "Nothing is published at this address."}, 404)
 
@@ -136,27 +136,27 @@ def people(
     chosen = _chosen(request)
     onward: dict[str, str | int | None]
     if q.strip():
-        searched = reading.search(chosen, q.strip()[:QUERY_LIMIT], request.site, limit, offset)
-        documents = reading.people_by_id(searched.ids)
+        searched = read.search(chosen, q.strip()[:QUERY_LIMIT], request.site, limit, offset)
+        documents = read.people_by_id(searched.ids)
         count, found = searched.count, [documents[id_] for id_ in searched.ids if id_ in documents]
         onward = {"offset": offset + limit if offset + limit < count else None}
     else:
         listing = chosen.by_id(limit, after)
-        count, found, onward = reading.count(chosen, request.site), listing.items, {"after": listing.next}
-    bundle = reading.bundle_for(found)
+        count, found, onward = read.count(chosen, request.site), listing.items, {"after": listing.next}
+    bundle = read.bundle_for(found)
     results = [person_json(each, bundle, invented=request.site.invented) for each in found if bundle.covers(each)]
     return _page(request, count, results, **onward)
 
 
 @_reads("/people/{person_id}/", response={200: Person, **_ABSENT}, url_name="person")
 def person(request: PublicRequest, person_id: str) -> HttpResponse:
-    return _json(person_json(*reading.person_for_downloads(person_id), invented=request.site.invented))
+    return _json(person_json(*read.person_for_downloads(person_id), invented=request.site.invented))
 
 
 @_reads("/events/", response={200: Page[Event], 400: Problem}, url_name="events")
 def events(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = "") -> HttpResponse:
-    count, listing = reading.event_page(limit, after)
-    bundle = reading.bundle_for(listing.items)
+    count, listing = read.event_page(limit, after)
+    bundle = read.bundle_for(listing.items)
     results = [
         event_json(each, bundle, invented=request.site.invented) for each in listing.items if bundle.covers(each)
     ]
@@ -165,18 +165,18 @@ def events(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = ""
 
 @_reads("/events/{event_id}/", response={200: Event, **_ABSENT}, url_name="event")
 def event(request: PublicRequest, event_id: str) -> HttpResponse:
-    return _json(event_json(*reading.event(event_id), invented=request.site.invented))
+    return _json(event_json(*read.event(event_id), invented=request.site.invented))
 
 
 @_reads("/sources/", response={200: Page[Source], 400: Problem}, url_name="sources")
 def sources(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = "") -> HttpResponse:
-    count, listing = reading.source_page(limit, after)
+    count, listing = read.source_page(limit, after)
     return _page(request, count, [source_json(each) for each in listing.items], after=listing.next)
 
 
 @_reads("/sources/{source_id}/", response={200: Source, **_ABSENT}, url_name="source")
 def source(request: PublicRequest, source_id: str) -> HttpResponse:
-    return _json(source_json(reading.source_for_downloads(source_id)))
+    return _json(source_json(read.source_for_downloads(source_id)))
 
 
 @_reads("/totals/", response={200: Totals, 400: Problem}, url_name="totals")
@@ -184,7 +184,7 @@ def totals(
     request: PublicRequest, event: str = "", year: str = "", place: str = "", age: str = "", tag: str = ""
 ) -> HttpResponse:
     """People, not records: the named, the unnamed and the withheld."""
-    return _json(totals_json(reading.totals(_chosen(request), request.site)))
+    return _json(totals_json(read.totals(_chosen(request), request.site)))
 
 
 @_reads("/changes/", response={200: Changes, 400: Problem, 409: Problem}, url_name="changes")
@@ -193,9 +193,9 @@ def changes(request: PublicRequest, since: Cursor = "", limit: Limit = DEFAULT_L
     point, _dash, era = (since or "0").partition("-")
     revision, _dot, after = point.partition(".")
     restored_since = point != "0" and era != request.site.era
-    if int(revision) > (latest := reading.latest_revision()) or restored_since:
+    if int(revision) > (latest := read.latest_revision()) or restored_since:
         return _json({"detail": "The archive has no such point in its history. Drop your copy, and start again."}, 409)
-    count, found = reading.changes(int(revision), after, latest, limit + 1)
+    count, found = read.changes(int(revision), after, latest, limit + 1)
     more, found = len(found) > limit, found[:limit]
     cursor = f"{found[-1].revision}.{found[-1].id}" if more else str(latest)
     if request.site.era:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from archive.public import reading
+from archive.public import read
 from archive.public.documents import Bundle, PersonDocument, PublicFact
-from archive.values.ages import Age
-from archive.values.base import Absent
 from archive.values.fields import PERSON_FIELDS
-from memorial.pages.citing import Reference, text_of
+from archive.values.types.ages import Age
+from archive.values.types.base import Absent
+from memorial.pages.sources.footnotes import Reference, text_of
 
 from .shapes import address_of, shared_facts
 
@@ -18,9 +18,9 @@ _NO_COLUMN = ("name", "count", "portrait")
 
 
 class Table:
-    def __init__(self, site: reading.Site, day: str) -> None:
+    def __init__(self, site: read.Site, day: str) -> None:
         built_in = [each.key for each in PERSON_FIELDS if each.privacy != "never" and each.key not in _NO_COLUMN]
-        self._fields = built_in + reading.own_fields()
+        self._fields = built_in + read.own_fields()
         self._closing = {"exported": day, "licence": site.licence.name if site.licence else ""}
         if site.invented:
             self._closing["invented"] = "yes"
@@ -31,7 +31,7 @@ class Table:
         self.header = [*first, *(f"own.{key}" if key in first + last else key for key in self._fields), *last]
 
     def rows(self) -> Iterator[list[Cell]]:
-        return (self._row(person, bundle) for person, bundle in reading.every_person())
+        return (self._row(person, bundle) for person, bundle in read.every_person())
 
     def _row(self, person: PersonDocument, bundle: Bundle) -> list[Cell]:
         facts = [fact for fact in shared_facts(person, bundle) if fact.field != "portrait"]

@@ -6,7 +6,7 @@ from typing import Any, Literal, NotRequired
 from msgspec.structs import replace
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
 
-from archive.public import reading
+from archive.public import read
 from archive.public.documents import (
     Bundle,
     EventDocument,
@@ -16,13 +16,13 @@ from archive.public.documents import (
     PublicFact,
     SourceDocument,
 )
-from archive.values.ages import Age
-from archive.values.portraits import Portrait
-from archive.values.wording import fold
-from memorial.pages.citing import Reference, text_of
+from archive.values.types.ages import Age
+from archive.values.types.portraits import Portrait
+from archive.values.words.text import fold
+from memorial.pages.events.tolls import figures_of
 from memorial.pages.languages import origin
-from memorial.pages.portraits import public_address
-from memorial.pages.tolls import figures_of
+from memorial.pages.people.portraits import public_address
+from memorial.pages.sources.footnotes import Reference, text_of
 
 
 class Citation(TypedDict):
@@ -115,7 +115,7 @@ def address_of(folder: str, record_id: str) -> str:
     return f"{origin()}/{folder}/{record_id}/"
 
 
-def totals_json(totals: reading.Totals) -> Totals:
+def totals_json(totals: read.Totals) -> Totals:
     def counts(found: Mapping[Any, int]) -> dict[str, int]:
         known = {str(key): found[key] for key in sorted(each for each in found if each not in (None, ""))}
         return known | {"unknown": totals.people - sum(known.values())}
@@ -131,7 +131,7 @@ def totals_json(totals: reading.Totals) -> Totals:
     }
 
 
-def change_json(change: reading.Change) -> Change:
+def change_json(change: read.Change) -> Change:
     folder = {"person": "people", "event": "events", "source": "sources"}[change.kind]
     url = address_of(f"api/v1/{folder}", change.id) if change.keep else None
     return {"kind": change.kind, "id": change.id, "action": "update" if change.keep else "drop", "url": url}

@@ -17,8 +17,8 @@ from django.http.response import HttpResponseBase
 from django.urls import get_script_prefix, reverse, set_script_prefix
 from django.utils import translation
 
-from archive.public import reading
-from archive.values.ordering import SCRIPTS
+from archive.public import read
+from archive.values.names.collation import SCRIPTS
 
 LANGUAGES = tuple(SCRIPTS)
 # What is for moderators or for machines has one address, and is in English.
@@ -38,7 +38,7 @@ def language() -> str:
     return code if code in LANGUAGES else LANGUAGES[0]
 
 
-def own_language(site: reading.Site | None) -> str:
+def own_language(site: read.Site | None) -> str:
     """The first of the archive's languages that the site speaks."""
     codes = (code.partition("-")[0].lower() for code in (site.languages if site else ()))
     return next((code for code in codes if code in LANGUAGES), LANGUAGES[0])
@@ -89,7 +89,7 @@ class Version:
     address: str
 
 
-def versions(site: reading.Site | None, path: str = "") -> list[Version]:
+def versions(site: read.Site | None, path: str = "") -> list[Version]:
     own, path = own_language(site), path or _path.get()
     return [Version(code, language_name(code), path if code == own else f"/{code}{path}") for code in LANGUAGES]
 
@@ -109,7 +109,7 @@ def in_the_readers_language(
             code = LANGUAGES[0]
             # A view that cannot read the archive says so itself.
             with suppress(DatabaseFailure):
-                site = getattr(request, "site", None) or reading.site()
+                site = getattr(request, "site", None) or read.site()
                 code = own_language(site)
         token = _path.set(request.path_info)
         set_script_prefix(prefix)

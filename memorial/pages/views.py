@@ -2,19 +2,19 @@
 
 from django.http import HttpResponse
 
-from archive.public import reading
+from archive.public import read
 
-from .counting import name_totals
-from .filters import filters_context, people_asked, query_of
-from .lists import names_page, page_addresses
-from .outlet import PublicRequest, outlet, page
-from .person import person_context
+from .lists.filters import filters_context, people_asked, query_of
+from .lists.pagination import names_page, page_addresses
+from .lists.totals import name_totals
+from .people.person import person_context
+from .responses import PublicRequest, page, public_view
 
 
-@outlet
+@public_view
 def people(request: PublicRequest, number: int = 1) -> HttpResponse:
     site, chosen = request.site, people_asked(request)
-    query, totals = query_of(chosen), reading.totals(chosen, site)
+    query, totals = query_of(chosen), read.totals(chosen, site)
     context = {
         **names_page(chosen, site, number, page_addresses("people", query=query)),
         **filters_context(chosen, site),
@@ -26,11 +26,11 @@ def people(request: PublicRequest, number: int = 1) -> HttpResponse:
     return page(site, "people", context)
 
 
-@outlet
+@public_view
 def person(request: PublicRequest, person_id: str) -> HttpResponse:
-    return page(request.site, "person", person_context(*reading.person(person_id, request.site), site=request.site))
+    return page(request.site, "person", person_context(*read.person(person_id, request.site), site=request.site))
 
 
-@outlet
+@public_view
 def about(request: PublicRequest) -> HttpResponse:
     return page(request.site, "about", {})

@@ -47,7 +47,7 @@ class Moderator(Client):
 
 
 def asks_to_confirm(response):
-    return "admin/desk/confirm.html" in [each.name for each in response.templates]
+    return "admin/changes/confirm.html" in [each.name for each in response.templates]
 
 
 @pytest.fixture

@@ -9,30 +9,33 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from archive.admin import counting, listing, people, sources
-from archive.curation.accounts import operator
-from archive.curation.merging import merge
-from archive.curation.publishing import publish, withdraw
-from archive.curation.tagging import tag
+from archive.admin.people import lists
+from archive.admin.people import views as person_views
+from archive.admin.shared import counts
+from archive.admin.sources import views as source_views
+from archive.curation.accounts.setup import operator
+from archive.curation.duplicates.merges import merge
+from archive.curation.people.publication import publish, withdraw
+from archive.curation.people.tags import tag
 from archive.models import Basis, Claim, Event, Pair, PersonLabel, Tag, Victim
 from archive.values.fields import About
 from tests.admin.conftest import Moderator
 from tests.admin.test_roles import CASES, things  # noqa: F401
 from tests.conftest import make_user
+from tests.factories import add_claim, an_event, draft, them
 from tests.importing.lists import imported
-from tests.making import add_claim, an_event, draft, them
 
 NAMES = ["".join(each).title() for each in itertools.product("bdgkl", "aeiou", "mnprs", "aeiou")]
 
 
 @pytest.fixture(autouse=True)
 def low_limits(monkeypatch):
-    for module in (counting, listing, sources):
+    for module in (counts, lists, source_views):
         monkeypatch.setattr(module, "COUNTED", 8)
-    for module in (people, sources):
+    for module in (person_views, source_views):
         monkeypatch.setattr(module, "PAGE_SIZE", 5)
-    monkeypatch.setattr(counting, "READ_UNASKED", 12)
-    monkeypatch.setattr(listing, "_FEW", 12)
+    monkeypatch.setattr(counts, "READ_UNASKED", 12)
+    monkeypatch.setattr(lists, "_FEW", 12)
 
 
 def a_list(names):

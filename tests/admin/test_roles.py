@@ -4,26 +4,27 @@ import io
 
 import pytest
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 
-from archive.curation import bulk_reviews
-from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field, change_settings
-from archive.curation.corrections import publish_correction
-from archive.curation.importing import add_upload
-from archive.curation.merging import merge
-from archive.curation.protecting import protect_names
-from archive.curation.safeguards import place_hold
-from archive.curation.sources import SourceDetails, add_source, add_text
-from archive.curation.tagging import tag
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.corrections import publish_correction
+from archive.curation.duplicates.merges import merge
+from archive.curation.imports.batches import add_upload
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.people import bulk_reviews
+from archive.curation.people.safeguards import place_hold
+from archive.curation.people.tags import tag
+from archive.curation.site.settings import add_own_field, change_settings
+from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.models import Claim, HistoryEntry, Hold, Mention, Role, Tag
 from archive.values.fields import About
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
+from tests.admin.routes import desk_routes
 from tests.conftest import make_user
+from tests.factories import a_letter, a_relative, a_wish, add_fact, an_event, draft, them
 from tests.images import propose_portrait
 from tests.importing.lists import imported
-from tests.making import a_letter, a_relative, a_wish, add_fact, an_event, draft, them
 
 RANKS = ("anyone", *Role.values)
 ANYONE, CONTRIBUTOR, REVIEWER, ADMINISTRATOR = RANKS
@@ -219,8 +220,7 @@ def things(source):
 
 
 def test_every_route_of_the_admin_has_a_case():
-    (admin,) = (each for each in get_resolver().url_patterns if getattr(each, "namespace", None) == "admin")
-    assert sorted(each.name for each in admin.url_patterns) == sorted(CASES)
+    assert sorted(each.name for each in desk_routes()) == sorted(CASES)
 
 
 @pytest.mark.parametrize("role", RANKS)

@@ -11,23 +11,34 @@ from django.urls import reverse
 from PIL import Image
 
 from archive import tasks
-from archive.curation import duplicates
-from archive.curation.accounts import operator
-from archive.curation.configuring import change_settings
-from archive.curation.merging import keep_apart, merge
-from archive.curation.portraits import largest_size
-from archive.curation.publishing import reinstate, withdraw
-from archive.curation.reviewing import accept
-from archive.curation.sources import retract_source
-from archive.curation.tagging import set_tag_public, tag
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import accept
+from archive.curation.duplicates import pairs
+from archive.curation.duplicates.merges import keep_apart, merge
+from archive.curation.media.portraits import largest_size
+from archive.curation.people.publication import reinstate, withdraw
+from archive.curation.people.tags import set_tag_public, tag
+from archive.curation.site.settings import change_settings
+from archive.curation.sources.records import retract_source
 from archive.models import AccountLink, ArchiveSettings, BulkReview, Claim, Event, PortraitImage, Source, Tag, Victim
-from archive.preservation.files import read_stored
-from archive.preservation.holding import folder, sweep_held
-from archive.public import reading
+from archive.preservation.files.held_files import folder, sweep_held
+from archive.preservation.files.stored_files import read_stored
+from archive.public import read
 from archive.values.fields import About
 from archive.values.wishes import Matter
+from tests.factories import (
+    a_letter,
+    a_relative,
+    a_wish,
+    add_fact,
+    an_event,
+    draft,
+    public_event,
+    published,
+    shown,
+    them,
+)
 from tests.images import BLUE, GREEN, RED, YELLOW, photograph
-from tests.making import a_letter, a_relative, a_wish, add_fact, an_event, draft, public_event, published, shown, them
 
 CAPTION = {"alt": "Ines at the gate", "credit": "Her family", "rights": "By permission"}
 
@@ -105,7 +116,7 @@ def test_a_chosen_picture_outlives_an_error_and_a_look_first(as_reviewer, as_con
 
 def corners(person):
     """The size of the person's portrait, and its colours: top left, top right, bottom left, bottom right."""
-    (fact,) = reading.person(person)[0].facts_of("portrait")
+    (fact,) = read.person(person)[0].facts_of("portrait")
     image = Image.open(io.BytesIO(largest_size(fact.value.text)))
     seen = [image.getpixel((x, y)) for y in (2, image.height - 3) for x in (2, image.width - 3)]
     return image.size, [min((RED, GREEN, BLUE, YELLOW), key=lambda colour: math.dist(colour, each)) for each in seen]
@@ -181,7 +192,7 @@ def test_reloading_a_page_that_shows_a_link_makes_no_second_link(as_administrato
 def test_publishing_in_bulk_holds_a_very_likely_pair_until_it_is_decided(
     as_reviewer, source, other_source, monkeypatch, large
 ):
-    monkeypatch.setattr(duplicates, "_SWEPT_AT_ONCE", 0 if large else 5000)
+    monkeypatch.setattr(pairs, "_SWEPT_AT_ONCE", 0 if large else 5000)
     facts = {"born": "14 March 1961", "died": "11 November 1994", "home": "Port Averil"}
     pair, alone = [draft(each, **facts) for each in (source, other_source)], draft(source, "Tam Reedling")
 
@@ -209,7 +220,7 @@ def test_ready_to_publish_lists_only_those_whom_the_gate_would_pass(as_reviewer,
     facts = {"born": "14 March 1961", "died": "11 November 1994"}
     twice = [draft(each, "Maud Corrowin", **facts) for each in (source, other_source)]
     accept(operator(), Claim.objects.all())
-    duplicates.compare_all()
+    pairs.compare_all()
     listing = as_reviewer.open("people", show="ready")
     assert {heading: {each.label.pk for each in some} for heading, some in listing.context["groups"].items()} == {
         "Ready to publish": {ready},
@@ -226,7 +237,7 @@ def test_tags_ignore_case_and_can_be_renamed_merged_and_deleted(as_reviewer, sou
     set_tag_public(operator(), scouts.id, True)
 
     def tags():
-        return [reading.person(each)[0].tags for each in (first, second)]
+        return [read.person(each)[0].tags for each in (first, second)]
 
     as_reviewer.submit("tag_change", scouts.id, name="Scouts", public="on")
     tag(operator(), About.PERSON, [first], "SCOUTS")

@@ -2,16 +2,16 @@
 
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field, change_own_field
-from archive.curation.merging import merge
-from archive.curation.showing import set_shown
-from archive.curation.sources import SourceDetails, add_source, add_text
-from archive.curation.writing import NotAllowed
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.visibility import set_shown
+from archive.curation.duplicates.merges import merge
+from archive.curation.site.settings import add_own_field, change_own_field
+from archive.curation.sources.records import SourceDetails, add_source, add_text
+from archive.curation.transactions import NotAllowed
 from archive.models import Claim, SourceText
-from archive.models.merges import head_of
+from archive.models.duplicates import head_of
 from tests.admin.conftest import Moderator
-from tests.making import add_fact, an_event, claims, draft, published, shown
+from tests.factories import add_fact, an_event, claims, draft, published, shown
 
 
 def test_a_private_name_and_birth_from_a_confidential_source_are_in_no_heading_list_or_search(

@@ -2,7 +2,7 @@ import base64
 
 from playwright.sync_api import expect
 
-from tests.admin.signing_in import NEW_PASSWORD, code_for
+from tests.admin.accounts.sign_in import NEW_PASSWORD, code_for
 from tests.browser.conftest import look
 
 

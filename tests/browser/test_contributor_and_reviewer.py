@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from archive.curation.accounts import operator
-from archive.curation.configuring import change_settings
-from archive.curation.sources import SourceDetails, add_source, add_text
+from archive.curation.accounts.setup import operator
+from archive.curation.site.settings import change_settings
+from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.example.reports import SECOND_REPORT
 from tests.browser.conftest import look
 from tests.browser.test_volunteer_alone import follow, press

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from archive.curation.duplicates import compare_all
+from archive.curation.duplicates.pairs import compare_all
 from tests.browser.conftest import look
-from tests.making import an_event, draft, published
+from tests.factories import an_event, draft, published
 
 
 def test_from_a_search_to_a_merge_and_back(open_page, reviewer, source, other_source):

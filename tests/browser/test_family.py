@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import look, sign_in
 from tests.browser.test_volunteer_alone import follow, press
-from tests.making import an_event, published
+from tests.factories import an_event, published
 
 
 def test_a_sister_writes_is_confirmed_and_has_her_say_and_at_last_asks_for_erasure(open_page, administrator, source):

@@ -2,12 +2,12 @@
 
 from playwright.sync_api import expect
 
-from archive.curation.visiting import visit_some
+from archive.curation.sources.captures import visit_some
 from archive.models import Source
-from archive.preservation.bags import open_bag
+from archive.preservation.backups.bags import open_bag
 from tests.browser.conftest import look
 from tests.conftest import PASSWORD
-from tests.making import published
+from tests.factories import published
 from tests.preservation.conftest import home, site, web  # noqa: F401
 
 

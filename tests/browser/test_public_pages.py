@@ -8,22 +8,22 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from archive.curation.accounts import operator
-from archive.curation.families import make_link
-from archive.curation.presenting import change_presentation
-from archive.curation.receiving import Post, receive
-from archive.curation.sources import SourceDetails, add_source, retract_source
+from archive.curation.accounts.setup import operator
+from archive.curation.families.contacts import make_link
+from archive.curation.families.submissions import Post, receive
+from archive.curation.site.appearance import change_presentation
+from archive.curation.sources.records import SourceDetails, add_source, retract_source
 from archive.example import ensure_example
 from archive.models import Event, FamilyContact, PersonLabel, Source
-from archive.public import reading
-from archive.values.base import NOT_KNOWN
+from archive.public import read
+from archive.values.types.base import NOT_KNOWN
 from memorial.api import downloads
-from memorial.pages import lists
-from memorial.pages.tolls import key_of
+from memorial.pages.events.tolls import key_of
+from memorial.pages.lists import pagination
 from tests.browser.conftest import WCAG
+from tests.factories import add_fact, an_event, published
 from tests.images import give_portrait, photograph
-from tests.making import add_fact, an_event, published
-from tests.pages.making import crowd
+from tests.pages.factories import crowd
 
 PAGES = {
     "home": "/",
@@ -79,8 +79,8 @@ WATCH_THE_KEYBOARD = """() => {
 def pages(transactional_db, monkeypatch):
     """The example, with an event that is large once pages are made short."""
     ensure_example()
-    monkeypatch.setattr(lists, "NAMES_PER_PAGE", 10)
-    monkeypatch.setattr(lists, "LETTERS_FROM", 10)
+    monkeypatch.setattr(pagination, "NAMES_PER_PAGE", 10)
+    monkeypatch.setattr(pagination, "LETTERS_FROM", 10)
     user, flood = operator(), an_event(title="The flood")
     register, retracted = (add_source(user, SourceDetails(title)) for title in ("Register", "Rumour"))
     people = [{"name": f"{letter}ell", "died": "1977", "age": "30"} for letter in "BCDFGHJKLMNP"]
@@ -138,7 +138,7 @@ def test_every_kind_of_page_is_accessible_sets_no_cookie_and_asks_nothing_of_ano
             if language == "en":
                 faults += [(name, "keyboard", each) for each in out_of_reach(page)]
         with monkeypatch.context() as patch:
-            patch.setattr(reading, "parts_of", lambda *given: 1 / 0)
+            patch.setattr(read, "parts_of", lambda *given: 1 / 0)
             assert page.goto(f"{prefix}/events/page/1/").status == 500
             faults += faults_of(page, "fault", language)
         with monkeypatch.context() as patch, downloads._turn:

@@ -6,12 +6,11 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
-from archive.curation.merging import merge
-from memorial.copying import name_index
+from archive.curation.duplicates.merges import merge
+from memorial.static_site import name_index
 from tests.browser.conftest import look
-from tests.copying.checking import build
-from tests.making import public_event, published
-from tests.promises import outlets
+from tests.factories import public_event, published
+from tests.promises import public_outputs
 from tests.promises.test_nothing_private_gets_out import (
     CONTROL,
     MARK,
@@ -19,6 +18,7 @@ from tests.promises.test_nothing_private_gets_out import (
     plant_in_records,
     rebuild_everything,
 )
+from tests.static_site.checks import build
 
 MATCHES = {
     "José Łukasz Peña": ["pena JOSE", "lukasz", "Jos peñ"],
@@ -57,9 +57,9 @@ def test_no_marker_reaches_a_reader_of_the_copy(open_page, source, tmp_path):
     plant_in_columns()
     rebuild_everything()
     plant_in_columns()
-    files = outlets.copied(tmp_path / "memorial")
-    assert outlets.where(MARK, files) == []
-    assert {f"people/{person}/index.html", "downloads/people.xlsx"} < set(outlets.where(CONTROL, files))
+    files = public_outputs.copied(tmp_path / "memorial")
+    assert public_outputs.where(MARK, files) == []
+    assert {f"people/{person}/index.html", "downloads/people.xlsx"} < set(public_outputs.where(CONTROL, files))
 
     page, responses = open_page(), []
     page.on("response", lambda each: responses.append((each.url, each.status)))

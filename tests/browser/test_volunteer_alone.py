@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from archive.curation.accounts import first_administrator_token
+from archive.curation.accounts.setup import first_administrator_token
 from tests.browser.conftest import look
 from tests.conftest import PASSWORD
 

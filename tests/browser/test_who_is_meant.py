@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from archive.curation.accounts import operator
-from archive.curation.protecting import protect_names
-from tests.making import a_letter, draft, event_says, public_event, published, shown
+from archive.curation.accounts.setup import operator
+from archive.curation.mentions.protected_names import protect_names
+from tests.factories import a_letter, draft, event_says, public_event, published, shown
 
 from .conftest import look
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.publishing import publish
-from archive.curation.recording import add_people
-from archive.curation.reviewing import reject
-from archive.curation.writing import writing
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.proposals import add_people
+from archive.curation.claims.reviews import reject
+from archive.curation.people.publication import publish
+from archive.curation.transactions import writing
 from archive.models import Ability, Basis, Claim
-from tests.making import says, shown, them
+from tests.factories import says, shown, them
 
 
 @pytest.fixture

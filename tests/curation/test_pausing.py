@@ -9,13 +9,13 @@ import pytest
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection, transaction
 
-from archive.curation import pausing
-from archive.curation.accounts import operator
-from archive.curation.writing import writing
+from archive.curation import pauses
+from archive.curation.accounts.setup import operator
+from archive.curation.transactions import writing
+from archive.db.snapshots import snapshot
+from archive.db.statements import fetch_many
+from archive.db.write_lock import someone_waits
 from archive.models import Ability, Revision
-from archive.models.snapshots import snapshot
-from archive.models.statements import fetch_many
-from archive.models.waiting import someone_waits
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -28,8 +28,8 @@ def clock(monkeypatch):
     """It stands still, just after a pause, and notes each sleep."""
     sleeps = []
     clock = SimpleNamespace(now=0.0, sleeps=sleeps, sleep=sleeps.append, monotonic=lambda: clock.now)
-    monkeypatch.setattr(pausing, "time", clock)
-    pausing.pause(always=True)
+    monkeypatch.setattr(pauses, "time", clock)
+    pauses.pause(always=True)
     sleeps.clear()
     return clock
 
@@ -76,32 +76,32 @@ def test_every_kind_of_writer_is_seen_for_as_long_as_it_waits(write):
 
 def test_a_reader_is_never_taken_for_a_writer_who_waits(monkeypatch):
     locks = []
-    monkeypatch.setattr("archive.models.waiting.fcntl.flock", lambda *asked: locks.append(asked))
+    monkeypatch.setattr("archive.db.write_lock.fcntl.flock", lambda *asked: locks.append(asked))
     with snapshot():
         pass
     assert (fetch_many(1, "SELECT 7"), locks) == ([(7,)], [])
 
 
 def test_a_job_pauses_only_for_someone_who_waits(clock, monkeypatch):
-    pausing.pause()
+    pauses.pause()
     assert clock.sleeps == []
-    monkeypatch.setattr(pausing, "someone_waits", lambda: True)
-    pausing.pause()
-    assert clock.sleeps == [pausing.SQLITE_PAUSE]
+    monkeypatch.setattr(pauses, "someone_waits", lambda: True)
+    pauses.pause()
+    assert clock.sleeps == [pauses.SQLITE_PAUSE]
 
 
 def test_a_job_pauses_now_and_then_for_programs_that_do_not_say_that_they_wait(clock):
-    clock.now += pausing.SECONDS_BETWEEN_PAUSES
-    pausing.pause()
-    pausing.pause()
-    assert clock.sleeps == [pytest.approx(pausing.SQLITE_PAUSE)]
+    clock.now += pauses.SECONDS_BETWEEN_PAUSES
+    pauses.pause()
+    pauses.pause()
+    assert clock.sleeps == [pytest.approx(pauses.SQLITE_PAUSE)]
 
 
 def test_where_the_folder_cannot_be_locked_writes_go_on_and_a_job_always_pauses(clock, monkeypatch):
     def refuse(*arguments):
         raise OSError("No locks available")
 
-    monkeypatch.setattr("archive.models.waiting.fcntl.flock", refuse)
+    monkeypatch.setattr("archive.db.write_lock.fcntl.flock", refuse)
     a_moderators_save()
-    pausing.pause()
-    assert clock.sleeps == [pausing.SQLITE_PAUSE]
+    pauses.pause()
+    assert clock.sleeps == [pauses.SQLITE_PAUSE]

@@ -2,10 +2,10 @@ import threading
 
 from django.db import connection
 
-from archive.curation.accounts import operator
-from archive.curation.reviewing import accept
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import accept
 from archive.models import Claim
-from tests.making import add_claim, claims, published, shown
+from tests.factories import add_claim, claims, published, shown
 
 
 def test_writers_take_turns_so_contradicting_claims_are_never_both_accepted(transactional_db, source):

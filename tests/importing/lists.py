@@ -7,12 +7,12 @@ import textwrap
 import openpyxl
 import xlwt
 
-from archive.curation.accounts import operator
-from archive.importing import running
-from archive.importing.mapping import Mapping, Request
-from archive.importing.planning import ListFile, make_plan, table_of
-from archive.importing.reading import read_list
+from archive.curation.accounts.setup import operator
+from archive.importing import runner
+from archive.importing.mapping.request import Mapping, Request
+from archive.importing.preview import ListFile, make_plan, table_of
 from archive.importing.reports import as_read
+from archive.importing.rows.list_reader import read_list
 from archive.models import Claim
 from archive.values.fields import BUILT_IN, About
 
@@ -78,7 +78,7 @@ def planned(contents, source=TITLE, event="", by=None, matches=None, accept_matc
 
 def imported(contents, **options):
     plan = planned(contents, **options)
-    return running.run(running.begin(plan).pk, plan)
+    return runner.run(runner.begin(plan).pk, plan)
 
 
 def person_named(name):

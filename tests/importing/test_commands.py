@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
-from archive.curation.accounts import operator
-from archive.importing import running
+from archive.curation.accounts.setup import operator
+from archive.importing import runner
 from archive.models import Claim, Event, HistoryEntry, Import, Source, StoredFile, Victim
 from tests.importing.lists import TITLE, planned
 
@@ -115,10 +115,10 @@ def test_a_saved_mapping_reads_the_list_as_the_options_did(run, tmp_path):
 
 @pytest.mark.parametrize("by_number", [False, True])
 def test_an_import_that_was_cut_short_is_resumed(run, monkeypatch, by_number):
-    monkeypatch.setattr(running, "BATCH_ROWS", 1)
+    monkeypatch.setattr(runner, "BATCH_ROWS", 1)
     text = "name\nMara Oster\nTobias Quillon"
     plan = planned(text, by=operator())
-    running.step(running.begin(plan).pk, plan)
+    runner.step(runner.begin(plan).pk, plan)
     status, output = command("import_list", "--resume", 1) if by_number else run(text=text)
     assert (status, output.splitlines()[0]) == (0, "Import 1: 2 rows read; 2 added, 0 changed, 0 unchanged.")
     assert Victim.objects.count() == 2

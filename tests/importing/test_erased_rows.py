@@ -3,14 +3,14 @@
 import pytest
 from django.apps import apps
 
-from archive.curation import lookalikes
-from archive.curation.accounts import operator
-from archive.curation.erasing import erase
-from archive.curation.publishing import publish
-from archive.importing import people_of, running
+from archive.curation.accounts.setup import operator
+from archive.curation.duplicates import lookalikes
+from archive.curation.erasure.erasures import erase
+from archive.curation.people.publication import publish
+from archive.importing import people_of, runner
 from archive.importing.undo import undo
 from archive.models import Basis, Claim, Import, StoredFile, TombstoneHash, Victim
-from archive.preservation.files import fault_of, read_stored
+from archive.preservation.files.stored_files import fault_of, read_stored
 from tests.importing.lists import file_of, imported, person_named, planned
 
 pytestmark = pytest.mark.django_db
@@ -54,12 +54,12 @@ def test_of_a_new_edition_only_a_copy_without_their_row_is_kept(django_capture_o
 
 def test_an_import_that_is_cut_short_resumes_without_them_or_lets_its_file_go_when_undone(monkeypatch):
     erase_her()
-    monkeypatch.setattr(running, "BATCH_ROWS", 1)
-    undo(operator(), running.begin(planned(LIST + "4,Lena Wick,9,,1977")))
+    monkeypatch.setattr(runner, "BATCH_ROWS", 1)
+    undo(operator(), runner.begin(planned(LIST + "4,Lena Wick,9,,1977")))
     assert (Import.objects.get(id=2).file, StoredFile.objects.count()) == (None, 1)
     plan = planned(LIST + "4,Lena Wick,9,,1977")
-    batch = running.step(running.begin(plan).pk, plan)
-    batch = running.run(batch.pk, running.plan_again(batch, operator()))
+    batch = runner.step(runner.begin(plan).pk, plan)
+    batch = runner.run(batch.pk, runner.plan_again(batch, operator()))
     assert not stored_anywhere("Vantrecourt") and b"Vantrecourt" not in read_stored(batch.file)
 
 
@@ -104,7 +104,7 @@ def test_a_list_of_them_alone_is_known_by_its_title():
 
 @pytest.mark.parametrize("numbered", [True, False])
 def test_an_erasure_that_remembered_only_the_name_and_number_still_counts(monkeypatch, numbered):
-    monkeypatch.setattr("archive.curation.erasing.refs_of", lookalikes._numbers)
+    monkeypatch.setattr("archive.curation.erasure.erasures.refs_of", lookalikes._numbers)
     erase_her(text := LIST if numbered else f"name,died\nSol Arbel,1977\n{HER},1977\n")
     assert TombstoneHash.objects.exists()
     assert planned(text + "\n" * numbered).matching.erased == {(3, 0)}

@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from archive.curation.accounts import operator
-from archive.curation.publishing import publish
-from archive.curation.verifying import verify
-from archive.importing import people_of, running
-from archive.importing.files import read_grids
+from archive.curation.accounts.setup import operator
+from archive.curation.backups.fixity import verify
+from archive.curation.people.publication import publish
+from archive.importing import people_of, runner
+from archive.importing.readers import read_grids
 from archive.importing.reports import problems_of
 from archive.models import Basis
 from archive.values.errors import Refused
@@ -31,7 +31,7 @@ Total,5,,,,,,,
 def in_pieces(monkeypatch):
     def shrink():
         monkeypatch.setattr("archive.values.spool.BLOCK", 1)
-        monkeypatch.setattr("archive.importing.files.encodings.PIECE", 7)
+        monkeypatch.setattr("archive.importing.readers.encodings.PIECE", 7)
 
     return shrink
 
@@ -57,7 +57,7 @@ def test_a_fault_far_into_a_file_is_reported_by_its_line(in_pieces):
 
 def test_rows_that_are_far_apart_are_still_compared(db, in_pieces, monkeypatch):
     in_pieces()
-    monkeypatch.setattr(running, "BATCH_ROWS", 2)
+    monkeypatch.setattr(runner, "BATCH_ROWS", 2)
     batch = imported(VARIED, map={"no": "ref", "name": "name", "died": "died"})
     assert [each.row for each in problems_of(batch) if "same number" in each.message] == [3, 6]
     again = imported(VARIED.replace("1977?", "1978"), map={"no": "ref", "name": "name", "died": "died"})
@@ -77,9 +77,9 @@ def test_a_batch_takes_as_many_queries_however_many_rows_it_has(db):
     def queries(rows):
         text = "ref,name,died,home\n" + "".join(f"{n},Pell Oster,{1700 + n},Quay {n}\n" for n in range(rows))
         plan = planned(text, source=f"A list of {rows}", event="The harbour fire")
-        number = running.begin(plan).pk
+        number = runner.begin(plan).pk
         with CaptureQueriesContext(connection) as importing:
-            assert running.step(number, plan).done == rows
+            assert runner.step(number, plan).done == rows
         people = people_of(number)
         with CaptureQueriesContext(connection) as publishing:
             assert publish(operator(), people, Basis.PUBLIC_RECORD, accept_proposed=True).published == rows

@@ -1,20 +1,20 @@
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.publishing import publish
-from archive.curation.reviewing import accept
-from archive.curation.safeguards import place_hold
-from archive.curation.undoing import Kept, begin_undo, undo_some
-from archive.curation.writing import NotAllowed
-from archive.importing import people_of, running
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import accept
+from archive.curation.imports.undo import Kept, begin_undo, undo_some
+from archive.curation.people.publication import publish
+from archive.curation.people.safeguards import place_hold
+from archive.curation.transactions import NotAllowed
+from archive.importing import people_of, runner
 from archive.importing.pace import SECONDS_A_BATCH, Pace
 from archive.importing.undo import foresee, undo
 from archive.models import Basis, Claim, Event, Import, ImportProblem, LabelWord, Source, Tag, Victim
-from archive.preservation.files import read_stored, remove
+from archive.preservation.files.stored_files import read_stored, remove
 from archive.tasks import run_due
 from archive.values.errors import Refused
+from tests.factories import add_claim, them
 from tests.importing.lists import imported, person_named, planned, said_of
-from tests.making import add_claim, them
 
 pytestmark = pytest.mark.django_db
 
@@ -24,13 +24,13 @@ LIST = "ref,name,died\n" + "".join(f"{ref},{name},1977\n" for ref, name in enume
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr(running, "BATCH_ROWS", 2)
+    monkeypatch.setattr(runner, "BATCH_ROWS", 2)
     monkeypatch.setattr("archive.importing.undo.UNDO_ROWS", 2)
 
 
 def cut_short(**options):
     plan = planned(LIST)
-    return running.step(running.begin(plan, **options).pk, plan)
+    return runner.step(runner.begin(plan, **options).pk, plan)
 
 
 def work():
@@ -53,16 +53,16 @@ def test_nothing_of_an_unfinished_import_can_be_published():
 def test_an_import_that_was_cut_short_resumes_from_its_stored_file():
     batch = cut_short()
     assert read_stored(batch.file) == LIST.encode()
-    running.run(batch.pk, running.plan_again(batch, operator()))
+    runner.run(batch.pk, runner.plan_again(batch, operator()))
     assert names() == sorted(NAMES)
     assert people_of(batch.pk).count() == 5
 
 
 def test_a_batch_that_fails_leaves_none_of_its_rows(monkeypatch):
     batch = cut_short()
-    monkeypatch.setattr("archive.curation.importing._tag", lambda *arguments: 1 / 0)
+    monkeypatch.setattr("archive.curation.imports.batches._tag", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        running.step(batch.pk, running.plan_again(batch, operator()))
+        runner.step(batch.pk, runner.plan_again(batch, operator()))
     assert (Victim.objects.count(), Import.objects.get().done) == (2, 2)
 
 
@@ -77,9 +77,9 @@ def test_batches_shrink_at_once_when_one_is_slow_and_grow_back_within_bounds():
 
 def test_two_workers_on_one_import_add_nobody_twice():
     batch = cut_short()
-    plans = [running.plan_again(batch, operator()) for _worker in range(2)]
+    plans = [runner.plan_again(batch, operator()) for _worker in range(2)]
     for plan in plans * 2:
-        running.step(batch.pk, plan)
+        runner.step(batch.pk, plan)
     assert names() == sorted(NAMES)
 
 
@@ -92,7 +92,7 @@ def test_the_worker_finishes_only_what_was_handed_to_it():
 
 
 def test_an_import_that_cannot_go_on_stops_and_says_why(reviewer):
-    running.begin(planned(LIST, by=reviewer), in_background=True)
+    runner.begin(planned(LIST, by=reviewer), in_background=True)
     reviewer.is_active = False
     reviewer.save()
     work()

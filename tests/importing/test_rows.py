@@ -3,12 +3,12 @@ import random
 
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field
-from archive.curation.publishing import publish
+from archive.curation.accounts.setup import operator
+from archive.curation.people.publication import publish
+from archive.curation.site.settings import add_own_field
 from archive.importing import people_of
 from archive.models import Basis, Claim, Event, PublicPerson, Source, Tag, Victim
-from archive.values.base import NOT_KNOWN, WITHHELD
+from archive.values.types.base import NOT_KNOWN, WITHHELD
 from tests.importing.lists import imported, people, person_named, planned, problems, reading, said_of
 
 

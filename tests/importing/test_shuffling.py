@@ -5,11 +5,12 @@ from itertools import pairwise
 
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.verifying import verify
-from archive.importing import running, shuffling
+from archive.curation.accounts.setup import operator
+from archive.curation.backups.fixity import verify
+from archive.importing import runner
 from archive.importing.reports import problems_of
-from archive.importing.shuffling import order_of
+from archive.importing.rows import shuffle
+from archive.importing.rows.shuffle import order_of
 from archive.models import Claim, Event, Import, Revision
 from archive.models.columns import EVERY_ID, new_id, share_of_ids
 
@@ -24,8 +25,8 @@ COLUMNS = {"ref": "ref", "name": "name", "died": "died"}
 
 @pytest.fixture(autouse=True)
 def _as_if_long(monkeypatch):
-    monkeypatch.setattr(shuffling, "SHUFFLED_FROM", 10)
-    monkeypatch.setattr(running, "BATCH_ROWS", 25)
+    monkeypatch.setattr(shuffle, "SHUFFLED_FROM", 10)
+    monkeypatch.setattr(runner, "BATCH_ROWS", 25)
     monkeypatch.setattr("archive.values.spool.BLOCK", 7)
 
 
@@ -65,9 +66,9 @@ def test_each_import_has_an_order_of_its_own():
 
 def test_a_shuffled_import_resumes_with_every_row_once_and_its_own_facts():
     plan = planned(LIST, map=COLUMNS)
-    batch = running.step(running.begin(plan).pk, plan)
+    batch = runner.step(runner.begin(plan).pk, plan)
     assert batch.done == 25
-    batch = running.run(batch.pk, running.plan_again(Import.objects.get(), operator()))
+    batch = runner.run(batch.pk, runner.plan_again(Import.objects.get(), operator()))
     refs = Claim.objects.filter(field="ref").values_list("victim__import_rows__number", "value", "locator")
     assert sorted(refs) == [(n + 2, str(n), f"row {n + 2}") for n in range(ROWS)]
 
@@ -92,10 +93,10 @@ def test_those_who_share_a_row_do_not_have_neighbouring_ids():
 
 
 def test_events_that_were_met_before_do_not_cut_a_batch_short(monkeypatch):
-    monkeypatch.setattr(running, "_BATCH_NEW_TITLES", 2)
+    monkeypatch.setattr(runner, "_BATCH_NEW_TITLES", 2)
     rows = "".join(f"Pell Oster,The fire at quay {n // 15}\n" for n in range(ROWS))
     plan = planned("name,event\n" + rows, map={"name": "name", "event": "event"})
-    number, before = running.begin(plan).pk, Revision.objects.get().written
-    running.run(number, plan)
+    number, before = runner.begin(plan).pk, Revision.objects.get().written
+    runner.run(number, plan)
     assert Event.objects.count() == 4
     assert Revision.objects.get().written - before <= 5

@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from archive.curation.accounts import operator
+from archive.curation.accounts.setup import operator
 from archive.models import StoredFile
-from archive.preservation.files import open_stored, read_stored, store
+from archive.preservation.files.stored_files import open_stored, read_stored, store
 from archive.values.errors import Refused
 
 pytestmark = pytest.mark.django_db

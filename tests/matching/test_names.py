@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from archive.values.matching import name_keys, name_likeness
-from archive.values.matching.names import index_words
-from archive.values.matching.profiles import Profile
-from archive.values.matching.screening import could_be_likely, listings_of
-from archive.values.matching.sweeping import sweep
-from archive.values.matching.weighing import LEAST_SCORE, Commonness, in_words, weigh
+from archive.matching import name_keys, name_likeness
+from archive.matching.duplicates.blocking import sweep
+from archive.matching.duplicates.prefilters import could_be_likely, listings_of
+from archive.matching.duplicates.profiles import Profile
+from archive.matching.duplicates.scores import LEAST_SCORE, Commonness, in_words, weigh
+from archive.matching.names import index_words
 
 
 def person(name, source="a", **facts):

@@ -7,16 +7,17 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from archive.curation.accounts import operator
-from archive.curation.erasing import erase
-from archive.curation.publishing import publish, withdraw
-from archive.curation.recording import add_people
-from archive.models import Basis, BulkReview, LabelSound, PublicPerson, PublicSound, Revision, Victim, word_search
-from archive.public import reading
-from archive.values.matching import shortlisting, vocabulary
-from archive.values.names import Name
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.proposals import add_people
+from archive.curation.erasure.erasures import erase
+from archive.curation.people.publication import publish, withdraw
+from archive.matching.search import shortlist, vocabulary
+from archive.models import Basis, BulkReview, LabelSound, PublicPerson, PublicSound, Revision, Victim
+from archive.models.name_index import search
+from archive.public import read
+from archive.values.types.names import Name
 from tests.admin.conftest import Moderator
-from tests.making import add_fact, an_event, draft, published, says, them
+from tests.factories import add_fact, an_event, draft, published, says, them
 
 # What is held, and what must find it.
 SPELLINGS = {
@@ -52,7 +53,7 @@ SPELLINGS = {
 
 
 def found(query, people=None, size=10, offset=0):
-    result = reading.search(people or reading.People(), query, reading.site(), size, offset)
+    result = read.search(people or read.People(), query, read.site(), size, offset)
     return [[each.names[0] for each in part] for part in (result.matches, result.similar)]
 
 
@@ -121,7 +122,7 @@ def test_filters_apply_to_similar_names_and_events_are_found_too(source):
     page = Client().get("/search/", {"q": "Ana Oster", "event": event.id}).text
     assert ("Anna Oster" in page, "Ana Ostler" in page) == (True, False)
     assert [
-        [each.id for each in reading.search_events(q, reading.site(), 5)] for q in ("saltm", "Saltmeer harbor", "flood")
+        [each.id for each in read.search_events(q, read.site(), 5)] for q in ("saltm", "Saltmeer harbor", "flood")
     ] == [
         [event.id],
         [event.id],
@@ -152,9 +153,9 @@ def test_the_desk_finds_drafts_and_keeps_similar_names_out_of_bulk_work(source, 
 @pytest.mark.parametrize(("query", "most"), [("Ines Valderrey", 5), ("Ines Maria Valderrey", 6), ("Ines Valderey", 7)])
 def test_a_plain_search_takes_a_few_statements(source, django_assert_max_num_queries, query, most):
     publish_all(source, ["Ines Maria Valderrey", *(f"Ines Oster{letter}" for letter in "abcdefgh"), "Tam Valderrey"])
-    site = reading.site()
+    site = read.site()
     with django_assert_max_num_queries(most):
-        result = reading.search(reading.People(), query, site, 10)
+        result = read.search(read.People(), query, site, 10)
     assert [each.names[0] for each in (*result.matches, *result.similar)] == ["Ines Maria Valderrey"]
 
 
@@ -171,7 +172,7 @@ def test_an_exact_namesake_hides_no_shorter_or_respelled_name(source):
 def test_many_matches_come_in_the_same_order_as_few(source, monkeypatch, query):
     publish_all(source, ["Ana Oster", "Ana Berta Oster", "Ana Ostler", "Anatol Ostrowicz", "Oster", "Bea Ostermann"])
     few = [found(query, size=3, offset=at) for at in (0, 3)]
-    monkeypatch.setattr(word_search, "_MOST_READ", 0)
+    monkeypatch.setattr(search, "_MOST_READ", 0)
     assert any(few[0])
     assert [found(query, size=3, offset=at) for at in (0, 3)] == few
 
@@ -181,7 +182,7 @@ def test_a_record_that_is_being_rebuilt_is_not_found(source):
     assert found("Ines Valderrey")[0]
     PublicPerson.objects.update(stale=True)
     for query in ("Ines Valderrey", "Ines Valderey", "Valderrey", "Val"):
-        assert reading.search(reading.People(), query, reading.site(), 10).count == 0
+        assert read.search(read.People(), query, read.site(), 10).count == 0
 
 
 def test_a_word_s_counts_follow_its_holders(source):
@@ -206,12 +207,12 @@ def test_random_letters_that_could_be_heard_as_a_name_find_nothing(source):
 def test_names_that_are_like_no_title_cost_one_statement_for_events(source, django_assert_num_queries):
     event = an_event(source, "The fire at Saltmere harbour")
     published(source, "Anna Oster", event=event)
-    site = reading.site()
+    site = read.site()
     with django_assert_num_queries(1):
-        assert reading.search_events("Anna Oster", site, 5) == reading.search_events("Tam Reedling", site, 5) == []
-    assert [
-        [each.id for each in reading.search_events(q, reading.site(), 5)] for q in ("Салтмер", "saltmereharbour")
-    ] == [[event.id]] * 2
+        assert read.search_events("Anna Oster", site, 5) == read.search_events("Tam Reedling", site, 5) == []
+    assert [[each.id for each in read.search_events(q, read.site(), 5)] for q in ("Салтмер", "saltmereharbour")] == [
+        [event.id]
+    ] * 2
 
 
 @pytest.mark.parametrize(
@@ -279,7 +280,7 @@ def test_searches_find_the_same_however_little_is_remembered(source, monkeypatch
 
 @pytest.mark.parametrize("others", ["Tamsin {}", "Tamsin {} Tamsin"])
 def test_a_slip_of_a_very_common_word_leads_with_whoever_has_no_other_name(source, monkeypatch, others):
-    monkeypatch.setattr(shortlisting, "_GLANCED", 2)
-    monkeypatch.setattr(shortlisting, "COMPARED", 2)
+    monkeypatch.setattr(shortlist, "_GLANCED", 2)
+    monkeypatch.setattr(shortlist, "COMPARED", 2)
     publish_all(source, [*(others.format(f"Oster{a}{b}") for a, b in product("abcdefgh", repeat=2)), "Tamsin"])
     assert found("Tamzin")[1][0] == "Tamsin"

@@ -5,8 +5,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError
 
 from archive.models import Claim, Event, Source, Victim
-from archive.values.counts import Toll
-from tests.making import add_claim, add_event_fact, an_event, claims, draft, published
+from archive.values.types.counts import Toll
+from tests.factories import add_claim, add_event_fact, an_event, claims, draft, published
 
 
 def refused(change):

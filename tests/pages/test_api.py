@@ -2,10 +2,10 @@ import pytest
 from pydantic import TypeAdapter
 
 from archive.example import ensure_example
-from archive.values.settling import Citation
+from archive.values.facts import Citation
 from memorial.api.shapes import Event, Person, Source
-from tests.making import an_event
-from tests.pages.making import published
+from tests.factories import an_event
+from tests.pages.factories import published
 from tests.pages.test_pages import names
 
 

@@ -9,20 +9,20 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field, change_own_field
-from archive.curation.publishing import reinstate, withdraw
-from archive.curation.relating import relate
-from archive.curation.reviewing import dispute
-from archive.curation.wishing import state_wishes
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import dispute
+from archive.curation.families.wishes import state_wishes
+from archive.curation.people.publication import reinstate, withdraw
+from archive.curation.people.relatives import relate
+from archive.curation.site.settings import add_own_field, change_own_field
 from archive.models import Basis
-from archive.values.relatives import Relative
-from archive.values.settling import Citation
+from archive.values.facts import Citation
+from archive.values.types.relatives import Relative
 from archive.values.wishes import Matter
 from memorial.api import downloads, files
-from tests.making import a_relative, add_claim, add_fact, an_event, claims, draft, them
-from tests.pages.making import crowd, published
-from tests.promises import outlets
+from tests.factories import a_relative, add_claim, add_fact, an_event, claims, draft, them
+from tests.pages.factories import crowd, published
+from tests.promises import public_outputs
 
 
 def csv_rows(content):
@@ -114,12 +114,12 @@ def test_someone_kept_out_of_downloads_has_a_page_and_is_in_no_data(client, sour
     relate(reviewer, father, Relative(liesl, "child"), Citation(source.id))
     cursor = client.get("/api/v1/changes/").json()["cursor"]
     state_wishes(operator(), a_relative(liesl).id, {Matter.DOWNLOADS: False})
-    served = outlets.served(searches=["Liesl"])
+    served = public_outputs.served(searches=["Liesl"])
     data = {
         address: content for address, content in served.items() if "<html" not in content and "sitemap" not in address
     }
-    assert {"export", "/downloads/people.xlsx", "/api/v1/people/"} < set(outlets.where("Piet", data))
-    assert (outlets.where("Thornaby", data), outlets.where(liesl, data)) == ([], ["/api/v1/changes/"])
+    assert {"export", "/downloads/people.xlsx", "/api/v1/people/"} < set(public_outputs.where("Piet", data))
+    assert (public_outputs.where("Thornaby", data), public_outputs.where(liesl, data)) == ([], ["/api/v1/changes/"])
     assert "Thornaby" in served[f"/people/{liesl}/"]
     assert changes(client, cursor)[0] == [(liesl, "drop")]
     assert client.get("/api/v1/people/").json()["count"] == 1
@@ -169,7 +169,7 @@ def test_a_parameter_that_makes_no_sense_is_refused(client, db, query, status):
 
 
 def test_the_sitemap_index_leads_to_every_person_and_event_once(client, source, monkeypatch, settings):
-    monkeypatch.setattr(importlib.import_module("archive.public.reading.changes"), "SITEMAP_SIZE", 2)
+    monkeypatch.setattr(importlib.import_module("archive.public.read.changes"), "SITEMAP_SIZE", 2)
     event = an_event()
     people = crowd(source, [{"name": name, "event": event} for name in ("Ada", "Bo", "Cy")])
 

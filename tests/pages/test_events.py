@@ -4,19 +4,19 @@ import re
 import pytest
 from django.utils import timezone
 
-from archive.curation.events import choose_leading_toll
-from archive.curation.protecting import protect_names
-from archive.curation.recording import propose
-from archive.curation.reviewing import propose_and_review, supersede
-from archive.curation.sources import retract_source
-from archive.curation.writing import Subject
+from archive.curation.claims.proposals import propose
+from archive.curation.claims.reviews import propose_and_review, supersede
+from archive.curation.events.records import choose_leading_toll
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.sources.records import retract_source
+from archive.curation.transactions import Subject
 from archive.models import Claim, PublicPerson, Revision
-from archive.values.base import NOT_KNOWN
-from archive.values.counts import Toll
-from archive.values.dates import Date
 from archive.values.fields import About
-from tests.making import add_event_fact, an_event, claims, says
-from tests.pages.making import crowd, published
+from archive.values.types.base import NOT_KNOWN
+from archive.values.types.counts import Toll
+from archive.values.types.dates import Date
+from tests.factories import add_event_fact, an_event, claims, says
+from tests.pages.factories import crowd, published
 from tests.pages.test_pages import words
 
 DIED = "people who died"

@@ -4,14 +4,14 @@ import re
 import pytest
 from django.utils import translation
 
-from archive.curation.configuring import change_settings
-from archive.curation.protecting import protect_names
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.site.settings import change_settings
 from archive.example import ensure_example
-from archive.values.ages import Age
+from archive.values.types.ages import Age
 from memorial import catalogues
-from memorial.pages.wording import age_phrase
-from tests.making import an_event
-from tests.pages.making import published
+from memorial.pages.phrases import age_phrase
+from tests.factories import an_event
+from tests.pages.factories import published
 from tests.pages.test_pages import words
 
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]|</?\w+")

@@ -6,8 +6,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from archive.public import reading
-from memorial.pages import rendering, theme
+from archive.public import read
+from memorial.pages import templates
+from memorial.pages.site import theme
 from tests.images import photograph
 from tests.pages.test_pages import words
 
@@ -35,11 +36,11 @@ def test_an_administrator_sets_the_logo_the_colour_and_the_licence(client, as_ad
 def test_a_bad_colour_or_logo_is_refused_and_nothing_is_saved(as_administrator, answers, refusal):
     answers = {key: SimpleUploadedFile("logo.png", each) if key == "logo" else each for key, each in answers.items()}
     assert refusal in as_administrator.submit("look", licence="CC0-1.0", **answers).text
-    assert reading.site().licence is None
+    assert read.site().licence is None
 
 
 def test_the_accent_is_measured_against_the_stylesheets_own_backgrounds():
-    css = (Path(theme.__file__).parent.parent / "static/memorial/site.css").read_text()
+    css = (Path(theme.__file__).parents[2] / "static/memorial/site.css").read_text()
     assert re.findall("--wash: (#\\w+)", css) == [theme.LIGHT_WASH, theme.DARK_WASH]
     assert round(theme.contrast("#000000", "#ffffff")) == 21
 
@@ -49,15 +50,15 @@ def test_a_template_in_the_data_folder_is_used_in_place_of_ours_and_can_extend_i
     own.parent.mkdir(parents=True, exist_ok=True)
     own.write_text('{% extends "original/about.html" %}{% block content %}{{ super() }}Our thanks{% endblock %}')
     try:
-        rendering._environment.cache_clear()
+        templates._environment.cache_clear()
         assert re.search("How this memorial is kept.*Our thanks", words(client.get("/about/")))
     finally:
         own.unlink()
-        rendering._environment.cache_clear()
+        templates._environment.cache_clear()
 
 
 def test_a_fault_of_ours_gets_a_kind_page_in_the_readers_language(client, db, monkeypatch):
-    monkeypatch.setattr(reading, "totals", lambda *given: 1 / 0)
+    monkeypatch.setattr(read, "totals", lambda *given: 1 / 0)
     client.raise_request_exception = False
     response = client.get("/es/people/")
     assert (response.status_code, "El fallo es nuestro" in response.text) == (500, True)
@@ -65,7 +66,7 @@ def test_a_fault_of_ours_gets_a_kind_page_in_the_readers_language(client, db, mo
 
 def test_the_scheme_changes_only_colours_and_the_width_changes_none():
     """The browser tests rely on this to pair each width with one scheme."""
-    folder = Path(theme.__file__).parent.parent / "static/memorial"
+    folder = Path(theme.__file__).parents[2] / "static/memorial"
     css = (folder / "site.css").read_text() + (folder / "forms.css").read_text()
     blocks = re.findall(r"@media ([^{]+)\{(.*?)\n\}", css, re.S)
     assert len(blocks) == css.count("@media") > 0

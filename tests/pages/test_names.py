@@ -6,25 +6,25 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from archive.curation.tagging import set_tag_public, tag
+from archive.curation.people.tags import set_tag_public, tag
 from archive.models import PublicPerson, Revision, Tag
-from archive.public import reading
-from archive.values.ages import Age
-from archive.values.base import NOT_KNOWN, WITHHELD
+from archive.public import read
 from archive.values.fields import About
 from archive.values.groups import age_group
-from archive.values.names import Name
-from archive.values.ordering import initial_of, order_key
-from memorial.pages import filters, lists
-from tests.making import add_fact, an_event
-from tests.pages.making import crowd, published
+from archive.values.names.collation import initial_of, order_key
+from archive.values.types.ages import Age
+from archive.values.types.base import NOT_KNOWN, WITHHELD
+from archive.values.types.names import Name
+from memorial.pages.lists import filters, pagination
+from tests.factories import add_fact, an_event
+from tests.pages.factories import crowd, published
 from tests.pages.test_pages import names, words
 
 
 @pytest.fixture
 def short_pages(monkeypatch):
-    monkeypatch.setattr(lists, "NAMES_PER_PAGE", 4)
-    monkeypatch.setattr(lists, "LETTERS_FROM", 2)
+    monkeypatch.setattr(pagination, "NAMES_PER_PAGE", 4)
+    monkeypatch.setattr(pagination, "LETTERS_FROM", 2)
 
 
 def named(source, everyone, **facts):
@@ -75,9 +75,9 @@ def test_the_index_has_each_letter_once_where_its_first_name_stands(source):
         "나래",
     ]
     named(source, [*everyone, NOT_KNOWN])
-    roll = reading.roll(reading.People(), "es", reading.site())
-    assert roll.letters == {0: "N", 4: "Ñ", 7: "O", 8: "И", 9: "І", 10: "Ї", 11: "Й", 12: "К", 13: "ㄱ", 15: "ㄴ"}
-    assert (roll.named, len(roll)) == (16, 17)
+    name_list = read.name_list(read.People(), "es", read.site())
+    assert name_list.letters == {0: "N", 4: "Ñ", 7: "O", 8: "И", 9: "І", 10: "Ї", 11: "Й", 12: "К", 13: "ㄱ", 15: "ㄴ"}
+    assert (name_list.named, len(name_list)) == (16, 17)
 
 
 def test_a_late_page_asks_the_database_no_more_than_the_first(client, source, short_pages):

@@ -4,17 +4,17 @@ import re
 import pytest
 from django.db import OperationalError
 
-from archive.curation.configuring import change_settings
-from archive.curation.reviewing import dispute
-from archive.curation.showing import set_shown
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation.claims.reviews import dispute
+from archive.curation.claims.visibility import set_shown
+from archive.curation.site.settings import change_settings
+from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Claim
-from archive.public import reading
-from archive.values.base import NOT_KNOWN, WITHHELD
-from archive.values.names import Name
-from archive.values.settling import Citation
-from tests.making import add_claim, add_fact, an_event, claims, draft
-from tests.pages.making import published
+from archive.public import read
+from archive.values.facts import Citation
+from archive.values.types.base import NOT_KNOWN, WITHHELD
+from archive.values.types.names import Name
+from tests.factories import add_claim, add_fact, an_event, claims, draft
+from tests.pages.factories import published
 
 
 def words(response):
@@ -167,7 +167,7 @@ def test_with_the_database_down_a_reader_gets_a_kind_page_and_a_monitor_a_503(cl
     def down():
         raise OperationalError("connection refused")
 
-    monkeypatch.setattr(reading, "site", down)
+    monkeypatch.setattr(read, "site", down)
     response = client.get("/people/")
     assert (response.status_code, client.get("/healthz").status_code) == (503, 503)
     assert "Please try again in a little while." in response.text

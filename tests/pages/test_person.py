@@ -4,23 +4,23 @@ import re
 import pytest
 from django.urls import reverse
 
-from archive.curation.accounts import operator
-from archive.curation.erasing import erase
-from archive.curation.publishing import reinstate, withdraw
-from archive.curation.relating import relate
-from archive.curation.reviewing import accept
-from archive.curation.sources import SourceDetails, add_source
-from archive.curation.wishing import state_wishes
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import accept
+from archive.curation.erasure.erasures import erase
+from archive.curation.families.wishes import state_wishes
+from archive.curation.people.publication import reinstate, withdraw
+from archive.curation.people.relatives import relate
+from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Basis, Claim, PublicPerson, Revision
-from archive.values.relatives import Relative
-from archive.values.settling import Citation
-from archive.values.texts import Paragraph
+from archive.values.facts import Citation
+from archive.values.types.relatives import Relative
+from archive.values.types.texts import Paragraph
 from archive.values.wishes import Matter
+from tests.factories import a_relative, add_fact, an_event, draft, them
 from tests.images import give_portrait, image_address
-from tests.making import a_relative, add_fact, an_event, draft, them
-from tests.pages.making import published
+from tests.pages.factories import published
 from tests.pages.test_pages import words
-from tests.promises import outlets
+from tests.promises import public_outputs
 
 
 def page(client, person, language=""):
@@ -98,8 +98,12 @@ def test_a_tie_and_its_source_are_public_only_while_the_relative_is(client, sour
     relate(reviewer, father, Relative(liesl, "child"), Citation(notice.id))
     relate(reviewer, father, Relative(unpublished := draft(source, "Tove"), "child"), Citation(source.id))
     withdraw(reviewer, them(liesl), "Her mother asked.")
-    served = outlets.served()
-    assert [outlets.where(each, served) for each in (liesl, unpublished, "stepchild")] == [["/api/v1/changes/"], [], []]
+    served = public_outputs.served()
+    assert [public_outputs.where(each, served) for each in (liesl, unpublished, "stepchild")] == [
+        ["/api/v1/changes/"],
+        [],
+        [],
+    ]
     reinstate(reviewer, liesl, "She changed her mind.", Basis.FAMILY_REQUEST)
     assert "Liesl" in page(client, father)
     PublicPerson.objects.filter(id=liesl).update(stale=True)
@@ -127,8 +131,8 @@ def test_someone_kept_from_search_engines_is_named_on_no_page_that_they_may_inde
     relate(reviewer, father, Relative(liesl, "child"), Citation(source.id))
     assert liesl in client.get("/sitemap-people-1.xml").text
     state_wishes(operator(), a_relative(liesl).id, {Matter.SEARCH_ENGINES: False})
-    served = outlets.served(searches=["Liesl"])
-    naming = [each for each in outlets.where("Thornaby", served) if each != "export"]
+    served = public_outputs.served(searches=["Liesl"])
+    naming = [each for each in public_outputs.where("Thornaby", served) if each != "export"]
     assert {"/", "/people/", f"/people/{liesl}/", f"/people/{father}/", f"/sources/{source.id}/"} < set(naming)
     for address in (*naming, image_address(portrait)):
         assert "'X-Robots-Tag': 'noindex'" in served[address], address

@@ -7,21 +7,21 @@ from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image
 
-from archive.curation import reviewing, showing
-from archive.curation.portraits import record_portrait_consent
-from archive.curation.publishing import withdraw
-from archive.curation.safeguards import place_hold
-from archive.curation.sources import retract_source
-from archive.curation.writing import NotAllowed
+from archive.curation.claims import reviews, visibility
+from archive.curation.media.portraits import record_portrait_consent
+from archive.curation.people.publication import withdraw
+from archive.curation.people.safeguards import place_hold
+from archive.curation.sources.records import retract_source
+from archive.curation.transactions import NotAllowed
 from archive.models import PortraitImage, PortraitSize, PublicPerson
-from archive.public.building.dossiers import statements_of
-from archive.values.base import NOT_KNOWN
-from archive.values.dates import Date
+from archive.public.build.record_data import statements_of
 from archive.values.errors import Refused
-from archive.values.portraits import ADULT, CHILD
+from archive.values.types.base import NOT_KNOWN
+from archive.values.types.dates import Date
+from archive.values.types.portraits import ADULT, CHILD
+from tests.factories import add_claim, add_fact, claims, draft, shown, them
 from tests.images import SECRET, give_portrait, image_address, photograph, propose_portrait
-from tests.making import add_claim, add_fact, claims, draft, shown, them
-from tests.pages.making import at_once, published
+from tests.pages.factories import at_once, published
 
 
 def is_shown(client, claim):
@@ -94,9 +94,9 @@ def test_a_draft_an_unreviewed_portrait_and_a_wrong_address_all_answer_404(sourc
     [
         lambda user, claim: withdraw(user, them(claim.victim_id), "Asked"),
         lambda user, claim: place_hold(user, them(claim.victim_id), "Asked"),
-        lambda user, claim: reviewing.reject(user, claims(claim.id), "Her sister"),
-        lambda user, claim: reviewing.dispute(user, claims(claim.id)),
-        lambda user, claim: showing.set_shown(user, claims(claim.id), False),
+        lambda user, claim: reviews.reject(user, claims(claim.id), "Her sister"),
+        lambda user, claim: reviews.dispute(user, claims(claim.id)),
+        lambda user, claim: visibility.set_shown(user, claims(claim.id), False),
         lambda user, claim: retract_source(user, claim.source_id, "Mislabelled"),
         lambda user, claim: consent(user, claim, False),
     ],
@@ -166,9 +166,9 @@ def test_the_rule_holds_at_every_build(source, other_source, reviewer, client):
     claim = give_portrait(person, source, shows="")
     younger = add_claim(person, source, "age", "13")
     assert is_shown(client, claim), "nothing unreviewed changes a page"
-    reviewing.dispute(reviewer, claims(younger))
+    reviews.dispute(reviewer, claims(younger))
     assert not is_shown(client, claim)
-    reviewing.reject(reviewer, claims(younger), "A slip")
+    reviews.reject(reviewer, claims(younger), "A slip")
     assert is_shown(client, claim)
     retract_source(reviewer, other_source.id, "Unreliable")
     add_claim(person, source, "age", "33")

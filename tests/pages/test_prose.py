@@ -4,15 +4,15 @@ import re
 
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.publishing import publish, withdraw
+from archive.curation.accounts.setup import operator
+from archive.curation.people.publication import publish, withdraw
 from archive.importing import people_of
 from archive.models import Basis
-from archive.values.texts import Paragraph
+from archive.values.types.texts import Paragraph
 from memorial.pages.prose import linked
 from tests.admin.conftest import Moderator
+from tests.factories import a_letter, add_event_fact, add_fact, public_event, published, shown, them
 from tests.importing.lists import imported
-from tests.making import a_letter, add_event_fact, add_fact, public_event, published, shown, them
 
 TYPED = "She  sang <b>.\r\n\r\n \r\nThe tide comes in,\r\n  the tide goes out\r\n"
 KEPT = "She sang <b>.\n\nThe tide comes in,\nthe tide goes out"

@@ -4,19 +4,19 @@ import json
 
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.erasing import erase
-from archive.curation.merging import merge
-from archive.curation.presenting import clear_copy
-from archive.curation.protecting import protect_names
-from archive.curation.publishing import withdraw
-from archive.curation.sources import SourceDetails, add_source, add_text, retract_source
-from archive.values.dates import Date
+from archive.curation.accounts.setup import operator
+from archive.curation.duplicates.merges import merge
+from archive.curation.erasure.erasures import erase
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.people.publication import withdraw
+from archive.curation.site.appearance import clear_copy
+from archive.curation.sources.records import SourceDetails, add_source, add_text, retract_source
 from archive.values.errors import Refused
+from archive.values.types.dates import Date
 from archive.values.wishes import Matter
-from memorial.pages.references import FORMATS, Work
-from tests.making import a_relative, a_wish, add_fact, an_event, draft, them
-from tests.pages.making import published
+from memorial.pages.sources.references import FORMATS, Work
+from tests.factories import a_relative, a_wish, add_fact, an_event, draft, them
+from tests.pages.factories import published
 from tests.pages.test_pages import words
 
 CUTTING = b"<script>Ines was lost, says Corvin Marrowgate.</script>"

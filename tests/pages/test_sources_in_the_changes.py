@@ -1,8 +1,8 @@
-from archive.curation.accounts import operator
-from archive.curation.publishing import withdraw
-from archive.curation.wishing import decide_wish
+from archive.curation.accounts.setup import operator
+from archive.curation.families.wishes import decide_wish
+from archive.curation.people.publication import withdraw
 from archive.values.wishes import Matter
-from tests.making import a_relative, a_wish, published, them
+from tests.factories import a_relative, a_wish, published, them
 
 from .test_downloads import changes
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from archive.curation import visiting
-from archive.preservation.fetching import Limits
+from archive.curation.sources import captures
+from archive.preservation.captures.fetcher import Limits
 from tests.admin.conftest import as_administrator, as_contributor, as_reviewer  # noqa: F401
 
 ONLY_OURS = Limits(seconds=10, may_connect_to=lambda address: address == "127.0.0.1")
@@ -89,6 +89,6 @@ def site():
 def web(site, settings, monkeypatch, home):
     """Visits are made, and can reach this site alone."""
     settings.MEMORIAL_CAPTURE = True
-    monkeypatch.setattr(visiting, "LIMITS", ONLY_OURS)
+    monkeypatch.setattr(captures, "LIMITS", ONLY_OURS)
     site.pages["/story"] = answer(ARTICLE)
     return site

@@ -7,26 +7,27 @@ import zipfile
 import bagit
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.erasing import erase
-from archive.curation.events import withdraw_events
-from archive.curation.merging import merge
-from archive.curation.publishing import reinstate, withdraw
-from archive.curation.safeguards import lift_holds, place_hold
-from archive.curation.sources import SourceDetails, add_source
-from archive.curation.unmerging import unmerge
+from archive.curation.accounts.setup import operator
+from archive.curation.duplicates.merge_undo import unmerge
+from archive.curation.duplicates.merges import merge
+from archive.curation.erasure.erasures import erase
+from archive.curation.events.records import withdraw_events
+from archive.curation.people.publication import reinstate, withdraw
+from archive.curation.people.safeguards import lift_holds, place_hold
+from archive.curation.sources.records import SourceDetails, add_source
 from archive.example import ensure_example
 from archive.models import Event, Hold, PublicPerson, Role, Source, StoredFile, Tombstone, Upkeep, User, Victim
-from archive.preservation import backups, files
-from archive.preservation.bags import BagWriter, open_bag
-from archive.preservation.tables import kept_models
+from archive.preservation.backups import contents
+from archive.preservation.backups.bags import BagWriter, open_bag
+from archive.preservation.backups.tables import backed_up_models
+from archive.preservation.files import stored_files
 from archive.values.errors import Refused
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
 from tests.conftest import PASSWORD, make_user
+from tests.factories import a_relative, a_wish, an_event, published, them
 from tests.images import give_portrait
 from tests.importing.lists import imported
-from tests.making import a_relative, a_wish, an_event, published, them
 
 from .test_verifying import elsewhere, run
 
@@ -35,7 +36,7 @@ pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("
 
 def everything():
     """A restore is itself noted, and gives a new public revision."""
-    models = (each for each in kept_models() if each.__name__ not in ("Upkeep", "Revision"))
+    models = (each for each in backed_up_models() if each.__name__ not in ("Upkeep", "Revision"))
     return {each._meta.label: list(each._base_manager.order_by("pk").values()) for each in models}
 
 
@@ -91,14 +92,14 @@ def test_the_bag_is_valid_to_another_program_and_restores_unpacked(backup, sourc
 
 
 def test_a_backup_is_of_one_moment_and_keeps_no_writer_waiting(backup, source, monkeypatch, start_afresh):
-    first, real = published(source), backups.columns_of
+    first, real = published(source), contents.columns_of
 
     def interrupted(model):
         if model.__name__ == "Claim":
             elsewhere(lambda: published(source, "Mara Oster"))
         return real(model)
 
-    monkeypatch.setattr(backups, "columns_of", interrupted)
+    monkeypatch.setattr(contents, "columns_of", interrupted)
     run("backup", backup)
     assert Victim.objects.count() == 2
     start_afresh()
@@ -107,8 +108,8 @@ def test_a_backup_is_of_one_moment_and_keeps_no_writer_waiting(backup, source, m
 
 
 def test_a_file_discarded_during_a_backup_is_not_taken_for_a_lost_one(backup, monkeypatch):
-    stored, real = files.store(io.BytesIO(b"one"), operator()), backups._add_file
-    monkeypatch.setattr(backups, "_add_file", lambda *given: files.discard(stored) or real(*given))
+    stored, real = stored_files.store(io.BytesIO(b"one"), operator()), contents._add_file
+    monkeypatch.setattr(contents, "_add_file", lambda *given: stored_files.discard(stored) or real(*given))
     status, report = run("backup", backup)
     assert (status, report["files"]) == (0, 0)
 
@@ -176,10 +177,10 @@ def test_a_backup_replaces_only_another_backup(backup, tmp_path):
 
 
 def test_lost_files_do_not_stop_a_backup_and_an_earlier_one_puts_them_back(backup, home, tmp_path, start_afresh):
-    lost, rotten = (files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two"))
+    lost, rotten = (stored_files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two"))
     run("backup", backup)
-    (home / "files" / files.name_of(lost)).unlink()
-    (home / "files" / files.name_of(rotten)).write_bytes(b"twO")
+    (home / "files" / stored_files.name_of(lost)).unlink()
+    (home / "files" / stored_files.name_of(rotten)).write_bytes(b"twO")
     status, report = run("backup", later := tmp_path / "later.zip")
     assert (status, set(report["unsound_files"])) == (3, {lost, rotten})
     start_afresh()

@@ -2,14 +2,14 @@ import io
 
 import pytest
 
-from archive.curation.accounts import operator
-from archive.curation.erasing import erase
+from archive.curation.accounts.setup import operator
+from archive.curation.erasure.erasures import erase
 from archive.models import StoredFile
-from archive.preservation import files
-from archive.preservation.stores import current_store
+from archive.preservation.files import stored_files
+from archive.preservation.files.stores import current_store
+from tests.factories import published
 from tests.images import give_portrait
-from tests.making import published
-from tests.running.neighbours import KEY_ID, SECRET, seaweedfs
+from tests.server.neighbours import KEY_ID, SECRET, seaweedfs
 
 
 @pytest.mark.django_db(transaction=True)
@@ -23,14 +23,14 @@ def test_an_erasure_leaves_no_version_of_a_file_in_a_versioned_bucket(source, se
         give_portrait(person := published(source), source)
         store.client.put_bucket_versioning(Bucket="memorial", VersioningConfiguration={"Status": "Enabled"})
         for sha256 in StoredFile.objects.values_list("pk", flat=True):
-            with store.open(files.name_of(sha256)) as file:
-                store.save(files.name_of(sha256), file)
-        kept, earlier = (files.store(io.BytesIO(data), operator()).pk for data in (b"Kept", b"Erased by 0.1.0"))
+            with store.open(stored_files.name_of(sha256)) as file:
+                store.save(stored_files.name_of(sha256), file)
+        kept, earlier = (stored_files.store(io.BytesIO(data), operator()).pk for data in (b"Kept", b"Erased by 0.1.0"))
         StoredFile.objects.filter(pk=earlier).delete()
-        store.client.delete_object(Bucket="memorial", Key=f"town/{files.name_of(earlier)}")
-        assert list(store.hidden()) == [files.name_of(earlier)]
+        store.client.delete_object(Bucket="memorial", Key=f"town/{stored_files.name_of(earlier)}")
+        assert list(store.hidden()) == [stored_files.name_of(earlier)]
 
         erase(operator(), person, "Asked")
         left = store.client.list_object_versions(Bucket="memorial")
         keys = [each["Key"] for kind in ("Versions", "DeleteMarkers") for each in left.get(kind, ())]
-        assert [each for each in keys if not each.endswith("/")] == [f"town/{files.name_of(kept)}"]
+        assert [each for each in keys if not each.endswith("/")] == [f"town/{stored_files.name_of(kept)}"]

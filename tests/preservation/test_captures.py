@@ -8,20 +8,20 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 from django.utils import timezone
 
-from archive.curation import visiting
-from archive.curation.accounts import operator
-from archive.curation.configuring import change_settings
-from archive.curation.sources import SourceDetails, add_source, edit_source
-from archive.curation.verifying import verify
-from archive.curation.visiting import visit_some
+from archive.curation.accounts.setup import operator
+from archive.curation.backups.fixity import verify
+from archive.curation.site.settings import change_settings
+from archive.curation.sources import captures
+from archive.curation.sources.captures import visit_some
+from archive.curation.sources.records import SourceDetails, add_source, edit_source
 from archive.models import Source, SourceLink, SourceText
-from archive.preservation import reading_apart
-from archive.preservation.copies import read_copy
-from archive.preservation.files import read_stored
-from archive.preservation.offers import offers_of_page
-from tests.admin.test_reading_a_source import pdf, shown
+from archive.preservation.captures import page_reader
+from archive.preservation.captures.copies import read_copy
+from archive.preservation.captures.page_details import offers_of_page
+from archive.preservation.files.stored_files import read_stored
+from tests.admin.sources.test_reading_a_source import pdf, shown
+from tests.factories import published
 from tests.importing.lists import imported
-from tests.making import published
 
 from .conftest import ARTICLE, Site, answer
 
@@ -147,7 +147,7 @@ def test_a_site_that_is_down_is_tried_a_few_times_and_the_moderator_is_told(web,
 def test_a_visit_that_is_cut_off_is_made_again_later(web, monkeypatch):
     cite(f"{web.url}/story")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(visiting, "write_warc", lambda hops: 1 / 0)
+        patch.setattr(captures, "write_warc", lambda hops: 1 / 0)
         visit_some()
     assert not visit_some()
     days_pass(1)
@@ -155,13 +155,13 @@ def test_a_visit_that_is_cut_off_is_made_again_later(web, monkeypatch):
 
 
 def test_a_copy_of_an_address_that_was_changed_meanwhile_is_dropped(web, monkeypatch):
-    source, real = cite(f"{web.url}/story"), visiting.write_warc
+    source, real = cite(f"{web.url}/story"), captures.write_warc
 
     def change_it(hops):
         edit_source(operator(), source.id, SourceDetails("A report", url=f"{web.url}/other"))
         return real(hops)
 
-    monkeypatch.setattr(visiting, "write_warc", change_it)
+    monkeypatch.setattr(captures, "write_warc", change_it)
     assert visit_some()
     assert not SourceText.objects.exists()
     assert SourceLink.objects.get().due_at <= timezone.now()
@@ -209,7 +209,7 @@ def test_a_reviewers_word_that_a_link_is_dead_outlasts_the_checks(web, as_review
 
 
 def test_a_page_that_cannot_be_read_in_time_is_kept_without_its_text(web, monkeypatch):
-    monkeypatch.setattr(reading_apart, "SECONDS", 0.001)
+    monkeypatch.setattr(page_reader, "SECONDS", 0.001)
     cite(f"{web.url}/story")
     assert visit_some()
     copy = SourceText.objects.get()

@@ -5,13 +5,13 @@ import sys
 import pytest
 
 from archive.preservation import child_process
+from archive.preservation.captures.copies import read_copy
 from archive.preservation.child_process import Unreadable, call_in_child
-from archive.preservation.copies import read_copy
-from archive.preservation.images import read_picture
-from archive.preservation.logos import read_logo
+from archive.preservation.images.logos import read_logo
+from archive.preservation.images.uploads import read_picture
 from archive.values.errors import BadValue
 from tests.images import HEIC, decoded, encoded, photograph, quarters
-from tests.running.program import ROOT
+from tests.server.program import ROOT
 
 READERS = "tests.preservation.readers"
 
@@ -54,5 +54,5 @@ def test_every_upload_is_read_within_the_limits_and_refused_in_words_beyond_them
 
 
 def test_the_server_itself_never_loads_libheif():
-    script = "import sys, archive.preservation.images; sys.exit(any('heif' in each for each in sys.modules))"
+    script = "import sys, archive.preservation.images.uploads; sys.exit(any('heif' in each for each in sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

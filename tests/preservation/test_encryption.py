@@ -8,16 +8,17 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from archive.curation.accounts import first_administrator_token, operator
-from archive.curation.backing_up import back_up, backup_key, set_backup_key
-from archive.curation.publishing import withdraw
+from archive.curation.accounts.setup import first_administrator_token, operator
+from archive.curation.backups.access import back_up, backup_key, set_backup_key
+from archive.curation.people.publication import withdraw
 from archive.models import PublicPerson, User, Victim
-from archive.preservation import backups, encryption, files
+from archive.preservation.backups import contents, encryption
+from archive.preservation.files import stored_files
+from tests.admin.accounts.test_first_administrator import FORM
 from tests.admin.conftest import Moderator
-from tests.admin.test_first_administrator import FORM
 from tests.conftest import PASSWORD
-from tests.making import published, them
-from tests.running.neighbours import need
+from tests.factories import published, them
+from tests.server.neighbours import need
 
 from .test_backups import everything
 from .test_verifying import run
@@ -80,7 +81,7 @@ def test_only_its_key_restores_a_backup_and_no_plain_copy_is_left(
     key, source, backup, tmp_path, start_afresh, settings
 ):
     published(source)
-    files.store(io.BytesIO(b"A letter " * 50_000), operator())
+    stored_files.store(io.BytesIO(b"A letter " * 50_000), operator())
     assert run("backup", backup)[0] == run("backup", backup)[0] == 0
     before, whole = everything(), backup.read_bytes()
     (other := tmp_path / "other.txt").write_text(encryption.same_or_new())
@@ -118,8 +119,8 @@ def test_restoring_a_backup_from_before_the_key_leaves_later_ones_encrypted(sour
 
 
 def test_an_encrypted_backup_begins_again_if_a_file_is_erased_meanwhile(key, backup, monkeypatch, start_afresh):
-    stored, real = files.store(io.BytesIO(b"one"), operator()), backups._add_file
-    monkeypatch.setattr(backups, "_add_file", lambda *given: files.discard(stored) or real(*given))
+    stored, real = stored_files.store(io.BytesIO(b"one"), operator()), contents._add_file
+    monkeypatch.setattr(contents, "_add_file", lambda *given: stored_files.discard(stored) or real(*given))
     run("backup", backup)
     start_afresh()
     assert run("restore", backup, "--key", key)[1]["files"] == 0
@@ -135,7 +136,7 @@ def test_a_full_disk_fails_an_encrypted_backup_even_at_its_very_end(key, lacking
                 raise OSError(errno.ENOSPC, "No space left on device")
             return super().write(data)
 
-    files.store(io.BytesIO(bytes(500_000)), operator())
+    stored_files.store(io.BytesIO(bytes(500_000)), operator())
     back_up(operator(), trial := Disk())
     Disk.room = trial.tell() - lacking - 400  # age pads its header at random.
     with pytest.raises(OSError, match="No space"):

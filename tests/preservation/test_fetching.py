@@ -12,11 +12,11 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from archive.models import Failure
-from archive.preservation import warcs
-from archive.preservation.addresses import Target, is_public, is_reserved
-from archive.preservation.copies import read_copy
-from archive.preservation.fetching import Limits, NotFetched, fetch
-from archive.preservation.warcs import write_warc
+from archive.preservation.captures import warcs
+from archive.preservation.captures.addresses import Target, is_public, is_reserved
+from archive.preservation.captures.copies import read_copy
+from archive.preservation.captures.fetcher import Limits, NotFetched, fetch
+from archive.preservation.captures.warcs import write_warc
 from archive.values.errors import BadValue
 
 from .conftest import ARTICLE, ONLY_OURS, Site, answer

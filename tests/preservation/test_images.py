@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageFile, ImageOps, PngImagePlugin
 
-from archive.preservation.image_colours import named_profile
-from archive.preservation.images import read_picture
+from archive.preservation.images.colours import named_profile
+from archive.preservation.images.uploads import read_picture
 from archive.values.errors import BadValue
 from tests.images import BLUE, GREEN, HEIC, RED, SECRET, YELLOW, decoded, encoded, quarters, telling_exif, with_property
 

@@ -7,18 +7,18 @@ from pathlib import Path
 import pytest
 from django.utils import timezone
 
-from archive.curation.accounts import operator
-from archive.curation.erasing import erase
-from archive.curation.merging import merge
-from archive.curation.protecting import protect_names
-from archive.curation.publishing import withdraw
-from archive.curation.safeguards import lift_holds, place_hold
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation.accounts.setup import operator
+from archive.curation.duplicates.merges import merge
+from archive.curation.erasure.erasures import erase
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.people.publication import withdraw
+from archive.curation.people.safeguards import lift_holds, place_hold
+from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Action, HistoryEntry, Hold, PublicPerson, User, Victim
-from archive.preservation import log_copies
+from archive.preservation.take_downs import log_copies
 from archive.tasks import run_due
 from tests.admin.conftest import Moderator
-from tests.making import an_event, published, them
+from tests.factories import an_event, published, them
 
 from .test_backups import rebag
 from .test_verifying import run

@@ -6,10 +6,10 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from archive.curation.accounts import operator
-from archive.curation.rebuilding import ALSO_WRITTEN, fill_derived
+from archive.curation.accounts.setup import operator
+from archive.curation.derived_tables import ALSO_WRITTEN, fill_derived
 from archive.example import ensure_example
-from archive.preservation.tables import LEFT_OUT_APPS, derived_models, empty, kept_models
+from archive.preservation.backups.tables import LEFT_OUT_APPS, backed_up_models, derived_models, empty
 
 pytestmark = pytest.mark.django_db
 
@@ -23,14 +23,16 @@ def test_every_table_is_kept_or_derived():
     left_out = {each for app in LEFT_OUT_APPS for each in apps.get_app_config(app).get_models(True)}
     found = {each for each in connection.introspection.table_names() if not each.startswith("sqlite_")}
     found -= tables(left_out) | {"django_migrations"}
-    assert found == tables(kept_models()) ^ tables(derived_models())
+    assert found == tables(backed_up_models()) ^ tables(derived_models())
     in_use = {each._meta.label for each in left_out if each.objects.exists()}
     assert in_use <= {"auth.Permission", "contenttypes.ContentType"}, "a table that is left out of backups has rows"
 
 
 def test_nothing_kept_refers_to_a_table_that_is_not():
-    links = {field.related_model for each in kept_models() for field in each._meta.concrete_fields if field.is_relation}
-    assert links <= set(kept_models())
+    links = {
+        field.related_model for each in backed_up_models() for field in each._meta.concrete_fields if field.is_relation
+    }
+    assert links <= set(backed_up_models())
 
 
 def test_a_rebuild_refills_the_derived_tables_and_writes_to_no_others(home):

@@ -8,28 +8,36 @@ from types import SimpleNamespace
 import pytest
 from django.db import transaction
 
-from archive.curation import letters, watching
-from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field, change_own_field, change_settings
-from archive.curation.corrections import publish_correction, remove_correction
-from archive.curation.erasing import erase, look_ahead
-from archive.curation.events import edit_event, withdraw_events
-from archive.curation.families import confirm_contact, make_link, reject_contact, revoke_link
-from archive.curation.mentions import answer
-from archive.curation.merging import merge
-from archive.curation.portraits import record_portrait_consent
-from archive.curation.presenting import clear_copy
-from archive.curation.protecting import end_protection, protect_names, set_attribution
-from archive.curation.publishing import checklist, reinstate, withdraw
-from archive.curation.reviewing import accept, dispute, reject, supersede
-from archive.curation.safeguards import lift_holds, place_hold, record_consent
-from archive.curation.showing import set_quotation_shown, set_shown
-from archive.curation.sources import SourceDetails, add_source, add_text, edit_source, reinstate_source, retract_source
-from archive.curation.tagging import set_tag_public, tag, untag
-from archive.curation.take_downs import KINDS, LOGGED, SHOW_NO_LESS
-from archive.curation.unmerging import unmerge
-from archive.curation.wishing import decide_wish, state_wishes
-from archive.curation.writing import Subject
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.corrections import publish_correction, remove_correction
+from archive.curation.claims.reviews import accept, dispute, reject, supersede
+from archive.curation.claims.visibility import set_quotation_shown, set_shown
+from archive.curation.duplicates.merge_undo import unmerge
+from archive.curation.duplicates.merges import merge
+from archive.curation.erasure.erasures import erase, look_ahead
+from archive.curation.events.records import edit_event, withdraw_events
+from archive.curation.families import letters
+from archive.curation.families.contacts import confirm_contact, make_link, reject_contact, revoke_link
+from archive.curation.families.wishes import decide_wish, state_wishes
+from archive.curation.media.portraits import record_portrait_consent
+from archive.curation.mentions.answers import answer
+from archive.curation.mentions.protected_names import end_protection, protect_names, set_attribution
+from archive.curation.people.publication import checklist, reinstate, withdraw
+from archive.curation.people.safeguards import lift_holds, place_hold, record_consent
+from archive.curation.people.tags import set_tag_public, tag, untag
+from archive.curation.site.appearance import clear_copy
+from archive.curation.site.settings import add_own_field, change_own_field, change_settings
+from archive.curation.sources import link_checks
+from archive.curation.sources.records import (
+    SourceDetails,
+    add_source,
+    add_text,
+    edit_source,
+    reinstate_source,
+    retract_source,
+)
+from archive.curation.take_downs.log import KINDS, LOGGED, SHOW_NO_LESS
+from archive.curation.transactions import Subject
 from archive.models import (
     Action,
     ArchiveSettings,
@@ -49,12 +57,11 @@ from archive.models import (
     Tag,
     Victim,
 )
-from archive.preservation import removals
+from archive.preservation.take_downs import log_format
+from archive.values.facts import Citation
 from archive.values.fields import About
-from archive.values.settling import Citation
 from archive.values.wishes import Matter
-from tests.images import give_portrait
-from tests.making import (
+from tests.factories import (
     a_relative,
     a_wish,
     add_claim,
@@ -68,6 +75,7 @@ from tests.making import (
     shown,
     them,
 )
+from tests.images import give_portrait
 
 from .test_verifying import run
 
@@ -174,7 +182,7 @@ TAKE_DOWNS = {
     "a source made confidential": lambda by, t: edit_source(by, t.news.id, replace(NEWS, confidential=True)),
     "an author removed": lambda by, t: edit_source(by, t.news.id, replace(NEWS, author="", url="")),
     "a copy made private": lambda by, t: clear_copy(by, t.news.id, None, WHY),
-    "a dead link": lambda by, t: watching.decide(by, t.news.id, True),
+    "a dead link": lambda by, t: link_checks.decide(by, t.news.id, True),
     "a fact made private": lambda by, t: set_shown(by, claims(t.story, t.toll), False),
     "a fact rejected": lambda by, t: reject(by, claims(t.home, t.toll), WHY),
     "a quotation made private": lambda by, t: set_quotation_shown(by, t.story, False),
@@ -200,7 +208,7 @@ def test_the_log_alone_makes_a_take_down_again(take_down, source, home):
     town, before = a_town(source), what_shows()
     with transaction.atomic():
         take_down(operator(), town)
-        after, log = what_shows(), b"".join(removals.stored_log())
+        after, log = what_shows(), b"".join(log_format.stored_log())
         transaction.set_rollback(True)
     assert after != before == what_shows()
     (home / "later.jsonl").write_bytes(log)

@@ -7,17 +7,17 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, connections, transaction
 
-from archive.curation import verifying
-from archive.curation.accounts import operator
-from archive.curation.publishing import withdraw
-from archive.curation.verifying import verify
+from archive.curation.accounts.setup import operator
+from archive.curation.backups import fixity
+from archive.curation.backups.fixity import verify
+from archive.curation.people.publication import withdraw
 from archive.example import ensure_example
 from archive.models import PublicPerson, PublicSource, Revision, StoredFile, Victim
-from archive.preservation import files
-from archive.preservation.tables import derived_models, table_of
+from archive.preservation.backups.tables import derived_models, table_of
+from archive.preservation.files import stored_files
 from archive.tasks import run_due
+from tests.factories import published, them
 from tests.images import give_portrait
-from tests.making import published, them
 
 pytestmark = pytest.mark.usefixtures("home", "db")
 
@@ -80,11 +80,11 @@ def test_a_fact_without_a_citation_is_named(source, other_source):
 
 
 def test_missing_and_damaged_files_are_named_and_adding_one_again_mends_it(home):
-    lost, rotten, _sound = (files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two", b"three"))
-    (home / "files" / files.name_of(lost)).unlink()
-    (home / "files" / files.name_of(rotten)).write_bytes(b"twO")
+    lost, rotten, _sound = (stored_files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two", b"three"))
+    (home / "files" / stored_files.name_of(lost)).unlink()
+    (home / "files" / stored_files.name_of(rotten)).write_bytes(b"twO")
     assert named("file") == {lost, rotten}
-    files.store(io.BytesIO(b"two"), operator())
+    stored_files.store(io.BytesIO(b"two"), operator())
     assert named("file") == {lost}
 
 
@@ -96,23 +96,23 @@ def test_a_wide_change_under_way_is_not_a_fault(source):
 
 
 def test_a_sweep_deletes_only_old_files_that_have_no_record(home):
-    kept, old, new = (files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two", b"three"))
+    kept, old, new = (stored_files.store(io.BytesIO(data), operator()).pk for data in (b"one", b"two", b"three"))
     StoredFile.objects.exclude(pk=kept).delete()
     for each in (kept, old):
-        os.utime(home / "files" / files.name_of(each), (0, 0))
+        os.utime(home / "files" / stored_files.name_of(each), (0, 0))
     assert run("verify")[1]["strays"] == 1
     assert run("verify", "--sweep")[1]["strays"] == 0
     assert {each.name for each in home.glob("files/*/*")} == {kept, new}
 
 
 def test_a_discarded_file_loses_its_bytes_only_if_the_transaction_commits(home, django_capture_on_commit_callbacks):
-    stored = files.store(io.BytesIO(b"one"), operator())
+    stored = stored_files.store(io.BytesIO(b"one"), operator())
     with django_capture_on_commit_callbacks(execute=True), transaction.atomic():
-        files.discard(stored)
+        stored_files.discard(stored)
         transaction.set_rollback(True)
-    assert files.read_stored(StoredFile.objects.get()) == b"one"
+    assert stored_files.read_stored(StoredFile.objects.get()) == b"one"
     with django_capture_on_commit_callbacks(execute=True):
-        files.discard(stored)
+        stored_files.discard(stored)
     assert (StoredFile.objects.count(), list(home.glob("files/*/*"))) == (0, [])
 
 
@@ -131,13 +131,13 @@ def elsewhere(work):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_withdrawal_during_a_verification_neither_waits_nor_looks_like_a_fault(source, monkeypatch):
-    person, real = published(source), verifying.difference
+    person, real = published(source), fixity.difference
 
     def interrupted(*arguments):
         elsewhere(lambda: withdraw(operator(), them(person), "Asked"))
         return real(*arguments)
 
-    monkeypatch.setattr(verifying, "difference", interrupted)
+    monkeypatch.setattr(fixity, "difference", interrupted)
     assert verify(operator()).problems == []
     assert (Victim.objects.get().state, PublicPerson.objects.count()) == ("withdrawn", 0)
 

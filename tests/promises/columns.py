@@ -121,7 +121,7 @@ COLUMNS = {
     "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because whole"},
     "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},
     "archive.PublicPerson": {
-        "public": "id sort_key revision named outcome year anniversary age_group withheld people brief document",
+        "public": "id sort_key revision named outcome year anniversary age_group withheld people summary document",
         "inner": "stale in_downloads for_search_engines",
     },
     "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document"},

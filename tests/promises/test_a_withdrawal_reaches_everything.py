@@ -3,16 +3,16 @@
 import pytest
 from django.core.management import call_command
 
-from archive.curation.events import choose_leading_toll
-from archive.curation.publishing import withdraw
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation.events.records import choose_leading_toll
+from archive.curation.people.publication import withdraw
+from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Claim
-from archive.values.counts import Toll
-from archive.values.settling import Citation
+from archive.values.facts import Citation
+from archive.values.types.counts import Toll
 from tests.admin.conftest import Moderator
+from tests.factories import add_event_fact, add_fact, an_event, draft, published, them
 from tests.images import give_portrait, image_address
-from tests.making import add_event_fact, add_fact, an_event, draft, published, them
-from tests.promises import outlets
+from tests.promises import public_outputs
 
 TRACES = ("Liesl", "Thornaby", "Lieschen", "paper boats")
 
@@ -32,33 +32,33 @@ def liesl(source, reviewer):
 
 
 @pytest.mark.parametrize("way", ["function", "command", "admin"])
-def test_no_outlet_keeps_a_trace_of_someone_withdrawn(liesl, reviewer, way):
-    before = outlets.served(searches=TRACES)
-    assert all(len(outlets.where(trace, before)) >= 4 for trace in TRACES)
+def test_no_public_output_keeps_a_trace_of_someone_withdrawn(liesl, reviewer, way):
+    before = public_outputs.served(searches=TRACES)
+    assert all(len(public_outputs.where(trace, before)) >= 4 for trace in TRACES)
     if way == "function":
         withdraw(reviewer, them(liesl), "Her parents asked.")
     elif way == "command":
         call_command("withdraw", liesl, "--reason", "Her parents asked.")
     else:
         Moderator(reviewer).submit("person_withdraw", liesl, reason="Her parents asked.")
-    after = outlets.served(searches=TRACES)
-    assert [outlets.where(trace, after) for trace in TRACES] == [[]] * 4
-    assert outlets.where(liesl, after) == ["/api/v1/changes/"]  # Which says to drop it.
+    after = public_outputs.served(searches=TRACES)
+    assert [public_outputs.where(trace, after) for trace in TRACES] == [[]] * 4
+    assert public_outputs.where(liesl, after) == ["/api/v1/changes/"]  # Which says to drop it.
     assert after[f"/people/{liesl}/"][:3] == after[f"/api/v1/people/{liesl}/"][:3] == "410"
     assert "Pell" in after["/people/"]
 
 
 def test_the_portrait_of_someone_withdrawn_is_gone_with_them(liesl, reviewer):
     portrait = Claim.objects.get(field="portrait")
-    assert outlets.where("image/jpeg", outlets.served()) == [image_address(portrait)]
+    assert public_outputs.where("image/jpeg", public_outputs.served()) == [image_address(portrait)]
     withdraw(reviewer, them(liesl), "Her parents asked.")
-    after = outlets.served()
-    assert outlets.where("image/jpeg", after) == outlets.where(portrait.value, after) == []
+    after = public_outputs.served()
+    assert public_outputs.where("image/jpeg", after) == public_outputs.where(portrait.value, after) == []
     assert after[image_address(portrait)][:3] == "410"
 
 
 def test_no_cache_may_answer_without_asking_and_no_old_etag_still_matches(liesl, reviewer, client):
-    before = {address: client.get(address) for address in outlets.addresses()}
+    before = {address: client.get(address) for address in public_outputs.addresses()}
     assert [
         each for each in before if not {"no-cache", "no-store"} & set(before[each]["Cache-Control"].split(", "))
     ] == []

@@ -8,17 +8,17 @@ from django.db.models import Q
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from archive.curation.accounts import operator
-from archive.curation.recording import add_people
-from archive.curation.reviewing import accept, dispute, reject, supersede
-from archive.curation.sources import reinstate_source, retract_source
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.proposals import add_people
+from archive.curation.claims.reviews import accept, dispute, reject, supersede
+from archive.curation.sources.records import reinstate_source, retract_source
 from archive.example import ensure_example
 from archive.models import Claim, PublicPerson, Source, SourceKind, Victim
-from archive.public.building.preview import build_now
+from archive.public.build.preview import build_now
 from archive.public.documents import shared_source_id
 from archive.values.errors import Refused
-from archive.values.settling import Citation
-from tests.making import add_claim, add_fact, published, says, shown
+from archive.values.facts import Citation
+from tests.factories import add_claim, add_fact, published, says, shown
 
 
 def test_a_claim_with_no_source_in_the_archive_is_refused(db):

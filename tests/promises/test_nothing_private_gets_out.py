@@ -7,24 +7,24 @@ from django.db import models
 from django.utils import timezone
 from msgspec.structs import replace
 
-from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field
-from archive.curation.events import publish_events, withdraw_events
-from archive.curation.publishing import withdraw
-from archive.curation.reviewing import reject, supersede
-from archive.curation.safeguards import place_hold
-from archive.curation.showing import set_shown
-from archive.curation.sources import SourceDetails, add_source, retract_source
-from archive.curation.tagging import tag
-from archive.curation.writing import Subject, writing
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import reject, supersede
+from archive.curation.claims.visibility import set_shown
+from archive.curation.events.records import publish_events, withdraw_events
+from archive.curation.people.publication import withdraw
+from archive.curation.people.safeguards import place_hold
+from archive.curation.people.tags import tag
+from archive.curation.site.settings import add_own_field
+from archive.curation.sources.records import SourceDetails, add_source, retract_source
+from archive.curation.transactions import Subject, writing
 from archive.example import ensure_example
 from archive.models import Ability, Event, FamilyContact, Letter, Victim, Wish
-from archive.public.building import records
+from archive.public.build import records
+from archive.values.facts import Citation
 from archive.values.fields import BUILT_IN, About
-from archive.values.settling import Citation
+from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
 from tests.images import encoded, give_portrait, quarters
-from tests.making import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
-from tests.promises import outlets, site_outlets
+from tests.promises import public_outputs, site_outputs
 from tests.promises.columns import COLUMNS, PUBLIC_FIELDS
 
 MARK = "zqprivate"
@@ -33,15 +33,15 @@ CONTROL = "zqcontrol"
 
 def test_every_route_is_classified():
     """The admin's routes have a test of their own, which turns away anyone who has not signed in."""
-    assert {name for name in outlets.route_names() if not name.startswith("admin:")} == {
-        *outlets.ROUTES,
-        *site_outlets.ROUTES,
+    assert {name for name in public_outputs.route_names() if not name.startswith("admin:")} == {
+        *public_outputs.ROUTES,
+        *site_outputs.ROUTES,
     }
 
 
 def test_every_command_is_classified():
     ours = {name for name, app in get_commands().items() if app in ("archive", "memorial")}
-    assert ours <= {*outlets.PUBLIC_COMMANDS, *outlets.OPERATORS_COMMANDS}
+    assert ours <= {*public_outputs.PUBLIC_COMMANDS, *public_outputs.OPERATORS_COMMANDS}
 
 
 def test_every_column_is_classified():
@@ -150,11 +150,11 @@ def leaks():
     plant_in_columns()
     rebuild_everything()
     plant_in_columns()
-    everything = outlets.served(searches=[MARK, "Ines"])
-    assert {"export", "/api/v1/people/"} < set(outlets.where(CONTROL, everything))
+    everything = public_outputs.served(searches=[MARK, "Ines"])
+    assert {"export", "/api/v1/people/"} < set(public_outputs.where(CONTROL, everything))
     # A search must not so much as confirm that a private name belongs to a public person.
-    confirms = [address for address in outlets.where("Valderrey", everything) if address.endswith(f"q={MARK}")]
-    return outlets.where(MARK, everything) + confirms
+    confirms = [address for address in public_outputs.where("Valderrey", everything) if address.endswith(f"q={MARK}")]
+    return public_outputs.where(MARK, everything) + confirms
 
 
 def test_no_marker_reaches_the_public(db, source):

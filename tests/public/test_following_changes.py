@@ -7,24 +7,24 @@ from collections import Counter
 import pytest
 from django.db import connection, transaction
 
-from archive.curation.accounts import operator
-from archive.curation.merging import merge
-from archive.curation.publishing import reinstate, withdraw
-from archive.curation.refreshing import refresh_all
-from archive.curation.reviewing import supersede
-from archive.curation.tagging import set_tag_public, tag, untag
-from archive.curation.unmerging import unmerge
-from archive.curation.writing import writing
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import supersede
+from archive.curation.duplicates.merge_undo import unmerge
+from archive.curation.duplicates.merges import merge
+from archive.curation.people.publication import reinstate, withdraw
+from archive.curation.people.tags import set_tag_public, tag, untag
+from archive.curation.stale_records import refresh_all
+from archive.curation.transactions import writing
 from archive.models import Ability, Basis, PublicGroup, PublicPerson, PublicTally, Tag, Victim, revision
-from archive.public import reading
-from archive.public.reading import People, counts, rolls
-from archive.values import ordering
-from archive.values.base import NOT_KNOWN
-from archive.values.counts import Headcount
+from archive.public import read
+from archive.public.read import People, counts, name_lists
 from archive.values.fields import About
+from archive.values.names import collation
+from archive.values.types.base import NOT_KNOWN
+from archive.values.types.counts import Headcount
 from archive.values.wishes import Matter
-from tests.making import a_relative, a_wish, add_claim, add_fact, an_event, claims, them
-from tests.pages.making import crowd, published
+from tests.factories import a_relative, a_wish, add_claim, add_fact, an_event, claims, them
+from tests.pages.factories import crowd, published
 
 NAMES = ["Ábrel", "Nuza", "Ñandel", "Pell", "Pell", "Quell", "Яна", "سمير", "温白露", NOT_KNOWN]
 # A namesake of someone withdrawn would be held.
@@ -34,15 +34,15 @@ LATER = ["Aa", "Oriel", "Ñu", "Zed", "Ива", "가은", NOT_KNOWN]
 @pytest.fixture
 def read_whole(monkeypatch):
     """The lists that were read whole. However short a list is, it follows a change if it can."""
-    calls, read = [], rolls._read_whole
-    monkeypatch.setattr(rolls, "_PLACED_PER_NAME", 1000)
-    monkeypatch.setattr(rolls, "_read_whole", lambda *asked: calls.append(asked) or read(*asked))
+    calls, read = [], name_lists._read_whole
+    monkeypatch.setattr(name_lists, "_PLACED_PER_NAME", 1000)
+    monkeypatch.setattr(name_lists, "_read_whole", lambda *asked: calls.append(asked) or read(*asked))
     return calls
 
 
 def listed(people=None):
-    roll = reading.roll(people or People(), "en", reading.site())
-    return [brief.names[0] for _, brief in roll.briefs_between(0, len(roll))]
+    name_list = read.name_list(people or People(), "en", read.site())
+    return [summary.names[0] for _, summary in name_list.summaries_between(0, len(name_list))]
 
 
 def counted_one_by_one(people):
@@ -61,9 +61,9 @@ def counted(people):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_after_any_run_of_changes_each_list_and_total_is_as_a_fresh_reading(source, other_source, monkeypatch, seed):
-    afresh, chance, user, war = rolls._read_whole, random.Random(seed), operator(), an_event(title="The war")
+    afresh, chance, user, war = name_lists._read_whole, random.Random(seed), operator(), an_event(title="The war")
     raid = an_event(title="The raid", parent=war)
-    monkeypatch.setattr(rolls, "_PLACED_PER_NAME", 1000)
+    monkeypatch.setattr(name_lists, "_PLACED_PER_NAME", 1000)
 
     def someone(names=NAMES):
         facts = {"died": ["1977-03-02", "1978"], "home": ["Keld", "keld", "Averil, Keld", "Sorn"], "age": ["9", "40"]}
@@ -86,16 +86,16 @@ def test_after_any_run_of_changes_each_list_and_total_is_as_a_fresh_reading(sour
         reinstate(user, person, "They asked again", Basis.FAMILY_REQUEST)
 
     def check():
-        site = reading.site()
+        site = read.site()
         for people in (
             *(People(), People(event=war.id), People(event=raid.id, year=1977), People(source=other_source.id)),
             *(People(place="keld"), People(place="keld", event=war.id), People(tag="the-choir"), People(age="30-44")),
             *(People(anniversary=302), People(for_downloads=True), People(place="sorn", for_downloads=True)),
         ):
             language = ("en", "es", "ar")[seed + (people.event != "")]
-            assert reading.roll(people, language, site).order == afresh(people, language), people
+            assert read.name_list(people, language, site).order == afresh(people, language), people
             assert counted(people) == counted_one_by_one(people), people
-            assert reading.count(people, site) == people.records().count(), people
+            assert read.count(people, site) == people.records().count(), people
 
     changes = [
         lambda _person: crowd(other_source, [someone(LATER) for _ in range(chance.choice((1, 15)))]),
@@ -127,7 +127,7 @@ def test_a_list_is_read_whole_once_and_then_follows(source, read_whole):
 
 def test_a_list_is_read_again_after_more_changes_than_are_remembered_or_worth_placing(source, read_whole, monkeypatch):
     monkeypatch.setattr(revision, "_STAMPS_KEPT", 2)
-    monkeypatch.setattr(rolls, "_MOST_PLACED", 3)
+    monkeypatch.setattr(name_lists, "_MOST_PLACED", 3)
     published(source, "A")
     listed()
     for name in "BCD":
@@ -145,7 +145,7 @@ def test_a_database_that_was_put_back_and_went_another_way_is_not_taken_for_the_
         transaction.set_rollback(True)
     published(source, "Al")
     published(source, "Cy")
-    assert (listed(), len(reading.roll(People(), "en", reading.site()))) == (["Al", "Bo", "Cy"], 3)
+    assert (listed(), len(read.name_list(People(), "en", read.site()))) == (["Al", "Bo", "Cy"], 3)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -153,7 +153,7 @@ def test_a_change_that_lands_while_a_list_is_following_waits_for_the_next_reader
     first, _second = crowd(source, [{"name": "Bo"}, {"name": "Di"}])
     listed()
     published(source, "Cy")
-    changed = rolls._changed
+    changed = name_lists._changed
 
     def withdraw_first():
         withdraw(operator(), them(first), "The family asked")
@@ -166,23 +166,23 @@ def test_a_change_that_lands_while_a_list_is_following_waits_for_the_next_reader
         return found
 
     with monkeypatch.context() as patch:
-        patch.setattr(rolls, "_changed", and_then_a_withdrawal)
-        assert (len(reading.roll(People(), "en", reading.site()))) == 3
-    assert (len(reading.roll(People(), "en", reading.site())), listed(), len(read_whole)) == (2, ["Cy", "Di"], 1)
+        patch.setattr(name_lists, "_changed", and_then_a_withdrawal)
+        assert (len(read.name_list(People(), "en", read.site()))) == 3
+    assert (len(read.name_list(People(), "en", read.site())), listed(), len(read_whole)) == (2, ["Cy", "Di"], 1)
 
 
 def test_a_language_whose_code_begins_the_word_place_has_its_own_order(source, read_whole, monkeypatch):
-    monkeypatch.setitem(ordering.SCRIPTS, "pl", "LATIN")
-    monkeypatch.setitem(ordering._TABLES, "pl", ordering._TABLES["en"])
+    monkeypatch.setitem(collation.SCRIPTS, "pl", "LATIN")
+    monkeypatch.setitem(collation._TABLES, "pl", collation._TABLES["en"])
     ids = crowd(source, [{"name": name, "home": "Keld"} for name in ("Al", "Bo")])
-    assert reading.roll(People(place="keld"), "pl", reading.site()).order.between(0, 3) == ids
+    assert read.name_list(People(place="keld"), "pl", read.site()).order.between(0, 3) == ids
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")
 @pytest.mark.parametrize("narrowed", [{"place": "keld"}, {"tag": "choir"}, {"year": 1977}, {"age": "0-17"}, {}])
 def test_sqlite_looks_those_who_changed_up_one_by_one_and_walks_no_group(db, narrowed):
     changed = People(**narrowed).among([f"b{number:09}" for number in range(200)])
-    steps = [line for line in rolls._with_keys(changed, "en").explain().splitlines() if "SUBQUERY" not in line]
+    steps = [line for line in name_lists._with_keys(changed, "en").explain().splitlines() if "SUBQUERY" not in line]
     assert steps
     assert all(line.endswith(("(id=?)", "(person_id=?)")) for line in steps), steps
 
@@ -190,12 +190,12 @@ def test_sqlite_looks_those_who_changed_up_one_by_one_and_walks_no_group(db, nar
 def test_the_stale_keep_their_places_but_not_their_place_names(source, read_whole, monkeypatch):
     ids = crowd(source, [{"name": "Al", "home": "Keld"}, {"name": "Bo", "home": "Sorn"}, {"name": "Cy"}])
     listed()
-    monkeypatch.setattr("archive.curation.writing.BATCH_SIZE", 1)
+    monkeypatch.setattr("archive.curation.transactions.BATCH_SIZE", 1)
     with writing(operator(), Ability.REVIEW) as write:
         write.rebuild_people(them(*ids[1:]))
-    site = reading.site()
-    assert (listed(), reading.count(People(), site), reading.totals(People(), site).people) == (["Al"], 1, 3)
-    assert reading.places(site) == {"keld": "Keld"}
+    site = read.site()
+    assert (listed(), read.count(People(), site), read.totals(People(), site).people) == (["Al"], 1, 3)
+    assert read.places(site) == {"keld": "Keld"}
     refresh_all()
     assert (listed(), len(read_whole)) == (["Al", "Bo", "Cy"], 1)
 
@@ -204,8 +204,8 @@ def test_a_place_is_offered_by_its_commonest_spelling_and_leaves_no_trace_when_i
     ids = crowd(
         source, [{"name": "Al", "home": home, "event": an_event()} for home in ("Sorn", "KELD", "Keld", "Keld")]
     )
-    assert list(reading.places(reading.site()).items()) == [("keld", "Keld"), ("sorn", "Sorn")]
+    assert list(read.places(read.site()).items()) == [("keld", "Keld"), ("sorn", "Sorn")]
     withdraw(operator(), them(*ids[2:]), "The family asked")
-    assert reading.places(reading.site())["keld"] == "KELD"
+    assert read.places(read.site())["keld"] == "KELD"
     withdraw(operator(), Victim.objects.all(), "The family asked")
     assert (PublicGroup.objects.count(), PublicTally.objects.count()) == (0, 0)

@@ -3,17 +3,17 @@
 import pytest
 from django.test import Client
 
-from archive.curation import writing
-from archive.curation.accounts import operator
-from archive.curation.configuring import change_settings
-from archive.curation.reviewing import accept, reject, reopen, supersede
-from archive.curation.showing import move_up, set_quotation_shown, set_shown
-from archive.curation.sources import SourceDetails, add_source, reinstate_source, retract_source
+from archive.curation import transactions
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import accept, reject, reopen, supersede
+from archive.curation.claims.visibility import move_up, set_quotation_shown, set_shown
+from archive.curation.site.settings import change_settings
+from archive.curation.sources.records import SourceDetails, add_source, reinstate_source, retract_source
 from archive.models import Claim
-from archive.public import reading
-from archive.values.settling import Citation
+from archive.public import read
+from archive.values.facts import Citation
 from tests.admin.conftest import Moderator
-from tests.making import add_claim, add_fact, claims, published, shown
+from tests.factories import add_claim, add_fact, claims, published, shown
 
 HOME = "12 Quay Lane"
 
@@ -37,7 +37,7 @@ def test_a_second_source_does_not_bring_back_what_was_kept_private(source, other
     add_fact(person, other_source, "home", HOME)
     assert shown(person, "home") == []
     set_shown(reviewer, claims(first), True)
-    assert len(reading.person(person)[0].facts_of("home")[0].citations) == 2
+    assert len(read.person(person)[0].facts_of("home")[0].citations) == 2
 
 
 def test_nor_does_a_correction_that_was_already_waiting(source, reviewer, contributor):
@@ -122,7 +122,7 @@ def test_nothing_public_tells_that_two_facts_come_from_one_witness(source, secre
         add_fact(published(source, name), witness, "occupation", "Teacher")
     answer = Client().get("/api/v1/people/")
     (cited,) = {each["citations"][0]["source"] for one in answer.json()["results"] for each in one["facts"][2:]}
-    assert reading.source(cited).confidential and secret.id not in answer.text
+    assert read.source(cited).confidential and secret.id not in answer.text
     assert Client().get(f"/sources/{secret.id}/").status_code == 404
 
 
@@ -130,7 +130,7 @@ def test_a_source_goes_with_the_last_person_who_cites_it_even_in_a_wide_change(s
     people = [published(source, name) for name in ("Ana", "Pell", "Maud")]
     notice = add_source(reviewer, SourceDetails("In memory of Ana"))
     add_fact(people[0], notice, "home", "Averil")
-    monkeypatch.setattr(writing, "BATCH_SIZE", 2)
+    monkeypatch.setattr(transactions, "BATCH_SIZE", 2)
     retract_source(reviewer, source.id, "Forged")
     assert "In memory" not in Client().get("/api/v1/sources/").text
     assert Client().get(f"/sources/{notice.id}/").status_code == 410

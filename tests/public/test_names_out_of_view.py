@@ -2,17 +2,17 @@
 
 import pytest
 
-from archive.curation import writing
-from archive.curation.publishing import checklist, publish, reinstate, withdraw
-from archive.curation.refreshing import refresh_some
-from archive.curation.safeguards import clear_lookalike, lift_holds, place_hold
-from archive.curation.showing import set_shown
-from archive.curation.sources import SourceDetails, add_source
+from archive.curation import transactions
+from archive.curation.claims.visibility import set_shown
+from archive.curation.people.publication import checklist, publish, reinstate, withdraw
+from archive.curation.people.safeguards import clear_lookalike, lift_holds, place_hold
+from archive.curation.sources.records import SourceDetails, add_source
+from archive.curation.stale_records import refresh_some
 from archive.models import Basis, Hold, PublicPerson
-from archive.public import reading
-from archive.values.settling import Citation
-from tests.making import add_fact, an_event, claims, draft, published, shown, them
-from tests.promises import outlets
+from archive.public import read
+from archive.values.facts import Citation
+from tests.factories import add_fact, an_event, claims, draft, published, shown, them
+from tests.promises import public_outputs
 
 STORY = "He rowed with INÉS VALDERREY and Mr Valderrey."
 
@@ -28,11 +28,11 @@ def test_withdrawing_someone_takes_their_name_from_every_other_page_until_they_r
     pell = published(cited, "Pell Oster", story=STORY, event=an_event(cited, account="Ines Maria Valderrey taught."))
     withdraw(reviewer, them(ines), "Her sister asked")
     assert shown(pell, "story") == ["He rowed with [name withheld] and Mr Valderrey."]
-    everything = outlets.served()
-    assert [each for each in ("Ines ", "Inés", "ines-") if outlets.where(f" {each}", everything)] == []
-    assert (reading.source(source.id).title, reading.source(source.id).url) == ("[name withheld]", "")
+    everything = public_outputs.served()
+    assert [each for each in ("Ines ", "Inés", "ines-") if public_outputs.where(f" {each}", everything)] == []
+    assert (read.source(source.id).title, read.source(source.id).url) == ("[name withheld]", "")
     reinstate(reviewer, ines, "Her sister agreed")
-    assert (shown(pell, "story"), reading.source(source.id).url) == ([STORY], source.url)
+    assert (shown(pell, "story"), read.source(source.id).url) == ([STORY], source.url)
 
 
 def test_a_hold_does_the_same(source, ines, reviewer):
@@ -60,10 +60,10 @@ def test_only_pages_that_mention_them_are_touched_and_many_are_never_served_as_t
 ):
     friends = [published(source, name, story=STORY) for name in ("Ana", "Pell", "Maud")]
     stranger = published(source, "Jon")
-    monkeypatch.setattr(writing, "BATCH_SIZE", 2)
+    monkeypatch.setattr(transactions, "BATCH_SIZE", 2)
     withdraw(reviewer, them(ines), "Her sister asked")
     assert [each.id for each in PublicPerson.objects.filter(stale=False)] == [stranger]
-    assert outlets.where("INÉS", outlets.served()) == []
+    assert public_outputs.where("INÉS", public_outputs.served()) == []
     assert refresh_some() and not PublicPerson.objects.filter(stale=True).exists()
     assert "INÉS" not in shown(friends[0], "story")[0]
 

@@ -3,22 +3,16 @@
 import pytest
 from django.test import Client
 
-from archive.curation.accounts import operator
-from archive.curation.protecting import protect_names, set_attribution
-from archive.curation.publishing import publish, withdraw
-from archive.curation.reviewing import supersede
-from archive.curation.safeguards import clear_lookalike
-from archive.models import (
-    Basis,
-    Claim,
-    ProtectedName,
-    PublicPerson,
-    Victim,
-)
-from archive.public.building.preview import build_now
-from archive.values.settling import Citation
+from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import supersede
+from archive.curation.mentions.protected_names import protect_names, set_attribution
+from archive.curation.people.publication import publish, withdraw
+from archive.curation.people.safeguards import clear_lookalike
+from archive.models import Basis, Claim, ProtectedName, PublicPerson, Victim
+from archive.public.build.preview import build_now
+from archive.values.facts import Citation
+from tests.factories import add_claim, claims, draft, event_says, public_event, published, shown, them
 from tests.importing.lists import imported
-from tests.making import add_claim, claims, draft, event_says, public_event, published, shown, them
 
 
 def test_withdrawing_leaves_another_persons_name(source):

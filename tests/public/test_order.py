@@ -5,9 +5,9 @@ from unittest import mock
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archive.public.reading import order
-from archive.public.reading.order import Order
-from archive.values.ordering import INITIAL_LENGTH, UNNAMED, order_key
+from archive.public.read import order
+from archive.public.read.order import Order
+from archive.values.names.collation import INITIAL_LENGTH, UNNAMED, order_key
 
 # So few letters that one id often runs across two others, and that many people have one key.
 ids = st.text("bc", min_size=10, max_size=10)

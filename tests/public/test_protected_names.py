@@ -1,21 +1,21 @@
 import pytest
 
-from archive.curation.events import choose_leading_toll, edit_event, publish_events
-from archive.curation.protecting import end_protection, protect_names, set_attribution
-from archive.curation.publishing import checklist, withdraw
-from archive.curation.sources import SourceDetails, add_source
-from archive.curation.writing import NotAllowed
+from archive.curation.events.records import choose_leading_toll, edit_event, publish_events
+from archive.curation.mentions.protected_names import end_protection, protect_names, set_attribution
+from archive.curation.people.publication import checklist, withdraw
+from archive.curation.sources.records import SourceDetails, add_source
+from archive.curation.transactions import NotAllowed
 from archive.example import ensure_example
+from archive.matching.mentions.bearers import Bearer, NameState
+from archive.matching.mentions.masks import as_shown
+from archive.matching.mentions.verdicts import Context, Passage, judge
 from archive.models import Event, ProtectedName
-from archive.public import reading
-from archive.values.counts import Toll
-from archive.values.mentions.bearers import Bearer, NameState
-from archive.values.mentions.masks import as_shown
-from archive.values.mentions.verdicts import Context, Passage, judge
-from archive.values.settling import Citation
-from archive.values.texts import Moment
-from tests.making import add_claim, add_event_fact, add_fact, an_event, published, shown, them
-from tests.promises import outlets
+from archive.public import read
+from archive.values.facts import Citation
+from archive.values.types.counts import Toll
+from archive.values.types.texts import Moment
+from tests.factories import add_claim, add_event_fact, add_fact, an_event, published, shown, them
+from tests.promises import public_outputs
 
 NAMES = ["Corvin Marrowgate", "d’Orvel, Jean", "Piet van der Quell", "柯文海", "كورفين مروغيت"]
 
@@ -58,7 +58,7 @@ def test_a_protected_name_is_found_in_a_web_address(address, holds):
     assert (without_protected(address, NAMES) != address) is holds
 
 
-def test_protecting_a_name_takes_it_from_every_outlet_at_once_and_can_be_ended(contributor, reviewer):
+def test_protecting_a_name_takes_it_from_every_public_output_at_once_and_can_be_ended(contributor, reviewer):
     name = "Corvin Marrowgate"
     source = add_source(reviewer, SourceDetails(f"{name} named", author=name, url="https://news.example/marrowgate"))
     cited = Citation(source.id, f"under {name}", f"{name} did it", f"{name}’s brother")
@@ -68,18 +68,18 @@ def test_protecting_a_name_takes_it_from_every_outlet_at_once_and_can_be_ended(c
     choose_leading_toll(reviewer, event.id, f"people, with {name}")
     published(cited, event=event, story="She taught Marrowgate.", home=f"Next door to {name}")
     publish_events(reviewer, Event.objects.all())
-    assert len(outlets.where("marrowgate", outlets.served())) > 10
+    assert len(public_outputs.where("marrowgate", public_outputs.served())) > 10
 
     protect_names(reviewer, war.id, [name])
-    everything = outlets.served(searches=["Marrowgate", "Corvin"])
-    assert outlets.where("marrowgate", everything) == outlets.where("corvin", everything) == []
+    everything = public_outputs.served(searches=["Marrowgate", "Corvin"])
+    assert public_outputs.where("marrowgate", everything) == public_outputs.where("corvin", everything) == []
     assert f"/events/{event.id}/" not in everything["/search/?q=Marrowgate"]
     assert "and 12 people who are not named here" in everything[f"/events/{event.id}/"]
 
     with pytest.raises(NotAllowed):
         end_protection(contributor, ProtectedName.objects.get().id, "Convicted")
     end_protection(reviewer, ProtectedName.objects.get().id, "Convicted")
-    assert reading.source(source.id).title == f"{name} named"
+    assert read.source(source.id).title == f"{name} named"
 
 
 def test_a_victim_who_shares_the_surname_keeps_her_own_name(source, reviewer):
@@ -94,10 +94,10 @@ def test_namesakes_in_other_events_are_untouched_until_they_are_tied_to_this_one
     event, source = an_event(), add_source(reviewer, SourceDetails("The Marrowgate papers"))
     protect_names(reviewer, event.id, ["Corvin Marrowgate"])
     person = published(source, story="She married a Marrowgate.", event=an_event(title="The flood"))
-    assert (shown(person, "story"), reading.source(source.id).title) == (["She married a Marrowgate."], source.title)
+    assert (shown(person, "story"), read.source(source.id).title) == (["She married a Marrowgate."], source.title)
     add_fact(person, source, "event", event)
     assert shown(person, "story") == ["She married a [name withheld]."]
-    assert reading.source(source.id).title == "The [name withheld] papers"
+    assert read.source(source.id).title == "The [name withheld] papers"
 
 
 def test_every_protected_name_applies_to_someone_who_is_tied_to_no_event(reviewer):
@@ -105,14 +105,14 @@ def test_every_protected_name_applies_to_someone_who_is_tied_to_no_event(reviewe
     mother = published(source, "Hedda Marrowgate", story="She raised Corvin Marrowgate.")
     protect_names(reviewer, an_event().id, ["Corvin Marrowgate"])
     assert shown(mother, "story") == ["She raised [name withheld]."]
-    assert reading.source(source.id).title == "[name withheld] named"
+    assert read.source(source.id).title == "[name withheld] named"
 
 
 def test_the_example_never_names_the_man_who_set_the_fire_or_his_brother(db):
     ensure_example()
-    everything = outlets.served()
-    assert outlets.where("[name withheld]", everything)
-    assert outlets.where("Corvin", everything) == outlets.where("Edric", everything) == []
+    everything = public_outputs.served()
+    assert public_outputs.where("[name withheld]", everything)
+    assert public_outputs.where("Corvin", everything) == public_outputs.where("Edric", everything) == []
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_a_name_is_withheld_from_the_title_of_the_larger_event(source, reviewer)
     event = an_event(source, "The fire", parent)
     publish_events(reviewer, Event.objects.all())
     protect_names(reviewer, event.id, ["Corvin Marrowgate"])
-    assert outlets.where("Marrowgate", outlets.served()) == []
+    assert public_outputs.where("Marrowgate", public_outputs.served()) == []
 
 
 def test_a_contributor_cannot_end_a_protection_by_a_side_door(source, reviewer, contributor):
@@ -153,16 +153,16 @@ def test_a_victim_who_shares_the_surname_keeps_her_name_on_other_pages_while_she
     event = an_event(source, account="Hedda Marrowgate was the first.")
     mother = published(source, "Hedda Marrowgate", event=event)
     protect_names(reviewer, event.id, ["Corvin Marrowgate"])
-    assert reading.event(event.id)[0].settled("account").text == "Hedda Marrowgate was the first."
+    assert read.event(event.id)[0].settled("account").text == "Hedda Marrowgate was the first."
     withdraw(reviewer, them(mother), "Her sister asked")
-    assert reading.event(event.id)[0].settled("account").text == "[name withheld] was the first."
+    assert read.event(event.id)[0].settled("account").text == "[name withheld] was the first."
 
 
 def test_someone_whose_whole_name_is_protected_has_no_page(source, reviewer):
     event = an_event()
     person = published(source, "Corvin Marrowgate", event=event)
     protect_names(reviewer, event.id, ["Marrowgate, Corvin"])
-    assert outlets.where("Corvin", outlets.served()) == []
+    assert public_outputs.where("Corvin", public_outputs.served()) == []
     assert "own name is a protected name" in checklist(person)[3].words
     end_protection(reviewer, ProtectedName.objects.get().id, "Wrongly accused")
     assert shown(person, "name") == ["Corvin Marrowgate"]
@@ -173,11 +173,11 @@ def test_an_event_can_say_who_is_held_responsible_there_and_nowhere_else(source,
     event = an_event(source, account="Corvin Marrowgate came at night.", responsibility=finding)
     protect_names(reviewer, event.id, ["Corvin Marrowgate", "Edric Quell"])
     publish_events(reviewer, Event.objects.all())
-    assert outlets.where("gave the order", outlets.served()) == []
+    assert public_outputs.where("gave the order", public_outputs.served()) == []
     named = [ProtectedName.objects.get(spelling="Corvin Marrowgate").id]
     with pytest.raises(NotAllowed):
         set_attribution(reviewer, event.id, True, named, "We exist for accountability")
     set_attribution(administrator, event.id, True, named, "We exist for accountability")
-    document = reading.event(event.id)[0]
+    document = read.event(event.id)[0]
     assert document.settled("responsibility").text == finding.replace("Edric Quell", "[name withheld]")
     assert document.settled("account").text == "[name withheld] came at night."

@@ -2,18 +2,18 @@
 
 import io
 
-from archive.curation.accounts import operator
-from archive.curation.configuring import add_own_field
-from archive.curation.erasing import erase
-from archive.curation.publishing import withdraw
-from archive.curation.sources import SourceDetails, add_source, add_text
+from archive.curation.accounts.setup import operator
+from archive.curation.erasure.erasures import erase
+from archive.curation.people.publication import withdraw
+from archive.curation.site.settings import add_own_field
+from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.example import ensure_example
 from archive.models import Role
-from archive.preservation.copies import read_copy
+from archive.preservation.captures.copies import read_copy
 from archive.values.wishes import Matter
 from tests.conftest import make_user
+from tests.factories import a_letter, a_relative, a_wish, add_fact, published, them
 from tests.importing.lists import imported
-from tests.making import a_letter, a_relative, a_wish, add_fact, published, them
 
 PAGE = "<html><title>Two more are remembered</title><p>Józefa Kalinar and مريم عوستر were named.".encode()
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.running.conftest import SERVER, on_postgresql, on_sqlite, program  # noqa: F401
-from tests.running.program import ROOT
+from tests.server.conftest import SERVER, on_postgresql, on_sqlite, program  # noqa: F401
+from tests.server.program import ROOT
 
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/backup.zip"))
 # Tables, and "table.column", that need not come back as they were. A restore is itself noted, and is a new revision.
@@ -129,8 +129,11 @@ def later(tmp_path):
     shutil.copy(ROOT / "manage.py", root)
     last = max(root.glob("archive/migrations/0*.py")).stem
     (root / "archive/migrations/9000_later.py").write_text(LATER_MIGRATION.format(last=last))
-    for file, old, new in (("models", "problems =", "faults ="), ("curation", "problems=", "faults=")):
-        path = root / "archive" / file / "upkeep.py"
+    for file, old, new in (
+        ("models/backups.py", "problems =", "faults ="),
+        ("curation/backups/upkeep.py", "problems=", "faults="),
+    ):
+        path = root / "archive" / file
         path.write_text(path.read_text().replace(old, new))
     return {"launcher": [root / "manage.py"]}
 

@@ -3,9 +3,9 @@ from edtf import EDTFParseException, parse_edtf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from archive.values.dates import Date, Period
-from archive.values.edtf import day_number, days_in
+from archive.values.dates.edtf import day_number, days_in
 from archive.values.errors import BadValue
+from archive.values.types.dates import Date, Period
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from collections import defaultdict
 import pytest
 from babel import Locale
 
-from archive.values import lexicon
+from archive.values.words import lexicon
 
 BY_MEANING = "header outcome sex sex_letter person age age_band date date_label season month calendar calendar_sign"
 

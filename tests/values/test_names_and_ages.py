@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from archive.values.ages import Age
-from archive.values.base import NOT_KNOWN, WITHHELD
-from archive.values.counts import Toll, read_count
-from archive.values.dates import Date
 from archive.values.errors import BadValue
 from archive.values.fields import BUILT_IN, About, restore
-from archive.values.names import Name
-from archive.values.wording import fold, tidy
+from archive.values.types.ages import Age
+from archive.values.types.base import NOT_KNOWN, WITHHELD
+from archive.values.types.counts import Toll, read_count
+from archive.values.types.dates import Date
+from archive.values.types.names import Name
+from archive.values.words.text import fold, tidy
 
 TODAY = datetime.date(2020, 6, 1)
 

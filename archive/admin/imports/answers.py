@@ -6,14 +6,14 @@ from typing import cast, get_args
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from archive.importing.headers import DATE_FIELDS
-from archive.importing.mapping import EVERY_COLUMN, Mapping, NameOrder, Request, answers_in, matches_of
-from archive.importing.planning import Plan
-from archive.importing.tables import Column, Table, same_text, storable
-from archive.values.calendars import Calendar
-from archive.values.date_reading import DateOrder
+from archive.importing.mapping.headers import DATE_FIELDS
+from archive.importing.mapping.request import EVERY_COLUMN, Mapping, NameOrder, Request, answers_in, matches_of
+from archive.importing.preview import Plan
+from archive.importing.rows.tables import Column, Table, same_text, storable
+from archive.values.dates.calendars import Calendar
+from archive.values.dates.parser import DateOrder
 from archive.values.errors import Refused
-from archive.values.numbers import whole_number
+from archive.values.words.numbers import whole_number
 
 
 class Answers:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 
-from archive.curation.importing import Problem
+from archive.curation.imports.batches import Problem
 from archive.importing.reports import problems_workbook
 
 

@@ -9,22 +9,22 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from archive.admin.listing import Listed, listed
-from archive.importing.cells import SKIP
-from archive.importing.choices import plain_outcome, sexes_in
-from archive.importing.headers import DATE_FIELDS, names_date_and_place
-from archive.importing.layout import targets
-from archive.importing.mapping import EVERY_COLUMN, Mapping, Request
-from archive.importing.planning import Plan
-from archive.importing.recognising import looks_like_identity_numbers, recognise
-from archive.importing.rows import Row, note_of
-from archive.importing.tables import Column, Table, same_text, storable
+from archive.admin.people.lists import Listed, listed
+from archive.importing.columns.cells import SKIP
+from archive.importing.columns.choices import plain_outcome, sexes_in
+from archive.importing.mapping.guesses import looks_like_identity_numbers, recognise
+from archive.importing.mapping.headers import DATE_FIELDS, names_date_and_place
+from archive.importing.mapping.layout import targets
+from archive.importing.mapping.request import EVERY_COLUMN, Mapping, Request
+from archive.importing.preview import Plan
+from archive.importing.rows.people import Row, note_of
+from archive.importing.rows.tables import Column, Table, same_text, storable
 from archive.models import Claim, Event, PersonLabel
-from archive.public.building.dossiers import statements_of
-from archive.values.choices import Choice, Outcome, Sex
-from archive.values.dates import CALENDARS
+from archive.public.build.record_data import statements_of
 from archive.values.errors import Refused
 from archive.values.fields import Field, Privacy
+from archive.values.types.choices import Choice, Outcome, Sex
+from archive.values.types.dates import CALENDARS
 
 from .questions import questions_context
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping as Lookup
 from dataclasses import dataclass
 from typing import Any
 
-from archive.admin.listing import Listed, listed
-from archive.importing.earlier_editions import Place, sketches_of
-from archive.importing.mapping import NEW_PERSON, answers_in
-from archive.importing.planning import Plan
+from archive.admin.people.lists import Listed, listed
+from archive.importing.editions.earlier import Place, sketches_of
+from archive.importing.mapping.request import NEW_PERSON, answers_in
+from archive.importing.preview import Plan
 from archive.models import PersonLabel
-from archive.models.merges import heads_of
+from archive.models.duplicates import heads_of
 from archive.values.fields import Field
-from archive.values.texts import Paragraph
+from archive.values.types.texts import Paragraph
 
 # A form can carry only so many inputs.
 _MOST_ASKED = 50

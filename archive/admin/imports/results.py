@@ -8,21 +8,21 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from archive.admin.counting import may_read_all
-from archive.admin.forms.inputs import form_of
-from archive.admin.listing import PAGE_SIZE, Listed
-from archive.admin.paging import keyed, numbered
-from archive.admin.views import DeskRequest, address, bound, form_screen, page, screen
-from archive.curation.importing import add_upload, may_manage, resume_in_background
-from archive.curation.undoing import Kept, begin_undo, rows_left
-from archive.curation.writing import require
-from archive.importing.mapping import Mapping, Request
+from archive.admin.people.lists import PAGE_SIZE, Listed
+from archive.admin.shared.counts import may_read_all
+from archive.admin.shared.inputs import form_of
+from archive.admin.shared.pagination import keyed, numbered
+from archive.admin.views import DeskRequest, address, admin_view, bound, form_screen, screen
+from archive.curation.imports.batches import add_upload, may_manage, resume_in_background
+from archive.curation.imports.undo import Kept, begin_undo, rows_left
+from archive.curation.transactions import require
+from archive.importing.mapping.request import Mapping, Request
 from archive.importing.open_problems import later_editions, open_problems
 from archive.importing.reports import problems_of, results_of
 from archive.importing.undo import foresee
 from archive.models import Ability, Import, Source, Upload, User
 from archive.models.imports import Stage
-from archive.preservation.files import read_stored
+from archive.preservation.files.stored_files import read_stored
 
 from .downloads import download, problems_download
 from .preview import for_the_desk
@@ -32,14 +32,14 @@ def _visible(user: User) -> QuerySet[Import]:
     return Import.objects.filter(source__in=Source.all_visible_to(user)).select_related("source", "started_by")
 
 
-@page("imports/", "imports", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def imports(request: DeskRequest) -> HttpResponse:
     found, pager = numbered(request, _visible(request.user).defer("request", "mapping").order_by("-id"), PAGE_SIZE)
     uploads = Upload.objects.filter(added_by=request.user).order_by("-id")
     return screen(request, "imports/list", {"title": _("Imports"), "imports": found, "uploads": uploads, **pager})
 
 
-@page("imports/<int:number>/", "import", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def result(request: DeskRequest, number: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request.user), id=number)
     context = {"title": _("Import %d") % number, "batch": batch, "manages": may_manage(request.user, batch)}
@@ -64,13 +64,13 @@ def result(request: DeskRequest, number: int) -> HttpResponse:
     return screen(request, "imports/result", context)
 
 
-@page("imports/<int:number>/problems/", "import_problems", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def problems(request: DeskRequest, number: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request.user), id=number)
     return problems_download(problems_of(batch), f"import-{number}-problems.xlsx")
 
 
-@page("imports/<int:number>/mapping/", "import_mapping", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def mapping(request: DeskRequest, number: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request.user), id=number)
     return download(
@@ -85,7 +85,7 @@ def _managed(request: DeskRequest, number: int) -> Import:
     return batch
 
 
-@page("imports/<int:number>/file/", "import_file", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def file(request: DeskRequest, number: int) -> HttpResponse:
     """The file holds the columns that were not read, too."""
     if not (batch := _managed(request, number)).file:
@@ -93,13 +93,13 @@ def file(request: DeskRequest, number: int) -> HttpResponse:
     return download(read_stored(batch.file), batch.file_name)
 
 
-@page("imports/<int:number>/resume/", "import_resume", Ability.PROPOSE, post_only=True)
+@admin_view(Ability.PROPOSE, post_only=True)
 def resume(request: DeskRequest, number: int) -> HttpResponse:
     resume_in_background(request.user, _managed(request, number).pk)
     return HttpResponseRedirect(address("import", number))
 
 
-@page("imports/<int:number>/again/", "import_again", Ability.PROPOSE, post_only=True)
+@admin_view(Ability.PROPOSE, post_only=True)
 def again(request: DeskRequest, number: int) -> HttpResponse:
     """Preview the same file once more, to answer what the import asked."""
     if not (batch := _managed(request, number)).file or batch.original:
@@ -109,7 +109,7 @@ def again(request: DeskRequest, number: int) -> HttpResponse:
     return HttpResponseRedirect(address("import_preview", upload.pk) + "?all#questions")
 
 
-@page("imports/<int:number>/undo/", "import_undo", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def undo(request: DeskRequest, number: int) -> HttpResponse:
     batch = _managed(request, number)
 

@@ -11,19 +11,19 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from archive.admin.forms.inputs import line
-from archive.admin.pairs import in_a_preview
-from archive.admin.views import DeskRequest, address, bound, done, form_screen, page, screen
-from archive.curation import importing as curation
-from archive.curation.events import TITLE_LIMIT
-from archive.importing import limits, running
-from archive.importing.files import read_grids
-from archive.importing.files.encodings import WrongEncoding
-from archive.importing.mapping import Mapping, Request
-from archive.importing.planning import ListFile, Plan, make_plan, mapping_last_used
-from archive.importing.tables import Table, choose_table, storable
+from archive.admin.duplicates.pairs import in_a_preview
+from archive.admin.shared.inputs import line
+from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen, screen
+from archive.curation.events.records import TITLE_LIMIT
+from archive.curation.imports import batches
+from archive.importing import limits, runner
+from archive.importing.mapping.request import Mapping, Request
+from archive.importing.preview import ListFile, Plan, make_plan, mapping_last_used
+from archive.importing.readers import read_grids
+from archive.importing.readers.encodings import WrongEncoding
+from archive.importing.rows.tables import Table, choose_table, storable
 from archive.models import Ability, Event, OwnField, Source, SourceKind, Upload, User
-from archive.preservation.files import read_stored, remove, store
+from archive.preservation.files.stored_files import read_stored, remove, store
 from archive.values.errors import Refused
 from archive.values.fields import About
 
@@ -72,7 +72,7 @@ def _titles(user: User) -> dict[str, Any]:
     }
 
 
-@page("imports/add/", "import_add", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def add(request: DeskRequest) -> HttpResponse:
     def save(form: UploadForm) -> HttpResponse:
         file, saved = form.cleaned_data["file"], form.cleaned_data["mapping"]
@@ -93,7 +93,7 @@ def add(request: DeskRequest) -> HttpResponse:
                     request, _("The columns are read as they were in import %d. Check that they still fit.") % number
                 )
         asked = Request(form.cleaned_data["source"], form.cleaned_data["event"], mapping)
-        upload = curation.add_upload(
+        upload = batches.add_upload(
             request.user, store(io.BytesIO(data), request.user), storable(file.name), asked.encode()
         )
         return HttpResponseRedirect(address("import_preview", upload.pk))
@@ -146,11 +146,11 @@ class _Opened:
         return plan
 
     def forget(self) -> None:
-        curation.drop_upload(self.user, self.upload)
+        batches.drop_upload(self.user, self.upload)
         remove(self.upload.file_id)
 
 
-@page("imports/uploads/<int:upload_id>/", "import_preview", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def preview(request: DeskRequest, upload_id: int) -> HttpResponse:
     opened = _Opened(request.user, upload_id)
     if request.method == "POST":
@@ -184,7 +184,7 @@ def _answer(request: DeskRequest, opened: _Opened) -> HttpResponse:
         if is_as_shown(asked, plan):
             return _confirm(request, opened, plan)
         messages.warning(request, _("You changed something, so nothing was imported yet. Check the preview again."))
-    curation.change_upload(request.user, opened.upload.pk, asked.encode())
+    batches.change_upload(request.user, opened.upload.pk, asked.encode())
     return HttpResponseRedirect(request.path + "?all" * ("all" in request.POST))
 
 
@@ -192,12 +192,12 @@ def _confirm(request: DeskRequest, opened: _Opened, plan: Plan) -> HttpResponse:
     if earlier := plan.repeats():
         opened.forget()
         return done(request, _("This file was imported before, so nothing has changed."), address("import", earlier.pk))
-    batch = running.begin(plan, in_background=True)
+    batch = runner.begin(plan, in_background=True)
     opened.forget()
     return HttpResponseRedirect(address("import", batch.pk))
 
 
-@page("imports/uploads/<int:upload_id>/problems/", "import_preview_problems", Ability.PROPOSE)
+@admin_view(Ability.PROPOSE)
 def problems(request: DeskRequest, upload_id: int) -> HttpResponse:
     opened = _Opened(request.user, upload_id)
     if not (plan := opened.plan()):
@@ -205,9 +205,9 @@ def problems(request: DeskRequest, upload_id: int) -> HttpResponse:
     return problems_download(plan.problems, "problems.xlsx")
 
 
-@page("imports/uploads/<int:upload_id>/discard/", "import_discard", Ability.PROPOSE, post_only=True)
+@admin_view(Ability.PROPOSE, post_only=True)
 def discard(request: DeskRequest, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(Upload, id=upload_id, added_by=request.user)
-    curation.drop_upload(request.user, upload)
+    batches.drop_upload(request.user, upload)
     remove(upload.file_id)
     return done(request, _("The upload was discarded."), address("imports"))

@@ -10,15 +10,16 @@ from typing import IO, Any
 from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from archive.curation.accounts import operator
-from archive.curation.backing_up import back_up, backup_name, set_backup_key
-from archive.curation.upkeep import note
+from archive.curation.accounts.setup import operator
+from archive.curation.backups.access import back_up, backup_name, set_backup_key
+from archive.curation.backups.upkeep import note
+from archive.db.failures import describe_trouble
 from archive.management.base import ArchiveCommand, DoneInPart
 from archive.models import Chore
-from archive.preservation import encryption, log_copies
-from archive.preservation.stores import sync_folder
+from archive.preservation.backups import encryption
+from archive.preservation.files.stores import sync_folder
+from archive.preservation.take_downs import log_copies
 from archive.values.errors import Refused
-from memorial.trouble import describe_trouble
 
 
 class Command(ArchiveCommand):

@@ -5,14 +5,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from archive.curation.duplicates import compare_all, open_pairs
-from archive.curation.writing import chunks
+from archive.curation.duplicates.pairs import compare_all, open_pairs
+from archive.curation.transactions import chunks
 from archive.management.base import ArchiveCommand
+from archive.matching.duplicates.scores import in_words
 from archive.models import Claim, Import, ImportRow, PersonLabel
-from archive.models.merges import groups_of
+from archive.models.duplicates import groups_of
 from archive.values.errors import Refused
-from archive.values.matching.weighing import in_words
-from archive.values.settling import OPEN
+from archive.values.facts import OPEN
 
 
 class Command(ArchiveCommand):

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from archive.curation.accounts import operator
-from archive.curation.erasing import Erasure, erase, look_ahead
+from archive.curation.accounts.setup import operator
+from archive.curation.erasure.erasures import Erasure, erase, look_ahead
 from archive.management.base import ArchiveCommand, DoneInPart
 from archive.management.people import people_with_ids
 from archive.values.errors import Refused

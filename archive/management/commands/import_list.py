@@ -8,19 +8,19 @@ from typing import Any, get_args
 
 from django.core.management.base import CommandParser
 
-from archive.curation.accounts import operator
-from archive.importing import import_numbered, limits, running
+from archive.curation.accounts.setup import operator
+from archive.importing import import_numbered, limits, runner
 from archive.importing.duplicates import doubles_in
-from archive.importing.mapping import Request
-from archive.importing.options import mapping_from, matches_from
-from archive.importing.planning import ListFile, Plan, make_plan
+from archive.importing.mapping.options import mapping_from, matches_from
+from archive.importing.mapping.request import Request
+from archive.importing.preview import ListFile, Plan, make_plan
 from archive.importing.progress import Bar
 from archive.importing.reports import as_read, problems_workbook, results_of
 from archive.importing.summary import in_words
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
 from archive.models import Import
 from archive.models.imports import Stage
-from archive.values.calendars import Calendar
+from archive.values.dates.calendars import Calendar
 from archive.values.errors import Refused
 
 
@@ -143,23 +143,23 @@ class Command(ArchiveCommand):
         elif not batch and (earlier := plan.repeats()):
             self._report(plan, earlier, plan.results)
         else:
-            batch = self._run(batch or running.begin(plan), plan)
+            batch = self._run(batch or runner.begin(plan), plan)
             self._report(plan, batch, results_of(batch))
         if problems:
             raise DoneInPart
 
     def _plan(self, resume: int | None) -> tuple[Plan, Import | None]:
         user = operator()
-        batch = running.unfinished(user, self._file, self._request) if resume is None else import_numbered(resume)
+        batch = runner.unfinished(user, self._file, self._request) if resume is None else import_numbered(resume)
         if batch is None:
             return make_plan(user, self._file, self._request, progress=Bar("Reading")), None
         if batch.stage is not Stage.RUNNING:
             raise Refused(f"Import {batch.pk} is {batch.stage}, so there is nothing to resume.")
-        return running.plan_again(batch, user, Bar("Reading")), batch
+        return runner.plan_again(batch, user, Bar("Reading")), batch
 
     def _run(self, batch: Import, plan: Plan) -> Import:
         try:
-            batch = running.run(batch.pk, plan, Bar("Importing"))
+            batch = runner.run(batch.pk, plan, Bar("Importing"))
         except (KeyboardInterrupt, Refused) as error:
             again = f"Import {batch.pk} was cut short. Run the command again to resume it, or undo_import {batch.pk}."
             if isinstance(error, Refused):

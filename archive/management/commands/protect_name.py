@@ -4,14 +4,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from archive.curation.accounts import operator
-from archive.curation.protecting import protect_names
-from archive.curation.refreshing import refresh_all
-from archive.curation.writing import need_reason
+from archive.curation.accounts.setup import operator
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.stale_records import refresh_all
+from archive.curation.transactions import need_reason
 from archive.management.base import ArchiveCommand
 from archive.models import Event, Mention, PersonLabel
 from archive.values.errors import Refused
-from archive.values.names import Name
+from archive.values.types.names import Name
 
 
 class Command(ArchiveCommand):

@@ -6,10 +6,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from archive.curation.accounts import operator
-from archive.curation.plain_duplicates import find_plain_duplicates
-from archive.curation.publishing import Publication, publish
-from archive.curation.refreshing import refresh_all
+from archive.curation.accounts.setup import operator
+from archive.curation.duplicates.quick_check import find_plain_duplicates
+from archive.curation.people.publication import Publication, publish
+from archive.curation.stale_records import refresh_all
 from archive.importing import people_of
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
 from archive.management.people import people_with_ids

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from archive.curation.accounts import operator
+from archive.curation.accounts.setup import operator
 from archive.importing import import_numbered
 from archive.importing.progress import Bar
 from archive.importing.undo import Undoing, foresee, undo

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from archive.curation.accounts import operator
-from archive.curation.rebuilding import rebuild_everything
-from archive.curation.verifying import Verification, verify
+from archive.curation.accounts.setup import operator
+from archive.curation.backups.fixity import Verification, verify
+from archive.curation.derived_tables import rebuild_everything
 from archive.management.base import ArchiveCommand, DoneInPart
-from archive.preservation.files import sweep
+from archive.preservation.files.stored_files import sweep
 
 
 class Command(ArchiveCommand):

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from archive.curation.accounts import operator
-from archive.curation.publishing import withdraw
+from archive.curation.accounts.setup import operator
+from archive.curation.people.publication import withdraw
 from archive.management.base import ArchiveCommand
 from archive.management.people import people_with_ids
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from archive.management.base import ArchiveCommand, WrongUsage
-from archive.public import reading
+from archive.public import read
 from archive.values.errors import Refused
 from memorial.api.files import MEDIA_TYPES, Export
 
@@ -42,7 +42,7 @@ class Command(ArchiveCommand):
     def handle(self, *args: Any, output: Path | None, **options: Any) -> None:
         if not os.environ.get("MEMORIAL_URL"):
             self._say(f"MEMORIAL_URL is not set, so the addresses in this export begin with {settings.MEMORIAL_URL}.")
-        export = Export(options["format"], reading.site())
+        export = Export(options["format"], read.site())
         if output is None:
             self._print(export)
             return

@@ -8,8 +8,8 @@ from django.core.management.base import CommandParser
 from django.db import connections
 
 from archive.management.base import ArchiveCommand, WrongUsage
-from memorial import environment, ports
-from memorial.worker import TaskWorker
+from memorial.server import environment, ports
+from memorial.server.worker import TaskWorker
 
 
 class Command(ArchiveCommand):
@@ -49,10 +49,10 @@ class Command(ArchiveCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         # Imported late: listing the commands should not load the server and the whole archive.
-        from archive.curation.accounts import first_administrator_token
-        from archive.curation.visiting import visit_some
+        from archive.curation.accounts.setup import first_administrator_token
+        from archive.curation.sources.captures import visit_some
         from archive.tasks import run_due
-        from memorial.serving import serve
+        from memorial.server.supervisor import serve
 
         if not environment.address_is_set():
             # The web processes read their settings afresh, from the environment.

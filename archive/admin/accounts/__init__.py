@@ -1,0 +1,1 @@
+"""Screens for accounts and for signing in."""

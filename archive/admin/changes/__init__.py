@@ -1,0 +1,1 @@
+"""Tell a moderator what a save does to the public pages."""

@@ -1,0 +1,1 @@
+"""Screens for entering and reviewing what sources say."""

@@ -1,0 +1,1 @@
+"""Screens for records that may be of one person."""

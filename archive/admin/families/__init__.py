@@ -1,0 +1,1 @@
+"""Screens for relatives, their wishes, and letters."""

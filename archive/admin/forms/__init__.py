@@ -1,1 +1,0 @@
-"""The desk's forms. They read what people type; `archive.curation` decides what may be done with it."""

@@ -1,0 +1,22 @@
+"""The addresses of these screens, under /admin/."""
+
+from django.urls import path
+
+from . import bulk, notes, relatives, views
+
+urlpatterns = [
+    path("bulk/", bulk.prepare, name="bulk_prepare"),
+    path("bulk/<int:review_id>/", bulk.bulk, name="bulk"),
+    path("holds/<int:hold_id>/lift/", views.lift_hold, name="hold_lift"),
+    path("note/<str:kind>/<str:record_id>/", notes.note, name="note"),
+    path("people/", views.people, name="people"),
+    path("people/<str:person_id>/", views.person, name="person"),
+    path("people/<str:person_id>/consent/", views.consent, name="person_consent"),
+    path("people/<str:person_id>/hold/", views.hold, name="person_hold"),
+    path("people/<str:person_id>/lookalike/", views.lookalike, name="person_lookalike"),
+    path("people/<str:person_id>/publish/", views.publish, name="person_publish"),
+    path("people/<str:person_id>/reinstate/", views.reinstate, name="person_reinstate"),
+    path("people/<str:person_id>/relatives/add/", relatives.add, name="relative_add"),
+    path("people/<str:person_id>/withdraw/", views.withdraw, name="person_withdraw"),
+    path("tag/<str:kind>/<str:record_id>/", notes.tag, name="tag"),
+]

@@ -1,0 +1,1 @@
+"""Screens for the archive as a whole."""

@@ -1,0 +1,1 @@
+"""Accounts: making them, their roles, and what guards signing in."""

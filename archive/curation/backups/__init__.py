@@ -1,0 +1,1 @@
+"""Backing the archive up, checking it, and restoring it."""

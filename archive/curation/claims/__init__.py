@@ -1,0 +1,1 @@
+"""Claims: proposing them, reviewing them, and whether they are shown."""

@@ -1,0 +1,1 @@
+"""Erasure: the one way in which reviewed material is deleted."""

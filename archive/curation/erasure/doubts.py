@@ -1,0 +1,115 @@
+"""Take an erased person's name out of the texts that mean them, and keep the rest as questions."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from django.apps import apps
+from django.db import models
+from django.utils.translation import gettext as _
+
+from archive.curation.people.tags import rebuild_tagged
+from archive.curation.transactions import Subject, Write, writing
+from archive.models import Ability, Action, ErasureDoubt, Letter, MentionAnswer, Source, Tag, Tombstone, User
+from archive.models.duplicates import head_of
+from archive.models.mentions import SITE, digest_of
+from archive.preservation.files import disk_wipe
+from archive.values.errors import Refused
+from archive.values.fields import About
+
+from .name_traces import Naming, record_of
+from .text_columns import Place, scrub, texts_of
+
+
+def queue(stone: Tombstone, namings: Iterable[Naming]) -> None:
+    """Do this before `take_out`, which moves the questions along with the words."""
+    ErasureDoubt.objects.bulk_create(
+        ErasureDoubt(
+            tombstone=stone,
+            table=each.row._meta.label_lower,
+            row=str(each.row.pk),
+            record_id=each.record_id,
+            digest=digest_of(each.text),
+            start=each.start,
+            end=each.end,
+            effect=each.effect,
+        )
+        for each in namings
+    )
+
+
+def spare(write: Write, stone: Tombstone, namings: Iterable[Naming]) -> None:
+    """These words mean someone else, and readers may see them."""
+    MentionAnswer.objects.bulk_create(
+        MentionAnswer(
+            record_id=head_of(each.record_id),
+            digest=digest_of(each.text),
+            start=each.start,
+            end=each.end,
+            ruled_out=stone.id,
+            answered_by=write.user,
+            answered_at=write.now,
+        )
+        for each in namings
+    )
+
+
+def take_out(stone: Tombstone, namings: Iterable[Naming]) -> set[str]:
+    """A letter that means them loses its attachment too. Returns those files."""
+    places: dict[models.Model, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
+    for each in namings:
+        places[each.row][each.text].append((each.start, each.end))
+        stone.taken_out.append(each.key)
+    stone.save(update_fields=["taken_out"])
+    attached = set()
+    for row, texts in places.items():
+        # Deleting their records may have changed it, or taken it too.
+        if fresh := type(row)._default_manager.filter(pk=row.pk).first():
+            if isinstance(fresh, Letter) and fresh.file_id and fresh.text in texts:
+                attached.add(fresh.file_id)
+                fresh.file, fresh.file_type = None, ""
+            scrub(fresh, record_of(fresh)[1], texts)
+            # A file that speaks of them must never be offered to readers again.
+            Source.objects.filter(id=getattr(fresh, "source_id", None) or "").update(cleared_file=None)
+    return attached
+
+
+def rebuild_what_shows(write: Write, rows: Iterable[models.Model]) -> None:
+    for row in rows:
+        kind, id_ = record_of(row)
+        if isinstance(row, Tag):
+            rebuild_tagged(write, row.pk)
+        elif kind == "source":
+            write.rebuild_sources([id_])
+        elif kind == SITE:
+            write.change_public_settings()
+        elif kind:
+            write.rebuild([Subject(About(kind), id_)])
+
+
+def namings_of(doubts: Iterable[ErasureDoubt]) -> Iterator[tuple[ErasureDoubt, Naming | None]]:
+    """There is none where the text has since been changed or deleted."""
+    for each in doubts:
+        row = apps.get_model(each.table)._default_manager.filter(pk=each.row).first()
+        text = next((text for _column, text in texts_of(row) if digest_of(text) == each.digest), "") if row else ""
+        yield each, Naming(row, each.record_id, text, each.start, each.end) if row and text else None
+
+
+def settle(user: User, doubt_ids: Collection[int], *, theirs: bool) -> None:
+    """If the words mean the erased person they are destroyed. If not, they stay, and may be shown."""
+    with writing(user, Ability.ADMINISTER) as write:
+        doubts = ErasureDoubt.objects.filter(id__in=doubt_ids)
+        found = [(doubt.tombstone_id, naming) for doubt, naming in namings_of(doubts) if naming]
+        if not all(naming.visible_to(user) for _stone, naming in found):
+            raise Refused(_("This concerns a confidential source. Ask an administrator for access."))
+        stones = list(Tombstone.objects.filter(id__in=doubts.values("tombstone")))
+        doubts.delete()
+        for stone in stones:
+            namings = [naming for id_, naming in found if id_ == stone.id]
+            if theirs:
+                stone.files_left += disk_wipe.forget_unused(take_out(stone, namings))
+                stone.compacted = stone.wiped = False
+                stone.save()
+            else:
+                spare(write, stone, namings)
+            write.log(Action.MENTION_DECIDED, detail={"person": stone.id, "theirs": theirs})
+        rebuild_what_shows(write, {naming.row for _stone, naming in found})

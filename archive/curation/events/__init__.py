@@ -1,0 +1,1 @@
+"""Events: adding, editing, publishing and withdrawing them."""

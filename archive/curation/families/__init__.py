@@ -1,0 +1,1 @@
+"""Families and other readers: their contacts, their wishes and their letters."""

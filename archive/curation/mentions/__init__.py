@@ -1,0 +1,1 @@
+"""Names in texts: who is meant by each, and which must never be shown."""

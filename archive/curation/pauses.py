@@ -1,0 +1,41 @@
+"""Let other writers in, between two transactions of one long job. PostgreSQL queues them, and needs none of this."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.db import connection
+
+from archive.db.write_lock import someone_waits
+
+# SQLite has no queue. A waiting writer tries again every 100 ms, so the lock must stay free for longer than that.
+SQLITE_PAUSE = 0.12
+# Another program, such as SQLite's shell, waits without saying so. And the log must not grow for long.
+SECONDS_BETWEEN_PAUSES = 2.0
+_LONGEST_LOG = 50_000  # Pages.
+
+_last_pause: ContextVar[float] = ContextVar("last_pause", default=float("-inf"))
+
+
+@contextmanager
+def pausing(*, always: bool = False) -> Iterator[None]:
+    """Leave the lock free if someone waits, and now and then anyway. Work that needs no lock can fill the time."""
+    start = time.monotonic()
+    due = always or start - _last_pause.get() >= SECONDS_BETWEEN_PAUSES
+    if connection.vendor != "sqlite" or connection.in_atomic_block or not (due or someone_waits()):
+        yield
+        return
+    with connection.cursor() as cursor:
+        # Moving the log into the file is such work, so it is done here and not as each transaction ends.
+        # A page that several transactions have changed is then moved once.
+        cursor.execute(f"PRAGMA wal_autocheckpoint = {_LONGEST_LOG}")
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    yield
+    time.sleep(max(0, start + SQLITE_PAUSE - time.monotonic()))
+    _last_pause.set(time.monotonic())
+
+
+def pause(*, always: bool = False) -> None:
+    with pausing(always=always):
+        pass

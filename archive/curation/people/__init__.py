@@ -1,0 +1,1 @@
+"""People: the gate, publishing and withdrawing, their relatives and their tags."""

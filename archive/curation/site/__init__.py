@@ -1,0 +1,1 @@
+"""The archive as a whole: its settings, its look and its static copy."""

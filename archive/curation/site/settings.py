@@ -1,0 +1,53 @@
+"""Change the archive's settings, and the fields of its own."""
+
+import re
+from collections.abc import Mapping
+
+from anyascii import anyascii
+from django.utils.translation import gettext as _
+
+from archive.curation.column_edits import apply
+from archive.curation.transactions import writing
+from archive.models import Ability, Action, ArchiveSettings, Claim, OwnField, Role, State, User, Victim
+from archive.models.duplicates import with_heads
+from archive.values.errors import Refused
+from archive.values.fields import BUILT_IN, LIST_KEYS, About
+from archive.values.words.text import required
+
+
+def has_two_reviewers() -> bool:
+    return User.objects.people().filter(is_active=True).exclude(role=Role.CONTRIBUTOR).count() > 1
+
+
+def change_settings(user: User, values: Mapping[str, object]) -> None:
+    """`values` has the names of ArchiveSettings' columns as keys. Those left out stay as they are."""
+    with writing(user, Ability.ADMINISTER) as write:
+        if changes := apply(ArchiveSettings.load(), values):
+            # The Operator may prepare an archive before anyone has an account.
+            if changes.get("second_review") == (False, True) and not (user.is_operator or has_two_reviewers()):
+                raise Refused(_("Second review needs two reviewers, and there is only one. Invite another first."))
+            write.log(Action.SETTINGS_CHANGED, detail={"changes": changes})
+            write.change_public_settings()
+
+
+def add_own_field(user: User, label: str, type_name: str = "line", *, many: bool = False) -> OwnField:
+    """The field's key, which imports and the API use, comes from its label and never changes. It starts private."""
+    label = required(label, 80)
+    key = re.sub("[^a-z0-9]+", "_", anyascii(label).lower()).strip("_")[:40]
+    with writing(user, Ability.ADMINISTER) as write:
+        reserved = key in BUILT_IN.of(About.PERSON) or key in BUILT_IN.of(About.EVENT) or key in LIST_KEYS
+        if not key or reserved or OwnField.objects.filter(key=key).exists():
+            raise Refused(_("There is already a field called “%s”. Choose another label.") % label)
+        field = OwnField()
+        apply(field, {"key": key, "label": label, "type": type_name, "many": many})
+        write.log(Action.FIELD_CHANGED, detail={"field": key})
+    return field
+
+
+def change_own_field(user: User, key: str, *, label: str, public: bool) -> None:
+    with writing(user, Ability.REVIEW) as write:
+        if changes := apply(OwnField.objects.get(key=key), {"label": required(label, 80), "public": public}):
+            write.log(Action.FIELD_CHANGED, detail={"field": key, "changes": changes})
+            write.change_public_settings()  # A download has a column for it, even if nobody has the field.
+            having = Claim.objects.filter(field=key).values("victim")
+            write.rebuild_people(Victim.objects.filter(with_heads(having), state=State.PUBLISHED))

@@ -1,0 +1,1 @@
+"""Sources: their details, their stored copies and their links."""

@@ -1,0 +1,1 @@
+"""The log of whatever made the site show less, which a restore applies again."""

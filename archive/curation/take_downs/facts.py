@@ -1,0 +1,92 @@
+"""The take-downs that a person and an event have alike: of facts, notes of correction, tags and letters."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from archive.curation.claims.corrections import remove_correction
+from archive.curation.claims.reviews import reject
+from archive.curation.families.letters import set_closed
+from archive.curation.transactions import Subject, Write, chunks
+from archive.models import Action, Claim, Correction, Event, TaggedEvent, TaggedVictim, Victim
+from archive.public.build.record_data import load_events, load_people
+from archive.values.facts import OPEN
+from archive.values.fields import About
+
+from .kinds import Down, Kind, allowing, flagged, for_each, named, reason
+
+Pairs = Iterable[tuple[object, object]]
+
+
+def kinds_for(about: About) -> tuple[Kind, ...]:
+    column, person = about.column, about is About.PERSON
+    record = "person" if person else "event"
+    records: Any = Victim if person else Event
+    tagged: Any = TaggedVictim if person else TaggedEvent
+
+    def claims(ids: Iterable[str]) -> QuerySet[Claim]:
+        return Claim.objects.filter(**{f"{column}__in": ids})
+
+    def set_aside(ids: Sequence[str]) -> Pairs:
+        return claims(ids).exclude(state__in=OPEN).values_list(column, "id")
+
+    def reject_again(write: Write, down: Down) -> int:
+        """What was superseded is rejected too. It is known to be wrong, and its successor may not be here."""
+        ids = named(down, claims(down).filter(state__in=OPEN).values_list(column, "id"))
+        return sum(reject(write.user, Claim.objects.filter(id__in=some), reason()).changed for some in chunks(ids))
+
+    def private(ids: Sequence[str]) -> Pairs:
+        """With those that a merge made private."""
+        loaded = load_people(ids) if person else load_events(ids)
+        hidden = {id_ for each in loaded for id_, statement in each.by_id().items() if statement.shown is False}
+        return [row for row in claims(ids).values_list(column, "id") if row[1] in hidden] if hidden else []
+
+    def hide(write: Write, down: Down) -> int:
+        rows = list(claims(down).exclude(shown=False).values_list(column, "id"))
+        ids = set(named(down, rows))
+        for some in chunks(sorted(ids)):
+            Claim.objects.filter(id__in=some).update(shown=False)
+        for subject, claim in rows:
+            if claim in ids:
+                write.log(Action.HIDDEN, Subject(about, subject), reason=reason(), detail={"claims": [claim]})
+        return len(ids)
+
+    def notes(ids: Iterable[str], *, standing: bool = False) -> Pairs:
+        found = Correction.objects.filter(**{f"{column}__in": ids}, removed_at__isnull=standing)
+        return found.values_list(column, "id")
+
+    def remove_notes(write: Write, down: Down) -> int:
+        ids = named(down, notes(down, standing=True))
+        return for_each(ids, lambda id_: remove_correction(write.user, id_, reason()))
+
+    def tags(ids: Iterable[str]) -> list[tuple[str, int]]:
+        return list(tagged.objects.filter(content_object__in=ids).values_list("content_object", "tag"))
+
+    def untag(write: Write, down: Down) -> int:
+        gone = [(id_, tag) for id_, tag in tags(down) if str(tag) not in down[id_]]
+        for id_, tag in gone:
+            tagged.objects.filter(content_object=id_, tag=tag).delete()
+            write.log(Action.UNTAGGED, Subject(about, id_), reason=reason(), detail={"tag": tag})
+        return len(gone)
+
+    def letters(ids: Iterable[str], *, closed: bool) -> list[str]:
+        return list(records.objects.filter(id__in=ids, letters_closed=closed).values_list("id", flat=True))
+
+    def close_letters(write: Write, down: Down) -> int:
+        return for_each(letters(down, closed=False), lambda id_: set_closed(write.user, Subject(about, id_), True))
+
+    return (
+        Kind("fact-rejected", record, set_aside, reject_again, [Action.REJECTED, Action.SUPERSEDED], [Action.UNMERGED]),
+        Kind("fact-private", record, private, hide, [Action.HIDDEN, Action.MERGED], [Action.SHOWN, Action.UNMERGED]),
+        Kind("correction-removed", record, notes, remove_notes, [Action.CORRECTION_REMOVED]),
+        Kind("untagged", record, lambda ids: allowing(ids, tags(ids)), untag, [Action.UNTAGGED], [Action.TAGGED]),
+        Kind(
+            "letters-closed",
+            record,
+            lambda ids: flagged(letters(ids, closed=True)),
+            close_letters,
+            [Action.LETTERS_CLOSED],
+            [Action.LETTERS_OPENED],
+        ),
+    )

@@ -1,0 +1,260 @@
+"""The frame around every write: permission, the lock, the history, and the rebuilding of what is derived."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from archive.db.bulk import insert, moment
+from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
+from archive.models.duplicates import with_heads
+from archive.models.mentions import SITE
+from archive.public.build.differences import current_watch
+from archive.public.build.groups import left_behind
+from archive.public.build.mentions.redaction import rebuild_settings
+from archive.public.build.mentions.text_index import Holder
+from archive.public.build.record_data import InHand, load_people
+from archive.public.build.relatives import with_relatives
+from archive.public.build.store import Rebuild
+from archive.values.errors import Refused
+from archive.values.fields import About
+from archive.values.spool import Spool
+from archive.values.words.text import PARAGRAPH_LIMIT, tidy
+
+from .pauses import pause
+from .people.labels import store_labels
+
+T = TypeVar("T")
+
+# People in one transaction: enough to be quick, and few enough that nobody else's save waits long.
+BATCH_SIZE = 1000
+
+_PERSON = About.PERSON  # Looking a member up in its enumeration is slow.
+
+
+class NotAllowed(Refused):
+    """The acting user's role does not allow this."""
+
+
+class Subject(NamedTuple):
+    """The person or event that a claim is about."""
+
+    about: About
+    id: str
+
+    @classmethod
+    def person(cls, id_: str) -> "Subject":
+        return cls(_PERSON, id_)
+
+    @classmethod
+    def event(cls, id_: str) -> "Subject":
+        return cls(About.EVENT, id_)
+
+    @classmethod
+    def of(cls, claim: Claim) -> "Subject":
+        return cls.person(claim.victim_id) if claim.victim_id else cls.event(str(claim.event_id))
+
+    @property
+    def columns(self) -> tuple[str | None, str | None]:
+        """The values of a claim's or a history entry's `victim` and `event`."""
+        return (self.id, None) if self.about is _PERSON else (None, self.id)
+
+
+@dataclass(slots=True)
+class _Pending:
+    """What a transaction must still write or rebuild before it commits."""
+
+    history: list[tuple[Any, ...]] = field(default_factory=list)
+    subjects: set[Subject] = field(default_factory=set)
+    sources: set[str] = field(default_factory=set)
+    holders: set[Holder] = field(default_factory=set)
+    public_changed: bool = False
+    in_hand: InHand | None = None
+
+    def absorb(self, other: "_Pending") -> None:
+        self.in_hand = other.in_hand
+        self.history += other.history
+        self.subjects |= other.subjects
+        self.sources |= other.sources
+        self.holders |= other.holders
+        self.public_changed |= other.public_changed
+
+    def flush(self) -> None:
+        insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
+        self._log_take_downs()
+        rebuild = Rebuild()
+        rebuild.holders |= self.holders
+        in_settings = False
+        while self.subjects or rebuild.holders:
+            self._rebuild_subjects(rebuild)
+            in_settings |= (SITE, SITE) in rebuild.holders
+            self._add_holders(rebuild.holders)
+            rebuild.holders = set()
+        if (in_settings and rebuild_settings()) or self.public_changed:
+            rebuild.advance()
+        rebuild.finish(self.sources)
+
+    def _log_take_downs(self) -> None:
+        # Imported late: the log can make each take-down again, so it imports the modules that import this one.
+        from .take_downs.kinds import Entry
+        from .take_downs.log import LOGGED, note
+
+        if rows := [row for row in self.history if row[2] in LOGGED]:
+            note([Entry._make((*row[2:6], msgspec.json.decode(row[7] or "{}"))) for row in rows])
+
+    def _rebuild_subjects(self, rebuild: Rebuild) -> None:
+        subjects, self.subjects = self.subjects, set()
+        for ids in chunks(sorted(each.id for each in subjects if each.about is About.EVENT)):
+            rebuild.events(ids)
+        for ids in chunks(with_relatives(chunks([each.id for each in subjects if each.about is About.PERSON]))):
+            loaded = load_people(ids, self.in_hand)
+            store_labels(loaded)
+            rebuild.people(loaded := [*loaded, *left_behind(loaded)])
+            Victim.objects.filter(id__in=[each.id for each in loaded], stale=True).update(stale=False)
+
+    def _add_holders(self, holders: set[Holder]) -> None:
+        found = {kind: [id_ for each, id_ in holders if each == kind] for kind in ("person", "event", "source")}
+        self.sources.update(found["source"])
+        self.subjects.update(map(Subject.event, found["event"]))
+        if len(found["person"]) <= BATCH_SIZE:
+            self.subjects.update(map(Subject.person, found["person"]))
+        else:
+            for ids in chunks(found["person"]):
+                self.mark_stale(Victim.objects.filter(id__in=ids))
+
+    def mark_stale(self, people: QuerySet[Victim]) -> None:
+        touched = with_heads(people.values("id"))
+        Victim.objects.filter(touched).update(stale=True)
+        public = PublicPerson.objects.filter(touched)
+        if watch := current_watch():
+            watch.note_stale(public)
+        self.public_changed |= bool(public.update(stale=True))
+
+
+class Write:
+    """One user's change, inside a transaction that holds the archive's lock."""
+
+    def __init__(self, user: User, pending: _Pending) -> None:
+        self.user = user
+        self.now = timezone.now()
+        self.stored_now = moment(self.now)
+        self._pending = pending
+
+    def log(
+        self,
+        action: Action,
+        subject: Subject | None = None,
+        *,
+        source: str | None = None,
+        reason: str = "",
+        detail: Mapping[str, object] | None = None,
+    ) -> None:
+        """Enter the change in the history. Its subject is rebuilt before the transaction commits."""
+        self._pending.in_hand = None
+        victim, event = subject.columns if subject else (None, None)
+        encoded = msgspec.json.encode(detail).decode() if detail else None
+        reason = reason and tidy(reason, PARAGRAPH_LIMIT)
+        self._pending.history.append(
+            (self.stored_now, self.user.pk, action.value, victim, event, source, reason, encoded)
+        )
+        if subject:
+            self._pending.subjects.add(subject)
+        if source:
+            self._pending.sources.add(source)
+
+    def rebuild(self, subjects: Iterable[Subject]) -> None:
+        """Rebuild records that the change affects at one remove."""
+        self._pending.in_hand = None
+        self._pending.subjects.update(subjects)
+
+    def hand_over(self, claims: InHand) -> None:
+        """Spare the rebuild from reading these claims again. Do it last: any later change makes it read them."""
+        self._pending.in_hand = claims
+
+    def rebuild_sources(self, ids: Iterable[str]) -> None:
+        self._pending.in_hand = None
+        self._pending.sources.update(ids)
+
+    def change_public_settings(self) -> None:
+        self._pending.public_changed = True
+        self._pending.holders.add((SITE, SITE))
+
+    def rebuild_people(self, people: QuerySet[Victim]) -> None:
+        """For a change that may be wide. A few people are rebuilt now; many are marked stale, for a task to reach."""
+        few = list(people.values_list("id", flat=True)[: BATCH_SIZE + 1])
+        if len(few) <= BATCH_SIZE:
+            self.rebuild(map(Subject.person, few))
+        else:
+            self._pending.in_hand = None
+            self._pending.mark_stale(people)
+
+    def rebuild_holders(self, holders: Iterable[Holder]) -> None:
+        """Rebuild public records whose texts may hold a name. Many people are only marked stale."""
+        self._pending.holders.update(holders)
+
+
+_outer: ContextVar[_Pending | None] = ContextVar("outer_write", default=None)
+
+
+def require(user: User, ability: Ability) -> None:
+    if not user.may(ability):
+        raise NotAllowed(
+            {
+                Ability.PROPOSE: _("This account is no longer active. Ask an administrator."),
+                Ability.REVIEW: _("Only a reviewer can do this. Ask one to look at it."),
+                Ability.ADMINISTER: _("Only an administrator can do this."),
+                Ability.SEE_CONFIDENTIAL: _("This concerns a confidential source. Ask an administrator for access."),
+            }[ability]
+        )
+
+
+def need_reason(reason: str) -> str:
+    if not (reason := tidy(reason, PARAGRAPH_LIMIT)):
+        raise Refused(_("Give a reason, so that whoever comes after you knows why."))
+    return reason
+
+
+@contextmanager
+def writing(user: User, ability: Ability) -> Iterator[Write]:
+    """All or nothing. Writes nest: those inside another share its transaction, and are rebuilt once, at its end."""
+    require(user, ability)
+    outer, pending = _outer.get(), _Pending()
+    token = _outer.set(pending)
+    try:
+        with transaction.atomic():
+            if outer is None:
+                Revision.lock()
+            yield Write(user, pending)
+            if outer is None:
+                pending.flush()
+            else:
+                outer.absorb(pending)
+    finally:
+        _outer.reset(token)
+
+
+def chunks(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
+    size = size or BATCH_SIZE
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def batches(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
+    """The items in parts, each for a transaction of its own."""
+    for number, part in enumerate(chunks(items, size)):
+        if number:
+            pause()
+        yield part
+
+
+def ids_of(people: QuerySet[Victim]) -> Sequence[str]:
+    """The set as it stands now, so that work on its first part cannot change who is in the rest."""
+    ids = (people if not people.query.is_sliced else Victim.objects.filter(id__in=people.values("id"))).order_by("id")
+    return Spool(id_ for id_, _same in groupby(ids.values_list("id", flat=True).iterator()))

@@ -1,0 +1,1 @@
+"""Locks, bulk writes, and whatever differs between SQLite and PostgreSQL. It knows no model."""

@@ -1,0 +1,174 @@
+"""Fit a mapping to a table: which cells feed which field. Whatever the user got wrong is refused here."""
+
+import difflib
+from collections.abc import Mapping as Lookup
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from archive.importing.rows.tables import Column, Table, same_text
+from archive.values.errors import Refused
+from archive.values.fields import Field
+from archive.values.types.choices import Label
+
+from .guesses import NAME_KEYS, recognise
+from .headers import names_date_and_place
+from .request import EVERY_COLUMN, Mapping
+
+DATE_PARTS = {"year": gettext_lazy("year"), "month": gettext_lazy("month"), "day": gettext_lazy("day")}
+_BESIDE_NAME = {
+    "given_names": gettext_lazy("Given names"),
+    "family_name": gettext_lazy("Surname"),
+    "birth_name": gettext_lazy("Name at birth"),
+    "married_name": gettext_lazy("Married name"),
+    "nickname": gettext_lazy("Nickname"),
+}
+_BESIDE_FIELDS = {
+    "tags": gettext_lazy("Tags"),
+    "locator": gettext_lazy("Where the list found this"),
+    "url": gettext_lazy("Address of a further source"),
+}
+
+
+def targets(fields: Lookup[str, Field]) -> dict[str, Label]:
+    """Everything that a column can be sent to, with its label."""
+    found: dict[str, Label] = {}
+    for key, each in fields.items():
+        if each.type in ("portrait", "relative"):
+            continue  # A cell cannot hold a picture, or another person's id.
+        found[key] = each.label
+        if key == "name":
+            found |= _BESIDE_NAME
+        elif each.type == "date":
+            found |= {f"{key}.{part}": f"{each.label}: {label}" for part, label in DATE_PARTS.items()}
+    return found | _BESIDE_FIELDS
+
+
+@dataclass(slots=True, eq=False)
+class Feed:
+    """One column's cells, or one value given to every row, on the way to a field."""
+
+    key: str
+    column: Column | None  # None for a value given to every row.
+    texts: Sequence[str]
+    meanings: dict[str, str] = field(default_factory=dict)  # By `same_text`.
+    with_place: bool = False  # Each cell gives a place after its date.
+    exported: bool = False  # The cells are as an archive like this one wrote them.
+
+    @property
+    def name(self) -> str:
+        return self.column.name if self.column else self.key
+
+    @property
+    def unit(self) -> str:
+        return self.column.unit if self.column else ""
+
+    def meaning(self, text: str) -> str | None:
+        return self.meanings.get(same_text(text)) if self.meanings else None
+
+
+@dataclass(slots=True)
+class Layout:
+    feeds: list[Feed]
+    guessed: bool
+    unmapped: list[Column]
+    notices: list[str]
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each column that is read, with each field that it goes to."""
+        return [
+            (feed.name, key)
+            for feed in self.feeds
+            for key in (feed.key, f"{feed.key}.place")[: 1 + feed.with_place]
+            if feed.column
+        ]
+
+
+def lay_out(table: Table, mapping: Mapping, fields: Lookup[str, Field]) -> Layout:
+    known = targets(fields)
+    for key in [*(key for _column, key in mapping.pairs() if key != "skip"), *mapping.set]:
+        if key not in known:
+            close = difflib.get_close_matches(key.lower(), known, n=1)
+            raise Refused(
+                _("There is no field called “%(key)s”: did you mean “%(close)s”?") % {"key": key, "close": close[0]}
+                if close
+                else _("There is no field called “%(key)s”. The fields are: %(keys)s.")
+                % {"key": key, "keys": ", ".join(key for key in known if key.partition(".")[2] not in DATE_PARTS)}
+            )
+    if mapping.map:
+        pairs = list(dict.fromkeys((table.column(name), key) for name, key in mapping.pairs()))
+    else:
+        pairs = recognise(table, list(fields.values()), mapping.set)
+    feeds = _feeds(table, pairs, fields)
+    feeds += [Feed(key, None, [text] * len(table.rows)) for key, text in mapping.set.items()]
+    _check_once_each(feeds, fields)
+    for name in {*mapping.date_orders(), *mapping.first_years(), *mapping.calendars()} - {EVERY_COLUMN}:
+        table.column(name)
+    used = {feed.column for feed in feeds}
+    unmapped = [column for column in table.columns if column not in used and any(table.texts(column))]
+    return Layout(feeds, not mapping.map, unmapped, _add_meanings(table, mapping, feeds))
+
+
+def _feeds(table: Table, pairs: list[tuple[Column, str]], fields: Lookup[str, Field]) -> list[Feed]:
+    """A column holds dates and places if it is sent to both, or if its header says so. It is then one feed."""
+    dated = {(column, f"{key}.place") for column, key in pairs if key in fields and f"{key}.place" in fields}
+    return [
+        Feed(
+            key,
+            column,
+            table.texts(column),
+            with_place=(place := (column, f"{key}.place")) in dated
+            and (place in pairs or names_date_and_place(column.header)),
+            exported=table.is_own_export,
+        )
+        for column, key in pairs
+        if key != "skip" and (column, key) not in dated
+    ]
+
+
+def names_anyone(layout: Layout) -> bool:
+    return any(feed.key in (*NAME_KEYS, "nickname", "count") and any(feed.texts) for feed in layout.feeds)
+
+
+def _check_once_each(feeds: list[Feed], fields: Lookup[str, Field]) -> None:
+    seen: dict[str, Feed] = {}
+    for feed in feeds:
+        whole, _dot, part = feed.key.rpartition(".")
+        single = part in DATE_PARTS and bool(whole)
+        if each := fields.get(feed.key):
+            # Several columns of one place are joined: town, province, country.
+            single = feed.key == "ref" or not (each.many or each.type == "line")
+        if single and (other := seen.get(feed.key)):
+            raise Refused(
+                _("“%(key)s” takes one value, but comes from both “%(first)s” and “%(second)s”. Choose one.")
+                % {"key": feed.key, "first": other.name, "second": feed.name}
+                if feed.column
+                else _("“%(key)s” comes from the column “%(first)s”, so it cannot also be set for every row.")
+                % {"key": feed.key, "first": other.name}
+            )
+        seen[feed.key] = feed
+    for key in seen:
+        whole, _dot, part = key.rpartition(".")
+        if whole and part in DATE_PARTS and (whole in seen or f"{whole}.year" not in seen):
+            raise Refused(_("Give “%s” either one column, or a column for its year with its month and day.") % whole)
+
+
+def _add_meanings(table: Table, mapping: Mapping, feeds: list[Feed]) -> list[str]:
+    notices = []
+    for named, meanings in mapping.value.items():
+        for said, meaning in meanings.items():
+            name, text = named, said
+            # In COLUMN:TEXT, the header may itself hold a colon.
+            while ":" in text and not table.find(name):
+                more, _colon, text = text.partition(":")
+                name = f"{name}:{more}"
+            column = table.find(name) or table.column(named)
+            if not (fed := [feed for feed in feeds if feed.column == column]):
+                raise Refused(_("A meaning is given for a value of “%s”, but that column goes to no field.") % name)
+            for feed in fed:
+                feed.meanings[same_text(text)] = meaning
+            if same_text(text) not in map(same_text, fed[0].texts):
+                notices.append(_("No cell of “%(column)s” says “%(text)s”.") % {"column": column.name, "text": text})
+    return notices

@@ -1,0 +1,1 @@
+"""Find a list's rows, and turn them into people."""

@@ -1,0 +1,39 @@
+"""The log of what was taken out of view, and when the archive was backed up, verified, restored or copied."""
+
+from django.db import models
+
+from .accounts import User
+from .columns import KeyField
+
+
+class TakeDown(models.Model):
+    """One line of the log. `preservation.take_downs` has copies of it outside the database."""
+
+    key = KeyField(max_length=16, unique=True)  # Random, so that a restored archive never repeats one.
+    about = KeyField(max_length=80, db_index=True)  # The kind of take-down, and the record's id.
+    line = models.TextField()  # A `removals.Removal`, as JSON. It holds nobody's words in the clear.
+
+    def __str__(self) -> str:
+        return f"Take-down {self.pk}"
+
+
+class Chore(models.TextChoices):
+    BACKUP = "backup"
+    VERIFICATION = "verification"
+    RESTORE = "restore"
+    STATIC_COPY = "static-copy"
+
+
+class Upkeep(models.Model):
+    chore = models.CharField(max_length=20, choices=Chore)
+    at = models.DateTimeField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    problems = models.PositiveIntegerField(default=0)
+    revision = models.BigIntegerField(default=0)  # The public revision that a static copy shows.
+
+    def __str__(self) -> str:
+        return f"Upkeep {self.pk}"
+
+    @classmethod
+    def last(cls, chore: Chore) -> "Upkeep | None":
+        return cls.objects.filter(chore=chore).select_related("by").order_by("-id").first()

@@ -1,0 +1,1 @@
+"""The indexes by which the public site and the desk find a person by name."""

@@ -1,0 +1,108 @@
+"""The shape of a name index: a row for each word of each person's names, and one for each distinct word's sound."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from django.db import connection, models
+from django.db.models import Count, Q
+
+from archive.db.bulk import insert
+from archive.db.statements import among, fetch, listed
+from archive.matching.names import FIRST, LAST, index_words
+from archive.matching.phonetics import sketch, sound_key
+from archive.models.columns import KeyField
+from archive.values.words.text import WORD_LIMIT
+
+MOST_SEARCH_WORDS = 12
+LAST_LETTER = "\U0010ffff"
+
+
+class Sound(models.Model):
+    """A word that somebody has, under its sound key. It goes when the last of them does."""
+
+    is_derived = True
+
+    word = KeyField(unique=True, max_length=WORD_LIMIT)
+    key = KeyField(max_length=WORD_LIMIT, blank=True)
+    sketch = KeyField(max_length=WORD_LIMIT, blank=True)
+    # How many have it: anywhere in a name, as its first word, and as its last.
+    people = models.IntegerField()
+    firsts = models.IntegerField()
+    lasts = models.IntegerField()
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def recount(cls, changes: Mapping[tuple[str, int], int]) -> None:
+        """Note that so many more people, or fewer, have each of these words in each of these places."""
+        steps: dict[str, tuple[int, int, int]] = {}
+        for (word, place), more in changes.items():
+            people, firsts, lasts = steps.get(word, (0, 0, 0))
+            steps[word] = people + more, firsts + more * bool(place & FIRST), lasts + more * bool(place & LAST)
+        if not steps:
+            return
+        table = cls._meta.db_table
+        known = dict(fetch(f"SELECT word, people FROM {table} WHERE {among('word')}", listed(steps)))
+        alike = defaultdict(list)
+        for word in known:
+            alike[steps[word]].append(word)
+        change = f"UPDATE {table} SET people = people + %s, firsts = firsts + %s, lasts = lasts + %s"
+        with connection.cursor() as cursor:
+            if alike:
+                cursor.executemany(f"{change} WHERE {among('word')}", [(*step, listed(alike[step])) for step in alike])
+            if gone := [word for word, people in known.items() if people + steps[word][0] <= 0]:
+                cursor.execute(f"DELETE FROM {table} WHERE {among('word')}", [listed(gone)])
+        fresh = sorted(word for word in steps.keys() - known.keys() if steps[word][0] > 0)
+        rows = [(word, sound_key(word)[:WORD_LIMIT], sketch(word)[:WORD_LIMIT], *steps[word]) for word in fresh]
+        insert(cls, ("word", "key", "sketch", "people", "firsts", "lasts"), rows)
+
+
+class Words(models.QuerySet[Any]):
+    def delete(self) -> tuple[int, dict[str, int]]:
+        """However rows are deleted, a word that nobody else has leaves no trace."""
+        rows = self.values_list("word", "place").annotate(Count("id"))
+        changes = {(word, place): -people for word, place, people in rows}
+        deleted = super().delete()
+        self.model.sounds.recount(changes)
+        return deleted
+
+
+class Word(models.Model):
+    is_derived = True
+
+    word = KeyField(max_length=WORD_LIMIT)
+    place = models.PositiveSmallIntegerField(default=0)  # Whether it is first or last in a name: see `index_words`.
+
+    objects = Words.as_manager()
+    sounds: ClassVar[type[Sound]]
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def having(cls, words: Sequence[str], *, whole: bool = False) -> Q:
+        """Matches people who have a word that begins with (or, if `whole`, is) each of these."""
+        rows: models.QuerySet[Any] = cls._default_manager.all()
+        condition = Q() if words else Q(pk__in=[])
+        for word in list(dict.fromkeys(words))[:MOST_SEARCH_WORDS]:
+            found = rows.filter(word=word) if whole else rows.filter(word__gte=word, word__lt=word + LAST_LETTER)
+            condition &= Q(pk__in=found.values("person"))
+        return condition
+
+    @classmethod
+    def replace(cls, people: Collection[str], names: Mapping[str, Iterable[str]]) -> None:
+        """Index these people under these names and no others. Only what differs is written."""
+        table = cls._meta.db_table
+        wanted = {(id_, word, place) for id_, each in names.items() for word, place in index_words(each).items()}
+        rows = fetch(f"SELECT id, person_id, word, place FROM {table} WHERE {among('person_id')}", listed(people))
+        present = {row[1:]: row[0] for row in rows}
+        added, dropped = sorted(wanted - present.keys()), present.keys() - wanted
+        insert(cls, ("person", "word", "place"), added)
+        if dropped:
+            with connection.cursor() as cursor:
+                cursor.execute(f"DELETE FROM {table} WHERE {among('id')}", [listed(present[row] for row in dropped)])
+        changes = Counter(row[1:] for row in added)
+        changes.subtract(row[1:] for row in dropped)
+        cls.sounds.recount(changes)

@@ -1,0 +1,1 @@
+"""The backup format: writing it, checking it and loading it."""

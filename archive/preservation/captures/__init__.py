@@ -1,0 +1,1 @@
+"""Fetch a source's page, store it, and read what it says."""

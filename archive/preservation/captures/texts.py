@@ -1,0 +1,127 @@
+"""Get readable text out of pasted words, or a text, HTML or PDF file. Nothing is fetched, and no fact is extracted."""
+
+import re
+import threading
+import unicodedata
+from contextlib import closing
+from html.parser import HTMLParser
+
+import pypdfium2
+from django.utils.translation import gettext as _
+
+from archive.preservation.encodings import encoding_of
+from archive.values.errors import BadValue
+
+LARGEST_FILE = 50 * 1024 * 1024
+LONGEST_TEXT = 5_000_000
+MOST_PAGES = 3000
+
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe]"
+)
+_MARKUP = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body)\b", re.I | re.S)
+# PDFium may not be entered by two threads at once.
+_PDF_LOCK = threading.Lock()
+
+
+def paragraphs_of(text: str) -> str:
+    """A line for each paragraph. Lines that were only wrapped are joined."""
+    text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", "\n".join(text.splitlines())))
+    wrapped = re.search(r"\n\s*\n", text) and max(map(len, text.split("\n"))) <= 100
+    blocks = re.split(r"\n\s*\n" if wrapped else r"\n", text)
+    return _within_limit("\n".join(line for block in blocks if (line := " ".join(block.split()))))
+
+
+def text_of_file(data: bytes, name: str) -> str:
+    """Empty pages, as in a scan, give no text, and that is not a fault: the file is still worth keeping."""
+    if not data:
+        raise BadValue(_("The file is empty."))
+    if is_pdf(data):
+        return _pdf_text(data)
+    text = decoded(data)
+    return _PageText.of(text) if is_page(text, name) else paragraphs_of(text)
+
+
+def is_pdf(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024]
+
+
+def is_page(text: str, name: str) -> bool:
+    return name.lower().endswith((".html", ".htm", ".xhtml")) or bool(_MARKUP.match(text[:4096]))
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise BadValue(_("The text is longer than the limit of %s characters. Add it in parts.") % f"{LONGEST_TEXT:,}")
+    return text
+
+
+def decoded(data: bytes) -> str:
+    text = data.decode(encoding_of(data), errors="replace")
+    if "\x00" in text or text.startswith(("{\\rtf", "PK\x03\x04")):
+        raise BadValue(_("This is not a text, HTML or PDF file. Save it as one of those, or paste its text."))
+    return text
+
+
+class _PageText(HTMLParser):
+    """The words of a web page, without its markup, scripts or menus."""
+
+    UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "nav", "title", "select", "iframe"})
+    INLINE = re.compile("a|abbr|b|bdi|bdo|cite|code|em|font|i|mark|q|s|small|span|strong|sub|sup|time|u|wbr")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+        self.unseen = 0
+
+    @classmethod
+    def of(cls, html: str) -> str:
+        parser = cls()
+        try:
+            parser.feed(html)
+            parser.close()
+        except AssertionError:  # What the standard parser raises at a malformed declaration.
+            raise BadValue(_("This web page is damaged, and could not be read. Paste its text instead.")) from None
+        return paragraphs_of(re.sub(r"\s*\n\s*", "\n", "".join(parser.pieces)))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.unseen += tag in self.UNSEEN
+        self._break_at(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        self.unseen = max(0, self.unseen - (tag in self.UNSEEN))
+        self._break_at(tag)
+
+    def _break_at(self, tag: str) -> None:
+        if not self.INLINE.fullmatch(tag):
+            self.pieces.append(" " if tag in ("td", "th") else "\n")
+
+    def handle_data(self, data: str) -> None:
+        if not self.unseen:
+            self.pieces.append(re.sub(r"\s+", " ", data))
+
+
+def pdf_properties(data: bytes) -> dict[str, str]:
+    try:
+        with _PDF_LOCK, closing(pypdfium2.PdfDocument(data)) as document:
+            return dict(document.get_metadata_dict())
+    except (pypdfium2.PdfiumError, UnicodeError):
+        return {}
+
+
+def _pdf_text(data: bytes) -> str:
+    pages: list[str] = []
+    length = 0
+    try:
+        with _PDF_LOCK, closing(pypdfium2.PdfDocument(data)) as document:
+            if len(document) > MOST_PAGES:
+                raise BadValue(_("The PDF has more than the limit of %s pages. Add it in parts.") % f"{MOST_PAGES:,}")
+            for number in range(len(document)):
+                with closing(document[number]) as page, closing(page.get_textpage()) as words:
+                    # A PDF knows lines and not paragraphs. A line that stops a sentence is taken to end one.
+                    pages.append(paragraphs_of(re.sub(r"(?<![.!?:”\"。؟])\r\n", " ", words.get_text_bounded())))
+                if (length := length + len(pages[-1])) > LONGEST_TEXT:
+                    break
+    except pypdfium2.PdfiumError:
+        raise BadValue(_("The PDF could not be opened. It may be damaged, or need a password.")) from None
+    return _within_limit("".join(f"{page}\f" for page in pages))

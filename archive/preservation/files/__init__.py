@@ -1,0 +1,1 @@
+"""Stored files: where their bytes lie, and how they leave the disk."""

@@ -1,0 +1,66 @@
+"""Make what was deleted leave the disk: unused files, copies made before upgrades, and SQLite's free pages and log."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.conf import settings
+from django.db import connection, models
+
+from archive.models import StoredFile, Tombstone
+
+from . import stored_files
+
+
+def references_to(model: type[models.Model]) -> list[models.ManyToOneRel]:
+    found = model._meta.get_fields(include_hidden=True)
+    return [each for each in found if isinstance(each, models.ManyToOneRel | models.OneToOneRel)]
+
+
+def is_unused(model: type[models.Model], pk: object) -> bool:
+    return not any(
+        each.field.model._default_manager.filter(**{each.field.name: pk}).exists() for each in references_to(model)
+    )
+
+
+def forget_unused(hashes: Iterable[str | None]) -> list[str]:
+    """Delete the records of those files that nothing refers to. Remove their bytes once that has committed."""
+    unused = sorted(each for each in set(hashes) if each and is_unused(StoredFile, each))
+    StoredFile.objects.filter(sha256__in=unused).delete()
+    return unused
+
+
+def upgrade_copies() -> list[Path]:
+    return sorted(Path(settings.MEMORIAL_HOME).glob("backups/before-upgrade-*"))
+
+
+def drop_outdated_copies() -> None:
+    """Delete the copies from before the last erasure, which may have been made through another server."""
+    if (copies := upgrade_copies()) and (last := Tombstone.objects.aggregate(at=models.Max("erased_at"))["at"]):
+        for copy in copies:
+            if copy.name < f"before-upgrade-{last:%Y%m%d-%H%M%S-%f}":
+                copy.unlink(missing_ok=True)
+
+
+def compact() -> None:
+    """Wipe the places where what was just erased still lies. In SQLite's file it does until that is written afresh."""
+    for copy in upgrade_copies():
+        copy.unlink(missing_ok=True)
+    stored_files.remove_hidden()
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+
+
+def empty_log(patience_ms: int) -> bool:
+    """Move SQLite's log into its file and cut it to nothing. False while a reader still needs the old pages."""
+    if connection.vendor != "sqlite":
+        return True
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        # Writers are kept out for as long as this waits.
+        cursor.execute(f"PRAGMA busy_timeout = {patience_ms:d}")
+        try:
+            busy, _pages, _moved = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual:d}")
+    return not busy

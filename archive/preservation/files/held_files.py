@@ -1,0 +1,41 @@
+"""Where files wait that were chosen in a form which has not been saved yet. They are no part of the archive."""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from django.conf import settings
+
+from archive.preservation.images.uploads import Picture
+
+from . import stored_files
+
+HELD_FOR = 3600  # Seconds.
+
+
+def folder() -> Path:
+    return Path(settings.MEMORIAL_HOME) / "unsaved"
+
+
+def sweep_held(seconds: int = HELD_FOR) -> bool:
+    """Delete those whose form was never saved. Returns whether there were any."""
+    swept = False
+    for path in folder().glob("*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime <= time.time() - seconds:
+                path.unlink()
+                swept = True
+    return swept
+
+
+@contextmanager
+def leaving_no_files(picture: Picture) -> Iterator[None]:
+    """Put it around the write. If that is undone, the bytes that it stored go too, unless the archive held them."""
+    try:
+        yield
+    except Exception:
+        for data in (picture.original, *picture.sizes.values()):
+            stored_files.remove(hashlib.sha256(data).hexdigest())
+        raise

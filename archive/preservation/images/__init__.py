@@ -1,0 +1,1 @@
+"""Turn an uploaded picture into the sizes that may be shown."""

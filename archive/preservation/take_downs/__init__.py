@@ -1,0 +1,1 @@
+"""The log of take-downs as it is stored outside the database."""

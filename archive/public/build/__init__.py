@@ -1,0 +1,1 @@
+"""Build public records: load each record's data, copy what is allowed out of it, and store the result."""

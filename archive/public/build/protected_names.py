@@ -1,0 +1,101 @@
+"""The protected names as they stand, and the records that each applies to."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from archive.matching.mentions.bearers import Bearer, NameState, protected_id
+from archive.models import Claim, Event, Merge, ProtectedName, PublicCitation, State, Victim
+from archive.values.facts import OPEN, REVIEWED
+
+from .mentions.known_names import microseconds
+
+
+def _ties() -> QuerySet[Claim]:
+    """A private tie to an event counts. One that waits for review does so only for a draft."""
+    counting = Q(state__in=REVIEWED) | Q(state__in=OPEN, victim__state=State.DRAFT)
+    return Claim.objects.filter(counting, field="event")
+
+
+def _has_no_event(person: str) -> Q:
+    return ~Q(Exists(_ties().filter(victim=OuterRef(person))))
+
+
+class ProtectedNames:
+    def __init__(self) -> None:
+        self._own: dict[str, set[Bearer]] = defaultdict(set)
+        self.attributed: dict[str, set[str]] = defaultdict(set)  # Ids, by event.
+        for name in ProtectedName.objects.filter(ended_at=None):
+            since = microseconds(name.added_at)
+            bearer = Bearer(
+                protected_id(name.pk), name.spelling, NameState.PROTECTED, frozenset(), since, not name.waiting
+            )
+            self._own[name.event_id].add(bearer)
+            if name.attributed:
+                self.attributed[name.event_id].add(bearer.id)
+        self.every: set[Bearer] = set().union(*self._own.values())
+
+    @cached_property
+    def _related(self) -> list[tuple[str, str]]:
+        """Both ways round."""
+        pairs = list(
+            Claim.objects.filter(field="related", event__isnull=False, state__in=REVIEWED).values_list("event", "value")
+        )
+        return [*pairs, *((b, a) for a, b in pairs)]
+
+    def _with_parts(self, names: Mapping[str, set[Bearer]]) -> dict[str, set[Bearer]]:
+        found = defaultdict(set, {id_: set(each) for id_, each in names.items()})
+        level = list(names)
+        while level:
+            parts = list(Event.objects.filter(parent__in=level).values_list("id", "parent"))
+            for part, parent in parts:
+                found[part] |= found[parent]
+            level = [part for part, _parent in parts]
+        return found
+
+    def _with_related(self, names: dict[str, set[Bearer]]) -> dict[str, set[Bearer]]:
+        """One step only: a chain of related events could reach the whole archive."""
+        beside = defaultdict(set, {id_: set(each) for id_, each in names.items()})
+        for one, other in self._related if names else ():
+            beside[other] |= names.get(one, set())
+        return beside
+
+    @cached_property
+    def by_event(self) -> dict[str, set[Bearer]]:
+        """Those that apply to an event's people: its own, those of what it is part of, and those of related events."""
+        return self._with_related(self._with_parts(self._own))
+
+    @cached_property
+    def of_events(self) -> dict[str, set[Bearer]]:
+        """An event's page leads to all of the larger event, so it has the names of every part of that."""
+        found, level = defaultdict(set, {id_: set(each) for id_, each in self._own.items()}), dict(self._own)
+        while level:
+            above: dict[str, set[Bearer]] = defaultdict(set)
+            for part, parent in Event.objects.filter(id__in=level, parent__isnull=False).values_list("id", "parent"):
+                above[parent] |= level[part]
+                found[parent] |= level[part]
+            level = above
+        return self._with_related(self._with_parts(found))
+
+    def of_people(self, ids: Collection[str]) -> dict[str, set[Bearer]]:
+        """For someone with no event, every name applies."""
+        found: dict[str, set[Bearer]] = defaultdict(set)
+        if self.every:
+            for person, event in _ties().filter(victim__in=ids).values_list("victim", "value"):
+                found[person] |= self.by_event[event]
+            untied = Victim.objects.filter(_has_no_event("id"), id__in=ids).values_list("id", flat=True)
+            found.update(dict.fromkeys(untied, self.every))
+        return found
+
+    def applies_to_source(self, name: Bearer, source_id: str) -> bool:
+        """A source has one public record, so a name is withheld from it if any record that cites it protects it."""
+        ties = _ties().filter(value__in=[event for event, names in self.by_event.items() if name in names])
+        tied = Exists(ties.filter(victim=OuterRef("person"))) | Exists(
+            ties.filter(victim__merge__head=OuterRef("person"))
+        )
+        untied = Q(person__in=Merge.objects.filter(_has_no_event("victim")).values("head")) | _has_no_event("person")
+        people = Q(person__isnull=False) & (Q(tied) | untied)
+        events = Q(event__in=[event for event, names in self.of_events.items() if name in names])
+        return PublicCitation.objects.filter(events | people, source_id=source_id).exists()

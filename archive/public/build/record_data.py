@@ -1,0 +1,311 @@
+"""Load all that bears on some people or events, in a fixed number of queries, into plain objects.
+
+The builder and the gate both work on these, so they cannot disagree about what the archive holds.
+"""
+
+import datetime
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from archive.db.bulk import plain_rows
+from archive.matching.mentions.bearers import Bearer
+from archive.matching.protected_names import Protection
+from archive.models import (
+    Claim,
+    Correction,
+    Event,
+    Hold,
+    OwnField,
+    PortraitImage,
+    Source,
+    Standing,
+    State,
+    TaggedEvent,
+    TaggedVictim,
+    Victim,
+    Wish,
+    WishState,
+)
+from archive.models.duplicates import groups_of
+from archive.public.documents import shared_source_id
+from archive.values.facts import Citation, Statement, spread_privacy
+from archive.values.fields import About, restore
+from archive.values.types.base import Value
+from archive.values.types.names import Name
+from archive.values.wishes import Matter
+
+from .groups import join_groups
+from .mentions.reader import NameReader
+from .protected_names import ProtectedNames
+from .tolls import Shown, load_days_shown
+from .unreviewed import Moments, load_moments
+
+
+class Note(NamedTuple):
+    """A published correction."""
+
+    id: int
+    settled: int  # The claim that it leads with.
+    day: datetime.date
+    text: str
+
+
+@dataclass(slots=True, kw_only=True)
+class RecordData:
+    id: str
+    state: str
+    # The open claims, from sources that stand.
+    statements: list[Statement] = field(default_factory=list)
+    set_aside: list[Statement] = field(default_factory=list)  # All the others.
+    public_tags: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def by_id(self) -> dict[int, Statement]:
+        return {each.id: each for each in (*self.statements, *self.set_aside)}
+
+
+@dataclass(slots=True, kw_only=True)
+class PersonData(RecordData):
+    basis: str
+    consented: bool
+    wait_passed: bool
+    entered_on: datetime.date
+    merged: list[str] = field(default_factory=list)  # The ids of the other records of this person.
+    lookalike_cleared: bool = False
+    held: bool = False
+    # What any confirmed relative has said no to, and the names that they would have lead.
+    refused: set[Matter] = field(default_factory=set)
+    preferred_names: set[str] = field(default_factory=set)
+    protected: Collection[Bearer] = ()  # The protected names that apply to them.
+    protected_names: Collection[str] = ()  # Those of their own names that are, or may be, protected ones.
+    # For each of their images: whether the family agrees to it, or None if nobody has said.
+    image_consents: dict[str, bool | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True, kw_only=True)
+class EventData(RecordData):
+    title: str
+    parent_id: str | None
+    leading_scope: str
+    attributes_responsibility: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    """What the builder must know of the sources and events that some records refer to."""
+
+    # The id under which each confidential source is cited in public.
+    confidential: dict[str, str]
+    # For each published event: itself, then the published events that it is part of.
+    published_events: dict[str, tuple[str, ...]]
+    names: NameReader
+    relatives: dict[str, PersonData]  # By the id of any of their records.
+    days_shown: dict[int, Shown]  # Of the events' claims.
+    moments: Moments
+
+
+# Every claim about each of some people, in order of position, as the database holds them at this moment.
+InHand = Mapping[str, Sequence[Statement]]
+
+
+def in_hand(people: Iterable[PersonData]) -> InHand:
+    """Leaves out those whose statements loading has altered: by joining their records, or by spreading privacy."""
+    return {
+        person.id: person.statements
+        for person in people
+        if not person.merged
+        and not person.set_aside
+        and all(each.shown is None and each.stands for each in person.statements)
+    }
+
+
+@lru_cache(maxsize=4096)
+def value_of(type_name: str, text: str, detail: str) -> Value:
+    """The typed value of a claim's `value` and `detail` columns."""
+    return restore(type_name, text, msgspec.json.decode(detail) if detail else {})
+
+
+@lru_cache(maxsize=256)
+def _day(stamp: str) -> datetime.date:
+    return datetime.date.fromisoformat(stamp[:10])
+
+
+@lru_cache(maxsize=16)
+def _citation(columns: tuple[str, str, str, str, int]) -> Citation:
+    """A person's claims come together, and most cite one place."""
+    return Citation(*columns[:4], bool(columns[4]))
+
+
+def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
+    """Each claim as a statement, with the id of whom or what it is about."""
+    registry = OwnField.registry()
+    # Read as text, because making a datetime for every claim takes longer than all the rest. Connections use UTC.
+    query = claims.annotate(reviewed=Cast("reviewed_at", TextField())).values_list(
+        *("victim_id", "event_id", "id", "field", "value", "detail"),
+        *("source_id", "locator", "quotation", "attributed_to", "inferred"),
+        *("state", "position", "shown", "corrects_id", "entered_by_id", "reviewed_by_id", "reviewed"),
+        *("quotation_private", "source__retracted_at"),
+    )
+    people, events = registry.of(About.PERSON), registry.of(About.EVENT)
+    for row in plain_rows(query):
+        claim_field = (people if row[0] else events)[row[3]]
+        yield (
+            row[0] or row[1],
+            Statement(
+                row[2],
+                claim_field,
+                value_of(claim_field.type, row[4], row[5]),
+                _citation(row[6:11]),
+                row[11],
+                row[12],
+                None if row[13] is None else bool(row[13]),
+                row[14],
+                row[15],
+                row[16],
+                _day(row[17]) if row[17] else None,
+                bool(row[18]),
+                row[19] is not None,
+            ),
+        )
+
+
+def _fill(loaded: dict[str, PersonData] | dict[str, EventData], about: About, known: InHand) -> None:
+    column, tagged = ("victim", TaggedVictim) if about is About.PERSON else ("event", TaggedEvent)
+    for subject_id in loaded.keys() & known.keys():
+        loaded[subject_id].statements += known[subject_id]
+    unread = [id_ for id_ in loaded if id_ not in known]
+    for subject_id, statement in statements_of(Claim.objects.filter(**{f"{column}__in": unread})) if unread else ():
+        data = loaded[subject_id]
+        (data.statements if statement.stands else data.set_aside).append(statement)
+    tags = tagged.objects.filter(content_object__in=list(loaded), tag__public=True)
+    for subject_id, name in sorted(tags.values_list("content_object", "tag__name")):
+        loaded[subject_id].public_tags.append(name)
+    notes = Correction.objects.filter(**{f"{column}__in": list(loaded)}, removed_at=None).order_by("id")
+    for subject_id, id_, settled, written_at, text in notes.values_list(column, "id", "settled", "written_at", "text"):
+        loaded[subject_id].notes.append(Note(id_, settled, written_at.date(), text))
+    for data in (loaded[id_] for id_ in unread):
+        data.statements.sort(key=lambda each: (each.position, each.id))
+        spread_privacy([*data.statements, *data.set_aside])
+
+
+def load_people(ids: Collection[str], known: InHand | None = None) -> list[PersonData]:
+    """One `PersonData` for each person, however many records they have. A merged id gives that of its group's head.
+
+    Claims that are `known` are not read again. They must all stand, and none may have an exception to its privacy.
+    """
+    groups = groups_of(ids)
+    ids = [member for group in groups.values() for member in group]
+    rows = Victim.objects.filter(id__in=ids).values_list(
+        "id", "state", "basis", "consented", "wait_passed", Cast("entered_at", TextField()), "lookalike_cleared"
+    )
+    loaded = {
+        id_: PersonData(
+            id=id_,
+            state=state,
+            basis=basis,
+            consented=bool(consented),
+            wait_passed=bool(passed),
+            entered_on=_day(entered),
+            lookalike_cleared=bool(cleared),
+        )
+        for id_, state, basis, consented, passed, entered, cleared in plain_rows(rows.order_by("id"))
+    }
+    _fill(loaded, About.PERSON, known or {})
+    for victim_id in Hold.objects.filter(victim__in=ids, lifted_at=None).values_list("victim", flat=True):
+        loaded[victim_id].held = True
+    images = PortraitImage.objects.filter(victim__in=ids)
+    for victim_id, image_id, consent in images.values_list("victim", "id", "consent"):
+        loaded[victim_id].image_consents[image_id] = consent
+    wishes = Wish.objects.filter(
+        contact__victim__in=ids, contact__standing=Standing.CONFIRMED, state=WishState.IN_FORCE
+    )
+    for victim_id, matter, show, name in wishes.values_list("contact__victim", "matter", "show", "name"):
+        if name:
+            loaded[victim_id].preferred_names.add(name.casefold())
+        elif not show:
+            loaded[victim_id].refused.add(Matter(matter))
+    _note_protection(loaded, groups)
+    return join_groups(loaded, groups)
+
+
+@lru_cache(maxsize=16)
+def _protection(names: frozenset[Bearer], of_a_draft: bool) -> Protection:
+    """A name that only a contributor has protected can hold a draft back, but takes no page down."""
+    return Protection.of(each.spelling for each in names if each.vouched or of_a_draft)
+
+
+def _note_protection(loaded: dict[str, PersonData], groups: dict[str, list[str]]) -> None:
+    applying = ProtectedNames().of_people(list(loaded))
+    for head, group in groups.items():
+        protected = frozenset[Bearer]().union(*(applying.get(member, ()) for member in group))
+        for id_ in group if protected else ():
+            person, protection = loaded[id_], _protection(protected, loaded[head].state == State.DRAFT)
+            names = (each.value.text for each in person.statements if isinstance(each.value, Name))
+            person.protected = protected
+            person.protected_names = [
+                each
+                for each in names
+                if protection.protects(each) or (not person.lookalike_cleared and protection.resembles(each))
+            ]
+
+
+def load_events(ids: Collection[str]) -> list[EventData]:
+    loaded = {
+        event.id: EventData(
+            id=event.id,
+            state=event.state,
+            title=event.title,
+            parent_id=event.parent_id,
+            leading_scope=event.leading_scope,
+            attributes_responsibility=event.attributes_responsibility,
+        )
+        for event in Event.objects.filter(id__in=ids).order_by("id")
+    }
+    _fill(loaded, About.EVENT, {})
+    return list(loaded.values())
+
+
+def linked_event_ids(statements: Iterable[Statement]) -> list[str]:
+    return list(dict.fromkeys(each.value.store().text for each in statements if each.field.type == "event"))
+
+
+def load_surroundings(loaded: Sequence[RecordData], *, as_if_published: Collection[str] = ()) -> Surroundings:
+    sources: set[str] = set()
+    wanted: set[str] = set()
+    for data in loaded:
+        sources.update(each.citation.source_id for each in data.statements)
+        wanted.update(linked_event_ids(data.statements))
+        if isinstance(data, EventData):
+            wanted.add(data.id)
+            sources.update(each.citation.source_id for each in data.set_aside)
+    parents: dict[str, str | None] = {}
+    while wanted:
+        rows = Event.objects.filter(id__in=wanted).values_list("id", "parent_id", "state")
+        found = {
+            id_: parent
+            for id_, parent, state in rows
+            if state == State.PUBLISHED or (state == State.DRAFT and id_ in as_if_published)
+        }
+        parents |= found
+        wanted = {parent for parent in found.values() if parent and parent not in parents}
+
+    def lineage(event_id: str | None) -> tuple[str, ...]:
+        return (event_id, *lineage(parents[event_id])) if event_id in parents else ()
+
+    confidential = Source.objects.filter(id__in=sources, confidential=True).values_list("id", "kind")
+    relatives = {s.value.store().text for each in loaded for s in each.statements if s.field.type == "relative"}
+    events = [each.id for each in loaded if isinstance(each, EventData)]
+    return Surroundings(
+        {id_: shared_source_id(kind) for id_, kind in confidential},
+        {event_id: lineage(event_id) for event_id in parents},
+        NameReader.of(loaded),
+        {id_: each for each in load_people(relatives) for id_ in (each.id, *each.merged)} if relatives else {},
+        load_days_shown(events),
+        load_moments(loaded),
+    )

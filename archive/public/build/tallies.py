@@ -1,0 +1,73 @@
+"""Keep the running counts in step with the other public tables."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import msgspec
+from django.db import connection, models
+
+from archive.db.bulk import plain_rows
+from archive.models import PublicCitation, PublicGroup, PublicListing, PublicPart, PublicPerson, PublicTally
+
+_Steps = dict[tuple[str, str, str], list[int]]
+
+
+class Recount:
+    """Have `leaving` see people before their rows are deleted, and `arriving` after the new ones are written."""
+
+    def __init__(self) -> None:
+        self._groups: _Steps = defaultdict(lambda: [0])
+        self._tallies: _Steps = defaultdict(lambda: [0, 0])
+
+    def leaving(self, ids: Collection[str]) -> None:
+        self._count(ids, -1)
+
+    def arriving(self, ids: Collection[str]) -> None:
+        self._count(ids, 1)
+
+    def save(self) -> None:
+        _add(PublicGroup, "label", ("records",), self._groups)
+        _add(PublicTally, "cell", ("records", "people"), self._tallies)
+
+    def _count(self, ids: Collection[str], sign: int) -> None:
+        if not ids:
+            return
+        rows = PublicPerson.objects.filter(id__in=ids).values_list("id", "people", *PublicPerson.COUNTED_BY)
+        cells = {id_: (msgspec.json.encode(cell).decode(), people) for id_, people, *cell in rows}
+        for person, kind, key, label in _memberships(list(cells)):
+            self._groups[kind, key, label][0] += sign
+            # There may be as many sources as people, and no page gives a source's totals.
+            if kind != PublicGroup.SOURCE:
+                cell, people = cells[person]
+                steps = self._tallies[kind, key, cell]
+                steps[0] += sign
+                steps[1] += sign * people
+
+
+def _memberships(ids: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:
+    """Each of these people with the kind, key and label of each group that they are in."""
+    yield from ((id_, PublicGroup.EVERYONE, "", "") for id_ in ids)
+    events = PublicPart.objects.filter(person__in=ids).values_list("person", "event_id")
+    yield from ((id_, PublicGroup.EVENT, key, "") for id_, key in plain_rows(events))
+    sources = PublicCitation.objects.filter(person__in=ids).values_list("person", "source_id")
+    yield from ((id_, PublicGroup.SOURCE, key, "") for id_, key in plain_rows(sources))
+    # Only places and tags have labels. Asked by kind, SQLite would read the listings of everyone.
+    listed = PublicListing.objects.filter(person__in=ids).exclude(label="")
+    yield from plain_rows(listed.values_list("person", "kind", "key", "label"))
+
+
+def _add(model: type[models.Model], third: str, counts: Sequence[str], steps: _Steps) -> None:
+    """`third` is the column that tells rows apart, after the kind and the key. The first count is of records."""
+    table, told_by = model._meta.db_table, f'kind, "key", {third}'
+    rows: list[tuple[Any, ...]] = sorted((*which, *more) for which, more in steps.items() if any(more))
+    values, sums = ", ".join(["%s"] * (3 + len(counts))), (f"{each} = t.{each} + excluded.{each}" for each in counts)
+    with connection.cursor() as cursor:
+        if rows:
+            cursor.executemany(
+                f"INSERT INTO {table} AS t ({told_by}, {', '.join(counts)}) VALUES ({values}) "
+                f"ON CONFLICT ({told_by}) DO UPDATE SET {', '.join(sums)}",
+                rows,
+            )
+        if fewer := [row[:3] for row in rows if row[3] < 0]:
+            cursor.executemany(f"DELETE FROM {table} WHERE ({told_by}) = (%s, %s, %s) AND records <= 0", fewer)

@@ -1,1 +1,0 @@
-"""Build public records: load dossiers, copy what is allowed out of them, and store the result."""

@@ -1,0 +1,72 @@
+"""Read public records. Pages, the API and downloads use this alone, and have no privacy rule of their own."""
+
+from .cache import Kept, until_a_change
+from .changes import Change, changes, latest_revision, merged_away, sitemap_ids, sitemap_starts
+from .corrections import corrections
+from .counts import count, has_everyone, places, tags
+from .events import event, event_page, find_events, parts_of
+from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id, people_by_id
+from .name_lists import NameList, name_list
+from .people import People, every_person, person, person_for_downloads
+from .portraits import logo_image, open_copy, portrait_image
+from .release import release_mark
+from .search import Found, search
+from .site import Site, own_fields, site
+from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_for_downloads, source_page
+from .titles import search_events
+from .totals import Remembered, Totals, recency, remembered, totals
+
+__all__ = [
+    "Change",
+    "Found",
+    "Kept",
+    "Listing",
+    "Moved",
+    "NameList",
+    "NotPublic",
+    "NotShown",
+    "People",
+    "Remembered",
+    "Site",
+    "Totals",
+    "bundle_for",
+    "changes",
+    "copy_of",
+    "corrections",
+    "count",
+    "event",
+    "event_page",
+    "events_by_id",
+    "events_citing",
+    "every_person",
+    "find_events",
+    "has_everyone",
+    "latest_revision",
+    "logo_image",
+    "merged_away",
+    "name_list",
+    "open_copy",
+    "origin_of",
+    "own_fields",
+    "parts_of",
+    "people_by_id",
+    "person",
+    "person_for_downloads",
+    "places",
+    "portrait_image",
+    "recency",
+    "release_mark",
+    "remembered",
+    "retracted_on",
+    "search",
+    "search_events",
+    "site",
+    "sitemap_ids",
+    "sitemap_starts",
+    "source",
+    "source_for_downloads",
+    "source_page",
+    "tags",
+    "totals",
+    "until_a_change",
+]

@@ -1,0 +1,121 @@
+"""Read people: one by id, or many in order, or narrowed."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from msgspec.structs import replace
+
+from archive.models import PublicCitation, PublicListing, PublicPart, PublicPerson
+from archive.public.build.preview import build_now
+from archive.public.documents import Bundle, PersonDocument, decode_person
+
+from .lookups import Listing, NotShown, absence, as_id, bundle_for, cached_bundle_for, page_by_id, relatives_of
+from .rows import first_row
+from .site import Site
+
+
+def person(person_id: str, site: Site | None = None) -> tuple[PersonDocument, Bundle]:
+    """It is quicker with the `site` that was read for this request."""
+    row = first_row(f"SELECT stale, document FROM {PublicPerson._meta.db_table} WHERE id = %s", [as_id(person_id)])
+    if row is None:
+        raise absence("person", person_id)
+    if not row[0]:
+        document = decode_person(row[1])
+        bundle = cached_bundle_for(document, site) if site else bundle_for([document])
+        if bundle.covers(document):
+            return document, bundle
+    # A stale record is never served as it was.
+    if built := _built_now(person_id):
+        return built
+    raise NotShown
+
+
+def _built_now(person_id: str) -> tuple[PersonDocument, Bundle] | None:
+    if not (built := build_now(person_id)):
+        return None
+    return built[0], replace(built[1], relatives=relatives_of([built[0]]))
+
+
+def person_for_downloads(person_id: str) -> tuple[PersonDocument, Bundle]:
+    document, bundle = person(person_id)
+    if not document.in_downloads:
+        raise NotShown
+    return document, bundle
+
+
+def every_person() -> Iterator[tuple[PersonDocument, Bundle]]:
+    """Everyone who may be in a download, in the order of their ids, a few at a time."""
+    return ((document, bundle) for document, bundle in _everyone() if document.in_downloads)
+
+
+def _everyone() -> Iterator[tuple[PersonDocument, Bundle]]:
+    """Stale records are rebuilt, so that nobody is missed."""
+    after = ""
+    while rows := list(
+        PublicPerson.objects.filter(id__gt=after).order_by("id").values_list("id", "stale", "document")[:1000]
+    ):
+        documents = {id_: decode_person(document) for id_, stale, document in rows if not stale}
+        bundle = bundle_for(documents.values())
+        for id_, _, _ in rows:
+            if id_ in documents and bundle.covers(documents[id_]):
+                yield documents[id_], bundle
+            elif built := _built_now(id_):
+                yield built
+        after = rows[-1][0]
+
+
+@dataclass(frozen=True, slots=True)
+class People:
+    """The public people, narrowed by whatever is given."""
+
+    event: str = ""  # An id. It includes the event's parts.
+    source: str = ""
+    year: int | None = None
+    place: str = ""  # As `group_key` gives it.
+    age: str = ""  # A key of AGE_GROUPS.
+    tag: str = ""  # As `group_key` gives it.
+    anniversary: int | None = None  # MMDD
+    for_downloads: bool = False  # Leaves out those whose families wish for a page and no more.
+
+    def _links(self, listed: Callable[[str], QuerySet[Any]]) -> list[QuerySet[Any]]:
+        """For each narrowing that has a table of its own, the rows that name its people. `listed` takes a kind."""
+        links: list[tuple[str, QuerySet[Any]]] = [
+            (self.event, PublicPart.objects.filter(event_id=as_id(self.event))),
+            (self.source, PublicCitation.objects.filter(source_id=as_id(self.source))),
+            (self.place, listed(PublicListing.PLACE).filter(key=self.place)),
+            (self.tag, listed(PublicListing.TAG).filter(key=self.tag)),
+        ]
+        return [rows for wanted, rows in links if wanted]
+
+    def _columns(self) -> Q:
+        wanted = {
+            "year": self.year,
+            "age_group": self.age or None,
+            "anniversary": self.anniversary,
+            "in_downloads": self.for_downloads or None,
+        }
+        return Q(**{column: value for column, value in wanted.items() if value is not None})
+
+    def _tested(self) -> QuerySet[PublicPerson]:
+        tests = (Exists(rows.filter(person=OuterRef("id"))) for rows in self._links(PublicListing.of_each_person))
+        return PublicPerson.objects.filter(self._columns(), *tests)
+
+    def records(self) -> QuerySet[PublicPerson]:
+        """Those who can be shown now. It tests each person, so it is for narrowing a few that were found otherwise."""
+        return self._tested().filter(stale=False)
+
+    def among(self, ids: list[str]) -> QuerySet[PublicPerson]:
+        """Those of them who have one of these ids, the stale too."""
+        some = PublicPerson.objects.filter(id__in=ids)
+        # Apart, so that SQLite starts from the ids, and not from everyone of a year or an age.
+        return some if self == People() else some.filter(Exists(self._tested().filter(id=OuterRef("id"))))
+
+    def whole(self) -> QuerySet[PublicPerson]:
+        """All of them, the stale too, for counting and ordering. It costs as much as the set is large."""
+        links = self._links(lambda kind: PublicListing.objects.filter(kind=kind))
+        return PublicPerson.objects.filter(self._columns(), *(Q(id__in=rows.values("person")) for rows in links))
+
+    def by_id(self, size: int, after: str = "") -> Listing[PersonDocument]:
+        return page_by_id(self.records(), decode_person, after, size)

@@ -1,0 +1,48 @@
+"""The few readings on which every page waits. Building a query in the ORM takes ten times as long as running one."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import Model, QuerySet
+
+from archive.db.statements import fetch, fetch_many
+
+
+def first_row(sql: str, parameters: Sequence[Any] = ()) -> tuple[Any, ...] | None:
+    return next(iter(fetch(sql, *parameters)), None)
+
+
+def _joined(expression: str, separator: str) -> str:
+    """Many rows as one text. For each row from SQLite, a thread gives up its turn and must wait for another."""
+    function = "group_concat" if connection.vendor == "sqlite" else "string_agg"
+    return f"coalesce({function}({expression}, '{separator}'), '')"
+
+
+def documents(model: type[Model], ids: Collection[str], column: str = "document", *, may_be_stale: bool = False) -> str:
+    """The documents of those who can be shown now, one to a line."""
+    if not ids:
+        return ""
+    document = f"CASE WHEN NOT stale THEN {column} END" if may_be_stale else column
+    places, lines = ", ".join(["%s"] * len(ids)), _joined(document, "\n")
+    row = first_row(f"SELECT {lines} FROM {model._meta.db_table} WHERE id IN ({places})", list(ids))
+    return str(row[0]) if row else ""
+
+
+def all_rows(rows: QuerySet[Any, Any]) -> list[Any]:
+    """The texts and numbers of a `values_list`, in no order."""
+    try:
+        sql, parameters = rows.query.sql_with_params()
+    except EmptyResultSet:
+        return []
+    return fetch_many(len(rows.query.selected or ()), sql, *parameters)
+
+
+def ids_and_starts(ordered: QuerySet[Any], length: int) -> tuple[str, str]:
+    """From rows of an id and a key: the ids one after another, and so the keys, each cut or padded to `length`."""
+    sql, parameters = ordered.query.sql_with_params()
+    start = f"substr(whole || '{' ' * length}', 1, {length})"
+    columns = f"{_joined('id', '')}, {_joined(start, '')}"
+    ids, starts = first_row(f"WITH found (id, whole) AS ({sql}) SELECT {columns} FROM found", parameters) or ("", "")
+    return ids, starts

@@ -1,0 +1,1 @@
+"""Read dates and ages as people write them."""

@@ -1,0 +1,1 @@
+"""Read names as lists write them, and put them in order."""

@@ -1,0 +1,1 @@
+"""The types of value that a claim can hold."""

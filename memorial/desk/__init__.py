@@ -1,0 +1,1 @@
+"""The desk's screens that show or copy the public site, which `archive` cannot import."""

@@ -1,0 +1,1 @@
+"""Lists of names: the home page, search, and what narrows and counts them."""

@@ -1,0 +1,1 @@
+"""A person's page, and the pages that are made to be printed."""

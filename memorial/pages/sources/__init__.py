@@ -1,0 +1,1 @@
+"""A source's page, and the citations on every other."""

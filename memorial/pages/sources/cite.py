@@ -1,0 +1,73 @@
+"""The pages and files that say how to cite a person's page, an event, one of its figures or a source."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.urls import reverse
+
+from archive.public import read
+from archive.public.documents import EventDocument, SourceDocument
+from memorial.pages.events.tolls import Figure, figure_at
+from memorial.pages.languages import permanent_address
+from memorial.pages.people.lives import name_or_absence
+from memorial.pages.responses import PublicRequest, page, public_view
+
+from .footnotes import Reference
+from .references import FORMATS, Work, as_text
+
+
+def source_work(source: SourceDocument) -> Work:
+    url = source.url or permanent_address("source", source.id)
+    return Work(source.id, Reference(source).title, url, source.kind, source.author, source.publisher, source.date)
+
+
+def figure_work(event: EventDocument, figure: Figure, site: read.Site) -> Work:
+    said = " / ".join(fact.value.typed().words() for fact in figure.latest) or figure.scope
+    url = permanent_address("figure", event.id, figure.key)
+    return Work(f"{event.id}-{figure.key}", f"{event.title}: {said}", url, publisher=site.name, date=event.reviewed)
+
+
+def reference_context(work: Work, route: str, *arguments: str) -> dict[str, Any]:
+    """What parts/reference.html needs. With no route, there are no files."""
+    files = [(name, reverse(route, args=[*arguments, key])) for key, (name, _kind, _write) in FORMATS.items() if route]
+    return {"work": work, "work_text": as_text(work), "work_files": files}
+
+
+def _file(work: Work, extension: str) -> HttpResponse:
+    if extension not in FORMATS:
+        raise read.NotPublic
+    _name, kind, write = FORMATS[extension]
+    headers = {"Content-Disposition": f'attachment; filename="{work.id}.{extension}"', "X-Robots-Tag": "noindex"}
+    return HttpResponse(write(work), content_type=f"{kind}; charset=utf-8", headers=headers)
+
+
+def _page(site: read.Site, work: Work, route: str, *, files: bool = True) -> HttpResponse:
+    context = reference_context(work, f"{route}_reference" if files else "", work.id)
+    return page(site, "cite", {**context, "back": reverse(route, args=[work.id]), "noindex": True})
+
+
+@public_view
+def person(request: PublicRequest, person_id: str, extension: str = "") -> HttpResponse:
+    found, _bundle = (read.person_for_downloads if extension else read.person)(person_id)
+    url = permanent_address("person", found.id)
+    work = Work(found.id, name_or_absence(found), url, publisher=request.site.name, date=found.reviewed)
+    return _file(work, extension) if extension else _page(request.site, work, "person", files=found.in_downloads)
+
+
+@public_view
+def event(request: PublicRequest, event_id: str, extension: str = "") -> HttpResponse:
+    found, _bundle = read.event(event_id)
+    url = permanent_address("event", found.id)
+    work = Work(found.id, found.title, url, publisher=request.site.name, date=found.reviewed)
+    return _file(work, extension) if extension else _page(request.site, work, "event")
+
+
+@public_view
+def figure(request: PublicRequest, event_id: str, key: str, extension: str) -> HttpResponse:
+    found, _bundle = read.event(event_id)
+    return _file(figure_work(found, figure_at(found, key), request.site), extension)
+
+
+@public_view
+def source(request: PublicRequest, source_id: str, extension: str) -> HttpResponse:
+    return _file(source_work(read.source(source_id)), extension)

@@ -1,0 +1,75 @@
+"""Fill in the public templates. They are Jinja's, which takes a tenth of the time that Django's own language does."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import apnumber
+from django.template import Engine, defaultfilters
+from django.templatetags.static import static
+from django.utils import translation
+from jinja2 import ChainableUndefined, ChoiceLoader, FileSystemLoader, PrefixLoader
+from markupsafe import Markup, escape
+
+from archive.values.words.numbers import number_words
+from archive.values.words.text import WITHHELD_NAME, WITHHELD_TEXT
+
+from .compiling import Environment
+from .languages import address_of, language
+from .phrases import withheld_name, withheld_text
+from .prose import linked, paragraphs_of
+
+
+def render(template: str, context: Mapping[str, Any]) -> str:
+    html = _environment(language()).get_template(f"memorial/{template}.html").render(context)
+    # A public record is the same in every language, and the mark can stand in any of its texts.
+    for mark, words in ((WITHHELD_NAME, withheld_name), (WITHHELD_TEXT, withheld_text)):
+        html = html.replace(mark, escape(words())) if mark in html else html
+    return html
+
+
+def _in_a_sentence(number: int) -> str:
+    """English spells a small number out. Other languages would have to make it agree with what it counts."""
+    return str(apnumber(number)) if 0 < number < 10 and language() == "en" else number_words(number)
+
+
+def _words(text: str, **given: object) -> Markup:
+    """Our own words are trusted as markup. Whatever is put into them is escaped."""
+    return Markup(translation.gettext(text)) % given
+
+
+@cache
+def _environment(code: str) -> Environment:
+    """One for each language, so that each can keep its translated words."""
+    folders = Engine.get_default().dirs  # The operator's, and then ours.
+    originals = PrefixLoader({"original": FileSystemLoader(Path(folders[-1], "memorial"))})
+    environment = Environment(
+        loader=ChoiceLoader([FileSystemLoader(folders), originals]),
+        autoescape=True,
+        auto_reload=False,
+        cache_size=-1,
+        keep_trailing_newline=True,
+        undefined=ChainableUndefined,
+        extensions=["jinja2.ext.i18n"],
+    )
+    environment.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
+    environment.globals = {
+        **{name: environment.globals[name] for name in ("gettext", "ngettext")},
+        "_": lru_cache(maxsize=2000, typed=True)(_words),
+        "url": address_of,
+        "static": cache(static),
+        "language": code,
+        "rtl": translation.get_language_info(code)["bidi"],
+    }
+    environment.filters |= {
+        "capfirst": lambda text: text[:1].upper() + text[1:],
+        "filesizeformat": defaultfilters.filesizeformat,
+        "in_a_sentence": _in_a_sentence,
+        "linebreaks": partial(defaultfilters.linebreaks_filter, autoescape=True),
+        "linked": linked,
+        "number": number_words,
+        "paragraphs": paragraphs_of,
+        "urlize": partial(defaultfilters.urlize, autoescape=True),
+    }
+    return environment

@@ -1,0 +1,1 @@
+"""Starting an archive: its settings, its data folder, upgrades, middleware and the web server."""

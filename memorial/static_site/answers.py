@@ -1,0 +1,52 @@
+"""Ask the site's own views for an address, as a reader would, with a few pages in place of those that need a server."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.http.response import HttpResponseBase
+from django.urls import Resolver404, resolve
+
+from archive.public import read
+from memorial.pages.languages import in_the_readers_language
+from memorial.pages.responses import PublicRequest, page
+from memorial.pages.site import service
+
+from .links import UNLISTED
+
+NOT_FOUND = "/404.html"
+
+
+def _robots(request: PublicRequest) -> HttpResponse:
+    rules = service.robots(request).getvalue().decode()
+    return HttpResponse(rules.replace("\n", f"\nDisallow: /{UNLISTED}/\n", 1), content_type="text/plain")
+
+
+_IN_PLACE: dict[str, Callable[[PublicRequest], HttpResponse]] = {
+    "/search/": lambda request: page(request.site, "as_files/search", {"noindex": True}),
+    "/write/": lambda request: page(request.site, "as_files/write", {"noindex": True}),
+    "/robots.txt": _robots,
+    NOT_FOUND: lambda request: page(request.site, "not_found", {}, status=404),
+}
+
+
+def answer(address: str, site: read.Site) -> HttpResponseBase:
+    if address.startswith("/static/"):
+        found = finders.find(address.removeprefix("/static/"))
+        return HttpResponse(Path(found).read_bytes(), "application/octet-stream") if found else HttpResponseNotFound()
+
+    def view(_request: HttpRequest) -> HttpResponseBase:
+        request.site = site
+        if request.path_info in _IN_PLACE:
+            return _IN_PLACE[request.path_info](request)
+        try:
+            match = resolve(request.path_info)
+        except Resolver404:
+            return HttpResponseNotFound()
+        response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
+        return response
+
+    request = PublicRequest()
+    request.method, request.path, request.path_info = "GET", address, address
+    return in_the_readers_language(view)(request)

@@ -1,0 +1,199 @@
+"""Write every public page to a folder, following links from the home page and from each public record."""
+
+import re
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+from django.http import FileResponse
+from django.urls import reverse
+from django.utils import timezone, translation
+
+from archive.public import read
+from archive.public.documents import Bundle, PersonDocument
+from memorial.api.files import CHUNK, MEDIA_TYPES
+from memorial.pages.events.tolls import figures_of
+from memorial.pages.languages import LANGUAGES, origin, other_origin, own_language
+from memorial.pages.phrases import date_words
+from memorial.pages.templates import render
+
+from .answers import NOT_FOUND, answer
+from .folder import Folder, digest_of, opened
+from .links import file_of, owner_of, relinked, way_from
+from .name_index import NameIndex
+
+MOST_PASSES = 5
+_AT_ONCE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Built:
+    people: int
+    files: int
+    written: int
+    removed: int
+    revision: int  # Nothing in the copy is older.
+    settled: bool  # Nothing public changed during the last pass.
+    failed: list[str]  # Addresses that the site could not serve.
+    in_the_way: list[str]  # Files of someone else's, where ours would be.
+
+
+def build(root: Path, catch_up: Callable[[], None], url: str = "") -> Built:
+    """Pass over the site until a pass meets no change, so that a withdrawal meanwhile is not missed.
+
+    `catch_up` rebuilds stale records, which lists would leave out. `url` is where the copy will be, if not at
+    MEMORIAL_URL.
+    """
+    token = other_origin.set(url)
+    try:
+        with opened(root) as folder:
+            for _ in range(MOST_PASSES):
+                catch_up()
+                site, revision = replace(read.site(), as_files=True), read.latest_revision()
+                (last := _Pass(folder, site)).run()
+                if settled := last.is_current():
+                    break
+            counts = last.people, folder.count(), folder.written, folder.removed
+            return Built(*counts, revision, settled, last.failed, sorted(folder.in_the_way))
+    finally:
+        other_origin.reset(token)
+
+
+class _Pass:
+    def __init__(self, folder: Folder, site: read.Site) -> None:
+        self.folder, self.site = folder, site
+        self.people, self.failed = 0, list[str]()
+        self._frame = repr((replace(site, stamp=""), read.release_mark(), origin()))
+        self._roots = ["" if code == own_language(site) else f"/{code}" for code in LANGUAGES]
+        self._datelines = [_dateline(code) for code in LANGUAGES]
+
+    def is_current(self) -> bool:
+        return read.site().stamp == self.site.stamp
+
+    def run(self) -> None:
+        with NameIndex() as index:
+            everyone = read.name_list(read.People(), own_language(self.site), self.site)
+            for start in range(0, len(everyone), _AT_ONCE):
+                people = [person for _place, person in everyone.between(start, start + _AT_ONCE)]
+                self._people(people)
+                index.add_people(people)
+            for event in _all(read.event_page):
+                figures = [reverse("figure", args=[event.id, each.key]) for each in figures_of(event)]
+                self._follow([reverse("event", args=[event.id]), *figures])
+                index.add_event(event)
+            for path, content in index.files():
+                self.folder.put(path, content)
+        for source in _all(read.source_page):
+            self._follow([reverse("source", args=[source.id])])
+        after = ""
+        while merged := read.merged_away(after, _AT_ONCE):
+            for after in merged:
+                self._follow([f"{root}/people/{after}/" for root in self._roots], after)
+        self._follow(["/", NOT_FOUND, reverse("robots"), reverse("sitemap")])
+        if not self.folder.keep("downloads", made_from := digest_of(f"{self._frame}{self.site.stamp}".encode())):
+            self._make("downloads", made_from, [reverse("download", args=[each]) for each in MEDIA_TYPES])
+        self.folder.sweep()
+
+    def _people(self, people: list[PersonDocument]) -> None:
+        """Nearly all the files are theirs, so they are made only if something that they are made from has changed."""
+        bundle = read.bundle_for(people)
+        for person in people:
+            self.people += person.headcount()
+            if self.folder.keep(person.id, self._made_from(person, bundle)):
+                continue
+            stamp = read.site().stamp
+            try:
+                now, around = read.person(person.id)
+            except read.NotPublic:
+                continue
+            address, discreet = reverse("person", args=[now.id]), not now.for_search_engines
+            self._make(now.id, self._made_from(now, around), [address], stamp, discreet=discreet)
+
+    def _made_from(self, person: PersonDocument, bundle: Bundle) -> str:
+        events = [bundle.events.get(id_) for id_ in sorted(person.event_ids())]
+        sources = [bundle.sources.get(id_) for id_ in sorted(person.source_ids())]
+        relatives = [bundle.relatives.get(fact.value.text) for fact in person.facts_of("relative")]
+        return digest_of(msgspec.json.encode([self._frame, person, events, sources, relatives]))
+
+    def _make(self, owner: str, made_from: str, starts: list[str], stamp: str = "", *, discreet: bool = False) -> None:
+        troubles = len(self.failed), len(self.folder.in_the_way)
+        self._follow(starts, owner, discreet=discreet)
+        whole = troubles == (len(self.failed), len(self.folder.in_the_way))
+        if whole and read.site().stamp == (stamp or self.site.stamp):
+            self.folder.made(owner, made_from)
+
+    def _follow(self, starts: Iterable[str], owner: str = "", *, discreet: bool = False) -> None:
+        """Copy these addresses, and whatever they lead to that has the same owner."""
+        waiting = dict.fromkeys(starts)
+        while waiting:
+            address, _ = waiting.popitem()
+            if address not in self.failed and self.folder.want(path := file_of(address, discreet=discreet)):
+                links = self._copy(address, path, owner, discreet=discreet)
+                waiting |= dict.fromkeys(each for each in links if owner_of(each) == owner)
+
+    def _copy(self, address: str, path: str, owner: str, *, discreet: bool) -> list[str]:
+        response: Any = answer(address, self.site)
+        # The host shows its page for what is not found at any depth, where a relative link would lead astray.
+        way_to = (lambda file: f"{urlsplit(origin()).path}/{file}") if address == NOT_FOUND else way_from(path)
+        if response.status_code == 301:
+            self.folder.put(path, self._leading_on(response["Location"], way_to), owner)
+        elif response.status_code != 200 and address != NOT_FOUND:
+            self.folder.forgo(path)
+            # After a change, it may simply have left the site, and there will be another pass.
+            if self.is_current():
+                self.failed.append(address)
+        elif isinstance(response, FileResponse):
+            self.folder.put_large(path, _zipped(response), owner)
+        elif response.streaming:
+            self.folder.put_large(path, response.streaming_content, owner)
+        elif response["Content-Type"].startswith("text/html"):
+            html, links = relinked(response.text, way_to, discreet=discreet)
+            self.folder.put(path, html.encode(), owner, digest=digest_of(self._undated(html).encode()))
+            return links
+        else:
+            self.folder.put(path, response.content, owner)
+            if address == reverse("sitemap"):
+                return re.findall(r"(/sitemap-[\w-]+\.xml)</loc>", response.text)
+        return []
+
+    def _leading_on(self, address: str, way_to: Callable[[str], str]) -> bytes:
+        code = address.split("/")[1]
+        with translation.override(code if code in LANGUAGES else own_language(self.site)):
+            return render("as_files/moved", {"to": way_to(file_of(address))}).encode()
+
+    def _undated(self, html: str) -> str:
+        """A printed page that differs only in its day is as true as it was."""
+        for line in self._datelines:
+            html = html.replace(line, "")
+        return html
+
+
+def _dateline(language: str) -> str:
+    with translation.override(language):
+        return translation.gettext("As it stood on %(today)s.") % {
+            "today": date_words(timezone.now().date().isoformat())
+        }
+
+
+def _all(listing: Callable[[int, str], tuple[int, read.Listing[Any]]]) -> Iterator[Any]:
+    after: str | None = ""
+    while after is not None:
+        page = listing(_AT_ONCE, after)[1]
+        yield from page.items
+        after = page.next
+
+
+def _zipped(response: FileResponse) -> Iterator[bytes]:
+    """A file host may serve a stored web page as a page, in the site's origin. It cannot serve one that is in a zip."""
+    assert response.file_to_stream
+    with tempfile.TemporaryFile() as file, response.file_to_stream as stored:
+        with zipfile.ZipFile(file, "w") as packed, packed.open(zipfile.ZipInfo(response.filename), "w") as inside:
+            inside.writelines(iter(partial(stored.read, CHUNK), b""))
+        file.seek(0)
+        yield from iter(partial(file.read, CHUNK), b"")

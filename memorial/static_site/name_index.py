@@ -1,0 +1,110 @@
+"""The index that static/memorial/search.js reads: terms, and what each leads to, in shards.
+
+| Term          | Leads to                                                                   |
+| w + a word    | the records that have it: p or e, and a person's or an event's id          |
+| n + letters   | the words that are these letters and one more, or a familiar form of them  |
+| s + a key     | the words that may sound so, each with the outline of its sound            |
+
+Terms that begin alike share a shard, so a word's beginning finds it. Shards are scripts, since a page that is opened
+from a disk may fetch nothing else.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any, Self
+
+import msgspec
+from django.utils import translation
+
+from archive.matching.customs import CUSTOMARY_SPELLINGS, other_forms
+from archive.matching.names import index_words
+from archive.matching.parts import parts_of
+from archive.matching.phonetics import possible_keys, spoken
+from archive.matching.search.browser_tables import tables
+from archive.public.documents import EventDocument, PersonDocument
+from archive.public.summaries import PersonSummary
+from memorial.pages.events.event import where_and_when
+from memorial.pages.languages import LANGUAGES
+from memorial.pages.lists.entries import entries
+
+FOLDER = "search/index"
+# On average, at most. The number of shards is a power of two, so that it seldom changes.
+TERMS_IN_A_SHARD, RECORDS_IN_A_SHARD = 1000, 100
+_SHARED_BEGINNING = 4
+_KEYS_OF_A_WORD = 8
+_TERMS = "terms"
+
+
+class NameIndex:
+    """It is gathered in a temporary file, so that memory does not grow with the archive."""
+
+    def __enter__(self) -> Self:
+        self._rows = sqlite3.connect("")
+        self._rows.executescript(
+            "CREATE TABLE row (part, hash, key, value); CREATE TABLE word (word PRIMARY KEY) WITHOUT ROWID"
+        )
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._rows.close()
+
+    def add_people(self, people: list[PersonDocument]) -> None:
+        named = [each for each in people if each.names()]
+        for person in named:
+            self.add_names(f"p{person.id}", [name.text for name in person.names()])
+        summaries = [PersonSummary.of(each) for each in named]
+        for code in LANGUAGES:
+            with translation.override(code):
+                for each in entries(summaries, with_events=True):
+                    self.add(code, f"p{each.id}", [each.name, each.language, each.details, *each.events])
+
+    def add_event(self, event: EventDocument) -> None:
+        self.add_names(f"e{event.id}", [event.title])
+        for code in LANGUAGES:
+            with translation.override(code):
+                self.add(code, f"e{event.id}", [event.title, "", where_and_when(event)])
+
+    def add_names(self, record: str, names: list[str]) -> None:
+        words = index_words(names)
+        pairs = (span.text for name in names for span in parts_of(name).joined if span.end - span.start == 2)
+        for word in {*words, *(each.replace(" ", "") for each in pairs)}:
+            self.add(_TERMS, f"w{word}", record)
+        for word in words:
+            if self._rows.execute("INSERT OR IGNORE INTO word VALUES (?)", [word]).rowcount:
+                shorter = {word[:at] + word[at + 1 :] for at in range(len(word)) if len(word) >= 4}
+                for near in {*shorter, *other_forms(word), *CUSTOMARY_SPELLINGS.get(word, ())}:
+                    self.add(_TERMS, f"n{near}", word)
+                for key in filter(None, {spoken(word).key, *possible_keys(word)[:_KEYS_OF_A_WORD]}):
+                    self.add(_TERMS, f"s{key}", [word, spoken(word).outline])
+
+    def add(self, part: str, key: str, value: object) -> None:
+        hashed = _hash(key[:_SHARED_BEGINNING] if part == _TERMS else key)
+        self._rows.execute("INSERT INTO row VALUES (?, ?, ?, ?)", [part, hashed, key, msgspec.json.encode(value)])
+
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        shards = {}
+        for part in (_TERMS, *LANGUAGES):
+            (count,) = self._rows.execute("SELECT count(*) FROM row WHERE part = ?", [part]).fetchone()
+            size = TERMS_IN_A_SHARD if part == _TERMS else RECORDS_IN_A_SHARD
+            shards[part] = 1 << (count // size).bit_length()
+            query = "SELECT hash % ?, key, value FROM row WHERE part = ? ORDER BY 1, 2, 3"
+            empty = set(range(shards[part]))
+            for number, rows in groupby(self._rows.execute(query, [shards[part], part]), lambda row: row[0]):
+                empty.remove(number)
+                by_key = groupby(rows, lambda row: row[1])
+                yield _script(f"{part}-{number}", {key: [msgspec.Raw(row[2]) for row in same] for key, same in by_key})
+            yield from (_script(f"{part}-{number}", {}) for number in empty)
+        yield _script("tables", {**tables(), "shards": shards, "beginning": _SHARED_BEGINNING})
+
+
+def _hash(text: str) -> int:
+    """As in search.js."""
+    total = 0
+    for character in text:
+        total = (total * 131 + ord(character)) % 1_000_003
+    return total
+
+
+def _script(name: str, data: dict[str, Any]) -> tuple[str, bytes]:
+    return f"{FOLDER}/{name}.js", b'memorialIndex("%s",%s);\n' % (name.encode(), msgspec.json.encode(data))

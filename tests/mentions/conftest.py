@@ -1,1 +1,0 @@
-from tests.families.conftest import home  # noqa: F401

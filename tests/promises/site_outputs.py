@@ -1,0 +1,69 @@
+"""The site's further routes: later pages, printed forms, references, downloads and sitemaps."""
+
+import io
+import zipfile
+
+from django.urls import reverse
+
+from archive.models import Claim, Event, PortraitSize, Source, Victim
+from archive.public.build.record_data import statements_of
+from memorial.pages.events.tolls import key_of
+
+
+def _ids(model, *more):
+    return lambda: [[id_, *more] for id_ in model.objects.values_list("pk", flat=True)]
+
+
+def _figures(*more):
+    return lambda: {
+        (event, key_of(claim.value.scope_key), *more)
+        for event, claim in statements_of(Claim.objects.filter(field="toll"))
+    }
+
+
+def _just(*arguments):
+    return lambda: arguments or [[]]
+
+
+# Each route, and what gives the arguments to try it with. Every id in the archive is tried, public or not.
+ROUTES = {
+    **dict.fromkeys(("book", "aloud", "downloads", "theme", "logo", "sitemap", "api:totals", "api:changes"), _just()),
+    **dict.fromkeys(("people_page", "book_page", "aloud_page", "events_page"), _just([1], [2])),
+    **dict.fromkeys(("remembrance", "person_cite"), _ids(Victim)),
+    **dict.fromkeys(("event_names", "event_parts", "event_book", "event_aloud", "event_cite"), _ids(Event)),
+    **dict.fromkeys(("event_names_page", "event_parts_page", "event_book_page", "event_aloud_page"), _ids(Event, 2)),
+    "person_reference": _ids(Victim, "json"),
+    "event_reference": _ids(Event, "ris"),
+    "source_reference": _ids(Source, "bib"),
+    "figure": _figures(),
+    "figure_reference": _figures("txt"),
+    "corrections": _just(),
+    "corrections_page": _just([2]),
+    "write": _just(),
+    # Without their secret. What a real link shows is tested in tests/families.
+    **dict.fromkeys(("receipt", "family", "family_preview", "family_offer"), _just(["no-such-link"])),
+    "family_image": lambda: [["no-such-link", *each] for each in PortraitSize.objects.values_list("image", "width")],
+    "source_page": _ids(Source, 2),
+    "source_copy": _ids(Source),
+    "download": _just(["csv"], ["xlsx"], ["jsonl"]),
+    "sitemap_part": _just(["pages", 1], ["people", 1], ["events", 1]),
+}
+
+
+def addresses():
+    for name, arguments in ROUTES.items():
+        yield from (reverse(name, args=each) for each in arguments())
+    yield from (
+        f"/write/?{model.__name__.lower().replace('victim', 'person')}={id_}"
+        for model in (Victim, Event)
+        for (id_,) in _ids(model)()
+    )
+    yield from ("/ar/", "/es/people/", "/ar/book/")
+
+
+def readable(content):
+    """A workbook is a zip file, in which a plain search would find nothing."""
+    if content.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(io.BytesIO(content)) as book:
+            content = b" ".join(map(book.read, book.namelist()))
+    return content.decode(errors="replace")
