@@ -1,5 +1,6 @@
 """The `memorial` program: finds the command that was asked for and runs it."""
 
+import gc
 import io
 import os
 import sys
@@ -70,4 +71,7 @@ def _set_up(name: str, arguments: list[str], wants_help: bool) -> None:
         environment.use_example()
     if name in _ON_THE_CODE:
         settings.DATABASES["default"] = {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}
+    # Starting and migrating make many objects that stay for good. Python would search them for garbage after every 700.
+    gc.set_threshold(20_000)
     django.setup()
+    gc.freeze()
