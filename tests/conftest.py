@@ -1,5 +1,7 @@
 """A fixed small cast of users, and a source to cite."""
 
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -8,10 +10,20 @@ from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Role, User
 from archive.public.read.site import _site_at
 
+pytest_plugins = ["tests.databases"]
+
+# As in the program itself: Python would otherwise search for garbage after every 700 objects.
+gc.set_threshold(50_000)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 PASSWORD = "rowan-trees-by-the-quay"
+
+
+def pytest_collection_finish():
+    """What has been imported stays for good, so the collector need not look at it again."""
+    gc.freeze()
 
 
 def make_user(username, role, **more):

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -202,19 +203,30 @@ TAKE_DOWNS = {
 }
 
 
-@pytest.mark.parametrize("take_down", TAKE_DOWNS.values(), ids=TAKE_DOWNS)
-def test_the_log_alone_makes_a_take_down_again(take_down, source, home):
-    """Rolling back stands in for a backup and a restore, which take far longer."""
-    town, before = a_town(source), what_shows()
-    with transaction.atomic():
-        take_down(operator(), town)
-        after, log = what_shows(), b"".join(log_format.stored_log())
-        transaction.set_rollback(True)
-    assert after != before == what_shows()
-    (home / "later.jsonl").write_bytes(log)
-    assert (run("restore", "--removals", home / "later.jsonl")[0], what_shows()) == (0, after)
-    words = ("Odile", "Orvel", "Lask", "Arden", "Choir", '"ship', "Józefa")
-    assert [each for each in words if each in re.sub(r'"sealed":"[^"]*"', "", log.decode())] == []
+class TestInOneTown:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def town(cls, shared_archive):
+        return a_town(add_source(operator(), SourceDetails("Report of the inquiry", "official")))
+
+    @pytest.fixture
+    def home(self, shared_archive, settings, tmp_path):
+        settings.MEMORIAL_HOME = shutil.copytree(shared_archive, tmp_path / "home")
+        return settings.MEMORIAL_HOME
+
+    @pytest.mark.parametrize("take_down", TAKE_DOWNS.values(), ids=TAKE_DOWNS)
+    def test_the_log_alone_makes_a_take_down_again(self, take_down, town, db, home):
+        """Rolling back stands in for a backup and a restore, which take far longer."""
+        before = what_shows()
+        with transaction.atomic():
+            take_down(operator(), town)
+            after, log = what_shows(), b"".join(log_format.stored_log())
+            transaction.set_rollback(True)
+        assert after != before == what_shows()
+        (home / "later.jsonl").write_bytes(log)
+        assert (run("restore", "--removals", home / "later.jsonl")[0], what_shows()) == (0, after)
+        words = ("Odile", "Orvel", "Lask", "Arden", "Choir", '"ship', "Józefa")
+        assert [each for each in words if each in re.sub(r'"sealed":"[^"]*"', "", log.decode())] == []
 
 
 @restores

@@ -1,49 +1,37 @@
 """The real program, in processes of its own, on a scratch folder and whichever database the suite is run on."""
 
-import os
-import secrets
 import shutil
 import socket
 from contextlib import closing
-from urllib.parse import urlsplit
 
-import psycopg
 import pytest
+
+from tests.databases import SERVER, program_on_postgresql
 
 from .program import Program
 
-SERVER = os.environ.get("TEST_DATABASE_URL")
+
+@pytest.fixture
+def ready_made():
+    """Creating an archive takes seconds, so a test that is about something else starts from a copy of an empty one."""
 
 
 @pytest.fixture
-def on_sqlite(tmp_path):
+def on_sqlite(request, tmp_path):
     with closing(Program(tmp_path)) as program:
+        if "ready_made" in request.fixturenames:
+            program.home.mkdir(mode=0o700)
+            shutil.copy(request.getfixturevalue("empty_sqlite"), program.home / "archive.sqlite3")
         yield program
 
 
-@pytest.fixture(scope="session")
-def _made_once(tmp_path_factory):
-    with closing(Program(tmp_path_factory.mktemp("made"))) as program:
-        assert program.open().returncode == 0
-    return program.home
-
-
 @pytest.fixture
-def ready_made(on_sqlite, _made_once):
-    """Creating an archive takes seconds, so a test that is about something else starts from a copy of an empty one."""
-    shutil.copytree(_made_once, on_sqlite.home)
-
-
-@pytest.fixture
-def on_postgresql(tmp_path):
+def on_postgresql(request, tmp_path):
     if not SERVER:
         pytest.skip("needs TEST_DATABASE_URL")
-    name = f"test_running_{secrets.token_hex(6)}"
-    with psycopg.connect(SERVER, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        with closing(Program(tmp_path, urlsplit(SERVER)._replace(path=f"/{name}").geturl())) as program:
-            yield program
-        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    template = request.getfixturevalue("empty_postgresql") if "ready_made" in request.fixturenames else "template1"
+    with program_on_postgresql(tmp_path, template) as program:
+        yield program
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ import ssl
 
 import pytest
 
-from .conftest import SERVER
+from tests.databases import SERVER
+
 from .neighbours import caddy, free_ports
 from .program import eventually
 from .visitor import Visitor

@@ -107,6 +107,7 @@ def test_however_the_server_is_stopped_it_leaves_no_process_behind(on_sqlite, se
         server.get("/")
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_a_request_in_hand_is_finished_when_a_service_manager_signals_every_process(on_postgresql):
     server = on_postgresql.serve()
     waiting = "SELECT pid FROM pg_locks WHERE NOT granted AND relation = 'archive_user'::regclass"
@@ -122,6 +123,7 @@ def test_a_request_in_hand_is_finished_when_a_service_manager_signals_every_proc
     assert server.wait() == 0
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_the_site_and_its_tasks_reconnect_when_the_database_drops_them(on_postgresql):
     others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
     server = on_postgresql.serve()

@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.images import photograph
@@ -13,6 +14,7 @@ from .program import refusal
 from .visitor import Visitor
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_two_servers_share_one_archive(on_postgresql, tmp_path):
     program = on_postgresql
     (tmp_path / "list.csv").write_text("name,died,age\nInes Valderrey,1994-11-17,41\n")

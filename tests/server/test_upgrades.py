@@ -4,6 +4,8 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import pytest
+
 from .program import refusal
 
 SESSIONS = "SELECT name FROM django_migrations WHERE app = 'sessions'"
@@ -47,6 +49,7 @@ def test_servers_with_folders_of_their_own_can_create_one_database_together(on_p
     assert len(on_postgresql.sql(SESSIONS)) == 1
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_an_older_archive_is_backed_up_and_then_upgraded_once(program):
     make_older(program)
     secret = (program.home / "secret").read_text()
@@ -68,6 +71,7 @@ def test_an_older_archive_is_backed_up_and_then_upgraded_once(program):
     assert "django_session" not in held
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_without_pg_dump_an_upgrade_waits_for_the_operators_own_backup(on_postgresql):
     make_older(on_postgresql)
 
@@ -78,6 +82,7 @@ def test_without_pg_dump_an_upgrade_waits_for_the_operators_own_backup(on_postgr
     assert on_postgresql.sql(SESSIONS)
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_an_archive_from_a_newer_release_is_refused_and_left_as_it_is(program):
     make_older(program)
     note_migration(program, "archive", "9999_from_the_future")

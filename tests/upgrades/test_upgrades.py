@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.server.conftest import SERVER, on_postgresql, on_sqlite, program  # noqa: F401
+from tests.databases import SERVER
+from tests.server.conftest import on_postgresql, on_sqlite, program  # noqa: F401
 from tests.server.program import ROOT
 
 RELEASES = sorted(each.parent for each in Path(__file__).parent.glob("*/backup.zip"))
