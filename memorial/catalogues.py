@@ -28,7 +28,7 @@ SITE = (
 )
 # Values say themselves in words. What they raise is for moderators, and is left out.
 VALUES = (
-    *(f"types/{each}" for each in ("ages", "base", "choices", "counts", "dates", "names", "relatives", "texts")),
+    *sorted(f"types/{each.stem}" for each in ROOT.glob("archive/values/types/*.py")),
     "fields",
     "groups",
     "source_kinds",

@@ -16,7 +16,7 @@ from archive.public import read
 from archive.values.facts import Citation
 from archive.values.fields import About
 from archive.values.types.base import Value
-from archive.values.types.texts import EventLink
+from archive.values.types.events import EventLink
 
 
 def says(source, field, value, about=About.PERSON, **more):
@@ -25,7 +25,7 @@ def says(source, field, value, about=About.PERSON, **more):
     if field in ("event", "related") and not isinstance(value, Value):
         value = EventLink(value.id)
     elif not isinstance(value, Value):
-        value = OwnField.registry().get(about, field).read(value)
+        value = OwnField.registry().get(about, field).kind.read(value)
     return Says(field, value, source if isinstance(source, Citation) else Citation(source.id), **more)
 
 

@@ -11,7 +11,9 @@ from archive.values.facts import Citation
 from archive.values.types.ages import Age
 from archive.values.types.counts import GroupAge, Toll
 from archive.values.types.dates import Period
-from archive.values.types.texts import EventLink, Line, Moment, Paragraph
+from archive.values.types.events import EventLink
+from archive.values.types.moments import Moment
+from archive.values.types.texts import Line, Paragraph
 
 from .sources import Sources
 

@@ -14,9 +14,10 @@ from archive.values.fields import About
 from archive.values.types.ages import Age
 from archive.values.types.choices import DIED, Outcome
 from archive.values.types.dates import Date
+from archive.values.types.events import EventLink
 from archive.values.types.names import Name
 from archive.values.types.relatives import Relative
-from archive.values.types.texts import EventLink, Line, Paragraph
+from archive.values.types.texts import Line, Paragraph
 
 from .families import add_a_letter, add_a_relative
 from .portrait import add_the_portrait

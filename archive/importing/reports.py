@@ -10,7 +10,6 @@ from xlsxwriter import Workbook
 
 from archive.curation.imports.batches import Problem
 from archive.models import Import
-from archive.values.types.ages import Age
 from archive.values.types.base import Absent, Value
 
 from .open_problems import open_problems
@@ -52,9 +51,7 @@ def as_read(row: Row) -> dict[str, object]:
 def _plain(value: Value) -> object:
     if isinstance(value, Absent):
         return None
-    if isinstance(value, Age) and value.whole_years is not None:
-        return value.whole_years
-    return value.store().text
+    return value.store().text if value.number() is None else value.number()
 
 
 def problems_workbook(problems: Iterable[Problem]) -> bytes:

@@ -4,15 +4,16 @@ A person's record holds the ids of events and sources, not their text, and value
 depend on the reader's language.
 """
 
+import builtins
 from typing import Literal
 
 import msgspec
 
 from archive.models.columns import ID_LENGTH
-from archive.values.fields import restore
 from archive.values.types.base import Absent, Value
 from archive.values.types.counts import Headcount
 from archive.values.types.names import Name
+from archive.values.types.registry import VALUE_TYPES, restore
 
 Status = Literal["accepted", "disputed"]
 
@@ -27,6 +28,10 @@ class PublicValue(Document, frozen=True):
     type: str
     text: str
     detail: dict[str, str] = {}
+
+    @property
+    def kind(self) -> builtins.type[Value]:
+        return VALUE_TYPES[self.type]
 
     def typed(self) -> Value:
         return restore(self.type, self.text, self.detail)

@@ -1,5 +1,6 @@
 """The field registry. Forms, the importer, public records, the API and the docs' table all read it."""
 
+import builtins
 import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,20 +9,9 @@ from enum import StrEnum
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from .dates.age_parser import read_age
-from .dates.edtf import number_of
-from .dates.parser import DateOrder, read_date
 from .errors import BadValue
-from .types.ages import Age
-from .types.base import Absent, Detail, Value
-from .types.choices import Choice, Label, Outcome, Sex
-from .types.counts import GroupAge, Headcount, Toll
-from .types.dates import Date, Period
-from .types.names import Name
-from .types.portraits import Portrait
-from .types.relatives import Relative
-from .types.texts import EventLink, Line, Moment, Paragraph
-from .words.text import tidy
+from .types.base import Absent, Label, Value
+from .types.registry import VALUE_TYPES
 
 
 class About(StrEnum):
@@ -42,30 +32,6 @@ class Privacy(StrEnum):
     NEVER = "never"  # Nobody can make it public.
 
 
-VALUE_TYPES: Mapping[str, type[Value]] = {
-    "name": Name,
-    "date": Date,
-    "period": Period,
-    "age": Age,
-    "outcome": Outcome,
-    "sex": Sex,
-    "line": Line,
-    "paragraph": Paragraph,
-    "event": EventLink,
-    "toll": Toll,
-    "group-age": GroupAge,
-    "count": Headcount,
-    "moment": Moment,
-    "portrait": Portrait,
-    "relative": Relative,
-}
-
-
-def restore(type_name: str, text: str, detail: Detail) -> Value:
-    """A stored value of the named type."""
-    return (VALUE_TYPES[type_name] if text else Absent).restore(text, detail)
-
-
 @dataclass(frozen=True, slots=True)
 class Field:
     key: str
@@ -75,33 +41,18 @@ class Field:
     privacy: Privacy = Privacy.PUBLIC
     own: bool = False  # Added by the archive's administrator.
 
-    def read(self, text: str, order: DateOrder | None = None) -> Value:
-        """The value that one piece of text states. Tolls and the like have several parts, and are not read here."""
-        kind = VALUE_TYPES[self.type]
-        if issubclass(kind, Date):
-            return kind.restore(*read_date(text, order).store())
-        if kind is Age:
-            return read_age(text)
-        if kind is Headcount:
-            return Headcount.read(text)
-        if issubclass(kind, Choice):
-            key = tidy(text).lower().replace(" ", "-")
-            return kind(key if key in kind.LABELS else text).checked()
-        if issubclass(kind, Name | Line | Moment):
-            return kind(text).checked()
-        raise BadValue(gettext("%s cannot be given as one piece of text.") % self.label)
+    @property
+    def kind(self) -> builtins.type[Value]:
+        return VALUE_TYPES[self.type]
 
     def check(self, value: Value, today: datetime.date) -> Value:
         """The value as it is fit to be kept in this field, or BadValue."""
         if isinstance(value, Absent):
-            # An outcome that nobody knows is "not established", and the gate depends on there being one.
-            if self.type in ("outcome", "event", "toll", "group-age", "moment", "count", "portrait", "relative"):
+            if not self.kind.CAN_BE_ABSENT:
                 raise BadValue(gettext("%s cannot be recorded as not known or withheld.") % self.label)
-        elif type(value) is not VALUE_TYPES[self.type]:
+        elif type(value) is not self.kind:
             raise BadValue(gettext("%s does not take that kind of value.") % self.label)
-        # It is already tomorrow somewhere.
-        elif isinstance(value, Date) and (value.earliest or 0) > number_of(today + datetime.timedelta(days=1)):
-            raise BadValue(gettext("“%s” is in the future.") % value.words())
+        value.check_on(today)
         return value.checked()
 
 

@@ -50,7 +50,7 @@ def moderate(seconds: str, *people: str) -> None:
 
     user, until = operator(), time.monotonic() + float(seconds)
     source = add_source(user, SourceDetails(f"Parish register {random.randrange(10**9)}"))
-    says = Says("born.place", BUILT_IN.get(About.PERSON, "born.place").read("Keld"), Citation(source.id))
+    says = Says("born.place", BUILT_IN.get(About.PERSON, "born.place").kind.read("Keld"), Citation(source.id))
     for number, person in enumerate(people):
         if (start := time.monotonic()) > until and number > 1:
             break

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from archive.public import read
 from archive.public.documents import Bundle, PersonDocument, PublicFact
 from archive.values.fields import PERSON_FIELDS
-from archive.values.types.ages import Age
-from archive.values.types.base import Absent
 from memorial.pages.sources.footnotes import Reference, text_of
 
 from .shapes import address_of, shared_facts
@@ -68,14 +66,9 @@ class Table:
 
 def _cell(fact: PublicFact, bundle: Bundle) -> Cell:
     value = fact.value.typed()
-    if isinstance(value, Absent):
-        return f"[{value.words()}]"
-    if isinstance(value, Age):
-        # In words, because a spreadsheet takes 6/7 for a day in summer.
-        return value.words() if value.whole_years is None else value.whole_years
-    if fact.value.type == "relative":
-        return f"{fact.value.detail['kind']}: {fact.value.text}"
-    return text_of(fact, bundle) if fact.value.type == "event" else fact.value.text
+    if (number := value.number()) is not None:
+        return number
+    return text_of(fact, bundle) if value.REFERS_TO == "event" else value.cell()
 
 
 def _joined(cells: list[Cell]) -> Cell:

@@ -16,7 +16,6 @@ from archive.public.documents import (
     PublicFact,
     SourceDocument,
 )
-from archive.values.types.ages import Age
 from archive.values.types.portraits import Portrait
 from archive.values.words.text import fold
 from memorial.pages.events.tolls import figures_of
@@ -197,10 +196,10 @@ def _record(document: FactsDocument, folder: str, bundle: Bundle, invented: bool
 
 def _fact(fact: PublicFact, bundle: Bundle, record_id: str) -> Fact:
     value = fact.value.typed()
-    years = value.whole_years if isinstance(value, Age) else None
+    number = value.number()
     shaped: Fact = {
         "field": fact.field,
-        "value": fact.value.text or None if years is None else years,
+        "value": fact.value.text or None if number is None else number,
         "text": text_of(fact, bundle),
         "status": fact.status,
         "citations": [_citation(citation) for citation in fact.citations],

@@ -13,7 +13,7 @@ from archive.models import Event, ProtectedName
 from archive.public import read
 from archive.values.facts import Citation
 from archive.values.types.counts import Toll
-from archive.values.types.texts import Moment
+from archive.values.types.moments import Moment
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, published, shown, them
 from tests.promises import public_outputs
 

@@ -5,12 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from archive.values.errors import BadValue
-from archive.values.fields import BUILT_IN, About, restore
+from archive.values.fields import BUILT_IN, About
 from archive.values.types.ages import Age
 from archive.values.types.base import NOT_KNOWN, WITHHELD
 from archive.values.types.counts import Toll, read_count
 from archive.values.types.dates import Date
 from archive.values.types.names import Name
+from archive.values.types.registry import restore
 from archive.values.words.text import fold, tidy
 
 TODAY = datetime.date(2020, 6, 1)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from archive.admin.shared.inputs import line, tick
 from archive.models import Role
-from archive.values.types.choices import Label
+from archive.values.types.base import Label
 
 _USERNAME = {"autocomplete": "username", "autocapitalize": "none", "spellcheck": "false"}
 _ROLES = {

@@ -233,8 +233,8 @@ class Comparison:
 
     def _words(self, fact: PublicFact) -> str:
         value = fact.value
-        words = self._title_of("event", value.text) if value.type == "event" else value.typed().words()
-        if value.type == "relative":
+        words = self._title_of("event", value.text) if value.kind.REFERS_TO == "event" else value.typed().words()
+        if value.kind.REFERS_TO == "person":
             words = f"{words}: {self._title_of('person', value.text)}"
         details = [value.detail.get(key, "") for key in ("kind", "language", "pronunciation") if value.type == "name"]
         details += [_("not counted in its leading toll") * ("outside_toll" in value.detail)]

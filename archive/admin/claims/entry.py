@@ -25,13 +25,15 @@ from archive.matching.duplicates.profiles import profile_of
 from archive.models import Ability, Claim, Event, OwnField
 from archive.public.build.record_data import statements_of
 from archive.values.errors import BadValue
-from archive.values.fields import BUILT_IN, About, Field
-from archive.values.types.texts import EventLink
+from archive.values.fields import Field
+from archive.values.types.events import EventLink
+from archive.values.types.moments import Moment, read_when
+from archive.values.types.registry import VALUE_TYPES
 
 from .forms import EventForm, FactsForm, OneFactForm, PersonForm, input_name
 from .reviews import claim_and_record, outcome_words
 from .sheet import lines_of
-from .value_inputs import read_value, read_when, typed_out
+from .value_inputs import read_value
 
 CitingT = TypeVar("CitingT", bound=CitingForm)
 
@@ -162,10 +164,8 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
     record = Record.of(kind, record_id)
     if not (field := OwnField.registry().of(record.subject.about).get(key)):
         raise Http404
-    if field.type == "portrait":
-        return HttpResponseRedirect(address("portrait_add", record_id))
-    if field.type == "relative":
-        return HttpResponseRedirect(address("relative_add", record_id))
+    if not field.kind.is_typed_in():
+        return HttpResponseRedirect(address(f"{field.type}_add", record_id))
 
     def save(form: OneFactForm) -> HttpResponse:
         with writing(request.user, Ability.PROPOSE):
@@ -199,7 +199,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
     if is_secret(line.statement, bool(line.source)):
         require(request.user, Ability.SEE_CONFIDENTIAL)
-    initial = {input_name("value", part): text for part, text in typed_out(old.value).items()}
+    initial = {input_name("value", part): text for part, text in old.value.to_inputs().items()}
     if line.source:
         initial["inferred"] = old.citation.inferred
     initial["source"] = request.GET.get("source")
@@ -233,17 +233,12 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
 def understand(request: DeskRequest) -> HttpResponse:
     """How a date or an age will be read, for the form to say while it is typed."""
     kind, text = request.GET.get("type", ""), request.GET.get("text", "").strip()
-    fields: dict[str, Field] = {
-        "date": BUILT_IN.get(About.PERSON, "born"),
-        "age": BUILT_IN.get(About.PERSON, "age"),
-        "period": BUILT_IN.get(About.EVENT, "date"),
-    }
     try:
-        if kind == "moment":
+        if kind == Moment.TYPE:
             date = read_when(text)
             words = _("Understood as %s") % date.words() if date else _("Kept as words, with no date.")
-        elif kind in fields:
-            words = _("Understood as %s") % read_value(fields[kind], {"": text}).words()
+        elif kind in VALUE_TYPES and VALUE_TYPES[kind].IS_PARSED:
+            words = _("Understood as %s") % read_value(Field(kind, _("This"), kind), {"": text}).words()
         else:
             raise Http404
     except BadValue as refusal:

@@ -17,8 +17,8 @@ from archive.models import Event, OwnField
 from archive.values.consistency import impossibility
 from archive.values.facts import Citation
 from archive.values.fields import BUILT_IN, DEATH_FIELDS, About, Field
-from archive.values.types.base import Value
-from archive.values.types.choices import DIED, Label
+from archive.values.types.base import Label, Value
+from archive.values.types.choices import DIED
 
 from .value_inputs import inputs_for, read_value
 
@@ -77,7 +77,7 @@ class FactsForm(CitingForm):
 
     def _wording(self, slot: str, value: Value) -> str:
         typed = self.cleaned_data[input_name(slot)]
-        return typed if self.slots[slot].type in ("date", "period", "age") and typed != value.words() else ""
+        return typed if self.slots[slot].kind.IS_PARSED and typed != value.words() else ""
 
 
 class OneFactForm(FactsForm):
@@ -122,7 +122,9 @@ class PersonForm(FactsForm):
     def __init__(self, *arguments: Any, needs_name: bool = True, **options: Any) -> None:
         fields = dict(OwnField.registry().of(About.PERSON))
         slots = {
-            key: field for key, field in fields.items() if key not in ("event", "ref", "count", "portrait", "relative")
+            key: field
+            for key, field in fields.items()
+            if key not in ("event", "ref", "count") and field.kind.is_typed_in()
         }
         slots["other-name"] = replace(fields["name"], label=_("Another name or spelling"))
         super().__init__(*arguments, slots=slots, **options)

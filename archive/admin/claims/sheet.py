@@ -17,7 +17,7 @@ from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag,
 from archive.public.build.rules import may_show
 from archive.values.facts import REVIEWED, ClaimState, Statement, acceptance, confirms, corrected_by
 from archive.values.fields import Field, Privacy
-from archive.values.types.texts import EventLink
+from archive.values.types.events import EventLink
 
 from .marks import Mark
 
@@ -53,7 +53,7 @@ class Line:
     @property
     def details(self) -> list[str]:
         detail = self.statement.value.store().detail
-        if self.statement.field.type in ("event", "relative"):
+        if self.statement.field.kind.REFERS_TO in ("event", "person"):
             return [_("not counted in its leading toll")] if "outside_toll" in detail else []
         return [
             detail[key]

@@ -10,7 +10,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from archive.admin.people.lists import Listed, listed
-from archive.importing.columns.cells import SKIP
+from archive.importing.columns.base import SKIP
 from archive.importing.columns.choices import plain_outcome, sexes_in
 from archive.importing.mapping.guesses import looks_like_identity_numbers, recognise
 from archive.importing.mapping.headers import DATE_FIELDS, names_date_and_place

@@ -13,7 +13,7 @@ from archive.models import Ability, Action, Basis, Claim, Event, HistoryEntry, P
 from archive.public.build.record_data import statements_of
 from archive.public.build.rules import may_show
 from archive.values.facts import Statement
-from archive.values.types.texts import EventLink
+from archive.values.types.events import EventLink
 
 _VERBS = {
     Action.ADDED: gettext_lazy("added this"),

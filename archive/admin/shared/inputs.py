@@ -8,7 +8,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from archive.values.errors import BadValue
-from archive.values.types.choices import Label
+from archive.values.types.base import Label
 from archive.values.words.text import LINE_LIMIT, PARAGRAPH_LIMIT
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from archive.admin.claims.value_inputs import typed_out
 from archive.admin.shared.inputs import errors_on, line, paragraph, tick
 from archive.admin.shared.pickers import Picker, SourcePicker
 from archive.admin.shared.title_checks import same_title
@@ -51,7 +50,7 @@ class SourceForm(DeskForm):
     def initial_of(source: Source) -> dict[str, Any]:
         columns = ("title", "kind", "author", "publisher", "url", "confidential")
         return {name: getattr(source, name) for name in columns} | {
-            "date": typed_out(Date.parse(source.date))[""] if source.date else "",
+            "date": Date.parse(source.date).to_inputs()[""] if source.date else "",
             "derives_from": source.derives_from_id,
             "source_note": source.note,
         }

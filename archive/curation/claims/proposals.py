@@ -19,7 +19,7 @@ from archive.values.errors import Refused
 from archive.values.facts import OPEN, Citation, ClaimState, Statement
 from archive.values.fields import About, Field
 from archive.values.types.base import Value
-from archive.values.types.texts import EventLink
+from archive.values.types.events import EventLink
 from archive.values.words.text import PARAGRAPH_LIMIT, required, tidy
 
 _CLAIM_COLUMNS = (

@@ -19,8 +19,6 @@ from archive.values.fields import About, Privacy
 from .review_results import Reviewed
 from .reviews import Decisions, review_each
 
-_ORDERED = ("name", "paragraph", "portrait", "moment")
-
 
 def set_shown(user: User, claims: QuerySet[Claim], shown: bool) -> Reviewed:
     """Show claims of a field that is private by default, or keep back claims of one that is public.
@@ -75,7 +73,7 @@ def movable(data: RecordData, built: Built[FactsDocument], about: About) -> dict
     What the page shows moves within the page's order. The rest moves among the rest.
     """
     places, found = built.places(), {}
-    for key in {each.field.key for each in data.statements if each.field.many and each.field.type in _ORDERED}:
+    for key in {each.field.key for each in data.statements if each.field.many and each.field.kind.IS_ORDERED}:
         topics: dict[Hashable, list[Statement]] = {}
         for each in data.statements:
             if each.field.key == key and each.id not in places:

@@ -1,13 +1,59 @@
 """Read outcomes and sexes. Only a whole cell that plainly says one is read: the user says what the rest mean."""
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+
+from django.utils.translation import gettext as _
 
 from archive.importing.mapping.headers import languages_of
+from archive.values.errors import BadValue
+from archive.values.fields import Field
 from archive.values.names.descriptions import SEXES
+from archive.values.types.base import Value
 from archive.values.types.choices import Outcome, Sex
+from archive.values.words import lexicon
 from archive.values.words.lexicon import agreed, entries, languages, meanings
 from archive.values.words.phrases import WORD, bare
+
+from .base import ColumnReader
+from .samples import share
+
+
+class OutcomeReader(ColumnReader):
+    TYPE = "outcome"
+
+    @classmethod
+    def confirm(cls, key: str, header: str, sample: Sequence[str]) -> str | None:
+        marital = lexicon.words("cell", "marital")
+        return None if sample and share(sample, lambda text: bare(text) in marital) > 0.5 else key
+
+    @classmethod
+    def guess(cls, header: str, sample: Sequence[str]) -> str | None:
+        return "outcome" if share(sample, plain_outcome) > 0.8 else None
+
+    def value(self, field: Field, text: str) -> Value:
+        return plain_outcome(text) or _unmapped(text, Outcome)
+
+
+class SexReader(ColumnReader):
+    TYPE = "sex"
+
+    @classmethod
+    def guess(cls, header: str, sample: Sequence[str]) -> str | None:
+        sexes = sexes_in(sample)
+        both = len(bare(header).split()) <= 1 and len(set(sexes.values())) > 1
+        return "sex" if both and share(sample, sexes.get) > 0.9 else None
+
+    def value(self, field: Field, text: str) -> Value:
+        return self._meanings.get(text) or _unmapped(text, Sex)
+
+    @cached_property
+    def _meanings(self) -> dict[str, Sex]:
+        return sexes_in(self.feed.texts, self.feed.name)
+
+
+def _unmapped(text: str, kind: type[Outcome] | type[Sex]) -> Value:
+    raise BadValue(_("Say what “%(text)s” means: %(choices)s.") % {"text": text, "choices": ", ".join(kind.LABELS)})
 
 
 def plain_outcome(text: str) -> Outcome | None:

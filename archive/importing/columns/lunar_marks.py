@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from archive.importing.mapping.layout import Feed
 from archive.importing.rows.tables import Table
 from archive.values.words.lexicon import spellings
+
+from .base import Feed
 
 
 class LunarMarks:

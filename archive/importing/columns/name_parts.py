@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from archive.importing.mapping.headers import name_part_of
-from archive.importing.mapping.layout import Feed
 from archive.values.names.parser import NameCell
 from archive.values.names.titles import are_initials, are_particles
 from archive.values.types.names import NAME_LIMIT
 from archive.values.words.placeholders import is_blank
 from archive.values.words.text import fold, tidy
+
+from .base import Feed
 
 _SAMPLE = 2000
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from archive.importing.mapping.headers import is_family_first, language_of, name_part_of, place_in_name
-from archive.importing.mapping.layout import Feed
 from archive.importing.mapping.request import NameOrder
 from archive.importing.rows.tables import storable
 from archive.values.errors import BadValue
@@ -21,7 +20,7 @@ from archive.values.types.names import NAME_LIMIT, Name
 from archive.values.words.placeholders import absence, is_blank
 from archive.values.words.text import PARAGRAPH_LIMIT, tidy
 
-from .cells import ABSENCES, SKIP, Said, check_legible
+from .base import ABSENCES, SKIP, Feed, Said, check_legible
 from .name_parts import holds_particles, often_initials, read_particle, with_later_names, with_other_part
 from .own_export import ABSENCES as EXPORTED_ABSENCES
 from .own_export import exported_values

@@ -19,8 +19,9 @@ from archive.models import Ability, Action, Claim, HistoryEntry, Tag, TaggedVict
 from archive.public.build.record_data import statements_of
 from archive.values.facts import OPEN, REVIEWED, Citation, ClaimState, Statement, confirms, contradict
 from archive.values.types.base import Absent
+from archive.values.types.events import EventLink
 from archive.values.types.names import Name
-from archive.values.types.texts import EventLink, Line
+from archive.values.types.texts import Line
 
 from .earlier import last_words
 from .matches import Listed, Matching

@@ -10,7 +10,7 @@ from archive.models import Claim, Event, Import, Source
 from archive.public.build.record_data import statements_of
 from archive.values.facts import ClaimState, Statement
 from archive.values.types.base import Value
-from archive.values.types.texts import EventLink
+from archive.values.types.events import EventLink
 
 from .likeness import Sketch
 

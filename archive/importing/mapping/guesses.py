@@ -1,50 +1,34 @@
 """Guess each column's field from its header, and check or make the guess from its values."""
 
 import re
-from collections.abc import Callable, Sequence
 from collections.abc import Mapping as Lookup
-from contextlib import suppress
-from itertools import islice, pairwise
+from collections.abc import Sequence
 
-from archive.importing.columns.choices import plain_outcome, sexes_in
 from archive.importing.columns.date_shapes import ends_of_life
-from archive.importing.columns.dates import ANY_CENTURY
 from archive.importing.columns.own_export import exported_columns
+from archive.importing.columns.registry import READERS, reader_for
+from archive.importing.columns.samples import is_age, is_date, is_rising, sample_of, share
 from archive.importing.rows.tables import Column, Table
-from archive.values.dates.age_parser import read_age
-from archive.values.dates.calendars import calendar_named
-from archive.values.dates.parser import NotADate, read_date_and_place
-from archive.values.errors import BadValue
 from archive.values.fields import Field
-from archive.values.names.titles import are_particles, is_suffix
+from archive.values.names.titles import are_particles
 from archive.values.words.lexicon import words
 from archive.values.words.phrases import bare
-from archive.values.words.placeholders import absence, is_blank
 
 from .headers import (
     DATE_FIELDS,
     DATE_PARTS,
+    NAME_KEYS,
     NUMBER,
     bare_date_part,
     is_about_death,
     is_about_something_else,
     key_of,
-    name_part_of,
     names_date_and_place,
     names_identity_document,
 )
 
-NAME_KEYS = ("name", "given_names", "family_name")
-_SAMPLE = 300
-_ADDRESS = re.compile(r"\w+://|www\.|urn:|wd:")
 _DATE_OF_OUTCOME = {"died": "died", "missing": "disappeared", "disappeared": "disappeared"}
 _REPEATABLE = (*NAME_KEYS, "nickname", "note", "tags", "url", "locator", "home", *(f"{f}.place" for f in DATE_FIELDS))
-
-
-def sample_of(table: Table, column: Column) -> list[str]:
-    step = sum(map(bool, table.texts(column))) // _SAMPLE + 1
-    spread = islice(filter(None, table.texts(column)), 0, None, step)
-    return [text for text in spread if not (is_blank(text) or absence(text) or bare(text) in words("cell", "total"))]
 
 
 def recognise(table: Table, fields: Sequence[Field], given: Lookup[str, str]) -> list[tuple[Column, str]]:
@@ -66,11 +50,12 @@ def _bare_date(table: Table, pairs: list[tuple[Column, str]], field: str) -> lis
 
 def _guesses(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]:
     exact = {name: field.key for field in fields if field.own for name in (bare(field.key), bare(str(field.label)))}
+    by_key = {field.key: field for field in fields}
     samples = {column: sample_of(table, column) for column in table.columns}
     guesses: dict[Column, str] = {}
     # Of "Age at arrest" and "Age at death", the second is the one that a page shows.
     for column in sorted(samples, key=lambda each: not (key_of(each.header) == "age" and is_about_death(each.header))):
-        key = exact.get(bare(column.header)) or _confirmed(column.header, samples[column])
+        key = exact.get(bare(column.header)) or _confirmed(column.header, samples[column], by_key)
         is_coded = not words("header_hint", "coded").isdisjoint(bare(column.header).split())
         if key == "age" and is_coded and all(map(str.isdecimal, samples[column])):
             continue  # Group 3 is not three years old.
@@ -80,7 +65,7 @@ def _guesses(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]:
         if sample and column not in guesses and (key := _from_neighbours(column, samples, guesses)):
             guesses[column] = key
     by_values = {
-        column: _from_values(column, sample)
+        column: next(filter(None, (each.guess(column.header, sample) for each in READERS)), None)
         for column, sample in samples.items()
         if sample and column not in guesses and not is_about_something_else(column.header)
     }
@@ -122,7 +107,7 @@ def _from_neighbours(column: Column, samples: dict[Column, list[str]], guesses: 
     forefathers, at = words("header_hint", "father", "grandfather"), words("header_hint", "at")
     if header in forefathers and len(forefathers & {bare(each.header) for each in samples}) > 1:
         return "given_names"
-    if "family_name" in keys and _share(samples[column], lambda text: len(text) > 1 and are_particles(text)) > 0.8:
+    if "family_name" in keys and share(samples[column], lambda text: len(text) > 1 and are_particles(text)) > 0.8:
         return "given_names"
     if header in words("header_hint", "count") and "count" not in keys and _are_counts(samples[column]):
         return "count"
@@ -130,10 +115,10 @@ def _from_neighbours(column: Column, samples: dict[Column, list[str]], guesses: 
         names = [text for each, key in guesses.items() if key in NAME_KEYS for text in samples[each]]
         return (
             "family_name"
-            if "family_name" not in keys and _share(names, lambda text: " " not in text) > 0.3
+            if "family_name" not in keys and share(names, lambda text: " " not in text) > 0.3
             else "nickname"
         )
-    if header.rpartition(" ")[2] not in at or _share(samples[column], _is_date) > 0.3:
+    if header.rpartition(" ")[2] not in at or share(samples[column], is_date) > 0.3:
         return None
     if (key := key_of(column.header)) in DATE_FIELDS:  # "geb. in"
         return f"{key}.place"
@@ -142,104 +127,30 @@ def _from_neighbours(column: Column, samples: dict[Column, list[str]], guesses: 
     return f"{before}.place" if before in DATE_FIELDS and header in at else None
 
 
-def _share(sample: Sequence[str], test: Callable[[str], object]) -> float:
-    return sum(bool(test(text)) for text in sample) / len(sample) if sample else 1
-
-
-def _is_date(text: str) -> bool:
-    if not re.search(r"\d|[年月ת]", text):  # Han and Hebrew dates may have no digits.
-        return False
-    try:
-        read_date_and_place(text, ANY_CENTURY)
-    except NotADate:
-        return bool(re.fullmatch(r"\d{4,5}(\.\d+)?", text)) or bool(calendar_named(text))
-    except BadValue:
-        pass
-    return True
-
-
-def _is_yes_or_no(text: str) -> bool:
-    return len(text) < 4 or bare(text) in words("cell", "yes_or_no")
-
-
-def _is_age(text: str) -> bool:
-    with suppress(BadValue):
-        return bool(read_age(text))
-    return False
-
-
-def _is_name(text: str) -> bool:
-    said = text.partition("(")[0].split()
-    shaped = re.fullmatch(r"[^\d:/@]{3,80}(\(.*\))?", text) and 2 <= len(said) <= 8
-    return bool(shaped) and sum(not word.islower() for word in said) >= 2
-
-
-def _confirmed(header: str, sample: Sequence[str]) -> str | None:
+def _confirmed(header: str, sample: Sequence[str], fields: Lookup[str, Field]) -> str | None:
     """The header's field, put right where the values show it to be another."""
-    key, numbers = key_of(header), _share(sample, lambda text: text.removesuffix(".0").isdecimal())
-    if key in NAME_KEYS and sample and _share(sample, _ADDRESS.match) > 0.8:
-        return "url" if sample[0].startswith("http") else None
-    if key == "count" and _share(sample, lambda text: re.search(r"\d", text)) < 0.5:
-        return "name" if _share(sample, _is_name) > 0.8 else None  # "People"
-    if sample and bare(header) in words("header_hint", "age_or_birth") and _share(sample, _is_age) > 0.8:
+    if sample and bare(header) in words("header_hint", "age_or_birth") and share(sample, is_age) > 0.8:
         return "age"  # "Dob" is an age in Croatian.
-    if name_part_of(header) == "suffix" and _share(sample, is_suffix) < 0.5:
-        return None
-    if key in NAME_KEYS and sample and numbers > 0.8:
-        return "count" if key == "name" else None  # "Nombre" is a number in French.
-    if key == NUMBER:
-        if len(set(sample)) == len(sample):
-            return "ref" if _is_rising(sample) or not numbers or len(sample) > 30 else None
-        return "count" if numbers > 0.8 and _share(sample, lambda text: text in ("1", "1.0")) > 0.2 else None
-    if key and key.endswith(".day") and _share(sample, lambda text: len(text) > 4) > 0.5:
-        key = key.removesuffix(".day")
-    if key and key.endswith(".year") and _share(sample, lambda text: len(text) > 6) > 0.5:
-        key = key.removesuffix(".year")
-    if key in DATE_FIELDS and _share(sample, lambda text: _is_date(text) or re.search(r"\d{4}", text)) < 0.3:
-        # A column headed "Died" may say yes and no.
-        return "outcome" if key == "died" and len(set(sample)) < 4 and _share(sample, _is_yes_or_no) == 1 else None
-    if key == "outcome" and sample and _share(sample, lambda text: bare(text) in words("cell", "marital")) > 0.5:
-        return None
-    if key == "locator" and sample and _share(sample, lambda text: text.startswith("http")) > 0.8:
-        return "url"
-    if key == "event" and len(set(sample)) > max(20, len(sample) / 2):
-        return None  # These describe what happened, and each would become an event with a public title.
-    return key
+    if (key := key_of(header)) != NUMBER:
+        return key and reader_for(key, fields).confirm(key, header, sample)
+    numbers = share(sample, lambda text: text.removesuffix(".0").isdecimal())
+    if len(set(sample)) == len(sample):
+        return "ref" if is_rising(sample) or not numbers or len(sample) > 30 else None
+    return "count" if numbers > 0.8 and share(sample, lambda text: text in ("1", "1.0")) > 0.2 else None
 
 
 def _are_counts(sample: Sequence[str]) -> bool:
     """In a list of people, many rows stand for one."""
-    return _share(sample, str.isdecimal) > 0.8 and _share(sample, "1".__eq__) > 0.2 and "0" not in sample
-
-
-def _is_rising(sample: Sequence[str]) -> bool:
-    numbers = [int(each) for text in sample if (each := text.removesuffix(".0")).isdecimal() and len(text) < 19]
-    return len(numbers) == len(sample) and all(first < second for first, second in pairwise(numbers))
-
-
-def _from_values(column: Column, sample: Sequence[str]) -> str | None:
-    if _share(sample, plain_outcome) > 0.8:
-        return "outcome"
-    if _share(sample, lambda text: text.startswith(("http://", "https://"))) > 0.8 and not column.header:
-        return "url"
-    one_word = len(bare(column.header).split()) <= 1
-    sexes = sexes_in(sample)
-    if one_word and len(set(sexes.values())) > 1 and _share(sample, sexes.get) > 0.9:
-        return "sex"
-    if not column.header and _share(sample, _is_age) > 0.9 and not _is_rising(sample):
-        return "age" if _share(sample, lambda text: not text.isdecimal() or int(text) > 9) > 0.5 else None
-    if one_word and _share(sample, _is_name) > 0.8 and len(set(sample)) > 0.8 * len(sample):
-        return "name"
-    return None
+    return share(sample, str.isdecimal) > 0.8 and share(sample, "1".__eq__) > 0.2 and "0" not in sample
 
 
 def looks_like_identity_numbers(table: Table, column: Column) -> bool:
     sample = sample_of(table, column)
-    if not sample or _share(sample, lambda text: sum(map(str.isdigit, text)) >= 5) < 0.5:
+    if not sample or share(sample, lambda text: sum(map(str.isdigit, text)) >= 5) < 0.5:
         return False
-    shaped = _share(sample, lambda text: re.fullmatch(r"[A-Z. ]{0,7}\d(?:[ .-]?\d){6,17}[ -]?[A-Za-z]?", text))
-    decimals = _share(sample, lambda text: re.fullmatch(r"\d+\.\d{4,}", text))
+    shaped = share(sample, lambda text: re.fullmatch(r"[A-Z. ]{0,7}\d(?:[ .-]?\d){6,17}[ -]?[A-Za-z]?", text))
+    decimals = share(sample, lambda text: re.fullmatch(r"\d+\.\d{4,}", text))
     distinct = len(set(sample)) > 0.9 * len(sample)
     return names_identity_document(column.header) or (
-        shaped > 0.8 and distinct and decimals < 0.5 and _share(sample, _is_date) < 0.5
+        shaped > 0.8 and distinct and decimals < 0.5 and share(sample, is_date) < 0.5
     )

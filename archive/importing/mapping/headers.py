@@ -10,6 +10,7 @@ from archive.values.words.lexicon import languages, languages_with, meanings, wo
 from archive.values.words.phrases import UNSPACED, bare, parted, phrases_in
 
 NUMBER = "number"  # A count of people, or the row's own number.
+NAME_KEYS = ("name", "given_names", "family_name")
 DATE_FIELDS = ("born", "died", "disappeared", "detained", "found")
 DATE_PARTS = ("year", "month", "day")
 

@@ -2,19 +2,20 @@
 
 import difflib
 from collections.abc import Mapping as Lookup
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from archive.importing.columns.base import Feed
+from archive.importing.columns.registry import READERS
 from archive.importing.rows.tables import Column, Table, same_text
 from archive.values.errors import Refused
 from archive.values.fields import Field
-from archive.values.types.choices import Label
+from archive.values.types.base import Label
 
-from .guesses import NAME_KEYS, recognise
-from .headers import names_date_and_place
+from .guesses import recognise
+from .headers import NAME_KEYS, names_date_and_place
 from .request import EVERY_COLUMN, Mapping
 
 DATE_PARTS = {"year": gettext_lazy("year"), "month": gettext_lazy("month"), "day": gettext_lazy("day")}
@@ -25,48 +26,20 @@ _BESIDE_NAME = {
     "married_name": gettext_lazy("Married name"),
     "nickname": gettext_lazy("Nickname"),
 }
-_BESIDE_FIELDS = {
-    "tags": gettext_lazy("Tags"),
-    "locator": gettext_lazy("Where the list found this"),
-    "url": gettext_lazy("Address of a further source"),
-}
 
 
 def targets(fields: Lookup[str, Field]) -> dict[str, Label]:
     """Everything that a column can be sent to, with its label."""
     found: dict[str, Label] = {}
     for key, each in fields.items():
-        if each.type in ("portrait", "relative"):
-            continue  # A cell cannot hold a picture, or another person's id.
+        if not each.kind.is_typed_in():
+            continue
         found[key] = each.label
         if key == "name":
             found |= _BESIDE_NAME
         elif each.type == "date":
             found |= {f"{key}.{part}": f"{each.label}: {label}" for part, label in DATE_PARTS.items()}
-    return found | _BESIDE_FIELDS
-
-
-@dataclass(slots=True, eq=False)
-class Feed:
-    """One column's cells, or one value given to every row, on the way to a field."""
-
-    key: str
-    column: Column | None  # None for a value given to every row.
-    texts: Sequence[str]
-    meanings: dict[str, str] = field(default_factory=dict)  # By `same_text`.
-    with_place: bool = False  # Each cell gives a place after its date.
-    exported: bool = False  # The cells are as an archive like this one wrote them.
-
-    @property
-    def name(self) -> str:
-        return self.column.name if self.column else self.key
-
-    @property
-    def unit(self) -> str:
-        return self.column.unit if self.column else ""
-
-    def meaning(self, text: str) -> str | None:
-        return self.meanings.get(same_text(text)) if self.meanings else None
+    return found | {key: reader.LABEL for reader in READERS if reader.LABEL for key in reader.KEYS}
 
 
 @dataclass(slots=True)

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from collections.abc import Mapping as Lookup
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from django.utils.dates import MONTHS
 from django.utils.translation import gettext as _
@@ -15,21 +14,22 @@ from django.utils.translation import ngettext, override
 
 from archive.curation.events.records import TITLE_LIMIT
 from archive.importing.columns import names
-from archive.importing.columns.cells import SKIP, CellReader
+from archive.importing.columns.base import SKIP, Feed, ListContext
 from archive.importing.columns.date_shapes import ends_of_life
-from archive.importing.columns.dates import DateColumn, Question
+from archive.importing.columns.dates import Question
 from archive.importing.columns.names import NameColumns
-from archive.importing.mapping.guesses import NAME_KEYS, looks_like_identity_numbers
+from archive.importing.columns.registry import reader_for
+from archive.importing.mapping.guesses import looks_like_identity_numbers
 from archive.importing.mapping.headers import (
     DATE_FIELDS,
+    NAME_KEYS,
     bare_date_part,
-    date_order_of,
     is_about_something_else,
     key_of,
     name_part_of,
 )
-from archive.importing.mapping.layout import DATE_PARTS, Feed, Layout, lay_out, names_anyone
-from archive.importing.mapping.request import EVERY_COLUMN, Request
+from archive.importing.mapping.layout import DATE_PARTS, Layout, lay_out, names_anyone
+from archive.importing.mapping.request import Request
 from archive.values.dates.calendars import calendar_of_header
 from archive.values.errors import Refused
 from archive.values.fields import Field
@@ -39,13 +39,11 @@ from archive.values.words.text import required
 
 from .people import Row, RowReader
 from .spool import row_shelf
-from .tables import Column, Table, same_text
+from .tables import Table, same_text
 from .tally import Tally
 
-_EDTF = re.compile(r"(?:\.\./|/)?-?\d{2}[\dX]{2}(?![\d.])(?!/\d\d?/).*")
 _SAME_MONTHS = ("", "gregorian", "julian")
 
-T = TypeVar("T")
 Progress = Callable[[int, int], None]
 
 
@@ -112,36 +110,18 @@ def read_list(
 ) -> Reading:
     """With `sample`, only about so many rows are read. What holds for a column is still decided from all of it."""
     layout = lay_out(table, request.mapping, fields)
-    calendars = {feed: _for_column(request.mapping.calendars(), table, feed.column) for feed in layout.feeds}
-    calendar_of = {feed.key.partition(".")[0]: name for feed, name in calendars.items() if name}
-    feeds = _with_lives_parted(_with_dates_joined(layout.feeds, calendar_of))
+    context = ListContext(table, request.mapping, fields, today)
+    calendars = {feed: context.answer(request.mapping.calendars(), feed.column) for feed in layout.feeds}
+    context.calendars = {feed.key.partition(".")[0]: name for feed, name in calendars.items() if name}
+    feeds = _with_lives_parted(_with_dates_joined(layout.feeds, context.calendars))
     if request.event:
         feeds.append(Feed("event", None, [required(request.event, TITLE_LIMIT)] * len(table.rows)))
-    cells = [CellReader(feed, fields, today) for feed in feeds if feed.key not in names.KEYS]
-    last_death = None
-    for reader in sorted(cells, key=lambda each: each.feed.key == "born"):
-        feed = reader.feed
-        if feed.key in fields and fields[feed.key].type == "date":
-            order = _for_column(request.mapping.date_orders(), table, feed.column) or date_order_of(feed.unit)
-            years_from = _for_column(request.mapping.first_years(), table, feed.column)
-            texts = {
-                text: times
-                for text, times in Counter(feed.texts).items()
-                if feed.column and text and feed.meaning(text) is None and not (feed.exported and _EDTF.fullmatch(text))
-            }
-            reader.dates = DateColumn(
-                feed.name,
-                [part for text in texts for part in reader.parts(text)],
-                today,
-                order,
-                years_from,
-                last_death if feed.key == "born" else None,
-                table.grid.day_zero,
-                (calendars.get(feed) or calendar_of.get(feed.key)) if feed.column else None,
-            )
-            if feed.key == "died" and sum(texts.values()) > len(table.rows) / 2:
-                last_death = reader.dates.last_year
+    # Births last, since the list's last death bounds their century.
+    in_order = sorted((feed for feed in feeds if feed.key not in names.KEYS), key=lambda feed: feed.key == "born")
+    readers = {feed: reader_for(feed.key, fields)(feed, context) for feed in in_order}
+    for reader in readers.values():
         reader.check_what_was_typed()
+    cells = [readers[feed] for feed in feeds if feed in readers]
     row_reader = RowReader(table, fields, cells, NameColumns(feeds, request.mapping.name_order))
     indexes = range(0, len(table.rows), len(table.rows) // sample + 1 if sample else 1)
     rows, tally = row_shelf(), Tally()
@@ -150,11 +130,10 @@ def read_list(
         tally.add(row)
         if progress and (len(rows) % 1000 == 0 or len(rows) == len(table.rows)):
             progress(len(rows), len(table.rows))
-    dates = [reader.dates for reader in cells if reader.dates]
-    notices = [*table.notices, *layout.notices, *(notice for column in dates for notice in column.notices)]
+    notices = [*table.notices, *layout.notices, *(notice for reader in cells for notice in reader.notices)]
     notices += _about_columns(table, layout, rows)
     notices += _about_rows(row_reader) if len(rows) == len(table.rows) else []
-    questions = list(dict.fromkeys(question for column in dates for question in column.questions))
+    questions = list(dict.fromkeys(question for reader in cells for question in reader.questions))
     return Reading(
         table,
         layout,
@@ -166,15 +145,6 @@ def read_list(
         row_reader.cells_unread,
         indexes,
     )
-
-
-def _for_column(answers: dict[str, T], table: Table, column: Column | None) -> T | None:
-    own = [
-        answer
-        for name, answer in answers.items()
-        if name != EVERY_COLUMN and column and table.column(name).number == column.number
-    ]
-    return own[0] if own else answers.get(EVERY_COLUMN)
 
 
 def _with_dates_joined(feeds: Sequence[Feed], calendars: Lookup[str, str]) -> list[Feed]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from django.utils.translation import gettext as _
 
 from archive.curation.imports.batches import Problem
-from archive.importing.columns.cells import CellReader, ReadInPart, Said, joined_lines
+from archive.importing.columns.base import ColumnReader, ReadInPart, Said, joined_lines
 from archive.importing.columns.lunar_marks import LunarMarks
 from archive.importing.columns.names import NameColumns, Named
 from archive.importing.columns.own_export import Remarks
@@ -89,7 +89,7 @@ def problem_in(row: int, column: str, value: str, message: str) -> Problem:
 
 
 class RowReader:
-    def __init__(self, table: Table, fields: Lookup[str, Field], cells: list[CellReader], names: NameColumns) -> None:
+    def __init__(self, table: Table, fields: Lookup[str, Field], cells: list[ColumnReader], names: NameColumns) -> None:
         self.table, self.fields, self.names = table, fields, names
         self._cells = [(reader, dict[str, tuple[Said, ...] | BadValue]()) for reader in cells]
         self._outcome = next((reader.feed for reader in cells if reader.feed.key == "outcome"), None)

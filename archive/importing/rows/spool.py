@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 import msgspec
 
 from archive.curation.imports.batches import Problem
-from archive.importing.columns.cells import Said
-from archive.values.fields import VALUE_TYPES
+from archive.importing.columns.base import Said
 from archive.values.spool import Shelf
 from archive.values.types.base import Absent
+from archive.values.types.registry import VALUE_TYPES
 
 from .people import Person, Row
 

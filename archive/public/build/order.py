@@ -2,8 +2,8 @@
 
 from archive.values.facts import Fact
 from archive.values.fields import EVENT_FIELDS, PERSON_FIELDS, About
+from archive.values.types.moments import Moment
 from archive.values.types.names import Name
-from archive.values.types.texts import Moment
 
 _PLACES = {
     about: {field.key: place for place, field in enumerate(fields)}

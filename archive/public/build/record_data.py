@@ -35,9 +35,10 @@ from archive.models import (
 from archive.models.duplicates import groups_of
 from archive.public.documents import shared_source_id
 from archive.values.facts import Citation, Statement, spread_privacy
-from archive.values.fields import About, restore
+from archive.values.fields import About
 from archive.values.types.base import Value
 from archive.values.types.names import Name
+from archive.values.types.registry import restore
 from archive.values.wishes import Matter
 
 from .groups import join_groups

@@ -20,7 +20,6 @@ from archive.values.facts import REVIEWED, ClaimState, Fact, Statement, settle
 from archive.values.fields import DEATH_FIELDS, About
 from archive.values.types.base import Value
 from archive.values.types.choices import DIED
-from archive.values.types.portraits import Portrait
 from archive.values.wishes import TOLD_BY_QUOTATIONS, Matter
 
 from .mentions.redaction import withhold
@@ -162,7 +161,7 @@ def _last_reviewed(facts: list[Fact]) -> str:
 
 
 def copy_value(type_name: str, value: Value) -> PublicValue:
-    text, detail = (value.for_readers() if isinstance(value, Portrait) else value).store()
+    text, detail = value.for_readers().store()
     return PublicValue(type_name, text, dict(detail))
 
 

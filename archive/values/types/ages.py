@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self, cast
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from archive.values.errors import BadValue
 
@@ -29,6 +29,15 @@ class Age(Value):
     unit: Unit = "y"
     approximate: bool = False
     band: str = ""
+    TYPE = "age"
+    HINT = gettext_lazy("33, 9 months, about 25, child…")
+    IS_PARSED = IS_CODED = True
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        from archive.values.dates.age_parser import read_age  # It imports this module.
+
+        return cast(Self, read_age(text))
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
@@ -54,6 +63,13 @@ class Age(Value):
         """The age as a plain number, where that says all that the source did."""
         plain = self.unit == "y" and self.high is None and not self.approximate and not self.band
         return self.low if plain else None
+
+    def number(self) -> int | None:
+        return self.whole_years
+
+    def cell(self) -> str:
+        """In words, because a spreadsheet takes 6/7 for a day in summer."""
+        return self.words()
 
     def bounds(self) -> Bounds:
         """In days."""

@@ -1,14 +1,20 @@
-"""What every kind of value can do: be stored, be said in words, and be compared with another."""
+"""What every type of value can do: be typed, be stored, be said in words, and be compared with another."""
 
+import datetime
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self, TypeAlias
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from archive.values.errors import BadValue
 
+if TYPE_CHECKING:
+    from django.utils.functional import _StrOrPromise
+
+Label: TypeAlias = "_StrOrPromise"
 Detail = Mapping[str, str]
 Bounds = tuple[int | None, int | None]
 
@@ -31,13 +37,61 @@ def overlap(first: Bounds, second: Bounds) -> bool:
     )
 
 
+class Input(NamedTuple):
+    """One input of the form in which a moderator types a value."""
+
+    part: str = ""  # Empty for the main input, which has its field's label unless it is given another.
+    label: Label = ""
+    hint: Label = ""
+    widget: Literal["line", "paragraph", "long paragraph", "tick", "choice", "language", "event"] = "line"
+    choices: Sequence[tuple[str, Label]] = ()
+    read_as: str = ""  # The name of a type. The page says how that understands the text, while it is typed.
+
+
+LANGUAGE = Input("language", gettext_lazy("Language"), gettext_lazy("A code such as en, es or ar."), "language")
+
+
 class Value:
-    """A typed value. Instances are immutable.
+    """A typed value. Instances are immutable. A new type is a subclass, named in `registry`.
 
     mypy holds subclasses to the abstract methods. As an `ABC`, it would make every `isinstance` several times slower.
     """
 
     __slots__ = ()
+
+    TYPE: ClassVar[str]  # Public records store this name, and fields give it as their type.
+    HINT: ClassVar[Label] = ""  # Stands under its input.
+    # What is typed is not the value itself, as with a date. The form says how it was read, and the claim keeps it.
+    IS_PARSED: ClassVar[bool] = False
+    # Its stored text is a number or a key. Any other is taken for people's words, and read for names to withhold.
+    IS_CODED: ClassVar[bool] = False
+    IS_LONG: ClassVar[bool] = False  # Too long for a list of facts, which only names its field.
+    IS_ORDERED: ClassVar[bool] = False  # A reviewer chooses the order of a field's several values.
+    CAN_BE_ABSENT: ClassVar[bool] = True  # A source can say that it is not known, or is withheld.
+    REFERS_TO: ClassVar[Literal["", "event", "person", "image"]] = ""  # What its stored text is the id of.
+
+    @classmethod
+    def is_typed_in(cls) -> bool:
+        """Whether a form's inputs or a list's cell can give it. A picture, or another person, needs its own screen."""
+        return cls.REFERS_TO in ("", "event")
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        """The value that one piece of text states, in a form or in a list's cell, or BadValue."""
+        raise BadValue(_("This cannot be given as one piece of text."))
+
+    @classmethod
+    def inputs(cls, field_key: str) -> Sequence[Input]:
+        return [Input(hint=cls.HINT, read_as=cls.TYPE if cls.IS_PARSED else "")]
+
+    @classmethod
+    def from_inputs(cls, parts: Mapping[str, Any]) -> Self:
+        """`parts` has what was typed in each of `inputs`, by its `part`."""
+        return cls.read(parts[""])
+
+    def to_inputs(self) -> dict[str, Any]:
+        """What to put in the inputs so that they give this value."""
+        return {"": self.words(), **self.store().detail}
 
     @classmethod
     @abstractmethod
@@ -54,6 +108,21 @@ class Value:
     def checked(self) -> Self:
         """The value as it is fit to be kept, or BadValue. Whatever is proposed passes through here."""
         return self
+
+    def check_on(self, today: datetime.date) -> None:
+        """Raise BadValue if it cannot be true yet."""
+
+    def for_readers(self) -> Self:
+        """Without whatever of it is never public."""
+        return self
+
+    def number(self) -> int | None:
+        """For the API and spreadsheets, where a plain number says all that the source did."""
+        return None
+
+    def cell(self) -> str:
+        """For a spreadsheet, where there is no `number`."""
+        return self.store().text
 
     def identity(self) -> Hashable:
         """Values with the same identity are equal, and fold into one fact."""
@@ -103,6 +172,12 @@ class Absent(Value):
 
     def vagueness(self) -> float:
         return float("inf")
+
+    def to_inputs(self) -> dict[str, Any]:
+        return {"": self.words()}
+
+    def cell(self) -> str:
+        return f"[{self.words()}]"
 
     def words(self) -> str:
         return _("withheld") if self.reason == "withheld" else _("not known")

@@ -1,26 +1,35 @@
 """Values from a fixed list: what became of a person, and their sex."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.values.errors import BadValue
+from archive.values.words.text import tidy
 
-from .base import Detail, Stored, Value
-
-if TYPE_CHECKING:
-    from django.utils.functional import _StrOrPromise
-
-Label: TypeAlias = "_StrOrPromise"
+from .base import Detail, Input, Label, Stored, Value
 
 
 @dataclass(frozen=True, slots=True)
 class Choice(Value):
     key: str
     LABELS: ClassVar[Mapping[str, Label]] = {}
+    IS_CODED = True
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        key = tidy(text).lower().replace(" ", "-")
+        return cls(key if key in cls.LABELS else text).checked()
+
+    @classmethod
+    def inputs(cls, field_key: str) -> Sequence[Input]:
+        return [Input(widget="choice", choices=[("", ""), *cls.LABELS.items()])]
+
+    def to_inputs(self) -> dict[str, Any]:
+        return {"": self.key}
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
@@ -42,6 +51,9 @@ class Choice(Value):
 
 @dataclass(frozen=True, slots=True)
 class Outcome(Choice):
+    TYPE = "outcome"
+    # One that nobody knows is "not established", and the gate depends on there being one.
+    CAN_BE_ABSENT = False
     LABELS: ClassVar[Mapping[str, Label]] = {
         "died": gettext_lazy("Died"),
         "missing": gettext_lazy("Missing"),
@@ -63,6 +75,7 @@ DIED = Outcome("died")
 
 @dataclass(frozen=True, slots=True)
 class Sex(Choice):
+    TYPE = "sex"
     LABELS: ClassVar[Mapping[str, Label]] = {
         "female": gettext_lazy("Female"),
         "male": gettext_lazy("Male"),

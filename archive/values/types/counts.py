@@ -1,9 +1,9 @@
 """What a source says of a group: how many they were, and how old. Different scopes never conflict."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from django.utils.translation import gettext as _
 
@@ -12,7 +12,7 @@ from archive.values.words.numbers import number_words
 from archive.values.words.text import fold, tidy
 
 from .ages import Age
-from .base import Bounds, Detail, Stored, Value, overlap, stored
+from .base import Bounds, Detail, Input, Stored, Value, overlap, stored
 from .dates import Date
 
 LARGEST_COUNT = 1_000_000_000
@@ -40,6 +40,9 @@ class Headcount(Value):
     """How many unnamed people one record stands for."""
 
     people: int
+    TYPE = "count"
+    IS_CODED = True
+    CAN_BE_ABSENT = False
 
     @classmethod
     def read(cls, text: str) -> Self:
@@ -74,6 +77,24 @@ class Toll(Value):
     highest: int | None  # None is "at least".
     scope: str
     as_of: Date | None = None
+    TYPE = "toll"
+    IS_CODED = True
+    CAN_BE_ABSENT = False
+
+    @classmethod
+    def inputs(cls, field_key: str) -> Sequence[Input]:
+        return [
+            Input(hint=_("26, 26 to 28, or at least 26.")),
+            Input("scope", _("Who is counted"), _("It follows the number on the page: “people who died in the hall”.")),
+            Input("as_of", _("As of"), _("If the figure has a date."), read_as=Date.TYPE),
+        ]
+
+    @classmethod
+    def from_inputs(cls, parts: Mapping[str, Any]) -> Self:
+        return cls(*read_count(parts[""]), parts["scope"], Date.read(parts["as_of"]) if parts["as_of"] else None)
+
+    def to_inputs(self) -> dict[str, Any]:
+        return {"": self.figure(), "scope": self.scope, "as_of": self.as_of.to_inputs()[""] if self.as_of else ""}
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
@@ -128,6 +149,23 @@ class GroupAge(Value):
 
     age: Age
     scope: str
+    TYPE = "group-age"
+    IS_CODED = True
+    CAN_BE_ABSENT = False
+
+    @classmethod
+    def inputs(cls, field_key: str) -> Sequence[Input]:
+        return [
+            Input(hint=_("6 to 7, for example."), read_as=Age.TYPE),
+            Input("scope", _("Whose ages"), _("For example “The children”.")),
+        ]
+
+    @classmethod
+    def from_inputs(cls, parts: Mapping[str, Any]) -> Self:
+        return cls(Age.read(parts[""]), parts["scope"])
+
+    def to_inputs(self) -> dict[str, Any]:
+        return {"": self.age.words(), "scope": self.scope}
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:

@@ -1,8 +1,9 @@
 """Dates: as precise as their source and no more, with earliest and latest bounds, and said in words."""
 
+import datetime
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Literal, Self
 
 from django.utils.dates import MONTHS
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from archive.values.dates import edtf
 from archive.values.dates.edtf import Point
+from archive.values.errors import BadValue
 
 from .base import Bounds, Detail, Stored, Value, overlap, stored
 
@@ -31,6 +33,28 @@ class Date(Value):
     # For a date that was converted: the source's calendar, and its wording. An era's year has no calendar.
     calendar: str = ""
     written: str = ""
+    TYPE = "date"
+    HINT = gettext_lazy("14 March 1977, or about 1977…")
+    IS_PARSED = IS_CODED = True
+
+    @classmethod
+    def read(cls, text: str, order: Literal["dmy", "mdy"] | None = None) -> Self:
+        from archive.values.dates.parser import read_date  # It imports this module.
+
+        return cls.restore(*read_date(text, order).store())
+
+    def to_inputs(self) -> dict[str, Any]:
+        """In words, unless they would be read back as something else. One that was converted is given as Gregorian."""
+        words = replace(self, calendar="", written="").words()
+        try:
+            return {"": words if self.read(words).identity() == self.identity() else self.edtf}
+        except BadValue:
+            return {"": self.edtf}
+
+    def check_on(self, today: datetime.date) -> None:
+        # It is already tomorrow somewhere.
+        if (self.earliest or 0) > edtf.number_of(today + datetime.timedelta(days=1)):
+            raise BadValue(_("“%s” is in the future.") % self.words())
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -111,6 +135,9 @@ class Date(Value):
 @dataclass(frozen=True, slots=True)
 class Period(Date):
     """When an event took place. An interval means all the way through it."""
+
+    TYPE = "period"
+    HINT = gettext_lazy("11 November 1994, or 1973 to 1990. Leave it out if no source gives it.")
 
     def _interval_words(self, first: str, last: str) -> str:
         if first and last:

@@ -1,8 +1,8 @@
 """A name is one string, as written. The forms in which names are compared are derived, and never displayed."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 from archive.values.errors import BadValue
 from archive.values.words.text import fold, language_tag, required, tidy, words_of
 
-from .base import Detail, Stored, Value, stored
+from .base import LANGUAGE, Detail, Input, Stored, Value, stored
 
 NAME_LIMIT = 300
 SORT_KEY_LIMIT = 120
@@ -33,6 +33,26 @@ class Name(Value):
     language: str = ""
     sort_form: str = ""
     pronunciation: str = ""
+    TYPE = "name"
+    IS_ORDERED = True
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        return cls(text).checked()
+
+    @classmethod
+    def inputs(cls, field_key: str) -> Sequence[Input]:
+        return [
+            Input(hint=_("As the source writes it, or “not known”.")),
+            Input("kind", _("Kind of name"), widget="choice", choices=list(NAME_KINDS.items())),
+            Input("sort_form", _("Listed under"), _("For example “Valderrey, Ines”. Otherwise, its first word.")),
+            Input("pronunciation", _("Pronounced")),
+            LANGUAGE,
+        ]
+
+    @classmethod
+    def from_inputs(cls, parts: Mapping[str, Any]) -> Self:
+        return cls(parts[""], **{part: text for part, text in parts.items() if part and text})
 
     @classmethod
     def from_parts(cls, given: str, family: str, language: str = "") -> Self:

@@ -48,6 +48,10 @@ class Portrait(Value):
     image_id: str
     sizes: tuple[Size, ...]  # The smallest first.
     caption: Caption
+    TYPE = "portrait"
+    IS_CODED = IS_LONG = IS_ORDERED = True
+    CAN_BE_ABSENT = False
+    REFERS_TO = "image"
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:

@@ -30,6 +30,10 @@ class Relative(Value):
 
     person_id: str
     kind: str = "other"
+    TYPE = "relative"
+    IS_CODED = IS_LONG = True
+    CAN_BE_ABSENT = False
+    REFERS_TO = "person"
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
@@ -57,6 +61,9 @@ class Relative(Value):
 
     def words(self) -> str:
         return str(RELATIONS[self.kind])
+
+    def cell(self) -> str:
+        return f"{self.kind}: {self.person_id}"
 
     def seen_by_them(self, person_id: str) -> "Relative":
         """What the person is to this relative."""

@@ -1,13 +1,14 @@
-"""Values that are words: a line, a paragraph, an entry in a timeline, or a link to an event."""
+"""Values that are words: a line, or a paragraph."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
-from archive.values.words.text import LINE_LIMIT, PARAGRAPH_LIMIT, language_tag, required, tidy, tidy_lines
+from django.utils.translation import gettext as _
 
-from .base import Detail, Stored, Value, stored
-from .dates import Period
+from archive.values.words.text import LINE_LIMIT, PARAGRAPH_LIMIT, language_tag, required, tidy_lines
+
+from .base import LANGUAGE, Detail, Input, Stored, Value, stored
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,15 @@ class Line(Value):
     text: str
     language: str = ""
     LIMIT: ClassVar[int] = LINE_LIMIT
+    TYPE = "line"
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        return cls(text).checked()
+
+    @classmethod
+    def from_inputs(cls, parts: Mapping[str, Any]) -> Self:
+        return cls(parts[""], **{part: text for part, text in parts.items() if part and text})
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
@@ -45,6 +55,16 @@ class Paragraph(Line):
 
     runs_on: bool = False  # It goes on in the paragraph before it, so that each sentence can have its own source.
     LIMIT: ClassVar[int] = PARAGRAPH_LIMIT
+    TYPE = "paragraph"
+    IS_LONG = IS_ORDERED = True
+
+    @classmethod
+    def inputs(cls, field_key: str) -> Sequence[Input]:
+        hint = _("Line breaks are kept, and a blank line begins a new paragraph.")
+        if field_key not in ("story", "account"):
+            return [Input(hint=hint, widget="paragraph"), LANGUAGE]
+        runs_on = _("Go on in the same paragraph"), _("For a sentence with another source than the one before.")
+        return [Input(hint=hint, widget="long paragraph"), LANGUAGE, Input("runs_on", *runs_on, "tick")]
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
@@ -63,54 +83,3 @@ class Paragraph(Line):
 
     def vagueness(self) -> float:
         return self.text.isupper() + ("\n" not in self.text) / 2
-
-
-@dataclass(frozen=True, slots=True)
-class Moment(Value):
-    """An entry in an event's timeline. Where the source has no date, `when` keeps what it has: "Friday evening"."""
-
-    text: str
-    date: Period | None = None
-    when: str = ""
-    language: str = ""
-
-    @classmethod
-    def restore(cls, text: str, detail: Detail) -> Self:
-        date = Period.parse(detail["date"]) if "date" in detail else None
-        return cls(text, date, detail.get("when", ""), detail.get("language", ""))
-
-    def store(self) -> Stored:
-        return stored(self.text, date=self.date.edtf if self.date else "", when=self.when, language=self.language)
-
-    def checked(self) -> Self:
-        return replace(self, text=required(self.text), when=tidy(self.when), language=language_tag(self.language))
-
-    def identity(self) -> Hashable:
-        return self.text.casefold(), self.date, self.when.casefold()
-
-    def when_words(self) -> str:
-        return self.date.words() if self.date else self.when
-
-    def words(self) -> str:
-        return f"{when}: {self.text}" if (when := self.when_words()) else self.text
-
-
-@dataclass(frozen=True, slots=True)
-class EventLink(Value):
-    """Holds an event's id alone. Whoever shows it looks the title up."""
-
-    event_id: str
-    outside_toll: bool = False  # The person is remembered with the event, but its leading toll does not count them.
-
-    @classmethod
-    def restore(cls, text: str, detail: Detail) -> Self:
-        return cls(text, "outside_toll" in detail)
-
-    def store(self) -> Stored:
-        return Stored(self.event_id, {"outside_toll": "yes"} if self.outside_toll else {})
-
-    def vagueness(self) -> float:
-        return not self.outside_toll
-
-    def words(self) -> str:
-        return self.event_id

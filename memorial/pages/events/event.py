@@ -10,7 +10,7 @@ from archive.public.documents import Bundle, EventDocument, PublicFact
 from archive.values.fields import About
 from archive.values.types.counts import GroupAge
 from archive.values.types.dates import Date
-from archive.values.types.texts import Moment
+from archive.values.types.moments import Moment
 from memorial.pages.lists.pagination import names_page, opening_names, page_addresses, pager
 from memorial.pages.lists.totals import charts, name_totals, outcome_totals
 from memorial.pages.people.stories import tellings

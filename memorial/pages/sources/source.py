@@ -21,8 +21,6 @@ logger = logging.getLogger(__name__)
 
 PEOPLE_PER_PAGE = 60
 EVENTS_SHOWN = 100
-# Long texts, pictures and links to other pages are only named here. They are read where they belong.
-_ONLY_NAMED = frozenset({"paragraph", "portrait", "relative", "event", "moment"})
 
 
 def _resting(document: FactsDocument, about: About, source_id: str, heading: str = "") -> list[tuple[str, str]]:
@@ -32,7 +30,7 @@ def _resting(document: FactsDocument, about: About, source_id: str, heading: str
         for citation in fact.citations:
             if citation.source == source_id:
                 value = citation.says or fact.value
-                words = "" if value.type in _ONLY_NAMED or value.text == heading else value.typed().words()
+                words = "" if value.kind.IS_LONG or value.text == heading else value.typed().words()
                 found.append((label_of(fact, about), words))
     return list(dict.fromkeys(found))
 

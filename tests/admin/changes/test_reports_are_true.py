@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from archive.admin.claims.sheet import lines_of
 from archive.models import HistoryEntry, PublicEvent, PublicPerson, PublicSource
-from archive.values.fields import restore
+from archive.values.types.registry import restore
 from tests.admin.changes.random_runs import MARKED, QUOTATIONS, Run
 from tests.admin.conftest import Moderator, asks_to_confirm
 

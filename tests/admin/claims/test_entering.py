@@ -3,7 +3,7 @@ from django.db import OperationalError
 from django.urls import reverse
 
 from archive.admin.claims import entry
-from archive.admin.claims.value_inputs import read_value, typed_out
+from archive.admin.claims.value_inputs import read_value
 from archive.curation.site.settings import add_own_field
 from archive.example import ensure_example
 from archive.models import Claim, Event, HistoryEntry, ProtectedName, Source, Victim
@@ -196,6 +196,6 @@ def test_a_correction_form_starts_from_inputs_that_give_the_same_value(db):
     for field, value in pairs:
         if field.type not in ("event", "portrait", "relative"):
             assert (
-                read_value(field, typed_out(value) | {"language": typed_out(value).get("language", "")}).identity()
+                read_value(field, value.to_inputs() | {"language": value.to_inputs().get("language", "")}).identity()
                 == value.identity()
             )

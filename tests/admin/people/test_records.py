@@ -18,7 +18,7 @@ from archive.models import ArchiveSettings, BulkReview, Claim, Victim
 from archive.values.facts import Citation
 from archive.values.types.base import NOT_KNOWN
 from archive.values.types.counts import Toll
-from archive.values.types.texts import EventLink
+from archive.values.types.events import EventLink
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, draft, published, shown, state_of, them
 
 

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from archive.public.build.record_data import PersonData
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
-_LINKS = ("event", "relative")
 
 
 class NameRow(NamedTuple):
@@ -56,7 +55,7 @@ def ties_of(statements: Iterable[Statement]) -> set[str]:
         ties.add(each.citation.source_id)
         if each.citation.quotation:
             ties.add(passage_key(each.citation.source_id, each.citation.quotation))
-        if each.field.type in _LINKS:
+        if each.field.kind.REFERS_TO in ("event", "person"):
             ties.add(each.value.store().text)
     return ties
 

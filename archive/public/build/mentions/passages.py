@@ -14,10 +14,7 @@ D = TypeVar("D", bound=FactsDocument)
 # Gives the words to show in place of a passage. They are empty if it must be left out.
 Rewrite = Callable[[Passage], str]
 
-# Everything else in a value is taken for people's words, so that a new type or detail is covered from the start.
-_CODED_TYPES = frozenset(
-    {"date", "period", "age", "outcome", "sex", "event", "count", "toll", "group-age", "portrait", "relative"}
-)
+# Every other detail of a value is taken for people's words, so that a new one is covered from the start.
 _CODED_DETAILS = frozenset(
     {"kind", "language", "absent", "date", "as_of", "sizes", "outside_toll", "runs_on", "calendar", "relation"}
 )
@@ -35,13 +32,13 @@ def texts_in(statements: Iterable[Statement]) -> set[str]:
     for each in statements:
         cited = each.citation
         texts.update((cited.locator, cited.quotation, cited.attributed_to))
-        if each.field.type not in _CODED_TYPES and each.field.type != "name" and each.field.key != "ref":
+        if not each.field.kind.IS_CODED and each.field.type != "name" and each.field.key != "ref":
             texts.add(each.value.store().text)
     return texts
 
 
 def _value_passages(value: PublicValue, field: str, source: str) -> Iterator[Passage]:
-    if value.type not in _CODED_TYPES and value.text:
+    if not value.kind.IS_CODED and value.text:
         yield Passage(value.text, field, "name" if value.type == "name" else "value", source, is_place(field))
     for key, text in value.detail.items():
         if key not in _CODED_DETAILS:

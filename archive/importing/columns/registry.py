@@ -1,0 +1,32 @@
+"""Every kind of column that needs more than its type of value's own `read`."""
+
+from collections.abc import Mapping
+
+from archive.importing.mapping.headers import DATE_PARTS
+from archive.values.fields import Field
+
+from . import ages, choices, counts, date_cells, events, name_guesses, row_details
+from .base import ColumnReader
+
+# In the order in which they are asked to guess a column whose header is not known.
+READERS: tuple[type[ColumnReader], ...] = (
+    choices.OutcomeReader,
+    row_details.TagReader,
+    row_details.LocatorReader,
+    row_details.UrlReader,
+    row_details.RefReader,
+    choices.SexReader,
+    ages.AgeReader,
+    name_guesses.NameReader,
+    date_cells.DateReader,
+    counts.CountReader,
+    events.EventReader,
+)
+
+
+def reader_for(key: str, fields: Mapping[str, Field]) -> type[ColumnReader]:
+    """The one that names the key, or else the one for its field's type."""
+    whole, _dot, part = key.rpartition(".")
+    field = fields.get(whole if part in DATE_PARTS and whole else key)
+    by_type = next((each for each in READERS if field and field.type == each.TYPE), ColumnReader)
+    return next((each for each in READERS if key in each.KEYS), by_type)
