@@ -11,8 +11,6 @@ class ArchiveConfig(AppConfig):
     def ready(self) -> None:
         from archive.db.query_planner import advise_sqlite
         from archive.db.write_lock import announce_writes
-        from archive.models import lookups
 
-        lookups.register()
         post_migrate.connect(advise_sqlite, sender=self)
         connection_created.connect(announce_writes)

@@ -10,11 +10,10 @@ from archive.curation.families.contacts import add_contact, confirm_contact
 from archive.curation.families.submissions import Post, receive
 from archive.curation.families.wishes import state_wishes
 from archive.curation.people.publication import publish
-from archive.curation.transactions import Subject
 from archive.models import Basis, Claim, Event, Letter, OwnField, Victim
 from archive.public import read
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 from archive.values.types.base import Value
 from archive.values.types.events import EventLink
 

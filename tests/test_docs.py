@@ -14,7 +14,9 @@ import pytest
 from django.core.management import get_commands, load_command_class
 from django.urls import URLResolver, get_resolver, include, path
 
-from archive.values.fields import BUILT_IN, VALUE_TYPES, About
+from archive.values.fields import BUILT_IN
+from archive.values.subjects import About
+from archive.values.types.registry import VALUE_TYPES
 
 ROOT = Path(__file__).parent.parent
 MANUAL = {

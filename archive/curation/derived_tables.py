@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from django.db import models, transaction
 
-from archive.models import Ability, Event, Gone, PublicEvent, PublicPerson, PublicSource, Revision, Source, User, Victim
+from archive.models import Ability, Gone, PublicSource, Revision, Source, User, Victim
 from archive.models.mentions import SITE
+from archive.models.subjects import TABLES
 from archive.preservation.backups.tables import derived_models, empty
 from archive.public.build.differences import watching
+from archive.values.subjects import Subject
 
 from .stale_records import refresh_some
-from .transactions import BATCH_SIZE, Subject, require, writing
+from .transactions import BATCH_SIZE, require, writing
 
 # The kept tables that a rebuild writes to as well. A trial rebuild works on copies of them.
 ALSO_WRITTEN = (Revision, Gone, Victim)
@@ -23,12 +25,12 @@ def keys_in_batches(model: type[models.Model]) -> Iterator[list[str]]:
         last = some[-1]
 
 
-def _rebuild(user: User, events: type[models.Model], people: type[models.Model], sources: type[models.Model]) -> None:
-    for subject, model in ((Subject.event, events), (Subject.person, people)):
-        for ids in keys_in_batches(model):
+def _rebuild(user: User, *, only_public: bool) -> None:
+    for about, tables in TABLES.items():
+        for ids in keys_in_batches(tables.public if only_public else tables.records):
             with writing(user, Ability.REVIEW) as write:
-                write.rebuild(map(subject, ids))
-    for ids in keys_in_batches(sources):
+                write.rebuild(Subject(about, id_) for id_ in ids)
+    for ids in keys_in_batches(PublicSource if only_public else Source):
         with writing(user, Ability.REVIEW) as write:
             write.rebuild_sources(ids)
 
@@ -36,7 +38,7 @@ def _rebuild(user: User, events: type[models.Model], people: type[models.Model],
 def fill_derived(user: User) -> None:
     """The derived tables must be empty. Call it in a transaction, but not inside a write, which would put it off."""
     with watching(None):
-        _rebuild(user, Event, Victim, Source)
+        _rebuild(user, only_public=False)
         with writing(user, Ability.REVIEW) as write:
             write.rebuild_holders([(SITE, SITE)])
         # One record can bear on many others, which are then only marked.
@@ -50,7 +52,7 @@ def rebuild_everything(user: User) -> None:
     with transaction.atomic():
         Revision.lock()
         # First over what is public, so that an address which should not have been answers "gone" afterwards.
-        _rebuild(user, PublicEvent, PublicPerson, PublicSource)
+        _rebuild(user, only_public=True)
         empty(*derived_models())
         fill_derived(user)
         Revision.advance_public()

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from archive.models import Ability, Victim
+from archive.values.subjects import Subject
 
 from .accounts.setup import operator
 from .pauses import pause
-from .transactions import BATCH_SIZE, Subject, writing
+from .transactions import BATCH_SIZE, writing
 
 
 def refresh_some() -> bool:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from django.db import transaction
@@ -17,16 +17,18 @@ from archive.db.bulk import insert, moment
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.duplicates import with_heads
 from archive.models.mentions import SITE
+from archive.models.subjects import TABLES
 from archive.public.build.differences import current_watch
 from archive.public.build.groups import left_behind
 from archive.public.build.mentions.redaction import rebuild_settings
 from archive.public.build.mentions.text_index import Holder
-from archive.public.build.record_data import InHand, load_people
+from archive.public.build.record_data import load_people
 from archive.public.build.relatives import with_relatives
 from archive.public.build.store import Rebuild
+from archive.public.build.subjects import BUILDERS
 from archive.values.errors import Refused
-from archive.values.fields import About
 from archive.values.spool import Spool
+from archive.values.subjects import SUBJECT_COLUMNS, About, Subject
 from archive.values.words.text import PARAGRAPH_LIMIT, tidy
 
 from .pauses import pause
@@ -37,35 +39,9 @@ T = TypeVar("T")
 # People in one transaction: enough to be quick, and few enough that nobody else's save waits long.
 BATCH_SIZE = 1000
 
-_PERSON = About.PERSON  # Looking a member up in its enumeration is slow.
-
 
 class NotAllowed(Refused):
     """The acting user's role does not allow this."""
-
-
-class Subject(NamedTuple):
-    """The person or event that a claim is about."""
-
-    about: About
-    id: str
-
-    @classmethod
-    def person(cls, id_: str) -> "Subject":
-        return cls(_PERSON, id_)
-
-    @classmethod
-    def event(cls, id_: str) -> "Subject":
-        return cls(About.EVENT, id_)
-
-    @classmethod
-    def of(cls, claim: Claim) -> "Subject":
-        return cls.person(claim.victim_id) if claim.victim_id else cls.event(str(claim.event_id))
-
-    @property
-    def columns(self) -> tuple[str | None, str | None]:
-        """The values of a claim's or a history entry's `victim` and `event`."""
-        return (self.id, None) if self.about is _PERSON else (None, self.id)
 
 
 @dataclass(slots=True)
@@ -77,10 +53,8 @@ class _Pending:
     sources: set[str] = field(default_factory=set)
     holders: set[Holder] = field(default_factory=set)
     public_changed: bool = False
-    in_hand: InHand | None = None
 
     def absorb(self, other: "_Pending") -> None:
-        self.in_hand = other.in_hand
         self.history += other.history
         self.subjects |= other.subjects
         self.sources |= other.sources
@@ -88,7 +62,7 @@ class _Pending:
         self.public_changed |= other.public_changed
 
     def flush(self) -> None:
-        insert(HistoryEntry, ("at", "actor", "action", "victim", "event", "source", "reason", "detail"), self.history)
+        insert(HistoryEntry, ("at", "actor", "action", "source", "reason", "detail", *SUBJECT_COLUMNS), self.history)
         self._log_take_downs()
         rebuild = Rebuild()
         rebuild.holders |= self.holders
@@ -108,22 +82,30 @@ class _Pending:
         from .take_downs.log import LOGGED, note
 
         if rows := [row for row in self.history if row[2] in LOGGED]:
-            note([Entry._make((*row[2:6], msgspec.json.decode(row[7] or "{}"))) for row in rows])
+            note([Entry(row[2], Subject.among(row[6:]), row[3], msgspec.json.decode(row[5] or "{}")) for row in rows])
 
     def _rebuild_subjects(self, rebuild: Rebuild) -> None:
         subjects, self.subjects = self.subjects, set()
-        for ids in chunks(sorted(each.id for each in subjects if each.about is About.EVENT)):
-            rebuild.events(ids)
-        for ids in chunks(with_relatives(chunks([each.id for each in subjects if each.about is About.PERSON]))):
-            loaded = load_people(ids, self.in_hand)
+        for about in TABLES:
+            ids, builder = sorted(each.id for each in subjects if each.about is about), BUILDERS[about]
+            if about is About.PERSON:
+                self._rebuild_people(rebuild, ids)
+            else:
+                for some in chunks(ids):
+                    builder.store(rebuild, builder.load(some))
+
+    def _rebuild_people(self, rebuild: Rebuild, every: Sequence[str]) -> None:
+        """People also have relatives, merged records and labels, and can be stale."""
+        for ids in chunks(with_relatives(chunks(every))):
+            loaded = load_people(ids)
             store_labels(loaded)
             rebuild.people(loaded := [*loaded, *left_behind(loaded)])
             Victim.objects.filter(id__in=[each.id for each in loaded], stale=True).update(stale=False)
 
     def _add_holders(self, holders: set[Holder]) -> None:
-        found = {kind: [id_ for each, id_ in holders if each == kind] for kind in ("person", "event", "source")}
+        found = {kind: [id_ for each, id_ in holders if each == kind] for kind in (*TABLES, "source")}
         self.sources.update(found["source"])
-        self.subjects.update(map(Subject.event, found["event"]))
+        self.subjects.update(Subject(about, id_) for about in TABLES.keys() - {About.PERSON} for id_ in found[about])
         if len(found["person"]) <= BATCH_SIZE:
             self.subjects.update(map(Subject.person, found["person"]))
         else:
@@ -158,13 +140,10 @@ class Write:
         detail: Mapping[str, object] | None = None,
     ) -> None:
         """Enter the change in the history. Its subject is rebuilt before the transaction commits."""
-        self._pending.in_hand = None
-        victim, event = subject.columns if subject else (None, None)
+        columns = subject.columns if subject else (None,) * len(SUBJECT_COLUMNS)
         encoded = msgspec.json.encode(detail).decode() if detail else None
         reason = reason and tidy(reason, PARAGRAPH_LIMIT)
-        self._pending.history.append(
-            (self.stored_now, self.user.pk, action.value, victim, event, source, reason, encoded)
-        )
+        self._pending.history.append((self.stored_now, self.user.pk, action.value, source, reason, encoded, *columns))
         if subject:
             self._pending.subjects.add(subject)
         if source:
@@ -172,15 +151,16 @@ class Write:
 
     def rebuild(self, subjects: Iterable[Subject]) -> None:
         """Rebuild records that the change affects at one remove."""
-        self._pending.in_hand = None
         self._pending.subjects.update(subjects)
 
-    def hand_over(self, claims: InHand) -> None:
-        """Spare the rebuild from reading these claims again. Do it last: any later change makes it read them."""
-        self._pending.in_hand = claims
+    def rebuild_subjects_of(self, claims: QuerySet[Claim]) -> None:
+        """Whomever and whatever these claims are about."""
+        for about in TABLES.keys() - {About.PERSON}:
+            ids = claims.filter(**{f"{about.column}__isnull": False}).values_list(about.column, flat=True)
+            self.rebuild(Subject(about, id_) for id_ in ids)
+        self.rebuild_people(Victim.objects.filter(id__in=claims.values("victim")))
 
     def rebuild_sources(self, ids: Iterable[str]) -> None:
-        self._pending.in_hand = None
         self._pending.sources.update(ids)
 
     def change_public_settings(self) -> None:
@@ -193,7 +173,6 @@ class Write:
         if len(few) <= BATCH_SIZE:
             self.rebuild(map(Subject.person, few))
         else:
-            self._pending.in_hand = None
             self._pending.mark_stale(people)
 
     def rebuild_holders(self, holders: Iterable[Holder]) -> None:

@@ -7,9 +7,6 @@ from typing import Any
 
 from django.db import connection, models
 
-# SQLite sets up each statement's checks and indexes anew, and takes some thousands of values in one.
-_ROWS_IN_A_STATEMENT = 100
-
 
 def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Defaults are not applied, and values go to the driver as they are: pass times through `moment`."""
@@ -26,29 +23,7 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequ
         else:
             # A failure ends the whole transaction, so SQLite need keep no copies with which to undo one statement.
             verb = "INSERT OR FAIL" if connection.in_atomic_block else "INSERT"
-            select, values = _in_groups(rows)
-            cursor.executemany(f"{verb} INTO {target} {select}", values)
-
-
-def _in_groups(rows: Sequence[Sequence[object]]) -> tuple[str, list[Any]]:
-    """A query that yields a group of rows, and the values for each group. What all rows share is sent once."""
-    shared, varying, picked = list[object](), list[Sequence[object]](), []
-    for column in zip(*rows, strict=True):
-        if varying and column[0] == column[-1] and column.count(column[0]) == len(column):
-            shared.append(column[0])
-            picked.append("%s")
-        else:
-            varying.append(column)
-            picked.append(f"column{len(varying)}")
-    size, width = min(len(rows), _ROWS_IN_A_STATEMENT), len(varying)
-    # The last group is filled up with nothing, which its limit leaves out.
-    flat = [*chain.from_iterable(zip(*varying, strict=True)), *[None] * (-len(rows) % size * width)]
-    values = [
-        (*shared, *flat[at * width : (at + size) * width], min(size, len(rows) - at))
-        for at in range(0, len(rows), size)
-    ]
-    row = f"({', '.join(['%s'] * width)})"
-    return f"SELECT {', '.join(picked)} FROM (VALUES {', '.join([row] * size)}) LIMIT %s", values
+            cursor.executemany(f"{verb} INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)
 
 
 def plain_rows(query: "models.QuerySet[Any, Any]") -> Iterator[Any]:

@@ -5,9 +5,9 @@ from archive.curation.claims.proposals import Says, propose
 from archive.curation.claims.reviews import propose_and_review, review_own
 from archive.curation.events.records import add_event, choose_leading_toll, publish_events
 from archive.curation.mentions.protected_names import protect_names
-from archive.curation.transactions import Subject
 from archive.models import Claim, Event, User
 from archive.values.facts import Citation
+from archive.values.subjects import Subject
 from archive.values.types.ages import Age
 from archive.values.types.counts import GroupAge, Toll
 from archive.values.types.dates import Period

@@ -7,10 +7,9 @@ from archive.curation.people.publication import publish
 from archive.curation.people.relatives import relate
 from archive.curation.people.safeguards import record_consent
 from archive.curation.people.tags import set_tag_public, tag
-from archive.curation.transactions import Subject
 from archive.models import Basis, Claim, Tag, User, Victim
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 from archive.values.types.ages import Age
 from archive.values.types.choices import DIED, Outcome
 from archive.values.types.dates import Date

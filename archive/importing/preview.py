@@ -20,7 +20,7 @@ from archive.models import Import, OwnField, PersonLabel, Source, User
 from archive.models.duplicates import heads_of
 from archive.models.imports import RowResult
 from archive.values.errors import BadValue, Refused
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.words.text import required
 
 from .editions.changes import Known, Terms, entries_for, event_titles, urls

@@ -5,11 +5,13 @@ depend on the reader's language.
 """
 
 import builtins
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
 from archive.models.columns import ID_LENGTH
+from archive.values.subjects import About
 from archive.values.types.base import Absent, Value
 from archive.values.types.counts import Headcount
 from archive.values.types.names import Name
@@ -65,6 +67,7 @@ class PublicCorrection(Document, frozen=True):
 
 
 class FactsDocument(Document, frozen=True):
+    about: ClassVar[About]
     id: str
     facts: tuple[PublicFact, ...]
     tags: tuple[str, ...] = ()
@@ -90,6 +93,7 @@ class FactsDocument(Document, frozen=True):
 
 
 class PersonDocument(FactsDocument, frozen=True):
+    about = About.PERSON
     listed_under: tuple[str, ...] = ()  # Their events, and the events that those are part of.
     # A family may wish for a page and no more.
     in_downloads: bool = True  # And in the API.
@@ -106,6 +110,7 @@ class PersonDocument(FactsDocument, frozen=True):
 
 
 class EventDocument(FactsDocument, frozen=True):
+    about = About.EVENT
     title: str = ""
     parent: str = ""
     leading_scope: str = ""
@@ -152,3 +157,4 @@ decode_person = msgspec.json.Decoder(PersonDocument).decode
 decode_event = msgspec.json.Decoder(EventDocument).decode
 decode_source = msgspec.json.Decoder(SourceDocument).decode
 decode_people = msgspec.json.Decoder(PersonDocument).decode_lines
+DECODERS: dict[str, Callable[[str], Any]] = {"person": decode_person, "event": decode_event, "source": decode_source}

@@ -10,20 +10,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from .errors import BadValue
+from .subjects import About
 from .types.base import Absent, Label, Value
 from .types.registry import VALUE_TYPES
-
-
-class About(StrEnum):
-    """What a claim can be about."""
-
-    PERSON = "person"
-    EVENT = "event"
-
-    @property
-    def column(self) -> str:
-        """The column of a claim or a history entry that points to such a subject."""
-        return "victim" if self is About.PERSON else "event"
 
 
 class Privacy(StrEnum):
@@ -98,6 +87,7 @@ EVENT_FIELDS = (
     Field("cause", _("Circumstances"), "paragraph", many=True, privacy=Privacy.PRIVATE),
     Field("note", _("Private note"), "paragraph", many=True, privacy=Privacy.NEVER),
 )
+FIELDS = {About.PERSON: PERSON_FIELDS, About.EVENT: EVENT_FIELDS}
 # What a list's column can be besides a field. No field may take one of these keys.
 LIST_KEYS = frozenset(
     {"given_names", "family_name", "birth_name", "married_name", "nickname", "tags", "locator", "url", "skip"}
@@ -110,10 +100,8 @@ class Registry:
     """The built-in fields, with an archive's own fields for people after them."""
 
     def __init__(self, own: Iterable[Field] = ()) -> None:
-        self._fields = {
-            About.PERSON: {field.key: field for field in (*PERSON_FIELDS, *own)},
-            About.EVENT: {field.key: field for field in EVENT_FIELDS},
-        }
+        self._fields = {about: {field.key: field for field in fields} for about, fields in FIELDS.items()}
+        self._fields[About.PERSON] |= {field.key: field for field in own}
 
     def of(self, about: About) -> Mapping[str, Field]:
         return self._fields[about]

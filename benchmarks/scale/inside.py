@@ -43,10 +43,10 @@ def moderate(seconds: str, *people: str) -> None:
     from archive.curation.claims.reviews import accept
     from archive.curation.people.publication import withdraw
     from archive.curation.sources.records import SourceDetails, add_source
-    from archive.curation.transactions import Subject
     from archive.models import Claim, Victim
     from archive.values.facts import Citation
-    from archive.values.fields import BUILT_IN, About
+    from archive.values.fields import BUILT_IN
+    from archive.values.subjects import About, Subject
 
     user, until = operator(), time.monotonic() + float(seconds)
     source = add_source(user, SourceDetails(f"Parish register {random.randrange(10**9)}"))

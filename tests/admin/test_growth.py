@@ -18,7 +18,7 @@ from archive.curation.duplicates.merges import merge
 from archive.curation.people.publication import publish, withdraw
 from archive.curation.people.tags import tag
 from archive.models import Basis, Claim, Event, Pair, PersonLabel, Tag, Victim
-from archive.values.fields import About
+from archive.values.subjects import About
 from tests.admin.conftest import Moderator
 from tests.admin.test_roles import CASES, things  # noqa: F401
 from tests.conftest import make_user

@@ -17,7 +17,7 @@ from archive.curation.people.tags import tag
 from archive.curation.site.settings import add_own_field, change_settings
 from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.models import Claim, HistoryEntry, Hold, Mention, Role, Tag
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
 from tests.admin.routes import desk_routes

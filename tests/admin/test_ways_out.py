@@ -24,7 +24,7 @@ from archive.models import AccountLink, ArchiveSettings, BulkReview, Claim, Even
 from archive.preservation.files.held_files import folder, sweep_held
 from archive.preservation.files.stored_files import read_stored
 from archive.public import read
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.wishes import Matter
 from tests.factories import (
     a_letter,

@@ -14,7 +14,8 @@ from archive.importing.preview import ListFile, make_plan, table_of
 from archive.importing.reports import as_read
 from archive.importing.rows.list_reader import read_list
 from archive.models import Claim
-from archive.values.fields import BUILT_IN, About
+from archive.values.fields import BUILT_IN
+from archive.values.subjects import About
 
 TODAY = datetime.date(2026, 6, 1)
 TITLE = "The harbour list"

@@ -9,9 +9,8 @@ from archive.curation.claims.reviews import propose_and_review, supersede
 from archive.curation.events.records import choose_leading_toll
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.sources.records import retract_source
-from archive.curation.transactions import Subject
 from archive.models import Claim, PublicPerson, Revision
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 from archive.values.types.base import NOT_KNOWN
 from archive.values.types.counts import Toll
 from archive.values.types.dates import Date

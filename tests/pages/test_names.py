@@ -9,9 +9,9 @@ from django.utils import timezone
 from archive.curation.people.tags import set_tag_public, tag
 from archive.models import PublicPerson, Revision, Tag
 from archive.public import read
-from archive.values.fields import About
 from archive.values.groups import age_group
 from archive.values.names.collation import initial_of, order_key
+from archive.values.subjects import About
 from archive.values.types.ages import Age
 from archive.values.types.base import NOT_KNOWN, WITHHELD
 from archive.values.types.names import Name

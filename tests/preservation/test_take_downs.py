@@ -38,7 +38,6 @@ from archive.curation.sources.records import (
     retract_source,
 )
 from archive.curation.take_downs.log import KINDS, LOGGED, SHOW_NO_LESS
-from archive.curation.transactions import Subject
 from archive.models import (
     Action,
     ArchiveSettings,
@@ -60,7 +59,7 @@ from archive.models import (
 )
 from archive.preservation.take_downs import log_format
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 from archive.values.wishes import Matter
 from tests.factories import (
     a_relative,

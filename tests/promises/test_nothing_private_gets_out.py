@@ -16,12 +16,13 @@ from archive.curation.people.safeguards import place_hold
 from archive.curation.people.tags import tag
 from archive.curation.site.settings import add_own_field
 from archive.curation.sources.records import SourceDetails, add_source, retract_source
-from archive.curation.transactions import Subject, writing
+from archive.curation.transactions import writing
 from archive.example import ensure_example
 from archive.models import Ability, Event, FamilyContact, Letter, Victim, Wish
 from archive.public.build import records
 from archive.values.facts import Citation
-from archive.values.fields import BUILT_IN, About
+from archive.values.fields import BUILT_IN
+from archive.values.subjects import About, Subject
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
 from tests.images import encoded, give_portrait, quarters
 from tests.promises import public_outputs, site_outputs

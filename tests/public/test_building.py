@@ -8,13 +8,13 @@ from archive.curation.events.records import choose_leading_toll, edit_event, pub
 from archive.curation.people.tags import set_tag_public, tag
 from archive.curation.site.settings import add_own_field, change_own_field
 from archive.curation.sources.records import SourceDetails, add_source, edit_source, retract_source
-from archive.curation.transactions import NotAllowed, Subject
+from archive.curation.transactions import NotAllowed
 from archive.example import ensure_example
 from archive.models import Ability, Event, PublicEvent, PublicPerson, PublicSource, Tag, Victim
 from archive.public import read as public
 from archive.values.errors import Refused
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 from archive.values.types.counts import Toll
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, published, shown
 

@@ -18,8 +18,8 @@ from archive.curation.transactions import writing
 from archive.models import Ability, Basis, PublicGroup, PublicPerson, PublicTally, Tag, Victim, revision
 from archive.public import read
 from archive.public.read import People, counts, name_lists
-from archive.values.fields import About
 from archive.values.names import collation
+from archive.values.subjects import About
 from archive.values.types.base import NOT_KNOWN
 from archive.values.types.counts import Headcount
 from archive.values.wishes import Matter

@@ -15,7 +15,7 @@ from archive.curation.people.tags import tag
 from archive.curation.site.appearance import clear_copy
 from archive.curation.sources.records import add_text
 from archive.models import ArchiveSettings, Revision, Tag
-from archive.values.fields import About
+from archive.values.subjects import About
 from memorial.pages.lists import pagination
 from memorial.static_site import builder
 from memorial.static_site.folder import Folder, opened

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from archive.values.errors import BadValue
-from archive.values.fields import BUILT_IN, About
+from archive.values.fields import BUILT_IN
+from archive.values.subjects import About
 from archive.values.types.ages import Age
 from archive.values.types.base import NOT_KNOWN, WITHHELD
 from archive.values.types.counts import Toll, read_count

@@ -14,8 +14,9 @@ from archive.public.build.reasons import Why
 from archive.public.build.records import copy_value
 from archive.public.documents import EventDocument, FactsDocument, PublicCitation, PublicFact, SourceDocument
 from archive.values.facts import ClaimState, Statement
-from archive.values.fields import BUILT_IN, About, Privacy
+from archive.values.fields import BUILT_IN, Privacy
 from archive.values.source_kinds import SOURCE_KINDS
+from archive.values.subjects import About
 from archive.values.types.dates import Date
 from archive.values.words.text import WITHHELD_NAME, WITHHELD_TEXT
 

@@ -2,27 +2,25 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable
 from typing import Any, Literal
 
 import msgspec
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from archive.models import PublicEvent, PublicPerson, PublicSource
+from archive.models import PublicSource
+from archive.models.subjects import TABLES
 from archive.public import read
 from archive.public.build.copies import stored_copies
 from archive.public.build.differences import Difference, Watch
 from archive.public.documents import (
+    DECODERS,
     FactsDocument,
     PersonDocument,
     SourceDocument,
-    decode_event,
-    decode_person,
-    decode_source,
 )
-from archive.values.fields import About
 from archive.values.source_kinds import SOURCE_KINDS
+from archive.values.subjects import About
 
 from .page_changes import Change, Comparison
 from .reasons import because
@@ -31,8 +29,7 @@ from .site_changes import site_changes
 PAGES_TOLD = 10
 LINES_TOLD = 60
 
-_DECODERS: dict[str, Callable[[str], Any]] = {"person": decode_person, "event": decode_event, "source": decode_source}
-_TABLES: dict[str, Any] = {"person": PublicPerson, "event": PublicEvent, "source": PublicSource}
+_TABLES: dict[str, Any] = {"source": PublicSource} | {about: tables.public for about, tables in TABLES.items()}
 # These neither remove nor publish anything.
 _HARMLESS = ("orders", "dates")
 
@@ -92,7 +89,7 @@ class _Titles:
             changed = self._watch.differences.get((kind, id_))
             stored = _TABLES[kind].objects.filter(id=id_).values_list("document", flat=True)
             text = (changed.after or changed.before) if changed else stored.first()
-            self._found[kind, id_] = _title(_DECODERS[kind](text)) if text else _("one that is not public")
+            self._found[kind, id_] = _title(DECODERS[kind](text)) if text else _("one that is not public")
         return self._found[kind, id_]
 
 
@@ -110,7 +107,7 @@ def _fate(difference: Difference) -> Literal["appears", "goes", "changes"]:
 
 def _page(difference: Difference, titles: _Titles, *, namesake: bool) -> PageReport:
     kind, grounds = difference.kind, difference.grounds
-    before, after = (_DECODERS[kind](text) if text else None for text in (difference.before, difference.after))
+    before, after = (DECODERS[kind](text) if text else None for text in (difference.before, difference.after))
     changes, why = list[Change](), ""
     if after is None:
         why = because(*grounds.no_page) if grounds else _("no public page cites it by name any more")
@@ -140,7 +137,7 @@ def _copy_page(source_id: str, before: str, now: str, titles: _Titles) -> PageRe
 
 def report_of(watch: Watch, *, counts_only: bool = False) -> Report:
     """Call it before the transaction ends. People come first, and of those the pages that go."""
-    titles, kinds, fates = _Titles(watch), list(_DECODERS), ("goes", "appears", "changes")
+    titles, kinds, fates = _Titles(watch), list(DECODERS), ("goes", "appears", "changes")
 
     def place(each: Difference) -> tuple[int, int, str]:
         return kinds.index(each.kind), fates.index(_fate(each)), each.id if each.before or each.grounds else ""

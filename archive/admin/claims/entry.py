@@ -20,12 +20,13 @@ from archive.curation.claims.proposals import Says, add_people
 from archive.curation.claims.review_results import Reviewed
 from archive.curation.events.records import add_event
 from archive.curation.mentions.protected_names import protect_names
-from archive.curation.transactions import Subject, require, writing
+from archive.curation.transactions import require, writing
 from archive.matching.duplicates.profiles import profile_of
 from archive.models import Ability, Claim, Event, OwnField
 from archive.public.build.record_data import statements_of
 from archive.values.errors import BadValue
 from archive.values.fields import Field
+from archive.values.subjects import Subject
 from archive.values.types.events import EventLink
 from archive.values.types.moments import Moment, read_when
 from archive.values.types.registry import VALUE_TYPES

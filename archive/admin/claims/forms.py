@@ -16,7 +16,8 @@ from archive.curation.claims.proposals import Says
 from archive.models import Event, OwnField
 from archive.values.consistency import impossibility
 from archive.values.facts import Citation
-from archive.values.fields import BUILT_IN, DEATH_FIELDS, About, Field
+from archive.values.fields import BUILT_IN, DEATH_FIELDS, Field
+from archive.values.subjects import About
 from archive.values.types.base import Label, Value
 from archive.values.types.choices import DIED
 

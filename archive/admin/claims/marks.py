@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 
 from archive.admin.changes.reasons import because
 from archive.public.build.mentions.redaction import why_withheld
-from archive.public.build.preview import as_if_accepted, describe
+from archive.public.build.preview import as_if_accepted
 from archive.public.build.reasons import Why
 from archive.public.build.record_data import RecordData
 from archive.public.build.rules import why_no_page
+from archive.public.build.subjects import BUILDERS
 from archive.values.facts import ClaimState, Statement
 
 _FOR_CONSENT = (Why.PORTRAIT_OF_CHILD, Why.PORTRAIT_AGE_NOT_KNOWN)
@@ -31,7 +32,7 @@ class Mark:
 
 class Marks:
     def __init__(self, data: RecordData) -> None:
-        self.built, self.no_page = describe(data), why_no_page(data)
+        self.built, self.no_page = BUILDERS[data.about].describe(data), why_no_page(data)
         self._places = self.built.places()
         self._earlier = {each.id for fact in self.built.earlier for each in fact.statements}
         self._topics: dict[Hashable, int] = {
@@ -41,7 +42,7 @@ class Marks:
         if any(each.state == ClaimState.PROPOSED for each in data.statements):
             accepted = replace(data, statements=[*map(copy, data.statements)], set_aside=[*map(copy, data.set_aside)])
             as_if_accepted(accepted)
-            self._accepted = describe(accepted)
+            self._accepted = BUILDERS[accepted.about].describe(accepted)
 
     def place(self, statement: Statement) -> tuple[int, int, int]:
         """The page's order. What it does not show stands beside what it corrects or contradicts, or else last."""

@@ -13,6 +13,7 @@ from archive.admin.views import DeskRequest, admin_view
 from archive.curation.claims import reviews, visibility
 from archive.curation.claims.review_results import Reviewed
 from archive.models import Ability, Claim
+from archive.values.subjects import Subject
 
 from .sheet import lines_of
 
@@ -39,7 +40,7 @@ def outcome_words(result: Reviewed, changed: str) -> str:
 
 def claim_and_record(claim_id: int) -> tuple[QuerySet[Claim], Record]:
     claim = get_object_or_404(Claim, id=claim_id)
-    record = Record.person(claim.victim_id) if claim.victim_id else Record.event(str(claim.event_id))
+    record = Record.of(*Subject.of(claim))
     return Claim.objects.filter(id=claim_id), record
 
 

@@ -14,6 +14,7 @@ from archive.admin.shared.records import Record
 from archive.curation.claims.reviews import needs_second_person
 from archive.curation.claims.visibility import movable
 from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag, User
+from archive.models.subjects import TABLES
 from archive.public.build.rules import may_show
 from archive.values.facts import REVIEWED, ClaimState, Statement, acceptance, confirms, corrected_by
 from archive.values.fields import Field, Privacy
@@ -115,7 +116,7 @@ def _weigh(lines: list[Line], record: Record, user: User) -> None:
     outcome = acceptance(standing, standing, known)
     to_choose, corrected = ({each.id for each in some} for some in (outcome.to_choose, outcome.corrected))
     put_right = {each.field.key for each in data.set_aside}
-    can_go_up = movable(data, record.marks.built, record.subject.about)
+    can_go_up = movable(data, record.marks.built)
     waiting = any(each.state == ClaimState.PROPOSED for each in outcome.to_choose)
     original = origins({each.citation.source_id for each in standing})
     reviewer, needs_another = user.may(Ability.REVIEW), needs_second_person(user)
@@ -189,8 +190,8 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         for each in OwnField.registry().of(record.subject.about).values()
     ]
     history = record.history().order_by("-id")
-    tagged = "tagged_victims" if record.kind == "person" else "tagged_events"
-    tags = Tag.objects.filter(**{f"{tagged}__content_object__in": record.ids}).distinct().order_by("name")
+    tagged = TABLES[record.subject.about].tagged.objects.filter(content_object__in=record.ids)
+    tags = Tag.objects.filter(id__in=tagged.values("tag")).order_by("name")
     return {
         "record": record,
         "seen": seen,
@@ -204,7 +205,7 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),
         "tags": [(each, record.marks.of_text(each.name)) for each in tags],
-        "title_withheld": record.marks.of_text(record.title) if record.kind == "event" else "",
+        "title_withheld": record.marks.of_text(record.title) if record.kind != "person" else "",
         "corrections": [(note, record.marks.of_note(note.id)) for note in record.loaded.notes],
         "no_page": because(*record.marks.no_page),
         "notes": history.filter(action=Action.NOTED).select_related("actor"),

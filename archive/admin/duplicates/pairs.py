@@ -17,7 +17,7 @@ from archive.importing.preview import Plan
 from archive.matching.duplicates.scores import in_words
 from archive.models import Claim, Merge, OwnField, Pair, PersonLabel, Source, User
 from archive.values.facts import contradict
-from archive.values.fields import About
+from archive.values.subjects import About
 
 _SHOWN = 20
 

@@ -21,7 +21,7 @@ from archive.curation.claims import reviews
 from archive.curation.claims.proposals import Says
 from archive.curation.families import letters
 from archive.curation.media import portraits
-from archive.curation.transactions import Subject, writing
+from archive.curation.transactions import writing
 from archive.models import Ability, Letter, LetterState, User
 from archive.preservation.attachments import PICTURES
 from archive.preservation.files.held_files import leaving_no_files
@@ -32,6 +32,7 @@ from archive.public.build.record_data import load_people
 from archive.public.build.wishes import refused_fields
 from archive.values.errors import Refused
 from archive.values.facts import Citation
+from archive.values.subjects import Subject
 from archive.values.types.texts import Paragraph
 
 from .letters import letter_for

@@ -25,7 +25,7 @@ from archive.importing.rows.tables import Table, choose_table, storable
 from archive.models import Ability, Event, OwnField, Source, SourceKind, Upload, User
 from archive.preservation.files.stored_files import read_stored, remove, store
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import About
 
 from .answers import Answers, is_as_shown, request_from
 from .downloads import problems_download

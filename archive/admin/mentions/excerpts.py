@@ -26,7 +26,7 @@ from archive.models import (
     User,
 )
 from archive.models.mentions import SITE
-from archive.values.fields import About
+from archive.values.subjects import About
 
 _AROUND = 300
 _PARTS = {

@@ -17,12 +17,14 @@ from archive.admin.changes.reports import Report
 from archive.admin.claims.marks import Marks
 from archive.admin.people.lists import label_name
 from archive.admin.views import DeskRequest, address, bound, done, form_screen
-from archive.curation.transactions import Subject, writing
-from archive.models import Ability, Action, Claim, Event, HistoryEntry, PersonLabel, Source, User
-from archive.models.duplicates import group_of, head_of
-from archive.public.build.record_data import PersonData, RecordData, load_events, load_people
+from archive.curation.transactions import writing
+from archive.models import Ability, Action, Claim, HistoryEntry, PersonLabel, Source, User
+from archive.models.duplicates import head_of
+from archive.models.subjects import TABLES
+from archive.public.build.record_data import PersonData, RecordData
+from archive.public.build.subjects import BUILDERS
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import About, Subject, column_of
 from archive.values.words.numbers import whole_number
 
 from .counts import may_read_all
@@ -44,7 +46,7 @@ class Record:
 
     @classmethod
     def event(cls, id_: str) -> "Record":
-        return cls("event", id_, get_object_or_404(Event, id=id_).title)
+        return cls.of(About.EVENT, id_)
 
     @classmethod
     def source(cls, id_: str, user: User) -> "Record":
@@ -52,10 +54,12 @@ class Record:
 
     @classmethod
     def of(cls, kind: str, id_: str) -> "Record":
-        """A person or an event."""
-        if kind not in ("person", "event"):
+        """Any subject. All but people have a title of their own."""
+        if kind not in TABLES:
             raise Http404
-        return cls.person(id_) if kind == "person" else cls.event(id_)
+        if kind == About.PERSON:
+            return cls.person(id_)
+        return cls(str(kind), id_, get_object_or_404(TABLES[About(kind)].records, id=id_).title)
 
     @property
     def subject(self) -> Subject:
@@ -68,17 +72,18 @@ class Record:
     @property
     def ids(self) -> list[str]:
         """Its own, and those of the records merged into it."""
-        return group_of(self.id) if self.kind == "person" else [self.id]
+        return TABLES[About(self.kind)].group_of(self.id) if self.kind in TABLES else [self.id]
 
-    @cached_property
+    @property
     def data(self) -> PersonData:
-        """A person's, as it stood when first asked for."""
-        return load_people([self.id])[0]
+        """`loaded`, where it is known to be a person's."""
+        assert isinstance(self.loaded, PersonData)
+        return self.loaded
 
     @cached_property
     def loaded(self) -> RecordData:
-        """The same, for a person or an event."""
-        return self.data if self.kind == "person" else load_events([self.id])[0]
+        """As it stood when first asked for."""
+        return BUILDERS[About(self.kind)].load([self.id])[0]
 
     @cached_property
     def marks(self) -> Marks:
@@ -88,7 +93,7 @@ class Record:
         return Claim.objects.filter(**{f"{self.subject.about.column}__in": self.ids})
 
     def history(self) -> QuerySet[HistoryEntry]:
-        return HistoryEntry.objects.filter(**{"victim__in" if self.kind == "person" else f"{self.kind}__in": self.ids})
+        return HistoryEntry.objects.filter(**{f"{column_of(self.kind)}__in": self.ids})
 
     @property
     def seen(self) -> int:

@@ -19,6 +19,7 @@ from archive.curation.transactions import writing
 from archive.models import Ability, Action, ArchiveSettings, HistoryEntry, OwnField, Tag
 from archive.models.site import LONGEST_WAIT, OWN_TYPES
 from archive.values.errors import Refused
+from archive.values.subjects import SUBJECT_COLUMNS
 from archive.values.words.text import language_tag
 
 
@@ -84,7 +85,7 @@ class SettingsForm(forms.Form):
 
 @admin_view(Ability.ADMINISTER)
 def settings(request: DeskRequest) -> HttpResponse:
-    changes = HistoryEntry.objects.filter(victim=None, event=None, source=None, action=Action.SETTINGS_CHANGED)
+    changes = HistoryEntry.objects.filter(action=Action.SETTINGS_CHANGED, source=None, **dict.fromkeys(SUBJECT_COLUMNS))
 
     def last_change() -> int:
         return int(changes.aggregate(last=Max("id"))["last"] or 0)

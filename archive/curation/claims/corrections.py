@@ -2,12 +2,13 @@
 
 from django.utils.translation import gettext as _
 
-from archive.curation.transactions import Subject, need_reason, writing
+from archive.curation.transactions import need_reason, writing
 from archive.models import Ability, Action, Claim, Correction, User
-from archive.public.build.record_data import load_events, load_people
 from archive.public.build.rules import may_show
+from archive.public.build.subjects import BUILDERS
 from archive.values.errors import Refused
 from archive.values.facts import ClaimState
+from archive.values.subjects import Subject
 from archive.values.words.text import required
 
 NOTE_LIMIT = 1000
@@ -18,13 +19,12 @@ def publish_correction(user: User, claim_id: int, text: str) -> Correction:
     with writing(user, Ability.REVIEW) as write:
         claim = Claim.objects.get(id=claim_id)
         subject = Subject.of(claim)
-        (data,) = load_people([subject.id]) if claim.victim_id else load_events([subject.id])
+        (data,) = BUILDERS[subject.about].load([subject.id])
         settled = data.by_id()[claim_id]
         if not (settled.stands and settled.state == ClaimState.ACCEPTED and may_show(settled)):
             raise Refused(_("A correction leads with the settled fact, so that must be accepted, and public."))
         correction = Correction.objects.create(
-            victim_id=claim.victim_id,
-            event_id=claim.event_id,
+            **{f"{subject.about.column}_id": subject.id},
             field=claim.field,
             settled=claim,
             text=required(text, NOTE_LIMIT),

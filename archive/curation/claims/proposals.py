@@ -4,26 +4,27 @@ import datetime
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import msgspec
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
-from archive.curation.transactions import Subject, Write, chunks, need_reason, require, writing
+from archive.curation.transactions import Write, chunks, need_reason, require, writing
 from archive.db.bulk import insert
 from archive.models import Ability, Action, Claim, Event, OwnField, Revision, Source, State, User, Victim
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
 from archive.models.columns import EVERY_ID, new_id
-from archive.models.duplicates import group_of
+from archive.models.subjects import TABLES
 from archive.values.errors import Refused
-from archive.values.facts import OPEN, Citation, ClaimState, Statement
-from archive.values.fields import About, Field
+from archive.values.facts import OPEN, Citation, ClaimState
+from archive.values.fields import Field
+from archive.values.subjects import SUBJECT_COLUMNS, About, Subject
 from archive.values.types.base import Value
 from archive.values.types.events import EventLink
 from archive.values.words.text import PARAGRAPH_LIMIT, required, tidy
 
 _CLAIM_COLUMNS = (
-    *("id", "victim", "event", "field", "value", "detail", "lowest", "highest", "linked_event", "wording"),
+    *("id", *SUBJECT_COLUMNS, "field", "value", "detail", "lowest", "highest", "linked_event", "wording"),
     *("source", "locator", "quotation", "attributed_to", "inferred"),
     *("state", "position", "shown", "corrects", "reason", "batch", "entered_by", "entered_at"),
 )
@@ -59,17 +60,16 @@ def add_people(
         )
         subjects = map(Subject.person, ids)
         claims = [(subject, says) for subject, person in zip(subjects, people, strict=True) for says in person]
-        statements = iter(_insert_claims(write, claims, Action.ADDED, batch))
-        write.hand_over({id_: list(islice(statements, len(person))) for id_, person in zip(ids, people, strict=True)})
+        _insert_claims(write, claims, Action.ADDED, batch)
     return ids
 
 
 def propose(user: User, claims: Sequence[tuple[Subject, Says]], *, batch: int | None = None) -> list[int]:
     """Add claims to people and events, in one transaction. Returns their ids in the same order."""
     with writing(user, Ability.PROPOSE) as write:
-        _check_exist(Victim, {subject.id for subject, _says in claims if subject.about is About.PERSON})
-        _check_exist(Event, {subject.id for subject, _says in claims if subject.about is About.EVENT})
-        return [each.id for each in _insert_claims(write, claims, Action.PROPOSED, batch)]
+        for about, tables in TABLES.items():
+            _check_exist(tables.records, {subject.id for subject, _says in claims if subject.about is about})
+        return _insert_claims(write, claims, Action.PROPOSED, batch)
 
 
 def leave_note(user: User, subject: Subject, text: str) -> None:
@@ -86,9 +86,9 @@ def _unused_ids(count: int, among: range) -> list[str]:
     return list(ids)
 
 
-def _check_exist(model: type[Victim] | type[Event], ids: Collection[str]) -> None:
+def _check_exist(model: type[Model], ids: Collection[str]) -> None:
     for part in chunks(list(ids)):
-        if model.objects.filter(id__in=part).count() < len(part):
+        if model._default_manager.filter(pk__in=part).count() < len(part):
             raise Refused(_("That person or event is no longer in the archive."))
 
 
@@ -106,18 +106,15 @@ def _check_sources(user: User, ids: Collection[str]) -> None:
 
 def _owner_of_corrected(subject: Subject, says: Says) -> Subject:
     """A correction goes to the record whose claim it corrects, so that it stays with that if a merge is undone."""
-    if says.corrects and subject.about is About.PERSON:
-        for owner in Claim.objects.filter(id=says.corrects, victim__in=group_of(subject.id)).values_list(
-            "victim", flat=True
-        ):
-            return Subject.person(owner)
-    return subject
+    column, group = subject.about.column, TABLES[subject.about].group_of(subject.id)
+    owners = Claim.objects.filter(id=says.corrects or 0, **{f"{column}__in": group}).values_list(column, flat=True)
+    return Subject(subject.about, owners.first() or subject.id)
 
 
 def _place_of_corrected(subject: Subject, says: Says) -> tuple[int, bool | None]:
     """A correction takes the position of the claim that it corrects, and is shown or kept back as that was."""
-    victim, event = subject.columns
-    old = Claim.objects.filter(id=says.corrects or 0, victim=victim, event=event, field=says.field, state__in=OPEN)
+    own = {subject.about.column: subject.id}
+    old = Claim.objects.filter(id=says.corrects or 0, field=says.field, state__in=OPEN, **own)
     if (place := old.values_list("position", "shown").first()) is None:
         raise Refused(_("The fact that you are correcting has already been replaced or rejected. Look at it again."))
     return place
@@ -133,47 +130,45 @@ def _tidied(cited: Citation) -> Citation:
     )
 
 
-def _stored(field: Field, value: Value, today: datetime.date) -> tuple[Field, Value, tuple[object, ...]]:
-    """The value once checked, and its columns from `field` to `linked_event`."""
+def _stored(field: Field, value: Value, today: datetime.date) -> tuple[object, ...]:
+    """A checked value's columns, from `field` to `linked_event`."""
     value = field.check(value, today)
     text, detail = value.store()
     link = value.event_id if isinstance(value, EventLink) else None
     encoded = msgspec.json.encode(detail).decode() if detail else ""
-    return field, value, (field.key, text, encoded, *value.bounds(), link)
+    return field.key, text, encoded, *value.bounds(), link
 
 
-def _keep_hidden_passages(statements: Sequence[Statement]) -> None:
+def _keep_hidden_passages(quoted: Sequence[tuple[int, Citation]]) -> None:
     """A passage that a reviewer has hidden stays so when it is cited again."""
-    for part in chunks([each for each in statements if each.citation.quotation]):
+    for part in chunks(quoted):
         hidden = Claim.objects.filter(
-            source__in={each.citation.source_id for each in part},
-            quotation__in={each.citation.quotation for each in part},
+            source__in={cited.source_id for _id, cited in part},
+            quotation__in={cited.quotation for _id, cited in part},
             quotation_private=True,
         )
         passages = set(hidden.values_list("source", "quotation"))
-        again = [each for each in part if (each.citation.source_id, each.citation.quotation) in passages]
-        Claim.objects.filter(id__in=[each.id for each in again]).update(quotation_private=True)
-        for each in again:
-            each.quotation_private = True
+        again = [id_ for id_, cited in part if (cited.source_id, cited.quotation) in passages]
+        Claim.objects.filter(id__in=again).update(quotation_private=True)
 
 
 def _insert_claims(
     write: Write, claims: Sequence[tuple[Subject, Says]], action: Action, batch: int | None
-) -> list[Statement]:
+) -> list[int]:
     registry, today = OwnField.registry(), write.now.date()
     # Many claims of a list share one value or citation. It is known by its `id`, since hashing is what takes the time.
     given = {id(says.citation): says.citation for _subject, says in claims}
     citations = {key: _tidied(cited) for key, cited in given.items()}
-    values: dict[tuple[About, str, int], tuple[Field, Value, tuple[object, ...]]] = {}
+    values: dict[tuple[About, str, int], tuple[object, ...]] = {}
     _check_sources(write.user, {cited.source_id for cited in citations.values()})
     _check_exist(Event, {says.value.event_id for _subject, says in claims if isinstance(says.value, EventLink)})
-    rows, statements = [], []
+    ids, rows, quoted = list(Revision.take_claim_ids(len(claims))), [], []
     entered: dict[Subject, list[int]] = defaultdict(list)
     state, user_id = ClaimState.PROPOSED.value, write.user.pk
-    for id_, (subject, says) in zip(Revision.take_claim_ids(len(claims)), claims, strict=True):
+    for id_, (subject, says) in zip(ids, claims, strict=True):
         if (key := (subject.about, says.field, id(says.value))) not in values:
             values[key] = _stored(registry.get(subject.about, says.field), says.value, today)
-        (field, value, columns), cited = values[key], citations[id(says.citation)]
+        columns, cited = values[key], citations[id(says.citation)]
         if columns[-1] == subject.id:
             raise Refused(_("An event cannot be related to itself."))
         position, shown, reason = id_, None, ""
@@ -187,10 +182,11 @@ def _insert_claims(
                 *(state, position, shown, says.corrects, reason, batch, user_id, write.stored_now),
             )
         )
-        statements.append(Statement(id_, field, value, cited, state, position, shown, says.corrects, user_id))
+        if cited.quotation:
+            quoted.append((id_, cited))
         entered[subject].append(id_)
     insert(Claim, _CLAIM_COLUMNS, rows)
-    _keep_hidden_passages(statements)
+    _keep_hidden_passages(quoted)
     for subject, claim_ids in entered.items():
         write.log(action, subject, detail={"claims": claim_ids} | ({"import": batch} if batch else {}))
-    return statements
+    return ids

@@ -10,14 +10,16 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.mentions.protected_names import rebuild_protected
-from archive.curation.transactions import Subject, Write, batches, chunks, need_reason, require, writing
+from archive.curation.transactions import Write, batches, chunks, need_reason, require, writing
 from archive.models import Ability, Action, ArchiveSettings, Claim, Source, State, User
-from archive.public.build.record_data import PersonData, RecordData, load_events, load_people, statements_of
+from archive.public.build.record_data import PersonData, RecordData, statements_of
 from archive.public.build.rules import may_show
+from archive.public.build.subjects import BUILDERS
 from archive.values.consistency import clash
 from archive.values.errors import Refused
 from archive.values.facts import OPEN, REVIEWED, ClaimState, Statement, acceptance, contradict, corrected_by
-from archive.values.fields import BUILT_IN, About
+from archive.values.fields import BUILT_IN
+from archive.values.subjects import About, Subject
 
 from .proposals import Says, propose
 from .review_results import Reviewed
@@ -90,7 +92,7 @@ def review_each(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed
     for about, ids, part in _in_batches(claims):
         with writing(user, Ability.REVIEW) as write:
             chosen = set(part.values_list("id", flat=True))
-            loaded = load_people(ids) if about is About.PERSON else load_events(ids)
+            loaded = BUILDERS[about].load(ids)
             decisions = _decisions_on(write, loaded, result)
             for data in loaded:
                 picked = [each for each in data.statements if each.id in chosen]

@@ -5,16 +5,17 @@ from collections.abc import Hashable
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from archive.curation.transactions import Subject, require, writing
-from archive.models import Ability, Action, Claim, User, Victim
+from archive.curation.transactions import require, writing
+from archive.models import Ability, Action, Claim, User
 from archive.public.build.order import in_order, moved_up
-from archive.public.build.preview import describe
 from archive.public.build.reasons import Built
 from archive.public.build.record_data import RecordData
+from archive.public.build.subjects import BUILDERS
 from archive.public.documents import FactsDocument
 from archive.values.errors import Refused
 from archive.values.facts import Fact, Statement, corrected_by
-from archive.values.fields import About, Privacy
+from archive.values.fields import Privacy
+from archive.values.subjects import Subject
 
 from .review_results import Reviewed
 from .reviews import Decisions, review_each
@@ -63,16 +64,15 @@ def set_quotation_shown(user: User, claim_id: int, shown: bool) -> None:
         same.update(quotation_private=not shown)
         action = Action.QUOTATION_SHOWN if shown else Action.QUOTATION_HIDDEN
         write.log(action, Subject.of(claim), detail={"claims": [claim_id]})
-        write.rebuild(map(Subject.event, same.filter(event__isnull=False).values_list("event", flat=True)))
-        write.rebuild_people(Victim.objects.filter(id__in=same.values("victim")))
+        write.rebuild_subjects_of(same)
 
 
-def movable(data: RecordData, built: Built[FactsDocument], about: About) -> dict[int, list[Fact]]:
+def movable(data: RecordData, built: Built[FactsDocument]) -> dict[int, list[Fact]]:
     """By the id of each claim that can go up: the order in which that would leave its field.
 
     What the page shows moves within the page's order. The rest moves among the rest.
     """
-    places, found = built.places(), {}
+    places, found, about = built.places(), {}, data.about
     for key in {each.field.key for each in data.statements if each.field.many and each.field.kind.IS_ORDERED}:
         topics: dict[Hashable, list[Statement]] = {}
         for each in data.statements:
@@ -90,7 +90,7 @@ def move_up(user: User, claim_id: int) -> Reviewed:
     """Change places with the value before it, among a story's paragraphs, portraits, a timeline and the like."""
 
     def decide(decisions: Decisions, subject: Subject, picked: list[Statement], data: RecordData) -> None:
-        if not picked or not (order := movable(data, describe(data), subject.about).get(claim_id)):
+        if not picked or not (order := movable(data, BUILDERS[data.about].describe(data)).get(claim_id)):
             return
         ids = [each.id for fact in order for each in fact.statements]
         field, moved = [each for each in data.statements if each.field == picked[0].field], iter(ids)

@@ -9,7 +9,7 @@ from archive.curation.claims.corrections import remove_correction
 from archive.curation.claims.reviews import reopen
 from archive.curation.families.contacts import log
 from archive.curation.people.safeguards import place_hold
-from archive.curation.transactions import Subject, Write, need_reason, writing
+from archive.curation.transactions import Write, need_reason, writing
 from archive.models import (
     Ability,
     Action,
@@ -32,6 +32,7 @@ from archive.models.duplicates import group_of
 from archive.public.build.record_data import statements_of
 from archive.values.errors import Refused
 from archive.values.facts import REVIEWED, ClaimState, contradict
+from archive.values.subjects import Subject
 
 from .merges import remember, said_to_differ
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
 from archive.curation.people.gate import Gate
-from archive.curation.transactions import Subject, Write, writing
+from archive.curation.transactions import Write, writing
 from archive.matching.duplicates.profiles import Profile
 from archive.matching.duplicates.scores import Verdict, weigh
 from archive.models import Ability, Action, Decision, HistoryEntry, Merge, Pair, PersonLabel, State, User, Victim
@@ -16,6 +16,7 @@ from archive.models.duplicates import group_of, head_of
 from archive.public.build.record_data import PersonData, load_people
 from archive.public.build.rules import may_be_living
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 
 from .pairs import commonness_of, narrowed, profiles_in
 

@@ -8,13 +8,13 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from archive.curation.people.tags import rebuild_tagged
-from archive.curation.transactions import Subject, Write, writing
+from archive.curation.transactions import Write, writing
 from archive.models import Ability, Action, ErasureDoubt, Letter, MentionAnswer, Source, Tag, Tombstone, User
 from archive.models.duplicates import head_of
 from archive.models.mentions import SITE, digest_of
 from archive.preservation.files import disk_wipe
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 
 from .name_traces import Naming, record_of
 from .text_columns import Place, scrub, texts_of

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from archive.curation.duplicates.lookalikes import marks_of, refs_of
 from archive.curation.people.publication import withdraw
 from archive.curation.stale_records import refresh_all
-from archive.curation.transactions import Subject, Write, need_reason, require, writing
+from archive.curation.transactions import Write, need_reason, require, writing
 from archive.models import (
     Ability,
     Action,
@@ -45,6 +45,7 @@ from archive.public.build.record_data import load_people
 from archive.public.build.relatives import with_relatives
 from archive.values.errors import Refused
 from archive.values.facts import ClaimState
+from archive.values.subjects import Subject
 
 from .doubts import queue, rebuild_what_shows, spare, take_out
 from .name_traces import NameSearch, Naming, record_of, settled_names

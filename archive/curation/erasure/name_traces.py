@@ -35,6 +35,7 @@ from archive.models import (
 )
 from archive.models.duplicates import group_of, head_of, heads_of
 from archive.models.mentions import SITE, digest_of
+from archive.models.subjects import TABLES
 from archive.public.build.mentions.contexts import Answers
 from archive.public.build.mentions.known_names import name_rows, names_of, ties_of
 from archive.public.build.mentions.lookup import NameLookup
@@ -42,6 +43,7 @@ from archive.public.build.mentions.passages import is_place
 from archive.public.build.mentions.text_index import NameKey
 from archive.public.build.record_data import PersonData, load_people
 from archive.values.facts import OPEN, ClaimState
+from archive.values.subjects import column_of
 
 from .text_columns import RowSearch, texts_of
 
@@ -159,9 +161,9 @@ class NameSearch:
 
     def _is_tied(self, kind: str, ids: Sequence[str]) -> bool:
         """Whether the record is a relative's, or an event or source of theirs, or shares one of those with them."""
-        if kind not in ("person", "event", "source"):
+        if kind not in (*TABLES, "source"):
             return False
-        claims = Claim.objects.filter(**{f"{'victim' if kind == 'person' else kind}__in": ids})
+        claims = Claim.objects.filter(**{f"{column_of(kind)}__in": ids})
         if kind == "source":
             people, events = (claims.filter(**{f"{each}__isnull": False}).values(each) for each in ("victim", "event"))
             claims = Claim.objects.filter(Q(victim__in=people) | Q(event__in=events))

@@ -8,13 +8,14 @@ from django.utils.translation import gettext as _
 from archive.curation.column_edits import apply, leads_back
 from archive.curation.mentions.protected_names import rebuild_protected
 from archive.curation.people.gate import Gate
-from archive.curation.transactions import Subject, Write, batches, chunks, need_reason, require, writing
+from archive.curation.transactions import Write, batches, chunks, need_reason, require, writing
 from archive.models import Ability, Action, Claim, Event, State, User, Victim
 from archive.models.duplicates import with_heads
-from archive.public.build.preview import describe
+from archive.public.build.preview import describe_event_now
 from archive.public.build.protected_names import ProtectedNames
 from archive.public.build.record_data import load_events
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 from archive.values.types.counts import Toll
 from archive.values.words.text import fold, required
 
@@ -51,7 +52,7 @@ def choose_leading_toll(user: User, event_id: str, scope: str) -> None:
     """Say which count is of the people remembered here. An empty scope chooses none."""
     with writing(user, Ability.REVIEW) as write:
         key = fold(scope)
-        facts = describe(load_events([event_id])[0]).facts
+        facts = describe_event_now(load_events([event_id])[0]).facts
         tolls = [fact for fact in facts if isinstance(fact.value, Toll) and fact.value.scope_key == key]
         if key and not tolls:
             raise Refused(_("Only a count that the page shows can lead. Accept it first."))

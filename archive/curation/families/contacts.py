@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts.tokens import digest_of
 from archive.curation.sources.records import retract_source
-from archive.curation.transactions import Subject, Write, need_reason, require, writing
+from archive.curation.transactions import Write, need_reason, require, writing
 from archive.models import (
     Ability,
     Action,
@@ -26,6 +26,7 @@ from archive.models import (
 )
 from archive.models.duplicates import group_of
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 from archive.values.words.text import required, tidy
 
 LINK_DAYS = 30

@@ -10,12 +10,11 @@ from django.utils.translation import gettext as _
 from archive.curation.accounts.setup import operator
 from archive.curation.column_edits import apply
 from archive.curation.sources.records import SourceDetails, add_source, edit_source
-from archive.curation.transactions import Subject, chunks, writing
+from archive.curation.transactions import chunks, writing
 from archive.models import (
     Ability,
     Action,
     ArchiveSettings,
-    Event,
     Letter,
     LetterState,
     Sending,
@@ -24,10 +23,10 @@ from archive.models import (
     User,
     Victim,
 )
-from archive.models.duplicates import group_of
+from archive.models.subjects import TABLES
 from archive.preservation.files import disk_wipe, stored_files
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import Subject
 from archive.values.types.dates import Date
 
 from .mail_notices import tell_sender
@@ -113,10 +112,9 @@ def as_source(user: User, letter_id: int, *, confidential: bool = False) -> Sour
 def set_closed(user: User, about: Subject | None, closed: bool) -> None:
     """For a person, an event or, with neither, the whole site. Requests to remove always get through."""
     with writing(user, Ability.REVIEW) as write:
-        if about and about.about is About.PERSON:
-            Victim.objects.filter(id__in=group_of(about.id)).update(letters_closed=closed)
-        elif about:
-            Event.objects.filter(id=about.id).update(letters_closed=closed)
+        if about:
+            tables = TABLES[about.about]
+            tables.records.objects.filter(id__in=tables.group_of(about.id)).update(letters_closed=closed)
         else:
             apply(ArchiveSettings.load(), {"letters_closed": closed})
         write.log(Action.LETTERS_CLOSED if closed else Action.LETTERS_OPENED, about)

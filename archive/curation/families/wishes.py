@@ -10,7 +10,7 @@ from archive.curation.claims.proposals import Says, propose
 from archive.curation.claims.reviews import accept
 from archive.curation.claims.visibility import set_shown
 from archive.curation.sources.records import SourceDetails, add_source
-from archive.curation.transactions import Subject, Write
+from archive.curation.transactions import Write
 from archive.models import (
     Ability,
     Action,
@@ -27,6 +27,7 @@ from archive.public.build.record_data import load_people
 from archive.public.build.rules import may_show
 from archive.values.errors import Refused
 from archive.values.facts import REVIEWED, Citation
+from archive.values.subjects import Subject
 from archive.values.types.names import Name
 from archive.values.wishes import Matter
 

@@ -13,7 +13,7 @@ from archive.curation.claims.proposals import Says, add_people, propose
 from archive.curation.events.records import add_event
 from archive.curation.people.tags import tag_called
 from archive.curation.sources.records import SourceDetails, add_source
-from archive.curation.transactions import Subject, Write, require, writing
+from archive.curation.transactions import Write, require, writing
 from archive.db.bulk import insert
 from archive.models import (
     Ability,
@@ -36,6 +36,7 @@ from archive.models.duplicates import heads_of
 from archive.models.imports import RowResult, Stage
 from archive.preservation.files import disk_wipe, stored_files
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 
 
 @dataclass(frozen=True, slots=True)

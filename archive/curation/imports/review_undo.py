@@ -12,11 +12,12 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from archive.curation.claims.reviews import new_clash
-from archive.curation.transactions import Subject, Write, chunks, require
+from archive.curation.transactions import Write, chunks, require
 from archive.models import Ability, Action, Claim, HistoryEntry, Revision
 from archive.models.duplicates import group_of
 from archive.public.build.record_data import PersonData, load_people
 from archive.values.facts import OPEN, REVIEWED, ClaimState, Statement, contradict
+from archive.values.subjects import Subject
 
 _DECIDING = (Action.ACCEPTED, Action.DISPUTED, Action.SUPERSEDED, Action.REJECTED)
 

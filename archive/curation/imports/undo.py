@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.curation.events.records import withdraw_events
-from archive.curation.transactions import Subject, Write, chunks, require, writing
+from archive.curation.transactions import Write, chunks, require, writing
 from archive.models import (
     Ability,
     Action,
@@ -31,6 +31,7 @@ from archive.models.imports import RowResult, Stage
 from archive.public.build.mentions.changes import holders_of_person
 from archive.values.errors import Refused
 from archive.values.facts import OPEN, ClaimState
+from archive.values.subjects import Subject
 
 from .batches import may_manage, past_the_gate, replace_file
 from .review_undo import revert

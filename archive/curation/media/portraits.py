@@ -8,13 +8,14 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.claims.proposals import Says, propose
-from archive.curation.transactions import Subject, need_reason, require, writing
+from archive.curation.transactions import need_reason, require, writing
 from archive.models import Ability, Action, Claim, PortraitImage, PortraitSize, Source, User
 from archive.models.duplicates import group_of
 from archive.preservation.files import stored_files
 from archive.preservation.images.uploads import Picture
 from archive.values.errors import Refused
 from archive.values.facts import OPEN, Citation
+from archive.values.subjects import Subject
 from archive.values.types.portraits import Caption, Portrait, Size
 
 

@@ -2,12 +2,13 @@
 
 from django.utils.translation import gettext as _
 
-from archive.curation.transactions import Subject, writing
+from archive.curation.transactions import writing
 from archive.matching.mentions.bearers import is_protected_id
 from archive.models import Ability, Action, Mention, MentionAnswer, Tombstone, User, Victim
 from archive.models.duplicates import group_of
+from archive.models.subjects import TABLES
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 
 
 def answer(user: User, mention_id: str, meant: str, *, everywhere: bool = False) -> None:
@@ -34,7 +35,7 @@ def answer(user: User, mention_id: str, meant: str, *, everywhere: bool = False)
             answered_at=write.now,
         )
         kind, id_ = mention.kind, mention.record_id
-        subject = Subject(About(kind), id_) if kind in ("person", "event") else None
+        subject = Subject(About(kind), id_) if kind in TABLES else None
         write.log(
             Action.MENTION_DECIDED, subject, source=id_ if kind == "source" else None, detail={"answer": given.pk}
         )

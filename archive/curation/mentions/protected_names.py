@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 
 from django.utils.translation import gettext as _
 
-from archive.curation.transactions import Subject, Write, need_reason, writing
+from archive.curation.transactions import Write, need_reason, writing
 from archive.matching.parts import written_words
 from archive.models import Ability, Action, Event, LabelWord, PersonLabel, ProtectedName, User, Victim
 from archive.public.build.mentions.lookup import keys_of_protected
 from archive.public.build.mentions.text_index import holders_of
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 from archive.values.types.names import Name
 from archive.values.words.text import fold
 

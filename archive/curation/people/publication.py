@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 from archive.curation.claims.reviews import accept_proposed_of
 from archive.curation.duplicates.merges import SURE
 from archive.curation.events.records import publish_events
-from archive.curation.transactions import Subject, Write, batches, ids_of, need_reason, require, writing
+from archive.curation.transactions import Write, batches, ids_of, need_reason, require, writing
 from archive.models import Ability, Action, Basis, Decision, Event, Pair, State, User, Victim
 from archive.models.duplicates import group_of, groups_of
-from archive.public.build.record_data import InHand, in_hand, load_people
+from archive.public.build.record_data import load_people
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 
 from .gate import Check, Gate
 from .safeguards import record_wait_passed
@@ -67,17 +68,15 @@ def publish(
             reason = _("This person was withdrawn. A reviewer can publish them again from their own record.")
             result.held += [Held(id_, [reason]) for id_, state in states.items() if state == State.WITHDRAWN]
             result.already_published += sum(state == State.PUBLISHED for state in states.values())
-            known: InHand = {}
             if accept_proposed:
                 wanted = load_people([id_ for id_, state in states.items() if state != State.WITHDRAWN])
                 accept_proposed_of(write, wanted, last_claim)
-                known = in_hand(wanted)
             drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
             if basis:
                 record_basis(user, Victim.objects.filter(id__in=drafts), basis)
             if wait_passed:
                 record_wait_passed(user, Victim.objects.filter(id__in=drafts))
-            held = _pass_gate(write, drafts, known=known, in_bulk=in_bulk)
+            held = _pass_gate(write, drafts, in_bulk=in_bulk)
             result.published += len(drafts) - len(held)
             result.held += held
         done += len(ids)
@@ -108,10 +107,8 @@ def very_likely_twice(ids: Sequence[str]) -> dict[str, str]:
     return dict.fromkeys(twice, _("This is very likely the same person as another here. Decide that under Duplicates."))
 
 
-def _pass_gate(
-    write: Write, ids: Sequence[str], reason: str = "", known: InHand | None = None, *, in_bulk: bool = False
-) -> list[Held]:
-    people = load_people(ids, known)
+def _pass_gate(write: Write, ids: Sequence[str], reason: str = "", *, in_bulk: bool = False) -> list[Held]:
+    people = load_people(ids)
     gate = Gate(people, write.now.date())
     held, passed, events = [], [], set()
     twice = very_likely_twice(ids) if in_bulk else {}
@@ -130,7 +127,6 @@ def _pass_gate(
     Victim.objects.filter(id__in=passed).update(
         state=State.PUBLISHED, first_published_at=Coalesce("first_published_at", write.now)
     )
-    write.hand_over(in_hand(people))
     return held
 
 

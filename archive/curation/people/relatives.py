@@ -5,10 +5,11 @@ from django.utils.translation import gettext as _
 from archive.curation.claims.proposals import Says
 from archive.curation.claims.review_results import Reviewed
 from archive.curation.claims.reviews import propose_and_review
-from archive.curation.transactions import Subject, writing
+from archive.curation.transactions import writing
 from archive.models import Ability, User
 from archive.values.errors import Refused
 from archive.values.facts import Citation
+from archive.values.subjects import Subject
 from archive.values.types.relatives import Relative
 
 

@@ -2,10 +2,11 @@
 
 from django.db.models import QuerySet
 
-from archive.curation.transactions import Subject, batches, ids_of, need_reason, require, writing
+from archive.curation.transactions import batches, ids_of, need_reason, require, writing
 from archive.models import Ability, Action, Hold, User, Victim
 from archive.models.duplicates import group_of
 from archive.public.build.record_data import load_people
+from archive.values.subjects import Subject
 
 from .gate import Gate
 

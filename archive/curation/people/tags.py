@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import count
-from typing import Any
 
 from django.utils.translation import gettext as _
 
-from archive.curation.transactions import Subject, Write, batches, require, writing
-from archive.models import Ability, Action, Event, State, Tag, TaggedEvent, TaggedVictim, User, Victim
+from archive.curation.transactions import Write, batches, require, writing
+from archive.models import Ability, Action, State, Tag, TaggedVictim, User, Victim
 from archive.models.duplicates import group_of, groups_of, with_heads
+from archive.models.subjects import TABLES
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 from archive.values.words.text import required
 
 TAG_LIMIT = 100
-
-_TABLES: dict[About, tuple[Any, Any]] = {About.PERSON: (Victim, TaggedVictim), About.EVENT: (Event, TaggedEvent)}
 
 
 def tag_called(name: str, apart_from: int | None = None) -> Tag | None:
@@ -36,7 +34,7 @@ def untag(user: User, about: About, ids: Sequence[str], name: str) -> None:
 
 def _set_tagged(user: User, about: About, every: Sequence[str], name: str, *, tagged: bool) -> None:
     name = required(name, TAG_LIMIT)
-    model, through = _TABLES[about]
+    model, through = TABLES[about].records, TABLES[about].tagged
     for ids in batches(every):
         with writing(user, Ability.PROPOSE) as write:
             found = tag_called(name)
@@ -87,7 +85,7 @@ def merge_tag(user: User, tag_id: int, into_id: int) -> None:
         if _tag(tag_id) == _tag(into_id):
             raise Refused(_("Choose another tag to merge this into."))
         rebuild_tagged(write, tag_id)
-        for _model, through in _TABLES.values():
+        for through in (each.tagged for each in TABLES.values()):
             both = through.objects.filter(tag=into_id).values("content_object")
             through.objects.filter(tag=tag_id).exclude(content_object__in=both).update(tag=into_id)
         Tag.objects.filter(id=tag_id).delete()
@@ -109,6 +107,8 @@ def _tag(tag_id: int) -> Tag:
 
 
 def rebuild_tagged(write: Write, tag_id: int) -> None:
-    write.rebuild(map(Subject.event, TaggedEvent.objects.filter(tag=tag_id).values_list("content_object", flat=True)))
+    for about in TABLES.keys() - {About.PERSON}:
+        ids = TABLES[about].tagged.objects.filter(tag=tag_id).values_list("content_object", flat=True)
+        write.rebuild(Subject(about, id_) for id_ in ids)
     tagged = TaggedVictim.objects.filter(tag=tag_id).values("content_object")
     write.rebuild_people(Victim.objects.filter(with_heads(tagged), state=State.PUBLISHED))

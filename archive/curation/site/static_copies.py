@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.backups.upkeep import note
 from archive.models import Action, Chore, Gone, HistoryEntry, Merge, Upkeep, User
+from archive.models.subjects import TABLES
 from archive.public import read
 from archive.values.errors import BadValue
 
@@ -46,6 +47,6 @@ def last_copy() -> LastCopy | None:
         return None
     if made.revision == read.latest_revision():
         return LastCopy(made, False, False)
-    gone = Gone.objects.filter(revision__gt=made.revision, kind__in=("person", "event"))
+    gone = Gone.objects.filter(revision__gt=made.revision, kind__in=list(TABLES))
     since = HistoryEntry.objects.filter(at__gte=made.at, action__in=_TAKING_DOWN)
     return LastCopy(made, True, gone.exclude(id__in=Merge.objects.values("victim")).exists() or since.exists())

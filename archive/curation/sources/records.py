@@ -5,11 +5,12 @@ from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from archive.curation.column_edits import apply, leads_back
-from archive.curation.transactions import Subject, Write, need_reason, require, writing
-from archive.models import Ability, Action, Claim, Source, SourceKind, SourceText, User, Victim
+from archive.curation.transactions import Write, need_reason, require, writing
+from archive.models import Ability, Action, Claim, Source, SourceKind, SourceText, User
 from archive.preservation.captures.copies import Copy
 from archive.preservation.files.stored_files import store
 from archive.values.errors import BadValue, Refused
@@ -150,8 +151,5 @@ def _set_retracted(user: User, source_id: str, reason: str, *, retracted: bool) 
 
 
 def _rebuild_citing(write: Write, source_id: str) -> None:
-    claims = Claim.objects.filter(source=source_id, state__in=OPEN)
     # An event cites the sources of its earlier tolls too.
-    events = Claim.objects.filter(source=source_id, event__isnull=False).values_list("event", flat=True)
-    write.rebuild(map(Subject.event, events))
-    write.rebuild_people(Victim.objects.filter(id__in=claims.values("victim")))
+    write.rebuild_subjects_of(Claim.objects.filter(Q(state__in=OPEN) | Q(victim=None), source=source_id))

@@ -1,18 +1,18 @@
-"""The take-downs that a person and an event have alike: of facts, notes of correction, tags and letters."""
+"""The take-downs that every kind of subject has: of facts, notes of correction, tags and letters."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from django.db.models import QuerySet
 
 from archive.curation.claims.corrections import remove_correction
 from archive.curation.claims.reviews import reject
 from archive.curation.families.letters import set_closed
-from archive.curation.transactions import Subject, Write, chunks
-from archive.models import Action, Claim, Correction, Event, TaggedEvent, TaggedVictim, Victim
-from archive.public.build.record_data import load_events, load_people
+from archive.curation.transactions import Write, chunks
+from archive.models import Action, Claim, Correction
+from archive.models.subjects import TABLES
+from archive.public.build.subjects import BUILDERS
 from archive.values.facts import OPEN
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 
 from .kinds import Down, Kind, allowing, flagged, for_each, named, reason
 
@@ -20,10 +20,7 @@ Pairs = Iterable[tuple[object, object]]
 
 
 def kinds_for(about: About) -> tuple[Kind, ...]:
-    column, person = about.column, about is About.PERSON
-    record = "person" if person else "event"
-    records: Any = Victim if person else Event
-    tagged: Any = TaggedVictim if person else TaggedEvent
+    column, record, records, tagged = about.column, about.value, TABLES[about].records, TABLES[about].tagged
 
     def claims(ids: Iterable[str]) -> QuerySet[Claim]:
         return Claim.objects.filter(**{f"{column}__in": ids})
@@ -38,7 +35,7 @@ def kinds_for(about: About) -> tuple[Kind, ...]:
 
     def private(ids: Sequence[str]) -> Pairs:
         """With those that a merge made private."""
-        loaded = load_people(ids) if person else load_events(ids)
+        loaded = BUILDERS[about].load(ids)
         hidden = {id_ for each in loaded for id_, statement in each.by_id().items() if statement.shown is False}
         return [row for row in claims(ids).values_list(column, "id") if row[1] in hidden] if hidden else []
 

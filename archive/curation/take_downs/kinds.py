@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.transactions import Write
 from archive.models import Action
+from archive.values.subjects import Subject
 
 # By the id of each record, what is down on it. Where there is nothing to tell apart, the one item is DOWN.
 Down = Mapping[str, Collection[str]]
@@ -22,10 +23,15 @@ class Entry(NamedTuple):
     """A history entry."""
 
     action: str
-    person: str | None
-    event: str | None
+    subject: Subject | None
     source: str | None
     detail: dict[str, Any]
+
+    def id_of(self, kind: str) -> str | None:
+        """Of its subject or its source, if that is of this kind."""
+        if kind == "source":
+            return self.source
+        return self.subject.id if self.subject and self.subject.about == kind else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,7 +24,7 @@ from archive.preservation.take_downs import log_copies, log_format
 from archive.preservation.take_downs.log_format import Removal
 from archive.preservation.take_downs.seals import seal
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import SUBJECT_COLUMNS, About, Subject
 
 from .facts import kinds_for
 from .kinds import ARCHIVE, Entry, Kind, grouped
@@ -36,8 +36,7 @@ from .records import OF_RECORDS
 KINDS: tuple[Kind, ...] = (
     *OF_PEOPLE,
     *OF_RECORDS,
-    *kinds_for(About.PERSON),
-    *kinds_for(About.EVENT),
+    *(kind for about in About for kind in kinds_for(about)),
     ANSWERED,
     TAKEN_OUT,
     BARRED,
@@ -73,7 +72,7 @@ def replaying() -> Iterator[None]:
 
 
 def _records(kind: Kind, entries: Sequence[Entry], actions: Sequence[Action]) -> set[str]:
-    about = kind.record or (lambda entry: getattr(entry, kind.about))
+    about = kind.record or (lambda entry: entry.id_of(kind.about))
     ids = sorted({str(id_) for entry in entries if entry.action in actions and (id_ := about(entry))})
     return {id_ for some in chunks(ids) for id_ in group_of(*some)} if kind.about == "person" else set(ids)
 
@@ -126,9 +125,9 @@ def catch_up_with_history() -> None:
         if not TakeDown.objects.exists():
             lowering = {action for kind in KINDS for action in kind.down_by}
             history = HistoryEntry.objects.filter(action__in=lowering).order_by("id")
-            rows = history.values_list("action", "victim", "event", "source", "detail").iterator()
+            rows = history.values_list("action", "source", "detail", *SUBJECT_COLUMNS).iterator()
             while some := list(islice(rows, BATCH_SIZE)):
-                note([Entry(*row[:4], row[4] or {}) for row in some])
+                note([Entry(row[0], Subject.among(row[3:]), row[1], row[2] or {}) for row in some])
     disk_wipe.drop_outdated_copies()
     with suppress(Refused):  # Trouble with a bucket must not hold an upgrade up. The next erasure tries again.
         stored_files.remove_hidden()

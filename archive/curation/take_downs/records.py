@@ -183,7 +183,7 @@ def _hide_fields(write: Write, down: Down) -> int:
 
 
 def _whole_archive(entry: Entry) -> object:
-    return None if entry.person or entry.event else ARCHIVE
+    return None if entry.subject else ARCHIVE
 
 
 def _settings_emptied(entry: Entry) -> object:

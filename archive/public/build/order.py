@@ -1,14 +1,12 @@
 """The order in which a document gives its facts. The desk lists them, and moves them, in the same order."""
 
 from archive.values.facts import Fact
-from archive.values.fields import EVENT_FIELDS, PERSON_FIELDS, About
+from archive.values.fields import FIELDS
+from archive.values.subjects import About
 from archive.values.types.moments import Moment
 from archive.values.types.names import Name
 
-_PLACES = {
-    about: {field.key: place for place, field in enumerate(fields)}
-    for about, fields in ((About.PERSON, PERSON_FIELDS), (About.EVENT, EVENT_FIELDS))
-}
+_PLACES = {about: {field.key: place for place, field in enumerate(fields)} for about, fields in FIELDS.items()}
 _EVENT = About.EVENT
 
 

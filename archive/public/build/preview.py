@@ -46,17 +46,17 @@ def preview_event(event_id: str, *, accepting: bool) -> tuple[EventDocument, Bun
     (event,) = load_events([event_id])
     if accepting:
         as_if_accepted(event)
-    document = describe_event(event, load_surroundings([event], as_if_published=[event_id])).document
+    document = describe_event_now(event).document
     return document, _bundle(document)
 
 
-def describe(data: RecordData) -> Built[FactsDocument]:
-    """The page as it is or, for a draft, as publishing it would make it."""
-    if isinstance(data, EventData):
-        return describe_event(data, load_surroundings([data], as_if_published=[data.id]))
-    assert isinstance(data, PersonData)
-    events = linked_event_ids(data.statements) if data.state != State.PUBLISHED else ()
-    return describe_person(data, load_surroundings([data], as_if_published=events))
+def describe_event_now(event: EventData) -> Built[EventDocument]:
+    return describe_event(event, load_surroundings([event], as_if_published=[event.id]))
+
+
+def describe_person_now(person: PersonData) -> Built[PersonDocument]:
+    events = linked_event_ids(person.statements) if person.state != State.PUBLISHED else ()
+    return describe_person(person, load_surroundings([person], as_if_published=events))
 
 
 def as_if_accepted(data: RecordData) -> None:

@@ -7,7 +7,7 @@ import datetime
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import msgspec
 from django.db.models import QuerySet, TextField
@@ -26,16 +26,15 @@ from archive.models import (
     Source,
     Standing,
     State,
-    TaggedEvent,
-    TaggedVictim,
     Victim,
     Wish,
     WishState,
 )
 from archive.models.duplicates import groups_of
+from archive.models.subjects import TABLES
 from archive.public.documents import shared_source_id
 from archive.values.facts import Citation, Statement, spread_privacy
-from archive.values.fields import About
+from archive.values.subjects import SUBJECT_COLUMNS, SUBJECTS, About
 from archive.values.types.base import Value
 from archive.values.types.names import Name
 from archive.values.types.registry import restore
@@ -59,6 +58,7 @@ class Note(NamedTuple):
 
 @dataclass(slots=True, kw_only=True)
 class RecordData:
+    about: ClassVar[About]
     id: str
     state: str
     # The open claims, from sources that stand.
@@ -73,6 +73,7 @@ class RecordData:
 
 @dataclass(slots=True, kw_only=True)
 class PersonData(RecordData):
+    about = About.PERSON
     basis: str
     consented: bool
     wait_passed: bool
@@ -91,6 +92,7 @@ class PersonData(RecordData):
 
 @dataclass(slots=True, kw_only=True)
 class EventData(RecordData):
+    about = About.EVENT
     title: str
     parent_id: str | None
     leading_scope: str
@@ -109,21 +111,6 @@ class Surroundings:
     relatives: dict[str, PersonData]  # By the id of any of their records.
     days_shown: dict[int, Shown]  # Of the events' claims.
     moments: Moments
-
-
-# Every claim about each of some people, in order of position, as the database holds them at this moment.
-InHand = Mapping[str, Sequence[Statement]]
-
-
-def in_hand(people: Iterable[PersonData]) -> InHand:
-    """Leaves out those whose statements loading has altered: by joining their records, or by spreading privacy."""
-    return {
-        person.id: person.statements
-        for person in people
-        if not person.merged
-        and not person.set_aside
-        and all(each.shown is None and each.stands for each in person.statements)
-    }
 
 
 @lru_cache(maxsize=4096)
@@ -148,40 +135,40 @@ def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
     registry = OwnField.registry()
     # Read as text, because making a datetime for every claim takes longer than all the rest. Connections use UTC.
     query = claims.annotate(reviewed=Cast("reviewed_at", TextField())).values_list(
-        *("victim_id", "event_id", "id", "field", "value", "detail"),
+        *("id", "field", "value", "detail"),
         *("source_id", "locator", "quotation", "attributed_to", "inferred"),
         *("state", "position", "shown", "corrects_id", "entered_by_id", "reviewed_by_id", "reviewed"),
-        *("quotation_private", "source__retracted_at"),
+        *("quotation_private", "source__retracted_at", *SUBJECT_COLUMNS),
     )
-    people, events = registry.of(About.PERSON), registry.of(About.EVENT)
+    fields = [registry.of(about) for about in SUBJECTS]
     for row in plain_rows(query):
-        claim_field = (people if row[0] else events)[row[3]]
+        subject_id = row[18] or next(filter(None, row[19:]))
+        claim_field = fields[row.index(subject_id, 18) - 18][row[1]]
         yield (
-            row[0] or row[1],
+            subject_id,
             Statement(
-                row[2],
+                row[0],
                 claim_field,
-                value_of(claim_field.type, row[4], row[5]),
-                _citation(row[6:11]),
-                row[11],
+                value_of(claim_field.type, row[2], row[3]),
+                _citation(row[4:9]),
+                row[9],
+                row[10],
+                None if row[11] is None else bool(row[11]),
                 row[12],
-                None if row[13] is None else bool(row[13]),
+                row[13],
                 row[14],
-                row[15],
-                row[16],
-                _day(row[17]) if row[17] else None,
-                bool(row[18]),
-                row[19] is not None,
+                _day(row[15]) if row[15] else None,
+                bool(row[16]),
+                row[17] is not None,
             ),
         )
 
 
-def _fill(loaded: dict[str, PersonData] | dict[str, EventData], about: About, known: InHand) -> None:
-    column, tagged = ("victim", TaggedVictim) if about is About.PERSON else ("event", TaggedEvent)
-    for subject_id in loaded.keys() & known.keys():
-        loaded[subject_id].statements += known[subject_id]
-    unread = [id_ for id_ in loaded if id_ not in known]
-    for subject_id, statement in statements_of(Claim.objects.filter(**{f"{column}__in": unread})) if unread else ():
+def _fill(loaded: Mapping[str, RecordData], about: About) -> None:
+    column, tagged = about.column, TABLES[about].tagged
+    for subject_id, statement in (
+        statements_of(Claim.objects.filter(**{f"{column}__in": list(loaded)})) if loaded else ()
+    ):
         data = loaded[subject_id]
         (data.statements if statement.stands else data.set_aside).append(statement)
     tags = tagged.objects.filter(content_object__in=list(loaded), tag__public=True)
@@ -190,16 +177,13 @@ def _fill(loaded: dict[str, PersonData] | dict[str, EventData], about: About, kn
     notes = Correction.objects.filter(**{f"{column}__in": list(loaded)}, removed_at=None).order_by("id")
     for subject_id, id_, settled, written_at, text in notes.values_list(column, "id", "settled", "written_at", "text"):
         loaded[subject_id].notes.append(Note(id_, settled, written_at.date(), text))
-    for data in (loaded[id_] for id_ in unread):
+    for data in loaded.values():
         data.statements.sort(key=lambda each: (each.position, each.id))
         spread_privacy([*data.statements, *data.set_aside])
 
 
-def load_people(ids: Collection[str], known: InHand | None = None) -> list[PersonData]:
-    """One `PersonData` for each person, however many records they have. A merged id gives that of its group's head.
-
-    Claims that are `known` are not read again. They must all stand, and none may have an exception to its privacy.
-    """
+def load_people(ids: Collection[str]) -> list[PersonData]:
+    """One `PersonData` for each person, however many records they have. A merged id gives that of its group's head."""
     groups = groups_of(ids)
     ids = [member for group in groups.values() for member in group]
     rows = Victim.objects.filter(id__in=ids).values_list(
@@ -217,7 +201,7 @@ def load_people(ids: Collection[str], known: InHand | None = None) -> list[Perso
         )
         for id_, state, basis, consented, passed, entered, cleared in plain_rows(rows.order_by("id"))
     }
-    _fill(loaded, About.PERSON, known or {})
+    _fill(loaded, About.PERSON)
     for victim_id in Hold.objects.filter(victim__in=ids, lifted_at=None).values_list("victim", flat=True):
         loaded[victim_id].held = True
     images = PortraitImage.objects.filter(victim__in=ids)
@@ -268,7 +252,7 @@ def load_events(ids: Collection[str]) -> list[EventData]:
         )
         for event in Event.objects.filter(id__in=ids).order_by("id")
     }
-    _fill(loaded, About.EVENT, {})
+    _fill(loaded, About.EVENT)
     return list(loaded.values())
 
 

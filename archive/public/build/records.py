@@ -17,7 +17,8 @@ from archive.public.documents import (
 )
 from archive.values.consistency import clash
 from archive.values.facts import REVIEWED, ClaimState, Fact, Statement, settle
-from archive.values.fields import DEATH_FIELDS, About
+from archive.values.fields import DEATH_FIELDS
+from archive.values.subjects import About
 from archive.values.types.base import Value
 from archive.values.types.choices import DIED
 from archive.values.wishes import TOLD_BY_QUOTATIONS, Matter

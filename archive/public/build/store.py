@@ -33,7 +33,7 @@ from .mentions.changes import index_names
 from .mentions.redaction import withhold_in_sources
 from .mentions.text_index import Holder, Reading, store_readings
 from .reasons import Built
-from .record_data import PersonData, RecordData, load_events, load_people, load_surroundings
+from .record_data import EventData, PersonData, RecordData, load_people, load_surroundings
 from .records import build_event, build_person, build_shared_sources, build_source
 from .rules import why_no_page
 from .source_reach import note_reach
@@ -138,8 +138,8 @@ class Rebuild:
         insert(PublicPart, ("person", "event_id"), parts)
         insert(PublicCitation, ("person", "source_id"), citations)
 
-    def events(self, ids: Collection[str]) -> None:
-        loaded = load_events(ids)
+    def events(self, loaded: Sequence[EventData]) -> None:
+        ids = [each.id for each in loaded]
         around = load_surroundings(loaded)
         made = {each.id: result for each in loaded if (result := build_event(each, around))}
         built = {id_: each.document for id_, each in made.items()}

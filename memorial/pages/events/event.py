@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from archive.public import read
 from archive.public.documents import Bundle, EventDocument, PublicFact
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.types.counts import GroupAge
 from archive.values.types.dates import Date
 from archive.values.types.moments import Moment

@@ -6,7 +6,7 @@ from typing import Any
 
 from archive.public import read
 from archive.public.documents import Bundle, EventDocument, PublicFact
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.types.counts import Toll
 from memorial.pages.phrases import date_words
 from memorial.pages.sources.footnotes import Cited, Notes

@@ -9,8 +9,8 @@ from msgspec import structs
 
 from archive.public import read
 from archive.public.documents import Bundle, PersonDocument, PublicFact
-from archive.values.fields import About
 from archive.values.groups import group_key
+from archive.values.subjects import About
 from archive.values.types.choices import Outcome
 from archive.values.types.names import NAME_KINDS, Name
 from memorial.pages.events.event import where_and_when

@@ -7,7 +7,6 @@ from django.urls import reverse
 
 from archive.public import read
 from archive.public.documents import Bundle, FactsDocument, PersonDocument, PublicCorrection
-from archive.values.fields import About
 from memorial.pages.lists.pagination import page_addresses, pager
 from memorial.pages.people.lives import discreet, name_or_absence
 from memorial.pages.phrases import date_words
@@ -27,7 +26,7 @@ class Told:
 
 def _told(document: FactsDocument, correction: PublicCorrection, bundle: Bundle, notes: Notes) -> Told:
     fact = document.facts[correction.fact]
-    label = label_of(fact, About.PERSON if isinstance(document, PersonDocument) else About.EVENT)
+    label = label_of(fact, document.about)
     return Told(date_words(correction.day), label, notes.cite(fact, text_of(fact, bundle)), correction.text)
 
 
@@ -42,12 +41,8 @@ def corrections(request: PublicRequest, number: int = 1) -> HttpResponse:
     bundle, listed = read.bundle_for([document for document, _place in found]), []
     for document, place in found:
         if bundle.covers(document):
-            about, title = (
-                (About.PERSON, name_or_absence(document))
-                if isinstance(document, PersonDocument)
-                else (About.EVENT, document.title)
-            )
-            told = _told(document, document.corrections[place], bundle, Notes(bundle, about))
-            listed.append((title, reverse(about.value, args=[document.id]), told))
+            title = name_or_absence(document) if isinstance(document, PersonDocument) else document.title
+            told = _told(document, document.corrections[place], bundle, Notes(bundle, document.about))
+            listed.append((title, reverse(document.about.value, args=[document.id]), told))
     people = [document for document, _place in found if isinstance(document, PersonDocument)]
     return page(request.site, "corrections", {"listed": listed, "noindex": discreet(people), **paging})

@@ -8,8 +8,9 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 
 from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceDocument
-from archive.values.fields import BUILT_IN, About
+from archive.values.fields import BUILT_IN
 from archive.values.source_kinds import SOURCE_KINDS
+from archive.values.subjects import About
 from memorial.pages.languages import address_of, language
 from memorial.pages.phrases import date_words, with_commas
 

@@ -9,7 +9,7 @@ from django.http.response import HttpResponseBase
 from archive.public import read
 from archive.public.documents import FactsDocument
 from archive.values.errors import Refused
-from archive.values.fields import About
+from archive.values.subjects import About
 from memorial.pages.lists.pagination import names_page, page_addresses
 from memorial.pages.phrases import date_words
 from memorial.pages.responses import PublicRequest, page, public_view

@@ -16,7 +16,7 @@ from archive.curation.stale_records import refresh_all
 from archive.models import Claim, HistoryEntry, Pair, PublicPerson, Source, Tag
 from archive.public.build.copies import stored_copies
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.types.texts import Paragraph
 from archive.values.wishes import Matter
 from tests.admin.conftest import asks_to_confirm

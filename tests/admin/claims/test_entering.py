@@ -9,7 +9,8 @@ from archive.example import ensure_example
 from archive.models import Claim, Event, HistoryEntry, ProtectedName, Source, Victim
 from archive.public.build.record_data import statements_of
 from archive.values.facts import Citation
-from archive.values.fields import BUILT_IN, About
+from archive.values.fields import BUILT_IN
+from archive.values.subjects import About
 from archive.values.types.dates import Date
 from tests.factories import an_event, draft, published, shown
 

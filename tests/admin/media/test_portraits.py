@@ -4,7 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from archive.curation.sources.records import SourceDetails, add_source, retract_source
 from archive.importing.mapping.layout import targets
 from archive.models import Claim, PortraitImage, Source, StoredFile
-from archive.values.fields import BUILT_IN, About
+from archive.values.fields import BUILT_IN
+from archive.values.subjects import About
 from tests.factories import draft, published, shown
 from tests.images import HEIC, SECRET, give_portrait, image_address, photograph
 

@@ -7,7 +7,7 @@ from archive.curation.people.tags import set_tag_public, tag
 from archive.curation.site.settings import change_settings
 from archive.curation.sources.records import SourceDetails, add_source, edit_source, reinstate_source, retract_source
 from archive.models import Basis, Claim, PersonLabel, Tag, Victim
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.types.ages import Age
 from archive.values.types.counts import GroupAge
 from tests.admin.conftest import Moderator

@@ -25,10 +25,10 @@ from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import clear_lookalike, place_hold
 from archive.curation.site.appearance import clear_copy
 from archive.curation.sources.records import SourceDetails, add_source, add_text
-from archive.curation.transactions import Subject
 from archive.models import Claim, Event, PortraitImage, PublicSource
 from archive.public import read
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
 from tests.curation.duplicates.test_merging import status, twice  # noqa: F401

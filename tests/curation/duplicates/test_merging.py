@@ -16,7 +16,7 @@ from archive.curation.erasure.erasures import erase
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import publish, reinstate, withdraw
 from archive.curation.people.safeguards import clear_lookalike, place_hold, record_consent
-from archive.curation.transactions import NotAllowed, Subject
+from archive.curation.transactions import NotAllowed
 from archive.models import (
     ArchiveSettings,
     Basis,
@@ -45,6 +45,7 @@ from archive.models import (
 from archive.models.duplicates import group_of
 from archive.public import read
 from archive.values.errors import Refused
+from archive.values.subjects import Subject
 from archive.values.types.counts import Headcount
 from archive.values.wishes import Matter
 from tests.factories import add_claim, add_fact, an_event, claims, draft, published, shown, state_of, them

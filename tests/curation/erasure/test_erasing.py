@@ -27,12 +27,12 @@ from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import publish
 from archive.curation.people.tags import tag
 from archive.curation.sources.records import SourceDetails, add_source, add_text
-from archive.curation.transactions import NotAllowed, Subject
+from archive.curation.transactions import NotAllowed
 from archive.importing import people_of
 from archive.models import Basis, Claim, ErasureDoubt, PersonLabel, Source, StoredFile, Tombstone, Victim
 from archive.values.errors import Refused
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About, Subject
 from tests.admin.conftest import Moderator
 from tests.curation.families.visitors import write
 from tests.factories import a_letter, a_relative, add_claim, add_fact, an_event, claims, draft, published, shown, them

@@ -20,7 +20,7 @@ from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Claim, ErasureDoubt, Hold, Letter, Mention, Source, StoredFile, Tag, Tombstone
 from archive.public import read
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.types.relatives import Relative
 from tests.admin.conftest import Moderator
 from tests.curation.erasure.test_erasing import rows_holding

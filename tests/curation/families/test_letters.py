@@ -10,10 +10,10 @@ from django.test import Client, RequestFactory
 from archive import tasks
 from archive.curation.families import letters, submissions
 from archive.curation.people.publication import withdraw
-from archive.curation.transactions import Subject
 from archive.models import Letter, LetterState, Sending, StoredFile, Victim
 from archive.preservation import attachments
 from archive.public import read
+from archive.values.subjects import Subject
 from memorial.pages.families import private
 from memorial.server.proxies import client_of
 from tests.admin.conftest import Moderator

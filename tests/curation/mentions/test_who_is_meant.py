@@ -25,7 +25,7 @@ from archive.curation.transactions import NotAllowed
 from archive.models import Basis, Claim, Mention, ProtectedName, PublicPerson, Tag
 from archive.public import read
 from archive.values.facts import Citation
-from archive.values.fields import About
+from archive.values.subjects import About
 from archive.values.types.relatives import Relative
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator

@@ -15,7 +15,7 @@ from archive.importing.open_problems import open_problems
 from archive.importing.undo import foresee, undo
 from archive.models import Basis, Claim, Import, PublicEvent, PublicPerson, Tag, TaggedVictim, TakeDown, Victim
 from archive.tasks import run_due
-from archive.values.fields import About
+from archive.values.subjects import About
 from tests.factories import add_claim, add_fact, claims, published, shown
 from tests.importing.lists import imported, person_named, planned
 

@@ -13,7 +13,7 @@ from archive.public.build.record_data import PersonData
 from archive.public.build.rules import Obstacle, may_show, obstacles
 from archive.public.build.wishes import as_wished
 from archive.values.facts import REVIEWED, settle
-from archive.values.fields import About
+from archive.values.subjects import About
 
 from .discretion import holders_quoting
 from .known_names import NameRow, name_rows, names_of, replace_rows, rows_of, states_when_shown

@@ -11,6 +11,7 @@ from archive.matching.mentions.verdicts import Answer, Effect, Ground, Passage, 
 from archive.models import Action, Claim, ErasureDoubt, HistoryEntry, MentionAnswer, State
 from archive.models.duplicates import heads_of
 from archive.models.mentions import SITE, digest_of
+from archive.values.subjects import column_of
 
 from .known_names import microseconds
 
@@ -66,7 +67,7 @@ class PublicSince:
 
     def __init__(self, kind: str, ids: Sequence[str]) -> None:
         self._kind, self._ids = kind, ids
-        self._column = "victim" if kind == "person" else kind
+        self._column = column_of(kind)
         self._known: dict[str, int] = {}
 
     def predates(self, passage: Passage, bearer: Bearer) -> bool:

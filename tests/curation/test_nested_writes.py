@@ -1,4 +1,4 @@
-"""A write may hand its claims to the rebuild, which must never be left with older ones than the database has."""
+"""Writes inside one another are rebuilt once, from the claims as they stand at the end."""
 
 import pytest
 
