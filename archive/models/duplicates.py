@@ -6,6 +6,8 @@ from collections.abc import Collection
 from django.db import models
 from django.db.models import F, Q
 
+from archive.db.statements import among, fetch, listed
+
 from .accounts import User
 from .columns import one_of, where_set
 from .people import Victim
@@ -47,8 +49,12 @@ def head_of(person_id: str) -> str:
 
 def groups_of(ids: Collection[str]) -> dict[str, list[str]]:
     """The groups that these ids belong to, by their heads. Each begins with its head."""
-    theirs = Q(head__in=ids) | Q(head__in=Merge.objects.filter(victim__in=ids).values("head"))
-    links = dict(Merge.objects.filter(theirs).order_by("last_entry", "pk").values_list("victim", "head"))
+    # Written out, because every write asks it several times, and Django takes far longer to build it than it runs.
+    sql = (
+        f"SELECT victim_id, head_id FROM archive_merge WHERE {among('head_id')} "
+        f"OR head_id IN (SELECT head_id FROM archive_merge WHERE {among('victim_id')}) ORDER BY last_entry, victim_id"
+    )
+    links = dict(fetch(sql, listed(ids), listed(ids))) if ids else {}
     heads, members = {links.get(id_, id_) for id_ in ids}, defaultdict(list)
     for member, head in links.items():
         members[head].append(member)

@@ -42,8 +42,10 @@ _WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True} |
 def _secret_claims(people: Sequence[PersonData]) -> set[int]:
     """Every moderator sees labels, so they leave out what is private and comes from a confidential source."""
     private = [each for person in people for each in (*person.statements, *person.set_aside) if each.shown is False]
+    if not private:
+        return set()
     sources = Source.objects.filter(id__in={each.citation.source_id for each in private}, confidential=True)
-    confidential = set(sources.values_list("id", flat=True)) if private else ()
+    confidential = set(sources.values_list("id", flat=True))
     return {each.id for each in private if each.citation.source_id in confidential}
 
 

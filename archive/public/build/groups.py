@@ -17,6 +17,8 @@ _CONSENTS = (Action.CONSENT_RECORDED, Action.CONSENT_ENDED)
 def join_groups(loaded: Mapping[str, "PersonData"], groups: Mapping[str, Sequence[str]]) -> list["PersonData"]:
     """One `PersonData` for each group, under the id of its head."""
     merged = [member for group in groups.values() if len(group) > 1 for member in group]
+    if not merged:
+        return [loaded[head] for head in groups if head in loaded]
     answers = HistoryEntry.objects.filter(victim__in=merged, action__in=_CONSENTS).values_list("victim", "id")
     last_answer = dict(answers.order_by("id"))
     originals = dict(PortraitImage.objects.filter(victim__in=merged).values_list("id", "original"))

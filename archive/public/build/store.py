@@ -231,8 +231,10 @@ class Rebuild:
     ) -> tuple[list[str], list[str]]:
         """Delete the outdated records and keep `Gone` in step. Returns the ids to insert, and those deleted."""
         changed, outdated = _differing(after, before), _differing(before, after)
-        model._default_manager.filter(id__in=outdated).delete()
-        PublicCorrection.objects.filter(kind=kind, record_id__in=outdated).delete()
-        Gone.objects.filter(id__in=changed).delete()
+        if outdated:
+            model._default_manager.filter(id__in=outdated).delete()
+            PublicCorrection.objects.filter(kind=kind, record_id__in=outdated).delete()
+        if changed:
+            Gone.objects.filter(id__in=changed).delete()
         insert(Gone, ("id", "kind", "revision"), [(id_, kind, self.revision) for id_ in before if id_ not in after])
         return changed, outdated

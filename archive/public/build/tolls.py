@@ -20,12 +20,14 @@ class Shown(NamedTuple):
 
 def load_days_shown(event_ids: Collection[str]) -> dict[int, Shown]:
     """By claim. One that was replaced before it was accepted, or while its event was not public, was never shown."""
+    if not event_ids:
+        return {}
     actions = (*_SHOWING, Action.SUPERSEDED, Action.REJECTED, Action.REOPENED, Action.PUBLISHED, Action.WITHDRAWN)
     entries = HistoryEntry.objects.filter(event__in=event_ids, action__in=actions).order_by("id")
     public: set[str | None] = set()
     reviewed: dict[str | None, set[int]] = {}
     days: dict[int, Shown] = {}
-    for event, action, at, moved in entries.values_list("event", "action", "at", "detail__claims") if event_ids else ():
+    for event, action, at, moved in entries.values_list("event", "action", "at", "detail__claims"):
         day, claims, standing = at.date().isoformat(), moved or (), reviewed.setdefault(event, set())
         if action == Action.PUBLISHED:
             public.add(event)

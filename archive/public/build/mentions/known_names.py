@@ -112,7 +112,7 @@ def rows_of(people: Sequence[tuple["PersonData", dict[str, NameState]]]) -> set[
         if states.get(text) == NameState.DRAFT or (text in states and claim.state == ClaimState.PROPOSED)
     ]
     entered = dict(Claim.objects.filter(id__in=asked).values_list("id", "entered_at")) if asked else {}
-    trusted = _reviewers_among(waiting)
+    trusted = _reviewers_among(waiting) if waiting else set()
     rows = set()
     for person, states in people:
         own = trusted if person.state != State.PUBLISHED else ()

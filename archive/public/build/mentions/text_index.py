@@ -96,6 +96,8 @@ def _mention_rows(kind: str, id_: str, reading: Reading) -> Iterable[tuple[objec
 
 def holders_of(keys: Collection[NameKey], *, in_question: bool = False) -> set[Holder]:
     """With `in_question`, only those that have some mention."""
+    if not keys:
+        return set()
 
     def having(anchors: set[str]) -> dict[tuple[str, bool], set[str]]:
         found = defaultdict(set)
@@ -113,10 +115,12 @@ def holders_of(keys: Collection[NameKey], *, in_question: bool = False) -> set[H
     for anchor, others, in_places in keys:
         first = sets[anchor, in_places]
         digests.update(*((first & sets[other, in_places] for other in others) if others else [first]))
+    if not digests:
+        return set()
     found = IndexedText.objects.filter(anchors__in=list(digests))
     if in_question:
         found = found.filter(Exists(Mention.objects.filter(record_id=OuterRef("record_id"))))
-    return set(found.values_list("kind", "record_id")) if digests else set()
+    return set(found.values_list("kind", "record_id"))
 
 
 def holders_asking_about(ids: set[str]) -> set[Holder]:
