@@ -18,6 +18,7 @@ from archive.models import Source, SourceLink, SourceText
 from archive.preservation.captures import page_reader
 from archive.preservation.captures.copies import read_copy
 from archive.preservation.captures.page_details import offers_of_page
+from archive.preservation.captures.texts import text_of_file
 from archive.preservation.files.stored_files import read_stored
 from tests.admin.sources.test_reading_a_source import pdf, shown
 from tests.factories import published
@@ -91,6 +92,19 @@ def test_only_what_a_page_declares_is_offered():
     assert offers_of_page(page) == {"title": "Fire & after", "author": "M. Pell, R. Oster", "date": "1994-11"}
     vague = '<meta name="date" content="1994-02-31"><meta name="author" content="https://a.example/me">'
     assert offers_of_page(f'{vague}<script type="application/ld+json">{{[</script><p>By Pell, 3 May 1994') == {}
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<table><tr><td>Mara<td>34<tr><td>Pell</table>Two<br>lines", "Mara 34\nPell\nTwo\nlines"),
+        ("<nav><svg><title>Logo</title></svg><nav>Menu</nav></nav><p>O<b>st</b>er &amp;\n Pell", "Oster & Pell"),
+        ('<html><head><script src="a.js"/></head><body><p>In XHTML</p></body></html>', "In XHTML"),
+        ("<frameset><frame src=a.html></frameset>", ""),
+    ],
+)
+def test_a_page_is_read_as_the_paragraphs_that_it_shows(page, text):
+    assert text_of_file(page.encode(), "page.html") == text
 
 
 def test_a_source_needs_a_title_an_address_or_a_file(as_contributor):

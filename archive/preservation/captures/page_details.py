@@ -6,13 +6,13 @@ Only what is declared is offered. Nothing is guessed from the text, the address,
 import datetime
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
-from html.parser import HTMLParser
 from typing import Any
 
-from .texts import paragraphs_of, pdf_properties
+from .texts import paragraphs_of, parse_page, pdf_properties
 
 Offers = dict[str, str]
 
@@ -30,13 +30,10 @@ _PLACES = {
 
 
 def offers_of_page(html: str) -> Offers:
-    declared = _Declared()
-    with suppress(AssertionError):
-        declared.feed(html[:2_000_000])
-    found = {}
+    declared, found = _declared(html[:2_000_000]), {}
     for detail, places in _PLACES.items():
         for place in places:
-            values = list(dict.fromkeys(filter(None, (_clean(detail, each) for each in declared.said.get(place, ())))))
+            values = list(dict.fromkeys(filter(None, (_clean(detail, each) for each in declared.get(place, ())))))
             if values:
                 found[detail] = (", ".join(values) if detail == "author" else values[0])[: _LIMITS[detail]]
                 break
@@ -70,44 +67,32 @@ def _date(text: str) -> str:
     return "-".join(f"{each:02}" for each in parts)
 
 
-class _Declared(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.said: dict[str, list[str]] = {}
-        self._within = ""
-        self._text = ""
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: value or "" for name, value in attrs}
-        if tag == "meta" and (name := given.get("property") or given.get("name") or given.get("itemprop")):
-            self.said.setdefault(name.lower(), []).append(given.get("content", ""))
-        elif tag == "title" or (tag == "script" and given.get("type", "").lower() == "application/ld+json"):
-            self._within, self._text = tag, ""
-
-    def handle_data(self, data: str) -> None:
-        if self._within:
-            self._text += data
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag != self._within:
-            return
-        self._within = ""
-        if tag == "title":
-            self.said.setdefault("<title>", [self._text])
-        elif "ld:headline" not in self.said:
+def _declared(html: str) -> dict[str, list[str]]:
+    """What the page says, by the names that `_PLACES` has."""
+    page, said = parse_page(html), defaultdict(list)
+    for meta in page.css("meta"):
+        given = meta.attributes
+        if name := given.get("property") or given.get("name") or given.get("itemprop"):
+            said[name.lower()].append(given.get("content") or "")
+    said["<title>"] = [title.text() for title in page.css("title")[:1]]
+    for script in page.css('script[type="application/ld+json" i]'):
+        if "ld:headline" not in said:
             with suppress(ValueError, RecursionError):
-                self._read_linked_data(json.loads(self._text))
+                for key, value in _linked_data(json.loads(script.text())):
+                    said[f"ld:{key}"].append(unescape(value))
+    return said
 
-    def _read_linked_data(self, data: Any) -> None:
-        nodes = [node for each in _objects(data) for node in (each, *_objects(each.get("@graph")))]
-        by_id = {str(each["@id"]): each for each in nodes if "@id" in each}
-        article = next((each for each in nodes if "headline" in each), {})
-        for key in ("headline", "author", "publisher", "datePublished"):
-            for value in article[key] if isinstance(article.get(key), list) else [article.get(key)]:
-                if isinstance(value, dict):
-                    value = value.get("name") or by_id.get(str(value.get("@id")), {}).get("name")
-                if isinstance(value, str):
-                    self.said.setdefault(f"ld:{key}", []).append(unescape(value))
+
+def _linked_data(data: Any) -> Iterator[tuple[str, str]]:
+    nodes = [node for each in _objects(data) for node in (each, *_objects(each.get("@graph")))]
+    by_id = {str(each["@id"]): each for each in nodes if "@id" in each}
+    article = next((each for each in nodes if "headline" in each), {})
+    for key in ("headline", "author", "publisher", "datePublished"):
+        for value in article[key] if isinstance(article.get(key), list) else [article.get(key)]:
+            if isinstance(value, dict):
+                value = value.get("name") or by_id.get(str(value.get("@id")), {}).get("name")
+            if isinstance(value, str):
+                yield key, value
 
 
 def _objects(data: Any) -> Iterator[dict[str, Any]]:

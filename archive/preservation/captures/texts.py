@@ -4,10 +4,10 @@ import re
 import threading
 import unicodedata
 from contextlib import closing
-from html.parser import HTMLParser
 
 import pypdfium2
 from django.utils.translation import gettext as _
+from selectolax.lexbor import LexborHTMLParser
 
 from archive.preservation.encodings import encoding_of
 from archive.values.errors import BadValue
@@ -20,6 +20,12 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe]"
 )
 _MARKUP = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body)\b", re.I | re.S)
+# XHTML may write these as one tag. Read as HTML, such a tag would swallow the rest of the page.
+_SELF_CLOSED = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*/>", re.I)
+_UNSEEN = ["script", "style", "template", "noscript", "svg", "nav", "title", "select", "iframe"]
+_INLINE = re.compile("a|abbr|b|bdi|bdo|cite|code|em|font|i|mark|q|s|small|span|strong|sub|sup|time|u|wbr")
+# Marks the edge of a paragraph. No text that was decoded has it.
+_BREAK = "\x00"
 # PDFium may not be entered by two threads at once.
 _PDF_LOCK = threading.Lock()
 
@@ -39,7 +45,7 @@ def text_of_file(data: bytes, name: str) -> str:
     if is_pdf(data):
         return _pdf_text(data)
     text = decoded(data)
-    return _PageText.of(text) if is_page(text, name) else paragraphs_of(text)
+    return _page_text(text) if is_page(text, name) else paragraphs_of(text)
 
 
 def is_pdf(data: bytes) -> bool:
@@ -63,42 +69,21 @@ def decoded(data: bytes) -> str:
     return text
 
 
-class _PageText(HTMLParser):
+def parse_page(html: str) -> LexborHTMLParser:
+    return LexborHTMLParser(_SELF_CLOSED.sub("", html))
+
+
+def _page_text(html: str) -> str:
     """The words of a web page, without its markup, scripts or menus."""
-
-    UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "nav", "title", "select", "iframe"})
-    INLINE = re.compile("a|abbr|b|bdi|bdo|cite|code|em|font|i|mark|q|s|small|span|strong|sub|sup|time|u|wbr")
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self.unseen = 0
-
-    @classmethod
-    def of(cls, html: str) -> str:
-        parser = cls()
-        try:
-            parser.feed(html)
-            parser.close()
-        except AssertionError:  # What the standard parser raises at a malformed declaration.
-            raise BadValue(_("This web page is damaged, and could not be read. Paste its text instead.")) from None
-        return paragraphs_of(re.sub(r"\s*\n\s*", "\n", "".join(parser.pieces)))
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.unseen += tag in self.UNSEEN
-        self._break_at(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        self.unseen = max(0, self.unseen - (tag in self.UNSEEN))
-        self._break_at(tag)
-
-    def _break_at(self, tag: str) -> None:
-        if not self.INLINE.fullmatch(tag):
-            self.pieces.append(" " if tag in ("td", "th") else "\n")
-
-    def handle_data(self, data: str) -> None:
-        if not self.unseen:
-            self.pieces.append(re.sub(r"\s+", " ", data))
+    page = parse_page(html)
+    for node in page.css("body *"):
+        if not _INLINE.fullmatch(node.tag or ""):
+            edge = " " if node.tag in ("td", "th") else _BREAK
+            node.insert_before(edge)
+            node.insert_after(edge)
+    page.strip_tags(_UNSEEN)
+    blocks = (" ".join(block.split()) for block in page.text().split(_BREAK))
+    return paragraphs_of("\n".join(filter(None, blocks)))
 
 
 def pdf_properties(data: bytes) -> dict[str, str]:
