@@ -6,8 +6,9 @@ Links are relative and name `index.html`, so a copy works at any depth of any ho
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from html import escape, unescape
 from urllib.parse import urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
 
 from memorial.pages.languages import LANGUAGES
 
@@ -22,10 +23,8 @@ _HEAD = (
 _LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
 _OWNED = re.compile(rf"{_LANGUAGE}/(?:people/(?!page/)([^/]+)/|(downloads)/people\.)")
 _ATTACHMENT = re.compile(rf"{_LANGUAGE}(/.*/(?:reference\.\w+|copy))")
-# Whatever people wrote has been escaped, so these meet only the templates' own tags.
-_ANCHOR = re.compile(r'<a\s[^>]*?\bhref="(/(?!/)[^"]*)"[^>]*>(.*?)</a>', re.S)
-_TAG = re.compile(r"<(?:a|link|img|form|script|source)\s[^>]*>")
-_ATTRIBUTE = re.compile(r'(\s(href|src|action|srcset)=")(/(?!/)[^"]*)')
+# Elements that have an address on this site in an attribute.
+_LINKING = {name: f'[{name}^="/"]:not([{name}^="//"])' for name in ("href", "src", "action", "srcset")}
 
 
 @lru_cache(maxsize=1024)
@@ -72,16 +71,19 @@ def relinked(html: str, way_to: Callable[[str], str], *, discreet: bool = False)
     found: list[str] = []
 
     def moved(link: str) -> str:
-        found.append(address := _copied_as(link := unescape(link)))
+        found.append(address := _copied_as(link))
         query, fragment = urlsplit(link)[3:]
         release = f"?{query}" if query and address.startswith("/static/") else ""
-        return escape(way_to(file_of(address, discreet=discreet)) + release + (fragment and f"#{fragment}"))
+        return way_to(file_of(address, discreet=discreet)) + release + (fragment and f"#{fragment}")
 
-    def attribute(match: re.Match[str]) -> str:
-        if match[2] == "srcset":
-            return match[1] + re.sub(r"/[^\s,]+", lambda each: moved(each[0]), match[3])
-        return match[1] + moved(match[3])
-
-    html = _ANCHOR.sub(lambda match: match[0] if _copied_as(unescape(match[1])) else match[2], html)
-    html = _TAG.sub(lambda tag: _ATTRIBUTE.sub(attribute, tag[0]), html)
-    return html.replace('<meta charset="utf-8">', _HEAD, 1), [each for each in found if each]
+    page = LexborHTMLParser(html)
+    for name, selector in _LINKING.items():
+        for node in page.css(selector):
+            link = node.attrs[name] or ""
+            if node.tag == "a" and not _copied_as(link):
+                node.unwrap(delete_empty=True)
+            elif name == "srcset":
+                node.attrs[name] = re.sub(r"/[^\s,]+", lambda each: moved(each[0]), link)
+            else:
+                node.attrs[name] = moved(link)
+    return (page.html or "").replace('<meta charset="utf-8">', _HEAD, 1), [each for each in found if each]

@@ -1,12 +1,12 @@
-"""Build a static copy, and check its links with a parser that shares nothing with the builder."""
+"""Build a static copy, and check its links as a browser would follow them."""
 
 import io
 import json
 from functools import cache
-from html.parser import HTMLParser
 from urllib.parse import unquote, urljoin, urlsplit
 
 from django.core.management import call_command
+from selectolax.lexbor import LexborHTMLParser
 
 
 def build(folder, *arguments):
@@ -14,21 +14,17 @@ def build(folder, *arguments):
     return json.loads(output.getvalue())
 
 
-class Page(HTMLParser):
+class Page:
     def __init__(self, path):
-        super().__init__()
-        self.ids, self.links, self.forms = set(), [], []
-        self.feed(path.read_text(encoding="utf-8"))
+        page = LexborHTMLParser(path.read_bytes())
 
-    def handle_starttag(self, tag, attributes):
-        given = dict(attributes)
-        self.ids.add(given.get("id"))
-        self.links += [given[each] for each in ("href", "src", "action") if each in given]
-        self.links += [each.split()[0] for each in given.get("srcset", "").split(",") if each]
-        if given.get("http-equiv") == "refresh":
-            self.links.append(given["content"].partition("url=")[2])
-        if tag == "form":
-            self.forms.append(given.get("role"))
+        def values(name, selector=""):
+            return [node.attributes.get(name) or "" for node in page.css(selector or f"[{name}]")]
+
+        self.ids, self.forms = set(values("id")), values("role", "form")
+        self.links = [*values("href"), *values("src"), *values("action")]
+        self.links += [each.split()[0] for srcset in values("srcset") for each in srcset.split(",")]
+        self.links += [each.partition("url=")[2] for each in values("content", "[http-equiv=refresh]")]
 
 
 def broken_links(folder, url):

@@ -60,7 +60,7 @@ def test_every_link_leads_to_a_file_and_wishes_are_kept(source, tmp_path, monkey
     files = {str(each.relative_to(tmp_path)): each.read_bytes().decode(errors="replace") for each in times(tmp_path)}
     assert where("127.0.0.1", files) == where("Each day", files) == []
     assert "ar/people/page/2/index.html" in files
-    assert "She wrote &lt;a href=&#34;/admin/&#34;&gt;" in files[f"people/{ines}/index.html"]
+    assert 'She wrote &lt;a href="/admin/"&gt;' in files[f"people/{ines}/index.html"]
     assert "Teachers" in files[f"people/{ines}/index.html"]
     assert "mailto:keepers@harbour.example" in files["es/write/index.html"]
     assert f"url=../{kept}/index.html" in files[f"es/people/{old}/index.html"]

@@ -1,11 +1,11 @@
 import errno
 import io
-from html.parser import HTMLParser
 from types import SimpleNamespace
 
 import openpyxl
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from archive.models import Import, Source, StoredFile, Upload, Victim
 from archive.tasks import run_due
@@ -14,22 +14,16 @@ from tests.importing.lists import TITLE, imported, person_named, said_of, workbo
 LIST = b"Name,Age,Fate,Ticket\nMara Oster,34,Lost,A1\nTobias Quillon,1994,died,A2\n"
 
 
-class Form(HTMLParser):
-    """What a browser would send of a page's inputs, untouched."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.data = {}
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        found = dict(attributes)
-        if tag == "input" and (found.get("type") != "checkbox" or "checked" in found):
-            self.data[found["name"]] = found.get("value", "on" if "checked" in found else "")
-        elif tag == "select":
-            self.select = found["name"]
-        elif tag == "option" and hasattr(self, "select") and (self.select not in self.data or "selected" in found):
-            self.data[self.select] = found["value"]
+def untouched(html):
+    """What a browser would send of a page's inputs."""
+    page, data = LexborHTMLParser(html), {}
+    for node in page.css("input:not([type=checkbox]), input[checked]"):
+        given = node.attributes
+        data[given["name"]] = given.get("value", "on" if "checked" in given else "") or ""
+    for select in page.css("select"):
+        chosen = select.css_first("option[selected]") or select.css_first("option")
+        data[select.attributes["name"]] = chosen.attributes["value"] or ""
+    return data
 
 
 def upload(client, data=LIST):
@@ -38,7 +32,7 @@ def upload(client, data=LIST):
 
 
 def press(client, page, button, **changes):
-    data = Form(page.text).data | {name.replace("_", "-"): value for name, value in changes.items()}
+    data = untouched(page.text) | {name.replace("_", "-"): value for name, value in changes.items()}
     return client.post(page.request["PATH_INFO"], {**data, button: ""}, follow=True)
 
 
