@@ -1,10 +1,12 @@
 """Fill in the public templates. They are Jinja's, which takes a tenth of the time that Django's own language does."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+import jinja2
 from django.contrib.humanize.templatetags.humanize import apnumber
 from django.template import Engine, defaultfilters
 from django.templatetags.static import static
@@ -39,13 +41,21 @@ def _words(text: str, **given: object) -> Markup:
     return Markup(translation.gettext(text)) % given
 
 
+class _Unindented(FileSystemLoader):
+    """Our templates are indented for whoever edits them, and readers need not download that."""
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        source, path, is_current = super().get_source(environment, template)
+        return re.sub(r"(?m)^ +", "", source), path, is_current
+
+
 @cache
 def _environment(code: str) -> Environment:
     """One for each language, so that each can keep its translated words."""
-    folders = Engine.get_default().dirs  # The operator's, and then ours.
-    originals = PrefixLoader({"original": FileSystemLoader(Path(folders[-1], "memorial"))})
+    *theirs, ours = Engine.get_default().dirs  # The operator's, and then ours.
+    originals = PrefixLoader({"original": _Unindented(Path(ours, "memorial"))})
     environment = Environment(
-        loader=ChoiceLoader([FileSystemLoader(folders), originals]),
+        loader=ChoiceLoader([FileSystemLoader(theirs), _Unindented(ours), originals]),
         autoescape=True,
         auto_reload=False,
         cache_size=-1,
