@@ -33,9 +33,8 @@ LATER = ["Aa", "Oriel", "Ñu", "Zed", "Ива", "가은", NOT_KNOWN]
 
 @pytest.fixture
 def read_whole(monkeypatch):
-    """The lists that were read whole. However short a list is, it follows a change if it can."""
+    """The lists that were read whole."""
     calls, read = [], name_lists._read_whole
-    monkeypatch.setattr(name_lists, "_PLACED_PER_NAME", 1000)
     monkeypatch.setattr(name_lists, "_read_whole", lambda *asked: calls.append(asked) or read(*asked))
     return calls
 
@@ -63,7 +62,6 @@ def counted(people):
 def test_after_any_run_of_changes_each_list_and_total_is_as_a_fresh_reading(source, other_source, monkeypatch, seed):
     afresh, chance, user, war = name_lists._read_whole, random.Random(seed), operator(), an_event(title="The war")
     raid = an_event(title="The raid", parent=war)
-    monkeypatch.setattr(name_lists, "_PLACED_PER_NAME", 1000)
 
     def someone(names=NAMES):
         facts = {"died": ["1977-03-02", "1978"], "home": ["Keld", "keld", "Averil, Keld", "Sorn"], "age": ["9", "40"]}
@@ -93,7 +91,7 @@ def test_after_any_run_of_changes_each_list_and_total_is_as_a_fresh_reading(sour
             *(People(anniversary=302), People(for_downloads=True), People(place="sorn", for_downloads=True)),
         ):
             language = ("en", "es", "ar")[seed + (people.event != "")]
-            assert read.name_list(people, language, site).order == afresh(people, language), people
+            assert read.name_list(people, language, site) == afresh(people, language), people
             assert counted(people) == counted_one_by_one(people), people
             assert read.count(people, site) == people.records().count(), people
 
@@ -175,7 +173,7 @@ def test_a_language_whose_code_begins_the_word_place_has_its_own_order(source, r
     monkeypatch.setitem(collation.SCRIPTS, "pl", "LATIN")
     monkeypatch.setitem(collation._TABLES, "pl", collation._TABLES["en"])
     ids = crowd(source, [{"name": name, "home": "Keld"} for name in ("Al", "Bo")])
-    assert read.name_list(People(place="keld"), "pl", read.site()).order.between(0, 3) == ids
+    assert read.name_list(People(place="keld"), "pl", read.site()).ids_between(0, 3) == ids
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")

@@ -1,49 +1,29 @@
-"""Taking people out of an order and putting others in gives what sorting them all would."""
+"""Taking people out of a list and putting others in gives what sorting them all would."""
 
-from unittest import mock
+import random
 
-from hypothesis import given
-from hypothesis import strategies as st
-
-from archive.public.read import order
-from archive.public.read.order import Order
-from archive.values.names.collation import INITIAL_LENGTH, UNNAMED, order_key
-
-# So few letters that one id often runs across two others, and that many people have one key.
-ids = st.text("bc", min_size=10, max_size=10)
-keys = st.just(UNNAMED) | st.text("añn 9-ії가고", max_size=3).map(lambda name: order_key(name, "es"))
+from archive.curation.accounts.setup import operator
+from archive.curation.people.publication import withdraw
+from archive.public import read
+from archive.values.names.collation import UNNAMED, initial_of, order_key
+from archive.values.types.base import NOT_KNOWN
+from tests.factories import them
+from tests.pages.factories import crowd
 
 
-def sorted_afresh(people):
-    rows = sorted((key, id_) for id_, key in people.items())
-    starts = "".join(key.ljust(INITIAL_LENGTH)[:INITIAL_LENGTH] for key, _ in rows)
-    return Order.of("".join(id_ for _, id_ in rows), starts)
+def test_a_changed_list_has_the_order_and_the_letters_that_sorting_gives(source):
+    chance, keys = random.Random(0), {}
+    # So few letters that many people have one key. Some take several characters in a key, or share an initial.
+    names = [NOT_KNOWN, *(first + more for first in "añnії가고" for more in ("", "a", "ñ", " n", "aa"))]
+    for _ in range(4):
+        coming = chance.choices(names, k=25)
+        for id_, name in zip(crowd(source, [{"name": name} for name in coming]), coming, strict=True):
+            keys[id_] = UNNAMED if name is NOT_KNOWN else order_key(name, "es")
+        going = chance.sample(list(keys), 3)
+        withdraw(operator(), them(*going), "The family asked")
+        keys = {id_: key for id_, key in keys.items() if id_ not in going}
 
-
-@given(st.data(), st.dictionaries(ids, keys, max_size=80), st.dictionaries(ids, keys, max_size=20), st.integers(0, 30))
-def test_a_changed_order_is_the_one_that_sorting_gives(data, people, changed, spare):
-    gone = {*data.draw(st.sets(st.sampled_from(list(people)) | ids if people else ids)), *changed}
-    staying = {id_: key for id_, key in people.items() if id_ not in gone}
-    with mock.patch.object(order, "_SPARE_KEYS", spare):
-        found = (
-            sorted_afresh(people).without(gone).joined_by(changed, lambda some: {each: staying[each] for each in some})
-        )
-    assert found == sorted_afresh(staying | changed)
-
-
-def test_an_id_that_two_others_spell_between_them_takes_neither_out():
-    people = {"bbbbbccccc": "1a", "dddddfffff": "1b", "cccccddddd": "1c"}
-    assert sorted_afresh(people).without(["cccccddddd"]).between(0, 3) == ["bbbbbccccc", "dddddfffff"]
-
-
-def test_one_newcomer_among_many_is_placed_by_few_keys_in_few_readings():
-    people, asked = {f"b{number:09}": f"1a{number:09}" for number in range(50_000)}, []
-
-    def keys_of(some):
-        asked.append(len(some))
-        return {each: people[each] for each in some}
-
-    found = sorted_afresh(people).joined_by({"cccccccccc": "1a000031337x"}, keys_of)
-    assert found.between(31_337, 31_340) == ["b000031337", "cccccccccc", "b000031338"]
-    assert len(asked) <= 3
-    assert sum(asked) < 300
+        found, ids = read.name_list(read.People(), "es", read.site()), sorted(sorted(keys), key=keys.get)
+        assert (found.ids_between(0, 100), found.ids_between(7, 19)) == (ids, ids[7:19])
+        initials = [initial_of(keys[id_]) for id_ in ids if keys[id_] != UNNAMED]
+        assert (found.letters, found.named) == ({initials.index(each): each for each in initials}, len(initials))

@@ -1,11 +1,12 @@
 """Keep what was worked out from the public records, most of it only until any of them changes."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
-from functools import partial, wraps
+from functools import wraps
 from typing import Any, Generic, TypeVar
+
+from cachetools import LRUCache
 
 from .site import Site
 
@@ -13,28 +14,9 @@ A = TypeVar("A", bound=Hashable)
 T = TypeVar("T")
 
 
-class Recent(Generic[A, T]):
-    """Answers to questions. When they weigh too much, the least used go. Threads may share it."""
-
-    def __init__(self, most: int, weight_of: Callable[[T], int]) -> None:
-        self._most, self._weight_of = most, weight_of
-        self._answers: OrderedDict[A, T] = OrderedDict()
-        self._lock, self._weight = threading.Lock(), 0
-
-    def get(self, question: A) -> T | None:
-        with self._lock:
-            if (answer := self._answers.get(question)) is not None:
-                self._answers.move_to_end(question)
-            return answer
-
-    def put(self, question: A, answer: T) -> None:
-        with self._lock:
-            if question in self._answers:
-                self._weight -= self._weight_of(self._answers.pop(question))
-            self._answers[question] = answer
-            self._weight += self._weight_of(answer)
-            while self._weight > self._most and len(self._answers) > 1:
-                self._weight -= self._weight_of(self._answers.popitem(last=False)[1])
+def lru_by_weight(most: int, weight_of: Callable[[T], int]) -> LRUCache[Any, T]:
+    """An answer that is too heavy by itself is still held, alone. Threads must share the cache under a lock."""
+    return LRUCache(most, lambda answer: min(weight_of(answer), most))
 
 
 class Kept(Generic[A, T]):
@@ -45,21 +27,20 @@ class Kept(Generic[A, T]):
     """
 
     def __init__(self, most: int, weight_of: Callable[[T], int]) -> None:
-        self._empty: Callable[[], Recent[A, T]] = partial(Recent, most, weight_of)
-        # Read and replaced as one, so that no thread puts an answer under another's stamp.
-        self._held: tuple[str, Recent[A, T]] = "", self._empty()
+        self._answers = lru_by_weight(most, weight_of)
+        self._stamp, self._lock = "", threading.Lock()
 
     def get(self, question: A, site: Site) -> T | None:
-        stamp, answers = self._held
-        if stamp == site.stamp:
-            return answers.get(question)
-        self._held = site.stamp, self._empty()
-        return None
+        with self._lock:
+            if self._stamp != site.stamp:
+                self._stamp = site.stamp
+                self._answers.clear()
+            return self._answers.get(question)
 
     def put(self, question: A, site: Site, answer: T) -> None:
-        stamp, answers = self._held
-        if stamp == site.stamp:
-            answers.put(question, answer)
+        with self._lock:
+            if self._stamp == site.stamp:
+                self._answers[question] = answer
 
 
 class Turns:

@@ -1,9 +1,12 @@
 """The names in the order of a reader's language.
 
 A list's ids are read once, in order, and kept. Any page is then a slice of them, so a late page is as quick as the
-first, and has a number that can be an address. After a change, only the people who changed are placed again.
+first, and has a number that can be an address. After a small change, only those who changed are placed again,
+because reading a long list whole would keep a reader waiting.
 """
 
+import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
@@ -12,51 +15,57 @@ from django.db.models import QuerySet, Subquery
 
 from archive.db.snapshots import snapshot
 from archive.models import Gone, PublicListing, PublicPerson, Revision
+from archive.models.columns import ID_LENGTH
 from archive.public.documents import PersonDocument
 from archive.public.summaries import PersonSummary
-from archive.values.names.collation import INITIAL_LENGTH
+from archive.values.names.collation import INITIAL_LENGTH, UNNAMED, initial_of, start_of
 
-from .cache import Recent, Turns
+from .cache import Turns, lru_by_weight
 from .counts import simplest
 from .lookups import people_by_id, summaries_by_id
-from .order import Order
 from .people import People
-from .rows import all_rows, ids_and_starts
+from .rows import all_rows, first_row, ids_and_starts
 from .site import Site
 
 T = TypeVar("T")
 
-# In one process. A list of a million takes ten million.
+# By the start of their keys, ids in order, each with a space after it. Whole keys are not held: they would be names.
+Groups = dict[str, str]
+
+# In one process. A list of a million takes eleven million.
 MOST_BYTES = 48 * 1024 * 1024
-# Placing one person costs about as much as reading ten in order. With more to place, the list is read whole.
-_PLACED_PER_NAME = 0.1
-_MOST_PLACED = 10_000
+# With more people than this to place, reading a list whole is about as quick.
+_MOST_PLACED = 200
+_WIDTH = ID_LENGTH + 1
 
 
 @dataclass(frozen=True, slots=True)
 class NameList:
-    """A list of people. The unnamed come last."""
+    """A list of people, by key and then by id. The unnamed come last."""
 
-    order: Order
+    groups: Groups
+    places: list[int]  # Where each group begins.
     letters: dict[int, str]  # By the place of the first name that is listed under each.
     named: int
     length: int
 
     @classmethod
-    def of(cls, order: Order) -> "NameList":
-        letters, before = {}, ""
-        for place, letter in order.runs.items():
-            if letter and letter != before:
-                letters[place] = before = letter
-        named = next((place for place, letter in order.runs.items() if letter is None), len(order))
-        return cls(order, letters, named, len(order))
+    def of(cls, groups: Groups) -> "NameList":
+        groups = {start: groups[start] for start in sorted(groups) if groups[start]}
+        places, letters, length, before = [], {}, 0, ""
+        for start, ids in groups.items():
+            places.append(length)
+            if (letter := initial_of(start)) and letter != before:
+                letters[length] = before = letter
+            length += len(ids) // _WIDTH
+        return cls(groups, places, letters, length - len(groups.get(UNNAMED, "")) // _WIDTH, length)
 
     def __len__(self) -> int:
         return self.length
 
     def weight(self) -> int:
         """In bytes, with the question that it answers, which anyone can make long."""
-        return len(self.order.ids) + 200 * len(self.order.runs) + 3000
+        return _WIDTH * self.length + 300 * len(self.groups) + 3000
 
     def of_the_named(self) -> "NameList":
         return replace(self, length=self.named)
@@ -68,8 +77,15 @@ class NameList:
     def summaries_between(self, start: int, stop: int) -> list[tuple[int, PersonSummary]]:
         return self._read(start, stop, summaries_by_id)
 
+    def ids_between(self, start: int, stop: int) -> list[str]:
+        stop, ids = min(stop, self.length), []
+        for place, group in zip(self.places, self.groups.values(), strict=True):
+            if place < stop:
+                ids += group[max(start - place, 0) * _WIDTH : (stop - place) * _WIDTH].split()
+        return ids
+
     def _read(self, start: int, stop: int, by_id: Callable[[list[str]], dict[str, T]]) -> list[tuple[int, T]]:
-        found = by_id(ids := self.order.between(start, min(stop, self.length)))
+        found = by_id(ids := self.ids_between(start, stop))
         return [(place, found[id_]) for place, id_ in enumerate(ids, start) if id_ in found]
 
 
@@ -78,17 +94,26 @@ class _Dated(NamedTuple):
     name_list: NameList
 
 
-_name_lists = Recent[tuple[People, str], _Dated](MOST_BYTES, lambda each: each.name_list.weight())
-_turns = Turns()
+def _weight_of(dated: _Dated) -> int:
+    return dated.name_list.weight()
+
+
+_name_lists, _lock, _turns = lru_by_weight(MOST_BYTES, _weight_of), threading.Lock(), Turns()
 
 
 def name_list(people: People, language: str, site: Site) -> NameList:
     asked = simplest(people, site), language
-    if not (kept := _name_lists.get(asked)) or kept.stamp != site.stamp:
+    if not (kept := _cached(asked)) or kept.stamp != site.stamp:
         with _turns.of(asked):
-            if not (kept := _name_lists.get(asked)) or kept.stamp != site.stamp:
-                _name_lists.put(asked, kept := _as_it_stands(*asked, kept))
+            kept = _as_it_stands(*asked, _cached(asked))
+            with _lock:
+                _name_lists[asked] = kept
     return kept.name_list
+
+
+def _cached(asked: tuple[People, str]) -> _Dated | None:
+    with _lock:
+        return _name_lists.get(asked)
 
 
 def _as_it_stands(people: People, language: str, kept: _Dated | None) -> _Dated:
@@ -96,23 +121,42 @@ def _as_it_stands(people: People, language: str, kept: _Dated | None) -> _Dated:
         now = Revision.objects.first() or Revision()
         if kept and kept.stamp == now.stamp:
             return kept
-        if kept and (changed := _changed(now.public_at(kept.stamp), len(kept.name_list))) is not None:
-            newcomers = _keys(people.among(changed), language)
-            order = kept.name_list.order.without(changed)
-            order = order.joined_by(newcomers, lambda ids: _keys(People().among(ids), language))
-        else:
-            order = _read_whole(people, language)
-        return _Dated(now.stamp, NameList.of(order))
+        if kept and (changed := _changed(now.public_at(kept.stamp))) is not None:
+            return _Dated(now.stamp, _placed_again(kept.name_list, changed, people, language))
+        return _Dated(now.stamp, _read_whole(people, language))
 
 
-def _changed(revision: int | None, length: int) -> list[str] | None:
-    """Who has come, changed or gone since that revision, if it is known and they are few beside a list so long."""
+def _changed(revision: int | None) -> list[str] | None:
+    """Who has come, changed or gone since that revision, if it is known and they are few."""
     if revision is None:
         return None
-    most, changed = min(int(length * _PLACED_PER_NAME), _MOST_PLACED), []
+    changed: list[str] = []
     for rows in (PublicPerson.objects.all(), Gone.objects.filter(kind="person")):
-        changed += [id_ for (id_,) in all_rows(rows.filter(revision__gt=revision).values_list("id")[: most + 1])]
-    return changed if len(changed) <= most else None
+        changed += [
+            id_ for (id_,) in all_rows(rows.filter(revision__gt=revision).values_list("id")[: _MOST_PLACED + 1])
+        ]
+    return changed if len(changed) <= _MOST_PLACED else None
+
+
+def _placed_again(old: NameList, changed: list[str], people: People, language: str) -> NameList:
+    """Takes all who changed out, and puts back those who belong, each by a binary search of their group."""
+    groups = dict(old.groups)
+    for id_ in changed:
+        groups = {start: ids.replace(f"{id_} ", "") for start, ids in groups.items()}
+    for id_, key in all_rows(_with_keys(people.among(changed), language)):
+        ids = groups.get(start := start_of(key), "")
+        at = _offset_for(key, id_, ids, language)
+        groups[start] = f"{ids[:at]}{id_} {ids[at:]}"
+    return NameList.of(groups)
+
+
+def _offset_for(key: str, id_: str, ids: str, language: str) -> int:
+    def sorts_as(at: int) -> tuple[Any, ...]:
+        # On lower(): see PublicListing.of_each_person.
+        sql = f'SELECT "key", person_id FROM {PublicListing._meta.db_table} WHERE person_id = %s AND lower(kind) = %s'
+        return first_row(sql, [ids[at : at + ID_LENGTH], language]) or ()
+
+    return _WIDTH * bisect_left(range(0, len(ids), _WIDTH), (key, id_), key=sorts_as)
 
 
 def _with_keys(people: QuerySet[PublicPerson], language: str) -> QuerySet[Any]:
@@ -120,15 +164,20 @@ def _with_keys(people: QuerySet[PublicPerson], language: str) -> QuerySet[Any]:
     return people.annotate(key=Subquery(key)).values_list("id", "key")
 
 
-def _keys(people: QuerySet[PublicPerson], language: str) -> dict[str, str]:
-    return dict(all_rows(_with_keys(people, language)))
-
-
-def _read_whole(people: People, language: str) -> Order:
+def _read_whole(people: People, language: str) -> NameList:
     rows: QuerySet[Any]
     if people == People():
         listed = PublicListing.objects.filter(kind=language)
         rows = listed.order_by("key", "label", "person").values_list("person", "key")  # The order of the index.
     else:
         rows = _with_keys(people.whole(), language).order_by("key", "id")
-    return Order.of(*ids_and_starts(rows, INITIAL_LENGTH))
+    ids, starts = ids_and_starts(rows, INITIAL_LENGTH)
+
+    def start_at(place: int) -> str:
+        return start_of(starts[place * INITIAL_LENGTH : (place + 1) * INITIAL_LENGTH])
+
+    groups, places, place = {}, range(len(ids) // _WIDTH), 0
+    while place < len(places):
+        stop = bisect_right(places, start_at(place), place, key=start_at)
+        groups[start_at(place)], place = ids[place * _WIDTH : stop * _WIDTH], stop
+    return NameList.of(groups)

@@ -90,11 +90,11 @@ def _initial(start: str) -> str:
     return letter if not letter or _script(letter) == "GEORGIAN" else letter.upper()
 
 
+def start_of(key: str) -> str:
+    """So much of a key as says what letter it is listed under. Starts sort as their keys do."""
+    return (key[:INITIAL_LENGTH] if key[2:3] >= _AFTER else key[:2]).rstrip()
+
+
 def initial_of(key: str) -> str:
     """The letter that a key is listed under. Empty for the unnamed."""
-    return _initial(key[1:INITIAL_LENGTH] if key[2:3] >= _AFTER else key[1:2])
-
-
-def past_initial(key: str) -> str:
-    """Every key from this one up to the answer, but not the answer itself, is listed under the same letter."""
-    return key[:INITIAL_LENGTH] + _THEN if key[2:3] >= _AFTER else key[:2] + _AFTER
+    return _initial(start_of(key)[1:])
