@@ -3,14 +3,14 @@
 import ast
 import calendar
 import io
-from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from babel.messages import Catalog
+from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
-from jinja2 import Environment
-from jinja2.ext import extract_from_ast
+from jinja2.ext import babel_extract
 
 from archive.values.names.collation import SCRIPTS
 
@@ -36,26 +36,14 @@ VALUES = (
 
 Id = str | tuple[str, str]  # A string, or its singular and plural.
 
-_CALLS = {"_": 1, "gettext": 1, "gettext_lazy": 1, "gettext_noop": 1, "ngettext": 2, "ngettext_lazy": 2}
+_KEYWORDS = {**DEFAULT_KEYWORDS, "gettext_lazy": None, "gettext_noop": None, "ngettext_lazy": (1, 2)}
+# Unless told otherwise, Jinja's extractor passes over a template that it cannot parse.
+_OPTIONS = {"newstyle_gettext": "true", "silent": "false"}
 
 
-def _in_python(node: ast.AST, *, refusals: bool) -> Iterator[Id]:
-    if isinstance(node, ast.Raise) and not refusals:
-        return
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _CALLS:
-        texts = [str(each.value) for each in node.args[: _CALLS[node.func.id]] if isinstance(each, ast.Constant)]
-        if texts:
-            yield (texts[0], texts[1]) if len(texts) == 2 else texts[0]
-    for child in ast.iter_child_nodes(node):
-        yield from _in_python(child, refusals=refusals)
-
-
-def _in_template(text: str) -> Iterator[Id]:
-    environment = Environment(extensions=["jinja2.ext.i18n"])
-    environment.newstyle_gettext = True  # type: ignore[attr-defined]
-    for _line, _call, texts in extract_from_ast(environment.parse(text), babel_style=False):
-        one, *many = map(str, texts)  # type: ignore[arg-type]
-        yield (one, many[0]) if many else one
+def _lines_that_raise(path: Path) -> set[int]:
+    raises = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Raise))
+    return {line for node in raises for line in range(node.lineno, (node.end_lineno or 0) + 1)}
 
 
 def public_strings() -> dict[Id, str]:
@@ -64,10 +52,11 @@ def public_strings() -> dict[Id, str]:
     found: dict[Id, str] = dict.fromkeys(calendar.month_name[1:], "archive/values/types/dates.py")
     site = [path for pattern in SITE for path in sorted(ROOT.glob(pattern))]
     for path in [*site, *(ROOT / f"archive/values/{name}.py" for name in VALUES)]:
-        text = path.read_text(encoding="utf-8")
-        ids = _in_template(text) if path.suffix == ".html" else _in_python(ast.parse(text), refusals=path in site)
-        for id_ in ids:
-            found.setdefault(id_, path.relative_to(ROOT).as_posix())
+        method: Any = babel_extract if path.suffix == ".html" else "python"
+        left_out = set() if path in site else _lines_that_raise(path)
+        for line, id_, _comments, _context in extract_from_file(method, path, _KEYWORDS, options=_OPTIONS):
+            if line not in left_out:
+                found.setdefault(id_ if isinstance(id_, str) else (id_[0], id_[1]), path.relative_to(ROOT).as_posix())
     return found
 
 
