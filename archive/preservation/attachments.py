@@ -33,7 +33,7 @@ def limits() -> str:
 def kind_of(file: IO[bytes]) -> str:
     """The extension that its contents call for, or BadValue."""
     if file.seek(0, io.SEEK_END) > MEGABYTE_LIMIT * 1024 * 1024:
-        raise BadValue(f"{_('This file is too large.')} {limits()}")
+        raise BadValue(_("This file is too large.") + f" {limits()}")
     file.seek(0)
     start = file.read(64 * 1024)
     for extension, signature in (PICTURES | _DOCUMENTS).items():
@@ -41,4 +41,4 @@ def kind_of(file: IO[bytes]) -> str:
             return extension
     if start and (b"\x00" not in start or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))):
         return "txt"
-    raise BadValue(f"{_('We cannot take this kind of file.')} {limits()}")
+    raise BadValue(_("We cannot take this kind of file.") + f" {limits()}")

@@ -42,6 +42,12 @@ def test_strings_are_found_in_templates_and_in_code():
     assert "A range of ages goes from the younger to the older." not in found
 
 
+def test_no_string_hides_in_an_f_string_where_babel_would_miss_it():
+    files = {each for pattern in catalogues.SITE for each in catalogues.ROOT.glob(pattern) if each.suffix == ".py"}
+    files |= {catalogues.ROOT / each for each in catalogues.public_strings().values() if each.endswith(".py")}
+    assert [each for each in files if re.search(r"\{(_|n?gettext)\(['\"]", each.read_text(encoding="utf-8"))] == []
+
+
 def test_the_language_is_in_the_address_and_nowhere_else(client, source):
     person = published(source, died="11 November 1994", age="33")
     client.cookies["django_language"] = "es"

@@ -14,14 +14,15 @@ from tests.pages.factories import crowd
 def test_a_changed_list_has_the_order_and_the_letters_that_sorting_gives(source):
     chance, keys = random.Random(0), {}
     # So few letters that many people have one key. Some take several characters in a key, or share an initial.
-    names = [NOT_KNOWN, *(first + more for first in "añnії가고" for more in ("", "a", "ñ", " n", "aa"))]
-    for _ in range(4):
-        coming = chance.choices(names, k=25)
-        for id_, name in zip(crowd(source, [{"name": name} for name in coming]), coming, strict=True):
+    names = [NOT_KNOWN, *(f"{first}{more} Oster" for first in "añnії가고" for more in ("", "a", "ñ", " n", "aa"))]
+    # Those who come, come first, because a namesake of someone withdrawn would be held.
+    for coming, going in ((25, 0), (25, 0), (25, 10), (0, 40)):
+        chosen = chance.choices(names, k=coming)
+        for id_, name in zip(crowd(source, [{"name": name} for name in chosen]), chosen, strict=True):
             keys[id_] = UNNAMED if name is NOT_KNOWN else order_key(name, "es")
-        going = chance.sample(list(keys), 3)
-        withdraw(operator(), them(*going), "The family asked")
-        keys = {id_: key for id_, key in keys.items() if id_ not in going}
+        for id_ in (gone := chance.sample(list(keys), going)):
+            del keys[id_]
+        withdraw(operator(), them(*gone), "The family asked")
 
         found, ids = read.name_list(read.People(), "es", read.site()), sorted(sorted(keys), key=keys.get)
         assert (found.ids_between(0, 100), found.ids_between(7, 19)) == (ids, ids[7:19])

@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Callable, Sequence
 from collections.abc import Mapping as Lookup
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -88,10 +89,21 @@ def problem_in(row: int, column: str, value: str, message: str) -> Problem:
     return Problem(row, column, storable(value[:_LONGEST_VALUE]), storable(message[:600]))
 
 
+def _cached(reader: CellReader) -> Callable[[str], tuple[Said, ...] | BadValue]:
+    @lru_cache(0 if reader.feed.key == "ref" else _CELLS_REMEMBERED)
+    def read(text: str) -> tuple[Said, ...] | BadValue:
+        try:
+            return reader.read(text)
+        except BadValue as error:
+            return error.with_traceback(None)
+
+    return read
+
+
 class RowReader:
     def __init__(self, table: Table, fields: Lookup[str, Field], cells: list[ColumnReader], names: NameColumns) -> None:
         self.table, self.fields, self.names = table, fields, names
-        self._cells = [(reader, dict[str, tuple[Said, ...] | BadValue]()) for reader in cells]
+        self._cells = [(reader.feed, _cached(reader)) for reader in cells]
         self._outcome = next((reader.feed for reader in cells if reader.feed.key == "outcome"), None)
         self._feeds = {reader.feed.key: reader.feed for reader in cells}
         self._name_column = next((feed.column.number for feed in names.feeds if feed.key == "name" and feed.column), 0)
@@ -158,18 +170,8 @@ class RowReader:
         """The values by field, and whether any came from the row's own cells."""
         said: dict[str, list[Said]] = {}
         from_cells = False
-        for reader, known in self._cells:
-            feed = reader.feed
-            text = feed.texts[index]
-            if (found := known.get(text)) is None:
-                try:
-                    found = reader.read(text)
-                except BadValue as error:
-                    found = error.with_traceback(None)
-                if len(known) >= _CELLS_REMEMBERED:
-                    known.clear()
-                if feed.key != "ref":
-                    known[text] = found
+        for feed, read in self._cells:
+            found = read(text := feed.texts[index])
             if isinstance(found, BadValue):
                 row.complain(feed.name, text, str(found))
                 self.cells_unread[feed.key] += not isinstance(found, ReadInPart)

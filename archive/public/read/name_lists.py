@@ -35,7 +35,7 @@ Groups = dict[str, str]
 # In one process. A list of a million takes eleven million.
 MOST_BYTES = 48 * 1024 * 1024
 # With more people than this to place, reading a list whole is about as quick.
-_MOST_PLACED = 200
+_MOST_PLACED = 100
 _WIDTH = ID_LENGTH + 1
 
 
@@ -80,7 +80,7 @@ class NameList:
     def ids_between(self, start: int, stop: int) -> list[str]:
         stop, ids = min(stop, self.length), []
         for place, group in zip(self.places, self.groups.values(), strict=True):
-            if place < stop:
+            if start - len(group) // _WIDTH < place < stop:
                 ids += group[max(start - place, 0) * _WIDTH : (stop - place) * _WIDTH].split()
         return ids
 
@@ -132,9 +132,8 @@ def _changed(revision: int | None) -> list[str] | None:
         return None
     changed: list[str] = []
     for rows in (PublicPerson.objects.all(), Gone.objects.filter(kind="person")):
-        changed += [
-            id_ for (id_,) in all_rows(rows.filter(revision__gt=revision).values_list("id")[: _MOST_PLACED + 1])
-        ]
+        since = rows.filter(revision__gt=revision).values_list("id")
+        changed += [id_ for (id_,) in all_rows(since[: _MOST_PLACED + 1])]
     return changed if len(changed) <= _MOST_PLACED else None
 
 
