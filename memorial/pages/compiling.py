@@ -4,23 +4,13 @@ from collections.abc import Iterator, MutableMapping
 from typing import Any
 
 import jinja2
-import markupsafe
 from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
+from markupsafe import escape
 
 # Their answers depend on nothing but their one argument, in an environment that serves one language.
 _FIXED = ("_", "static")
 _ONLY_A_CALL = ["variable_begin", "name", "lparen", "string", "rparen", "variable_end"]
-
-
-def escape(value: object) -> str:
-    """For what goes straight into the page. Most texts need no change, and making `Markup` of them is the dear part."""
-    if type(value) is str:
-        if not ("&" in value or "<" in value or ">" in value or '"' in value or "'" in value):
-            return value
-    elif type(value) is markupsafe.Markup:
-        return value
-    return markupsafe.escape(value)
 
 
 class _FixedAnswers(Extension):
@@ -48,7 +38,3 @@ class Environment(jinja2.Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain dictionary, which is quicker to copy into each part of a page than Jinja's chain of them."""
         return {**self.globals, **(d or {})}
-
-    def _generate(self, *arguments: Any, **options: Any) -> str:
-        """Jinja's hook for the Python that a template becomes. That calls `escape` on each value that it puts out."""
-        return f"{super()._generate(*arguments, **options)}\nfrom {__name__} import escape"

@@ -1,9 +1,7 @@
 import markupsafe
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from memorial.pages.compiling import Environment, escape
+from memorial.pages.compiling import Environment
 
 
 def rendered(source, **given):
@@ -19,11 +17,6 @@ def rendered(source, **given):
     pages = {template.render(given) for _ in range(3)}
     assert len(pages) == 1
     return pages.pop(), len(asked)
-
-
-@given(st.text(alphabet="<>&\"'a é\n") | st.integers() | st.none() | st.text().map(markupsafe.Markup))
-def test_values_are_escaped_just_as_jinja_would(value):
-    assert escape(value) == markupsafe.escape(value)
 
 
 @pytest.mark.parametrize(
