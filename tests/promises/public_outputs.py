@@ -32,8 +32,9 @@ ROUTES = {
     "api:sources": None,
     "api:source": Source,
 }
-# The commands whose output is meant for the public, with their arguments. The rest report to the operator.
-PUBLIC_COMMANDS = {"export": ["--format", "jsonl"], "build_static": []}
+# The commands whose output is meant for the public: `served` runs one, and `copied` the other.
+PUBLIC_COMMANDS = {"export", "build_static"}
+# These report to the operator.
 OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
 OPERATORS_COMMANDS |= {"backup", "restore", "verify", "duplicates", "erase", "protect_name"}
 
@@ -60,10 +61,10 @@ def addresses():
     yield "/no-such-page/"
 
 
-def served(searches=(), folder=None):
+def served(searches=()):
     """All that is given to someone who has not signed in, by address. A search's echo of itself is left out.
 
-    The static copy takes seconds, so it is among them only if there is a `folder` for it.
+    The static copy takes seconds, so it is not among them: see `copied`.
     """
     client, found = Client(), {}
 
@@ -78,12 +79,8 @@ def served(searches=(), folder=None):
         for address in ("/search/", "/api/v1/people/"):
             answer = fetch(address, q=words).replace(f'value="{words}"', "", 1)
             found[f"{address}?q={words}"] = answer.replace(f'/search/?{urlencode({"q": words})}"', "")
-    for command, arguments in PUBLIC_COMMANDS.items():
-        if command == "build_static":
-            found |= copied(folder) if folder else {}
-        else:
-            call_command(command, *arguments, stdout=(output := io.StringIO()))
-            found[command] = output.getvalue()
+    call_command("export", "--format", "jsonl", stdout=(output := io.StringIO()))
+    found["export"] = output.getvalue()
     return found
 
 

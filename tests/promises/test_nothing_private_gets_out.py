@@ -18,11 +18,12 @@ from archive.curation.site.settings import add_own_field
 from archive.curation.sources.records import SourceDetails, add_source, retract_source
 from archive.curation.transactions import writing
 from archive.example import ensure_example
-from archive.models import Ability, Event, FamilyContact, Letter, Victim, Wish
+from archive.models import Ability, Event, FamilyContact, Letter, PersonLabel, Victim, Wish
 from archive.public.build import records
 from archive.values.facts import Citation
 from archive.values.fields import BUILT_IN
 from archive.values.subjects import About, Subject
+from memorial.static_site import builder
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
 from tests.images import encoded, give_portrait, quarters
 from tests.promises import public_outputs, site_outputs
@@ -146,21 +147,41 @@ def rebuild_everything():
         write.rebuild(Subject.event(each.id) for each in Event.objects.all())
 
 
-def leaks():
+def leaks(folder=None):
+    """With a folder, the static copy is built there and searched too."""
     # Before the rebuild, so that the builder meets the markers, and after it, for the tables that it refills.
     plant_in_columns()
     rebuild_everything()
     plant_in_columns()
     everything = public_outputs.served(searches=[MARK, "Ines"])
     assert {"export", "/api/v1/people/"} < set(public_outputs.where(CONTROL, everything))
+    if folder:
+        files = public_outputs.copied(folder)
+        assert public_outputs.where(CONTROL, files)
+        everything |= files
     # A search must not so much as confirm that a private name belongs to a public person.
     confirms = [address for address in public_outputs.where("Valderrey", everything) if address.endswith(f"q={MARK}")]
     return public_outputs.where(MARK, everything) + confirms
 
 
-def test_no_marker_reaches_the_public(db, source):
+def test_no_marker_reaches_the_public(db, source, tmp_path):
     plant_in_records(source)
-    assert leaks() == []
+    assert leaks(tmp_path) == []
+
+
+def test_the_markers_find_a_leak_that_only_the_static_copy_has(db, source, tmp_path, monkeypatch):
+    for name in ("Ines Control", "Maud Control"):
+        published(Citation(source.id, quotation=CONTROL), name)
+    relinked = builder.relinked
+    draft(source, f"{MARK}draft")
+
+    def with_every_name(html, *more, **options):
+        return relinked(html + " ".join(PersonLabel.objects.values_list("name", flat=True)), *more, **options)
+
+    monkeypatch.setattr(builder, "relinked", with_every_name)
+    found = leaks(tmp_path)
+    assert "about/index.html" in found
+    assert all(each.endswith(".html") for each in found)
 
 
 def test_no_marker_reaches_the_public_from_the_example(db):
