@@ -1,8 +1,8 @@
-import re
-
 import pytest
 from django.test import Client
 from django.urls import reverse
+
+from tests.markup import input_values
 
 
 class Moderator(Client):
@@ -22,8 +22,7 @@ class Moderator(Client):
 
     def seen(self, name, *arguments):
         """What the form on this screen carries to say which state of the record it shows."""
-        found = re.search(r'name="seen" value="(\d+)"', self.open(name, *arguments).text)
-        return found[1] if found else ""
+        return next(iter(input_values(self.open(name, *arguments).text, "seen")), "")
 
     def send(self, route, *arguments, **data):
         """Open the screen, then send its form. fact_born_place stands for the input fact-born-place."""

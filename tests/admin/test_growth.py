@@ -1,8 +1,6 @@
 """The desk does no more work in a large archive than in a small one. Its limits are lowered, so that large is quick."""
 
 import itertools
-import re
-from html import unescape
 
 import pytest
 from django.db import connection
@@ -24,6 +22,7 @@ from tests.admin.test_roles import CASES, things  # noqa: F401
 from tests.conftest import make_user
 from tests.factories import add_claim, an_event, draft, them
 from tests.importing.lists import imported
+from tests.markup import figures, link_to
 
 NAMES = ["".join(each).title() for each in itertools.product("bdgkl", "aeiou", "mnprs", "aeiou")]
 
@@ -99,9 +98,9 @@ def walk(client, address, link):
     while True:
         page = client.get(f"/admin/people/{address}")
         pages.append([each.label.victim_id for each in page.context["people"]])
-        if not (found := re.search(rf'href="([^"]*)">{link} page', page.text)):
+        if not (found := link_to(page.text, f"{link} page")):
             return pages, address
-        address = unescape(found[1])
+        address = found
 
 
 def test_the_pages_of_a_list_hold_everyone_once_in_both_directions(as_reviewer, source):
@@ -133,12 +132,13 @@ def test_a_screen_that_must_read_everyone_does_so_when_asked_and_claims_no_numbe
     batch = a_list(NAMES[:30])
     event, person = Event.objects.get(title="Flood 0").id, batch.rows.get(number=2).victim_id
     add_claim(draft(batch.source), source, "story", f"She taught {NAMES[0]} Oster to swim.")
-    for screen, link, row in (
-        (("event", event), "Count them now", "Drafts</th><td>21<"),
-        (("import_undo", batch.id), "Count them first", "added to their record, or changed it.</th><td>30<"),
-        (("person_erase", person), "Look for them first", "“[name withheld]”</th><td>1<"),
+    for screen, link, row, number in (
+        (("event", event), "Count them now", "Drafts", "21"),
+        (("import_undo", batch.id), "Count them first", "added to their record, or changed it.", "30"),
+        (("person_erase", person), "Look for them first", "“[name withheld]”", "1"),
     ):
         unasked, asked = as_administrator.text(*screen), as_administrator.text(*screen, thorough="")
-        assert f'<a href="?thorough">{link}</a>' in unasked and not re.search(row.split("<td>")[0] + r"<td>\d", unasked)
-        assert row in asked and link not in asked
+        before, after = ([n for label, n in figures(each).items() if label.endswith(row)] for each in (unasked, asked))
+        assert link_to(unasked, link) == "?thorough" and not any(each[0].isdigit() for each in before)
+        assert after == [number] and link not in asked
     assert "Erase for good" in asked and "Erase for good" not in unasked

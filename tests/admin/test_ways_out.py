@@ -39,6 +39,7 @@ from tests.factories import (
     them,
 )
 from tests.images import BLUE, GREEN, RED, YELLOW, photograph
+from tests.markup import input_values
 
 CAPTION = {"alt": "Ines at the gate", "credit": "Her family", "rights": "By permission"}
 
@@ -101,7 +102,7 @@ def test_a_chosen_picture_outlives_an_error_and_a_look_first(as_reviewer, as_con
     person, typed = published(source, age="33"), {"how": "picked", "source": source.id, **CAPTION}
     picture = SimpleUploadedFile("ines.jpg", photograph())
     wrong = as_reviewer.send("portrait_add", person, picture=picture, **typed | {"credit": ""})
-    typed["held-picture"] = re.search(r'name="held-picture" value="([^"]+)"', wrong.text)[1]
+    typed["held-picture"] = input_values(wrong.text, "held-picture")[0]
     assert "Choose the picture." in as_contributor.send("portrait_add", person, **typed).text
     asked = as_reviewer.send("portrait_add", person, **typed)
     assert [each.parent.name for each in tmp_path.rglob("*") if each.is_file()] == ["unsaved"]
@@ -176,7 +177,7 @@ def test_second_review_needs_two_reviewers_and_says_whose_work_waits(as_administ
 
 
 def test_reloading_a_page_that_shows_a_link_makes_no_second_link(as_administrator, source):
-    once = re.search(r'name="once" value="(\w+)"', as_administrator.text("account_invite"))[1]
+    once = input_values(as_administrator.text("account_invite"), "once")[0]
     answers = [as_administrator.submit("account_invite", invitee="Bea", role="reviewer", once=once) for _ in "12"]
     assert "made already" in answers[1].text and AccountLink.objects.count() == 1
     contact = a_relative(published(source))

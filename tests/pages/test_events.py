@@ -15,6 +15,7 @@ from archive.values.types.base import NOT_KNOWN
 from archive.values.types.counts import Toll
 from archive.values.types.dates import Date
 from tests.factories import add_event_fact, an_event, claims, says
+from tests.markup import attributes
 from tests.pages.factories import crowd, published
 from tests.pages.test_pages import words
 
@@ -34,7 +35,7 @@ def page(client, event):
 
 
 def figure_page(client, event):
-    return client.get(re.search(r'href="(\S+/figures/\w+/)"', client.get(f"/events/{event.id}/").text)[1])
+    return client.get(attributes(client.get(f"/events/{event.id}/").text, 'a[href*="/figures/"]', "href")[0])
 
 
 def correct(user, event, source, number):

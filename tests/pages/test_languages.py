@@ -1,4 +1,3 @@
-import html
 import re
 
 import pytest
@@ -11,6 +10,7 @@ from archive.values.types.ages import Age
 from memorial import catalogues
 from memorial.pages.phrases import age_phrase
 from tests.factories import an_event
+from tests.markup import attributes
 from tests.pages.factories import published
 from tests.pages.test_pages import words
 
@@ -60,7 +60,7 @@ def test_the_language_is_in_the_address_and_nowhere_else(client, source):
         assert f"<html {opening}>" in response.text
         assert date in words(response)
         assert (dict(response.cookies), response.get("Vary")) == ({}, "Accept-Encoding")
-        assert f'href="/ar/people/{person}/" lang="ar"' in response.text
+        assert attributes(response.text, "footer a[lang=ar]", "href") == [f"/ar/people/{person}/"]
         assert ("about/#translations" in response.text) == bool(prefix)
 
 
@@ -71,8 +71,8 @@ def test_every_link_leads_somewhere_and_keeps_the_readers_language(client, db):
         response = client.get(address := waiting.pop())
         assert response.status_code == 200, address
         if response["Content-Type"].startswith("text/html"):
-            text = re.sub(r"<a [^>]*hreflang[^>]*>", "", response.text)
-            for link in set(re.findall(r'<a [^>]*href="(/[^"#]*)', text)) - seen:
+            links = attributes(response.text, 'a[href^="/"]:not([hreflang])', "href")
+            for link in {each.partition("#")[0] for each in links} - seen:
                 assert link.startswith(("/ar/", "/api/", "/downloads/people.")), f"{link} in {address}"
                 seen.add(link)
                 waiting.append(link)
@@ -112,4 +112,4 @@ def test_a_survivors_age_in_arabic_is_not_in_the_words_of_an_obituary():
 def test_changing_language_keeps_what_was_asked_for(client, source):
     person = published(source)
     for address in ("/search/?q=ines&year=1994", "/book/?year=1994", f"/write/?person={person}&kind=memory"):
-        assert f'href="/ar{address}" lang="ar"' in html.unescape(client.get(address).text)
+        assert attributes(client.get(address).text, "footer a[lang=ar]", "href") == [f"/ar{address}"]

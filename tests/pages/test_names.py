@@ -17,6 +17,7 @@ from archive.values.types.base import NOT_KNOWN, WITHHELD
 from archive.values.types.names import Name
 from memorial.pages.lists import filters, pagination
 from tests.factories import add_fact, an_event
+from tests.markup import attributes, select, texts
 from tests.pages.factories import crowd, published
 from tests.pages.test_pages import names, words
 
@@ -38,16 +39,16 @@ def test_paging_meets_everyone_once_in_order_and_each_letter_leads_to_its_place(
     if "{}" in start:
         published(source, "Of No Event")
     pages = [client.get(start.format(event.id))]
-    while onward := re.search(r'href="(\S+)" rel="next"', pages[-1].text):
-        pages.append(client.get(onward[1]))
+    while onward := attributes(pages[-1].text, "[rel=next]", "href"):
+        pages.append(client.get(onward[0]))
     assert [name for page in pages for name in names(page)][:-1] == everyone
-    assert names(client.get(re.search(r'href="(\S+)" rel="prev"', pages[-1].text)[1])) == names(pages[-2])
-    index = {letter: place for *place, letter in re.findall(r'href="([^"]+)#(at-\d+)">(.)<', pages[0].text)}
+    assert names(client.get(attributes(pages[-1].text, "[rel=prev]", "href")[0])) == names(pages[-2])
+    letters = [each for each in select(pages[0].text, ".letters a") if len(each.text()) == 1]
+    index = {each.text(): each.attributes["href"].split("#") for each in letters}
     assert list(index) == ["A", "P", "Q", "Я", "س", "温"]
     address, anchor = index["Я"]
-    assert re.search(
-        rf'id="{anchor}"><h2 class="initial">Я</h2>\s*<ul[^>]*>\s*<li><a[^>]*>Яна', client.get(address).text
-    )
+    heading, first, *_others = texts(client.get(address).text, f"#{anchor} h2.initial, #{anchor} li > a")
+    assert (heading, first[:3]) == ("Я", "Яна")
 
 
 def test_a_page_that_the_list_does_not_have_is_not_found(client, source):
@@ -163,7 +164,7 @@ def test_where_places_are_too_many_for_a_menu_one_can_be_typed(client, town, mon
     assert '<select id="by-place"' in client.get("/people/").text
     monkeypatch.setattr(filters, "MENU_LIMIT", 1)
     Revision.advance_public()
-    assert '<input id="by-place" name="place" value="Quay Street"' in client.get("/people/?place=quay+street").text
+    assert select(client.get("/people/?place=quay+street").text, 'input#by-place[name=place][value="Quay Street"]')
 
 
 def test_what_only_a_stale_record_says_is_neither_listed_nor_offered(client, town):

@@ -1,4 +1,3 @@
-import html
 import re
 
 import pytest
@@ -14,19 +13,22 @@ from archive.values.facts import Citation
 from archive.values.types.base import NOT_KNOWN, WITHHELD
 from archive.values.types.names import Name
 from tests.factories import add_claim, add_fact, an_event, claims, draft
+from tests.markup import link_to, select, texts
 from tests.pages.factories import published
 
 
 def words(response):
     """What a reader reads, without the small numbers."""
-    text = re.sub(
-        r"<head>(?s:.*)</head>|<sup.*?</sup>|</?(bdi|span|a|cite|q)\b[^>]*>|[\u2068\u2069]", "", response.text
-    )
-    return " ".join(html.unescape(re.sub("<[^>]+>", " ", text)).split())
+    (body,) = select(response.text, "body")
+    body.strip_tags(["sup"])
+    for node in body.css(":not(body, bdi, span, a, cite, q)"):
+        node.insert_before(" ")
+        node.insert_after(" ")
+    return " ".join(re.sub("[\u2068\u2069]", "", body.text()).split())
 
 
 def names(response):
-    return re.findall(r'<li><a href="(?:/\w\w)?/people/\w+/"[^>]*>([^<]+)', response.text)
+    return texts(response.text, 'li > a[href*="/people/"][dir=auto]')
 
 
 def test_a_reader_finds_a_person_from_the_home_page_the_names_the_event_the_source_and_a_search(client, source):
@@ -54,7 +56,8 @@ def test_the_life_comes_before_the_death_and_the_circumstances_are_folded_away(c
     ]
     places = [words(response).index(each) for each in order]
     assert places == sorted(places)
-    assert re.search(r"<details><summary>Read about the circumstances</summary>\s*<p[^>]*>In the hall", response.text)
+    folded = texts(response.text, "details:not([open])")
+    assert any(each.startswith("Read about the circumstances In the hall") for each in folded)
 
 
 @pytest.mark.parametrize(
@@ -177,5 +180,5 @@ def test_a_narrowed_search_never_says_that_someone_who_is_here_could_not_be_foun
     published(source, died="1994")
     response = client.get("/search/?q=ines&year=1977")
     assert ("could not find" in response.text, "nobody who fits all of that" in response.text) == (False, True)
-    wider = re.search(r'href="([^"]+)">Look for this name among everyone', response.text)[1]
+    wider = link_to(response.text, "Look for this name among everyone")
     assert names(client.get(wider)) == ["Ines Valderrey"]

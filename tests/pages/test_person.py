@@ -18,6 +18,7 @@ from archive.values.types.texts import Paragraph
 from archive.values.wishes import Matter
 from tests.factories import a_relative, add_fact, an_event, draft, them
 from tests.images import give_portrait, image_address
+from tests.markup import input_values, link_to, select, texts
 from tests.pages.factories import published
 from tests.pages.test_pages import words
 from tests.promises import public_outputs
@@ -28,7 +29,7 @@ def page(client, person, language=""):
 
 
 def linked_data(response):
-    return json.loads(re.search(r'<script type="application/ld\+json">(.*?)</script>', response.text)[1])
+    return json.loads(select(response.text, 'script[type="application/ld+json"]')[0].text())
 
 
 @pytest.mark.parametrize("earlier", ["detained", "disappeared"])
@@ -84,7 +85,7 @@ def test_a_moderator_ties_two_relatives_and_each_page_leads_to_the_other(client,
     address = (
         as_reviewer.get(reverse("admin:fact_add", args=["person", father, "relative"]))["Location"] + "?q=corrowin"
     )
-    assert re.findall(r'name="relative" value="(\w+)"', as_reviewer.get(address).text) == [maud]
+    assert input_values(as_reviewer.get(address).text, "relative") == [maud]
     answers = {"relative": maud, "relation": "child", "how": "picked", "source": source.id}
     assert "Child: Maud Corrowin" in as_reviewer.confirm(as_reviewer.post(address, answers)).text
     assert "Family also remembered here Child Maud Corrowin" in page(client, father)
@@ -155,8 +156,8 @@ def test_a_sentence_with_a_source_of_its_own_is_cited_inside_the_paragraph(clien
     as_reviewer.submit("fact_add", "person", person, "story", **answers)
     accept(operator(), Claim.objects.filter(field="story", state="proposed"))
     add_fact(person, source, "story", "She rowed.")
-    paragraphs = re.findall(r'<p dir="auto">(She.*?)</p>', client.get(f"/people/{person}/").text)
-    assert [re.sub("<[^>]+>", "", each) for each in paragraphs] == ["She taught.1 She sang.2", "She rowed.1"]
+    paragraphs = texts(client.get(f"/people/{person}/").text, "p[dir=auto]")
+    assert [each for each in paragraphs if each.startswith("She")] == ["She taught.1 She sang.2", "She rowed.1"]
 
 
 def test_a_reprint_of_a_reprint_is_no_second_source(client, source, reviewer):
@@ -180,5 +181,5 @@ def test_a_link_preview_has_the_start_of_a_story_that_has_no_spaces(client, sour
 
 def test_a_request_to_remove_that_starts_on_someones_page_is_about_them(client, source):
     person = published(source)
-    link = re.search(r'href="([^"]+)"[^>]*>Ask for a correction or removal', client.get(f"/people/{person}/").text)[1]
+    link = link_to(client.get(f"/people/{person}/").text, "Ask for a correction or removal")
     assert "About Ines Valderrey" in words(client.get(link))

@@ -21,6 +21,7 @@ from archive.values.types.dates import Date
 from archive.values.types.portraits import ADULT, CHILD
 from tests.factories import add_claim, add_fact, claims, draft, shown, them
 from tests.images import SECRET, give_portrait, image_address, photograph, propose_portrait
+from tests.markup import select
 from tests.pages.factories import at_once, published
 
 
@@ -45,8 +46,9 @@ def test_the_page_shows_a_portrait_with_its_size_credit_and_source(source, other
     claim = give_portrait(person, other_source, photograph((900, 1200)))
     page = client.get(f"/people/{person}/").text
     srcset = ", ".join(f"{image_address(claim, width)} {width}w" for width in (300, 600, 900))
-    assert f'srcset="{srcset}" sizes="300px" width="300" height="400" alt="Ines at the school gate"' in page
-    caption = page.split("<figcaption>")[1].split("</figcaption>")[0]
+    (img,) = select(page, ".portraits img")
+    assert f'srcset="{srcset}" sizes="300px" width="300" height="400" alt="Ines at the school gate"' in img.html
+    caption = select(page, "figcaption")[0].html
     assert all(each in caption for each in ("Her family", "By permission", 'href="#source-2"'))
     response = client.get(image_address(claim, 600))
     assert (response["Content-Type"], response["Cache-Control"]) == ("image/jpeg", "no-cache")

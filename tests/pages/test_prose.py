@@ -1,7 +1,5 @@
 """Paragraphs and line breaks, from where they are typed to where they are read."""
 
-import re
-
 import pytest
 
 from archive.curation.accounts.setup import operator
@@ -13,6 +11,7 @@ from memorial.pages.prose import linked
 from tests.admin.conftest import Moderator
 from tests.factories import a_letter, add_event_fact, add_fact, public_event, published, shown, them
 from tests.importing.lists import imported
+from tests.markup import attributes
 
 TYPED = "She  sang <b>.\r\n\r\n \r\nThe tide comes in,\r\n  the tide goes out\r\n"
 KEPT = "She sang <b>.\n\nThe tide comes in,\nthe tide goes out"
@@ -81,4 +80,4 @@ def test_only_a_support_text_has_links(client, source):
     ],
 )
 def test_addresses_and_telephone_numbers_become_links_and_other_numbers_do_not(text, addresses):
-    assert re.findall(r'<a href="([^"]*)"', linked(text)) == addresses
+    assert attributes(linked(text), "a", "href") == addresses

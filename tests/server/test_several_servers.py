@@ -1,13 +1,13 @@
 """Two servers with folders of their own, on one PostgreSQL and a real S3 server. So it runs on PostgreSQL alone."""
 
 import json
-import re
 import secrets
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.images import photograph
+from tests.markup import attributes
 
 from .neighbours import seaweedfs
 from .program import refusal
@@ -33,7 +33,7 @@ def test_two_servers_share_one_archive(on_postgresql, tmp_path):
         file = SimpleUploadedFile("ines.jpg", photograph())
         one.submit(f"/admin/people/{person}/portrait/", picture=file, how="picked", source=source, **said)
         page = reader.get(f"/people/{person}/")
-        portrait = re.search(r'src="(/people/[^"]+\.jpg)"', page.text)[1]
+        portrait = attributes(page.text, ".portraits img", "src")[0]
         assert reader.get(portrait).body[:3] == b"\xff\xd8\xff"
         assert list(tmp_path.glob("*/files")) == []
 

@@ -1,6 +1,5 @@
 """A visitor with cookies, who fills in forms over real HTTP."""
 
-import html
 import http.client
 import re
 from contextlib import closing
@@ -9,6 +8,7 @@ from http.cookies import SimpleCookie
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.conftest import PASSWORD
+from tests.markup import input_values, select
 
 
 class Visitor:
@@ -38,13 +38,13 @@ class Visitor:
         """Open the form, send it, confirm it if asked to, and insist that it was taken."""
         form = self.get(path)
         assert form.status == 200
-        hidden = dict(re.findall(r'name="(csrfmiddlewaretoken|seen)" value="(\w+)"', form.text))
+        hidden = {name: value for name in ("csrfmiddlewaretoken", "seen") for value in input_values(form.text, name)}
         origin = f"https://localhost:{self.port}" if self.tls else f"http://127.0.0.1:{self.port}"
         headers = {"Content-Type": MULTIPART_CONTENT, "Origin": origin}
         response = self.ask("POST", path, encode_multipart(BOUNDARY, hidden | answers), **headers)
         if 'name="foreseen"' in response.text:
-            sent = re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', response.text)
-            confirmed = {name: html.unescape(value) for name, value in sent}
+            sent = select(response.text, "input[type=hidden]")
+            confirmed = {each.attributes["name"]: each.attributes["value"] or "" for each in sent}
             response = self.ask("POST", path, encode_multipart(BOUNDARY, confirmed), **headers)
         assert response.status == 302, re.findall(r'class="(?:errorlist|notice)[^>]*>(.*)', response.text)
         return response

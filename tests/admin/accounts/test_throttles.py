@@ -13,10 +13,11 @@ from archive.models import WrongTries
 from archive.values.errors import Refused
 from tests.admin.accounts.sign_in import CHOSEN, all_at_once, is_in, let_minutes_pass, sign_in
 from tests.conftest import PASSWORD, make_user
+from tests.markup import texts
 
 
 def said(response):
-    return re.search(r'role="alert"[^>]*>\s*<p>([^<]+)', response.text)[1]
+    return texts(response.text, "[role=alert] > p")[0]
 
 
 def guess(username, times=5, client=None):

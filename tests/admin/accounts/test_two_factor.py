@@ -1,7 +1,6 @@
 """Setting up an authenticator, signing in with it, and requiring it."""
 
 import base64
-import re
 from datetime import timedelta
 
 import pytest
@@ -26,14 +25,15 @@ from tests.admin.accounts.sign_in import (
 from tests.admin.conftest import Moderator
 from tests.admin.routes import desk_routes
 from tests.conftest import PASSWORD, make_user
+from tests.markup import texts
 
 
 def key_shown(client):
-    return base64.b32decode(re.search(r'id="key"[^>]*>([^<]+)', client.text("two_factor_setup"))[1].replace(" ", ""))
+    return base64.b32decode(texts(client.text("two_factor_setup"), "#key")[0].replace(" ", ""))
 
 
 def codes_in(response):
-    return re.findall(r"<li>(\w{4}-\w{4}-\w{4})</li>", response.text)
+    return texts(response.text, "#codes li")
 
 
 def guarded_addresses():

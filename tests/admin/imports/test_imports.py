@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from archive.models import Import, Source, StoredFile, Upload, Victim
 from archive.tasks import run_due
 from tests.importing.lists import TITLE, imported, person_named, said_of, workbook
+from tests.markup import figures
 
 LIST = b"Name,Age,Fate,Ticket\nMara Oster,34,Lost,A1\nTobias Quillon,1994,died,A2\n"
 
@@ -146,7 +147,7 @@ def test_an_import_of_a_confidential_source_is_hidden_from_those_who_may_not_see
 
 def test_an_undo_shows_what_it_will_touch_and_then_runs_in_the_background(as_reviewer):
     imported(LIST)
-    assert "Drafts that will be removed</th><td>2" in as_reviewer.text("import_undo", 1)
+    assert figures(as_reviewer.text("import_undo", 1))["Drafts that will be removed"] == "2"
     assert "Undoing" in as_reviewer.submit("import_undo", 1).text
     work()
     assert "has been taken back" in as_reviewer.text("import", 1)

@@ -20,6 +20,7 @@ from archive.values.types.base import NOT_KNOWN
 from archive.values.types.counts import Toll
 from archive.values.types.events import EventLink
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, draft, published, shown, state_of, them
+from tests.markup import select
 
 
 def test_an_empty_archive_shows_three_steps_and_a_working_one_what_needs_doing(as_administrator, source, other_source):
@@ -189,7 +190,7 @@ def test_bulk_publishing_shows_samples_first_and_then_reports_who_was_held(as_re
     passing = [draft(source, f"Pell {letter}") for letter in "abcd"]
     draft(source, "Oriel Fenhallow", "survived")
     asked = prepare(as_reviewer, publish="1", show="waiting")
-    assert len(re.findall('<iframe src="/admin/preview/person/', asked.text)) == 3
+    assert len(select(asked.text, 'iframe[src^="/admin/preview/person/"]')) == 3
     assert not Claim.objects.exclude(state="proposed").exists()
 
     late = add_claim(passing[0], source, "story", "Entered after the reviewer looked")

@@ -19,6 +19,7 @@ from archive.tasks import run_due
 from tests.admin.conftest import Moderator
 from tests.factories import add_claim, draft, published, them
 from tests.importing.lists import imported, person_named, planned
+from tests.markup import input_values
 
 FIRST = "ref,name,age\na1,Oriel Fenhallow,34\na2,Tamsin Fenhallow,34\na3,Ines Valderrey,61\na4,Pell Oster,8"
 SECOND = "ref,name,age\nb1,Oriel Fenhalow,34\nb2,INÉS VALDERREY,61\nb3,Maud Quillonby,19\nb4,Maud Quilonby,19"
@@ -148,7 +149,7 @@ def test_only_sure_pairs_that_the_reviewer_could_have_seen_are_confirmed_togethe
     desk = Moderator(reviewer)
     sample = desk.text("duplicates_sure")
     assert [name in sample for name in ("Valderrey", "Fenhallow", "Zarqoun", "Oster")] == [True, True, False, False]
-    last = re.search(r'name="last" value="(\d+)"', sample)[1]
+    last = input_values(sample, "last")[0]
     place_hold(operator(), them(held[0]), "An objection")
     twice("Maud Quillonby")
     catch_up()

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 
 import pytest
 from django.core.management import call_command
@@ -25,6 +24,7 @@ from archive.values.types.relatives import Relative
 from tests.admin.conftest import Moderator
 from tests.curation.erasure.test_erasing import rows_holding
 from tests.factories import a_letter, add_claim, add_fact, an_event, claims, draft, public_event, published, shown, them
+from tests.markup import input_values
 from tests.promises import public_outputs
 
 STORY = "She married Juan Perez."
@@ -73,7 +73,7 @@ def test_a_queued_text_that_does_mean_them_is_destroyed_later_and_wiped(family, 
 def test_the_screen_lists_each_doubt_with_a_tick(family, administrator, ticked, others, kept, public):
     boy, _elder, wife, _obituary = family
     desk = Moderator(administrator)
-    (key,) = re.findall(r'name="theirs" value="(\w+)"', desk.text("person_erase", boy))
+    (key,) = input_values(desk.text("person_erase", boy), "theirs")
     desk.submit("person_erase", boy, reason="Asked", sure="on", listed=key, theirs=[key] * ticked, others=others)
     assert (stored(wife), shown(wife, "story")) == (kept, [kept] * public)
 

@@ -17,13 +17,14 @@ from archive.values.types.ages import Age
 from archive.values.types.counts import GroupAge
 from tests.admin.conftest import Moderator
 from tests.factories import add_claim, add_event_fact, an_event, claims, public_event, published, them
+from tests.markup import select
 from tests.promises import public_outputs
 
 NOTE = "An early report, quoting Corvin Marrowgate, gave another age."
 
 
 def words(address):
-    return " ".join(re.sub(r"<[^>]+>", " ", Client().get(address).text).split())
+    return " ".join(select(Client().get(address).text, "html")[0].text(separator=" ").split())
 
 
 @pytest.fixture

@@ -1,13 +1,13 @@
 """Someone with no account, filling in the public forms as a browser would."""
 
-import re
-
 from django.test import Client
+
+from tests.markup import input_values
 
 
 def send(address, client=None, headers=None, **answers):
     client = client or Client(enforce_csrf_checks=True)
-    token = re.search(r'name="token" value="([^"]+)"', client.get(address).text)[1]
+    token = input_values(client.get(address).text, "token")[0]
     return client.post(address, {"token": token, **answers}, headers=headers)
 
 
