@@ -89,7 +89,7 @@ def problem_in(row: int, column: str, value: str, message: str) -> Problem:
     return Problem(row, column, storable(value[:_LONGEST_VALUE]), storable(message[:600]))
 
 
-def _cached(reader: CellReader) -> Callable[[str], tuple[Said, ...] | BadValue]:
+def _cached(reader: ColumnReader) -> Callable[[str], tuple[Said, ...] | BadValue]:
     @lru_cache(0 if reader.feed.key == "ref" else _CELLS_REMEMBERED)
     def read(text: str) -> tuple[Said, ...] | BadValue:
         try:
