@@ -6,7 +6,10 @@ from benchmarks.mishaps.archives import Archive
 from benchmarks.mishaps.trials import Trial
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_the_archive_is_whole_after_a_kill_or_a_full_disk(program):
+    if not program.database_url:
+        program.home.rename(program.folder / "archive")
     archive = Archive(program.folder, people=60, seed=1, database_url=program.database_url or "")
     trial = Trial(archive, ["publish", "backup"])
     assert trial.repeat(trial.kill, 2) == {"publish": 1, "backup": 1}

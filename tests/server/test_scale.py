@@ -2,6 +2,8 @@
 
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
+
 from benchmarks.scale import bulk, crowd
 from benchmarks.scale.addresses import Questions
 from benchmarks.scale.archives import Archive
@@ -9,8 +11,9 @@ from benchmarks.scale.reader import Answer
 from memorial.pages.lists.search import RESULTS_PER_PAGE
 
 
+@pytest.mark.usefixtures("ready_made")
 def test_readers_meet_no_error_and_nobody_withdrawn_during_an_import_and_edits(program):
-    archive = Archive(program.folder / "crowd", 40, program.database_url or "")
+    archive = Archive(program.folder, 40, program.database_url or "")
     bulk.import_list(archive)
     bulk.publish(archive)
     found = crowd.measure(archive, readers=10, seconds=3)
