@@ -33,6 +33,10 @@ def make_user(username, role, **more):
     return user
 
 
+def the_report():
+    return add_source(operator(), SourceDetails("Report of the inquiry", "official"))
+
+
 @pytest.fixture(autouse=True)
 def _forget_other_archives():
     """Every test's archive starts at the same empty revision."""
@@ -56,7 +60,7 @@ def administrator(db):
 
 @pytest.fixture
 def source(db):
-    return add_source(operator(), SourceDetails("Report of the inquiry", "official"))
+    return the_report()
 
 
 @pytest.fixture

@@ -61,6 +61,7 @@ from archive.preservation.take_downs import log_format
 from archive.values.facts import Citation
 from archive.values.subjects import About, Subject
 from archive.values.wishes import Matter
+from tests.conftest import the_report
 from tests.factories import (
     a_relative,
     a_wish,
@@ -206,7 +207,7 @@ class TestInOneTown:
     @pytest.fixture(scope="class")
     @classmethod
     def town(cls, shared_archive):
-        return a_town(add_source(operator(), SourceDetails("Report of the inquiry", "official")))
+        return a_town(the_report())
 
     @pytest.fixture
     def home(self, shared_archive, settings, tmp_path):
