@@ -57,6 +57,18 @@ def test_a_template_in_the_data_folder_is_used_in_place_of_ours_and_can_extend_i
         templates._environment.cache_clear()
 
 
+def test_our_indentation_is_not_sent_and_an_operators_is(client, db, settings):
+    own = Path(settings.MEMORIAL_HOME, "templates/memorial/parts/licence.html")
+    own.parent.mkdir(parents=True, exist_ok=True)
+    own.write_text("<pre>A verse,\n  set in</pre>")
+    try:
+        templates._environment.cache_clear()
+        assert [line for line in client.get("/about/").text.splitlines() if line[:1] == " "] == ["  set in</pre>"]
+    finally:
+        own.unlink()
+        templates._environment.cache_clear()
+
+
 def test_a_fault_of_ours_gets_a_kind_page_in_the_readers_language(client, db, monkeypatch):
     monkeypatch.setattr(read, "totals", lambda *given: 1 / 0)
     client.raise_request_exception = False

@@ -19,6 +19,7 @@ from archive.public.documents import shared_source_id
 from archive.values.errors import Refused
 from archive.values.facts import Citation
 from tests.factories import add_claim, add_fact, published, says, shown
+from tests.markup import attributes, select
 
 
 def test_a_claim_with_no_source_in_the_archive_is_refused(db):
@@ -67,8 +68,13 @@ def test_on_every_page_each_fact_leads_to_its_source_and_each_source_leads_back(
     ensure_example()
     for record in records(client):
         page = client.get(record["url"]).text.replace("&#39;", "'")
-        notes = dict(re.findall(r'<li id="source-(\d+)">.*?href="/sources/(\w+)/"', page, re.S))
-        assert set(re.findall(r'id="cited-(\d+)"', page)) == set(re.findall(r'href="#cited-(\d+)"', page)) == set(notes)
+        notes = {
+            f"#{note.id}": note.css_first("a.about").attributes["href"].split("/")[2]
+            for note in select(page, ".sources > ol > li")
+        }
+        cited_at = {f"#{each}" for each in attributes(page, '[id^="cited-"]', "id")}
+        assert cited_at == set(attributes(page, "a.back", "href"))
+        assert cited_at == {each.replace("source", "cited") for each in notes}
         body = page[page.index("<article>") : page.index('<section class="sources"')]
         for fact in record["facts"]:
             if fact["field"] in ("outcome", "age", "ages", "timeline", "portrait"):
@@ -87,9 +93,9 @@ def test_on_every_page_each_fact_leads_to_its_source_and_each_source_leads_back(
                 )
             # The marks that follow some mention of the fact are those of its sources.
             following = [
-                {notes[number] for number in re.findall(r'href="#source-(\d+)"', marks[0])}
+                {notes[each.attributes["href"]] for each in marks[0].css("a")}
                 for mention in re.finditer(re.escape(text), body)
-                if (marks := re.search("<sup.*?</sup>", body[mention.end() - 1 :]))
+                if (marks := select(body[mention.end() - 1 :], "sup"))
             ]
             assert {cited["source"] for cited in fact["citations"]} in following, fact
 
