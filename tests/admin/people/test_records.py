@@ -20,7 +20,7 @@ from archive.values.types.base import NOT_KNOWN
 from archive.values.types.counts import Toll
 from archive.values.types.events import EventLink
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, draft, published, shown, state_of, them
-from tests.markup import select
+from tests.markup import select, texts
 
 
 def test_an_empty_archive_shows_three_steps_and_a_working_one_what_needs_doing(as_administrator, source, other_source):
@@ -201,7 +201,7 @@ def test_bulk_publishing_shows_samples_first_and_then_reports_who_was_held(as_re
         pass
     report = as_reviewer.text("bulk", review)
     assert "4 people were published." in report
-    assert re.search("Oriel Fenhallow.*may be living", report)
+    assert any(re.search("Oriel Fenhallow.*may be living", each) for each in texts(report, "li.person"))
     assert sorted(Victim.objects.filter(state="published").values_list("id", flat=True)) == sorted(passing)
     assert state_of(late) == "proposed"
 
@@ -213,7 +213,7 @@ def test_bulk_accepting_by_source_keeps_to_that_source_and_holds_conflicts(as_re
     prepare(as_reviewer, accept="1", show="waiting", source=other_source.id)
     report = as_reviewer.submit("bulk", BulkReview.objects.get().id).text
     assert [state_of(each) for each in (wanted, other, rival)] == ["accepted", "proposed", "proposed"]
-    assert re.search("Maud.*Sources disagree", report)
+    assert any(re.search("Maud.*Sources disagree", each) for each in texts(report, "li.person"))
 
 
 def test_ticking_people_keeps_a_bulk_decision_to_them(as_reviewer, source):
