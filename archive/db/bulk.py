@@ -1,11 +1,12 @@
 """Insert and read many rows without making a model instance for each, which is several times quicker."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 
 
 def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -24,6 +25,11 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequ
             # A failure ends the whole transaction, so SQLite need keep no copies with which to undo one statement.
             verb = "INSERT OR FAIL" if connection.in_atomic_block else "INSERT"
             cursor.executemany(f"{verb} INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+
+
+def id_list(ids: Collection[str] | Collection[int]) -> Any:
+    """A batch of ids for `__in`. Given a list, Django prepares each value, which takes longer than the query."""
+    return RawSQL(", ".join(["%s"] * len(ids)), list(ids)) if ids else []
 
 
 def plain_rows(query: "models.QuerySet[Any, Any]") -> Iterator[Any]:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.mentions.protected_names import rebuild_protected
 from archive.curation.transactions import Write, batches, chunks, need_reason, require, writing
+from archive.db.bulk import id_list
 from archive.models import Ability, Action, ArchiveSettings, Claim, Source, State, User
 from archive.public.build.record_data import PersonData, RecordData, statements_of
 from archive.public.build.rules import may_show
@@ -60,7 +61,7 @@ class Decisions:
             # Only open claims move, and they have no successor. Naming that column doubles SQLite's work.
             successor = {"superseded_by": by} if by else {}
             for part in chunks([each.id for each in moved], _CLAIMS_AT_ONCE):
-                Claim.objects.filter(id__in=part).update(
+                Claim.objects.filter(id__in=id_list(part)).update(
                     state=state.value, reviewed_by=self.write.user, reviewed_at=self.write.now, **successor
                 )
             for statement in moved:

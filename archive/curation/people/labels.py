@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from archive.db.bulk import insert, plain_rows
+from archive.db.bulk import id_list, insert, plain_rows
 from archive.matching.duplicates.profiles import profile_of
 from archive.models import LabelWord, PersonLabel, Source, State
 from archive.models.duplicates import MERGED
@@ -51,7 +51,9 @@ def _secret_claims(people: Sequence[PersonData]) -> set[int]:
 
 def store_labels(people: Sequence[PersonData]) -> None:
     ids = [id_ for person in people for id_ in (person.id, *person.merged)]
-    before = {row[0]: row for row in plain_rows(PersonLabel.objects.filter(victim__in=ids).values_list(*_COLUMNS))}
+    before = {
+        row[0]: row for row in plain_rows(PersonLabel.objects.filter(victim__in=id_list(ids)).values_list(*_COLUMNS))
+    }
     labels, words = list[tuple[object, ...]](), {}
     proposed = ClaimState.PROPOSED
     secret = _secret_claims(people)
@@ -111,4 +113,4 @@ def _replace(before: Mapping[str, tuple[object, ...]], labels: Sequence[tuple[An
     PersonLabel.objects.filter(victim__in=[label[0] for label in fresh if label[0] in before]).delete()
     insert(PersonLabel, _COLUMNS, fresh)
     for needs, ids in by_needs.items():
-        PersonLabel.objects.filter(victim__in=ids).update(**dict(zip(_COLUMNS[_NEEDS], needs, strict=True)))
+        PersonLabel.objects.filter(victim__in=id_list(ids)).update(**dict(zip(_COLUMNS[_NEEDS], needs, strict=True)))

@@ -13,7 +13,7 @@ import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from archive.db.bulk import plain_rows
+from archive.db.bulk import id_list, plain_rows
 from archive.matching.mentions.bearers import Bearer
 from archive.matching.protected_names import Protection
 from archive.models import (
@@ -167,14 +167,14 @@ def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
 def _fill(loaded: Mapping[str, RecordData], about: About) -> None:
     column, tagged = about.column, TABLES[about].tagged
     for subject_id, statement in (
-        statements_of(Claim.objects.filter(**{f"{column}__in": list(loaded)})) if loaded else ()
+        statements_of(Claim.objects.filter(**{f"{column}__in": id_list(loaded)})) if loaded else ()
     ):
         data = loaded[subject_id]
         (data.statements if statement.stands else data.set_aside).append(statement)
-    tags = tagged.objects.filter(content_object__in=list(loaded), tag__public=True)
+    tags = tagged.objects.filter(content_object__in=id_list(loaded), tag__public=True)
     for subject_id, name in sorted(tags.values_list("content_object", "tag__name")):
         loaded[subject_id].public_tags.append(name)
-    notes = Correction.objects.filter(**{f"{column}__in": list(loaded)}, removed_at=None).order_by("id")
+    notes = Correction.objects.filter(**{f"{column}__in": id_list(loaded)}, removed_at=None).order_by("id")
     for subject_id, id_, settled, written_at, text in notes.values_list(column, "id", "settled", "written_at", "text"):
         loaded[subject_id].notes.append(Note(id_, settled, written_at.date(), text))
     for data in loaded.values():
@@ -186,7 +186,7 @@ def load_people(ids: Collection[str]) -> list[PersonData]:
     """One `PersonData` for each person, however many records they have. A merged id gives that of its group's head."""
     groups = groups_of(ids)
     ids = [member for group in groups.values() for member in group]
-    rows = Victim.objects.filter(id__in=ids).values_list(
+    rows = Victim.objects.filter(id__in=id_list(ids)).values_list(
         "id", "state", "basis", "consented", "wait_passed", Cast("entered_at", TextField()), "lookalike_cleared"
     )
     loaded = {
@@ -202,13 +202,13 @@ def load_people(ids: Collection[str]) -> list[PersonData]:
         for id_, state, basis, consented, passed, entered, cleared in plain_rows(rows.order_by("id"))
     }
     _fill(loaded, About.PERSON)
-    for victim_id in Hold.objects.filter(victim__in=ids, lifted_at=None).values_list("victim", flat=True):
+    for victim_id in Hold.objects.filter(victim__in=id_list(ids), lifted_at=None).values_list("victim", flat=True):
         loaded[victim_id].held = True
-    images = PortraitImage.objects.filter(victim__in=ids)
+    images = PortraitImage.objects.filter(victim__in=id_list(ids))
     for victim_id, image_id, consent in images.values_list("victim", "id", "consent"):
         loaded[victim_id].image_consents[image_id] = consent
     wishes = Wish.objects.filter(
-        contact__victim__in=ids, contact__standing=Standing.CONFIRMED, state=WishState.IN_FORCE
+        contact__victim__in=id_list(ids), contact__standing=Standing.CONFIRMED, state=WishState.IN_FORCE
     )
     for victim_id, matter, show, name in wishes.values_list("contact__victim", "matter", "show", "name"):
         if name:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from django.db.models import Exists, OuterRef
 
-from archive.db.bulk import insert
+from archive.db.bulk import id_list, insert
 from archive.models import (
     Gone,
     PublicCitation,
@@ -74,7 +74,7 @@ class Rebuild:
         return self._revision
 
     def people(self, loaded: Sequence[PersonData]) -> None:
-        stored = PublicPerson.objects.filter(id__in=[each.id for each in loaded])
+        stored = PublicPerson.objects.filter(id__in=id_list([each.id for each in loaded]))
         rows = list(stored.values_list("id", "document", "stale"))
         # A stale record is replaced even if it comes out the same.
         before = {id_: "" if stale else document for id_, document, stale in rows}
@@ -235,6 +235,6 @@ class Rebuild:
             model._default_manager.filter(id__in=outdated).delete()
             PublicCorrection.objects.filter(kind=kind, record_id__in=outdated).delete()
         if changed:
-            Gone.objects.filter(id__in=changed).delete()
+            Gone.objects.filter(id__in=id_list(changed)).delete()
         insert(Gone, ("id", "kind", "revision"), [(id_, kind, self.revision) for id_ in before if id_ not in after])
         return changed, outdated

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from django.db import connection, models
 
-from archive.db.bulk import plain_rows
+from archive.db.bulk import id_list, plain_rows
 from archive.models import PublicCitation, PublicGroup, PublicListing, PublicPart, PublicPerson, PublicTally
 
 _Steps = dict[tuple[str, str, str], list[int]]
@@ -33,7 +33,7 @@ class Recount:
     def _count(self, ids: Collection[str], sign: int) -> None:
         if not ids:
             return
-        rows = PublicPerson.objects.filter(id__in=ids).values_list("id", "people", *PublicPerson.COUNTED_BY)
+        rows = PublicPerson.objects.filter(id__in=id_list(ids)).values_list("id", "people", *PublicPerson.COUNTED_BY)
         cells = {id_: (msgspec.json.encode(cell).decode(), people) for id_, people, *cell in rows}
         for person, kind, key, label in _memberships(list(cells)):
             self._groups[kind, key, label][0] += sign
@@ -48,12 +48,12 @@ class Recount:
 def _memberships(ids: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:
     """Each of these people with the kind, key and label of each group that they are in."""
     yield from ((id_, PublicGroup.EVERYONE, "", "") for id_ in ids)
-    events = PublicPart.objects.filter(person__in=ids).values_list("person", "event_id")
+    events = PublicPart.objects.filter(person__in=id_list(ids)).values_list("person", "event_id")
     yield from ((id_, PublicGroup.EVENT, key, "") for id_, key in plain_rows(events))
-    sources = PublicCitation.objects.filter(person__in=ids).values_list("person", "source_id")
+    sources = PublicCitation.objects.filter(person__in=id_list(ids)).values_list("person", "source_id")
     yield from ((id_, PublicGroup.SOURCE, key, "") for id_, key in plain_rows(sources))
     # Only places and tags have labels. Asked by kind, SQLite would read the listings of everyone.
-    listed = PublicListing.objects.filter(person__in=ids).exclude(label="")
+    listed = PublicListing.objects.filter(person__in=id_list(ids)).exclude(label="")
     yield from plain_rows(listed.values_list("person", "kind", "key", "label"))
 
 

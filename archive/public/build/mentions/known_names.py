@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from archive.db.bulk import insert, plain_rows
+from archive.db.bulk import id_list, insert, plain_rows
 from archive.matching.mentions.bearers import Bearer, NameState, passage_key
 from archive.matching.mentions.kin import is_a_description
 from archive.matching.mentions.shapes import shape_of
@@ -111,7 +111,7 @@ def rows_of(people: Sequence[tuple["PersonData", dict[str, NameState]]]) -> set[
         for text, claim in names[person.id].items()
         if states.get(text) == NameState.DRAFT or (text in states and claim.state == ClaimState.PROPOSED)
     ]
-    entered = dict(Claim.objects.filter(id__in=asked).values_list("id", "entered_at")) if asked else {}
+    entered = dict(Claim.objects.filter(id__in=id_list(asked)).values_list("id", "entered_at")) if asked else {}
     trusted = _reviewers_among(waiting) if waiting else set()
     rows = set()
     for person, states in people:
@@ -139,7 +139,7 @@ def _reviewers_among(ids: Collection[int]) -> set[int]:
 
 def replace_rows(ids: Collection[str], rows: set[NameRow]) -> tuple[set[NameRow], set[NameRow]]:
     """Returns the rows that have gone, and those that have come."""
-    before = set(name_rows(victim__in=ids))
+    before = set(name_rows(victim__in=id_list(ids)))
     gone, come = before - rows, rows - before
     by_person = defaultdict(list)
     for row in rows:

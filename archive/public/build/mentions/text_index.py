@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
-from archive.db.bulk import insert, plain_rows
+from archive.db.bulk import id_list, insert, plain_rows
 from archive.matching.mentions.masks import as_shown, masked
 from archive.matching.mentions.verdicts import Effect, Passage, Verdict
 from archive.models import IndexedText, Mention, TextAnchor
@@ -65,7 +65,9 @@ def store_readings(kind: str, ids: Collection[str], readings: Mapping[str, Readi
         anchors = each.anchors | each.in_places if each.verdicts else each.anchors
         if anchors or each.in_places or each.verdicts:
             wanted[id_], sets[wanted[id_]] = _anchor_set(anchors, each.in_places)
-    before = dict(plain_rows(IndexedText.objects.filter(record_id__in=ids).values_list("record_id", "anchors")))
+    before = dict(
+        plain_rows(IndexedText.objects.filter(record_id__in=id_list(ids)).values_list("record_id", "anchors"))
+    )
     if outdated := [id_ for id_, digest in before.items() if wanted.get(id_) != digest]:
         IndexedText.objects.filter(record_id__in=outdated).delete()
     if fresh := [(id_, kind, digest) for id_, digest in wanted.items() if before.get(id_) != digest]:
