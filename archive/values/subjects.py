@@ -1,7 +1,8 @@
 """What a claim can be about.
 
-A kind of subject has one entry at each layer: here, in `fields.FIELDS`, in `models.subjects.TABLES` and in
-`public.build.subjects.BUILDERS`. Claims, review, history, tags, take-downs and rebuilding read those.
+A kind of subject has one entry at each layer: here, in `fields.FIELDS`, in `models.subjects.TABLES`, and in
+`public.build.subjects.BUILDERS` and `public.documents.DECODERS`. Claims, review, history, tags, take-downs and
+rebuilding read those.
 """
 
 from collections.abc import Sequence
