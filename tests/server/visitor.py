@@ -1,14 +1,13 @@
 """A visitor with cookies, who fills in forms over real HTTP."""
 
 import http.client
-import re
 from contextlib import closing
 from http.cookies import SimpleCookie
 
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.conftest import PASSWORD
-from tests.markup import input_values, select
+from tests.markup import input_values, select, texts
 
 
 class Visitor:
@@ -46,7 +45,7 @@ class Visitor:
             sent = select(response.text, "input[type=hidden]")
             confirmed = {each.attributes["name"]: each.attributes["value"] or "" for each in sent}
             response = self.ask("POST", path, encode_multipart(BOUNDARY, confirmed), **headers)
-        assert response.status == 302, re.findall(r'class="(?:errorlist|notice)[^>]*>(.*)', response.text)
+        assert response.status == 302, texts(response.text, ".errorlist, .notice")
         return response
 
     def set_up(self, link):
