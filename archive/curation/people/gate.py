@@ -83,8 +83,10 @@ class Gate:
 
     def has_no_date(self, person: PersonData) -> bool:
         """Not even one that waits for review."""
-        waiting = any(each.field.key == "died" and isinstance(each.value, Date) for each in person.statements)
-        return not waiting and not self._dates_to_count_from(person)
+        said = [each for each in person.statements if each.field.key == "died"]
+        events = (self.events[id_] for id_ in linked_event_ids(person.statements))
+        said += (each for event in events for each in event.statements if each.field.key == "date")
+        return not any(isinstance(each.value, Date) for each in said)
 
     def _problems(self, person: PersonData) -> dict[str, str | None]:
         found = obstacles(person)
@@ -176,7 +178,7 @@ class Gate:
         words = _("The waiting period, which gives the family time to be told, ends on %s.") % date_format(end, "j F Y")
         if self.has_no_date(person):
             return f"{words} {_('There is no date to count from: a reviewer can record that it has passed.')}"
-        return words if dates else _("The waiting period runs from the date of death, which has yet to be accepted.")
+        return words if dates else _("The waiting period runs from a date that has yet to be accepted.")
 
     def self_reviewed(self, data: RecordData) -> list[Statement]:
         """The facts to be shown that still need a second person."""

@@ -198,4 +198,4 @@ def test_a_draft_that_waits_for_review_goes_by_its_correction_and_its_checklist_
     record = as_reviewer.open("person", person)
     assert record.context["title"] == "Ines Valderrey"
     assert reverse("admin:claim_dispute", args=[typo]) not in record.text
-    assert "runs from the date of death, which has yet to be accepted" in record.text
+    assert "runs from a date that has yet to be accepted" in record.text

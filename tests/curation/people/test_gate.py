@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from archive.curation.accounts.setup import operator
-from archive.curation.claims.proposals import add_people
+from archive.curation.claims.proposals import add_people, propose
 from archive.curation.claims.reviews import accept, dispute, reject
 from archive.curation.people.publication import checklist, publish, reinstate, withdraw
 from archive.curation.people.safeguards import lift_holds, place_hold, record_consent, record_wait_passed
@@ -15,6 +15,7 @@ from archive.curation.transactions import NotAllowed
 from archive.models import Basis, Claim, Hold, Victim
 from archive.public import read
 from archive.values.errors import Refused
+from archive.values.subjects import About, Subject
 from archive.values.types.base import NOT_KNOWN
 from tests.factories import add_claim, an_event, claims, draft, published, says, shown, them
 
@@ -100,6 +101,14 @@ def test_a_reviewer_can_record_that_the_wait_has_passed_only_where_there_is_no_d
     record_wait_passed(reviewer, them(undated, dated))
     assert Victim.objects.get(wait_passed=True).id == undated
     assert (unmet(undated, Basis.KIN_TOLD), unmet(dated, Basis.KIN_TOLD)) == ([], ["wait"])
+
+
+def test_an_events_date_that_waits_for_review_cannot_be_passed_over(source, reviewer):
+    event = an_event(source)
+    person = draft(source, event=event)
+    propose(operator(), [(Subject.event(event.id), says(source, "date", days_ago(1), About.EVENT))])
+    record_wait_passed(reviewer, them(person))
+    assert unmet(person, Basis.KIN_TOLD) == ["wait"]
 
 
 def test_the_waiting_period_is_a_setting(source, administrator):
