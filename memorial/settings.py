@@ -42,7 +42,7 @@ MIDDLEWARE = [
     "memorial.server.hosts.explain_wrong_host",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "memorial.pages.page_cache.keep_public_answers",
+    "memorial.pages.page_cache.cache_public_answers",
     "memorial.pages.languages.in_the_readers_language",
     "memorial.server.closed_site.closed_after_a_restore",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,6 +1,6 @@
-"""Keep public answers, compressed, and give them again for as long as nothing public has changed.
+"""Cache public answers, compressed, and give them again for as long as nothing public has changed.
 
-Every request still reads the public revision from the database, so no kept page outlives a withdrawal, whichever
+Every request still reads the public revision from the database, so no cached page outlives a withdrawal, whichever
 process or server made it.
 """
 
@@ -51,9 +51,9 @@ class _Page:
         return response
 
 
-def keep_public_answers(get_response: Responder) -> Responder:
-    """Only a `public_view` gives the ETag or the mark that is looked for. So nothing private is kept, or compressed."""
-    kept: read.Kept[str, _Page] = read.Kept(MOST_BYTES, lambda page: len(page.body) + _BESIDE_THE_BODY)
+def cache_public_answers(get_response: Responder) -> Responder:
+    """Only a `public_view` gives the ETag or the mark that is looked for. Nothing private is cached or compressed."""
+    cached = read.RevisionCache[str, _Page](MOST_BYTES, lambda page: len(page.body) + _BESIDE_THE_BODY)
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.method not in ("GET", "HEAD") or request.path_info.startswith(("/admin/", "/healthz")):
@@ -64,7 +64,7 @@ def keep_public_answers(get_response: Responder) -> Responder:
             return get_response(request)  # The view says so, in the reader's language.
         etag = etag_for(request, site)
         takes_gzip = bool(_TAKES_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")))
-        if page := kept.get(etag, site):
+        if page := cached.get(etag, site):
             return unchanged(request, etag) or page.response(takes_gzip)
         response = get_response(request)
         if response.status_code != 200:
@@ -78,7 +78,7 @@ def keep_public_answers(get_response: Responder) -> Responder:
             return _compressed_as_it_comes(response) if takes_gzip and request.method == "GET" else response
         page = _Page.of(response)
         if request.method == "GET" and len(page.body) <= LARGEST_PAGE:
-            kept.put(etag, site, page)
+            cached.put(etag, site, page)
         return page.response(takes_gzip) if takes_gzip else response
 
     return middleware

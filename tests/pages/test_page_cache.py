@@ -146,7 +146,7 @@ def test_a_page_with_a_secret_in_it_is_neither_compressed_nor_kept(client, db, a
 
 
 def test_the_least_used_go_first_and_an_answer_for_an_older_revision_is_not_kept(db):
-    site, kept = read.site(), read.Kept(5, len)
+    site, kept = read.site(), read.RevisionCache(5, len)
     for question in "abac":
         if kept.get(question, site) is None:
             kept.put(question, site, question * 2)

@@ -1,5 +1,8 @@
 """A reviewer's decisions on what sources say."""
 
+from collections.abc import Callable
+from functools import partial
+
 from django import forms
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -69,96 +72,75 @@ def about_claim(
     }
 
 
+def _decide(
+    request: DeskRequest,
+    claim_id: int,
+    operation: Callable[..., Reviewed],
+    words: tuple[str, str, str],
+    explanation: str = "",
+    *,
+    whatever_changed: bool = False,
+    **inputs: forms.Field,
+) -> HttpResponse:
+    """`words` are the question, its button and the message afterwards. The answers to `inputs` go to `operation`."""
+    (claims, record), (title, button, message) = claim_and_record(claim_id), words
+
+    def do(answers: dict[str, str]) -> str:
+        return outcome_words(operation(request.user, claims, **answers), message)
+
+    about = about_claim(request, record, claim_id, title, explanation, button)
+    return act(request, record, do, about | {"whatever_changed": whatever_changed}, None, **inputs)
+
+
 @admin_view(Ability.REVIEW)
 def accept(request: DeskRequest, claim_id: int) -> HttpResponse:
-    claims, record = claim_and_record(claim_id)
-    about = about_claim(request, record, claim_id, _("Accept this?"), "", _("Accept"))
-    return act(
-        request, record, lambda _data: outcome_words(reviews.accept(request.user, claims), _("Accepted.")), about
-    )
+    return _decide(request, claim_id, reviews.accept, (_("Accept this?"), _("Accept"), _("Accepted.")))
 
 
 @admin_view(Ability.REVIEW)
 def prefer(request: DeskRequest, claim_id: int) -> HttpResponse:
-    claims, record = claim_and_record(claim_id)
+    words = _("Accept this in place of the others?"), _("Accept this one"), _("Accepted.")
     explanation = _("What it corrects or contradicts is kept here, and is no longer shown to the public.")
-    return act(
-        request,
-        record,
-        lambda data: outcome_words(reviews.supersede(request.user, claims, data["reason"]), _("Accepted.")),
-        about_claim(
-            request, record, claim_id, _("Accept this in place of the others?"), explanation, _("Accept this one")
-        ),
-        reason=reason(required=not claims.get().corrects_id),
-    )
+    why = reason(required=not get_object_or_404(Claim, id=claim_id).corrects_id)
+    return _decide(request, claim_id, reviews.supersede, words, explanation, reason=why)
 
 
 @admin_view(Ability.REVIEW)
 def dispute(request: DeskRequest, claim_id: int) -> HttpResponse:
-    claims, record = claim_and_record(claim_id)
+    words = _("Mark this as disputed?"), _("Mark as disputed"), _("Marked as disputed.")
     explanation = _("The public page will give each of these with its source, and say that the matter is disputed.")
-    return act(
-        request,
-        record,
-        lambda data: outcome_words(reviews.dispute(request.user, claims, data["reason"]), _("Marked as disputed.")),
-        about_claim(request, record, claim_id, _("Mark this as disputed?"), explanation, _("Mark as disputed")),
-        reason=reason(required=False),
-    )
+    return _decide(request, claim_id, reviews.dispute, words, explanation, reason=reason(required=False))
 
 
 @admin_view(Ability.REVIEW)
 def reject(request: DeskRequest, claim_id: int) -> HttpResponse:
-    claims, record = claim_and_record(claim_id)
+    words = _("Reject this?"), _("Reject"), _("Rejected.")
     explanation = _(
         "It is kept here and never shown. A page left without a name, or without what happened, is taken down."
     )
-    return act(
-        request,
-        record,
-        lambda data: outcome_words(reviews.reject(request.user, claims, data["reason"]), _("Rejected.")),
-        about_claim(request, record, claim_id, _("Reject this?"), explanation, _("Reject")),
-        reason=reason(),
-    )
+    return _decide(request, claim_id, reviews.reject, words, explanation, reason=reason())
 
 
 @admin_view(Ability.REVIEW)
 def reopen(request: DeskRequest, claim_id: int) -> HttpResponse:
-    claims, record = claim_and_record(claim_id)
+    words = _("Look at this again?"), _("Put it up for review"), _("It is waiting for review.")
     explanation = _("It will wait for review again. The earlier decision stays in the history.")
-    return act(
-        request,
-        record,
-        lambda data: outcome_words(
-            reviews.reopen(request.user, claims, data["reason"]), _("It is waiting for review.")
-        ),
-        about_claim(request, record, claim_id, _("Look at this again?"), explanation, _("Put it up for review")),
-        reason=reason(),
-    )
+    return _decide(request, claim_id, reviews.reopen, words, explanation, reason=reason())
 
 
 @admin_view(Ability.REVIEW)
 def show(request: DeskRequest, claim_id: int) -> HttpResponse:
-    claims, record = claim_and_record(claim_id)
+    words = _("Show this to the public?"), _("Show it"), _("It may now be shown.")
     explanation = _("Think of the family reading it. Circumstances stay folded away until a reader asks for them.")
-    return act(
-        request,
-        record,
-        lambda _data: outcome_words(visibility.set_shown(request.user, claims, True), _("It may now be shown.")),
-        about_claim(request, record, claim_id, _("Show this to the public?"), explanation, _("Show it")),
-    )
+    return _decide(request, claim_id, partial(visibility.set_shown, shown=True), words, explanation)
 
 
 @admin_view(Ability.REVIEW)
 def hide(request: DeskRequest, claim_id: int) -> HttpResponse:
-    claims, record = claim_and_record(claim_id)
+    words = _("Keep this private?"), _("Keep it private"), _("It is now private.")
     explanation = _("It stays in the archive, and leaves the public page at once, with what other sources say of it.")
-    about = about_claim(request, record, claim_id, _("Keep this private?"), explanation, _("Keep it private"))
-    return act(
-        request,
-        record,
-        lambda _data: outcome_words(visibility.set_shown(request.user, claims, False), _("It is now private.")),
-        about | {"whatever_changed": True},
-    )
+    hidden = partial(visibility.set_shown, shown=False)
+    return _decide(request, claim_id, hidden, words, explanation, whatever_changed=True)
 
 
 @admin_view(Ability.REVIEW)

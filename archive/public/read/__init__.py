@@ -1,6 +1,6 @@
 """Read public records. Pages, the API and downloads use this alone, and have no privacy rule of their own."""
 
-from .cache import Kept, until_a_change
+from .cache import RevisionCache, until_a_change
 from .changes import Change, changes, latest_revision, merged_away, sitemap_ids, sitemap_starts
 from .corrections import corrections
 from .counts import count, has_everyone, places, tags
@@ -15,58 +15,3 @@ from .site import Site, own_fields, site
 from .sources import copy_of, events_citing, origin_of, retracted_on, source, source_for_downloads, source_page
 from .titles import search_events
 from .totals import Remembered, Totals, recency, remembered, totals
-
-__all__ = [
-    "Change",
-    "Found",
-    "Kept",
-    "Listing",
-    "Moved",
-    "NameList",
-    "NotPublic",
-    "NotShown",
-    "People",
-    "Remembered",
-    "Site",
-    "Totals",
-    "bundle_for",
-    "changes",
-    "copy_of",
-    "corrections",
-    "count",
-    "event",
-    "event_page",
-    "events_by_id",
-    "events_citing",
-    "every_person",
-    "find_events",
-    "has_everyone",
-    "latest_revision",
-    "logo_image",
-    "merged_away",
-    "name_list",
-    "open_copy",
-    "origin_of",
-    "own_fields",
-    "parts_of",
-    "people_by_id",
-    "person",
-    "person_for_downloads",
-    "places",
-    "portrait_image",
-    "recency",
-    "release_mark",
-    "remembered",
-    "retracted_on",
-    "search",
-    "search_events",
-    "site",
-    "sitemap_ids",
-    "sitemap_starts",
-    "source",
-    "source_for_downloads",
-    "source_page",
-    "tags",
-    "totals",
-    "until_a_change",
-]

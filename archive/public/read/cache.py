@@ -1,4 +1,4 @@
-"""Keep what was worked out from the public records, most of it only until any of them changes."""
+"""Cache what was worked out from the public records, most of it only until any of them changes."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -19,7 +19,7 @@ def lru_by_weight(most: int, weight_of: Callable[[T], int]) -> LRUCache[Any, T]:
     return LRUCache(most, lambda answer: min(weight_of(answer), most))
 
 
-class Kept(Generic[A, T]):
+class RevisionCache(Generic[A, T]):
     """Answers that hold for one public revision.
 
     Unlike a cache keyed by the stamp, it lets go of everything older at once: an answer can be megabytes, and can name
@@ -56,17 +56,17 @@ class Turns:
 def until_a_change(
     most: int, weight_of: Callable[[Any], int] = lambda _answer: 1
 ) -> Callable[[Callable[[A], T]], Callable[[A, Site], T]]:
-    """Keep `most` answers, or that weight of them."""
+    """Cache `most` answers, or that weight of them."""
 
     def decorate(work: Callable[[A], T]) -> Callable[[A, Site], T]:
-        kept, turns = Kept[A, T](most, weight_of), Turns()
+        cached, turns = RevisionCache[A, T](most, weight_of), Turns()
 
         @wraps(work)
         def answer(question: A, site: Site) -> T:
-            if (found := kept.get(question, site)) is None:
+            if (found := cached.get(question, site)) is None:
                 with turns.of(question):
-                    if (found := kept.get(question, site)) is None:
-                        kept.put(question, site, found := work(question))
+                    if (found := cached.get(question, site)) is None:
+                        cached.put(question, site, found := work(question))
             return found
 
         return answer

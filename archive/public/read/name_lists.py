@@ -1,6 +1,6 @@
 """The names in the order of a reader's language.
 
-A list's ids are read once, in order, and kept. Any page is then a slice of them, so a late page is as quick as the
+A list's ids are read once, in order, and cached. Any page is then a slice of them, so a late page is as quick as the
 first, and has a number that can be an address. After a small change, only those who changed are placed again,
 because reading a long list whole would keep a reader waiting.
 """
@@ -103,12 +103,12 @@ _name_lists, _lock, _turns = lru_by_weight(MOST_BYTES, _weight_of), threading.Lo
 
 def name_list(people: People, language: str, site: Site) -> NameList:
     asked = simplest(people, site), language
-    if not (kept := _cached(asked)) or kept.stamp != site.stamp:
+    if not (cached := _cached(asked)) or cached.stamp != site.stamp:
         with _turns.of(asked):
-            kept = _as_it_stands(*asked, _cached(asked))
+            cached = _as_it_stands(*asked, _cached(asked))
             with _lock:
-                _name_lists[asked] = kept
-    return kept.name_list
+                _name_lists[asked] = cached
+    return cached.name_list
 
 
 def _cached(asked: tuple[People, str]) -> _Dated | None:
@@ -116,13 +116,13 @@ def _cached(asked: tuple[People, str]) -> _Dated | None:
         return _name_lists.get(asked)
 
 
-def _as_it_stands(people: People, language: str, kept: _Dated | None) -> _Dated:
+def _as_it_stands(people: People, language: str, cached: _Dated | None) -> _Dated:
     with snapshot():
         now = Revision.objects.first() or Revision()
-        if kept and kept.stamp == now.stamp:
-            return kept
-        if kept and (changed := _changed(now.public_at(kept.stamp))) is not None:
-            return _Dated(now.stamp, _placed_again(kept.name_list, changed, people, language))
+        if cached and cached.stamp == now.stamp:
+            return cached
+        if cached and (changed := _changed(now.public_at(cached.stamp))) is not None:
+            return _Dated(now.stamp, _placed_again(cached.name_list, changed, people, language))
         return _Dated(now.stamp, _read_whole(people, language))
 
 
