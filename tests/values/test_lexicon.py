@@ -39,7 +39,7 @@ def test_a_language_is_added_by_one_file(tmp_path):
     )
     program = f"""if True:
         import pathlib, django
-        from archive.values import lexicon
+        from archive.values.words import lexicon
         lexicon.FOLDER = pathlib.Path({str(folder)!r})
         django.setup()
         from tests.importing.lists import people
