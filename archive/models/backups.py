@@ -11,7 +11,7 @@ class TakeDown(models.Model):
 
     key = KeyField(max_length=16, unique=True)  # Random, so that a restored archive never repeats one.
     about = KeyField(max_length=80, db_index=True)  # The kind of take-down, and the record's id.
-    line = models.TextField()  # A `removals.Removal`, as JSON. It holds nobody's words in the clear.
+    line = models.TextField()  # A `log_format.Removal`, as JSON. It holds nobody's words in the clear.
 
     def __str__(self) -> str:
         return f"Take-down {self.pk}"

@@ -1,1 +1,1 @@
-"""The door between what is known and what is shown. `building` writes public records; `reading` reads them."""
+"""The door between what is known and what is shown. `build` writes public records; `read` reads them."""

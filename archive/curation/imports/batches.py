@@ -184,7 +184,7 @@ def _add_new(user: User, number: int, entries: Sequence[Entry], ids_among: range
 
 
 def _tag(write: Write, number: int, placed: Sequence[tuple[str, Entry]]) -> None:
-    """Like `tagging.tag`, but many tags at once, and with history entries by which an undo can find them."""
+    """Like `tags.tag`, but many tags at once, and with history entries by which an undo can find them."""
     if not (links := [(id_, name) for id_, each in placed for name in each.tags]):
         return
     names = dict.fromkeys(name for _id, name in links)  # A new tag is spelt as the list first spells it.

@@ -1,4 +1,4 @@
-"""Queue a large set for `reviewing.accept` or `publishing.publish`, as it stood when the reviewer looked at it.
+"""Queue a large set for `reviews.accept` or `publication.publish`, as it stood when the reviewer looked at it.
 
 Those two decide, and say who is held and why. This only feeds them a batch at a time, in the background.
 """

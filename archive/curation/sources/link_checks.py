@@ -1,4 +1,4 @@
-"""Ask for a copy of a source's web page, and say whether its link is dead. `visiting` does the fetching."""
+"""Ask for a copy of a source's web page, and say whether its link is dead. `captures` does the fetching."""
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _

@@ -14,9 +14,7 @@ from archive.public.build.subjects import BUILDERS
 from archive.values.facts import OPEN
 from archive.values.subjects import About, Subject
 
-from .kinds import Down, Kind, allowing, flagged, for_each, named, reason
-
-Pairs = Iterable[tuple[object, object]]
+from .kinds import Down, Kind, Pairs, allowing, flagged, for_each, named, reason
 
 
 def kinds_for(about: About) -> tuple[Kind, ...]:

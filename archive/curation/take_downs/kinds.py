@@ -13,6 +13,7 @@ from archive.values.subjects import Subject
 
 # By the id of each record, what is down on it. Where there is nothing to tell apart, the one item is DOWN.
 Down = Mapping[str, Collection[str]]
+Pairs = Iterable[tuple[object, object]]  # The same, as (id, item).
 DOWN = "down"
 # Begins the items of a kind that lists what may still be shown, so that a list of nothing still says something.
 ONLY = "only"
@@ -39,7 +40,7 @@ class Kind:
     what: str  # Its word in the log, which must never change.
     about: str  # The kind of record.
     # Gives (id, item) for all that is down on these records now. An item is an id or a fixed word, unless sealed.
-    read: Callable[[Sequence[str]], Iterable[tuple[object, object]]]
+    read: Callable[[Sequence[str]], Pairs]
     # Takes it down, passing over records that are not here and whatever is down already. Returns how much changed.
     apply: Callable[[Write, Down], int]
     down_by: Collection[Action]
@@ -53,7 +54,7 @@ def reason() -> str:
     return _("Taken down after the backup that this archive was restored from.")
 
 
-def grouped(pairs: Iterable[tuple[object, object]]) -> dict[str, tuple[str, ...]]:
+def grouped(pairs: Pairs) -> dict[str, tuple[str, ...]]:
     items = defaultdict(set)
     for id_, item in pairs:
         items[str(id_)].add(str(item))
@@ -64,7 +65,7 @@ def flagged(ids: Iterable[object]) -> list[tuple[object, str]]:
     return [(id_, DOWN) for id_ in ids]
 
 
-def allowing(ids: Iterable[str], allowed: Iterable[tuple[object, object]]) -> list[tuple[object, object]]:
+def allowing(ids: Iterable[str], allowed: Pairs) -> list[tuple[object, object]]:
     return [*((id_, ONLY) for id_ in ids), *allowed]
 
 

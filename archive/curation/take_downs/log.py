@@ -1,4 +1,4 @@
-"""Log whatever makes the site show less, in the transaction that does it. `reapplying` reads the log back.
+"""Log whatever makes the site show less, in the transaction that does it. `replay` reads the log back.
 
 To add a kind of take-down, add a `Kind` to KINDS. An action that can take nothing down belongs in SHOW_NO_LESS.
 """

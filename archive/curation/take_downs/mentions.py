@@ -57,7 +57,7 @@ def _taken_out(ids: Sequence[str]) -> list[tuple[object, object]]:
     return allowing(stones, ((id_, key) for id_, keys in stones.items() for key in keys))
 
 
-# The backup may know fewer namesakes than the erasure did. `reapplying.erase_again` reads these lines itself.
+# The backup may know fewer namesakes than the erasure did. `replay.erase_again` reads these lines itself.
 TAKEN_OUT = Kind(
     "taken-out",
     "tombstone",

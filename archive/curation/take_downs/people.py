@@ -31,12 +31,10 @@ from archive.public.build.record_data import PersonData, load_people
 from archive.public.build.rules import Obstacle, obstacles
 from archive.values.wishes import Matter
 
-from .kinds import DOWN, Down, Entry, Kind, flagged, for_each, named, reason
+from .kinds import DOWN, Down, Entry, Kind, Pairs, flagged, for_each, named, reason
 
 _MERGING = (Action.MERGED, Action.UNMERGED)
 _WISHING = (Action.WISHED, Action.WISH_GRANTED, Action.CONTACT_CONFIRMED, Action.CONTACT_REJECTED, *_MERGING)
-
-Pairs = Iterable[tuple[object, object]]
 
 
 def _people(ids: Iterable[str]) -> QuerySet[Victim]:

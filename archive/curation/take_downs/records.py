@@ -17,12 +17,10 @@ from archive.curation.site.settings import change_own_field, change_settings
 from archive.curation.sources import link_checks
 from archive.curation.sources.records import retract_source
 from archive.curation.transactions import Write, chunks
-from archive.models import Action, ArchiveSettings, Claim, Event, OwnField, ProtectedName, Source, State, Tag, Victim
+from archive.models import Action, ArchiveSettings, Claim, Event, OwnField, ProtectedName, Source, State, Tag
 from archive.public.build.protected_names import ProtectedNames
 
-from .kinds import ARCHIVE, DOWN, Down, Entry, Kind, allowing, flagged, for_each, named, reason
-
-Pairs = Iterable[tuple[object, object]]
+from .kinds import ARCHIVE, DOWN, Down, Entry, Kind, Pairs, allowing, flagged, for_each, named, reason
 
 # The public columns that can be emptied, each with its value then.
 _OF_A_SOURCE = {"author": "", "publisher": "", "date": "", "url": "", "derives_from_id": None}
@@ -114,7 +112,7 @@ def _make_confidential(write: Write, down: Down) -> int:
     for source in (sources := list(_sources(down).filter(confidential=False))):
         _edit_source(write, source, {"confidential": True})
         rebuild_around(write, _ids(Event.objects.filter(claims__source=source).distinct()))
-        write.rebuild_people(Victim.objects.filter(id__in=source.claims.values("victim")))
+        write.rebuild_subjects_of(source.claims.all())
     return len(sources)
 
 

@@ -33,7 +33,7 @@ class Circle(NamedTuple):
 
 
 class WordIndex:
-    """One of the two indexes as `matching.finding` reads it, narrowed to some of its people. It serves one search."""
+    """One of the two indexes as `search.finder` reads it, narrowed to some of its people. It serves one search."""
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 """Recognise an uploaded picture by its contents, and make the sizes that may be shown: upright, and pixels alone.
 
-Only the child process that `images.read_picture` starts imports this.
+Only the child process that `uploads.read_picture` starts imports this.
 """
 
 import io

@@ -1,4 +1,4 @@
-"""Watch what a save does to the public documents. `storing.Rebuild` has each one before and after, and tells us here.
+"""Watch what a save does to the public documents. `store.Rebuild` has each one before and after, and tells us here.
 
 The watcher is asked before each transaction commits, and can undo it by raising. So a change that is shown first and
 the change that is then made come from the same code.

@@ -23,7 +23,7 @@ _LONGEST_RUN = 40  # Letters.
 
 
 def plain(text: str) -> str:
-    """The text in lower case, without accents, in ASCII digits. Unlike `wording.fold`, it keeps punctuation."""
+    """The text in lower case, without accents, in ASCII digits. Unlike `text.fold`, it keeps punctuation."""
     if text.isascii():
         return text.lower()
     return "".join(map(_plain_character, unicodedata.normalize("NFC", text)))

@@ -1,4 +1,4 @@
-// Name search for the static copy. The index is described in memorial/copying/name_index.py, and brings with it the
+// Name search for the static copy. The index is described in memorial/static_site/name_index.py, and brings with it the
 // tables by which the archive folds and sounds a word.
 "use strict";
 (() => {
