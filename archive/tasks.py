@@ -14,6 +14,7 @@ from archive.curation.pauses import pause
 from archive.curation.people.bulk_reviews import continue_some
 from archive.curation.stale_records import refresh_some
 from archive.curation.take_downs.log import follow_some
+from archive.db.disk_reserve import refill
 from archive.importing.background import import_some
 from archive.preservation.files.held_files import sweep_held
 
@@ -21,7 +22,7 @@ from archive.preservation.files.held_files import sweep_held
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
     steps = (
-        *(follow_some, wipe_some, refresh_some, send_some, continue_some, import_some, purge_some),
+        *(refill, follow_some, wipe_some, refresh_some, send_some, continue_some, import_some, purge_some),
         *(unmerge_some, merge_some, compare_some, sweep_held),
     )
     if worked := any(step() for step in steps):

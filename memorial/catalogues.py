@@ -23,6 +23,7 @@ SITE = (
         "archive/curation/families/visitors.py",
         "archive/curation/families/submissions.py",
         "archive/preservation/attachments.py",
+        "archive/db/disk_reserve.py",
     ),
     "archive/values/wishes.py",
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db import models, transaction
+from django.db import models
 
 from archive.models import Ability, Gone, PublicSource, Revision, Source, User, Victim
 from archive.models.mentions import SITE
@@ -49,8 +49,7 @@ def fill_derived(user: User) -> None:
 def rebuild_everything(user: User) -> None:
     """One transaction: readers see the old records until it ends, and nobody can save."""
     require(user, Ability.ADMINISTER)
-    with transaction.atomic():
-        Revision.lock()
+    with Revision.locked():
         # First over what is public, so that an address which should not have been answers "gone" afterwards.
         _rebuild(user, only_public=True)
         empty(*derived_models())

@@ -7,10 +7,8 @@ from contextvars import ContextVar
 
 from django.db import connection
 
-from archive.db.write_lock import someone_waits
+from archive.db.write_lock import SQLITE_PAUSE, someone_waits
 
-# SQLite has no queue. A waiting writer tries again every 100 ms, so the lock must stay free for longer than that.
-SQLITE_PAUSE = 0.12
 # Another program, such as SQLite's shell, waits without saying so. And the log must not grow for long.
 SECONDS_BETWEEN_PAUSES = 2.0
 _LONGEST_LOG = 50_000  # Pages.

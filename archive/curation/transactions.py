@@ -8,12 +8,14 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.db.bulk import insert, moment
+from archive.db.disk_reserve import require_room
+from archive.db.write_lock import is_urgent
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
 from archive.models.duplicates import with_heads
 from archive.models.mentions import SITE
@@ -203,14 +205,17 @@ def need_reason(reason: str) -> str:
 
 @contextmanager
 def writing(user: User, ability: Ability) -> Iterator[Write]:
-    """All or nothing. Writes nest: those inside another share its transaction, and are rebuilt once, at its end."""
+    """All or nothing. Writes nest: those inside another share its transaction, and are rebuilt once, at its end.
+
+    A take-down has `urgently` around it.
+    """
     require(user, ability)
+    if not (connection.in_atomic_block or is_urgent()):
+        require_room()
     outer, pending = _outer.get(), _Pending()
     token = _outer.set(pending)
     try:
-        with transaction.atomic():
-            if outer is None:
-                Revision.lock()
+        with Revision.locked() if outer is None else transaction.atomic():
             yield Write(user, pending)
             if outer is None:
                 pending.flush()

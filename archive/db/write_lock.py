@@ -1,51 +1,130 @@
-"""Let a long job know whether another writer is waiting for SQLite's lock, which SQLite itself cannot say.
+"""Who has the archive's lock next. A take-down goes ahead of every other writer, and never gives up waiting.
 
-Whoever may have to wait holds a shared lock on the database's folder meanwhile, and loses it however the process ends.
-It is only a hint, and guards no data. It is not on the database's file: closing that would drop SQLite's own locks.
+SQLite has no queue, and cannot say who waits. So whoever may have to wait holds a shared lock on the database's folder
+meanwhile, and a take-down one on a file there too. They are lost however the process ends, and guard no data. Neither
+is on the database's file: closing that would drop SQLite's own locks.
+
+PostgreSQL has a queue. Ordinary writers wait in a second one to join it, so only one is ever ahead of a take-down.
 """
 
 import fcntl
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from django.db import connection
+from django.db import OperationalError, connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
+from . import disk_reserve
+
+# A writer that waits for SQLite tries again every 100 ms, so the lock must stay free for longer than that.
+SQLITE_PAUSE = 0.12
+
 _ONLY_READS = ("SELECT", "WITH", "BEGIN DEFERRED")
+_OUTER_QUEUE, _QUEUE = (int.from_bytes(name) for name in (b"mem-wait", b"mem-turn"))
+
+_urgent = ContextVar("urgent", default=False)
 
 
 @contextmanager
-def _folder_lock(database: BaseDatabaseWrapper, kind: int) -> Iterator[bool]:
-    """Gives whether it was had. It never waits."""
+def urgently(wanted: bool = True) -> Iterator[None]:
+    """For a take-down: its writes go first, wait for as long as it takes, and may use the disk's reserve."""
     with ExitStack() as stack:
+        if wanted and not _urgent.get():
+            stack.enter_context(disk_reserve.at_hand())
+            stack.callback(_urgent.reset, _urgent.set(True))
+        yield
+
+
+def is_urgent() -> bool:
+    return _urgent.get()
+
+
+@contextmanager
+def in_turn() -> Iterator[None]:
+    """A transaction that is to write. One inside another has had its turn."""
+    queues = connection.vendor == "postgresql" and not connection.in_atomic_block
+    with transaction.atomic():
+        if queues:
+            with connection.cursor() as cursor:
+                if is_urgent():
+                    cursor.execute("SET LOCAL lock_timeout = 0; SET LOCAL statement_timeout = 0")
+                else:
+                    cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_OUTER_QUEUE])
+                cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_QUEUE])
+        yield
+
+
+def _folder(database: BaseDatabaseWrapper) -> Path:
+    return Path(database.settings_dict["NAME"]).parent
+
+
+def _urgent_file(database: BaseDatabaseWrapper) -> Path:
+    return _folder(database) / "lock-urgent"
+
+
+@contextmanager
+def _holding(path: Path, kind: int, flags: int = 0) -> Iterator[OSError | None]:
+    """Gives why the lock was not had."""
+    with ExitStack() as stack:
+        failure = None
         try:
-            folder = os.open(Path(database.settings_dict["NAME"]).parent, os.O_RDONLY)
-            stack.callback(os.close, folder)
-            fcntl.flock(folder, kind | fcntl.LOCK_NB)
-            had = True
-        except OSError:
-            had = False
-        yield had
+            handle = os.open(path, os.O_RDONLY | flags, 0o600)
+            stack.callback(os.close, handle)
+            fcntl.flock(handle, kind)
+        except OSError as error:
+            failure = error
+        yield failure
+
+
+def someone_waits() -> bool:
+    """Also true where the folder cannot be locked, since then nobody can tell."""
+    with _holding(_folder(connection), fcntl.LOCK_EX | fcntl.LOCK_NB) as failure:
+        return failure is not None
+
+
+def take_down_waits() -> bool:
+    with _holding(_urgent_file(connection), fcntl.LOCK_EX | fcntl.LOCK_NB) as failure:
+        return isinstance(failure, BlockingIOError)
+
+
+def _before_all(run: Callable[[], Any], database: BaseDatabaseWrapper) -> Any:
+    with _holding(_urgent_file(database), fcntl.LOCK_SH, os.O_CREAT):
+        while True:
+            try:
+                return run()
+            except OperationalError as error:
+                if getattr(error.__cause__, "sqlite_errorname", "") not in ("SQLITE_BUSY", "SQLITE_BUSY_RECOVERY"):
+                    raise
+                time.sleep(SQLITE_PAUSE / 10)
+
+
+def _after_take_downs(run: Callable[[], Any], database: BaseDatabaseWrapper) -> Any:
+    """SQLite gives its lock to whoever tries first, who hands it back if a take-down waits."""
+    disk_reserve.free_a_little()
+    result = run()
+    while database.connection.in_transaction and take_down_waits():
+        database.connection.rollback()
+        time.sleep(SQLITE_PAUSE)
+        result = run()
+    return result
 
 
 def _announced(execute: Callable[..., Any], sql: str, parameters: Any, many: bool, context: dict[str, Any]) -> Any:
+    run, database = partial(execute, sql, parameters, many, context), context["connection"]
     # A transaction takes the lock as it begins, so nothing inside one waits.
-    if sql.startswith(_ONLY_READS) or context["connection"].in_atomic_block:
-        return execute(sql, parameters, many, context)
-    with _folder_lock(context["connection"], fcntl.LOCK_SH):
-        return execute(sql, parameters, many, context)
+    if sql.startswith(_ONLY_READS) or database.connection.in_transaction:
+        return run()
+    with _holding(_folder(database), fcntl.LOCK_SH | fcntl.LOCK_NB):
+        return (_before_all if is_urgent() else _after_take_downs)(run, database)
 
 
 def announce_writes(connection: BaseDatabaseWrapper, **_others: Any) -> None:
     """Run as each connection opens, so that it covers Django's own writes too, such as a session's."""
     if connection.vendor == "sqlite" and _announced not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _announced)
-
-
-def someone_waits() -> bool:
-    """Also true where the folder cannot be locked, since then nobody can tell."""
-    with _folder_lock(connection, fcntl.LOCK_EX) as had:
-        return not had

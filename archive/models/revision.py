@@ -1,8 +1,12 @@
 """The one row that orders all writers, and tells readers when anything public has changed."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.db import models
+
+from archive.db.write_lock import in_turn
 
 _STAMPS_KEPT = 200
 
@@ -24,6 +28,14 @@ class Revision(models.Model):
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_revision")]
+
+    @classmethod
+    @contextmanager
+    def locked(cls) -> Iterator[None]:
+        """A transaction that holds the lock."""
+        with in_turn():
+            cls.lock()
+            yield
 
     @classmethod
     def lock(cls) -> None:

@@ -15,6 +15,7 @@ from django.core.management import call_command
 from django.db import Error, ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from archive.db import disk_reserve
 from archive.values.errors import Refused
 
 from . import data_folder, environment
@@ -29,11 +30,13 @@ def open_archive() -> None:
         # First, so that a database that is down leaves no new folder behind.
         _connect()
     with data_folder.locked(folder), _database_lock():
+        disk_reserve.free_a_little()
         if connection.vendor == "sqlite" and not (file := Path(connection.settings_dict["NAME"])).exists():
             # SQLite would let everyone read it. Its journals take these permissions too.
             file.touch(mode=0o600)
         _bring_up_to_date(folder)
         settings.SECRET_KEY = environment.secret() or data_folder.keep_secret(folder)
+        disk_reserve.set_aside()
 
 
 def _connect() -> None:

@@ -84,6 +84,8 @@ class Program:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.communicate()
+        for reserve in self.folder.glob("*/reserve"):  # pytest keeps the folders of its last runs.
+            reserve.unlink()
 
 
 class Server:

@@ -27,6 +27,7 @@ from archive.curation.site.static_copies import last_copy
 from archive.curation.sources import link_checks
 from archive.curation.sources.captures import visits_are_made
 from archive.curation.transactions import require
+from archive.db import disk_reserve
 from archive.db.failures import describe_trouble
 from archive.db.snapshots import snapshot
 from archive.models import Ability, Chore, HistoryEntry, Source, SourceText, Upkeep, User
@@ -50,6 +51,9 @@ def upkeep_lines() -> dict[str, Any]:
         "copy": last_copy(),
         "has_key": bool(backup_key()),
         "logs_behind": log_copies.behind(),
+        "disk": {"spare": max(0, spare := disk_reserve.spare()), "full": spare < disk_reserve.LEAST_FREE}
+        if disk_reserve.is_low()
+        else None,
     }
 
 

@@ -15,6 +15,8 @@ from django.db import OperationalError, transaction
 from django.http import HttpRequest
 
 from archive.curation.stale_records import refresh
+from archive.db.write_lock import urgently
+from archive.models import Revision
 from archive.public.build.differences import Watch, watching
 from archive.values.errors import Refused
 
@@ -26,6 +28,14 @@ T = TypeVar("T")
 _LOOKED_AT_ALREADY = ("person_erase", "import_undo")
 # Its report must not repeat what has just been erased.
 _COUNTS_ONLY = ("person_erase",)
+# All that these do is urgent, from the trial that their screens show to the catching up that comes before the save.
+_TAKING_DOWN = frozenset(
+    {
+        *("person_withdraw", "person_hold", "person_consent", "letter_hide", "contact_wishes", "contact_confirm"),
+        *("event_withdraw", "event_protect", "protection_agree", "source_retract"),
+        *("claim_hide", "claim_quotation", "portrait_consent"),
+    }
+)
 _IN_SESSION = "report"
 
 
@@ -55,6 +65,10 @@ class Saving:
     _caught_up: bool = False
 
     def run(self, request: HttpRequest, view: Callable[[], T]) -> T:
+        with urgently(self.route in _TAKING_DOWN):
+            return self._run(request, view)
+
+    def _run(self, request: HttpRequest, view: Callable[[], T]) -> T:
         if request.method != "POST":
             return view()
         try:
@@ -66,7 +80,7 @@ class Saving:
             for file in request.FILES.values():
                 assert isinstance(file, UploadedFile)
                 file.seek(0)
-            return self.run(request, view)
+            return self._run(request, view)
 
     def _before_commit(self, watch: Watch) -> None:
         if not watch.matters:
@@ -84,7 +98,7 @@ class Saving:
 def foresee(save: Callable[[], object]) -> Report | None:
     """What a save would do, which is then undone. None if it is refused, or touches no public record or a stale one."""
     reports = []
-    with suppress(Refused, OperationalError), transaction.atomic():
+    with suppress(Refused, OperationalError), Revision.locked():
         with watching(lambda watch: reports.append(report_of(watch) if watch.matters and not watch.outdated else None)):
             save()
         transaction.set_rollback(True)

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -62,8 +61,7 @@ def forget(username: str) -> None:
 def _count(who: str, door: str) -> WrongTries:
     # Looked at without the lock first, so that a flood of refused guesses holds up nobody's save.
     _unless_waiting(who, door)
-    with transaction.atomic():
-        Revision.lock()
+    with Revision.locked():
         now = timezone.now()
         WrongTries.objects.filter(next_try_at__lt=now - FORGOTTEN_AFTER).delete()
         tries = _unless_waiting(who, door) or WrongTries(who=who, door=door)

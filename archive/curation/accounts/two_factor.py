@@ -4,7 +4,6 @@ import hashlib
 import secrets
 import unicodedata
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
@@ -101,8 +100,7 @@ def check_code(user: User, typed: str) -> bool:
     """Spend a code from the app or a recovery code, or refuse. Returns whether it was a recovery code."""
     code = _as_meant(typed)
     # Under the lock, so that two requests cannot both spend one code.
-    with throttles.one_try(user.username, throttles.CODE), transaction.atomic():
-        Revision.lock()
+    with throttles.one_try(user.username, throttles.CODE), Revision.locked():
         if any(_app_shows(device, code) for device in _authenticators(user)):
             return False
         if not recovery_codes(user).filter(digest=_digest(user, code)).delete()[0]:

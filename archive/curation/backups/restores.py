@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
@@ -15,6 +15,7 @@ from archive.curation.stale_records import refresh_some
 from archive.curation.take_downs.log import note_beginning
 from archive.curation.take_downs.replay import Logs, Reapplied, erase_again, take_down_again
 from archive.curation.transactions import require, writing
+from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Chore, Revision, StoredFile, User
 from archive.models.backups import TakeDown
 from archive.preservation.backups import contents as backup_contents
@@ -147,8 +148,7 @@ def restore_files(user: User, path: Path, key: str = "") -> tuple[int, list[str]
 def reapply(user: User, logs: Logs, *, opening: bool = False) -> Reapplied:
     """For the archive as it is. It is safe to do again."""
     require(user, Ability.ADMINISTER)
-    with transaction.atomic():
-        Revision.lock()
+    with urgently(), Revision.locked():
         result = take_down_again(user, logs)
         if opening or (logs.given and not result.doubts):
             open_to_readers(user)

@@ -1,7 +1,9 @@
 """Remove a person for good, and say plainly what is out of reach."""
 
 import secrets
+import time
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from django.db import connection, models
@@ -12,6 +14,7 @@ from archive.curation.duplicates.lookalikes import marks_of, refs_of
 from archive.curation.people.publication import withdraw
 from archive.curation.stale_records import refresh_all
 from archive.curation.transactions import Write, need_reason, require, writing
+from archive.db.disk_reserve import NoRoom
 from archive.models import (
     Ability,
     Action,
@@ -50,7 +53,8 @@ from archive.values.subjects import Subject
 from .doubts import queue, rebuild_what_shows, spare, take_out
 from .name_traces import NameSearch, Naming, record_of, settled_names
 
-_PATIENCE_MS = 5000
+_TRIES_AT_WIPING = 6
+_SECONDS_BETWEEN_TRIES = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,7 +228,7 @@ def erase(
         ]
     # A stale page still holds the name, out of sight.
     refresh_all()
-    report.wiped = not connection.in_atomic_block and _wipe(_PATIENCE_MS)
+    report.wiped = not connection.in_atomic_block and _wipe_patiently()
     return report
 
 
@@ -264,7 +268,16 @@ def _bury(write: Write, plan: _Plan, reason: str) -> Tombstone:
     return stone
 
 
-def _wipe(patience_ms: int) -> bool:
+def _wipe_patiently() -> bool:
+    with suppress(NoRoom):
+        for number in range(_TRIES_AT_WIPING):
+            time.sleep(number and _SECONDS_BETWEEN_TRIES)
+            if _wipe():
+                return True
+    return False
+
+
+def _wipe() -> bool:
     stones = list(Tombstone.objects.filter(wiped=False))
     ours = Tombstone.objects.filter(id__in=[each.id for each in stones])
     if not all(each.compacted for each in stones):
@@ -272,14 +285,15 @@ def _wipe(patience_ms: int) -> bool:
             stored_files.remove(sha256)
         held_files.sweep_held(0)
         ours.update(files_left=[])
-        disk_wipe.compact()
+        if not disk_wipe.compact():
+            return False
         ours.update(compacted=True)
-    return disk_wipe.empty_log(patience_ms) and ours.update(wiped=True) >= 0
+    return disk_wipe.empty_log() and ours.update(wiped=True) >= 0
 
 
 def wipe_some() -> bool:
     """Finish an erasure that a crash or a long reader held up. Returns whether one was finished."""
     try:
-        return Tombstone.objects.filter(wiped=False).exists() and _wipe(100)
-    except Refused:  # The bucket would not delete a file. It is tried again, and must not hold up other work.
+        return Tombstone.objects.filter(wiped=False).exists() and _wipe()
+    except Refused:  # By a bucket, or for want of room. It is tried again, and must not hold up other work.
         return False

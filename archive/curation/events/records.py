@@ -9,6 +9,7 @@ from archive.curation.column_edits import apply, leads_back
 from archive.curation.mentions.protected_names import rebuild_protected
 from archive.curation.people.gate import Gate
 from archive.curation.transactions import Write, batches, chunks, need_reason, require, writing
+from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Claim, Event, State, User, Victim
 from archive.models.duplicates import with_heads
 from archive.public.build.preview import describe_event_now
@@ -72,6 +73,7 @@ def publish_events(user: User, events: QuerySet[Event], reason: str = "") -> Non
             _set_state(write, ids, State.PUBLISHED, Action.PUBLISHED, reason)
 
 
+@urgently()
 def withdraw_events(user: User, events: QuerySet[Event], reason: str) -> None:
     """The event leaves the site, and its people's pages stop mentioning it. The people stay."""
     require(user, Ability.REVIEW)

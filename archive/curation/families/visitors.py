@@ -9,6 +9,7 @@ from django.utils import timezone
 from archive.curation.accounts.setup import operator
 from archive.curation.accounts.tokens import digest_of
 from archive.curation.transactions import writing
+from archive.db.write_lock import urgently
 from archive.models import (
     Ability,
     ArchiveSettings,
@@ -106,7 +107,7 @@ class Family:
 
     def wish(self, answers: Mapping[Matter, bool], name: str = "") -> None:
         # The link is checked under the lock, so that one revoked a moment ago does nothing.
-        with writing(operator(), Ability.PROPOSE) as write:
+        with urgently(False in answers.values()), writing(operator(), Ability.PROPOSE) as write:
             taking_down = answers.get(Matter.PAGE) is False
             if state_wishes(write.user, self._contact().pk, answers, name) or taking_down:
                 tell_moderators(urgent=taking_down)

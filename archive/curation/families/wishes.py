@@ -11,6 +11,7 @@ from archive.curation.claims.reviews import accept
 from archive.curation.claims.visibility import set_shown
 from archive.curation.sources.records import SourceDetails, add_source
 from archive.curation.transactions import Write
+from archive.db.write_lock import urgently
 from archive.models import (
     Ability,
     Action,
@@ -38,7 +39,7 @@ _OPEN = (WishState.IN_FORCE, WishState.WAITING)
 
 def state_wishes(user: User, contact_id: int, answers: Mapping[Matter, bool], name: str = "") -> int:
     """Matters that are left out stay as they are. Returns how many wishes now wait for a reviewer."""
-    with with_contact(user, contact_id, Ability.PROPOSE) as (write, contact):
+    with urgently(False in answers.values()), with_contact(user, contact_id, Ability.PROPOSE) as (write, contact):
         if contact.standing == Standing.REJECTED:
             raise Refused(_("This person was found not to be family."))
         wishes: list[tuple[Matter, bool, str]] = [

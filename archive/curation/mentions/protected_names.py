@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from django.utils.translation import gettext as _
 
 from archive.curation.transactions import Write, need_reason, writing
+from archive.db.write_lock import urgently
 from archive.matching.parts import written_words
 from archive.models import Ability, Action, Event, LabelWord, PersonLabel, ProtectedName, User, Victim
 from archive.public.build.mentions.lookup import keys_of_protected
@@ -23,6 +24,7 @@ def read_spellings(text: str) -> list[str]:
     return spellings
 
 
+@urgently()
 def protect_names(user: User, event_id: str, spellings: Sequence[str], reason: str = "") -> int:
     """Returns how many were new. A contributor's wait for a reviewer, and until then change no page that is public."""
     with writing(user, Ability.PROPOSE) as write:

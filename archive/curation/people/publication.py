@@ -12,6 +12,7 @@ from archive.curation.claims.reviews import accept_proposed_of
 from archive.curation.duplicates.merges import SURE
 from archive.curation.events.records import publish_events
 from archive.curation.transactions import Write, batches, ids_of, need_reason, require, writing
+from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Basis, Decision, Event, Pair, State, User, Victim
 from archive.models.duplicates import group_of, groups_of
 from archive.public.build.record_data import load_people
@@ -139,6 +140,7 @@ def record_basis(user: User, people: QuerySet[Victim], basis: Basis, note: str =
                 write.log(Action.BASIS_RECORDED, Subject.person(id_), reason=note, detail={"basis": basis.value})
 
 
+@urgently()
 def withdraw(user: User, people: QuerySet[Victim], reason: str) -> int:
     """Take people out of public view, and keep all that is known of them. It is complete when this returns.
 

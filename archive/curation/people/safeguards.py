@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 
 from archive.curation.transactions import batches, ids_of, need_reason, require, writing
+from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Hold, User, Victim
 from archive.models.duplicates import group_of
 from archive.public.build.record_data import load_people
@@ -11,6 +12,7 @@ from archive.values.subjects import Subject
 from .gate import Gate
 
 
+@urgently()
 def place_hold(user: User, people: QuerySet[Victim], reason: str) -> None:
     """Keep people out of public view, at once, until the hold is lifted."""
     require(user, Ability.REVIEW)
@@ -37,7 +39,7 @@ def lift_holds(user: User, holds: QuerySet[Hold], reason: str) -> None:
 
 def record_consent(user: User, person_id: str, given: bool, how: str) -> None:
     """Consent is one person's, so it is never recorded for a set."""
-    with writing(user, Ability.REVIEW) as write:
+    with urgently(not given), writing(user, Ability.REVIEW) as write:
         Victim.objects.filter(id__in=[person_id] if given else group_of(person_id)).update(consented=given)
         action = Action.CONSENT_RECORDED if given else Action.CONSENT_ENDED
         write.log(action, Subject.person(person_id), reason=need_reason(how))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.column_edits import apply, leads_back
 from archive.curation.transactions import Write, need_reason, require, writing
+from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Claim, Source, SourceKind, SourceText, User
 from archive.preservation.captures.copies import Copy
 from archive.preservation.files.stored_files import store
@@ -132,6 +133,7 @@ def add_text(
         write.log(Action.TEXT_ADDED, source=source_id)
 
 
+@urgently()
 def retract_source(user: User, source_id: str, reason: str) -> None:
     """Facts with no other support leave the public pages at once. The claims themselves are kept."""
     _set_retracted(user, source_id, reason, retracted=True)

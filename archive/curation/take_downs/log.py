@@ -120,8 +120,7 @@ def note_beginning(at: datetime.datetime) -> None:
 
 def catch_up_with_history() -> None:
     """For an archive from a release that logged less. Its older backups are then covered too."""
-    with transaction.atomic():
-        Revision.lock()
+    with Revision.locked():
         if not TakeDown.objects.exists():
             lowering = {action for kind in KINDS for action in kind.down_by}
             history = HistoryEntry.objects.filter(action__in=lowering).order_by("id")

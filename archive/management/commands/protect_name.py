@@ -1,5 +1,6 @@
 """Protect a name from the command line."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -8,6 +9,7 @@ from archive.curation.accounts.setup import operator
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.stale_records import refresh_all
 from archive.curation.transactions import need_reason
+from archive.db.disk_reserve import NoRoom
 from archive.management.base import ArchiveCommand
 from archive.models import Event, Mention, PersonLabel
 from archive.values.errors import Refused
@@ -34,7 +36,8 @@ class Command(ArchiveCommand):
             raise Refused(f"No event has the id {event}. An id is the last part of the address of its page.")
         unseen = set(PersonLabel.objects.filter(unseen=True).values_list("victim", flat=True))
         count = protect_names(operator(), event, [Name(name).checked().text], need_reason(reason))
-        refresh_all()
+        with suppress(NoRoom):  # A page that has yet to catch up is built when it is asked for.
+            refresh_all()
         waiting = Mention.objects.filter(ground="").count()
         words = "Protected." if count else "This name was protected already."
         asked = f" Passages that wait under “Who is meant?” at the desk: {waiting:,}." * bool(waiting)

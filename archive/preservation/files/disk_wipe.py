@@ -4,11 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection, models
+from django.db import OperationalError, connection, models
 
+from archive.db.disk_reserve import require_room, room_to_rewrite
+from archive.db.write_lock import take_down_waits
 from archive.models import StoredFile, Tombstone
 
 from . import stored_files
+
+_STEPS_BETWEEN_LOOKS = 10_000  # Of SQLite's machine: about a millisecond.
+_WAIT_FOR_READERS_MS = 100  # Writers are kept out meanwhile.
 
 
 def references_to(model: type[models.Model]) -> list[models.ManyToOneRel]:
@@ -41,24 +46,39 @@ def drop_outdated_copies() -> None:
                 copy.unlink(missing_ok=True)
 
 
-def compact() -> None:
-    """Wipe the places where what was just erased still lies. In SQLite's file it does until that is written afresh."""
+def compact() -> bool:
+    """Wipe the places where what was just erased still lies. In SQLite's file it does until that is written afresh.
+
+    That holds the lock, so it stops for a take-down. It then returns False, and must begin again.
+    """
     for copy in upgrade_copies():
         copy.unlink(missing_ok=True)
     stored_files.remove_hidden()
-    if connection.vendor == "sqlite":
-        with connection.cursor() as cursor:
+    if connection.vendor != "sqlite":
+        return True
+    require_room(room_to_rewrite())
+    with connection.cursor() as cursor:
+        connection.connection.set_progress_handler(take_down_waits, _STEPS_BETWEEN_LOOKS)
+        try:
             cursor.execute("VACUUM")
+        except OperationalError as error:
+            if getattr(error.__cause__, "sqlite_errorname", "") != "SQLITE_INTERRUPT":
+                raise
+            return False
+        finally:
+            connection.connection.set_progress_handler(None, 0)
+    return True
 
 
-def empty_log(patience_ms: int) -> bool:
+def empty_log() -> bool:
     """Move SQLite's log into its file and cut it to nothing. False while a reader still needs the old pages."""
     if connection.vendor != "sqlite":
         return True
     with connection.cursor() as cursor:
+        # The moving is the long part, and this way of doing it keeps no writer out.
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
         (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        # Writers are kept out for as long as this waits.
-        cursor.execute(f"PRAGMA busy_timeout = {patience_ms:d}")
+        cursor.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
         try:
             busy, _pages, _moved = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         finally:

@@ -53,9 +53,8 @@ def store(file: IO[bytes], user: User) -> StoredFile:
     # The bytes come first, so that a record never points at nothing.
     if fault_of(sha256):
         save()
-    with transaction.atomic():
+    with Revision.locked():
         # Bytes are removed under this lock too, and may have been just now.
-        Revision.lock()
         if current_store().size(name_of(sha256)) is None:
             save()
         defaults = {"size": size, "added_by": user, "added_at": timezone.now()}
@@ -95,8 +94,7 @@ def discard(stored_file: StoredFile) -> None:
 
 def remove(sha256: str) -> None:
     """Delete the bytes of a file whose record is gone."""
-    with transaction.atomic():
-        Revision.lock()
+    with Revision.locked():
         if not StoredFile.objects.filter(sha256=sha256).exists():
             current_store().delete(name_of(sha256))
 

@@ -115,7 +115,7 @@ def test_after_an_erasure_the_name_is_only_in_the_files_that_are_listed(home, mo
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's log.")
 def test_a_reader_that_holds_the_old_pages_only_delays_the_wipe(home, monkeypatch):
-    monkeypatch.setattr(erasures, "_PATIENCE_MS", 50)
+    monkeypatch.setattr(erasures, "_TRIES_AT_WIPING", 1)
     zelie, _pell, batch = entangled()
     compare_all()  # So that the wipe is all that the worker has to do.
     with closing(sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)) as reader:

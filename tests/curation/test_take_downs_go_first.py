@@ -1,0 +1,108 @@
+"""A take-down has the lock next, never gives up waiting for it, and is not refused for want of room."""
+
+import threading
+
+import pytest
+from django.db import connection
+
+from archive.curation.accounts.setup import operator
+from archive.curation.events.records import withdraw_events
+from archive.curation.families.wishes import state_wishes
+from archive.curation.mentions.protected_names import protect_names
+from archive.curation.people.publication import withdraw
+from archive.curation.people.safeguards import place_hold, record_consent
+from archive.curation.sources.records import retract_source
+from archive.curation.transactions import writing
+from archive.db import disk_reserve, write_lock
+from archive.db.statements import fetch
+from archive.models import Ability, Event, PublicPerson
+from archive.preservation.files import disk_wipe
+from archive.values.wishes import Matter
+from tests.admin.conftest import Moderator
+from tests.factories import a_relative, an_event, draft, published, them
+from tests.server.program import eventually
+
+pytestmark = pytest.mark.django_db(transaction=True)
+on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's files are not ours to rewrite")
+
+
+def started(work):
+    def run():
+        try:
+            work()
+        finally:
+            connection.close()
+
+    (thread := threading.Thread(target=run, daemon=True)).start()
+    return thread
+
+
+def waiting(writers, take_downs):
+    if connection.vendor == "sqlite":
+        return write_lock.take_down_waits() if take_downs else write_lock.someone_waits()
+    here = "database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+    return fetch(f"SELECT count(*) FROM pg_locks WHERE NOT granted AND {here}") == [(writers + take_downs,)]
+
+
+def test_a_withdrawal_goes_ahead_of_writers_who_were_waiting_before_it(source):
+    person, still_shown = published(source), []
+
+    def save():
+        with writing(operator(), Ability.REVIEW):
+            still_shown.append(PublicPerson.objects.exists())
+
+    with writing(operator(), Ability.REVIEW):
+        threads = [started(save) for _each in range(4)]
+        assert eventually(lambda: waiting(4, 0))
+        threads.append(started(lambda: withdraw(operator(), them(person), "Asked")))
+        assert eventually(lambda: waiting(4, 1))
+    for each in threads:
+        each.join()
+    assert still_shown == [False] * 4
+
+
+def test_a_withdrawal_waits_on_where_another_write_would_give_up(source):
+    person = published(source)
+
+    def impatiently():
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA busy_timeout = 1" if connection.vendor == "sqlite" else "SET lock_timeout = 1")
+        withdraw(operator(), them(person), "Asked")
+
+    with writing(operator(), Ability.REVIEW):
+        (thread := started(impatiently)).join(0.3)
+    thread.join()
+    assert not PublicPerson.objects.exists()
+
+
+@on_sqlite
+def test_rewriting_the_file_stops_for_a_take_down(source, monkeypatch):
+    published(source)
+    monkeypatch.setattr(disk_wipe, "_STEPS_BETWEEN_LOOKS", 10)
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(disk_wipe, "take_down_waits", lambda: True)
+        assert not disk_wipe.compact()
+    assert disk_wipe.compact()
+
+
+def test_with_little_room_left_only_take_downs_are_saved(source, administrator, monkeypatch):
+    people = [published(source, name) for name in ("Ines Valderrey", "Mara Oster", "Tobit Quell", "Pell Arrow")]
+    event, relative, user, desk = an_event(), a_relative(people[2]), operator(), Moderator(administrator)
+    assert "disk" not in desk.text("index")
+    monkeypatch.setattr(disk_reserve, "_free", lambda: 2 * disk_reserve.SIZE - 1)
+    for refused in (lambda: draft(source), lambda: state_wishes(user, relative.id, {Matter.PAGE: True})):
+        with pytest.raises(disk_reserve.NoRoom):
+            refused()
+    withdraw(user, them(people[0]), "Asked")
+    place_hold(user, them(people[1]), "Asked")
+    state_wishes(user, relative.id, {Matter.PAGE: False})
+    assert PublicPerson.objects.count() == 1
+    # The desk first lets a page catch up with an earlier, wide change.
+    them(people[3]).update(stale=True)
+    PublicPerson.objects.update(stale=True)
+    desk.submit("person_withdraw", people[3], reason="Asked")
+    assert PublicPerson.objects.count() == 0
+    record_consent(user, people[3], False, "She wrote")
+    protect_names(user, event.id, ["Corvin Marrowgate"])
+    withdraw_events(user, Event.objects.all(), "Asked")
+    retract_source(user, source.id, "It was wrong")
