@@ -13,6 +13,8 @@ ROWS = 2_000_000
 COLUMNS = 1000
 CELLS = 20_000_000
 CELL_LENGTH = 32_767  # What a spreadsheet's cell can hold.
+ROW_LENGTH = 1_000_000  # In characters, in a CSV.
+ELEMENTS = 5_000_000  # Of a web page or a Word document.
 
 
 def check_size(size: int, *, held: bool = True) -> None:
@@ -41,7 +43,21 @@ def check_cells(cells: int) -> None:
         raise Refused(_("The list has more than the limit of %s cells. Split it into parts.") % f"{CELLS:,}")
 
 
-def cell_too_long(row: int) -> Refused:
+def check_elements(elements: int) -> None:
+    if elements > ELEMENTS:
+        raise Refused(_("The document has more than the limit of %s tags. Save the list as CSV.") % f"{ELEMENTS:,}")
+
+
+def row_too_long(row: int) -> Refused:
+    return Refused(
+        _("Row %(row)d is longer than the limit of %(limit)s characters, or has a quotation mark left open.")
+        % {"row": row, "limit": f"{ROW_LENGTH:,}"}
+    )
+
+
+def cell_too_long(row: int = 0) -> Refused:
+    if not row:
+        return Refused(_("The list has a cell longer than the limit of %s characters.") % f"{CELL_LENGTH:,}")
     return Refused(
         _("Row %(row)d has a cell longer than the limit of %(limit)s characters, or a quotation mark left open.")
         % {"row": row, "limit": f"{CELL_LENGTH:,}"}

@@ -15,6 +15,7 @@ _MARKS = (
 # The detector gives the web's names. On the web they stand for these wider encodings, which have rarer names' letters.
 _IN_PYTHON = {"shift_jis": "cp932", "euc-kr": "cp949", "gbk": "gb18030", "big5": "cp950"}
 _BEYOND_ASCII = re.compile(rb"[\x1b\x80-\xff]")
+_BETWEEN_LETTERS = re.compile(rb"[\n\r\t ,]")  # No encoding that is detected has these inside a character.
 _DECLARED = re.compile(rb"""<meta[^>]+charset=["']?([\w-]+)""", re.IGNORECASE)
 # The detector reads a few megabytes a second, and learns nothing from ASCII.
 _BEFORE, _SAMPLE = 200, 200_000
@@ -25,7 +26,8 @@ def encoding_of(data: bytes) -> str:
     if marked := next((encoding for mark, encoding in _MARKS if data.startswith(mark)), ""):
         return marked
     start = first.start() if (first := _BEYOND_ASCII.search(data)) else 0
-    end = data.find(b"\n", start + _SAMPLE) + 1 or len(data)
+    pause = _BETWEEN_LETTERS.search(data, start + _SAMPLE, start + 2 * _SAMPLE)
+    end = pause.end() if pause else start + 2 * _SAMPLE
     name = detect(data[max(start - _BEFORE, 0) : end], allow_utf8=True).lower()
     # A page that was saved again as UTF-8 often keeps its old declaration, and the other way round.
     if name != "utf-8" and (declared := _declared(data)) not in ("", "utf-8"):

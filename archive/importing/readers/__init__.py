@@ -28,7 +28,7 @@ def read_grids(data: bytes, encoding: str = "") -> list[Grid]:
         start = text.start(4096)
         read_whole = read_page if looks_like_markup(start) else read_json if looks_like_json(start) else None
         limits.check_size(len(data), held=bool(read_whole))
-        grids = read_whole("".join(text)) if read_whole else [read_delimited(text)]
+        grids = read_whole(text) if read_whole else [read_delimited(text)]
         for grid in grids:
             grid.encoding = text.encoding
             grid.notices += filter(None, [notice])

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 
 from django.utils.translation import gettext as _
 
@@ -30,8 +30,20 @@ def read_delimited(text: Text) -> Grid:
 
     def read(*, strict: bool) -> Iterator[list[str]]:
         pieces = (piece if at or not stated else piece[stated.end() :] for at, piece in enumerate(text))
-        lines = chain.from_iterable(io.StringIO(piece.replace("\r\r\n", "\r\n"), newline="") for piece in pieces)
-        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+        number, length = 1, 0
+
+        def lines() -> Iterator[str]:
+            # The reader makes a whole row, of however many lines, before it gives any of it.
+            nonlocal length
+            for piece in pieces:
+                for line in io.StringIO(piece.replace("\r\r\n", "\r\n"), newline=""):
+                    if (length := length + len(line)) > limits.ROW_LENGTH:
+                        raise limits.row_too_long(number)
+                    yield line
+
+        for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=strict):
+            number, length = number + 1, 0
+            yield row
 
     rows, widest = Spool[list[str]](), 0
     try:

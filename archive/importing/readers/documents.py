@@ -11,7 +11,9 @@ from django.utils.translation import gettext as _
 from archive.importing import limits
 from archive.values.errors import Refused
 
+from .encodings import Text
 from .grid import STRUCK, Grid
+from .surveys import check_tables, pieces_of
 
 if TYPE_CHECKING:
     from docx.table import Table
@@ -41,10 +43,11 @@ def is_word_document(data: bytes) -> bool:
         return False
 
 
-def read_page(text: str) -> list[Grid]:
+def read_page(text: Text) -> list[Grid]:
     from selectolax.lexbor import LexborHTMLParser
 
-    page = LexborHTMLParser(text)
+    check_tables(text, r"<tr[\s>]", r"<t[dh][\s>]", held=True)
+    page = LexborHTMLParser("".join(text))
     page.strip_tags(["script", "style", "template", "rt", "rp"])
     # Sortable tables hide a key in each cell. Removing the innermost first leaves no node without its parent.
     for node in reversed(page.css("td *, th *")):
@@ -93,6 +96,10 @@ def read_word_document(data: bytes) -> list[Grid]:
             limits.check_unpacked(sum(part.file_size for part in package.infolist()))
             limits.check_size(sum(part.file_size for part in package.infolist() if part.filename.endswith(".xml")))
             body = b"".join(package.read(name) for name in package.namelist() if name.startswith("word/document"))
+        check_tables(pieces_of(io.BytesIO(body)), r"<w:tr[\s>]", r"<w:tc[\s>/]", held=True)
+        # The library repeats a cell for each column that it spans.
+        for span in re.finditer(rb"""<w:grid(?:Span|Before) w:val=["'](\d{4,})""", body):
+            limits.check_shape(1, int(span[1]))
         # The library leaves out inserted words, so a name would be read in part.
         if re.search(rb"<w:(?:ins|del|moveTo)[ >]", body):
             raise Refused(_("The document has tracked changes. Accept or reject them, and save it again."))

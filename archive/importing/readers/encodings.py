@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from archive.importing import limits
 from archive.preservation.encodings import encoding_of
 from archive.values.errors import Refused
 
@@ -20,7 +21,10 @@ class WrongEncoding(Refused):
 
 
 class Text:
-    """A file's text, which is never held whole. Iterate over it, as often as need be, for pieces of whole lines."""
+    """A file's text, which is never held whole. Iterate over it, as often as need be, for pieces of whole lines.
+
+    Only a line that is longer than a row may be comes in several pieces.
+    """
 
     def __init__(self, data: bytes, encoding: str) -> None:
         self._data, self.encoding = data, encoding
@@ -34,7 +38,7 @@ class Text:
         """At least so many characters after any blank ones, if it has them."""
         found = ""
         for piece in self:
-            if len((found := found + piece).lstrip()) >= length:
+            if len((found := found + piece).lstrip()) >= length or len(found) > 2 * limits.ROW_LENGTH:
                 break
         return found
 
@@ -48,6 +52,9 @@ class Text:
                 yield rest + text[:end]
                 rest = ""
             rest += text[end:]
+            if len(rest) > limits.ROW_LENGTH:
+                yield rest
+                rest = ""
         yield rest.rstrip("\x00\x1a")
 
 

@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 from archive.importing import limits
 from archive.values.errors import Refused
 
+from .encodings import Text
 from .grid import Grid, number_text
+from .surveys import check_json
 
 _DEEPEST = 4
 _EXPORTED = {"id", "url", "name", "facts", "sources"}  # The keys of a person in an archive's own download.
@@ -20,10 +22,13 @@ def looks_like_json(text: str) -> bool:
     return bool(re.match(r'\s*(?://.*\s*)?(\{\s*["}]|\[\s*[\[\]{"\d])', text))
 
 
-def read_json(text: str) -> list[Grid]:
+def read_json(text: Text) -> list[Grid]:
     """A record's row is its place in the list or, in JSON Lines, its line. Several lists are like several sheets."""
-    grids = {name: _grid(records) for name, records in _lists(text).items()}
-    limits.check_cells(sum(len(row) for grid in grids.values() for row in grid.rows))
+    check_json(text)
+    grids, cells = dict[str, Grid](), 0
+    for name, records in _lists("".join(text)).items():
+        grids[name] = _grid(records)
+        limits.check_cells(cells := cells + sum(map(len, grids[name].rows)))
     for position, (name, grid) in enumerate(grids.items() if len(grids) > 1 else (), start=1):
         grid.sheet, grid.one_of_several, grid.position = name, True, position
     return list(grids.values())
@@ -36,8 +41,8 @@ def _grid(records: list[Any]) -> Grid:
     if present and all(isinstance(record, str) for record in present):
         return _grid([{"name": record} for record in records])
     if all(isinstance(record, list) for record in present):
+        limits.check_shape(len(records), max(map(len, present), default=0))
         rows = [[_text(cell) for cell in record or ()] for record in records]
-        limits.check_shape(len(rows), max(map(len, rows), default=0))
     elif all(isinstance(record, dict) for record in present):
         flat = [
             _exported(record) if record and record.keys() >= _EXPORTED else _flatten(record or {}) for record in records
@@ -63,6 +68,7 @@ def _lists(text: str) -> dict[str, list[Any]]:
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise _invalid(error.lineno) from None
+        limits.check_shape(max(text.count("\n"), text.count("\r")), 1)
         return {"": [_line(line, number) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), start=1)]}
     except (RecursionError, ValueError):
         raise _not_a_table() from None

@@ -118,7 +118,7 @@ def _sheets(data: bytes, room: int) -> Iterator[Sheet]:
         room -= sheet.height * sheet.width
 
 
-def main(most_cells: int) -> None:
+def main(most_cells: int, longest_cell: int) -> None:
     data = sys.stdin.buffer.read()
     # An xls is not packed, so its size bounds what reading it can rightly take.
     memory = MEMORY if data.startswith(b"PK") else min(MEMORY, (200 << 20) + 60 * len(data))
@@ -129,8 +129,15 @@ def main(most_cells: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
         if not data.startswith(b"PK"):
             resource.setrlimit(resource.RLIMIT_CPU, (seconds := 3 + len(data) // 400_000, seconds))
-    sys.stdout.buffer.write(msgspec.json.encode(list(_sheets(data, most_cells))))
+    sheets = list(_sheets(data, most_cells))
+    for sheet in sheets:
+        for at, row in enumerate(sheet.rows):
+            if any(isinstance(cell, str) and len(cell) > longest_cell for cell in row):
+                # The list will be refused, for which it is enough to show where.
+                sheet.rows = [*([] for _row in range(at)), ["x" * (longest_cell + 1)]]
+                break
+    sys.stdout.buffer.write(msgspec.json.encode(sheets))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    main(*map(int, sys.argv[1:]))

@@ -29,6 +29,7 @@ _ADDRESS = re.compile(rb"([A-Z]{1,3})(\d{1,7})")
 _MISREAD = re.compile(rb"v>(?:[#-]|\d\d?[.<])")
 # Excel counts a 29 February 1900, which never was. Its numbers agree with the calendar from this one on.
 _FIRST_TRUE_DAY = 61
+_WIDEST_SHEET = 16_384  # With the cells that are empty.
 
 
 def column_number(letters: bytes) -> int:
@@ -107,6 +108,8 @@ def _in_ods(package: zipfile.ZipFile) -> Iterator[Shown]:
                 if (text := _ods_cell(element)) is not None:
                     in_row += [(at, text) for at in range(column, min(column + times, limits.COLUMNS))]
                 column += times
+                if column > _WIDEST_SHEET:
+                    limits.check_shape(1, column)
             elif event == "end" and element.tag == f"{_TABLE}table-row":
                 times = int(element.get(f"{_TABLE}number-rows-repeated", 1))
                 if in_row:

@@ -15,10 +15,13 @@ from archive.values.errors import Refused
 from . import sheet_dump
 from .grid import DAY_ZERO_1904, Grid, number_text
 from .shown_cells import column_number, restore_shown
+from .surveys import check_tables, pieces_of
 
 _PATIENCE = 300  # Seconds.
 _CELL_COLUMN = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})\d')
 _ROW_NUMBER = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d{1,10})"')
+_ROW = r"<(?:\w+:)?(?:table-)?row[\s>]"
+_FILLED_CELL = r"</(?:\w+:)?(?:c|table-cell)>"
 # Cells that are only formatted take no room once read.
 _EMPTY = re.compile(rb"<(?:\w+:)?c [^>]*/>")
 _EMPTY_ROW = re.compile(rb"<(?:\w+:)?row [^>]*(?:/>|>\s*</(?:\w+:)?row>)")
@@ -45,7 +48,7 @@ def _damaged() -> Refused:
 
 
 def _sheets(data: bytes) -> list[sheet_dump.Sheet]:
-    command = [sys.executable, "-P", sheet_dump.__file__, str(limits.CELLS)]
+    command = [sys.executable, "-P", sheet_dump.__file__, str(limits.CELLS), str(limits.CELL_LENGTH)]
     result = subprocess.run(command, input=data, capture_output=True, timeout=_PATIENCE, check=False)
     if result.returncode:
         if re.search(rb"(?i)password|is encrypted", result.stderr) or "EncryptedPackage".encode("utf-16-le") in data:
@@ -68,6 +71,9 @@ def _check_package(data: bytes) -> None:
         if not is_ods and not any(name.startswith("xl/") for name in names):
             raise Refused(_("The file is a document or a zip archive, not a table. Save it as xlsx, docx or CSV."))
         for part in parts:
+            if part.filename.startswith(("xl/worksheets/", "xl/sharedStrings", "content.xml")):
+                with package.open(part) as file:
+                    check_tables(pieces_of(file), _ROW, _FILLED_CELL, held=False)
             rows = columns = 0
             # Reading to the end fails if a part is longer than it says.
             with package.open(part) as file:
