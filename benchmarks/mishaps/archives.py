@@ -1,42 +1,40 @@
-"""An archive of invented people, and commands run on it that can be killed or kept short of disk."""
+"""An archive of invented people, and work done on it in a process that can be killed or kept short of disk.
+
+Each process is forked from this one, which has loaded the program and never opens an archive itself.
+"""
 
 import os
 import random
+import resource
 import select
+import shutil
+import signal
 import sqlite3
-import subprocess
 import sys
+import tempfile
 import time
-from contextlib import closing
+import traceback
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
+from typing import IO, NoReturn
 
 import psycopg
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
 
-ROOT = Path(__file__).resolve().parents[2]
+from archive.management.base import exit_statuses
+from memorial import cli
+from memorial.server.upgrades import open_archive
 
-# Runs a command, and says on a pipe when its own work begins and ends, so that no kill is wasted on starting Python.
-# Batches are made small, so that a short list takes several transactions, as a long one does.
-LAUNCHER = """
-import os, resource, sys
-from django.core.management.base import BaseCommand
-from memorial.cli import main
-pipe, largest, execute = int(sys.argv.pop(1)), int(sys.argv.pop(1)), BaseCommand.execute
-def announced(command, /, *args, **options):
-    if command.__module__.endswith(".migrate"):
-        return execute(command, *args, **options)
-    import archive.curation.transactions
-    archive.curation.transactions.BATCH_SIZE = 100
-    if largest:
-        resource.setrlimit(resource.RLIMIT_FSIZE, (largest, largest))
-    os.write(pipe, b"<")
-    try:
-        return execute(command, *args, **options)
-    finally:
-        os.write(pipe, b">")
-BaseCommand.execute = announced
-main()
-"""
+# A command's words, or a function for what has no command.
+Work = Sequence[object] | Callable[[], object]
+
+_PATIENCE = 900  # Seconds.
+_numbers = count(1)
 
 
 @dataclass
@@ -44,54 +42,144 @@ class Ran:
     status: int
     output: str
     errors: str
-    seconds: float  # Of the command's own work.
+    seconds: float  # Of the work itself.
 
 
 class Archive:
-    def __init__(self, folder: Path, people: int, seed: int, database_url: str = "") -> None:
-        self.folder, self.people, self.database_url = folder, people, database_url
-        self.chance = random.Random(seed)
-        self.lists = 0
+    def __init__(self, folder: Path, people: int, chance: random.Random, name: str = "archive") -> None:
+        """On PostgreSQL, its database is named after the one in DATABASE_URL."""
+        self.folder, self.people, self.chance, self.home = folder, people, chance, folder / name
+        self.database = f"{connection.settings_dict['NAME']}_{name}" if connection.vendor == "postgresql" else ""
         self.taken: set[str] = set()
+        self.unopened = False  # Opening it is then part of the work.
 
-    def run(self, *words: object, kill_after: float | None = None, largest_file: int = 0) -> Ran:
-        variables = {name: value for name, value in os.environ.items() if not name.startswith("MEMORIAL_")}
-        variables |= {"MEMORIAL_HOME": "archive", "DATABASE_URL": self.database_url, "PYTHONPATH": str(ROOT)}
+    def _postgresql(self, name: str) -> psycopg.Connection:
+        return psycopg.connect(os.environ["DATABASE_URL"], dbname=name, autocommit=True)
+
+    def on_server(self, statement: str) -> None:
+        with self._postgresql(connection.settings_dict["NAME"]) as server:
+            server.execute(statement.encode())
+
+    def another(self, name: str) -> "Archive":
+        """An empty one beside this, in place of any of that name. All but the first are copies, which is quicker."""
+        fresh, empty = (Archive(self.folder, self.people, self.chance, each) for each in (name, "empty"))
+        if not empty.home.exists():
+            if empty.database:
+                self.on_server(f"CREATE DATABASE {empty.database}")
+            empty.must(lambda: None)
+            (empty.home / "reserve").unlink()
+        shutil.rmtree(fresh.home, ignore_errors=True)
+        shutil.copytree(empty.home, fresh.home)
+        if fresh.database:
+            self.on_server(f"DROP DATABASE IF EXISTS {fresh.database} WITH (FORCE)")
+            self.on_server(f"CREATE DATABASE {fresh.database} TEMPLATE {empty.database}")
+        return fresh
+
+    def run(
+        self,
+        work: Work,
+        *,
+        kill_after: float = _PATIENCE,
+        largest_file: int = 0,
+        until: Callable[[], bool] | None = None,
+    ) -> Ran:
+        """A server is stopped in good order once `until` is true."""
         listening, speaking = os.pipe()
-        command = [sys.executable, "-c", LAUNCHER, *map(str, (speaking, largest_file, *words))]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "pass_fds": [speaking]}
-        with subprocess.Popen(command, cwd=self.folder, env=variables, text=True, **pipes) as process:
+        sys.stdout.flush()
+        with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+            if not (child := os.fork()):
+                self._be_the_child(work, speaking, (output, errors), largest_file)
             os.close(speaking)
-            os.read(listening, 1)
-            began = time.monotonic()
-            if not select.select([listening], [], [], 600 if kill_after is None else kill_after)[0]:
-                process.kill()
-            seconds = time.monotonic() - began
             try:
-                output, errors = process.communicate(timeout=600)
+                os.read(listening, 1)
+                began = time.monotonic()
+                # The pipe closes as the child ends.
+                while (left := began + kill_after - time.monotonic()) > 0:
+                    if select.select([listening], [], [], min(left, 0.2))[0]:
+                        break
+                    if until and until():
+                        os.kill(child, signal.SIGTERM)
+                        kill_after, until = _PATIENCE, None
+                seconds = time.monotonic() - began
             finally:
-                process.kill()
+                with suppress(ProcessLookupError):
+                    os.killpg(child, signal.SIGKILL)
                 os.close(listening)
-        return Ran(process.returncode, output, errors, seconds)
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            for file in (output, errors):
+                file.seek(0)
+            return Ran(status, output.read(), errors.read(), seconds)
 
-    def must(self, *words: object) -> Ran:
-        ran = self.run(*words)
-        assert ran.status == 0, f"{words} gave {ran.status}: {ran.output} {ran.errors}"
+    def _be_the_child(self, work: Work, pipe: int, streams: Sequence[IO[str]], largest_file: int) -> NoReturn:
+        def open_and_say_so() -> None:
+            if not self.unopened:
+                open_archive()
+            if largest_file:
+                resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
+            os.write(pipe, b"<")
+            if self.unopened:
+                open_archive()
+
+        status = 0
+        try:
+            os.setsid()
+            for number, stream in enumerate(streams, start=1):
+                os.dup2(stream.fileno(), number)
+            self._point_settings_here()
+            if callable(work):
+                with exit_statuses():
+                    open_and_say_so()
+                    work()
+            else:
+                cli.open_archive, sys.argv = open_and_say_so, ["memorial", *map(str, work)]
+                cli.main()
+        except SystemExit as stop:
+            if isinstance(stop.code, str):
+                print(stop.code, file=sys.stderr)
+            status = stop.code if isinstance(stop.code, int) else 1
+        except CommandError as error:
+            print(error, file=sys.stderr)
+            status = error.returncode
+        except BaseException:
+            traceback.print_exc()
+            status = 70
+        finally:
+            with suppress(OSError):
+                sys.stdout.flush()
+            os._exit(status)
+
+    def _point_settings_here(self) -> None:
+        """And the environment, from which a server's web processes read theirs."""
+        os.chdir(self.folder)
+        settings.MEMORIAL_HOME, os.environ["MEMORIAL_HOME"] = self.home, str(self.home)
+        if self.database:
+            url = os.environ["DATABASE_URL"].rsplit(f"/{connection.settings_dict['NAME']}", 1)
+            os.environ["DATABASE_URL"] = f"/{self.database}".join(url)
+        connection.settings_dict["NAME"] = self.database or self.home / "archive.sqlite3"
+
+    def must(self, work: Work) -> Ran:
+        ran = self.run(work)
+        assert ran.status == 0, f"{work} gave {ran.status}: {ran.output} {ran.errors}"
         return ran
 
     def column(self, query: str) -> list:
-        url = self.database_url
-        with closing(psycopg.connect(url) if url else sqlite3.connect(self.folder / "archive/archive.sqlite3")) as db:
-            return [row[0] for row in db.execute(query).fetchall()]
+        file = self.home / "archive.sqlite3"
+        with closing(self._postgresql(self.database) if self.database else sqlite3.connect(file)) as database:
+            return [row[0] for row in database.execute(query).fetchall()]
 
-    def new_list(self) -> list[object]:
-        """The command that imports a further list."""
-        self.lists += 1
-        words = ("".join(self.chance.choices("bdfgklmnprst", k=4)) for _ in range(2 * self.people))
-        names = [f"{'a'.join(word)}or".title() for word in words]
-        rows = [f"{names.pop()} {names.pop()},{self.chance.randint(1950, 1990)}\n" for _ in range(self.people)]
-        (self.folder / f"list-{self.lists}.csv").write_text("".join(["name,died\n", *rows]))
-        return ["import_list", f"list-{self.lists}.csv", "--source", f"List {self.lists}"]
+    def has(self, rows: str) -> bool:
+        """`rows` is what follows "FROM archive_" in a query."""
+        return bool(self.column(f"SELECT 1 FROM archive_{rows}"))
+
+    def new_name(self) -> str:
+        return " ".join(f"{'a'.join(self.chance.choices('bdfgklmnprst', k=4))}or".title() for _word in range(2))
+
+    def new_list(self) -> tuple[Path, str]:
+        """Its file, and its source's title."""
+        path = self.folder / f"list-{(number := next(_numbers))}.csv"
+        rows = [f"{self.new_name()},{self.chance.randint(1950, 1990)}\n" for _ in range(self.people)]
+        path.write_text("".join(["name,died\n", *rows]))
+        return path, f"List {number}"
 
     def someone(self) -> str:
         """A published person whom no other operation has been about."""

@@ -1,11 +1,13 @@
 """Strike each operation in turn, and check the archive after each mishap."""
 
+import json
 import os
 import shutil
 import signal
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from .archives import Archive, Ran
 from .operations import OPERATIONS, Step
@@ -19,42 +21,53 @@ class Trial:
         self.acknowledged: list[Step] = []
         self.seconds: dict[str, float] = {}
         for name in operations:
-            step = OPERATIONS[name](archive)
-            self.seconds[name] = archive.must(*step.words).seconds
-            self.acknowledged.append(step)
+            ran = self._run(step := OPERATIONS[name](archive))
+            assert ran.status == 0, f"{name} gave {ran.status}: {ran.output} {ran.errors}"
+            self.seconds[name] = ran.seconds
+            self._acknowledge(name, step)
 
-    def repeat(self, mishap: Callable[[str, Step], bool], times: int) -> Counter[str]:
+    def _run(self, step: Step, **mishap: Any) -> Ran:
+        return (step.elsewhere or self.archive).run(step.work, until=step.is_done if step.serves else None, **mishap)
+
+    def _acknowledge(self, name: str, step: Step) -> None:
+        assert step.is_done(), f"{name} reported work that was not done"
+        self.acknowledged += [step] * step.lasts
+
+    def repeat(self, mishap: Callable[[str, Step], bool], times: int, operations: list[str]) -> Counter[str]:
         """Take the operations in turn. One that got through untouched does not count, and is tried again."""
         struck: Counter[str] = Counter()
         for _try in range(4 * times + 4):
             if struck.total() == times:
+                self.check()
                 return struck
-            name = self.operations[struck.total() % len(self.operations)]
+            name = operations[struck.total() % len(operations)]
             step = OPERATIONS[name](self.archive)
             if mishap(name, step):
                 struck[name] += 1
-                self.check()
+                self.check(step)
                 # Work that was committed but not yet reported may be refused as done already.
-                again = self.archive.run(*step.words)
-                assert again.status == 0 or step.is_done(), f"{step.words} failed when run again: {again.errors}"
-            assert step.is_done(), f"{step.words} reported work that was not done"
-            self.acknowledged.append(step)
+                again = self._run(step)
+                assert again.status == 0 or step.is_done(), f"{name} failed when run again: {again.errors}"
+            self._acknowledge(name, step)
         raise AssertionError(f"Only {struck.total()} of {times} mishaps struck.")
 
-    def check(self) -> None:
-        self.archive.must("verify")
-        lost = [step.words for step in self.acknowledged if not step.is_done()]
+    def check(self, struck: Step | None = None) -> None:
+        ran = ((struck and struck.elsewhere) or self.archive).run(["verify", "--json"])
+        assert ran.output, ran.errors
+        excused = {"erasure"} if struck and struck.erases else set()
+        assert {each["kind"] for each in json.loads(ran.output)["problems"]} <= excused, ran.output
+        lost = [step.work for step in self.acknowledged if not step.is_done()]
         assert not lost, f"Acknowledged and then lost: {lost}"
 
     def kill(self, name: str, step: Step) -> bool:
-        ran = self.archive.run(*step.words, kill_after=self.archive.chance.uniform(0, self.seconds[name]))
-        assert ran.status in (0, -signal.SIGKILL), ran.errors
+        ran = self._run(step, kill_after=self.archive.chance.uniform(0, self.seconds[name]))
+        assert ran.status in (0, -signal.SIGKILL), f"{name} gave {ran.status}: {ran.output} {ran.errors}"
         if ran.status == 0:
             self.seconds[name] = ran.seconds
         return ran.status != 0
 
     def limit_files(self, name: str, step: Step) -> bool:
-        return _refused_plainly(self.archive.run(*step.words, largest_file=self._room()))
+        return _refused_plainly(self._run(step, largest_file=self._room()))
 
     def fill_disk(self, name: str, step: Step) -> bool:
         ballast = self.archive.folder / "ballast"
@@ -63,17 +76,25 @@ class Trial:
         try:
             with ballast.open("wb") as file, suppress(OSError):
                 os.posix_fallocate(file.fileno(), 0, max(1, disk.free - self._room()))
-            return _refused_plainly(self.archive.run(*step.words))
+            ran = self._run(step)
         finally:
             ballast.unlink()
+        # A take-down must get through, so it counts as struck when it does.
+        assert not (name in TAKE_DOWNS and ran.status), f"{name} was refused on a full disk: {ran.errors}"
+        return _refused_plainly(ran) or name in TAKE_DOWNS
 
     def _room(self) -> int:
         """Bytes, from almost none to about what a list takes, so that work fails at its start and part of the way."""
         return int(4096 * (self.archive.people / 2) ** self.archive.chance.random())
 
 
+TAKE_DOWNS = ("withdraw", "hold", "retract", "protect", "wish")
+# A server outlives a want of room, and these others make a new archive, or may find room enough in the reserve.
+NOT_STOPPED_BY_A_FULL_DISK = ("serve", "restore", "upgrade", "backup", "static")
+
+
 def _refused_plainly(ran: Ran) -> bool:
     if ran.status:
-        lines = ran.errors.splitlines()
+        lines = (ran.errors or ran.output).splitlines()
         assert ran.status in (1, 3) and "Traceback" not in ran.errors and "disk" in lines[-1], ran.errors
     return ran.status != 0

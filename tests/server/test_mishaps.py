@@ -1,22 +1,52 @@
-"""A quick, seeded run of benchmarks/mishaps."""
+"""A tiny, seeded run of benchmarks/mishaps."""
 
+import shutil
+
+import psycopg
 import pytest
 
-from benchmarks.mishaps.archives import Archive
-from benchmarks.mishaps.trials import Trial
+from tests.databases import SERVER
+
+# The trial can fail: this withdrawal is reported as done, and is not.
+FORGETFUL = """
+from benchmarks.mishaps import __main__ as mishaps
+mishaps._load_the_program()
+from archive.management.commands import withdraw
+withdraw.withdraw = lambda *_: 1
+mishaps.main()
+"""
+
+
+@pytest.fixture
+def mishaps(program, request):
+    """It starts from a copy of the program's empty archive."""
+    made = [f"{program.database_url.rsplit('/', 1)[1]}_{name}" for name in ("empty", "archive")] if SERVER else []
+
+    def run(*launcher, only):
+        program.home.mkdir(exist_ok=True)
+        shutil.copytree(program.home, program.folder / "trial/empty")
+        words = ["trial", "--kills", 2, "--full-disks", 2, "--people", 8, "--only", only]
+        process = program.start(*words, launcher=launcher)
+        return *process.communicate(timeout=300), process.returncode
+
+    if SERVER:
+        with psycopg.connect(SERVER, autocommit=True) as server:
+            server.execute(f"CREATE DATABASE {made[0]} TEMPLATE {request.getfixturevalue('empty_postgresql')}")
+    yield run
+    for name in made:
+        with psycopg.connect(SERVER, autocommit=True) as server:
+            server.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+    shutil.rmtree(program.folder / "trial")
 
 
 @pytest.mark.usefixtures("ready_made")
-def test_the_archive_is_whole_after_a_kill_or_a_full_disk(program):
-    if not program.database_url:
-        program.home.rename(program.folder / "archive")
-    archive = Archive(program.folder, people=60, seed=1, database_url=program.database_url or "")
-    trial = Trial(archive, ["publish", "backup"])
-    assert trial.repeat(trial.kill, 2) == {"publish": 1, "backup": 1}
-    if not program.database_url:
-        assert trial.repeat(trial.limit_files, 2) == {"publish": 1, "backup": 1}
+def test_the_archive_is_whole_after_a_kill_or_a_full_disk(program, mishaps):
+    output, errors, status = mishaps("-m", "benchmarks.mishaps", only="withdraw")
+    assert status == 0, errors
+    assert "Kills: {'publish': 1, 'withdraw': 1}" in output
+    assert bool(SERVER) != ("Full disks: {'publish': 1, 'withdraw': 1}" in output)
 
-    # The trial can fail.
-    (program.folder / "backup.zip").write_bytes(b"PK\x05\x06" + bytes(18))
-    with pytest.raises(AssertionError, match="Acknowledged and then lost"):
-        trial.check()
+
+@pytest.mark.usefixtures("ready_made")
+def test_the_trial_sees_work_that_was_reported_and_not_done(program, mishaps):
+    assert "withdraw reported work that was not done" in mishaps("-c", FORGETFUL, only="withdraw")[1]
