@@ -4,27 +4,32 @@ There is no queue: what is left to do is read from the archive itself, and each 
 therefore be killed at any moment, and several can run at once.
 """
 
+from collections.abc import Callable
+
 from archive.curation.duplicates.merge_batches import unmerge_some
 from archive.curation.duplicates.merges import merge_some
 from archive.curation.duplicates.pairs import compare_some
-from archive.curation.erasure.erasures import wipe_some
+from archive.curation.erasure.erasures import erase_some
+from archive.curation.erasure.wipes import wipe_some
 from archive.curation.families.letters import purge_some
 from archive.curation.families.mail_notices import send_some
 from archive.curation.pauses import pause
 from archive.curation.people.bulk_reviews import continue_some
 from archive.curation.stale_records import refresh_some
 from archive.curation.take_downs.log import follow_some
-from archive.db.disk_reserve import refill
+from archive.db.disk_reserve import has_room, refill
 from archive.importing.background import import_some
 from archive.preservation.files.held_files import sweep_held
 
 
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
-    steps = (
-        *(refill, follow_some, wipe_some, refresh_some, send_some, continue_some, import_some, purge_some),
+    steps: tuple[Callable[[], bool], ...] = (
+        *(refill, follow_some, erase_some, refresh_some, wipe_some, send_some, continue_some, import_some, purge_some),
         *(unmerge_some, merge_some, compare_some, sweep_held),
     )
+    if not has_room():
+        steps = (refill, follow_some, sweep_held)
     if worked := any(step() for step in steps):
         # Even with no writer waiting: the server's readers share this process.
         pause(always=True)

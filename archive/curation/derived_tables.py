@@ -1,18 +1,21 @@
 """Make every derived table afresh, through the same code that every write uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db import models
 
-from archive.models import Ability, Gone, PublicSource, Revision, Source, User, Victim
+from archive.models import Ability, Gone, LabelWord, PublicSource, PublicWord, Revision, Source, User, Victim
 from archive.models.mentions import SITE
 from archive.models.subjects import TABLES
 from archive.preservation.backups.tables import derived_models, empty
+from archive.public.build import repairs
 from archive.public.build.differences import watching
+from archive.public.build.tallies import miscounted
+from archive.values.spool import Spool
 from archive.values.subjects import Subject
 
-from .stale_records import refresh_some
-from .transactions import BATCH_SIZE, require, writing
+from .stale_records import refresh_all, refresh_some
+from .transactions import BATCH_SIZE, batches, require, writing
 
 # The kept tables that a rebuild writes to as well. A trial rebuild works on copies of them.
 ALSO_WRITTEN = (Revision, Gone, Victim)
@@ -46,12 +49,63 @@ def fill_derived(user: User) -> None:
             pass
 
 
-def rebuild_everything(user: User) -> None:
-    """One transaction: readers see the old records until it ends, and nobody can save."""
-    require(user, Ability.ADMINISTER)
+def replace_derived(user: User) -> None:
+    """For an upgrade, before the archive is opened: all at once, since this release cannot read what another made."""
     with Revision.locked():
         # First over what is public, so that an address which should not have been answers "gone" afterwards.
         _rebuild(user, only_public=True)
         empty(*derived_models())
         fill_derived(user)
         Revision.advance_public()
+
+
+def _steps(model: type[models.Model]) -> Iterator[Sequence[str]]:
+    return batches(Spool(id_ for some in keys_in_batches(model) for id_ in some))
+
+
+def rebuild_everything(user: User) -> None:
+    """For an archive in use: a few records at a time. It is nowhere the worse for being cut short."""
+    require(user, Ability.ADMINISTER)
+    with watching(None):
+        for orphans in repairs.orphans():
+            for keys in batches(list(orphans.values_list("pk", flat=True))):
+                with writing(user, Ability.REVIEW):
+                    orphans.filter(pk__in=keys).delete()
+        # Everyone's names come before any page, which withholds only those that are in the index.
+        for ids in _steps(Victim):
+            with writing(user, Ability.REVIEW):
+                repairs.index_afresh(ids)
+        for about, tables in TABLES.items():
+            for ids in _steps(tables.records):
+                with writing(user, Ability.REVIEW) as write:
+                    repairs.forget(tables.public, ids)
+                    write.rebuild(Subject(about, id_) for id_ in ids)
+        for ids in _steps(Source):
+            with writing(user, Ability.REVIEW) as write:
+                repairs.forget(PublicSource, ids)
+                write.rebuild_sources(ids)
+        # The sources that stand for confidential ones are in no kept table.
+        shared = list(PublicSource.objects.exclude(id__in=Source.objects.values("id")).values_list("id", flat=True))
+        with writing(user, Ability.REVIEW) as write:
+            repairs.forget(PublicSource, [*shared, SITE])
+            write.rebuild_sources(shared)
+            write.change_public_settings()
+        refresh_all()
+        _recount(user)
+
+
+def _recount(user: User) -> None:
+    """What is wrong is found without the lock, and only that is written."""
+    for index in (PublicWord, LabelWord):
+        for words in batches(repairs.miscounted_words(index)):
+            with writing(user, Ability.REVIEW) as write:
+                repairs.recount_words(index, words)
+                write.change_public_settings()
+    for keys in batches(list(repairs.unused_anchors().values_list("pk", flat=True))):
+        with writing(user, Ability.REVIEW):
+            repairs.unused_anchors().filter(pk__in=keys).delete()
+    # Other writes move the counts and what is counted alike, so the error stays what it was.
+    if error := miscounted():
+        with writing(user, Ability.REVIEW) as write:
+            error.save()
+            write.change_public_settings()

@@ -7,16 +7,19 @@ from archive.values.subjects import Subject
 
 from .accounts.setup import operator
 from .pauses import pause
-from .transactions import BATCH_SIZE, writing
+from .transactions import BATCH_SIZE, batches, writing
 
 
 def refresh_some() -> bool:
-    """Rebuild one batch of stale people. Returns whether there were any."""
-    stale = Victim.objects.filter(stale=True).order_by("id").values_list("id", flat=True)
-    if not stale.exists():
-        return False
-    refresh(stale[:BATCH_SIZE])
-    return True
+    """Rebuild some of the stale people. Returns whether there were any."""
+    return _refresh_first(BATCH_SIZE)
+
+
+def _refresh_first(most: int) -> bool:
+    stale = list(Victim.objects.filter(stale=True).order_by("id").values_list("id", flat=True)[:most])
+    for ids in batches(stale):
+        refresh(ids)
+    return bool(stale)
 
 
 def refresh(person_ids: Iterable[str]) -> None:
@@ -25,5 +28,5 @@ def refresh(person_ids: Iterable[str]) -> None:
 
 
 def refresh_all() -> None:
-    while refresh_some():
+    while _refresh_first(100 * BATCH_SIZE):
         pause()

@@ -33,6 +33,7 @@ from archive.values.spool import Spool
 from archive.values.subjects import SUBJECT_COLUMNS, About, Subject
 from archive.values.words.text import PARAGRAPH_LIMIT, tidy
 
+from .pace import Pace
 from .pauses import pause
 from .people.labels import store_labels
 
@@ -40,6 +41,7 @@ T = TypeVar("T")
 
 # People in one transaction: enough to be quick, and few enough that nobody else's save waits long.
 BATCH_SIZE = 1000
+_SECONDS_A_BATCH = 1.5
 
 
 class NotAllowed(Refused):
@@ -231,11 +233,17 @@ def chunks(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
 
 
 def batches(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
-    """The items in parts, each for a transaction of its own."""
-    for number, part in enumerate(chunks(items, size)):
-        if number:
+    """The items in parts, each for a transaction of its own. Where those take long, the parts become smaller."""
+    if connection.in_atomic_block:
+        yield from chunks(items, size)
+        return
+    pace, start = Pace(size or BATCH_SIZE, _SECONDS_A_BATCH), 0
+    while part := items[start : start + pace.size]:
+        if start:
             pause()
-        yield part
+        with pace.batch():
+            yield part
+        start += len(part)
 
 
 def ids_of(people: QuerySet[Victim]) -> Sequence[str]:

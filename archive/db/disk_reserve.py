@@ -53,8 +53,12 @@ def is_low() -> bool:
     return spare() < _WARN_BELOW + room_to_rewrite()
 
 
+def has_room(more: int = 0) -> bool:
+    return spare() >= LEAST_FREE + more
+
+
 def require_room(more: int = 0) -> None:
-    if spare() < LEAST_FREE + more:
+    if not has_room(more):
         raise NoRoom(
             _(
                 "The server’s disk is almost full, so this was not saved. Pages can still be taken down. "

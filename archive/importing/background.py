@@ -5,10 +5,11 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
 from archive.curation.imports.batches import stop
+from archive.curation.pace import Pace
+from archive.db.disk_reserve import NoRoom
 from archive.models import Import, Tombstone
 from archive.values.errors import Refused
 
-from .pace import Pace
 from .preview import Plan
 from .runner import plan_again, step
 from .undo import UNDO_ROWS, undo_step
@@ -29,8 +30,8 @@ def import_some() -> bool:
             undo_step(batch.run_by, batch.pk, _undo_pace)
         else:
             step(batch.pk, _plan_of(batch))
-    except (InterfaceError, OperationalError):
-        raise  # The database is busy or away, and the worker will try again.
+    except (InterfaceError, OperationalError, NoRoom):
+        raise  # The database is busy, away or short of room, and the worker will try again.
     except Exception as error:
         # Left to be tried again for ever, it would keep every other import waiting.
         _plans.clear()

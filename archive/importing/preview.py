@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from archive.curation.imports.batches import Entry, Problem, events_titled, latest_import, source_titled, sources_at
+from archive.curation.pace import Pace
 from archive.curation.transactions import BATCH_SIZE
 from archive.models import Import, OwnField, PersonLabel, Source, User
 from archive.models.duplicates import heads_of
@@ -26,7 +27,6 @@ from archive.values.words.text import required
 from .editions.changes import Known, Terms, entries_for, event_titles, urls
 from .editions.matches import Matching, listed_in
 from .mapping.request import Mapping, Request
-from .pace import Pace
 from .readers import read_grids
 from .rows.erased_rows import without_the_erased
 from .rows.list_reader import Progress, Reading, read_list, shape_of

@@ -106,7 +106,9 @@ def _next_batch(plan: Plan, batch: Import) -> _Batch:
 
 
 def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
-    number, listed = batch.pk, part.listed
+    number, listed, done = batch.pk, part.listed, part.start + len(part.rows)
+    # Made before the lock is taken, since it is as long as the list.
+    copy = copy_without(plan.reading.table, plan.erased_rows) if batch.original and done >= batch.total else None
     with plan.pace.batch(), writing(plan.user, Ability.PROPOSE):
         if batches.is_next(number, part.start):
             known = Known(
@@ -116,15 +118,13 @@ def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
             )
             entries = entries_for(listed, plan.matching, known, plan.terms)
             problems = [problem for row in part.rows for problem in row.problems]
-            done = part.start + len(part.rows)
             ids_among = share_of_ids(part.start, done, batch.total) if batch.order_key else None
             batches.add_rows(plan.user, number, entries, problems, done, ids_among)
             if plan.erased_rows and done >= batch.total:
                 mapping = mapping_without(plan.request.mapping, plan.reading.table, plan.erased_rows)
                 request = msgspec.structs.replace(plan.request, mapping=mapping)
                 batches.replace_request(plan.user, number, request.encode())
-            if batch.original and done >= batch.total:
-                copy = copy_without(plan.reading.table, plan.erased_rows)
+            if copy is not None:
                 batches.replace_file(plan.user, number, store(io.BytesIO(copy), plan.user))
     return Import.objects.get(id=number)
 

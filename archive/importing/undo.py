@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from archive.curation.accounts.setup import operator
 from archive.curation.imports.undo import Kept, begin_undo, must_keep, rows_left, undo_some
+from archive.curation.pace import Pace
 from archive.curation.pauses import pause
 from archive.models import Import, State, User
 from archive.models.imports import RowResult, Stage
 from archive.values.facts import REVIEWED
 
-from .pace import Pace
 from .rows.list_reader import Progress
 
 UNDO_ROWS = 800

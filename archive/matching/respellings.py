@@ -1,6 +1,5 @@
 """Whether a name is a known one spelled another way. This is stricter than a search, which also offers relatives."""
 
-from collections import defaultdict
 from itertools import islice, product
 
 from .parts import pair_words, parts_of
@@ -38,27 +37,13 @@ def is_respelling(first: str, second: str) -> bool:
     return bool(close) and ends_meet and not all(spare)
 
 
-class Spellings:
-    """Some people's names, filed so that a new name is compared with few of them."""
-
-    def __init__(self) -> None:
-        self._files: defaultdict[tuple[str, ...], set[tuple[str, str]]] = defaultdict(set)
-
-    @staticmethod
-    def _headings(name: str, readings: int) -> set[tuple[str, ...]]:
-        if len(ends := _ends(_main(name))) < 2:
-            return set()
-        sounds = {tuple(sorted(keys)) for keys in product(*(possible_keys(word)[:readings] for word in ends))}
-        # A slip leaves one word whole, and one end of the other.
-        return sounds | {(word, piece) for word, rest in (ends, ends[::-1]) for piece in (rest[:3], rest[-3:])}
-
-    def add(self, name: str, person: str) -> None:
-        for heading in self._headings(name, 4):
-            self._files[heading].add((name, person))
-
-    def bearers(self, name: str) -> set[str]:
-        near = {each for heading in self._headings(name, 2) for each in self._files.get(heading, ())}
-        return {person for known, person in near if is_respelling(name, known)}
+def headings_of(name: str, readings: int) -> set[str]:
+    """A respelling shares one with the name, if each word is read in enough ways."""
+    if len(ends := _ends(_main(name))) < 2:
+        return set()
+    sounds = {" ".join(sorted(keys)) for keys in product(*(possible_keys(word)[:readings] for word in ends))}
+    # A slip leaves one word whole, and one end of the other.
+    return sounds | {f"{word} {piece}" for word, rest in (ends, ends[::-1]) for piece in (rest[:3], rest[-3:])}
 
 
 def _sounds(kind: str, keys: tuple[str, ...]) -> set[str]:
@@ -78,10 +63,18 @@ def marks_of_respellings(name: str) -> set[str]:
     for kind, some in (("whole", words), ("ends", _ends(words))):
         for keys in islice(product(*(possible_keys(word)[:3] for word in some)), _MOST_READINGS):
             marks |= _sounds(kind, keys)
-    for place, word in enumerate(words):
-        if len(word) >= _LEAST_TO_SLIP:
-            marks |= {_letters([*words[:place], each, *words[place + 1 :]]) for each in slips(word)}
     return marks
+
+
+def marks_of_slips(name: str) -> set[str]:
+    """The same, for a slip of one letter."""
+    words = _main(name)
+    return {
+        _letters([*words[:place], each, *words[place + 1 :]])
+        for place, word in enumerate(words)
+        if len(words) > 1 and len(word) >= _LEAST_TO_SLIP
+        for each in slips(word)
+    }
 
 
 def marks_of_spelling(name: str) -> set[str]:

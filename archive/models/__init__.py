@@ -5,7 +5,7 @@ from .backups import Chore, TakeDown, Upkeep
 from .claims import Claim
 from .corrections import Correction, PublicCorrection
 from .duplicates import Decision, Merge, Pair
-from .erasure import Tombstone, TombstoneHash
+from .erasure import PendingErasure, Tombstone, TombstoneHash
 from .events import Event
 from .families import FamilyContact, Letter, LetterKind, LetterState, Notice, Sending, Standing, Wish, WishState
 from .files import StoredFile
@@ -20,6 +20,7 @@ from .mentions import (
     Mention,
     MentionAnswer,
     ProtectedName,
+    TakenDownName,
     TextAnchor,
     WithheldSetting,
 )

@@ -9,6 +9,7 @@ from archive.values.words.text import fold
 
 from .accounts import User
 from .columns import ID_LENGTH, KeyField
+from .people import Victim
 
 
 def word_forms(name: str) -> tuple[str, str]:
@@ -19,6 +20,23 @@ def word_forms(name: str) -> tuple[str, str]:
 
 def digest(key: str, mark: str) -> str:
     return hmac.new(key.encode(), mark.encode(), hashlib.sha256).hexdigest()
+
+
+class PendingErasure(models.Model):
+    """An erasure that has been confirmed and not yet made. It goes with its person, and the worker finishes it."""
+
+    victim = models.OneToOneField(Victim, models.CASCADE, primary_key=True, related_name="+")
+    people = models.JSONField()  # The ids of all their records, as they were when it was confirmed.
+    reason = models.TextField()
+    # Which passages mean them, and which do not, each by its `Naming.key`.
+    theirs = models.JSONField()
+    not_theirs = models.JSONField()
+    only_those = models.BooleanField()
+    asked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    asked_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Pending erasure {self.pk}"
 
 
 class Tombstone(models.Model):

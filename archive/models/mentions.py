@@ -68,6 +68,16 @@ class KnownName(models.Model):
         ]
 
 
+class TakenDownName(models.Model):
+    """A `KnownName` that was taken down, under each heading by which a draft that resembles it is found."""
+
+    victim = models.ForeignKey(Victim, models.CASCADE, related_name="+")
+    spelling = models.TextField()
+    heading = models.BigIntegerField(db_index=True)  # A checksum.
+
+    is_derived = True
+
+
 class IndexedText(models.Model):
     """Which anchors a public record's texts have, before any name is withheld. A list's rows share a few sets."""
 

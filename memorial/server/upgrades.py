@@ -36,7 +36,16 @@ def open_archive() -> None:
             file.touch(mode=0o600)
         _bring_up_to_date(folder)
         settings.SECRET_KEY = environment.secret() or data_folder.keep_secret(folder)
+        _catch_up_with_the_log()
         disk_reserve.set_aside()
+
+
+def _catch_up_with_the_log() -> None:
+    """A command may have been killed between a take-down and the copying of its line."""
+    # Imported late: this module is loaded before the models can be.
+    from archive.preservation.take_downs.log_copies import catch_up
+
+    catch_up(quietly=True)
 
 
 def _connect() -> None:
@@ -90,10 +99,10 @@ def _rebuild() -> None:
     """A new release may derive other things, or the same things differently."""
     # Imported late: this module is loaded before the models can be.
     from archive.curation.accounts.setup import operator
-    from archive.curation.derived_tables import rebuild_everything
+    from archive.curation.derived_tables import replace_derived
     from archive.curation.take_downs.log import catch_up_with_history
 
-    rebuild_everything(operator())
+    replace_derived(operator())
     catch_up_with_history()
 
 

@@ -3,11 +3,11 @@ import pytest
 from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import accept
 from archive.curation.imports.undo import Kept, begin_undo, undo_some
+from archive.curation.pace import SECONDS_A_BATCH, Pace
 from archive.curation.people.publication import publish
 from archive.curation.people.safeguards import place_hold
 from archive.curation.transactions import NotAllowed
 from archive.importing import people_of, runner
-from archive.importing.pace import SECONDS_A_BATCH, Pace
 from archive.importing.undo import foresee, undo
 from archive.models import Basis, Claim, Event, Import, ImportProblem, LabelWord, Source, Tag, Victim
 from archive.preservation.files.stored_files import read_stored, remove

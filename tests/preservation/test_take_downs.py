@@ -15,7 +15,8 @@ from archive.curation.claims.reviews import accept, dispute, reject, supersede
 from archive.curation.claims.visibility import set_quotation_shown, set_shown
 from archive.curation.duplicates.merge_undo import unmerge
 from archive.curation.duplicates.merges import merge
-from archive.curation.erasure.erasures import erase, look_ahead
+from archive.curation.erasure.erasures import erase
+from archive.curation.erasure.plans import look_ahead
 from archive.curation.events.records import edit_event, withdraw_events
 from archive.curation.families import letters
 from archive.curation.families.contacts import confirm_contact, make_link, reject_contact, revoke_link

@@ -6,7 +6,9 @@ import threading
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, connections, transaction
+from django.db.models import AutoField, CharField, TextField
 
+from archive.curation import derived_tables
 from archive.curation.accounts.setup import operator
 from archive.curation.backups import fixity
 from archive.curation.backups.fixity import verify
@@ -57,6 +59,22 @@ def test_a_row_lost_from_any_derived_table_is_found_and_rebuilt():
     messages = " ".join(each["message"] for each in report["problems"])
     assert (status, [each for each in filled if f"{each._meta.db_table} " not in messages]) == (3, [])
     assert run("verify", "--rebuild")[0] == 0
+
+
+def test_a_row_too_many_or_a_wrong_one_in_any_derived_table_is_rebuilt():
+    ensure_example()
+    for model in (each for each in derived_models() if each._base_manager.exists()):
+        rows = model._base_manager.order_by("pk")
+        wrong = next(each for each in reversed(model._meta.concrete_fields) if isinstance(each, CharField | TextField))
+        if isinstance(model._meta.pk, AutoField):
+            extra = rows.last()
+            extra.pk = None
+            if model._meta.constraints or any(each.unique for each in model._meta.concrete_fields[1:]):
+                setattr(extra, "word" if hasattr(extra, "word") else wrong.name, "extra")
+            extra.save()
+        rows.filter(pk=rows[0].pk).update(**{wrong.name: "wrong"})
+    assert run("verify")[0] == 3
+    assert run("verify", "--rebuild")[1]["problems"] == []
 
 
 def test_a_page_that_should_not_be_public_is_named_and_gone_after_a_rebuild(source, client):
@@ -140,6 +158,22 @@ def test_a_withdrawal_during_a_verification_neither_waits_nor_looks_like_a_fault
     monkeypatch.setattr(fixity, "difference", interrupted)
     assert verify(operator()).problems == []
     assert (Victim.objects.get().state, PublicPerson.objects.count()) == ("withdrawn", 0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_rebuild_lets_go_of_the_lock_between_its_steps_and_leaves_the_archive_whole_at_each(source, monkeypatch):
+    people, seen = [published(source, name) for name in ("Ines Valderrey", "Mara Oster", "Tobit Quell")], []
+
+    def between_steps(items):
+        for each in items:
+            yield [each]
+            if each == min(people):
+                elsewhere(lambda: withdraw(operator(), them(people[len(seen)]), "Asked"))
+                seen.append((PublicPerson.objects.count(), verify(operator()).problems))
+
+    monkeypatch.setattr(derived_tables, "batches", between_steps)
+    assert run("verify", "--rebuild")[0] == 0
+    assert seen == [(2, []), (1, [])]
 
 
 def test_the_desk_shows_the_last_check_and_an_administrator_can_mend_from_it(source, as_administrator, as_contributor):

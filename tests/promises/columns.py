@@ -39,6 +39,7 @@ COLUMNS = {
         "inner": "state entered_by entered_at attributes_responsibility letters_closed",
     },
     "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at attributed waiting"},
+    "archive.TakenDownName": {"private": "spelling", "inner": "id victim heading"},
     "archive.KnownName": {
         "private": "spelling anchor other_anchors",
         "inner": "id victim state ties entered vouched unquoted discreet",
@@ -67,6 +68,10 @@ COLUMNS = {
     "archive.Sending": {"private": "who", "inner": "id size at"},
     "archive.Notice": {"inner": "id letter urgent due_at tries"},
     "archive.Correction": {"public": "field text written_at", "inner": "id victim event settled written_by removed_at"},
+    "archive.PendingErasure": {
+        "private": "reason",
+        "inner": "victim people theirs not_theirs only_those asked_by asked_at",
+    },
     "archive.Tombstone": {
         "public": "id",
         "private": "key reason files_left taken_out",

@@ -51,9 +51,7 @@ def upkeep_lines() -> dict[str, Any]:
         "copy": last_copy(),
         "has_key": bool(backup_key()),
         "logs_behind": log_copies.behind(),
-        "disk": {"spare": max(0, spare := disk_reserve.spare()), "full": spare < disk_reserve.LEAST_FREE}
-        if disk_reserve.is_low()
-        else None,
+        "disk": {"spare": disk_reserve.spare(), "full": not disk_reserve.has_room()} if disk_reserve.is_low() else None,
     }
 
 
@@ -198,7 +196,8 @@ def check(request: DeskRequest) -> HttpResponse:
         "title": _("Something is wrong") if found.problems else _("Nothing is wrong"),
         "found": found,
         "rebuild": any(each.rebuilding_mends for each in found.problems),
-        "restore": [each for each in found.problems if not each.rebuilding_mends],
+        "erasing": [each for each in found.problems if each.kind == "erasure"],
+        "restore": [each for each in found.problems if each.kind in ("database", "file")],
     }
     return screen(request, "backups/verified", context)
 

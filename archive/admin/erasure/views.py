@@ -16,12 +16,13 @@ from archive.admin.shared.records import Record
 from archive.admin.views import DeskRequest, admin_view, bound, form_screen, screen
 from archive.curation.erasure import erasures
 from archive.curation.erasure.name_traces import Naming
+from archive.curation.erasure.plans import Erasure, look_ahead
 from archive.models import Ability, PersonLabel, Source
 
 _MOST_LISTED = 200
 
 
-def _told(request: DeskRequest, result: erasures.Erasure) -> dict[str, Any]:
+def _told(request: DeskRequest, result: Erasure) -> dict[str, Any]:
     ids = {*result.own_sources, *(each.source_id for each in result.kept_files)}
     sources = Source.all_visible_to(request.user).in_bulk(ids)
     return {
@@ -56,7 +57,7 @@ def erase(request: DeskRequest, person_id: str) -> HttpResponse:
     context = {"title": _("Erase this person for good?"), "record": record, "back": record.url, "drastic": True}
     if not form.is_valid():
         searched = may_read_all(request, PersonLabel.objects.all())
-        result, namings = erasures.look_ahead(request.user, person_id, searching=searched)
+        result, namings = look_ahead(request.user, person_id, searching=searched)
         doubtful = _excerpts(request, (each for each in namings if not each.sure))
         context |= _told(request, result) | {
             "unsearched": not searched,

@@ -12,7 +12,18 @@ from archive.curation.derived_tables import ALSO_WRITTEN, fill_derived, keys_in_
 from archive.curation.stale_records import refresh_all
 from archive.curation.transactions import require
 from archive.db.snapshots import snapshot
-from archive.models import Ability, Chore, PublicEvent, PublicPerson, PublicSource, StoredFile, User, Victim
+from archive.models import (
+    Ability,
+    Chore,
+    PendingErasure,
+    PublicEvent,
+    PublicPerson,
+    PublicSource,
+    StoredFile,
+    Tombstone,
+    User,
+    Victim,
+)
 from archive.preservation.backups.shadow_tables import difference, shadow
 from archive.preservation.backups.tables import backed_up_models, derived_models
 from archive.preservation.files import stored_files
@@ -26,7 +37,7 @@ MOST_IDS = 20
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    kind: Literal["database", "file", "citation", "derived"]
+    kind: Literal["database", "file", "citation", "derived", "erasure"]
     message: str
     ids: list[str] = field(default_factory=list)
 
@@ -52,6 +63,7 @@ def verify(user: User) -> Verification:
     if not found.problems:
         _check_files(found)
         _check_records(user, found)
+        found.problems += _unfinished_erasures()
     note(user, Chore.VERIFICATION, len(found.problems))
     return found
 
@@ -68,6 +80,15 @@ def _database_problems() -> Iterator[Problem]:
             if rows := cursor.execute(f'PRAGMA foreign_key_check("{model._meta.db_table}")').fetchall():
                 message = _("In %(table)s, %(rows)d rows refer to something that is gone. Restore from a backup.")
                 yield Problem("database", message % {"table": model._meta.db_table, "rows": len(rows)})
+
+
+def _unfinished_erasures() -> Iterator[Problem]:
+    for rows, message in (
+        (PendingErasure.objects.all(), _("People who are withdrawn, and whose erasure has not been finished: %d.")),
+        (Tombstone.objects.filter(wiped=False), _("Erasures whose deleted words may still lie on the disk: %d.")),
+    ):
+        if ids := sorted(rows.values_list("pk", flat=True)):
+            yield Problem("erasure", message % len(ids), ids[:MOST_IDS])
 
 
 def _check_files(found: Verification) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from archive.curation.transactions import chunks
-from archive.matching.mentions.bearers import NameState
-from archive.matching.respellings import Spellings, marks_of_respellings, marks_of_spelling
-from archive.models import ImportRow, KnownName, Tombstone, TombstoneHash
+from archive.matching.respellings import is_respelling, marks_of_respellings, marks_of_slips, marks_of_spelling
+from archive.models import ImportRow, Tombstone, TombstoneHash
 from archive.models.erasure import digest, word_forms
+from archive.public.build.mentions.taken_down import filed_near, probes_of, same_words
 from archive.public.build.record_data import PersonData
 from archive.values.facts import ClaimState
 from archive.values.types.base import Absent, Value
@@ -16,6 +16,8 @@ from archive.values.types.names import Name
 
 # The fields by which a row about someone who was erased is told from one about a namesake.
 TELLING = ("born", "age", "sex", "died", "disappeared")
+# Each name can be mistyped in about a thousand ways. Beyond these, one is known by its words and its sounds alone.
+_MOST_NAMES_SLIPPED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +49,10 @@ class Remembered:
         return digest(self.key, mark) in self.digests
 
 
-def _same_words(name: str) -> set[str]:
-    whole, ends = word_forms(name)
-    return {f"whole {whole}", f"ends {ends}"}
-
-
-def marks_of(names: Iterable[str], refs: Iterable[str] = ()) -> set[str]:
+def marks_of(names: Sequence[str], refs: Iterable[str] = ()) -> set[str]:
     """What is remembered, as keyed hashes, of someone who was erased."""
-    return {mark for name in names for mark in _same_words(name) | marks_of_respellings(name)} | set(refs)
+    slipped = map(marks_of_slips, names[:_MOST_NAMES_SLIPPED])
+    return set(refs).union(*map(same_words, names), *map(marks_of_respellings, names), *slipped)
 
 
 def name_marks(names: Iterable[str]) -> set[str]:
@@ -89,35 +87,28 @@ def _names(person: PersonData) -> set[str]:
     return {each.value.text for each in person.statements if isinstance(each.value, Name)}
 
 
-def _probes(person: PersonData) -> set[str]:
-    """Two names that differ in their middle words are not taken for one, but one may leave them out."""
-    forms = map(word_forms, _names(person))
-    return {mark for whole, ends in forms for mark in (f"whole {whole}", f"ends {whole}", f"whole {ends}")}
-
-
 def like_someone_out_of_view(people: Sequence[PersonData]) -> dict[str, str]:
     """For each of these who resembles one, the id of the person who is withdrawn, held or taken down."""
-    if not people:
-        return {}
-    bearers, spellings = defaultdict(set), Spellings()
-    gone = KnownName.objects.filter(state=NameState.TAKEN_DOWN).values_list("victim", "spelling").distinct()
-    for id_, spelling in gone:
-        spellings.add(spelling, id_)
-        for mark in _same_words(spelling):
-            bearers[mark].add(id_)
-    found = {}
-    for person in people if bearers else ():
-        same = {id_ for mark in _probes(person) for id_ in bearers.get(mark, ())} - {person.id}
-        if others := same or {id_ for name in _names(person) for id_ in spellings.bearers(name)} - {person.id}:
-            found[person.id] = min(others)
+    near, found = filed_near(name for person in people for name in _names(person)), {}
+    for person in people if near else ():
+        pairs = [(name, *each) for name in _names(person) for each in near[name].items()]
+        for alike in (_has_the_same_words, is_respelling):
+            others = (id_ for name, known, ids in pairs if alike(name, known) for id_ in ids if id_ != person.id)
+            if other := min(others, default=""):
+                found[person.id] = other
+                break
     return found
+
+
+def _has_the_same_words(name: str, known: str) -> bool:
+    return not probes_of(name).isdisjoint(same_words(known))
 
 
 def like_someone_erased(people: Sequence[PersonData]) -> set[str]:
     asked = defaultdict(set)
     for key in Tombstone.objects.values_list("key", flat=True).distinct():
         for person in people:
-            for mark in _probes(person).union(_numbers(person), *map(marks_of_spelling, _names(person))):
+            for mark in _numbers(person).union(*(probes_of(each) | marks_of_spelling(each) for each in _names(person))):
                 asked[digest(key, mark)].add(person.id)
     matches = (TombstoneHash.objects.filter(digest__in=some).values_list("digest") for some in chunks(list(asked)))
     return {id_ for found in matches for (each,) in found for id_ in asked[each]}

@@ -14,7 +14,6 @@ from archive.models.duplicates import head_of
 from archive.models.mentions import SITE, digest_of
 from archive.preservation.files import disk_wipe
 from archive.values.errors import Refused
-from archive.values.subjects import About, Subject
 
 from .name_traces import Naming, record_of
 from .text_columns import Place, scrub, texts_of
@@ -83,7 +82,7 @@ def rebuild_what_shows(write: Write, rows: Iterable[models.Model]) -> None:
         elif kind == SITE:
             write.change_public_settings()
         elif kind:
-            write.rebuild([Subject(About(kind), id_)])
+            write.rebuild_holders([(kind, id_)])
 
 
 def namings_of(doubts: Iterable[ErasureDoubt]) -> Iterator[tuple[ErasureDoubt, Naming | None]]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from django.db import models
 from django.db.models import Q
@@ -27,7 +27,9 @@ from archive.models import (
     LabelWord,
     Letter,
     Mention,
+    MentionAnswer,
     PersonLabel,
+    ProtectedName,
     Source,
     SourceText,
     Tag,
@@ -100,30 +102,45 @@ def record_of(row: models.Model) -> tuple[str, str]:
     return "", ""
 
 
-def settled_names(person: PersonData) -> set[str]:
-    """One that nobody has reviewed, beside those that someone has, may be a mistake."""
+def settled_names(person: PersonData) -> list[str]:
+    """The reviewed come first. One that nobody has reviewed, beside those that someone has, may be a mistake."""
     names = names_of(person)
-    return {name for name, claim in names.items() if claim.state != ClaimState.PROPOSED} or set(names)
+    return [name for name, claim in names.items() if claim.state != ClaimState.PROPOSED] or list(names)
+
+
+def _last_answer() -> int | None:
+    return MentionAnswer.objects.order_by("id").values_list("id", flat=True).last()
 
 
 class NameSearch:
+    """It remembers what it has found, so that the long part can be done before the lock is taken."""
+
     def __init__(self, person: PersonData) -> None:
         self.id, self.names = person.id, frozenset(names_of(person))
         ties = frozenset(ties_of(person.statements))
         self._ties = {person.id, *ties, *with_parts(ties)}
         self._theirs = [Bearer(person.id, name, NameState.TAKEN_DOWN, ties) for name in sorted(self.names)]
-        settled = settled_names(person)
+        settled = set(settled_names(person))
         self._settled = [each for each in self._theirs if each.spelling in settled]
-        self._keys = [NameKey(*key) for each in self._theirs for key in each.shape.index_keys(by_surname=True)]
+        self._keys: dict[str, set[NameKey]] = defaultdict(set)
+        for anchor, others in (key for each in self._theirs for key in each.shape.index_keys(by_surname=True)):
+            self._keys[anchor].add(NameKey(anchor, others))
+        self._answered_to = _last_answer()
+        self._found: dict[tuple[object, ...], list[Naming]] = {}
         # A page can name them by one word, where its other texts or its ties make that plain.
         self._on_pages: dict[str, list[Mention]] = defaultdict(list)
         for each in Mention.objects.filter(candidates__contains=person.id, discreet=False):
             self._on_pages[each.text].append(each)
         self.rows = RowSearch(self._may_be_in)
 
+    def still_holds_for(self, person: PersonData) -> bool:
+        return names_of(person).keys() == self.names and _last_answer() == self._answered_to
+
     def _may_be_in(self, text: str) -> bool:
         anchors = anchors_in(text)
-        return text in self._on_pages or any(key.is_among(anchors) for key in self._keys)
+        return text in self._on_pages or any(
+            key.is_among(anchors) for each in self._keys.keys() & anchors for key in self._keys[each]
+        )
 
     def is_in(self, text: str, names: Sequence[Bearer] = ()) -> bool:
         return any(fit.form is Form.NAME for span in find_spans(text, names or self._theirs) for fit in span.fits)
@@ -132,14 +149,21 @@ class NameSearch:
         """For words that are about them."""
         return masked(text, ((span.start, span.end) for span in find_spans(text, self._theirs)))
 
+    @cached_property
+    def is_protected(self) -> bool:
+        spellings = ProtectedName.objects.values_list("spelling", flat=True)
+        return any(self.is_in(each) for each in spellings if self._has_first_name(each))
+
+    @cached_property
     def namesakes(self) -> list[str]:
         """Those whose own name is, or holds, one of theirs."""
         found, is_in = set[str](), cache(self.is_in)
         for words in map(written_words, self.names):
             having = PersonLabel.objects.filter(LabelWord.having([*words[:1], *words[-1:]], whole=True))
-            spellings = KnownName.objects.filter(victim__in=having.values("victim")).values_list("victim", "spelling")
+            others = having.exclude(victim=self.id).values("victim")
+            spellings = KnownName.objects.filter(victim__in=others).values_list("victim", "spelling")
             found.update(id_ for id_, spelling in spellings if is_in(spelling))
-        return sorted(found - {self.id})
+        return sorted(found)
 
     def near_rows(self) -> list[models.Model]:
         """What is said of their relatives and their events, where a first name alone can mean them."""
@@ -152,12 +176,16 @@ class NameSearch:
         ]
 
     def _has_first_name(self, text: str) -> bool:
-        anchors = anchors_in(text)
-        return text in self._on_pages or any(key.anchor in anchors for key in self._keys)
+        return text in self._on_pages or not self._keys.keys().isdisjoint(anchors_in(text))
 
     def namings(self, rows: Iterable[models.Model]) -> list[Naming]:
         lookup, context_of = NameLookup(), cache(self._context)
-        return [each for row in rows for each in self._in_row(row, lookup, *context_of(*record_of(row)))]
+        namings = []
+        for row in rows:
+            if (as_read := (row, *texts_of(row))) not in self._found:
+                self._found[as_read] = list(self._in_row(row, lookup, *context_of(*record_of(row))))
+            namings += self._found[as_read]
+        return namings
 
     def _is_tied(self, kind: str, ids: Sequence[str]) -> bool:
         """Whether the record is a relative's, or an event or source of theirs, or shares one of those with them."""

@@ -112,6 +112,8 @@ class RowSearch:
         self._wanted = lru_cache(_TEXTS_REMEMBERED)(lambda value: any(map(wanted, _texts(value))))
         self._found: dict[Model, set[Any]] = {}
         self._read_to: dict[Model, int] = {}
+        # Of the other tables' rows. They are read again under the lock, but only a changed one is looked into.
+        self._hashes: set[int] = set()
 
     def _read(self, model: Model, rows: models.QuerySet[Any]) -> None:
         parts = (
@@ -120,7 +122,12 @@ class RowSearch:
         found = self._found.setdefault(model, set())
         for naming, some in parts.items():
             columns = [Cast(name, models.TextField()) for name in _text_columns(model, naming=naming)]
-            for pk, *texts in some.values_list("pk", *columns).iterator(5000):
+            for row in some.values_list("pk", *columns).iterator(5000):
+                if model not in self._read_to:
+                    if (mark := hash((model, row))) in self._hashes:
+                        continue
+                    self._hashes.add(mark)
+                pk, *texts = row
                 if any(self._wanted(text) for text in texts if text and len(text) > 1):
                     found.add(pk)
         for pk, name in parts[True].values_list("pk", "value").iterator(5000) if model is Claim else ():

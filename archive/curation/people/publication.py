@@ -13,7 +13,7 @@ from archive.curation.duplicates.merges import SURE
 from archive.curation.events.records import publish_events
 from archive.curation.transactions import Write, batches, ids_of, need_reason, require, writing
 from archive.db.write_lock import urgently
-from archive.models import Ability, Action, Basis, Decision, Event, Pair, State, User, Victim
+from archive.models import Ability, Action, Basis, Decision, Event, Pair, PendingErasure, State, User, Victim
 from archive.models.duplicates import group_of, groups_of
 from archive.public.build.record_data import load_people
 from archive.values.errors import Refused
@@ -164,6 +164,7 @@ def reinstate(user: User, person_id: str, reason: str, basis: Basis | None = Non
         person_id, *merged = group_of(person_id)
         if _states(groups_of([person_id])).get(person_id) != State.WITHDRAWN:
             raise Refused(_("This person is not withdrawn."))
+        PendingErasure.objects.filter(victim__in=[person_id, *merged]).delete()
         person = Victim.objects.filter(id=person_id)
         # As drafts, so that none of them comes back by itself if the merge is undone.
         Victim.objects.filter(id__in=merged, state=State.WITHDRAWN).update(state=State.DRAFT)

@@ -3,7 +3,7 @@
 import datetime
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from archive.curation.duplicates.merge_undo import unmerge
-from archive.curation.erasure.erasures import erase
+from archive.curation.erasure.erasures import confirm_erasure, erase
 from archive.curation.transactions import chunks, writing
 from archive.models import Ability, Action, HistoryEntry, Merge, User, Victim
 from archive.models.backups import TakeDown
@@ -106,7 +106,18 @@ def take_down_again(user: User, logs: Logs, made_at: datetime.datetime | None = 
         _apply(user, later, result, in_order=in_order)
     # These are logged afresh.
     _apply(user, [msgspec.structs.replace(line, items=(DOWN,)) for line in old], result, in_order=True)
+    # So that they are erased even if this process ends before `erase_again` has reached them.
+    for id_, why, keys in _to_erase(result):
+        confirm_erasure(user, id_, why, keys, only_those=bool(keys))
     return result
+
+
+def _to_erase(result: Reapplied) -> Iterator[tuple[str, str, list[str]]]:
+    """Whoever is still here, with the reason, and the places from which their name was taken."""
+    for id_ in result.to_erase:
+        if Victim.objects.filter(id=id_).exists():
+            keys = [key for each in group_of(id_) for key in result.taken_out.get(each, ())]
+            yield id_, _("Erased after the backup that this archive was restored from."), keys
 
 
 def _note_gaps(
@@ -163,11 +174,8 @@ def _apply_once(user: User, kind: Kind, lines: Sequence[Removal], result: Reappl
 
 def erase_again(user: User, result: Reapplied) -> None:
     """Outside any transaction, because an erasure ends by wiping the database's file."""
-    for id_ in result.to_erase:
-        if Victim.objects.filter(id=id_).exists():
-            why = _("Erased after the backup that this archive was restored from.")
-            keys = [key for each in group_of(id_) for key in result.taken_out.get(each, ())]
-            result.erased += len(erase(user, id_, why, keys, only_those=bool(keys)).people)
+    for id_, why, keys in _to_erase(result):
+        result.erased += len(erase(user, id_, why, keys, only_those=bool(keys)).people)
 
 
 def _part_from_the_erased(user: User, erased: set[str]) -> None:

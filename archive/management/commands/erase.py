@@ -6,9 +6,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from archive.curation.accounts.setup import operator
-from archive.curation.erasure.erasures import Erasure, erase, look_ahead
+from archive.curation.erasure.erasures import erase, finish
+from archive.curation.erasure.plans import Erasure, look_ahead
 from archive.management.base import ArchiveCommand, DoneInPart
 from archive.management.people import people_with_ids
+from archive.models import Tombstone
 from archive.values.errors import Refused
 
 
@@ -28,12 +30,19 @@ class Command(ArchiveCommand):
         parser.add_argument("--yes", action="store_true", help="really do it")
 
     def handle(self, *args: Any, reason: str, yes: bool, **options: Any) -> None:
+        if Tombstone.objects.filter(id=(id_ := options["id"].encode(errors="replace").decode())).exists():
+            self._tell(Erasure([id_], 0, 0, [], wiped=finish()), "They had been erased already.")
+            return
         person_id = people_with_ids([options["id"]]).get().id
         if not yes:
             counts = _counts(look_ahead(operator(), person_id)[0])
             raise Refused(f"Nothing was erased. With --yes, this goes for good: {counts}.")
         result = erase(operator(), person_id, reason)
-        self.report({"erased": True, **asdict(result), "out_of_reach": result.out_of_reach()}, _in_words(result))
+        self._tell(result, f"Erased: {_counts(result)}.")
+
+    def _tell(self, result: Erasure, heading: str) -> None:
+        data = {"erased": True, **asdict(result), "out_of_reach": result.out_of_reach()}
+        self.report(data, f"{heading}\n{_in_words(result)}")
         if not result.wiped:
             raise DoneInPart
 
@@ -53,4 +62,4 @@ def _in_words(result: Erasure) -> str:
     kept += [f"Person {id_}, whose own name is or holds the same words." for id_ in result.namesakes]
     lines = (f"  {line}" for line in kept + result.out_of_reach())
     queued = f"Passages that may mean someone else, and wait under “Who is meant?” at the desk: {result.queued:,}."
-    return "\n".join([f"Erased: {_counts(result)}.", *[queued] * bool(result.queued), "Out of reach:", *lines])
+    return "\n".join([*[queued] * bool(result.queued), "Out of reach:", *lines])

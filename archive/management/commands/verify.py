@@ -25,9 +25,7 @@ class Command(ArchiveCommand):
     works_in_bulk = True
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "--rebuild", action="store_true", help="first make everything derived afresh; nobody can save meanwhile"
-        )
+        parser.add_argument("--rebuild", action="store_true", help="first make everything derived afresh")
         parser.add_argument("--sweep", action="store_true", help="first delete the files that no record refers to")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -52,6 +50,8 @@ def _in_words(found: Verification) -> str:
         lines.append("`memorial verify --rebuild` makes the derived records afresh.")
     if any(each.kind == "file" for each in found.problems):
         lines.append("`memorial restore FILE --files-only` puts stored files back from a backup.")
+    if any(each.kind == "erasure" for each in found.problems):
+        lines.append("The server finishes an erasure by itself, and so does `memorial erase` when it is run again.")
     if found.strays:
         lines.append(f"Files that no record refers to: {found.strays:,}. `memorial verify --sweep` deletes them.")
     return "\n".join(lines if found.problems else [*lines, "Nothing is wrong."])

@@ -18,10 +18,19 @@ MOST_SEARCH_WORDS = 12
 LAST_LETTER = "\U0010ffff"
 
 
+def _by_word(counts: Mapping[tuple[str, int], int]) -> dict[str, tuple[int, int, int]]:
+    steps: dict[str, tuple[int, int, int]] = {}
+    for (word, place), more in counts.items():
+        people, firsts, lasts = steps.get(word, (0, 0, 0))
+        steps[word] = people + more, firsts + more * bool(place & FIRST), lasts + more * bool(place & LAST)
+    return steps
+
+
 class Sound(models.Model):
     """A word that somebody has, under its sound key. It goes when the last of them does."""
 
     is_derived = True
+    COLUMNS = ("word", "key", "sketch", "people", "firsts", "lasts")
 
     word = KeyField(unique=True, max_length=WORD_LIMIT)
     key = KeyField(max_length=WORD_LIMIT, blank=True)
@@ -37,11 +46,7 @@ class Sound(models.Model):
     @classmethod
     def recount(cls, changes: Mapping[tuple[str, int], int]) -> None:
         """Note that so many more people, or fewer, have each of these words in each of these places."""
-        steps: dict[str, tuple[int, int, int]] = {}
-        for (word, place), more in changes.items():
-            people, firsts, lasts = steps.get(word, (0, 0, 0))
-            steps[word] = people + more, firsts + more * bool(place & FIRST), lasts + more * bool(place & LAST)
-        if not steps:
+        if not (steps := _by_word(changes)):
             return
         table = cls._meta.db_table
         known = dict(fetch(f"SELECT word, people FROM {table} WHERE {among('word')}", listed(steps)))
@@ -54,9 +59,15 @@ class Sound(models.Model):
                 cursor.executemany(f"{change} WHERE {among('word')}", [(*step, listed(alike[step])) for step in alike])
             if gone := [word for word, people in known.items() if people + steps[word][0] <= 0]:
                 cursor.execute(f"DELETE FROM {table} WHERE {among('word')}", [listed(gone)])
-        fresh = sorted(word for word in steps.keys() - known.keys() if steps[word][0] > 0)
-        rows = [(word, sound_key(word)[:WORD_LIMIT], sketch(word)[:WORD_LIMIT], *steps[word]) for word in fresh]
-        insert(cls, ("word", "key", "sketch", "people", "firsts", "lasts"), rows)
+        insert(cls, cls.COLUMNS, cls.rows_for({each: more for each, more in changes.items() if each[0] not in known}))
+
+    @staticmethod
+    def rows_for(counts: Mapping[tuple[str, int], int]) -> list[tuple[str, str, str, int, int, int]]:
+        return [
+            (word, sound_key(word)[:WORD_LIMIT], sketch(word)[:WORD_LIMIT], *step)
+            for word, step in sorted(_by_word(counts).items())
+            if step[0] > 0
+        ]
 
 
 class Words(models.QuerySet[Any]):

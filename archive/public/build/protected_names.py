@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -35,7 +35,7 @@ class ProtectedNames:
             self._own[name.event_id].add(bearer)
             if name.attributed:
                 self.attributed[name.event_id].add(bearer.id)
-        self.every: set[Bearer] = set().union(*self._own.values())
+        self.every = frozenset[Bearer]().union(*self._own.values())
 
     @cached_property
     def _related(self) -> list[tuple[str, str]]:
@@ -79,12 +79,15 @@ class ProtectedNames:
             level = above
         return self._with_related(self._with_parts(found))
 
-    def of_people(self, ids: Collection[str]) -> dict[str, set[Bearer]]:
-        """For someone with no event, every name applies."""
-        found: dict[str, set[Bearer]] = defaultdict(set)
+    def of_people(self, ids: Collection[str]) -> dict[str, frozenset[Bearer]]:
+        """For someone with no event, every name applies. People with the same events share one set."""
+        found: dict[str, frozenset[Bearer]] = defaultdict(frozenset)
         if self.every:
+            events = defaultdict(set)
             for person, event in _ties().filter(victim__in=ids).values_list("victim", "value"):
-                found[person] |= self.by_event[event]
+                events[person].add(event)
+            names_of = cache(lambda some: frozenset[Bearer]().union(*(self.by_event[each] for each in some)))
+            found.update((person, names_of(frozenset(some))) for person, some in events.items())
             untied = Victim.objects.filter(_has_no_event("id"), id__in=ids).values_list("id", flat=True)
             found.update(dict.fromkeys(untied, self.every))
         return found

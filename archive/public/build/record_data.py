@@ -6,7 +6,8 @@ The builder and the gate both work on these, so they cannot disagree about what 
 import datetime
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache, reduce
+from operator import or_
 from typing import ClassVar, NamedTuple
 
 import msgspec
@@ -227,10 +228,12 @@ def _protection(names: frozenset[Bearer], of_a_draft: bool) -> Protection:
 
 def _note_protection(loaded: dict[str, PersonData], groups: dict[str, list[str]]) -> None:
     applying = ProtectedNames().of_people(list(loaded))
+    # Asked again with the very same set, this need not compare it name by name.
+    protection_of = cache(_protection)
     for head, group in groups.items():
-        protected = frozenset[Bearer]().union(*(applying.get(member, ()) for member in group))
+        protected = reduce(or_, (applying[member] for member in group))
         for id_ in group if protected else ():
-            person, protection = loaded[id_], _protection(protected, loaded[head].state == State.DRAFT)
+            person, protection = loaded[id_], protection_of(protected, loaded[head].state == State.DRAFT)
             names = (each.value.text for each in person.statements if isinstance(each.value, Name))
             person.protected = protected
             person.protected_names = [

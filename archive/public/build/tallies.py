@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import msgspec
 from django.db import connection, models
 
 from archive.db.bulk import id_list, plain_rows
+from archive.db.snapshots import snapshot
 from archive.models import PublicCitation, PublicGroup, PublicListing, PublicPart, PublicPerson, PublicTally
 
-_Steps = dict[tuple[str, str, str], list[int]]
+_Steps = dict[tuple[str, ...], list[int]]
 
 
 class Recount:
@@ -25,6 +27,16 @@ class Recount:
 
     def arriving(self, ids: Collection[str]) -> None:
         self._count(ids, 1)
+
+    def less_what_is_stored(self) -> None:
+        for *which, records in PublicGroup.objects.values_list("kind", "key", "label", "records").iterator():
+            self._groups[tuple(which)][0] -= records
+        for *which, records, people in PublicTally.objects.values_list("kind", "key", "cell", "records", "people"):
+            steps = self._tallies[tuple(which)]
+            steps[:] = steps[0] - records, steps[1] - people
+
+    def __bool__(self) -> bool:
+        return any(any(each) for steps in (self._groups, self._tallies) for each in steps.values())
 
     def save(self) -> None:
         _add(PublicGroup, "label", ("records",), self._groups)
@@ -43,6 +55,17 @@ class Recount:
                 steps = self._tallies[kind, key, cell]
                 steps[0] += sign
                 steps[1] += sign * people
+
+
+def miscounted() -> Recount:
+    """Saving it puts the running counts right."""
+    error = Recount()
+    with snapshot():
+        everyone = PublicPerson.objects.order_by("id").values_list("id", flat=True).iterator()
+        while ids := list(islice(everyone, 1000)):
+            error.arriving(ids)
+        error.less_what_is_stored()
+    return error
 
 
 def _memberships(ids: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:

@@ -1,5 +1,6 @@
 """After an erasure, the name is nowhere but in the files that it lists."""
 
+import datetime
 import io
 import json
 import sqlite3
@@ -11,31 +12,58 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
 from django.test import Client
+from django.utils import timezone
 
 from archive import tasks
+from archive.curation import transactions
 from archive.curation.accounts.setup import operator
-from archive.curation.claims.proposals import leave_note
+from archive.curation.backups.fixity import verify
+from archive.curation.claims.proposals import leave_note, propose
 from archive.curation.claims.reviews import supersede
+from archive.curation.duplicates.merges import merge
 from archive.curation.duplicates.pairs import compare_all
-from archive.curation.erasure import erasures, text_columns
+from archive.curation.erasure import erasures, name_traces, plans, text_columns, wipes
 from archive.curation.erasure.doubts import settle
 from archive.curation.erasure.erasures import erase
 from archive.curation.events.records import edit_event
 from archive.curation.families import letters
 from archive.curation.families.wishes import state_wishes
 from archive.curation.mentions.protected_names import protect_names
-from archive.curation.people.publication import publish
+from archive.curation.people.publication import publish, reinstate, withdraw
 from archive.curation.people.tags import tag
 from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.curation.transactions import NotAllowed
 from archive.importing import people_of
-from archive.models import Basis, Claim, ErasureDoubt, PersonLabel, Source, StoredFile, Tombstone, Victim
+from archive.models import (
+    Basis,
+    Claim,
+    ErasureDoubt,
+    PendingErasure,
+    PersonLabel,
+    Source,
+    StoredFile,
+    Tombstone,
+    TombstoneHash,
+    Victim,
+)
 from archive.values.errors import Refused
 from archive.values.facts import Citation
 from archive.values.subjects import About, Subject
 from tests.admin.conftest import Moderator
 from tests.curation.families.visitors import write
-from tests.factories import a_letter, a_relative, add_claim, add_fact, an_event, claims, draft, published, shown, them
+from tests.factories import (
+    a_letter,
+    a_relative,
+    add_claim,
+    add_fact,
+    an_event,
+    claims,
+    draft,
+    published,
+    says,
+    shown,
+    them,
+)
 from tests.images import give_portrait
 from tests.importing.lists import imported
 
@@ -105,7 +133,7 @@ def test_after_an_erasure_the_name_is_only_in_the_files_that_are_listed(home, mo
     # Nothing ties the event or the general letter to her, so they are asked about.
     assert json.loads(output.getvalue())["queued"] > 0
     settle(operator(), ErasureDoubt.objects.values_list("id", flat=True), theirs=True)
-    assert erasures.wipe_some() and rows_holding(SURNAME) == []
+    assert wipes.wipe_some() and rows_holding(SURNAME) == []
     assert on_disk(home) == [each["sha256"] for each in json.loads(output.getvalue())["kept_files"]] == [batch.file_id]
     assert StoredFile.objects.count() == len([each for each in (home / "files").rglob("*") if each.is_file()]) == 1
     assert Client().get(f"/people/{zelie}/").status_code == 410
@@ -115,13 +143,13 @@ def test_after_an_erasure_the_name_is_only_in_the_files_that_are_listed(home, mo
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="It is about SQLite's log.")
 def test_a_reader_that_holds_the_old_pages_only_delays_the_wipe(home, monkeypatch):
-    monkeypatch.setattr(erasures, "_TRIES_AT_WIPING", 1)
+    monkeypatch.setattr(wipes, "_TRIES", 1)
     zelie, _pell, batch = entangled()
     compare_all()  # So that the wipe is all that the worker has to do.
     with closing(sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT count(*) FROM archive_claim").fetchall()
-        ticked = [each.key for each in erasures.look_ahead(operator(), zelie)[1]]
+        ticked = [each.key for each in plans.look_ahead(operator(), zelie)[1]]
         result = erase(operator(), zelie, "Her sister asked", ticked)
         assert not result.wiped and "still reading" in result.out_of_reach()[-1]
         assert len(on_disk(home)) > 1 and not tasks.run_due()
@@ -135,6 +163,67 @@ def test_an_erasure_that_is_cut_short_leaves_them_withdrawn_and_whole(db, monkey
     with pytest.raises(ZeroDivisionError):
         erase(operator(), zelie, "Her sister asked")
     assert (Victim.objects.get(id=zelie).state, Claim.objects.count()) == ("withdrawn", before)
+
+
+def cut_short(person, monkeypatch, at):
+    with monkeypatch.context() as killed, pytest.raises(ZeroDivisionError):
+        killed.setattr(erasures, at, lambda *_: 1 / 0)
+        erase(operator(), person, "Her sister asked")
+
+
+@pytest.mark.parametrize("at", ["_bury", "finish"])
+@pytest.mark.parametrize("by", ["command", "worker"])
+def test_an_erasure_that_is_cut_short_is_reported_until_it_is_finished(home, source, monkeypatch, at, by):
+    cut_short(zelie := published(source, NAME), monkeypatch, at)
+    assert [(each.kind, each.ids) for each in verify(operator()).problems] == [("erasure", [zelie])]
+    if by == "command":
+        call_command("erase", zelie, "--reason", "Her sister asked", "--yes", stdout=io.StringIO())
+    else:
+        PendingErasure.objects.update(asked_at=timezone.now() - datetime.timedelta(hours=1))
+        while tasks.run_due():
+            pass
+    assert (Tombstone.objects.get().wiped, PendingErasure.objects.count(), rows_holding(SURNAME)) == (True, 0, [])
+
+
+@pytest.mark.parametrize("since", ["published", "merged"])
+def test_the_worker_erases_nobody_who_has_since_been_published_again_or_merged(source, monkeypatch, since):
+    zelie, other = published(source, NAME), published(source, NAME)
+    cut_short(zelie, monkeypatch, "_bury")
+    if since == "published":
+        reinstate(operator(), zelie, "She changed her mind")
+        withdraw(operator(), them(zelie), "For now")
+    else:
+        merge(operator(), zelie, other, "The same person")
+    PendingErasure.objects.update(asked_at=timezone.now() - datetime.timedelta(hours=1))
+    erasures.erase_some()
+    assert (Victim.objects.count(), PendingErasure.objects.count()) == (2, 0)
+
+
+def test_under_the_lock_an_erasure_weighs_only_the_texts_that_came_meanwhile(source, monkeypatch):
+    zelie, pell = published(source, NAME), published(source, "Pell Arrow", story=f"He sang with {NAME}.")
+    real, weighed = name_traces.judge, []
+
+    def judge(passages, *others):
+        weighed.extend((each.text, transactions._outer.get() is not None) for each in passages)
+        if not Claim.objects.filter(value__contains="swam").exists():
+            add_fact(pell, source, "story", f"He swam with {NAME}.")
+        return real(passages, *others)
+
+    monkeypatch.setattr(name_traces, "judge", judge)
+    erase(operator(), zelie, "Her sister asked")
+    assert set(weighed) == {(f"He sang with {NAME}.", False), (f"He swam with {NAME}.", True)}
+    assert rows_holding(SURNAME) == []
+
+
+def test_each_of_many_names_adds_only_a_few_hashes(source):
+    zelie = published(source, NAME)
+    names = [f"Zelie{a}{b} Quorwick" for a in "bdfgkl" for b in "aeiouynrst"]
+    propose(operator(), [(Subject.person(zelie), says(source, "name", each)) for each in names])
+    Claim.objects.update(state="accepted", reviewed_by=operator(), reviewed_at=timezone.now())
+    erase(operator(), zelie, "Her sister asked")
+    assert TombstoneHash.objects.count() < 12_000
+    again = draft(add_source(operator(), SourceDetails("A later list", "list")), names[-1])
+    assert publish(operator(), them(again), Basis.PUBLIC_RECORD, accept_proposed=True).held
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ from archive.values.names.occurrences import squeeze
 from archive.values.types.names import Name
 from archive.values.wishes import TOLD_BY_QUOTATIONS, Matter
 
+from .taken_down import file_names
+
 if TYPE_CHECKING:
     from archive.public.build.record_data import PersonData
 
@@ -148,4 +150,9 @@ def replace_rows(ids: Collection[str], rows: set[NameRow]) -> tuple[set[NameRow]
     if outdated := changed & {row.victim for row in before}:
         KnownName.objects.filter(victim__in=outdated).delete()
     insert(KnownName, NameRow._fields, [row for id_ in sorted(changed) for row in sorted(by_person[id_])])
+    was_down, down = (
+        {(row.victim, row.spelling) for row in some if row.state == NameState.TAKEN_DOWN and row.victim in changed}
+        for some in (before, rows)
+    )
+    file_names({id_ for id_, _spelling in was_down}, down)
     return gone, come

@@ -51,10 +51,15 @@ class NameKey(NamedTuple):
         return self.anchor in anchors and (not self.others or not self.others.isdisjoint(anchors))
 
 
+def digest_of_set(members: Iterable[tuple[str, bool]]) -> str:
+    """Each member is an anchor, and whether only places have it."""
+    return digest_of(repr(sorted(members)))
+
+
 @lru_cache(maxsize=1024)
 def _anchor_set(anchors: frozenset[str], in_places: frozenset[str]) -> tuple[str, list[tuple[str, bool]]]:
     members = sorted([*((each, False) for each in anchors), *((each, True) for each in in_places - anchors)])
-    return digest_of(repr(members)), members
+    return digest_of_set(members), members
 
 
 def store_readings(kind: str, ids: Collection[str], readings: Mapping[str, Reading]) -> None:

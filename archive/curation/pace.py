@@ -8,13 +8,13 @@ SECONDS_A_BATCH = 0.35
 
 
 class Pace:
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, most: int, seconds: float = SECONDS_A_BATCH) -> None:
+        self._most, self._seconds = most, seconds
         self.size = max(1, most // 4)
 
     def learn(self, seconds: float) -> None:
         """It slows at once, and speeds up by degrees."""
-        wanted = self.size * min(1.3, SECONDS_A_BATCH / max(seconds, 0.001))
+        wanted = self.size * min(1.3, self._seconds / max(seconds, 0.001))
         self.size = max(1, self._most // 25, min(self._most, round(wanted)))
 
     @contextmanager
