@@ -34,7 +34,8 @@ def check_tables(pieces: Iterable[str], row: str, cell: str, *, held: bool) -> N
 
     A document that is `held` is parsed whole, and may have long texts that are no cell's, such as a script.
     """
-    rows, cells = re.compile(row, re.IGNORECASE), re.compile(cell, re.IGNORECASE)
+    # With an empty group, finding the cells makes no text for each.
+    rows, cells = re.compile(row, re.IGNORECASE), re.compile(f"{cell}()", re.IGNORECASE)
     filled = in_row = elements = untagged = 0
     for piece in _of_whole_tags(pieces):
         for at, part in enumerate(rows.split(piece)):
