@@ -91,8 +91,16 @@ def confirm_erasure(
     with urgently(), writing(user, Ability.ADMINISTER) as write:
         reason, people = need_reason(reason), Plan(person_id).people
         withdraw(user, Victim.objects.filter(id__in=people), reason)
-        pending = PendingErasure(people[0], people, reason, sorted(theirs), sorted(not_theirs), only_those)
-        pending.asked_by, pending.asked_at = user, write.now
+        pending = PendingErasure(
+            victim_id=people[0],
+            people=people,
+            reason=reason,
+            theirs=sorted(theirs),
+            not_theirs=sorted(not_theirs),
+            only_those=only_those,
+            asked_by=user,
+            asked_at=write.now,
+        )
         pending.save()
     return pending
 

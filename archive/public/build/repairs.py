@@ -28,7 +28,6 @@ from archive.models import (
 )
 from archive.models.mentions import SITE
 from archive.models.name_index.tables import Word
-from archive.models.public import PublicRecord
 
 from .groups import left_behind
 from .mentions.changes import index_names
@@ -62,10 +61,10 @@ def index_afresh(person_ids: Collection[str]) -> None:
     index_names(people)
 
 
-def forget(public: type[PublicRecord], ids: Collection[str]) -> None:
-    """Rebuild these records in the same transaction."""
+def forget(public: Any, ids: Collection[str]) -> None:
+    """`public` is the model of their public records. Rebuild them in the same transaction."""
     # The row stays, so that its address answers "gone" if the record should never have been public.
-    public._default_manager.filter(id__in=ids).update(document="")
+    public.objects.filter(id__in=ids).update(document="")
     if public is PublicPerson:
         for index in (PublicWord, LabelWord):
             index.objects.filter(person__in=ids).delete()
