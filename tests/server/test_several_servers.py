@@ -54,7 +54,7 @@ def test_two_servers_share_one_archive(on_postgresql, tmp_path):
 
         discard = (
             "import io; from archive.curation.accounts.setup import operator\n"
-            "from archive.preservation import files, stores\n"
+            "from archive.preservation.files import stored_files as files, stores\n"
             "count = lambda: print(len(list(stores.current_store().everything())))\n"
             "stored = files.store(io.BytesIO(b'A letter'), operator()); count(); files.discard(stored); count()"
         )
