@@ -4,6 +4,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
+from archive.curation.families import mail_notices
 from archive.curation.site.settings import has_two_reviewers
 from archive.models import (
     Ability,
@@ -81,6 +82,7 @@ def desk(request: DeskRequest) -> HttpResponse:
         )[:10],
         "reviews": BulkReview.objects.filter(confirmed_at__isnull=False, finished_at=None),
         "upkeep": upkeep_lines(),
+        "mail_failures": mail_notices.failures() if request.user.may(Ability.REVIEW) else (),
         "catching_up": Victim.objects.filter(stale=True).exists(),
         "offer_second_review": not settings.second_review and enough_reviewers,
         "lone_reviewer": settings.second_review and not enough_reviewers,

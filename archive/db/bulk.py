@@ -29,7 +29,7 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequ
 
 def id_list(ids: Collection[str] | Collection[int]) -> Any:
     """A batch of ids for `__in`. Given a list, Django prepares each value, which takes longer than the query."""
-    return RawSQL(", ".join(["%s"] * len(ids)), list(ids)) if ids else []
+    return RawSQL(", ".join(["%s"] * len(ids)), tuple(ids)) if ids else []
 
 
 def plain_rows(query: "models.QuerySet[Any, Any]") -> Iterator[Any]:

@@ -7,7 +7,18 @@ from .corrections import Correction, PublicCorrection
 from .duplicates import Decision, Merge, Pair
 from .erasure import PendingErasure, Tombstone, TombstoneHash
 from .events import Event
-from .families import FamilyContact, Letter, LetterKind, LetterState, Notice, Sending, Standing, Wish, WishState
+from .families import (
+    FamilyContact,
+    Letter,
+    LetterKind,
+    LetterState,
+    MailFailure,
+    Notice,
+    Sending,
+    Standing,
+    Wish,
+    WishState,
+)
 from .files import StoredFile
 from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload

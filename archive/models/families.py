@@ -160,10 +160,20 @@ class Sending(models.Model):
         indexes = [models.Index(fields=["who", "at"], name="sending_who")]
 
 
+class MailFailure(models.TextChoices):
+    UNREACHABLE = "unreachable", _("The mail server cannot be reached, or does not answer.")
+    NO_TLS = "no-tls", _("The mail server does not offer encryption with a certificate that can be trusted.")
+    PASSWORD = "password", _("The mail server does not accept the archive’s user and password.")
+    REFUSED = "refused", _("The mail server refuses the archive’s mail.")
+    RECIPIENT = "recipient", _("The mail server refuses the address.")
+
+
 class Notice(models.Model):
-    """A mail that has yet to go: to a letter's sender or, with no letter, to the moderators."""
+    """A mail that has yet to go: to a letter's sender or, with no letter, to one of the moderators."""
 
     letter = models.ForeignKey(Letter, models.CASCADE, null=True, related_name="+")
+    moderator = models.TextField(blank=True, db_default="")  # Their mail address.
+    failure = models.CharField(max_length=20, choices=MailFailure, blank=True, db_default="")  # Of the last try.
     urgent = models.BooleanField(default=False)
     due_at = models.DateTimeField()
     tries = models.PositiveSmallIntegerField(default=0)

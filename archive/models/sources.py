@@ -86,6 +86,7 @@ class Failure(models.TextChoices):
     REDIRECTS = "redirects", _("The address leads on to too many others.")
     GONE = "gone", _("The site says that there is no such page, or sends readers to its front page.")
     TURNED_AWAY = "turned-away", _("The site would not give us the page. It may need a subscription.")
+    BUSY = "busy", _("The site is busy, and has asked us to come back later.")
     BROKEN = "broken", _("The site’s answer was an error, or was cut short.")
 
 

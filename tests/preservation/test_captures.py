@@ -158,6 +158,22 @@ def test_a_site_that_is_down_is_tried_a_few_times_and_the_moderator_is_told(web,
     assert SourceText.objects.count() == 1
 
 
+def test_a_busy_site_is_left_alone_for_as_long_as_it_asks_and_then_copied(web):
+    web.pages["/other"], story = answer(ARTICLE), web.pages["/story"]
+    web.pages["/story"] = answer(status=429, Retry_After=2 * 24 * 60 * 60)
+    with Site() as elsewhere:
+        elsewhere.pages["/story"] = story
+        for url in (f"{elsewhere.url}/story", f"{web.url}/other", f"{web.url}/story"):
+            cite(url)
+        days_pass(1)
+    assert (web.asked, elsewhere.asked) == (["/story"], ["/story"])
+    days_pass(1.9)
+    assert web.asked == ["/story"]
+    web.pages["/story"] = story
+    days_pass(0.2)
+    assert SourceText.objects.count() == 3
+
+
 def test_a_visit_that_is_cut_off_is_made_again_later(web, monkeypatch):
     cite(f"{web.url}/story")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):

@@ -3,10 +3,9 @@
 import gzip
 import io
 import socket
-import ssl
-import subprocess
 import time
 from dataclasses import replace
+from email.utils import formatdate
 
 import pytest
 from warcio.archiveiterator import ArchiveIterator
@@ -14,10 +13,12 @@ from warcio.archiveiterator import ArchiveIterator
 from archive.models import Failure
 from archive.preservation.captures import warcs
 from archive.preservation.captures.addresses import Target, is_public, is_reserved
-from archive.preservation.captures.copies import read_copy
+from archive.preservation.captures.copies import decode_copy, read_copy
 from archive.preservation.captures.fetcher import Limits, NotFetched, fetch
 from archive.preservation.captures.warcs import write_warc
 from archive.values.errors import BadValue
+from tests.admin.sources.test_reading_a_source import pdf
+from tests.server.neighbours import self_signed
 
 from .conftest import ARTICLE, ONLY_OURS, Site, answer
 
@@ -54,6 +55,11 @@ def test_an_address_is_sent_as_ascii_that_cannot_break_out_of_its_line():
     assert str(Target.of("https://Café.example:443/año 1?q=a b\r\nX: y#z")) == (
         "https://xn--caf-dma.example/a%C3%B1o%201?q=a%20bX:%20y"
     )
+
+
+def test_a_host_is_the_one_that_a_browser_would_go_to():
+    assert Target.of("https://Straße.example/").host == "xn--strae-oqa.example"
+    assert Target.of("https://old_site.example/").host == "old_site.example"
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433", "127.1"])
@@ -102,6 +108,10 @@ def trickle(wire):
         (answer(status=410), Failure.GONE),
         (answer(status=403), Failure.TURNED_AWAY),
         (answer(status=503), Failure.BROKEN),
+        (answer(status=503, Retry_After=60), Failure.BUSY),
+        (answer(status=429), Failure.BUSY),
+        (answer(status=302, Location="/#/"), Failure.GONE),
+        (b"HTTP/1.1 103 Early Hints\r\n\r\n", Failure.BROKEN),
         (answer("Cut sh", Content_Length=500), Failure.BROKEN),
         (b"Not the web at all\r\n", Failure.BROKEN),
     ],
@@ -114,15 +124,13 @@ def test_a_page_that_cannot_be_had_says_why(site, page, expected):
 
 
 def test_https_needs_a_certificate_that_is_trusted(tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key", tmp_path / "certificate"
-    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=ours -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*making.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    (tls := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)).load_cert_chain(certificate, key)
+    tls, certificate = self_signed(tmp_path)
     with Site(tls=tls) as site:
         site.pages["/story"] = answer(ARTICLE)
         assert failure(f"{site.url}/story") == Failure.CERTIFICATE
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-        assert fetch(f"{site.url}/story", ONLY_OURS)[0].response == site.pages["/story"]
+        (hop,) = fetch(f"{site.url}/story", ONLY_OURS)
+        assert hop.head + hop.body == site.pages["/story"]
 
 
 def test_the_warc_holds_every_hop_and_reads_back_as_the_page(site):
@@ -142,6 +150,70 @@ def test_the_warc_holds_every_hop_and_reads_back_as_the_page(site):
     for saved in (warc, gzip.decompress(warc)):
         copy = read_copy(saved, "anything")
         assert (copy.text, copy.origin) == ("Погибли одиннадцать.", f"{site.url}/a%C3%B1o")
+
+
+def captured(site, page):
+    site.pages["/page"] = page
+    return write_warc(fetch(f"{site.url}/page", ONLY_OURS))
+
+
+HINTS = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\nHTTP/1.1 102 Processing\r\n\r\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "page"),
+    [
+        (HINTS, answer("<p>Eleven were lost.")),
+        (b"", answer("<p>Eleven were lost.").replace(b"Status", "Хорошо".encode("koi8-r"))),
+        (b"", answer("<p>Eleven were lost.", Set_Cookie="año=é; Path=/")),
+    ],
+)
+def test_an_unusual_answer_is_stored_as_it_came_and_read(site, before, page):
+    warc = captured(site, before + page)
+    assert page in gzip.decompress(warc) and b"Early Hints" not in gzip.decompress(warc)
+    for record in ArchiveIterator(io.BytesIO(warc), check_digests="raise"):
+        record.raw_stream.read()
+    assert read_copy(warc, "").text == "Eleven were lost."
+
+
+def test_a_redirect_to_a_page_of_a_site_that_is_one_script_is_not_a_dead_link(site):
+    site.pages = {"/page": answer(status=301, Location="/#/stories/11"), "/": answer("The site")}
+    assert fetch(f"{site.url}/page", ONLY_OURS)[-1].status == 200
+
+
+@pytest.mark.parametrize(("said", "seconds"), [("120", 120), (lambda: formatdate(time.time() + 900), 900), ("soon", 0)])
+def test_a_busy_site_says_when_to_come_back_in_seconds_or_by_a_date(site, said, seconds):
+    site.pages["/page"] = answer(status=429, Retry_After=said() if callable(said) else said)
+    with pytest.raises(NotFetched) as stopped:
+        fetch(f"{site.url}/page", ONLY_OURS)
+    assert stopped.value.retry_after == pytest.approx(seconds, abs=60)
+
+
+LOST = "<p>Погибли одиннадцать человек, и город помнит каждого из них по имени.".encode()
+
+
+@pytest.mark.parametrize(
+    ("label", "body", "text"),
+    [
+        ("; charset=utf-8", LOST + b"\x92", LOST[3:].decode() + "\ufffd"),
+        ("", b'<meta charset="utf-8">' + LOST + b"\x92", LOST[3:].decode() + "\ufffd"),
+        # Too short to detect, and behind a long head.
+        ("", b"<head>" + b" " * 600 + b'<meta charset="iso-8859-2"><p>\xa3\xf3d\xbc', "Łódź"),
+        ("; charset=latin1", b"<p>Oster\x92s", "Oster’s"),
+        ("; charset=none", LOST, LOST[3:].decode()),
+    ],
+)
+def test_a_page_is_decoded_as_a_browser_decodes_it(site, label, body, text):
+    assert decode_copy(captured(site, answer(body, Content_Type=f"text/html{label}")), "").text == text
+
+
+def test_a_page_that_was_saved_from_a_browser_is_not_ruined_by_one_bad_byte():
+    assert decode_copy(b'<meta charset="utf-8">' + LOST + b"\x92", "saved.html").text == LOST[3:].decode() + "\ufffd"
+
+
+@pytest.mark.parametrize("label", ["application/octet-stream", "application/x-download", None])
+def test_a_pdf_is_read_whatever_it_is_sent_as(site, label):
+    assert "Eleven" in decode_copy(captured(site, answer(pdf("Eleven"), Content_Type=label)), "").text
 
 
 def test_a_small_warc_that_unpacks_into_a_huge_page_is_refused(site):

@@ -66,7 +66,7 @@ COLUMNS = {
         "inner": "id kind victim event contact file received_at folded state source decided_by decided_at purged",
     },
     "archive.Sending": {"private": "who", "inner": "id size at"},
-    "archive.Notice": {"inner": "id letter urgent due_at tries"},
+    "archive.Notice": {"inner": "id letter urgent due_at tries failure", "private": "moderator"},
     "archive.Correction": {"public": "field text written_at", "inner": "id victim event settled written_by removed_at"},
     "archive.PendingErasure": {
         "private": "reason",

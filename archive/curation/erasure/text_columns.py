@@ -39,7 +39,7 @@ _APPS = ("archive", "admin")
 # Someone's account, names that must stay protected, and what holds only ids and hashes are left as they are.
 _LEFT = (User, ProtectedName, Revision, TakeDown, MentionAnswer, ErasureDoubt)
 # These are made from other columns, or are the only way to reach someone.
-_COLUMNS_LEFT = frozenset({"search_text", "slug", "reach", "taken_out"})
+_COLUMNS_LEFT = frozenset({"search_text", "slug", "reach", "moderator", "taken_out"})
 # These hold a person's own name, in a claim of a name and in a wish. A son's can hold his father's in full.
 _OWN_NAME = frozenset({"value", "detail", "wording", "name"})
 # Longer tables than this are only ever added to, and are read before the lock is taken.

@@ -5,20 +5,25 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.mail import EmailMessage
 from django.core.validators import validate_email
+from django.db.models import Value
+from django.db.models.functions import Least
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
 from archive.curation.transactions import writing
-from archive.models import Ability, ArchiveSettings, Letter, Notice
+from archive.models import Ability, ArchiveSettings, Letter, MailFailure, Notice
+
+from .smtp import NotSent, send
 
 logger = logging.getLogger(__name__)
 
 # Whatever arrives within this time shares one notice.
 _GATHERING = {True: timedelta(minutes=1), False: timedelta(minutes=15)}
-MOST_TRIES = 8
+_LONGEST_WAIT = 60  # Minutes between tries.
+# Four days' worth, for a letter's sender. A moderator's is tried for as long as their address is in the settings.
+MOST_TRIES = 100
 
 
 def addresses_in(text: str) -> list[str]:
@@ -33,9 +38,13 @@ def addresses_in(text: str) -> list[str]:
 
 
 def tell_moderators(*, urgent: bool) -> None:
-    if settings.MEMORIAL_SENDS_MAIL and addresses_in(ArchiveSettings.load().notices_to):
+    """Each has a notice of their own, so that one whom the mail server refuses is tried again alone."""
+    if settings.MEMORIAL_SENDS_MAIL:
         due_at = timezone.now() + _GATHERING[urgent]
-        Notice.objects.get_or_create(letter=None, urgent=urgent, tries=0, defaults={"due_at": due_at})
+        for address in addresses_in(ArchiveSettings.load().notices_to):
+            theirs = Notice.objects.filter(letter=None, moderator=address, urgent=urgent)
+            if not theirs.update(due_at=Least("due_at", Value(due_at))):
+                Notice.objects.create(moderator=address, urgent=urgent, due_at=due_at)
 
 
 def tell_sender(letter: Letter) -> None:
@@ -54,29 +63,44 @@ def send_some() -> bool:
             return False
         # Put off before it is tried, so that no other worker sends it too, and a crash only delays it.
         notice.tries += 1
-        notice.due_at = write.now + timedelta(minutes=2**notice.tries)
+        notice.due_at = write.now + timedelta(minutes=min(2 ** min(notice.tries, 10), _LONGEST_WAIT))
         notice.save()
+    this = Notice.objects.filter(id=notice.id)
     try:
-        if settings.MEMORIAL_SENDS_MAIL:
-            _message(notice).send()
-    except OSError as error:
-        logger.warning("A mail notice could not be sent (%s), on try %d.", type(error).__name__, notice.tries)
-        if notice.tries < MOST_TRIES:
+        if settings.MEMORIAL_SENDS_MAIL and (to := _recipient(notice)):
+            send(to, *_subject_and_body(notice))
+    except NotSent as stopped:
+        logger.warning("A mail notice could not be sent (%s), on try %d.", stopped.failure.value, notice.tries)
+        if not notice.letter or not (stopped.for_good or notice.tries >= MOST_TRIES):
+            this.update(failure=stopped.failure)
+            if stopped.failure is MailFailure.UNREACHABLE:
+                # A server that hangs would otherwise hold the other background work up once for each notice.
+                due.update(due_at=notice.due_at)
             return True
-    Notice.objects.filter(id=notice.id).delete()
+    this.delete()
     return True
 
 
-def _message(notice: Notice) -> EmailMessage:
-    archive = ArchiveSettings.load()
+def failures() -> list[str]:
+    """For the desk: why mail is not going. It gives a moderator's address, and never a sender's."""
+    rows = Notice.objects.exclude(failure="").exclude(moderator="", failure=MailFailure.RECIPIENT)
+    found = rows.values_list("failure", "moderator").distinct()
+    return sorted({f"{MailFailure(why).label} {who * (why == MailFailure.RECIPIENT)}".strip() for why, who in found})
+
+
+def _recipient(notice: Notice) -> str:
+    """Empty if they are no longer to be told."""
+    if notice.letter:
+        return next(iter(addresses_in(notice.letter.reach)), "")
+    return notice.moderator if notice.moderator in addresses_in(ArchiveSettings.load().notices_to) else ""
+
+
+def _subject_and_body(notice: Notice) -> tuple[str, str]:
     if letter := notice.letter:
-        subject, to = _("Your letter has been answered"), addresses_in(letter.reach)[:1]
+        subject = _("Your letter has been answered")
         lines = [_("A moderator has read your letter. The private link that you were given shows the outcome.")]
         lines += [letter.answer, _("If you did not write to us, please ignore this."), settings.MEMORIAL_URL]
     else:
         subject = _("There is a request to remove") if notice.urgent else _("Something is waiting for a moderator")
-        to, lines = addresses_in(archive.notices_to), [f"{subject}.", f"{settings.MEMORIAL_URL}/admin/letters/"]
-    body = "\n\n".join(filter(None, lines))
-    return EmailMessage(
-        " ".join(f"{archive.name}: {subject}".split()), body, to=to, headers={"Auto-Submitted": "auto-generated"}
-    )
+        lines = [f"{subject}.", f"{settings.MEMORIAL_URL}/admin/letters/"]
+    return " ".join(f"{ArchiveSettings.load().name}: {subject}".split()), "\n\n".join(filter(None, lines))

@@ -2,7 +2,9 @@
 
 import datetime
 import io
+import re
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db.models import F, QuerySet
@@ -25,10 +27,12 @@ RETRIES = tuple(datetime.timedelta(minutes=each) for each in (5, 60, 24 * 60))
 CHECK_EVERY = datetime.timedelta(days=30)
 CHECK_AGAIN = datetime.timedelta(days=3)
 DEAD_AFTER = datetime.timedelta(days=7)
+# A busy site is left alone for as long as it asks, within these bounds.
+SHORTEST_REST, LONGEST_REST = RETRIES[0], datetime.timedelta(days=7)
 
-_MAY_PASS = (Failure.UNREACHABLE, Failure.TOO_SLOW, Failure.BROKEN)
+_MAY_PASS = (Failure.UNREACHABLE, Failure.TOO_SLOW, Failure.BROKEN, Failure.BUSY)
 _NO_ANSWER = (Failure.UNREACHABLE, Failure.TOO_SLOW)
-_ANSWERED = ("", Failure.GONE, Failure.TURNED_AWAY, Failure.BROKEN)
+_ANSWERED = ("", Failure.GONE, Failure.TURNED_AWAY, Failure.BROKEN, Failure.BUSY)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,7 @@ class _Visit:
     failure: str = ""
     warc: bytes = b""
     copy: Copy | None = None
+    retry_after: float = 0
 
 
 def visits_are_made() -> bool:
@@ -69,14 +74,23 @@ def visit_some() -> bool:
             if link.copy_wanted_by:
                 _note_copy(write, link, visit)
             link.save()
+        if visit.failure == Failure.BUSY:
+            _leave_alone(write, taken.source.url, visit.retry_after)
     return True
+
+
+def _leave_alone(write: Write, url: str, seconds: float) -> None:
+    """A list's thousand addresses are often all on one site."""
+    asked = datetime.timedelta(seconds=min(max(seconds, 0), LONGEST_REST.total_seconds()))
+    until, site = write.now + max(asked, SHORTEST_REST), re.escape(urlsplit(url).netloc)
+    SourceLink.objects.filter(due_at__lt=until, source__url__iregex=rf"^https?://{site}([/?#]|$)").update(due_at=until)
 
 
 def _visit(url: str, copying: bool) -> _Visit:
     try:
         hops = fetch(url, LIMITS, whole=copying)
     except NotFetched as stopped:
-        return _Visit(stopped.failure)
+        return _Visit(stopped.failure, retry_after=stopped.retry_after)
     if not copying:
         return _Visit()
     warc = write_warc(hops)
@@ -84,6 +98,10 @@ def _visit(url: str, copying: bool) -> _Visit:
 
 
 def _note_check(write: Write, link: SourceLink, failure: str) -> None:
+    if failure == Failure.BUSY:
+        # It says nothing of whether the page is there.
+        link.checked_at, link.failure, link.due_at = write.now, failure, write.now + CHECK_AGAIN
+        return
     # Silence counts against a link only if some other site has answered lately: the fault may be our own network's.
     missing = failure == Failure.GONE or (
         failure in _NO_ANSWER

@@ -4,6 +4,8 @@ import ipaddress
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
+import idna
+
 _PORTS = {"http": 80, "https": 443}
 # IPv6 addresses outside this are local, multicast, unassigned, or an IPv4 address in disguise.
 _GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
@@ -48,7 +50,9 @@ class Target:
     def of(cls, url: str) -> "Target":
         """Raises ValueError for anything but http and https, and for an address that holds a password."""
         parts = urlsplit(url)
-        host = (parts.hostname or "").encode("idna").decode()
+        host = parts.hostname or ""
+        # As browsers do. Python's own codec follows older rules, by which "ß" becomes "ss", and so another host.
+        host = host if host.isascii() else idna.encode(host, uts46=True).decode()
         if parts.scheme not in _PORTS or not host or "@" in parts.netloc or quote(host, safe=":") != host:
             raise ValueError("Not a web address.")
         path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")

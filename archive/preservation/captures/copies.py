@@ -1,7 +1,6 @@
 """Read a copy of a source, whether it was uploaded or captured: its text, what it says of itself, and its origin."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
@@ -38,19 +37,14 @@ def decode_copy(data: bytes, name: str) -> Copy:
         return _read(data, name)
     if not ((page := page_in(data)) and page.body):
         raise BadValue(_("This WARC file holds no web page, PDF or text."))
-    body = page.body
-    if page.charset and not is_pdf(body):
-        # A label that is wrong, or names no encoding, leaves the page to speak for itself.
-        with suppress(LookupError, ValueError):
-            body = body.decode("cp1252" if page.charset in ("iso-8859-1", "latin1") else page.charset).encode()
-    return _read(body, "page.html" if "html" in page.media_type else "", page.url)
+    return _read(page.body, "page.html" if "html" in page.content_type.lower() else "", page.url, page.content_type)
 
 
-def _read(data: bytes, name: str, origin: str = "") -> Copy:
-    text, offers = text_of_file(data, name), {}
+def _read(data: bytes, name: str, origin: str = "", content_type: str = "") -> Copy:
+    text, offers = text_of_file(data, name, content_type), {}
     if is_pdf(data):
         offers = offers_of_pdf(data)
-    elif is_page(html := decoded(data), name):
+    elif is_page(html := decoded(data, content_type), name):
         offers = offers_of_page(html)
         if not origin and (saved := _SAVED_FROM.search(html[:4096])):
             origin = saved[1]

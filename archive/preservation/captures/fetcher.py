@@ -1,18 +1,19 @@
 """Fetch one page, within limits, from public addresses only, and keep the bytes exactly as they crossed the wire.
 
-The connection is made here and not by a library, so that the address that was checked is the address that is used.
-No proxy is used, no cookie is kept, and nothing that the page links to is fetched.
+The connection is made here, so that the address that was checked is the address that is used. h11 speaks HTTP over it.
+No proxy is used, no cookie is stored, and nothing that the page links to is fetched.
 """
 
-import http.client
-import io
+import datetime
 import socket
 import ssl
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
-from urllib.parse import urljoin
+from email.utils import parsedate_to_datetime
+from urllib.parse import urljoin, urlsplit
+
+import h11
 
 from archive.models import Failure
 
@@ -21,6 +22,13 @@ from .addresses import Target
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _SECONDS_TO_CONNECT = 8
+_LONGEST_HEAD = 256 * 1024
+_HEADERS = (
+    ("User-Agent", "Mozilla/5.0 (compatible; Memorial; keeps a copy of a page that an archive cites)"),
+    ("Accept", "text/html, application/pdf, */*;q=0.5"),
+    ("Accept-Encoding", "identity"),
+    ("Connection", "close"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +40,8 @@ class Limits:
 
 
 class NotFetched(Exception):
-    def __init__(self, failure: Failure) -> None:
-        self.failure = failure
+    def __init__(self, failure: Failure, retry_after: float = 0) -> None:
+        self.failure, self.retry_after = failure, retry_after  # In seconds, where the site has said.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +49,10 @@ class Exchange:
     target: Target
     ip: str
     request: bytes
-    response: bytes
+    head: bytes  # The answer's status line and headers.
+    body: bytes
     status: int
-    location: str
+    headers: Mapping[bytes, bytes]  # By their names in lower case.
 
 
 class _Budget:
@@ -56,56 +65,50 @@ class _Budget:
         return left
 
 
-class _Wire(io.RawIOBase):
-    """Stands between a socket and http.client. It keeps what passes, and holds even a trickle to the deadline."""
-
-    def __init__(self, connection: socket.socket, budget: _Budget) -> None:
-        self.connection, self.budget, self.received = connection, budget, bytearray()
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self.connection.settimeout(self.budget.seconds())
-        count = self.connection.recv_into(buffer)
-        self.budget.size -= count
-        if self.budget.size < 0:
-            raise NotFetched(Failure.TOO_LARGE)
-        self.received += buffer[:count]
-        return count
-
-    def makefile(self, mode: str) -> io.BufferedReader:
-        return io.BufferedReader(self)
-
-
 def fetch(url: str, limits: Limits, *, whole: bool = True) -> list[Exchange]:
     """Every hop, the last of which answered 200. Unless `whole`, only headers are read."""
-    budget, hops = _Budget(limits), list[Exchange]()
+    budget, hops, fragment = _Budget(limits), list[Exchange](), ""
     try:
         while True:
             hops.append(hop := _exchange(Target.of(url), limits, budget, whole))
-            if not (hop.status in _REDIRECTS and hop.location):
+            if not (hop.status in _REDIRECTS and (location := hop.headers.get(b"location"))):
                 break
             if len(hops) > limits.redirects:
                 raise NotFetched(Failure.REDIRECTS)
-            url = urljoin(str(hop.target), hop.location)
+            url = urljoin(str(hop.target), location.decode(errors="surrogateescape"))
+            fragment = urlsplit(url).fragment or fragment
     except TimeoutError:
         raise NotFetched(Failure.TOO_SLOW) from None
     except ssl.SSLError:
         raise NotFetched(Failure.CERTIFICATE) from None
-    except http.client.HTTPException:
+    except h11.ProtocolError:
         raise NotFetched(Failure.BROKEN) from None
     except OSError:
         raise NotFetched(Failure.UNREACHABLE) from None
     except ValueError:
         raise NotFetched(Failure.NOT_PUBLIC) from None
-    # Many sites send every address that they no longer know to their front page.
-    sent_home = hop.target.path == "/" and hops[0].target.path != "/" and not hops[0].target.path.startswith("/index.")
+    # Many sites send every address that they no longer know to their front page. One that is a single script has its
+    # pages after the "#".
+    at_the_front = hop.target.path == "/" and not fragment.strip("/!")
+    sent_home = at_the_front and hops[0].target.path != "/" and not hops[0].target.path.startswith("/index.")
     if hop.status in (404, 410) or (hop.status == 200 and sent_home):
         raise NotFetched(Failure.GONE)
+    if hop.status in (408, 429) or (hop.status == 503 and b"retry-after" in hop.headers):
+        raise NotFetched(Failure.BUSY, _seconds_until(hop.headers.get(b"retry-after", b"").decode("latin-1")))
     if hop.status != 200:
         raise NotFetched(Failure.BROKEN if hop.status >= 500 else Failure.TURNED_AWAY)
     return hops
+
+
+def _seconds_until(retry_after: str) -> float:
+    """The header is a number of seconds, or a date."""
+    try:
+        if retry_after.isdecimal():
+            return float(retry_after)
+        then = parsedate_to_datetime(retry_after)
+        return then.replace(tzinfo=then.tzinfo or datetime.UTC).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return 0
 
 
 def _connect(target: Target, limits: Limits, budget: _Budget) -> socket.socket:
@@ -130,34 +133,41 @@ def _connect(target: Target, limits: Limits, budget: _Budget) -> socket.socket:
 
 
 def _exchange(target: Target, limits: Limits, budget: _Budget, whole: bool) -> Exchange:
-    request = (
-        f"GET {target.path} HTTP/1.1\r\nHost: {target.authority}\r\n"
-        "User-Agent: Mozilla/5.0 (compatible; Memorial; keeps a copy of a page that an archive cites)\r\n"
-        "Accept: text/html, application/pdf, */*;q=0.5\r\nAccept-Encoding: identity\r\nConnection: close\r\n\r\n"
-    ).encode()
+    http = h11.Connection(h11.CLIENT, max_incomplete_event_size=_LONGEST_HEAD)
+    request = http.send(h11.Request(method="GET", target=target.path, headers=[("Host", target.authority), *_HEADERS]))
     connection = _connect(target, limits, budget)
+    received = bytearray()
+
+    def next_event() -> object:
+        """Holds even a trickle to the deadline."""
+        while (event := http.next_event()) is h11.NEED_DATA:
+            connection.settimeout(budget.seconds())
+            data = connection.recv(1 << 16)
+            budget.size -= len(data)
+            if budget.size < 0:
+                raise NotFetched(Failure.TOO_LARGE)
+            received.extend(data)
+            http.receive_data(data)
+        return event
+
+    def take_what_was_read() -> bytes:
+        taken = bytes(received[: len(received) - len(http.trailing_data[0])])
+        del received[: len(taken)]
+        return taken
+
     try:
         ip = connection.getpeername()[0]
         connection.settimeout(budget.seconds())
         if target.scheme == "https":
             connection = ssl.create_default_context().wrap_socket(connection, server_hostname=target.host)
         connection.sendall(request)
-        wire: Any = _Wire(connection, budget)
-        with http.client.HTTPResponse(wire, method="GET") as response:
-            response.begin()
-            if whole:
-                _read_to_the_end(response, budget)
-            # http.client reads headers as Latin-1, and sites write them in UTF-8.
-            location = response.getheader("Location", "").encode("latin-1").decode(errors="surrogateescape")
-            return Exchange(target, ip, request, bytes(wire.received), response.status, location)
+        while not isinstance(answer := next_event(), h11.Response):
+            take_what_was_read()  # "103 Early Hints" and the like come before the answer.
+        head, headers = take_what_was_read(), dict(answer.headers)
+        if whole and int(headers.get(b"content-length", 0)) > budget.size + len(received):
+            raise NotFetched(Failure.TOO_LARGE)
+        while whole and not isinstance(next_event(), h11.EndOfMessage):
+            pass
+        return Exchange(target, ip, request, head, take_what_was_read(), answer.status_code, headers)
     finally:
         connection.close()
-
-
-def _read_to_the_end(response: http.client.HTTPResponse, budget: _Budget) -> None:
-    if (response.length or 0) > budget.size:
-        raise NotFetched(Failure.TOO_LARGE)
-    while response.read(1 << 16):
-        pass
-    if response.length:  # Fewer bytes came than were promised.
-        raise NotFetched(Failure.BROKEN)

@@ -8,6 +8,7 @@ from contextlib import closing
 import pypdfium2
 from django.utils.translation import gettext as _
 from selectolax.lexbor import LexborHTMLParser
+from w3lib.encoding import html_to_unicode
 
 from archive.preservation.encodings import encoding_of
 from archive.values.errors import BadValue
@@ -38,13 +39,13 @@ def paragraphs_of(text: str) -> str:
     return _within_limit("\n".join(line for block in blocks if (line := " ".join(block.split()))))
 
 
-def text_of_file(data: bytes, name: str) -> str:
+def text_of_file(data: bytes, name: str, content_type: str = "") -> str:
     """Empty pages, as in a scan, give no text, and that is not a fault: the file is still worth keeping."""
     if not data:
         raise BadValue(_("The file is empty."))
     if is_pdf(data):
         return _pdf_text(data)
-    text = decoded(data)
+    text = decoded(data, content_type)
     return _page_text(text) if is_page(text, name) else paragraphs_of(text)
 
 
@@ -62,8 +63,10 @@ def _within_limit(text: str) -> str:
     return text
 
 
-def decoded(data: bytes) -> str:
-    text = data.decode(encoding_of(data), errors="replace")
+def decoded(data: bytes, content_type: str) -> str:
+    """As a browser reads it. A file that an editor saved again as UTF-8 may still declare its old encoding."""
+    saved_as = "text/html; charset=utf-8" if encoding_of(data) == "utf-8" else ""
+    text = html_to_unicode(content_type or saved_as, data)[1]
     if "\x00" in text or text.startswith(("{\\rtf", "PK\x03\x04")):
         raise BadValue(_("This is not a text, HTML or PDF file. Save it as one of those, or paste its text."))
     return text

@@ -4,24 +4,23 @@ import io
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from email.message import Message
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from django.utils.translation import gettext as _
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
-from warcio.statusandheaders import StatusAndHeadersParserException
+from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParserException
 from warcio.warcwriter import WARCWriter
 
 from archive.values.errors import BadValue
 
-from .texts import LARGEST_FILE
+from .texts import LARGEST_FILE, is_pdf
 
 if TYPE_CHECKING:  # Reading must work without the models.
     from .fetcher import Exchange
 
-_READABLE = ("text/html", "application/xhtml+xml", "application/pdf", "text/plain")
+_READABLE = ("text/html", "application/xhtml+xml", "text/plain")
 _MOST_RECORDS = 2000
 # A small file can unpack into an enormous one.
 _MOST_UNPACKED = 8 * LARGEST_FILE
@@ -30,9 +29,19 @@ _MOST_UNPACKED = 8 * LARGEST_FILE
 @dataclass(frozen=True, slots=True)
 class Page:
     url: str
-    media_type: str
-    charset: str
+    content_type: str  # The whole header.
     body: bytes
+
+
+class _Verbatim(StatusAndHeaders):  # type: ignore[misc]
+    """warcio would take a head apart and write it afresh, which fails on much that is not ASCII."""
+
+    def __init__(self, head: bytes) -> None:
+        super().__init__("as it came", [])
+        self.head = head
+
+    def to_ascii_bytes(self, filter_func: object = None) -> bytes:
+        return self.head
 
 
 def write_warc(hops: Sequence["Exchange"]) -> bytes:
@@ -40,11 +49,12 @@ def write_warc(hops: Sequence["Exchange"]) -> bytes:
     writer = WARCWriter(file := io.BytesIO(), gzip=True, warc_version="1.1")
     writer.write_record(writer.create_warcinfo_record("page.warc.gz", {"software": "Memorial"}))
     for hop in hops:
+        url, more = str(hop.target), {"WARC-IP-Address": hop.ip}
         request, response = (
             writer.create_warc_record(
-                str(hop.target), kind, io.BytesIO(data), len(data), warc_headers_dict={"WARC-IP-Address": hop.ip}
+                url, kind, io.BytesIO(body), len(body), warc_headers_dict=more, http_headers=_Verbatim(head)
             )
-            for kind, data in (("request", hop.request), ("response", hop.response))
+            for kind, head, body in (("request", hop.request, b""), ("response", hop.head, hop.body))
         )
         writer.write_request_response_pair(request, response)
     return file.getvalue()
@@ -68,22 +78,19 @@ def page_in(warc: bytes) -> Page | None:
             served = record.rec_type == "response" and record.http_headers
             if not (record.http_headers.get_statuscode() == "200" if served else record.rec_type == "resource"):
                 continue
-            header = Message()
-            header["Content-Type"] = (record.http_headers if served else record.rec_headers).get_header(
-                "Content-Type", ""
-            )
-            url, media_type = record.rec_headers.get_header("WARC-Target-URI", ""), header.get_content_type()
-            if (
-                media_type not in _READABLE
-                or not url.startswith(("http://", "https://"))
-                or url.endswith("/robots.txt")
-            ):
+            content_type = (record.http_headers if served else record.rec_headers).get_header("Content-Type", "")
+            media_type = content_type.partition(";")[0].strip().lower() or "text/plain"
+            url = record.rec_headers.get_header("WARC-Target-URI", "")
+            if not url.startswith(("http://", "https://")) or url.endswith("/robots.txt"):
                 continue
-            if len(body := record.content_stream().read(LARGEST_FILE + 1)) > LARGEST_FILE:
+            # A PDF is sent under many types, "application/octet-stream" above all.
+            if not is_pdf(body := (content := record.content_stream()).read(1024)) and media_type not in _READABLE:
+                continue
+            if len(body := body + content.read(LARGEST_FILE)) > LARGEST_FILE:
                 raise BadValue(_("The page in this file is larger than the limit of %d MB.") % (LARGEST_FILE >> 20))
             unpacked += len(body)
-            page = Page(url, media_type, header.get_content_charset(""), body)
-            if media_type != "text/plain":
+            page = Page(url, content_type, body)
+            if media_type != "text/plain" or is_pdf(body):
                 return page
             plain = plain or page
     except BadValue:

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import botocore.session
 from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import BotoCoreError, ClientError, SSLError
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
@@ -17,10 +17,36 @@ from archive.values.errors import Refused
 from .stores import Lying
 
 _IN_MEMORY = 8 * 1024 * 1024
+_WRONG_REGION = ("AuthorizationHeaderMalformed", "IllegalLocationConstraintException", "InvalidRegion")
 
 
 class StorageTrouble(Refused):
     """The bucket could not be used. It says nothing of whether a file is there."""
+
+
+def _advice(error: ClientError) -> str:
+    said, about = error.response.get("Error", {}), error.response.get("ResponseMetadata", {})
+    code, status = said.get("Code", ""), about.get("HTTPStatusCode")
+    if code == "NoSuchBucket":
+        return _("The file storage has no such bucket. Create it, or check MEMORIAL_S3_URL.")
+    if code in ("RequestTimeTooSkewed", "RequestExpired"):
+        return _("The file storage says that this server’s clock is wrong. Set the clock, and try again.")
+    if code in _WRONG_REGION or status in (301, 307):
+        region = about.get("HTTPHeaders", {}).get("x-amz-bucket-region") or said.get("Region")
+        advice = _("The bucket is in another region. Check MEMORIAL_S3_REGION, and the host in MEMORIAL_S3_URL.")
+        return f"{advice} {_('The file storage names the region “%s”.') % region[:40]}" if region else advice
+    if code == "InvalidAccessKeyId":
+        return _("The file storage does not know the key. Check MEMORIAL_S3_KEY_ID.")
+    if code == "SignatureDoesNotMatch":
+        return _("The file storage does not accept the key’s secret. Check MEMORIAL_S3_SECRET.")
+    if status in (401, 403):
+        return _(
+            "The file storage refused access. Check that the key in MEMORIAL_S3_KEY_ID may list the bucket, and read, "
+            "write and delete in it."
+        )
+    if status == 507 or "Quota" in code or "Full" in code:
+        return _("The file storage is full. Make room in it, and try again.")
+    return _("The file storage failed (%s). Try again, and if it goes on, ask whoever provides it.") % code
 
 
 @contextmanager
@@ -28,19 +54,11 @@ def _plainly() -> Iterator[None]:
     try:
         yield
     except ClientError as error:
-        code = error.response.get("Error", {}).get("Code", "")
-        status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode")
-        if code == "NoSuchBucket":
-            raise StorageTrouble(
-                _("The file storage has no such bucket. Create it, or check MEMORIAL_S3_URL.")
-            ) from None
-        if status == 404:
+        if error.response.get("Error", {}).get("Code") in ("NoSuchKey", "NoSuchVersion", "404"):
             raise FileNotFoundError from None
-        if status in (401, 403):
-            raise StorageTrouble(
-                _("The file storage refused access. Check MEMORIAL_S3_KEY_ID and MEMORIAL_S3_SECRET.")
-            ) from None
-        raise StorageTrouble(_("The file storage failed (%s). Check that it has room, and try again.") % code) from None
+        raise StorageTrouble(_advice(error)) from None
+    except SSLError:
+        raise StorageTrouble(_("The file storage’s certificate cannot be trusted. Check MEMORIAL_S3_URL.")) from None
     except BotoCoreError:
         raise StorageTrouble(_("The file storage cannot be reached. Check MEMORIAL_S3_URL, and try again.")) from None
 
@@ -68,11 +86,10 @@ class BucketStore:
         )
 
     def size(self, name: str) -> int | None:
-        try:
-            with _plainly():
-                return int(self.client.head_object(Bucket=self.bucket, Key=self.prefix + name)["ContentLength"])
-        except FileNotFoundError:
-            return None
+        """Not by HEAD, whose refusals have no body and so do not say why."""
+        with _plainly():
+            found = self.client.list_objects_v2(Bucket=self.bucket, Prefix=self.prefix + name, MaxKeys=1)
+        return next((each["Size"] for each in found.get("Contents", ()) if each["Key"] == self.prefix + name), None)
 
     def open(self, name: str) -> IO[bytes]:
         with ExitStack() as on_failure, _plainly():
