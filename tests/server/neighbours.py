@@ -15,6 +15,7 @@ from archive.preservation.files.buckets import BucketStore
 from .program import ROOT, eventually
 
 KEY_ID, SECRET = "invented-id", "invented-secret"
+READER_ID = "may-only-read"
 
 
 def need(program):
@@ -77,7 +78,8 @@ def seaweedfs(folder):
     """Gives the variables that name a folder of a new bucket in it."""
     folder.mkdir()
     identity = {"name": "test", "credentials": [{"accessKey": KEY_ID, "secretKey": SECRET}], "actions": ["Admin"]}
-    (folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    reader = {"name": "reader", "credentials": [{"accessKey": READER_ID, "secretKey": SECRET}], "actions": ["Read"]}
+    (folder / "s3.json").write_text(json.dumps({"identities": [identity, reader]}))
     names = [f"{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
     ports = dict(zip(names, free_ports(len(names)), strict=True))
     words = [need("weed"), "server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"]
