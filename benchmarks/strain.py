@@ -103,10 +103,17 @@ def _erase(person: str) -> None:
 def namesakes(size: int = 20_000) -> None:
     people = _add(["Ines Valderrey"] * size)
     _among_withdrawals(f"Erasing one of {size:,} namesakes", lambda: _erase(people[0]))
-    _among_withdrawals("Rebuilding", lambda: _run("verify", "--rebuild"))
 
 
-def stories(size: int = 2000) -> None:
+def rebuilding(size: int = 10_000) -> None:
+    from archive.curation.accounts.setup import operator
+    from archive.curation.derived_tables import rebuild_everything
+
+    _add([_name() for _each in range(size)])
+    _among_withdrawals(f"Rebuilding {size:,} people", lambda: rebuild_everything(operator()))
+
+
+def stories(size: int = 400) -> None:
     people = _add(["Ines Valderrey"] * size, noted=True)
     _among_withdrawals(f"Erasing one of {size:,} namesakes with stories", lambda: _erase(people[0]))
 
@@ -144,7 +151,9 @@ def publishing(size: int = 1000) -> None:
     publish(f"with {size:,} protected names too")
 
 
-CASES: dict[str, Callable[..., None]] = {each.__name__: each for each in (namesakes, stories, names, publishing)}
+CASES: dict[str, Callable[..., None]] = {
+    each.__name__: each for each in (namesakes, stories, rebuilding, names, publishing)
+}
 
 
 def main() -> None:

@@ -1,11 +1,15 @@
 """The protected names as they stand, and the records that each applies to."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
+from archive.db.bulk import plain_rows
 from archive.matching.mentions.bearers import Bearer, NameState, protected_id
 from archive.models import Claim, Event, Merge, ProtectedName, PublicCitation, State, Victim
 from archive.values.facts import OPEN, REVIEWED
@@ -23,19 +27,29 @@ def _has_no_event(person: str) -> Q:
     return ~Q(Exists(_ties().filter(victim=OuterRef(person))))
 
 
+@lru_cache(maxsize=2)
+def _read(
+    rows: tuple[tuple[Any, ...], ...],
+) -> tuple[Mapping[str, set[Bearer]], Mapping[str, set[str]], frozenset[Bearer]]:
+    """Every batch asks several times, and the rows seldom change. What this gives must not be changed."""
+    own, attributed = defaultdict(set), defaultdict(set)
+    for id_, event, spelling, added_at, waiting, may_stand in rows:
+        added = datetime.datetime.fromisoformat(added_at).replace(tzinfo=datetime.UTC)
+        own[event].add(
+            Bearer(protected_id(id_), spelling, NameState.PROTECTED, frozenset(), microseconds(added), not waiting)
+        )
+        if may_stand:
+            attributed[event].add(protected_id(id_))
+    return own, attributed, frozenset[Bearer]().union(*own.values())
+
+
 class ProtectedNames:
     def __init__(self) -> None:
-        self._own: dict[str, set[Bearer]] = defaultdict(set)
-        self.attributed: dict[str, set[str]] = defaultdict(set)  # Ids, by event.
-        for name in ProtectedName.objects.filter(ended_at=None):
-            since = microseconds(name.added_at)
-            bearer = Bearer(
-                protected_id(name.pk), name.spelling, NameState.PROTECTED, frozenset(), since, not name.waiting
-            )
-            self._own[name.event_id].add(bearer)
-            if name.attributed:
-                self.attributed[name.event_id].add(bearer.id)
-        self.every = frozenset[Bearer]().union(*self._own.values())
+        # The time is read as text, which is far quicker. Connections use UTC.
+        columns = ("id", "event", "spelling", Cast("added_at", TextField()), "waiting", "attributed")
+        rows = plain_rows(ProtectedName.objects.filter(ended_at=None).values_list(*columns))
+        self._own, attributed, self.every = _read(tuple(rows))
+        self.attributed = defaultdict(set, attributed)  # Ids, by event.
 
     @cached_property
     def _related(self) -> list[tuple[str, str]]:

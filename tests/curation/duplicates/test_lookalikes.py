@@ -37,13 +37,16 @@ def calls_to_publish(source, names):
     return sum(each.callcount for each in profile.getstats())
 
 
-def test_publishing_takes_no_more_work_after_many_withdrawals(source):
+def test_publishing_takes_no_more_work_after_many_withdrawals_and_protected_names(source):
     strangers = (f"Dor{a}{b}an Fen{b}{a}ow" for a in "aeiou" for b in "bdfgklmnprst")
     first, *many = add_people(operator(), [[says(source, "name", name)] for name in strangers])
     withdraw(operator(), them(first), "Asked")
+    protect_names(operator(), (event := an_event()).id, ["Corvin Marrowgate"])
     calls_to_publish(source, ["Mara Oster"])
     few = calls_to_publish(source, ["Tobit Quell"])
     withdraw(operator(), them(*many), "Asked")
+    protect_names(operator(), event.id, [f"Cor{a}{b}in Mar{b}{a}gate" for a in "aeiou" for b in "bdfgklmnprst"])
+    calls_to_publish(source, ["Pell Arrow"])
     assert calls_to_publish(source, ["Hedda Wirth"]) < 1.05 * few
 
 

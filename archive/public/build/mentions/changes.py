@@ -17,7 +17,7 @@ from archive.values.subjects import About
 
 from .discretion import holders_quoting
 from .known_names import NameRow, name_rows, names_of, replace_rows, rows_of, states_when_shown
-from .lookup import keys_of_protected
+from .lookup import protected_by_anchor
 from .text_index import Holder, NameKey, holders_asking_about, holders_of
 
 _TAKEN_DOWN = {Obstacle.HELD, Obstacle.OBJECTION, Obstacle.NO_CONSENT}
@@ -58,10 +58,9 @@ def holders_of_person(ids: Collection[str]) -> set[Holder]:
 def _naming(rows: set[NameRow], *, in_question: bool = False) -> set[Holder]:
     keys = {NameKey(row.anchor, frozenset(row.other_anchors.split()), row.state != NameState.DRAFT) for row in rows}
     if shown := [row for row in rows if row.state == NameState.SHOWN]:
-        protected = (key for name in ProtectedNames().every for key in keys_of_protected(name.spelling))
-        surnames = {key.anchor for key in protected if not key.others}
-        anchors = {anchor_of(part) for row in shown for part in shape_of(row.spelling).parts} if surnames else ()
-        keys.update(map(NameKey, surnames.intersection(anchors)))
+        protected = protected_by_anchor(ProtectedNames().every)
+        anchors = {anchor_of(part) for row in shown for part in shape_of(row.spelling).parts} if protected else ()
+        keys.update(key for anchor in anchors for key, _name in protected.get(anchor, ()) if not key.others)
     return holders_of(keys, in_question=in_question)
 
 

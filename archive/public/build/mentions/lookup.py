@@ -1,8 +1,8 @@
 """Find who may be named in some texts, without reading everyone's name."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 from django.db.models import Q
 
@@ -29,6 +29,15 @@ def keys_of_protected(spelling: str) -> list[NameKey]:
     return [*alone, *(NameKey(*key) for key in shape.index_keys(by_surname=True))]
 
 
+@lru_cache(maxsize=2)
+def protected_by_anchor(names: frozenset[Bearer]) -> Mapping[str, Sequence[tuple[NameKey, Bearer]]]:
+    found = defaultdict(list)
+    for name in names:
+        for key in keys_of_protected(name.spelling):
+            found[key.anchor].append((key, name))
+    return dict(found)
+
+
 class NameLookup:
     """It remembers what it has read, so it lasts only while no name changes."""
 
@@ -44,17 +53,9 @@ class NameLookup:
     def protected(self) -> ProtectedNames:
         return ProtectedNames()
 
-    @cached_property
-    def _protected_by_anchor(self) -> dict[str, list[tuple[NameKey, Bearer]]]:
-        found = defaultdict(list)
-        for name in self.protected.every:
-            for key in keys_of_protected(name.spelling):
-                found[key.anchor].append((key, name))
-        return found
-
     def protected_in(self, anchors: frozenset[str]) -> list[Bearer]:
         """Whatever they apply to."""
-        known = self._protected_by_anchor
+        known = protected_by_anchor(self.protected.every)
         keys = (pair for anchor in anchors & known.keys() for pair in known[anchor])
         return sorted({name for key, name in keys if key.is_among(anchors)}, key=lambda each: each.id)
 
