@@ -170,7 +170,7 @@ def main() -> None:
     django.setup()
     from memorial.server.upgrades import open_archive
 
-    open_archive()
+    open_archive(create=True)
     CASES[options.case](*options.size)
 
 

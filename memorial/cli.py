@@ -12,13 +12,14 @@ from django.core.management import CommandError, execute_from_command_line
 from archive import release
 from archive.management.base import INTERRUPTED, WRONG_USAGE, exit_statuses
 from memorial.management import command_list
-from memorial.server import environment
+from memorial.server import environment, settings_file
 from memorial.server.upgrades import open_archive
 
 # Django's own commands, for developers, and so not listed. The rest of them are not offered at all: they would walk
 # around the curation layer, or do badly what one of ours does.
 _ON_THE_CODE = {"check", "compilemessages", "makemessages", "makemigrations", "sqlmigrate", "squashmigrations"}
 _ON_THE_ARCHIVE = {"changepassword", "clearsessions", "dbshell", "migrate", "shell", "showmigrations"}
+_CREATING = {"migrate", "shell"}
 _HELP = {"-h", "--help"}
 
 
@@ -53,7 +54,7 @@ def _run(words: list[str]) -> None:
         command.run_from_argv(["memorial", name, *arguments])
     elif name in _ON_THE_CODE | _ON_THE_ARCHIVE:
         if name in _ON_THE_ARCHIVE and not wants_help:
-            open_archive()
+            open_archive(create=name in _CREATING)
         execute_from_command_line(["memorial", name, *arguments])
     else:
         raise CommandError(command_list.no_such_command(name), returncode=WRONG_USAGE)
@@ -64,9 +65,9 @@ def _set_up(name: str, arguments: list[str], wants_help: bool) -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "memorial.settings"
     if wants_help:
         # Help is needed most when these are wrong.
-        os.environ.pop("DATABASE_URL", None)
-        for variable in ("MEMORIAL_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET", "MEMORIAL_CAPTURE"):
-            os.environ.pop(variable, None)
+        for variable in [each for each in os.environ if each.startswith(("DATABASE_URL", "MEMORIAL_"))]:
+            del os.environ[variable]
+    settings_file.load()
     if name == "serve" and "--example" in arguments:
         environment.use_example()
     if name in _ON_THE_CODE:

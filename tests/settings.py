@@ -8,7 +8,7 @@ import tempfile
 _home = os.environ["MEMORIAL_HOME"] = tempfile.mkdtemp(prefix="memorial-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 # Whoever runs the tests may keep a real archive, and these may name it.
-for _name in ("MEMORIAL_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET"):
+for _name in ("MEMORIAL_SETTINGS_FILE", "MEMORIAL_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET"):
     os.environ.pop(_name, None)
 # No test fetches a page, except from a server that it has started.
 os.environ["MEMORIAL_CAPTURE"] = "off"

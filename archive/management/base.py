@@ -40,7 +40,7 @@ class ArchiveCommand(BaseCommand):
     reports = False
     works_in_bulk = False
     # The `memorial` program sets this. Code that calls a command has an open archive already.
-    open_archive: Callable[[], None] | None = None
+    open_archive: Callable[..., None] | None = None
 
     # The checks are about our code, not the operator's archive, so the test suite runs them.
     requires_system_checks: Any = ()
@@ -76,6 +76,10 @@ class ArchiveCommand(BaseCommand):
     def check_usage(self, **options: Any) -> None:
         """Raise WrongUsage or Refused here for whatever can be told before the archive is opened or created."""
 
+    def creates_archive(self, **options: Any) -> bool:
+        """Whether to begin an archive where there is none. Work on an empty one would hide a wrong setting."""
+        return False
+
     def report(self, data: object, text: str) -> None:
         """Print the result: `data` with --json, and otherwise `text`."""
         if self._as_json:
@@ -88,7 +92,7 @@ class ArchiveCommand(BaseCommand):
         with exit_statuses():
             self.check_usage(**options)
             if self.open_archive:
-                self.open_archive()
+                self.open_archive(create=self.creates_archive(**options))
             return super().execute(*args, **options)
 
     def run_from_argv(self, argv: Sequence[str]) -> None:

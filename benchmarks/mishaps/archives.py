@@ -111,14 +111,14 @@ class Archive:
             return Ran(status, output.read(), errors.read(), seconds)
 
     def _be_the_child(self, work: Work, pipe: int, streams: Sequence[IO[str]], largest_file: int) -> NoReturn:
-        def open_and_say_so() -> None:
+        def open_and_say_so(*, create: bool = True) -> None:
             if not self.unopened:
-                open_archive()
+                open_archive(create=create)
             if largest_file:
                 resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
             os.write(pipe, b"<")
             if self.unopened:
-                open_archive()
+                open_archive(create=create)
 
         status = 0
         try:

@@ -69,7 +69,7 @@ class Run:
         archive = Archive(self.folder / str(size), size)
         if "bulk" not in self.results().get(size, {}):
             shutil.rmtree(archive.folder / "data", ignore_errors=True)
-            archive.command("verify")  # Creates the archive.
+            archive.command("let_in")  # Creates the archive.
             costs = {"sqlite-utils": self.peers.load(archive), "import_list": bulk.import_list(archive)}
             if "duplicates" in self.options.only:
                 costs["duplicates"] = archive.command("duplicates")

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import Error, ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 from archive.db import disk_reserve
 from archive.values.errors import Refused
@@ -23,12 +24,18 @@ from . import data_folder, environment
 _ADVISORY_LOCK = int.from_bytes(b"memorial")
 
 
-def open_archive() -> None:
+def open_archive(*, create: bool) -> None:
     """Afterwards the data folder, the secret and every table exist. Safe to call from many processes at once."""
     folder: Path = settings.MEMORIAL_HOME
     if connection.vendor == "postgresql":
         # First, so that a database that is down leaves no new folder behind.
         _connect()
+    if not (create or _holds_archive()):
+        where = folder if connection.vendor == "sqlite" else "the database that DATABASE_URL names"
+        raise Refused(
+            f"There is no archive in {where}, so check MEMORIAL_HOME and DATABASE_URL, "
+            "or begin one with `memorial serve`."
+        )
     with data_folder.locked(folder), _database_lock():
         disk_reserve.free_a_little()
         if connection.vendor == "sqlite" and not (file := Path(connection.settings_dict["NAME"])).exists():
@@ -38,6 +45,15 @@ def open_archive() -> None:
         settings.SECRET_KEY = environment.secret() or data_folder.keep_secret(folder)
         _catch_up_with_the_log()
         disk_reserve.set_aside()
+
+
+def _holds_archive() -> bool:
+    if connection.vendor == "sqlite":
+        # Connecting would create the file, or write to an empty one.
+        file = Path(connection.settings_dict["NAME"])
+        if not (file.exists() and file.stat().st_size):
+            return False
+    return any(app == "archive" for app, _name in MigrationRecorder(connection).applied_migrations())
 
 
 def _catch_up_with_the_log() -> None:
@@ -76,7 +92,7 @@ def _bring_up_to_date(folder: Path) -> None:
     loader = executor.loader
     applied = set(loader.applied_migrations)
     known = set(loader.disk_migrations).union(*(squashed.replaces for squashed in loader.replacements.values()))
-    holds_archive = any(app == "archive" for app, _name in applied)
+    holds_archive = _holds_archive()
     if applied - known:
         if not holds_archive:
             raise Refused("The database belongs to another program, so give the archive an empty one of its own.")

@@ -43,7 +43,7 @@ def test_commands_that_start_together_on_an_empty_folder_make_one_private_archiv
 
 
 def test_servers_with_folders_of_their_own_can_create_one_database_together(on_postgresql):
-    processes = [on_postgresql.start("showmigrations", MEMORIAL_HOME=name) for name in ("one", "two", "three")]
+    processes = [on_postgresql.start("migrate", MEMORIAL_HOME=name) for name in ("one", "two", "three")]
 
     assert [process.communicate(timeout=90)[1] for process in processes] == ["", "", ""]
     assert len(on_postgresql.sql(SESSIONS)) == 1

@@ -128,6 +128,9 @@ class Command(ArchiveCommand):
             options["rest_are_new"],
         )
 
+    def creates_archive(self, **options: Any) -> bool:
+        return True
+
     def handle(self, *args: Any, **options: Any) -> None:
         plan, batch = self._plan(options["resume"])
         plan.reading.check_ready()

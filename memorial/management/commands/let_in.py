@@ -31,6 +31,9 @@ class Command(ArchiveCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username", nargs="?", metavar="USERNAME", help="what the administrator signs in with")
 
+    def creates_archive(self, **options: Any) -> bool:
+        return True
+
     def handle(self, *args: Any, **options: Any) -> None:
         if options["username"] is None:
             self._list()

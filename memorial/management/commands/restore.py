@@ -67,6 +67,9 @@ class Command(ArchiveCommand):
             if not Path(path).exists():
                 raise Refused(f"There is no file {path}.")
 
+    def creates_archive(self, **options: Any) -> bool:
+        return bool(options["file"]) and not options["files_only"]
+
     def handle(self, *args: Any, file: Path | None, **options: Any) -> None:
         key = _read_key(Path(options["key"])) if options["key"] else ""
         if file and options["files_only"]:

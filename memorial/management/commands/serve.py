@@ -47,6 +47,9 @@ class Command(ArchiveCommand):
             raise WrongUsage("--example works only on the command line, which gives it a folder of its own.")
         self.port = ports.claim(options["host"], options["port"])
 
+    def creates_archive(self, **options: Any) -> bool:
+        return True
+
     def handle(self, *args: Any, **options: Any) -> None:
         # Imported late: listing the commands should not load the server and the whole archive.
         from archive.curation.accounts.setup import first_administrator_token
