@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from memorial.server import data_folder, environment, mail, proxies
+from memorial.server import copy_settings, data_folder, environment, mail, proxies
 
 PACKAGE = Path(__file__).resolve().parent
 MEMORIAL_HOME = environment.home()
 _address = environment.public_address()
 MEMORIAL_URL = str(_address)
 MEMORIAL_BUCKET = environment.bucket()
+MEMORIAL_COPY = copy_settings.from_environment(MEMORIAL_HOME, MEMORIAL_BUCKET)
 MEMORIAL_CAPTURE = environment.fetches_pages()
 
 SECRET_KEY = environment.secret() or data_folder.current_secret(MEMORIAL_HOME)

@@ -12,6 +12,7 @@ import dj_database_url
 from archive.values.errors import Refused
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+DESTINATIONS_OF_THE_COPY = ("MEMORIAL_COPY_FOLDER", "MEMORIAL_COPY_S3_URL", "MEMORIAL_COPY_COMMAND")
 _USUAL_PORTS = {"http": 80, "https": 443}
 
 
@@ -39,7 +40,7 @@ def home() -> Path:
 def use_example() -> None:
     """Point this process, and those it starts, away from the real archive."""
     os.environ["MEMORIAL_HOME"] = str(home() / "example")
-    for name in ("DATABASE_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET"):
+    for name in ("DATABASE_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET", *DESTINATIONS_OF_THE_COPY):
         os.environ.pop(name, None)
 
 
@@ -88,19 +89,24 @@ def bucket() -> dict[str, str] | None:
     """Where stored files go, if not in the data folder."""
     if not (url := _read("MEMORIAL_S3_URL")):
         return None
+    keys = _read("MEMORIAL_S3_KEY_ID"), _read("MEMORIAL_S3_SECRET"), _read("MEMORIAL_S3_REGION")
+    return bucket_at("MEMORIAL_S3", url, *keys)
+
+
+def bucket_at(stem: str, url: str, key_id: str, key: str, region: str) -> dict[str, str]:
+    """`stem` is how the names of its variables begin."""
     found = re.fullmatch(r"(https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::\d{1,5})?)/([\w.-]+)((?:/[\w.-]+)*)/?", url, re.A)
     if not found:
-        raise Refused("MEMORIAL_S3_URL must look like https://HOST/BUCKET or https://HOST/BUCKET/FOLDER.")
-    key_id, key = _read("MEMORIAL_S3_KEY_ID"), _read("MEMORIAL_S3_SECRET")
+        raise Refused(f"{stem}_URL must look like https://HOST/BUCKET or https://HOST/BUCKET/FOLDER.")
     if not (key_id and key):
-        raise Refused("MEMORIAL_S3_URL needs both MEMORIAL_S3_KEY_ID and MEMORIAL_S3_SECRET.")
+        raise Refused(f"{stem}_URL needs both {stem}_KEY_ID and {stem}_SECRET.")
     return {
         "endpoint": found[1],
         "bucket": found[2],
         "prefix": f"{found[3]}/".lstrip("/"),
         "key_id": key_id,
         "secret": key,
-        "region": _read("MEMORIAL_S3_REGION") or "us-east-1",
+        "region": region or "us-east-1",
     }
 
 

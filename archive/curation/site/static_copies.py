@@ -1,7 +1,6 @@
 """Note that a static copy of the public site was made, and say how far it has fallen behind."""
 
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from django.utils.translation import gettext as _
 
@@ -9,6 +8,7 @@ from archive.curation.backups.upkeep import note
 from archive.models import Action, Chore, Gone, HistoryEntry, Merge, Upkeep, User
 from archive.models.subjects import TABLES
 from archive.public import read
+from archive.values.copy_addresses import is_copy_url
 from archive.values.errors import BadValue
 
 # Each may have taken something off a page that is still there.
@@ -20,12 +20,7 @@ _TAKING_DOWN = (
 
 def copy_url(text: str) -> str:
     """Where a copy will be, which may be a folder of a site."""
-    try:
-        parts = urlsplit(text := text.strip().rstrip("/"))
-        plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        plain = False
-    if text and (not plain or not text.isprintable() or set(text) & set(" ?#@\"'<>\\")):
+    if (text := text.strip().rstrip("/")) and not is_copy_url(text):
         raise BadValue(_("Give the copy’s address in full, such as https://memorial.example.org."))
     return text
 
