@@ -10,6 +10,8 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 # Whoever runs the tests may keep a real archive, and these may name it.
 for _name in ("MEMORIAL_SETTINGS_FILE", "MEMORIAL_URL", "MEMORIAL_S3_URL", "MEMORIAL_SECRET"):
     os.environ.pop(_name, None)
+for _name in [each for each in os.environ if each.startswith("MEMORIAL_COPY_")]:
+    del os.environ[_name]
 # No test fetches a page, except from a server that it has started.
 os.environ["MEMORIAL_CAPTURE"] = "off"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
