@@ -7,11 +7,11 @@ from contextvars import ContextVar
 
 from django.db import connection
 
+from archive.db import checkpoints
 from archive.db.write_lock import SQLITE_PAUSE, someone_waits
 
 # Another program, such as SQLite's shell, waits without saying so. And the log must not grow for long.
 SECONDS_BETWEEN_PAUSES = 2.0
-_LONGEST_LOG = 50_000  # Pages.
 
 _last_pause: ContextVar[float] = ContextVar("last_pause", default=float("-inf"))
 
@@ -24,11 +24,7 @@ def pausing(*, always: bool = False) -> Iterator[None]:
     if connection.vendor != "sqlite" or connection.in_atomic_block or not (due or someone_waits()):
         yield
         return
-    with connection.cursor() as cursor:
-        # Moving the log into the file is such work, so it is done here and not as each transaction ends.
-        # A page that several transactions have changed is then moved once.
-        cursor.execute(f"PRAGMA wal_autocheckpoint = {_LONGEST_LOG}")
-        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+    checkpoints.move_log_between_batches()  # It is such work.
     yield
     time.sleep(max(0, start + SQLITE_PAUSE - time.monotonic()))
     _last_pause.set(time.monotonic())

@@ -20,7 +20,7 @@ from typing import Any
 from django.db import OperationalError, connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from . import disk_reserve
+from . import checkpoints, disk_reserve
 
 # A writer that waits for SQLite tries again every 100 ms, so the lock must stay free for longer than that.
 SQLITE_PAUSE = 0.12
@@ -37,6 +37,9 @@ def urgently(wanted: bool = True) -> Iterator[None]:
     with ExitStack() as stack:
         if wanted and not _urgent.get():
             stack.enter_context(disk_reserve.at_hand())
+            if connection.vendor == "sqlite":
+                # Other writes see to the log before they begin.
+                stack.callback(checkpoints.move_log_if_long, connection)
             stack.callback(_urgent.reset, _urgent.set(True))
         yield
 
@@ -120,11 +123,16 @@ def _announced(execute: Callable[..., Any], sql: str, parameters: Any, many: boo
     # A transaction takes the lock as it begins, so nothing inside one waits.
     if sql.startswith(_ONLY_READS) or database.connection.in_transaction:
         return run()
+    if not is_urgent():
+        checkpoints.move_log_if_long(database)
     with _holding(_folder(database), fcntl.LOCK_SH | fcntl.LOCK_NB):
         return (_before_all if is_urgent() else _after_take_downs)(run, database)
 
 
 def announce_writes(connection: BaseDatabaseWrapper, **_others: Any) -> None:
     """Run as each connection opens, so that it covers Django's own writes too, such as a session's."""
-    if connection.vendor == "sqlite" and _announced not in connection.execute_wrappers:
+    if connection.vendor != "sqlite":
+        return
+    checkpoints.take_over(connection)
+    if _announced not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _announced)

@@ -6,6 +6,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import OperationalError, connection, models
 
+from archive.db import checkpoints
 from archive.db.disk_reserve import require_room, room_to_rewrite
 from archive.db.write_lock import take_down_waits
 from archive.models import StoredFile, Tombstone
@@ -13,7 +14,6 @@ from archive.models import StoredFile, Tombstone
 from . import stored_files
 
 _STEPS_BETWEEN_LOOKS = 10_000  # Of SQLite's machine: about a millisecond.
-_WAIT_FOR_READERS_MS = 100  # Writers are kept out meanwhile.
 
 
 def references_to(model: type[models.Model]) -> list[models.ManyToOneRel]:
@@ -72,15 +72,4 @@ def compact() -> bool:
 
 def empty_log() -> bool:
     """Move SQLite's log into its file and cut it to nothing. False while a reader still needs the old pages."""
-    if connection.vendor != "sqlite":
-        return True
-    with connection.cursor() as cursor:
-        # The moving is the long part, and this way of doing it keeps no writer out.
-        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
-        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
-        try:
-            busy, _pages, _moved = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        finally:
-            cursor.execute(f"PRAGMA busy_timeout = {usual:d}")
-    return not busy
+    return connection.vendor != "sqlite" or checkpoints.empty_log()
