@@ -5,25 +5,27 @@ import copy
 import multiprocessing
 import multiprocessing.resource_tracker
 import os
+import resource
 import signal
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from django.conf import settings
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from archive.values.errors import Refused
 
 from .application import for_serving
+from .gateway import Gateway
 from .ports import Port
 from .worker import TaskWorker
 
-# More threads only contend for the interpreter, and each one keeps a database connection.
-_THREADS = 4
+# In each web process. A connection may need two open files: itself, and an upload or a download.
+_CONNECTIONS = 4000
+_FILES = 2 * _CONNECTIONS + 200
 _SECONDS_TO_FINISH = 10
 
 
@@ -35,11 +37,13 @@ def serve(port: Port, workers: int, tasks: Sequence[TaskWorker], announce: Calla
         "memorial",
         address=port.ip,
         port=port.number,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
+        # Granian drops a client that takes over 30 s to send its headers, but not while it is finding out which
+        # version of HTTP the client speaks. Browsers and proxies speak HTTP/1 to a server that has no certificate.
+        http=HTTPModes.http1,
+        backpressure=_allow_connections(),
         websockets=False,
         workers=workers,
-        blocking_threads=_THREADS,
-        blocking_threads_idle_timeout=600,
         respawn_failed_workers=True,
         respawn_interval=0,
         workers_kill_timeout=_SECONDS_TO_FINISH,
@@ -71,6 +75,14 @@ def serve(port: Port, workers: int, tasks: Sequence[TaskWorker], announce: Calla
             worker.stop(max(0, deadline - time.monotonic()))
 
 
+def _allow_connections() -> int:
+    """How many a web process can hold. systemd and most shells allow 1,024 open files, until more are asked for."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = _FILES if most == resource.RLIM_INFINITY else min(_FILES, most)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, files), most))
+    return _CONNECTIONS * files // _FILES
+
+
 def _take_terminal_signals(stop: Callable[[], None]) -> None:
     """Have Ctrl-C and a closed terminal reach this process alone, which then stops the others in good order.
 
@@ -89,32 +101,22 @@ def _take_terminal_signals(stop: Callable[[], None]) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def load_site() -> Callable[..., Any]:
+def load_site() -> Gateway:
     """Runs in each web process, before it listens."""
     _arrange_to_stop()
-    return for_serving()
+    return Gateway(for_serving())
 
 
 def _arrange_to_stop() -> None:
     """Make this web process end promptly and quietly: on SIGTERM, and when the supervisor is killed outright."""
     # Granian's threads can panic if they outlive the interpreter, so leave without taking it apart.
     atexit.register(os._exit, 0)
-    # A second call of granian's handler hangs the process and loses the requests in hand, and a service manager
-    # signals us as well as the supervisor does. So the signal is blocked, and the handler is called once, by us.
-    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
-
-    def stop_once() -> None:
-        signal.sigwait({signal.SIGTERM})
-        # With no handler yet, granian has not begun to serve and there is nothing to finish.
-        if callable(handler := signal.getsignal(signal.SIGTERM)):
-            handler(signal.SIGTERM, None)
-            time.sleep(_SECONDS_TO_FINISH)
-        os._exit(0)
 
     def follow_supervisor() -> None:
         if supervisor := multiprocessing.parent_process():
             supervisor.join()
             os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(_SECONDS_TO_FINISH)
+            os._exit(0)
 
-    for watcher in (stop_once, follow_supervisor):
-        threading.Thread(target=watcher, daemon=True).start()
+    threading.Thread(target=follow_supervisor, daemon=True).start()

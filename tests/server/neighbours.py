@@ -1,4 +1,4 @@
-"""Other programs that an archive runs beside, each started on loopback for one test: a proxy, and an S3 server."""
+"""Other programs that an archive runs beside, each started on loopback: a proxy, a pooler, an S3 server."""
 
 import json
 import os
@@ -6,8 +6,10 @@ import shutil
 import socket
 import ssl
 import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 
 from archive.preservation.files.buckets import BucketStore
@@ -44,6 +46,13 @@ def self_signed(folder):
     return tls, certificate
 
 
+def shakes_hands(port, authority):
+    with socket.create_connection(("127.0.0.1", port)) as client, suppress(ssl.SSLError):
+        ssl.create_default_context(cafile=authority).wrap_socket(client, server_hostname="localhost").close()
+        return True
+    return False
+
+
 @contextmanager
 def started(words, folder, port, **variables):
     with (folder / "log").open("w") as log:
@@ -70,7 +79,31 @@ def caddy(folder, https, http, upstream):
     variables = {"MEMORIAL_HOST": "localhost", "MEMORIAL_UPSTREAM": f"127.0.0.1:{upstream}"}
     with started([need("caddy"), "run", "--config", "Caddyfile"], folder, https, **variables):
         assert eventually(lambda: "certificate obtained" in (folder / "log").read_text())
-        yield next(folder.rglob("root.crt"))
+        authority = next(folder.rglob("root.crt"))
+        # The certificate is made a moment before it is in use.
+        assert eventually(lambda: shakes_hands(https, authority))
+        yield authority
+
+
+@contextmanager
+def pgbouncer(folder, database_url, mode="transaction"):
+    """Gives the database's address by way of it. Each transaction gets another of its connections than the last."""
+    folder.mkdir()
+    (port,), url = free_ports(1), urlsplit(database_url)
+    (folder / "users").write_text(f'"{url.username}" "{url.password}"\n')
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\n* = host={url.hostname} port={url.port or 5432}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        f"auth_type = scram-sha-256\nauth_file = users\npool_mode = {mode}\nserver_round_robin = 1\n"
+        + ("user = nobody\n" if os.geteuid() == 0 else "")  # It will not run as root.
+    )
+    with started([need("pgbouncer"), "pgbouncer.ini"], folder, port):
+        pooled = url._replace(netloc=f"{url.username}:{url.password}@127.0.0.1:{port}").geturl()
+        if mode == "transaction":
+            with ExitStack() as stack:
+                for _ in range(3):
+                    stack.enter_context(psycopg.connect(pooled)).execute("SELECT 1")
+        yield pooled
 
 
 @contextmanager
