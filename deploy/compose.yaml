@@ -25,6 +25,11 @@ services:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
     restart: unless-stopped
+networks:
+  default:
+    # Without it, Docker passes IPv6 visitors on from an address of its own, and they share one limit on letters.
+    # It needs Docker Engine 27 or newer.
+    enable_ipv6: true
 volumes:
   archive:
   certificates:

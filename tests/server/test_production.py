@@ -4,11 +4,12 @@ import re
 import ssl
 
 import pytest
+import yaml
 
 from tests.databases import SERVER
 
 from .neighbours import caddy, free_ports
-from .program import eventually
+from .program import ROOT, eventually
 from .visitor import Visitor
 
 
@@ -21,14 +22,7 @@ def test_the_site_works_over_https_behind_the_proxy_and_no_log_holds_a_name(on_s
     server = on_sqlite.serve()
     with caddy(tmp_path / "caddy", https, http, server.port) as authority:
         visitor = Visitor(https, ssl.create_default_context(cafile=authority))
-
-        def answers():
-            try:
-                return visitor.get("/healthz").status == 200
-            except ssl.SSLError:  # The certificate is made a moment before it is in use.
-                return False
-
-        assert eventually(answers)
+        assert visitor.get("/healthz").status == 200
         assert Visitor(http).get("/people/", Host="localhost").headers["Location"].startswith("https://localhost")
         assert "max-age" in visitor.get("/search/?q=Valderrey").headers["Strict-Transport-Security"]
         visitor.set_up(link)
@@ -39,3 +33,13 @@ def test_the_site_works_over_https_behind_the_proxy_and_no_log_holds_a_name(on_s
         assert eventually(lambda: "502" in (tmp_path / "caddy/log").read_text().partition("http.log.error")[2])
     logs = (tmp_path / "caddy/log").read_text() + server.log
     assert [each for each in ("Valderrey", "/admin/setup/") if each in logs] == []
+
+
+def test_the_compose_file_gives_the_proxy_an_ipv6_address_so_that_it_hears_each_visitors_own():
+    compose = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())
+
+    assert compose["networks"]["default"]["enable_ipv6"] is True
+    assert [name for name, service in compose["services"].items() if "networks" in service] == []
+    # One proxy is trusted, so nobody may reach the archive around it.
+    assert compose["services"]["memorial"]["environment"]["MEMORIAL_PROXIES"] == "1"
+    assert "ports" not in compose["services"]["memorial"]
