@@ -45,6 +45,8 @@ def describe_trouble(error: BaseException) -> str | None:
     cause = error.__cause__
     if code := getattr(cause, "sqlite_errorname", None):
         return _SQLITE_TROUBLE.get("_".join(code.split("_")[:2]))
+    if "statement pooling mode" in str(error):
+        return "The pooler in front of PostgreSQL allows no transactions, so set its pool_mode to transaction."
     state = getattr(cause, "sqlstate", None)
     if state in _POSTGRESQL_TROUBLE:
         return _POSTGRESQL_TROUBLE[state]
@@ -57,6 +59,8 @@ def _describe_no_connection(message: str) -> str:
     # A failure to connect carries no SQLSTATE, only words.
     if "authentication failed" in message or "no password" in message or 'role "' in message:
         return "PostgreSQL did not accept the user or password, so check DATABASE_URL."
+    if "unsupported startup parameter" in message:
+        return "DATABASE_URL has an option that the pooler does not pass on, so set it with ALTER ROLE instead."
     if 'database "' in message and "does not exist" in message:
         return "PostgreSQL has no database of that name, so create it or check DATABASE_URL."
     return "The database cannot be reached, so check that PostgreSQL is running and that DATABASE_URL is right."

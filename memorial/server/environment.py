@@ -143,4 +143,4 @@ def _postgresql(url: str) -> dict[str, Any]:
     if not 0 < len(parsed["NAME"]) < 64:
         raise refusal
     parsed.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
-    return parsed
+    return parsed | {"ENGINE": "archive.db.postgresql"}

@@ -1,0 +1,1 @@
+"""Our PostgreSQL backend. Django looks for it in a module named `base`."""
