@@ -23,6 +23,7 @@ def open_archive(*, create: bool) -> None:
     """Afterwards the data folder, the secret and every table exist. Safe to call from many processes at once."""
     folder: Path = settings.MEMORIAL_HOME
     on_sqlite = connection.vendor == "sqlite"
+    disk_reserve.free_a_little()  # Even reading SQLite takes some room.
     # Whatever can be refused comes first, so that it leaves no new folder behind.
     if not on_sqlite:
         postgresql.connect()
@@ -35,7 +36,6 @@ def open_archive(*, create: bool) -> None:
     if not (on_sqlite or _holds_archive()):
         postgresql.require_utf8()
     with data_folder.locked(folder), nullcontext() if on_sqlite else postgresql.locked():
-        disk_reserve.free_a_little()
         if on_sqlite and not (file := Path(connection.settings_dict["NAME"])).exists():
             # SQLite would let everyone read it. Its journals take these permissions too.
             file.touch(mode=0o600)
