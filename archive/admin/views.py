@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from archive.curation.accounts import two_factor
+from archive.curation.site.kept_copy import standing
 from archive.curation.transactions import NotAllowed, require
 from archive.models import Ability, User
 from archive.public import read
@@ -124,7 +125,13 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     """What admin/shared/base.html needs."""
     user = request.user
     may = {ability.name.lower(): isinstance(user, User) and user.may(ability) for ability in Ability}
-    return {"archive": read.site(), "may": may, "release": read.release_mark(), "once": secrets.token_hex(8)}
+    return {
+        "archive": read.site(),
+        "may": may,
+        "release": read.release_mark(),
+        "once": secrets.token_hex(8),
+        "kept_copy": standing() if may["propose"] else None,
+    }
 
 
 def screen(request: HttpRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:

@@ -37,3 +37,30 @@ class Upkeep(models.Model):
     @classmethod
     def last(cls, chore: Chore) -> "Upkeep | None":
         return cls.objects.filter(chore=chore).select_related("by").order_by("-id").first()
+
+
+class KeptCopy(models.Model):
+    """How the static copy stands at its destination, as its keeper last reported."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    keeper = models.CharField(max_length=32, blank=True)  # The token of the ledger that knows the destination's files.
+    began_at = models.DateTimeField()
+    # It shows nothing that was down at this point.
+    era = models.CharField(max_length=8, blank=True)
+    revision = models.BigIntegerField()
+    take_down = models.BigIntegerField()
+    cleared_at = models.DateTimeField()
+    # It has the whole site as it was at this stamp.
+    stamp = models.CharField(max_length=16, blank=True)
+    sent_at = models.DateTimeField(null=True)
+    # Why some files are missing from it, and why it cannot be kept at all. Neither holds a name or a secret.
+    left_out = models.TextField(blank=True)
+    trouble = models.TextField(blank=True)
+    trouble_since = models.DateTimeField(null=True)
+    mailed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_kept_copy")]
+
+    def __str__(self) -> str:
+        return "The kept copy"

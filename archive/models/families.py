@@ -175,5 +175,6 @@ class Notice(models.Model):
     moderator = models.TextField(blank=True, db_default="")  # Their mail address.
     failure = models.CharField(max_length=20, choices=MailFailure, blank=True, db_default="")  # Of the last try.
     urgent = models.BooleanField(default=False)
+    of_the_copy = models.BooleanField(db_default=False)  # The static copy still shows what was taken down.
     due_at = models.DateTimeField()
     tries = models.PositiveSmallIntegerField(default=0)

@@ -16,7 +16,8 @@ from django.urls import reverse
 from django.utils import timezone, translation
 
 from archive.public import read
-from archive.public.documents import Bundle, PersonDocument
+from archive.public.documents import Bundle, EventDocument, PersonDocument
+from archive.values.errors import Refused
 from memorial.api.files import CHUNK, MEDIA_TYPES
 from memorial.pages.events.tolls import figures_of
 from memorial.pages.languages import LANGUAGES, origin, other_origin, own_language
@@ -24,8 +25,10 @@ from memorial.pages.phrases import date_words
 from memorial.pages.templates import render
 
 from .answers import NOT_FOUND, answer
-from .folder import Folder, digest_of, opened
-from .links import file_of, owner_of, relinked, way_from
+from .contents import ANY_CHANGE, Contents, contents_of, headings_of
+from .digests import digest_of
+from .folder import Folder, opened
+from .links import DOWNLOADS, file_of, owner_of, relinked, way_from
 from .name_index import NameIndex
 
 MOST_PASSES = 5
@@ -50,13 +53,14 @@ def build(root: Path, catch_up: Callable[[], None], url: str = "") -> Built:
     `catch_up` rebuilds stale records, which lists would leave out. `url` is where the copy will be, if not at
     MEMORIAL_URL.
     """
+    refuse_if_closed(read.site())
     token = other_origin.set(url)
     try:
         with opened(root) as folder:
             for _ in range(MOST_PASSES):
                 catch_up()
                 site, revision = replace(read.site(), as_files=True), read.latest_revision()
-                (last := _Pass(folder, site)).run()
+                (last := Pass(folder, site)).run()
                 if settled := last.is_current():
                     break
             counts = last.people, folder.count(), folder.written, folder.removed
@@ -65,55 +69,85 @@ def build(root: Path, catch_up: Callable[[], None], url: str = "") -> Built:
         other_origin.reset(token)
 
 
-class _Pass:
+def refuse_if_closed(site: read.Site) -> None:
+    if site.closed:
+        raise Refused(
+            "The archive was restored from a backup and is closed to readers, so it is not copied. An administrator "
+            "can check it and open it at the desk."
+        )
+
+
+class Pass:
     def __init__(self, folder: Folder, site: read.Site) -> None:
         self.folder, self.site = folder, site
         self.people, self.failed = 0, list[str]()
         self._frame = repr((replace(site, stamp=""), read.release_mark(), origin()))
         self._roots = ["" if code == own_language(site) else f"/{code}" for code in LANGUAGES]
         self._datelines = [_dateline(code) for code in LANGUAGES]
+        self.headings = headings_of(every_event())
 
     def is_current(self) -> bool:
         return read.site().stamp == self.site.stamp
 
     def run(self) -> None:
-        with NameIndex() as index:
-            everyone = read.name_list(read.People(), own_language(self.site), self.site)
-            for start in range(0, len(everyone), _AT_ONCE):
-                people = [person for _place, person in everyone.between(start, start + _AT_ONCE)]
-                self._people(people)
-                index.add_people(people)
-            for event in _all(read.event_page):
-                figures = [reverse("figure", args=[event.id, each.key]) for each in figures_of(event)]
-                self._follow([reverse("event", args=[event.id]), *figures])
-                index.add_event(event)
-            for path, content in index.files():
-                self.folder.put(path, content)
+        for people in self._everyone():
+            self._people(people)
+        for event in every_event():
+            figures = [reverse("figure", args=[event.id, each.key]) for each in figures_of(event)]
+            self._follow([reverse("event", args=[event.id]), *figures])
         for source in _all(read.source_page):
             self._follow([reverse("source", args=[source.id])])
         after = ""
         while merged := read.merged_away(after, _AT_ONCE):
             for after in merged:
-                self._follow([f"{root}/people/{after}/" for root in self._roots], after)
+                self._lead_on_from(after)
         self._follow(["/", NOT_FOUND, reverse("robots"), reverse("sitemap")])
-        if not self.folder.keep("downloads", made_from := digest_of(f"{self._frame}{self.site.stamp}".encode())):
-            self._make("downloads", made_from, [reverse("download", args=[each]) for each in MEDIA_TYPES])
+        self._index()
+        if not self.folder.keep(DOWNLOADS, made_from := digest_of(f"{self._frame}{self.site.stamp}".encode())):
+            self._make(DOWNLOADS, made_from, [reverse("download", args=[each]) for each in MEDIA_TYPES])
         self.folder.sweep()
+
+    def _everyone(self) -> Iterator[list[PersonDocument]]:
+        everyone = read.name_list(read.People(), own_language(self.site), self.site)
+        for start in range(0, len(everyone), _AT_ONCE):
+            yield [person for _place, person in everyone.between(start, start + _AT_ONCE)]
+
+    def _index(self) -> None:
+        with NameIndex() as index:
+            for people in self._everyone():
+                index.add_people(people)
+            for event in every_event():
+                index.add_event(event)
+            for path, content in index.files():
+                self.folder.put(path, content, contents=Contents(words=ANY_CHANGE))
 
     def _people(self, people: list[PersonDocument]) -> None:
         """Nearly all the files are theirs, so they are made only if something that they are made from has changed."""
         bundle = read.bundle_for(people)
         for person in people:
             self.people += person.headcount()
-            if self.folder.keep(person.id, self._made_from(person, bundle)):
-                continue
-            stamp = read.site().stamp
-            try:
-                now, around = read.person(person.id)
-            except read.NotPublic:
-                continue
+            if not self.folder.keep(person.id, self._made_from(person, bundle)):
+                self.copy_person(person.id)
+
+    def copy_person(self, person_id: str) -> None:
+        stamp = read.site().stamp
+        try:
+            now, around = read.person(person_id)
+        except read.Moved:
+            self._lead_on_from(person_id)
+        except read.NotPublic:
+            return
+        else:
             address, discreet = reverse("person", args=[now.id]), not now.for_search_engines
             self._make(now.id, self._made_from(now, around), [address], stamp, discreet=discreet)
+
+    def _lead_on_from(self, merged_id: str) -> None:
+        self._follow([f"{root}/people/{merged_id}/" for root in self._roots], merged_id)
+
+    def copy_alone(self, address: str) -> None:
+        """A file that has no owner, and nothing that it leads to."""
+        if self.folder.want(path := file_of(address)):
+            self._copy(address, path, "", discreet=False)
 
     def _made_from(self, person: PersonDocument, bundle: Bundle) -> str:
         events = [bundle.events.get(id_) for id_ in sorted(person.event_ids())]
@@ -138,26 +172,30 @@ class _Pass:
                 waiting |= dict.fromkeys(each for each in links if owner_of(each) == owner)
 
     def _copy(self, address: str, path: str, owner: str, *, discreet: bool) -> list[str]:
-        response: Any = answer(address, self.site)
+        with read.noting() as noted:
+            response: Any = answer(address, self.site)
+        text = response.get("Location") or ("" if response.streaming else response.content.decode(errors="ignore"))
+        contents = contents_of(address, noted, text, self.headings)
         # The host shows its page for what is not found at any depth, where a relative link would lead astray.
         way_to = (lambda file: f"{urlsplit(origin()).path}/{file}") if address == NOT_FOUND else way_from(path)
         if response.status_code == 301:
-            self.folder.put(path, self._leading_on(response["Location"], way_to), owner)
+            self.folder.put(path, self._leading_on(response["Location"], way_to), owner, contents=contents)
         elif response.status_code != 200 and address != NOT_FOUND:
             self.folder.forgo(path)
             # After a change, it may simply have left the site, and there will be another pass.
             if self.is_current():
                 self.failed.append(address)
         elif isinstance(response, FileResponse):
-            self.folder.put_large(path, _zipped(response), owner)
+            self.folder.put_large(path, _zipped(response), owner, contents)
         elif response.streaming:
-            self.folder.put_large(path, response.streaming_content, owner)
+            self.folder.put_large(path, response.streaming_content, owner, contents)
         elif response["Content-Type"].startswith("text/html"):
             html, links = relinked(response.text, way_to, discreet=discreet)
-            self.folder.put(path, html.encode(), owner, digest=digest_of(self._undated(html).encode()))
+            digest = digest_of(self._undated(html).encode())
+            self.folder.put(path, html.encode(), owner, digest=digest, contents=contents)
             return links
         else:
-            self.folder.put(path, response.content, owner)
+            self.folder.put(path, response.content, owner, contents=contents)
             if address == reverse("sitemap"):
                 return re.findall(r"(/sitemap-[\w-]+\.xml)</loc>", response.text)
         return []
@@ -179,6 +217,10 @@ def _dateline(language: str) -> str:
         return translation.gettext("As it stood on %(today)s.") % {
             "today": date_words(timezone.now().date().isoformat())
         }
+
+
+def every_event() -> Iterator[EventDocument]:
+    return _all(read.event_page)
 
 
 def _all(listing: Callable[[int, str], tuple[int, read.Listing[Any]]]) -> Iterator[Any]:

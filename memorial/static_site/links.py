@@ -14,22 +14,23 @@ from memorial.pages.languages import LANGUAGES
 
 # Closed to search engines by robots.txt, since a file host sends no X-Robots-Tag.
 UNLISTED = "unlisted"
+DOWNLOADS = "downloads"
 # What the live site says in headers. Only the search page has a script.
 _HEAD = (
     '<meta charset="utf-8">\n<meta name="referrer" content="same-origin">\n<meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'self' file:; img-src 'self' file:; script-src 'self' file:; "
     "base-uri 'none'\">"
 )
-_LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
-_OWNED = re.compile(rf"{_LANGUAGE}/(?:people/(?!page/)([^/]+)/|(downloads)/people\.)")
-_ATTACHMENT = re.compile(rf"{_LANGUAGE}(/.*/(?:reference\.\w+|copy))")
+LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
+_OWNED = re.compile(rf"{LANGUAGE}/(?:people/(?!page/)([^/]+)/|({DOWNLOADS})/people\.)")
+_ATTACHMENT = re.compile(rf"{LANGUAGE}(/.*/(?:reference\.\w+|copy))")
 # Elements that have an address on this site in an attribute.
 _LINKING = {name: f'[{name}^="/"]:not([{name}^="//"])' for name in ("href", "src", "action", "srcset")}
 
 
 @lru_cache(maxsize=1024)
 def owner_of(address: str) -> str:
-    """The id of the person whose page or file it is, or "downloads", or nothing."""
+    """The id of the person whose page or file it is, or DOWNLOADS, or nothing."""
     return (match[1] or match[2]) if (match := _OWNED.match(address)) else ""
 
 

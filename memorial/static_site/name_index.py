@@ -12,6 +12,7 @@ from a disk may fetch nothing else.
 import sqlite3
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 import msgspec
@@ -96,6 +97,42 @@ class NameIndex:
                 yield _script(f"{part}-{number}", {key: [msgspec.Raw(row[2]) for row in same] for key, same in by_key})
             yield from (_script(f"{part}-{number}", {}) for number in empty)
         yield _script("tables", {**tables(), "shards": shards, "beginning": _SHARED_BEGINNING})
+
+
+def without(ids: set[str] | None, titles: set[str], root: Path, paths: list[str]) -> Iterator[tuple[str, bytes]]:
+    """The files of an index with these records cut out, and every word that only they had. None stands for them all.
+
+    `titles` are those that events have now. It assumes nothing of the files, which may be of two builds, or half cut.
+    """
+
+    def stays(record: str) -> bool:
+        return ids is not None and record[1:] not in ids
+
+    def read(path: str) -> dict[str, Any]:
+        script = (root / path).read_bytes()
+        return msgspec.json.decode(script[script.index(b",") + 1 : -len(b");\n")], type=dict[str, Any])
+
+    words = set[str]()
+    for path in paths:
+        if path.startswith(f"{FOLDER}/{_TERMS}-"):
+            words.update(term[1:] for term, led_to in read(path).items() if term[0] == "w" and any(map(stays, led_to)))
+
+    def left_of(term: str, led_to: list[Any]) -> list[Any]:
+        if term[0] == "w":
+            return list(filter(stays, led_to))
+        return [each for each in led_to if (each if term[0] == "n" else each[0]) in words]
+
+    for path in paths:
+        name, data = PurePosixPath(path).stem, read(path)
+        if name.startswith(f"{_TERMS}-"):
+            data = {term: left for term, led_to in data.items() if (left := left_of(term, led_to))}
+        elif name != "tables":
+            data = {
+                record: [[*each[:3], *(title for title in each[3:] if title in titles)] for each in entries_]
+                for record, entries_ in data.items()
+                if stays(record)
+            }
+        yield _script(name, data)
 
 
 def _hash(text: str) -> int:

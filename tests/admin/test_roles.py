@@ -99,6 +99,7 @@ CASES = {
     "source_link": (REVIEWER, "SOURCE"),
     "keeping": (ADMINISTRATOR,),
     "backup": (ADMINISTRATOR,),
+    "copy_alarm": (CONTRIBUTOR,),
     "static_copy": (ADMINISTRATOR,),
     "verify": (ADMINISTRATOR,),
     "capture_all": (ADMINISTRATOR,),

@@ -56,6 +56,10 @@ COLUMNS = {
     "archive.ErasureDoubt": {"inner": "id tombstone table row record_id digest start end effect"},
     "archive.WithheldSetting": {"public": "key text"},
     "archive.TakeDown": {"private": "line", "inner": "id key about"},
+    "archive.KeptCopy": {
+        "private": "left_out trouble",
+        "inner": "id keeper began_at era revision take_down cleared_at stamp sent_at trouble_since mailed_at",
+    },
     "archive.FamilyContact": {
         "private": "name relation reach grounds link_digest",
         "inner": "id victim standing decided_by added_at link_expires_at",
@@ -66,7 +70,7 @@ COLUMNS = {
         "inner": "id kind victim event contact file received_at folded state source decided_by decided_at purged",
     },
     "archive.Sending": {"private": "who", "inner": "id size at"},
-    "archive.Notice": {"inner": "id letter urgent due_at tries failure", "private": "moderator"},
+    "archive.Notice": {"inner": "id letter urgent of_the_copy due_at tries failure", "private": "moderator"},
     "archive.Correction": {"public": "field text written_at", "inner": "id victim event settled written_by removed_at"},
     "archive.PendingErasure": {
         "private": "reason",

@@ -32,8 +32,9 @@ ROUTES = {
     "api:sources": None,
     "api:source": Source,
 }
-# The commands whose output is meant for the public: `served` runs one, and `copied` the other.
-PUBLIC_COMMANDS = {"export", "build_static"}
+# The commands whose output is meant for the public: `served` runs the first, and `copied` the second.
+# The third sends the same files as the second: see tests/kept_copy.
+PUBLIC_COMMANDS = {"export", "build_static", "update_static"}
 # These report to the operator.
 OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
 OPERATORS_COMMANDS |= {"backup", "restore", "verify", "duplicates", "erase", "protect_name"}

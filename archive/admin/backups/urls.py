@@ -8,6 +8,7 @@ urlpatterns = [
     path("keeping/", views.keeping, name="keeping"),
     path("keeping/backup/", views.backup, name="backup"),
     path("keeping/copies/", views.capture_all, name="capture_all"),
+    path("keeping/copy-alarm/", views.copy_alarm, name="copy_alarm"),
     path("keeping/key/", views.keep_key, name="backup_key"),
     path("keeping/log/", views.take_down_log, name="take_down_log"),
     path("keeping/open/", views.open_archive, name="open_archive"),

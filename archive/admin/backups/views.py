@@ -88,6 +88,12 @@ def keeping(request: DeskRequest) -> HttpResponse:
     return screen(request, "backups/index", context)
 
 
+@admin_view(Ability.PROPOSE)
+def copy_alarm(request: DeskRequest) -> HttpResponse:
+    """For the screen that followed a take-down, which was shown before the copy could fail."""
+    return screen(request, "backups/copy_alarm", {})
+
+
 @admin_view(Ability.ADMINISTER)
 def backup(request: DeskRequest) -> HttpResponse:
     def write(file: IO[bytes]) -> None:

@@ -37,14 +37,14 @@ def addresses_in(text: str) -> list[str]:
     return found
 
 
-def tell_moderators(*, urgent: bool) -> None:
+def tell_moderators(*, urgent: bool, of_the_copy: bool = False) -> None:
     """Each has a notice of their own, so that one whom the mail server refuses is tried again alone."""
     if settings.MEMORIAL_SENDS_MAIL:
         due_at = timezone.now() + _GATHERING[urgent]
         for address in addresses_in(ArchiveSettings.load().notices_to):
-            theirs = Notice.objects.filter(letter=None, moderator=address, urgent=urgent)
+            theirs = Notice.objects.filter(letter=None, moderator=address, urgent=urgent, of_the_copy=of_the_copy)
             if not theirs.update(due_at=Least("due_at", Value(due_at))):
-                Notice.objects.create(moderator=address, urgent=urgent, due_at=due_at)
+                Notice.objects.create(moderator=address, urgent=urgent, of_the_copy=of_the_copy, due_at=due_at)
 
 
 def tell_sender(letter: Letter) -> None:
@@ -100,6 +100,9 @@ def _subject_and_body(notice: Notice) -> tuple[str, str]:
         subject = _("Your letter has been answered")
         lines = [_("A moderator has read your letter. The private link that you were given shows the outcome.")]
         lines += [letter.answer, _("If you did not write to us, please ignore this."), settings.MEMORIAL_URL]
+    elif notice.of_the_copy:
+        subject = _("A take-down has not reached the copy of the site")
+        lines = [f"{subject}.", _("The desk says why, and whether it has since."), f"{settings.MEMORIAL_URL}/admin/"]
     else:
         subject = _("There is a request to remove") if notice.urgent else _("Something is waiting for a moderator")
         lines = [f"{subject}.", f"{settings.MEMORIAL_URL}/admin/letters/"]

@@ -106,31 +106,41 @@ class BucketStore:
         with _plainly():
             self.client.put_object(Bucket=self.bucket, Key=self.prefix + name, Body=file)
 
+    def publish(self, name: str, file: IO[bytes], kind: str, caching: str) -> None:
+        """For a bucket that readers do fetch from, the static copy's. No earlier version of the file is left."""
+        key = self.prefix + name
+        with _plainly():
+            stored = self.client.put_object(
+                Bucket=self.bucket, Key=key, Body=file, ContentType=kind, CacheControl=caching
+            )
+        if stored.get("VersionId", "null") != "null":
+            self._delete_versions(key, but=stored["VersionId"])
+
     def delete(self, name: str) -> None:
         key = self.prefix + name
         with _plainly():
             marked = self.client.delete_object(Bucket=self.bucket, Key=key)
         # A bucket that has ever had versioning only hides the file, and answers with the marker that it made.
         if marked.get("DeleteMarker") or marked.get("VersionId"):
-            try:
-                self._delete_versions(key)
-            except StorageTrouble:
-                raise StorageTrouble(
-                    _("The bucket keeps old versions of a deleted file. Let its key list and delete versions.")
-                ) from None
+            self._delete_versions(key)
 
     def _version_pages(self, prefix: str) -> Iterator[dict[str, Any]]:
         yield from self.client.get_paginator("list_object_versions").paginate(Bucket=self.bucket, Prefix=prefix)
 
-    def _delete_versions(self, key: str) -> None:
-        with _plainly():
-            pages = list(self._version_pages(key))
-            # The markers go last, so that the file is never in view again.
-            for each in (
-                each for kind in ("Versions", "DeleteMarkers") for page in pages for each in page.get(kind, ())
-            ):
-                if each["Key"] == key:
-                    self.client.delete_object(Bucket=self.bucket, Key=key, VersionId=each["VersionId"])
+    def _delete_versions(self, key: str, but: str = "") -> None:
+        try:
+            with _plainly():
+                pages = list(self._version_pages(key))
+                # The markers go last, so that the file is never in view again.
+                for each in (
+                    each for kind in ("Versions", "DeleteMarkers") for page in pages for each in page.get(kind, ())
+                ):
+                    if each["Key"] == key and each["VersionId"] != but:
+                        self.client.delete_object(Bucket=self.bucket, Key=key, VersionId=each["VersionId"])
+        except StorageTrouble:
+            raise StorageTrouble(
+                _("The bucket keeps old versions of a deleted file. Let its key list and delete versions.")
+            ) from None
 
     def hidden(self) -> Iterator[str]:
         # A server with no versioning, or a key with no right to it, refuses the question.

@@ -24,6 +24,7 @@ from archive.public.documents import (
 from archive.public.summaries import PersonSummary, decode_summaries
 
 from .cache import until_a_change
+from .noting import note
 from .rows import documents
 from .site import Site
 
@@ -117,6 +118,8 @@ def _referred_to(ids: tuple[frozenset[str], frozenset[str]]) -> Bundle:
 def cached_bundle_for(record: FactsDocument, site: Site) -> Bundle:
     """Like `bundle_for`. The people of one list have the same events and sources, which are read once."""
     found = _referred_to((frozenset(record.event_ids()), frozenset(record.source_ids())), site)
+    note(found.events)
+    note(found.sources)
     return Bundle(found.events, found.sources, relatives_of([record]))
 
 

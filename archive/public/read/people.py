@@ -12,6 +12,7 @@ from archive.public.build.preview import build_now
 from archive.public.documents import Bundle, PersonDocument, decode_person
 
 from .lookups import Listing, NotShown, absence, as_id, bundle_for, cached_bundle_for, page_by_id, relatives_of
+from .noting import note
 from .rows import first_row
 from .site import Site
 
@@ -35,6 +36,7 @@ def person(person_id: str, site: Site | None = None) -> tuple[PersonDocument, Bu
 def _built_now(person_id: str) -> tuple[PersonDocument, Bundle] | None:
     if not (built := build_now(person_id)):
         return None
+    note([*built[1].events, *built[1].sources])
     return built[0], replace(built[1], relatives=relatives_of([built[0]]))
 
 

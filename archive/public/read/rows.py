@@ -9,6 +9,8 @@ from django.db.models import Model, QuerySet
 
 from archive.db.statements import fetch, fetch_many
 
+from .noting import note
+
 
 def first_row(sql: str, parameters: Sequence[Any] = ()) -> tuple[Any, ...] | None:
     return next(iter(fetch(sql, *parameters)), None)
@@ -24,6 +26,7 @@ def documents(model: type[Model], ids: Collection[str], column: str = "document"
     """The documents of those who can be shown now, one to a line."""
     if not ids:
         return ""
+    note(ids)
     document = f"CASE WHEN NOT stale THEN {column} END" if may_be_stale else column
     places, lines = ", ".join(["%s"] * len(ids)), _joined(document, "\n")
     row = first_row(f"SELECT {lines} FROM {model._meta.db_table} WHERE id IN ({places})", list(ids))

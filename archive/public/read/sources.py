@@ -10,6 +10,7 @@ from archive.public.build.preview import build_now
 from archive.public.documents import EventDocument, SourceDocument, decode_event, decode_source
 
 from .lookups import Listing, NotShown, as_id, one, page_by_id
+from .noting import note
 
 _STALE_TRIED = 5
 
@@ -56,6 +57,7 @@ def events_citing(source_id: str, size: int) -> list[EventDocument]:
 
 def origin_of(document: SourceDocument) -> SourceDocument | None:
     """The source that this one was copied from, if that is public too."""
+    note([document.derives_from])
     found = _standing().filter(id=as_id(document.derives_from)).values_list("document", flat=True).first()
     return decode_source(found) if found else None
 

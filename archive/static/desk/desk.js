@@ -97,5 +97,15 @@ if (document.querySelector("[data-follow]")) {
   for (const kind of ["keydown", "pointerdown"]) document.addEventListener(kind, () => clearTimeout(timer));
 }
 
+// A take-down is on its way to the static copy. If it does not arrive, say so on this very screen.
+async function askAgain() {
+  const waiting = document.querySelector("[data-ask-again]");
+  if (!waiting) return;
+  const response = await fetch(waiting.dataset.askAgain, { redirect: "error" }).catch(() => null);
+  if (response?.ok) waiting.outerHTML = await response.text();
+  setTimeout(askAgain, 3000);
+}
+setTimeout(askAgain, 3000);
+
 // A message floats above the page only for long enough to be read.
 setTimeout(() => document.querySelector(".messages")?.style.setProperty("position", "static"), 6000);

@@ -55,6 +55,7 @@ class Command(ArchiveCommand):
         from archive.curation.accounts.setup import first_administrator_token
         from archive.curation.sources.captures import visit_some
         from archive.tasks import run_due
+        from memorial.kept_copy.process import KeeperProcess
         from memorial.server.supervisor import serve
 
         if not environment.address_is_set():
@@ -72,7 +73,10 @@ class Command(ArchiveCommand):
             self.stdout.flush()
 
         # A slow site must not keep other work waiting, so visits have a worker of their own.
-        serve(self.port, options["workers"], [TaskWorker(run_due), TaskWorker(visit_some, unhurried=True)], announce)
+        tasks = [TaskWorker(run_due), TaskWorker(visit_some, unhurried=True)]
+        if settings.MEMORIAL_COPY:
+            tasks.append(TaskWorker(KeeperProcess().keep_alive))
+        serve(self.port, options["workers"], tasks, announce)
 
     def _greeting(self, example: bool, token: str | None) -> str:
         url = settings.MEMORIAL_URL

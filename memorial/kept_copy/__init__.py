@@ -1,0 +1,1 @@
+"""Keep the static copy current at the operator's destination, removals first."""

@@ -1,0 +1,169 @@
+"""One round of work on the copy: removals, then a pass over the site, then the rest of the sending.
+
+A take-down interrupts any of it, and the round begins again. All that it needs to go on is in the outbox's ledger.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from archive.curation.site import kept_copy
+from archive.curation.stale_records import refresh_all
+from archive.db import disk_reserve
+from archive.public import read
+from archive.values.errors import Refused
+from memorial.server.copy_settings import CopySettings
+from memorial.static_site.builder import Pass, refuse_if_closed
+
+from .commands import CommandDestination
+from .destinations import Destination
+from .folders import FolderDestination
+from .outbox import Outbox
+from .removals import remove
+
+SECONDS_BETWEEN_LOOKS = 0.25
+# Not at once, or a run of take-downs would keep the first from ever arriving.
+SECONDS_BEFORE_REMOVALS_GIVE_WAY = 10
+
+
+class GiveWay(BaseException):
+    """Something more urgent has come. It is no `Exception`, so that no view or library takes it for a failure."""
+
+
+class KeptElsewhere(Refused):
+    """The copy's ledger is in another data folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    current: bool  # A whole pass was sent, and nothing public has changed since it began.
+    people: int
+    failed: list[str]
+    in_the_way: list[str]
+
+    def left_out(self) -> str:
+        if self.failed:
+            return _("Some pages or portraits could not be read, and are left out. “memorial verify” may say why.")
+        if self.in_the_way:
+            return _("Someone else’s files stand where the copy’s should go. “memorial update_static” lists them.")
+        return ""
+
+
+def destination_of(chosen: CopySettings) -> Destination:
+    if chosen.bucket:
+        # Imported late: the library is slow to load.
+        from .buckets import BucketDestination
+
+        return BucketDestination(chosen.bucket)
+    return FolderDestination(chosen.folder) if chosen.folder else CommandDestination(chosen.command)
+
+
+class Round:
+    def __init__(self, outbox: Outbox, destination: Destination) -> None:
+        self.outbox, self.destination = outbox, destination
+        noted = outbox.recall("cleared")
+        # Nothing that was down at this mark is in the outbox. While it is `updating`, a take-down is still spreading.
+        self.cleared = msgspec.json.decode(noted, type=read.Mark) if noted else None
+        self._next_look = 0.0
+        self._looking = self._passing = self._has_removed = self._removals_are_sent = False
+
+    def remove(self, *, afresh: bool = False) -> None:
+        """Afterwards the destination shows nothing that was taken down, and the desk knows it."""
+        refuse_if_closed(read.site())
+        if not (afresh or kept_copy.claim(self.outbox.token, has_sent=self.outbox.has_sent_any())):
+            raise KeptElsewhere(
+                _(
+                    "The copy is kept from another data folder, or was made from another archive. Start the server "
+                    "that keeps it. If that is gone, empty the destination and run “memorial update_static --afresh”."
+                )
+            )
+        now = read.mark()
+        with disk_reserve.at_hand():
+            if self.cleared and self._is_taking_down(now):
+                remove(self.outbox, self.cleared, now)
+                self._note(now)
+                self._has_removed = True
+            else:
+                self._advance(now)
+            self.destination.prepare(self.outbox, afresh=afresh)
+            self.outbox.remember("destination", self.destination.identity)
+        if afresh:
+            # Only now, so that a destination that was refused stays with whoever keeps it.
+            kept_copy.take_over(self.outbox.token)
+        self._next_look = time.monotonic() + SECONDS_BEFORE_REMOVALS_GIVE_WAY
+        self.destination.send(self.outbox, self.check, urgent=True)
+        self._next_look, self._removals_are_sent = 0, True
+        assert self.cleared
+        kept_copy.note_cleared(self.outbox.token, self.cleared)
+
+    def needs_a_pass(self) -> bool:
+        """Files were deleted to be safe, or have yet to be sent, or the desk is told of a trouble that is over."""
+        return self._has_removed or bool(self.outbox.unsent("", 1, urgent=False)) or kept_copy.has_trouble()
+
+    def update(self) -> Outcome:
+        """Call it after `remove`."""
+        self.outbox.before_each_file = self.check
+        # An export or a long list is one call, but asks the database something every moment.
+        with connection.execute_wrapper(self._before_each_query):
+            refresh_all()
+            self._passing = True
+            self._look()
+            site = replace(read.site(), as_files=True)
+            (making := Pass(self.outbox, site)).run()
+            self._look()
+            self._passing = False
+        self.outbox.before_each_file = lambda: None
+        in_the_way = self.destination.send(self.outbox, self.check, urgent=False)
+        self._look()
+        outcome = Outcome(making.is_current(), making.people, making.failed, in_the_way)
+        kept_copy.note_sent(self.outbox.token, site.stamp, outcome.left_out())
+        return outcome
+
+    def check(self) -> None:
+        if time.monotonic() >= self._next_look and not self._looking:
+            self._look()
+
+    def _before_each_query(self, execute: Callable[..., Any], *query: Any) -> Any:
+        # A transaction that is rebuilding stale records is short, and is left to finish.
+        if not connection.in_atomic_block:
+            self.check()
+        return execute(*query)
+
+    def _look(self) -> None:
+        self._looking = True
+        try:
+            now = read.mark()
+            # A pass leaves out whoever is stale, and would have their pages deleted.
+            if now.closed or self._is_taking_down(now) or (self._passing and now.updating):
+                raise GiveWay
+            if not kept_copy.is_kept_by(self.outbox.token):
+                raise GiveWay
+            if self._passing and not disk_reserve.has_room(disk_reserve.LEAST_FREE):
+                raise Refused(_("The server’s disk is almost full, so nothing is added to the copy. Free some space."))
+            before = self.cleared
+            self._advance(now)
+            if self._removals_are_sent and before and self.cleared and now.may_show_less_than(before):
+                kept_copy.note_cleared(self.outbox.token, self.cleared)
+        finally:
+            self._looking, self._next_look = False, time.monotonic() + SECONDS_BETWEEN_LOOKS
+
+    def _is_taking_down(self, now: read.Mark) -> bool:
+        assert self.cleared
+        if now.stamp == self.cleared.stamp and now.follows(self.cleared):
+            # No public record has changed, as when a fact about a draft is rejected.
+            return now.take_down > self.cleared.take_down and self.outbox.has_stored_copies()
+        return self.cleared.updating or now.may_show_less_than(self.cleared)
+
+    def _advance(self, now: read.Mark) -> None:
+        """So that the next take-down casts doubt on as few records as can be."""
+        self._note(replace(now, updating=now.updating and bool(self.cleared and self.cleared.updating)))
+
+    def _note(self, mark: read.Mark) -> None:
+        if (mark := replace(mark, written=0)) != self.cleared:
+            self.outbox.remember("cleared", msgspec.json.encode(mark).decode())
+            self.cleared = mark
