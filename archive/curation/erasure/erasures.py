@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from archive.curation.duplicates.lookalikes import marks_of, refs_of
 from archive.curation.people.publication import withdraw
 from archive.curation.stale_records import refresh_all
-from archive.curation.transactions import Write, need_reason, writing
+from archive.curation.transactions import NotAllowed, Write, need_reason, writing
 from archive.db.bulk import insert
 from archive.db.disk_reserve import NoRoom
 from archive.db.write_lock import urgently
@@ -121,10 +121,10 @@ def erase_some() -> bool:
         return False
     try:
         _carry_out(pending)
-    except NoRoom:
-        return False
-    except Refused:  # Whoever asked may no longer erase, or the person has changed. They stay withdrawn.
+    except NotAllowed:  # Whoever asked may no longer erase. The person stays withdrawn.
         left.filter(pk=pending.pk).delete()
+    except Refused:  # For want of room, it is tried again. If the person has changed, it has been dropped.
+        return False
     return True
 
 
@@ -132,6 +132,8 @@ def _carry_out(pending: PendingErasure) -> Erasure:
     """All the long reading is done first, without the lock. Under it, only what has changed since is read again."""
     refresh_all()
     while True:
+        if Tombstone.objects.filter(id=pending.pk).exists():
+            return Erasure(pending.people, 0, 0, [])
         plan = Plan(pending.pk)
         search = NameSearch(plan.person)
         search.rows.read_ahead()

@@ -185,13 +185,15 @@ def test_an_erasure_that_is_cut_short_is_reported_until_it_is_finished(home, sou
     assert (Tombstone.objects.get().wiped, PendingErasure.objects.count(), rows_holding(SURNAME)) == (True, 0, [])
 
 
-@pytest.mark.parametrize("since", ["published", "merged"])
-def test_the_worker_erases_nobody_who_has_since_been_published_again_or_merged(source, monkeypatch, since):
+@pytest.mark.parametrize("since", ["published", "merged", "demoted"])
+def test_the_worker_drops_an_erasure_that_has_been_overtaken(source, reviewer, monkeypatch, since):
     zelie, other = published(source, NAME), published(source, NAME)
     cut_short(zelie, monkeypatch, "_bury")
     if since == "published":
         reinstate(operator(), zelie, "She changed her mind")
         withdraw(operator(), them(zelie), "For now")
+    elif since == "demoted":
+        PendingErasure.objects.update(asked_by=reviewer)
     else:
         merge(operator(), zelie, other, "The same person")
     PendingErasure.objects.update(asked_at=timezone.now() - datetime.timedelta(hours=1))
