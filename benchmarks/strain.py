@@ -32,12 +32,12 @@ def _run(*words: object) -> None:
         call_command(*map(str, words), stdout=io.StringIO(), stderr=io.StringIO())
 
 
-def _add(names: list[str], *, publish: bool = True, noted: bool = False) -> list[str]:
-    """Import a list, and give its people. With `noted`, each has a story that holds their name."""
+def _add(names: list[str], *, publish: bool = True, story: str = "") -> list[str]:
+    """Import a list, and give its people. In a `story`, {name} stands for each one's own."""
     from archive.models import Import, ImportRow
 
     number = Import.objects.count() + 1
-    rows = (f"{name},{1900 + at % 90},{f'{name} worked at mill {at}.' * noted}\n" for at, name in enumerate(names))
+    rows = (f"{name},{1900 + at % 90},{story.format(name=name)}\n" for at, name in enumerate(names))
     Path(f"{number}.csv").write_text("".join(["name,died,story\n", *rows]))
     _run("import_list", f"{number}.csv", "--source", f"List {number}")
     people = list(ImportRow.objects.filter(batch=number).values_list("victim", flat=True))
@@ -105,6 +105,14 @@ def namesakes(size: int = 20_000) -> None:
     _among_withdrawals(f"Erasing one of {size:,} namesakes", lambda: _erase(people[0]))
 
 
+def friends(size: int = 5000) -> None:
+    people = _add([first := _name(), *(_name() for _each in range(size))], story=f"They sang with {first}.")
+    from archive.models import PersonLabel
+
+    person = PersonLabel.objects.get(victim__in=people, name=first).pk
+    _among_withdrawals(f"Erasing someone whom {size:,} stories name", lambda: _erase(person))
+
+
 def rebuilding(size: int = 10_000) -> None:
     from archive.curation.accounts.setup import operator
     from archive.curation.derived_tables import rebuild_everything
@@ -114,7 +122,7 @@ def rebuilding(size: int = 10_000) -> None:
 
 
 def stories(size: int = 400) -> None:
-    people = _add(["Ines Valderrey"] * size, noted=True)
+    people = _add(["Ines Valderrey"] * size, story="{name} worked at the mill.")
     _among_withdrawals(f"Erasing one of {size:,} namesakes with stories", lambda: _erase(people[0]))
 
 
@@ -127,7 +135,7 @@ def names(size: int = 990) -> None:
     from archive.values.subjects import Subject
     from archive.values.types.names import Name
 
-    people = _add([_name() for _each in range(1000)], noted=True)
+    people = _add([_name() for _each in range(1000)], story="{name} worked at the mill.")
     cited = Citation(Source.objects.get().id)
     for person, count in ((people[0], size // 10), (people[1], size)):
         said = [(Subject.person(person), Says("name", Name(_name()), cited)) for _each in range(count - 1)]
@@ -152,7 +160,7 @@ def publishing(size: int = 1000) -> None:
 
 
 CASES: dict[str, Callable[..., None]] = {
-    each.__name__: each for each in (namesakes, stories, rebuilding, names, publishing)
+    each.__name__: each for each in (namesakes, stories, friends, rebuilding, names, publishing)
 }
 
 

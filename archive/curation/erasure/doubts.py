@@ -7,33 +7,33 @@ from django.apps import apps
 from django.db import models
 from django.utils.translation import gettext as _
 
+from archive.curation.accounts.setup import operator
 from archive.curation.people.tags import rebuild_tagged
-from archive.curation.transactions import Write, writing
-from archive.models import Ability, Action, ErasureDoubt, Letter, MentionAnswer, Source, Tag, Tombstone, User
+from archive.curation.transactions import Write, batches, writing
+from archive.db.bulk import insert
+from archive.models import Ability, Action, Claim, ErasureDoubt, Letter, MentionAnswer, Source, Tag, Tombstone, User
 from archive.models.duplicates import head_of
 from archive.models.mentions import SITE, digest_of
 from archive.preservation.files import disk_wipe
 from archive.values.errors import Refused
 
-from .name_traces import Naming, record_of
+from .name_traces import Naming, key_of, record_of
 from .text_columns import Place, scrub, texts_of
+
+# Each takes several queries.
+CLAIMS_AT_ONCE = 200
 
 
 def queue(stone: Tombstone, namings: Iterable[Naming]) -> None:
     """Do this before `take_out`, which moves the questions along with the words."""
-    ErasureDoubt.objects.bulk_create(
-        ErasureDoubt(
-            tombstone=stone,
-            table=each.row._meta.label_lower,
-            row=str(each.row.pk),
-            record_id=each.record_id,
-            digest=digest_of(each.text),
-            start=each.start,
-            end=each.end,
-            effect=each.effect,
+    rows = [
+        (
+            *(stone.id, each.row._meta.label_lower, str(each.row.pk), each.record_id),
+            *(digest_of(each.text), each.start, each.end, str(each.effect)),
         )
         for each in namings
-    )
+    ]
+    insert(ErasureDoubt, ("tombstone", "table", "row", "record_id", "digest", "start", "end", "effect"), rows)
 
 
 def spare(write: Write, stone: Tombstone, namings: Iterable[Naming]) -> None:
@@ -53,12 +53,40 @@ def spare(write: Write, stone: Tombstone, namings: Iterable[Naming]) -> None:
 
 
 def take_out(stone: Tombstone, namings: Iterable[Naming]) -> set[str]:
-    """A letter that means them loses its attachment too. Returns those files."""
+    """A letter that means them loses its attachment too. Returns those files.
+
+    Where very many claims name them, most are only put out of view, until `take_out_the_rest` reaches them.
+    """
+    namings = list(namings)
+    stone.taken_out += [each.key for each in namings]
+    stone.save(update_fields=["taken_out"])
+    claims = dict.fromkeys(each.row for each in namings if isinstance(each.row, Claim))
+    later = set(list(claims)[CLAIMS_AT_ONCE:])
+    queue(stone, (each for each in namings if each.row in later))
+    return _scrub(each for each in namings if each.row not in later)
+
+
+def take_out_the_rest(stone: Tombstone) -> None:
+    """Those that wait as questions, though the tombstone says that the name is taken from them."""
+    keys, doubts = set(stone.taken_out), ErasureDoubt.objects.filter(tombstone=stone, table=Claim._meta.label_lower)
+
+    waiting = defaultdict(list)
+    for each in doubts.iterator():
+        if key_of(each.record_id, each.digest, each.start) in keys:
+            waiting[each.row].append(each.pk)
+    for rows in batches(list(waiting), CLAIMS_AT_ONCE):
+        with writing(operator(), Ability.ADMINISTER) as write:
+            some = doubts.filter(pk__in=[pk for row in rows for pk in waiting[row]])
+            namings = [naming for _doubt, naming in namings_of(some) if naming]
+            some.delete()
+            _scrub(namings)
+            rebuild_what_shows(write, {each.row for each in namings})
+
+
+def _scrub(namings: Iterable[Naming]) -> set[str]:
     places: dict[models.Model, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
     for each in namings:
         places[each.row][each.text].append((each.start, each.end))
-        stone.taken_out.append(each.key)
-    stone.save(update_fields=["taken_out"])
     attached = set()
     for row, texts in places.items():
         # Deleting their records may have changed it, or taken it too.

@@ -75,7 +75,7 @@ class Naming:
     def key(self) -> str:
         """The same words in one record are asked about once, however many of its rows hold them."""
         apart = self.record_id or f"{self.row._meta.label_lower} {self.row.pk}"
-        return digest_of(f"{apart} {digest_of(self.text)} {self.start}")
+        return key_of(apart, digest_of(self.text), self.start)
 
     def visible_to(self, user: User) -> bool:
         row = self.row
@@ -85,6 +85,10 @@ class Naming:
             return user.may(Ability.SEE_CONFIDENTIAL)
         source = row if isinstance(row, Source) else getattr(getattr(row, "batch", None) or row, "source", None)
         return not source or source.visible_to(user)
+
+
+def key_of(record: str, digest: str, start: int) -> str:
+    return digest_of(f"{record} {digest} {start}")
 
 
 def record_of(row: models.Model) -> tuple[str, str]:

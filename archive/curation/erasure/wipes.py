@@ -8,6 +8,8 @@ from archive.models import Tombstone
 from archive.preservation.files import disk_wipe, held_files, stored_files
 from archive.values.errors import Refused
 
+from .doubts import take_out_the_rest
+
 _TRIES = 6
 _SECONDS_BETWEEN_TRIES = 1
 
@@ -16,6 +18,8 @@ def _wipe() -> bool:
     stones = list(Tombstone.objects.filter(wiped=False))
     ours = Tombstone.objects.filter(id__in=[each.id for each in stones])
     if not all(each.compacted for each in stones):
+        for stone in stones:
+            take_out_the_rest(stone)
         for sha256 in {sha256 for each in stones for sha256 in each.files_left}:
             stored_files.remove(sha256)
         held_files.sweep_held(0)

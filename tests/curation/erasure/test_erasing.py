@@ -22,7 +22,7 @@ from archive.curation.claims.proposals import leave_note, propose
 from archive.curation.claims.reviews import supersede
 from archive.curation.duplicates.merges import merge
 from archive.curation.duplicates.pairs import compare_all
-from archive.curation.erasure import erasures, name_traces, plans, text_columns, wipes
+from archive.curation.erasure import doubts, erasures, name_traces, plans, text_columns, wipes
 from archive.curation.erasure.doubts import settle
 from archive.curation.erasure.erasures import erase
 from archive.curation.events.records import edit_event
@@ -215,6 +215,19 @@ def test_under_the_lock_an_erasure_weighs_only_the_texts_that_came_meanwhile(sou
     erase(operator(), zelie, "Her sister asked")
     assert set(weighed) == {(f"He sang with {NAME}.", False), (f"He swam with {NAME}.", True)}
     assert rows_holding(SURNAME) == []
+
+
+def test_a_name_in_many_texts_is_out_of_view_at_once_and_taken_out_in_steps(home, source, monkeypatch):
+    monkeypatch.setattr(doubts, "CLAIMS_AT_ONCE", 1)
+    zelie, story = published(source, NAME), f"He sang with {NAME}, and he swam with {NAME}."
+    friends = [published(source, name, story=story) for name in ("Pell Arrow", "Tobit Quell", "Edric Wirth")]
+    withheld = [[story.replace(NAME, "[name withheld]")]] * 3
+    cut_short(zelie, monkeypatch, "finish")
+    assert Claim.objects.filter(value=story).count() == 2
+    assert [shown(each, "story") for each in friends] == withheld
+    assert wipes.wipe_some()
+    assert [shown(each, "story") for each in friends] == withheld
+    assert (rows_holding(SURNAME), ErasureDoubt.objects.count(), verify(operator()).problems) == ([], 0, [])
 
 
 def test_each_of_many_names_adds_only_a_few_hashes(source):
