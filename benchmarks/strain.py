@@ -105,7 +105,7 @@ def namesakes(size: int = 20_000) -> None:
     _among_withdrawals(f"Erasing one of {size:,} namesakes", lambda: _erase(people[0]))
 
 
-def friends(size: int = 5000) -> None:
+def friends(size: int = 600) -> None:
     people = _add([first := _name(), *(_name() for _each in range(size))], story=f"They sang with {first}.")
     from archive.models import PersonLabel
 

@@ -132,9 +132,11 @@ class NameSearch:
         self._answered_to = _last_answer()
         self._found: dict[tuple[object, ...], list[Naming]] = {}
         # A page can name them by one word, where its other texts or its ties make that plain.
-        self._on_pages: dict[str, list[Mention]] = defaultdict(list)
+        # By the text, and then by the record. A tag belongs to none.
+        self._on_pages: dict[str, dict[str, list[Mention]]] = {}
         for each in Mention.objects.filter(candidates__contains=person.id, discreet=False):
-            self._on_pages[each.text].append(each)
+            for record_id in (each.record_id, *[""] * (each.part == "tag")):
+                self._on_pages.setdefault(each.text, {}).setdefault(record_id, []).append(each)
         self.rows = RowSearch(self._may_be_in)
 
     def still_holds_for(self, person: PersonData) -> bool:
@@ -242,10 +244,9 @@ class NameSearch:
                 follows = each.ground is not Ground.NAMED or all(sure.values())
                 if each.meant == self.id or not each.ground:
                     yield Naming(row, record_id, text, each.start, each.end, sure[each] and follows, each.effect)
-            for known in self._on_pages.get(text, ()):
-                here = known.record_id == head_of(record_id) or (not record_id and known.part == "tag")
+            for known in self._on_pages[text].get(head_of(record_id), ()) if text in self._on_pages else ():
                 new = not any(each.overlaps(known.start, known.end) for each in found)
-                if here and new and (known.meant == self.id or not known.ground):
+                if new and (known.meant == self.id or not known.ground):
                     answered = known.ground == Ground.ANSWER
                     yield Naming(row, record_id, text, known.start, known.end, answered, known.effect)
 
