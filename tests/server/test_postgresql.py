@@ -68,6 +68,6 @@ def test_a_server_that_is_too_old_gets_one_sentence(on_postgresql):
 
 
 def test_no_archive_is_begun_in_a_database_that_is_not_utf8(on_postgresql, tmp_path):
-    with program_on_postgresql(tmp_path, "template0 ENCODING SQL_ASCII LOCALE 'C' LOCALE_PROVIDER libc") as program:
+    with program_on_postgresql(tmp_path, "template0 ENCODING LATIN1 LOCALE 'C'") as program:
         assert "UTF-8" in refusal(program.open())
         assert not program.home.exists()
