@@ -34,6 +34,9 @@ from archive.values.facts import Citation
 from archive.values.subjects import About, Subject
 from archive.values.types.portraits import ADULT, Caption
 from archive.values.wishes import Matter
+from memorial.kept_copy.destinations import MARKER
+from memorial.kept_copy.keeper import bring_up_to_date
+from memorial.server.copy_settings import WORKSHOP, CopySettings
 
 from .archives import Archive, Work
 
@@ -271,6 +274,29 @@ def copying(archive: Archive) -> Step:
     return Step(["build_static", "site", "--url", "https://memorial.example.org"], is_current, lasts=False)
 
 
+def keeping_a_copy(archive: Archive) -> Step:
+    """The same, at a destination. Nothing there may hold their id, and it must have all that was built."""
+
+    def update() -> None:
+        www.mkdir(exist_ok=True)
+        assert bring_up_to_date(CopySettings("https://memorial.example.org", folder=www)).current
+
+    def files(root: Path) -> dict[Path, bytes]:
+        return {each.relative_to(root): each.read_bytes() for each in root.rglob("*.*") if each.name != MARKER}
+
+    def is_current() -> bool:
+        sent, pages = files(www), {each.parent.name for each in www.glob("people/*/index.html")}
+        return (
+            not any(person in str(path) or person.encode() in content for path, content in sent.items())
+            and pages >= set(archive.column("SELECT id FROM archive_publicperson"))
+            and sent == files(archive.home / WORKSHOP / "site")
+        )
+
+    www = archive.folder / "www"
+    archive.must(["withdraw", person := archive.someone(), "--reason", "Asked"])
+    return Step(update, is_current, lasts=False)
+
+
 def serving(archive: Archive) -> Step:
     """The server finds an import and a bulk publishing waiting, as if they had been begun at the desk."""
 
@@ -310,4 +336,5 @@ OPERATIONS: dict[str, Callable[[Archive], Step]] = {
     "upgrade": upgrading,
     "rebuild": rebuilding,
     "static": copying,
+    "kept-copy": keeping_a_copy,
 }

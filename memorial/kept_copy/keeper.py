@@ -15,7 +15,7 @@ from memorial.pages.languages import other_origin
 from memorial.server.copy_settings import CopySettings
 from memorial.static_site.builder import MOST_PASSES
 
-from .outbox import Busy, opened_outbox
+from .outbox import Busy, cannot_write, opened_outbox
 from .rounds import GiveWay, KeptElsewhere, Outcome, Round, destination_of
 
 logger = logging.getLogger(__name__)
@@ -37,8 +37,7 @@ def working_round(chosen: CopySettings, patience: float) -> Iterator[Round]:
             with opened_outbox(patience) as outbox:
                 yield Round(outbox, destination_of(chosen))
         except OSError as error:
-            why = (error.strerror or type(error).__name__).lower()
-            raise Refused(_("The copy cannot be written in the data folder (%s).") % why) from error
+            raise cannot_write((error.strerror or type(error).__name__).lower()) from error
     except Busy:
         raise
     except KeptElsewhere as refusal:

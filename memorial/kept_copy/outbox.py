@@ -6,7 +6,6 @@ destination that the ledger does not know of, with all that it may show.
 
 import os
 import secrets
-import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -126,6 +125,10 @@ class Outbox(Folder):
         self.send_all_again()
 
 
+def cannot_write(why: str) -> Refused:
+    return Refused(_("The copy cannot be written in the data folder (%s). Check that its disk has room.") % why)
+
+
 def workshop() -> Path:
     return Path(settings.MEMORIAL_HOME) / WORKSHOP
 
@@ -137,17 +140,18 @@ def opened_outbox(patience: float) -> Iterator[Outbox]:
     umask = os.umask(0o022)
     try:
         with FileLock(folder / "lock", timeout=patience), closing(sqlite3.connect(folder / "ledger")) as ledger:
-            shutil.rmtree(folder / "drafts", ignore_errors=True)
             for name in ("site", "drafts"):
                 (folder / name).mkdir(exist_ok=True)
             try:
                 yield Outbox(folder, ledger)
             finally:
-                shutil.rmtree(folder / "drafts", ignore_errors=True)
+                # Not the folder itself, which could not be made again on a full disk.
+                for draft in (folder / "drafts").iterdir():
+                    draft.unlink()
     except Timeout:
         raise Busy(_("The server, or another command, is still at work on the copy.")) from None
     except sqlite3.OperationalError as error:
-        raise Refused(_("The copy cannot be written in the data folder (%s).") % error) from error
+        raise cannot_write(str(error)) from error
     except sqlite3.DatabaseError as error:
         raise Refused(
             _(

@@ -72,6 +72,7 @@ class Round:
         self._next_look = 0.0
         self._looking = self._passing = self._has_removed = self._removals_are_sent = False
 
+    @disk_reserve.at_hand()
     def remove(self, *, afresh: bool = False) -> None:
         """Afterwards the destination shows nothing that was taken down, and the desk knows it."""
         refuse_if_closed(read.site())
@@ -83,15 +84,14 @@ class Round:
                 )
             )
         now = read.mark()
-        with disk_reserve.at_hand():
-            if self.cleared and self._is_taking_down(now):
-                remove(self.outbox, self.cleared, now)
-                self._note(now)
-                self._has_removed = True
-            else:
-                self._advance(now)
-            self.destination.prepare(self.outbox, afresh=afresh)
-            self.outbox.remember("destination", self.destination.identity)
+        if self.cleared and self._is_taking_down(now):
+            remove(self.outbox, self.cleared, now)
+            self._note(now)
+            self._has_removed = True
+        else:
+            self._advance(now)
+        self.destination.prepare(self.outbox, afresh=afresh)
+        self.outbox.remember("destination", self.destination.identity)
         if afresh:
             # Only now, so that a destination that was refused stays with whoever keeps it.
             kept_copy.take_over(self.outbox.token)
