@@ -45,12 +45,12 @@ class Gateway:
         self._held = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        environ = _environ(scope)
+        request = _wsgi_request(scope)
         try:
             if scope["method"] in ("GET", "HEAD"):
-                started = await self._in_thread(self._ask_site, environ)
+                started = await self._in_thread(self._ask_site, request)
             else:
-                started = await self._receive_and_ask(environ, receive)
+                started = await self._receive_and_ask(request, receive)
         except _NotTaken as refusal:
             status, sentence = refusal.args
             headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"connection", b"close")]
@@ -65,13 +65,13 @@ class Gateway:
     def _in_thread(self, work: Callable[..., Any], *arguments: Any) -> Awaitable[Any]:
         return asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
-    async def _receive_and_ask(self, environ: Message, receive: Receive) -> Any:
+    async def _receive_and_ask(self, request: Message, receive: Receive) -> Any:
         too_large = _NotTaken(413, f"That is too large. No more than {self.largest_request >> 20} MB can be sent.")
-        if int(environ.get("CONTENT_LENGTH", 0)) > self.largest_request:
-            if environ["PATH_INFO"].startswith("/admin/"):
+        if int(request.get("CONTENT_LENGTH", 0)) > self.largest_request:
+            if request["PATH_INFO"].startswith("/admin/"):
                 raise too_large
             # The public forms refuse it by its length alone, and do so in the reader's language.
-            return await self._in_thread(self._ask_site, environ)
+            return await self._in_thread(self._ask_site, request)
         size, more = 0, True
         body: IO[bytes] = tempfile.SpooledTemporaryFile(_PIECE)  # noqa: SIM115
         try:
@@ -84,7 +84,7 @@ class Gateway:
                 if not (self._has_room(size) and _written(body, piece)):
                     raise _NotTaken(503, "The server has no room for this just now. Please send it again later.")
             body.seek(0)
-            return await self._in_thread(self._ask_site, environ | {"wsgi.input": body, "CONTENT_LENGTH": str(size)})
+            return await self._in_thread(self._ask_site, request | {"wsgi.input": body, "CONTENT_LENGTH": str(size)})
         finally:
             self._held -= size
             with suppress(OSError):  # A full disk fails once more here.
@@ -101,15 +101,15 @@ class Gateway:
                 return message["body"], message["more_body"]
         raise _NotTaken(408, "This did not all arrive, and nothing was saved. Please send it again.")
 
-    def _ask_site(self, environ: Message) -> tuple[Message, bytes | HttpResponseBase]:
+    def _ask_site(self, request: Message) -> tuple[Message, bytes | HttpResponseBase]:
         start: Message = {"type": "http.response.start"}
 
         def start_response(status: str, headers: list[tuple[str, str]]) -> None:
             start["status"] = int(status[:3])
             start["headers"] = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
 
-        response = self._site(environ, start_response)
-        if isinstance(response, HttpResponse) or environ["REQUEST_METHOD"] == "HEAD":
+        response = self._site(request, start_response)
+        if isinstance(response, HttpResponse) or request["REQUEST_METHOD"] == "HEAD":
             response.close()
             return start, getattr(response, "content", b"")
         return start, response
@@ -151,8 +151,8 @@ def _next_piece(chunks: Iterator[bytes]) -> tuple[bytes, bool]:
     return bytes(piece), False
 
 
-def _environ(scope: Message) -> Message:
-    environ = {
+def _wsgi_request(scope: Message) -> Message:
+    request = {
         "REQUEST_METHOD": scope["method"],
         "SCRIPT_NAME": "",
         "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
@@ -172,7 +172,7 @@ def _environ(scope: Message) -> Message:
         key, text = name.decode().upper().replace("-", "_"), value.decode("latin-1")
         if key not in ("CONTENT_LENGTH", "CONTENT_TYPE"):
             key = f"HTTP_{key}"
-            if key in environ:
-                text = f"{environ[key]}{'; ' if key == 'HTTP_COOKIE' else ','}{text}"
-        environ[key] = text
-    return environ
+            if key in request:
+                text = f"{request[key]}{'; ' if key == 'HTTP_COOKIE' else ','}{text}"
+        request[key] = text
+    return request
