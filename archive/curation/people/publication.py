@@ -15,7 +15,7 @@ from archive.curation.transactions import Write, batches, ids_of, need_reason, r
 from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Basis, Decision, Event, Pair, PendingErasure, State, User, Victim
 from archive.models.duplicates import group_of, groups_of
-from archive.public.build.record_data import load_people
+from archive.public.build.record_data import PersonData, load_people
 from archive.values.errors import Refused
 from archive.values.subjects import Subject
 
@@ -69,21 +69,29 @@ def publish(
             reason = _("This person was withdrawn. A reviewer can publish them again from their own record.")
             result.held += [Held(id_, [reason]) for id_, state in states.items() if state == State.WITHDRAWN]
             result.already_published += sum(state == State.PUBLISHED for state in states.values())
-            if accept_proposed:
-                wanted = load_people([id_ for id_, state in states.items() if state != State.WITHDRAWN])
-                accept_proposed_of(write, wanted, last_claim)
             drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
             if basis:
                 record_basis(user, Victim.objects.filter(id__in=drafts), basis)
+            loaded = []
+            if accept_proposed:
+                loaded = load_people([id_ for id_, state in states.items() if state != State.WITHDRAWN])
+                accept_proposed_of(write, loaded, last_claim)
             if wait_passed:
                 record_wait_passed(user, Victim.objects.filter(id__in=drafts))
-            held = _pass_gate(write, drafts, in_bulk=in_bulk)
+            if wait_passed or not accept_proposed or not all(map(_is_as_loaded, loaded)):
+                loaded = load_people(drafts)
+            held = _pass_gate(write, [each for each in loaded if states[each.id] == State.DRAFT], in_bulk=in_bulk)
             result.published += len(drafts) - len(held)
             result.held += held
         done += len(ids)
         if progress:
             progress(done, len(every))
     return result
+
+
+def _is_as_loaded(person: PersonData) -> bool:
+    """Accepting changes their statements in place, but does not set aside what it supersedes, or spread privacy."""
+    return all(each.stands and each.shown is None for each in person.statements)
 
 
 def _states(groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
@@ -108,11 +116,10 @@ def very_likely_twice(ids: Sequence[str]) -> dict[str, str]:
     return dict.fromkeys(twice, _("This is very likely the same person as another here. Decide that under Duplicates."))
 
 
-def _pass_gate(write: Write, ids: Sequence[str], reason: str = "", *, in_bulk: bool = False) -> list[Held]:
-    people = load_people(ids)
+def _pass_gate(write: Write, people: Sequence[PersonData], reason: str = "", *, in_bulk: bool = False) -> list[Held]:
     gate = Gate(people, write.now.date())
     held, passed, events = [], [], set()
-    twice = very_likely_twice(ids) if in_bulk else {}
+    twice = very_likely_twice([each.id for each in people]) if in_bulk else {}
     for person in people:
         reasons = gate.reasons(person)
         if person.id in twice:
@@ -170,5 +177,5 @@ def reinstate(user: User, person_id: str, reason: str, basis: Basis | None = Non
         Victim.objects.filter(id__in=merged, state=State.WITHDRAWN).update(state=State.DRAFT)
         if basis:
             record_basis(user, person, basis)
-        if held := _pass_gate(write, [person_id], need_reason(reason)):
+        if held := _pass_gate(write, load_people([person_id]), need_reason(reason)):
             raise Refused(" ".join(held[0].reasons))

@@ -46,7 +46,7 @@ def _advice(error: ClientError) -> str:
         )
     if status == 507 or "Quota" in code or "Full" in code:
         return _("The file storage is full. Make room in it, and try again.")
-    return _("The file storage failed (%s). Try again, and if it goes on, ask whoever provides it.") % code
+    return _("The file storage failed (%s). Try again, and if it goes on, ask whoever provides it.") % str(code)
 
 
 @contextmanager
