@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from django.utils.translation import gettext as _
 
+from archive.public import read
 from archive.values.errors import Refused
 from memorial.server.copy_settings import CHANGES, FOLDER
 from memorial.static_site.digests import digest_of
@@ -35,6 +36,9 @@ class CommandDestination(Destination):
             outbox.send_all_again()
 
     def send(self, outbox: Outbox, check: Check, *, urgent: bool) -> list[str]:
+        # A server that is started on a new machine, before the restore, would replace the memorial with an empty one.
+        if not (urgent or outbox.has_sent_any() or read.count(read.People(), read.site())):
+            raise Refused(_("Nobody has been published in this archive yet, so the first upload is waiting."))
         if any(CHANGES in word for word in self.words):
             self._send_by_lists(outbox, check, urgent=urgent)
         elif outbox.unsent("", 1, urgent=urgent):

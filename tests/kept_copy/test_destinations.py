@@ -14,7 +14,7 @@ from archive.curation.site.kept_copy import standing
 from archive.values.errors import Refused
 from memorial.kept_copy import commands, outbox, rounds
 from memorial.kept_copy.buckets import BucketDestination
-from memorial.server import copy_settings
+from memorial.server import copy_settings, environment
 from memorial.server.copy_settings import CopySettings
 from tests.factories import published, them
 from tests.images import give_portrait
@@ -161,6 +161,7 @@ def test_rsync_uploads_the_copy_and_removes_her_from_it(source, www, settings, m
 
 
 def test_a_command_that_fails_is_missing_or_hangs_is_reported_without_its_secrets(source, www, settings, monkeypatch):
+    published(source)
     monkeypatch.setenv("MEMORIAL_SECRET", "hunter2")
     monkeypatch.setattr(commands, "SECONDS_FOR_A_RUN", 1)
     log = outbox.workshop() / commands.LOG
@@ -175,6 +176,19 @@ def test_a_command_that_fails_is_missing_or_hangs_is_reported_without_its_secret
         assert failure.value.returncode == 1 and why in (told := standing().trouble)
         assert "hunter2" not in told + log.read_text() and "swordfish" not in told
     assert eventually(lambda: has_ended(int(log.read_text())))
+
+
+def test_neither_an_empty_archive_nor_the_example_is_uploaded_over_a_memorial(www, settings, monkeypatch):
+    (www / "index.html").write_text("The memorial")
+    home = settings.MEMORIAL_HOME
+    settings.MEMORIAL_COPY = read_settings(monkeypatch, home, COMMAND=f"cp -R {{folder}}/. {www}")
+    with pytest.raises(CommandError, match="Nobody has been published"):
+        update()
+    assert [each.read_text() for each in www.iterdir()] == ["The memorial"]
+
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    environment.use_example()
+    assert copy_settings.from_environment(home, None) is None
 
 
 def has_ended(process):
