@@ -112,8 +112,8 @@ def settled_names(person: PersonData) -> list[str]:
     return [name for name, claim in names.items() if claim.state != ClaimState.PROPOSED] or list(names)
 
 
-def _last_answer() -> int | None:
-    return MentionAnswer.objects.order_by("id").values_list("id", flat=True).last()
+def _last_id(model: type[MentionAnswer | Claim]) -> int:
+    return model.objects.order_by("id").values_list("id", flat=True).last() or 0
 
 
 class NameSearch:
@@ -129,7 +129,7 @@ class NameSearch:
         self._keys: dict[str, set[NameKey]] = defaultdict(set)
         for anchor, others in (key for each in self._theirs for key in each.shape.index_keys(by_surname=True)):
             self._keys[anchor].add(NameKey(anchor, others))
-        self._answered_to = _last_answer()
+        self._answered_to, self._claimed_to = _last_id(MentionAnswer), _last_id(Claim)
         self._found: dict[tuple[object, ...], list[Naming]] = {}
         # A page can name them by one word, where its other texts or its ties make that plain.
         # By the text, and then by the record. A tag belongs to none.
@@ -140,7 +140,13 @@ class NameSearch:
         self.rows = RowSearch(self._may_be_in)
 
     def still_holds_for(self, person: PersonData) -> bool:
-        return names_of(person).keys() == self.names and _last_answer() == self._answered_to
+        """A namesake who has been entered since may be the one whom a text means."""
+        new_names = Claim.objects.filter(id__gt=self._claimed_to, field="name").values_list("value", flat=True)
+        return (
+            names_of(person).keys() == self.names
+            and _last_id(MentionAnswer) == self._answered_to
+            and not any(self._may_be_in(each) for each in new_names.iterator())
+        )
 
     def _may_be_in(self, text: str) -> bool:
         anchors = anchors_in(text)

@@ -217,6 +217,21 @@ def test_under_the_lock_an_erasure_weighs_only_the_texts_that_came_meanwhile(sou
     assert rows_holding(SURNAME) == []
 
 
+def test_a_namesake_who_is_entered_while_an_erasure_reads_puts_its_texts_in_doubt(source, monkeypatch):
+    story = f"He sang with {NAME}."
+    zelie, _pell = published(source, NAME), published(source, "Pell Arrow", story=story)
+    real, namesakes = erasures._as_decided, []
+
+    def meanwhile(*arguments):
+        namesakes[:] = namesakes or [draft(source, NAME, age="81")]
+        return real(*arguments)
+
+    monkeypatch.setattr(erasures, "_as_decided", meanwhile)
+    report = erase(operator(), zelie, "Her sister asked")
+    assert Claim.objects.filter(value=story).exists()
+    assert (report.namesakes, report.mentions, report.queued) == (namesakes, 0, 1)
+
+
 def test_a_name_in_many_texts_is_out_of_view_at_once_and_taken_out_in_steps(home, source, monkeypatch):
     monkeypatch.setattr(doubts, "CLAIMS_AT_ONCE", 1)
     zelie, story = published(source, NAME), f"He sang with {NAME}, and he swam with {NAME}."
