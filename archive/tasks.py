@@ -18,6 +18,7 @@ from archive.curation.people.bulk_reviews import continue_some
 from archive.curation.site.kept_copy import warn_by_mail
 from archive.curation.stale_records import refresh_some
 from archive.curation.take_downs.log import follow_some
+from archive.db.checkpoints import give_back_room
 from archive.db.disk_reserve import has_room, refill
 from archive.importing.background import import_some
 from archive.preservation.files.held_files import sweep_held
@@ -30,7 +31,7 @@ def run_due() -> bool:
         *(import_some, purge_some, unmerge_some, merge_some, compare_some, sweep_held),
     )
     if not has_room():
-        steps = (refill, follow_some, sweep_held)
+        steps = (give_back_room, refill, follow_some, warn_by_mail, send_some, sweep_held)
     if worked := any(step() for step in steps):
         # Even with no writer waiting: the server's readers share this process.
         pause(always=True)

@@ -10,6 +10,7 @@ does not, because SQLite makes it only under an exclusive lock, when no other co
 """
 
 import sqlite3
+import time
 from contextlib import closing, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -20,8 +21,10 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 _USUAL_LOG = 4 * 1024 * 1024  # As SQLite itself would keep it.
 _LOG_OF_A_LONG_JOB = 200 * 1024 * 1024
 _WAIT_FOR_READERS_MS = 100  # Writers are kept out meanwhile.
+# A job that has been silent for longer is over. Its thread may live on, and serve letters and sign-ins.
+_SECONDS_A_JOB_RESTS = 10
 
-_longest_log = ContextVar("longest_log", default=_USUAL_LOG)
+_in_a_job_until = ContextVar("in_a_job_until", default=float("-inf"))
 
 
 def take_over(database: BaseDatabaseWrapper) -> None:
@@ -34,14 +37,26 @@ def take_over(database: BaseDatabaseWrapper) -> None:
 def move_log_if_long(database: BaseDatabaseWrapper) -> None:
     """In place of SQLite's automatic checkpoint. Like that, it never makes a write fail."""
     with suppress(OSError, DatabaseError):
-        if Path(f"{database.settings_dict['NAME']}-wal").stat().st_size > _longest_log.get():
+        if _log_size(database) > (_LOG_OF_A_LONG_JOB if time.monotonic() < _in_a_job_until.get() else _USUAL_LOG):
             _checkpoint(database, "PASSIVE")
+
+
+def give_back_room() -> bool:
+    """Background work for a full disk, which refuses the writes that would cut a long log back."""
+    with suppress(OSError, DatabaseError):
+        if connection.vendor == "sqlite" and _log_size(connection) > _USUAL_LOG:
+            empty_log()
+    return False
+
+
+def _log_size(database: BaseDatabaseWrapper) -> int:
+    return Path(f"{database.settings_dict['NAME']}-wal").stat().st_size
 
 
 def move_log_between_batches() -> None:
     """A long job does it here, and not for each transaction. A page that several have changed is then moved once."""
-    _longest_log.set(_LOG_OF_A_LONG_JOB)
     _checkpoint(connection, "PASSIVE")
+    _in_a_job_until.set(time.monotonic() + _SECONDS_A_JOB_RESTS)
 
 
 def empty_log() -> bool:

@@ -1,6 +1,7 @@
 """Keep some of the data folder's disk back, in a file, for when something has filled the rest.
 
-A take-down may use all of it. Opening the archive and signing in take a little. Other writes stop well before.
+A take-down may use all of it, and requests to remove half. Opening the archive and signing in take a little. Other
+writes stop well before.
 """
 
 import fcntl
@@ -65,6 +66,11 @@ def require_room(more: int = 0) -> None:
                 "Try again when space has been freed."
             )
         )
+
+
+def require_room_for_a_request() -> None:
+    """Anyone can send a request to remove, so those leave half of the reserve to the take-downs themselves."""
+    require_room(-LEAST_FREE - SIZE // 2)
 
 
 def free_a_little() -> None:

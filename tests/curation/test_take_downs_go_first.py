@@ -1,5 +1,6 @@
 """A take-down has the lock next, never gives up waiting for it, and is not refused for want of room."""
 
+import io
 import threading
 
 import pytest
@@ -17,9 +18,10 @@ from archive.db import disk_reserve, write_lock
 from archive.db.statements import fetch
 from archive.models import Ability, Event, PublicPerson
 from archive.preservation.files import disk_wipe
+from archive.values.errors import Refused
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
-from tests.factories import a_relative, an_event, draft, published, them
+from tests.factories import a_letter, a_relative, an_event, draft, published, them
 from tests.server.program import eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -106,3 +108,17 @@ def test_with_little_room_left_only_take_downs_are_saved(source, administrator, 
     protect_names(user, event.id, ["Corvin Marrowgate"])
     withdraw_events(user, Event.objects.all(), "Asked")
     retract_source(user, source.id, "It was wrong")
+
+
+def test_on_a_full_disk_a_request_to_remove_is_kept_until_half_the_reserve_is_gone(home, monkeypatch):
+    operator()
+    monkeypatch.setattr(disk_reserve, "spare", lambda: 0)
+    with pytest.raises(disk_reserve.NoRoom):
+        a_letter()
+    with pytest.raises(Refused, match="send your letter without it"):
+        a_letter(kind="removal", file=io.BytesIO(b"Her papers"))
+    assert a_letter(kind="removal", text="Please take her page down.").text == "Please take her page down."
+    # Anyone can send one, and strangers must not use up what the take-downs themselves need.
+    monkeypatch.setattr(disk_reserve, "spare", lambda: -disk_reserve.SIZE // 2 - 1)
+    with pytest.raises(disk_reserve.NoRoom):
+        a_letter(kind="removal")

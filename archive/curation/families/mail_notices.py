@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
 from archive.curation.transactions import writing
+from archive.db.disk_reserve import has_room
+from archive.db.write_lock import urgently
 from archive.models import Ability, ArchiveSettings, Letter, MailFailure, Notice
 
 from .smtp import NotSent, send
@@ -54,11 +56,13 @@ def tell_sender(letter: Letter) -> None:
 
 
 def send_some() -> bool:
-    """Send one notice. Returns whether any was due."""
+    """Send one notice. Returns whether any was due. On a full disk only the urgent ones go."""
     due = Notice.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+    if full := not has_room():
+        due = due.filter(urgent=True)
     if not due.exists():
         return False
-    with writing(operator(), Ability.PROPOSE) as write:
+    with urgently(full), writing(operator(), Ability.PROPOSE) as write:
         if not (notice := due.select_related("letter").first()):
             return False
         # Put off before it is tried, so that no other worker sends it too, and a crash only delays it.

@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 from archive.curation.accounts.setup import operator
 from archive.curation.accounts.tokens import digest_of
 from archive.curation.transactions import writing
+from archive.db.disk_reserve import has_room, require_room_for_a_request
+from archive.db.write_lock import urgently
 from archive.models import Ability, ArchiveSettings, Event, Letter, LetterKind, PublicPart, Sending, Victim
 from archive.models.duplicates import group_of
 from archive.preservation.attachments import kind_of
@@ -110,7 +112,9 @@ def receive(post: Post, token: str, address: str) -> None:
     size = post.file.seek(0, 2) if post.file else 0
     # Looked at without the lock first, so that a flood of refused letters holds up nobody's save.
     _check_limits(who, size, exempt=urgent or bool(post.contact_id))
-    with writing(operator(), Ability.PROPOSE) as write:
+    if urgent:
+        _check_room(size)
+    with urgently(urgent), writing(operator(), Ability.PROPOSE) as write:
         if sent_already.exists():
             return
         _check_limits(who, size, exempt=urgent or bool(post.contact_id))
@@ -127,6 +131,17 @@ def receive(post: Post, token: str, address: str) -> None:
             tell_moderators(urgent=urgent)
 
 
+def _check_room(size: int) -> None:
+    """On a full disk, the words of a request to remove are still kept."""
+    require_room_for_a_request()
+    if size and not has_room():
+        raise _no_more_attachments()
+
+
+def _no_more_attachments() -> TooMany:
+    return TooMany(_("We cannot take more attachments today. Please send your letter without it, or tomorrow."))
+
+
 def _check_limits(who: str, size: int, *, exempt: bool) -> None:
     now = timezone.now()
     today, this_hour = Sending.objects.filter(at__gt=now - REMEMBERED_FOR), Q(at__gt=now - timedelta(hours=1))
@@ -137,4 +152,4 @@ def _check_limits(who: str, size: int, *, exempt: bool) -> None:
     if not exempt and today.filter(this_hour).count() >= MOST_FROM_ALL_IN_AN_HOUR:
         raise TooMany(_("A great many letters are arriving just now. Please send this one in an hour."))
     if size and today.aggregate(bytes=Sum("size", default=0))["bytes"] + size > MOST_BYTES_IN_A_DAY:
-        raise TooMany(_("We cannot take more attachments today. Please send your letter without it, or tomorrow."))
+        raise _no_more_attachments()

@@ -10,8 +10,10 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult, LoginPassword
 from django.utils import timezone
 
+from archive import tasks
 from archive.curation.families import letters, mail_notices
 from archive.curation.site.settings import change_settings
+from archive.db import disk_reserve
 from archive.models import LetterState, MailFailure, Notice
 from archive.values.errors import Refused
 from memorial.server import mail
@@ -74,6 +76,16 @@ def test_moderators_get_one_notice_for_many_letters_and_it_holds_none_of_their_w
     assert [to for to, _ in inbox] == [["ada@memorial.example"]] * 2
     assert sum("request to remove" in message["Subject"] for _, message in inbox) == 1
     assert not any("swim" in str(message) or "Oster" in str(message) or message["Bcc"] for _, message in inbox)
+
+
+def test_on_a_full_disk_moderators_are_still_told_of_a_request_to_remove(inbox, home, monkeypatch):
+    a_letter()
+    monkeypatch.setattr(disk_reserve, "spare", lambda: 0)
+    a_letter(kind="removal")
+    Notice.objects.update(due_at=timezone.now())
+    while tasks.run_due():
+        pass
+    assert ["request to remove" in message["Subject"] for _, message in inbox] == [True]
 
 
 def test_a_sender_hears_only_when_a_moderator_has_answered(inbox, reviewer):

@@ -1,0 +1,53 @@
+"""SQLite's log does not stay long, though its own checkpoints are off."""
+
+import sqlite3
+from contextlib import closing
+from contextvars import copy_context
+from pathlib import Path
+
+import pytest
+from django.db import connection
+
+from archive import tasks
+from archive.curation.pauses import pause
+from archive.db import checkpoints, disk_reserve
+from archive.models import ArchiveSettings
+
+pytestmark = [
+    pytest.mark.django_db(transaction=True),
+    pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL sees to its own log"),
+]
+MEGABYTE = 1024 * 1024
+
+
+def log_size():
+    return Path(f"{connection.settings_dict['NAME']}-wal").stat().st_size
+
+
+def write(megabytes):
+    ArchiveSettings.load().save()
+    for number in range(megabytes):
+        ArchiveSettings.objects.update(method=f"{number:x}" * MEGABYTE)
+
+
+def test_a_thread_that_once_did_a_long_job_keeps_the_log_short_again(monkeypatch):
+    monkeypatch.setattr(checkpoints, "_SECONDS_A_JOB_RESTS", 0)
+
+    def in_one_thread():
+        pause(always=True)
+        write(10)
+
+    copy_context().run(in_one_thread)
+    assert log_size() < 7 * MEGABYTE
+
+
+def test_a_log_that_a_long_reader_let_fill_the_disk_is_given_back_when_the_reader_ends(tmp_path, settings, monkeypatch):
+    settings.MEMORIAL_HOME = tmp_path
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as reader:
+        reader.execute("BEGIN")
+        reader.execute("PRAGMA schema_version").fetchall()
+        write(10)
+    monkeypatch.setattr(disk_reserve, "spare", lambda: disk_reserve.LEAST_FREE + 8 * MEGABYTE - log_size())
+    assert not disk_reserve.has_room()
+    tasks.run_due()
+    assert disk_reserve.has_room()
