@@ -15,7 +15,7 @@ from archive.curation.families.letters import purge_some
 from archive.curation.families.mail_notices import send_some
 from archive.curation.pauses import pause
 from archive.curation.people.bulk_reviews import continue_some
-from archive.curation.site.kept_copy import warn_by_mail
+from archive.curation.site.copy_status import warn_by_mail
 from archive.curation.stale_records import refresh_some
 from archive.curation.take_downs.log import follow_some
 from archive.db.checkpoints import give_back_room

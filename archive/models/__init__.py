@@ -1,7 +1,7 @@
 """The tables, one file to a subject. Only `archive.curation` writes to them."""
 
 from .accounts import Ability, AccountLink, RecoveryCode, Role, User, WrongTries
-from .backups import Chore, KeptCopy, TakeDown, Upkeep
+from .backups import Chore, CopyStatus, TakeDown, Upkeep
 from .claims import Claim
 from .corrections import Correction, PublicCorrection
 from .duplicates import Decision, Merge, Pair

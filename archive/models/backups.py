@@ -39,11 +39,11 @@ class Upkeep(models.Model):
         return cls.objects.filter(chore=chore).select_related("by").order_by("-id").first()
 
 
-class KeptCopy(models.Model):
-    """How the static copy stands at its destination, as its keeper last reported."""
+class CopyStatus(models.Model):
+    """How the static copy stands at its destination, as its updater last reported."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
-    keeper = models.CharField(max_length=32, blank=True)  # The token of the ledger that knows the destination's files.
+    updater = models.CharField(max_length=32, blank=True)  # The token of the ledger that knows the destination's files.
     began_at = models.DateTimeField()
     # It shows nothing that was down at this point.
     era = models.CharField(max_length=8, blank=True)
@@ -60,7 +60,7 @@ class KeptCopy(models.Model):
     mailed_at = models.DateTimeField(null=True)
 
     class Meta:
-        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_kept_copy")]
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_copy_status")]
 
     def __str__(self) -> str:
-        return "The kept copy"
+        return "The status of the static copy"

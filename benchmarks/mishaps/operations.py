@@ -34,9 +34,9 @@ from archive.values.facts import Citation
 from archive.values.subjects import About, Subject
 from archive.values.types.portraits import ADULT, Caption
 from archive.values.wishes import Matter
-from memorial.kept_copy.destinations import MARKER
-from memorial.kept_copy.keeper import bring_up_to_date
 from memorial.server.copy_settings import WORKSHOP, CopySettings
+from memorial.static_site.destination.base import MARKER
+from memorial.static_site.destination.updater import bring_up_to_date
 
 from .archives import Archive, Work
 
@@ -274,7 +274,7 @@ def copying(archive: Archive) -> Step:
     return Step(["build_static", "site", "--url", "https://memorial.example.org"], is_current, lasts=False)
 
 
-def keeping_a_copy(archive: Archive) -> Step:
+def updating_the_copy(archive: Archive) -> Step:
     """The same, at a destination. Nothing there may hold their id, and it must have all that was built."""
 
     def update() -> None:
@@ -336,5 +336,5 @@ OPERATIONS: dict[str, Callable[[Archive], Step]] = {
     "upgrade": upgrading,
     "rebuild": rebuilding,
     "static": copying,
-    "kept-copy": keeping_a_copy,
+    "update-static": updating_the_copy,
 }

@@ -90,7 +90,7 @@ class Trial:
 
 TAKE_DOWNS = ("withdraw", "hold", "retract", "protect", "wish")
 # A server outlives a want of room, and these others make a new archive, or may find room enough in the reserve.
-NOT_STOPPED_BY_A_FULL_DISK = ("serve", "restore", "upgrade", "backup", "static", "kept-copy")
+NOT_STOPPED_BY_A_FULL_DISK = ("serve", "restore", "upgrade", "backup", "static", "update-static")
 
 
 def _refused_plainly(ran: Ran) -> bool:

@@ -56,9 +56,9 @@ COLUMNS = {
     "archive.ErasureDoubt": {"inner": "id tombstone table row record_id digest start end effect"},
     "archive.WithheldSetting": {"public": "key text"},
     "archive.TakeDown": {"private": "line", "inner": "id key about"},
-    "archive.KeptCopy": {
+    "archive.CopyStatus": {
         "private": "left_out trouble",
-        "inner": "id keeper began_at era revision take_down cleared_at stamp sent_at trouble_since mailed_at",
+        "inner": "id updater began_at era revision take_down cleared_at stamp sent_at trouble_since mailed_at",
     },
     "archive.FamilyContact": {
         "private": "name relation reach grounds link_digest",

@@ -33,7 +33,7 @@ ROUTES = {
     "api:source": Source,
 }
 # The commands whose output is meant for the public: `served` runs the first, and `copied` the second.
-# The third sends the same files as the second: see tests/kept_copy.
+# The third sends the same files as the second: see tests/static_site/destination.
 PUBLIC_COMMANDS = {"export", "build_static", "update_static"}
 # These report to the operator.
 OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}

@@ -33,7 +33,7 @@ _SETTING_UP = frozenset(
     {
         *("archive.revision", "archive.archivesettings", "archive.historyentry", "archive.upkeep", "archive.user"),
         *("archive.accountlink", "archive.recoverycode", "archive.wrongtries", "otp_totp.totpdevice"),
-        *("archive.takedown", "archive.keptcopy"),
+        *("archive.takedown", "archive.copystatus"),
     }
 )
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from archive.curation.backups.upkeep import note
-from archive.models import Action, Chore, Gone, HistoryEntry, KeptCopy, Merge, Upkeep, User
+from archive.models import Action, Chore, CopyStatus, Gone, HistoryEntry, Merge, Upkeep, User
 from archive.models.subjects import TABLES
 from archive.public import read
 from archive.values.copy_addresses import is_copy_url
@@ -42,7 +42,7 @@ def last_copy() -> LastCopy | None:
     if not (made := Upkeep.last(Chore.STATIC_COPY)):
         return None
     # The copy that the server keeps has taken the place of those that were made before it.
-    if settings.MEMORIAL_COPY and KeptCopy.objects.filter(began_at__gt=made.at, sent_at__isnull=False).exists():
+    if settings.MEMORIAL_COPY and CopyStatus.objects.filter(began_at__gt=made.at, sent_at__isnull=False).exists():
         return None
     if made.revision == read.latest_revision():
         return LastCopy(made, False, False)

@@ -55,8 +55,8 @@ class Command(ArchiveCommand):
         from archive.curation.accounts.setup import first_administrator_token
         from archive.curation.sources.captures import visit_some
         from archive.tasks import run_due
-        from memorial.kept_copy.process import KeeperProcess
         from memorial.server.supervisor import serve
+        from memorial.static_site.destination.process import UpdaterProcess
 
         if not environment.address_is_set():
             # The web processes read their settings afresh, from the environment.
@@ -75,7 +75,7 @@ class Command(ArchiveCommand):
         # A slow site must not keep other work waiting, so visits have a worker of their own.
         tasks = [TaskWorker(run_due), TaskWorker(visit_some, unhurried=True)]
         if settings.MEMORIAL_COPY:
-            tasks.append(TaskWorker(KeeperProcess().keep_alive))
+            tasks.append(TaskWorker(UpdaterProcess().keep_alive))
         serve(self.port, options["workers"], tasks, announce)
 
     def _greeting(self, example: bool, token: str | None) -> str:

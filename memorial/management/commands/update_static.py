@@ -8,8 +8,8 @@ from django.core.management.base import CommandParser
 from archive.management.base import ArchiveCommand, DoneInPart
 from archive.public import read
 from archive.values.errors import Refused
-from memorial.kept_copy.keeper import bring_up_to_date
 from memorial.server.environment import DESTINATIONS_OF_THE_COPY
+from memorial.static_site.destination.updater import bring_up_to_date
 
 _MOST_LISTED = 20
 SECONDS_TO_WAIT = 60

@@ -16,7 +16,7 @@ from memorial.server.copy_settings import CHANGES, FOLDER
 from memorial.static_site.digests import digest_of
 
 from . import command_guard
-from .destinations import Check, Destination
+from .base import Check, Destination
 from .outbox import Outbox, workshop
 
 SECONDS_FOR_A_RUN = 20 * 60

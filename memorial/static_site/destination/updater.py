@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from django.utils.translation import gettext as _
 
-from archive.curation.site import kept_copy
+from archive.curation.site import copy_status
 from archive.db.failures import describe_trouble
 from archive.public import read
 from archive.values.errors import Refused
@@ -16,7 +16,7 @@ from memorial.server.copy_settings import CopySettings
 from memorial.static_site.builder import MOST_PASSES
 
 from .outbox import Busy, cannot_write, opened_outbox
-from .rounds import GiveWay, KeptElsewhere, Outcome, Round, destination_of
+from .rounds import GiveWay, Outcome, Round, UpdatedElsewhere, destination_of
 
 logger = logging.getLogger(__name__)
 
@@ -40,14 +40,14 @@ def working_round(chosen: CopySettings, patience: float) -> Iterator[Round]:
             raise cannot_write((error.strerror or type(error).__name__).lower()) from error
     except Busy:
         raise
-    except KeptElsewhere as refusal:
-        kept_copy.note_no_keeper(str(refusal))
+    except UpdatedElsewhere as refusal:
+        copy_status.note_no_updater(str(refusal))
         raise
     except Refused as refusal:
-        kept_copy.note_trouble(str(refusal))
+        copy_status.note_trouble(str(refusal))
         raise
     except Exception as error:
-        kept_copy.note_trouble(describe_trouble(error) or _("The program failed. The server’s log says where."))
+        copy_status.note_trouble(describe_trouble(error) or _("The program failed. The server’s log says where."))
         raise
     finally:
         other_origin.reset(origin)
@@ -65,7 +65,7 @@ def bring_up_to_date(chosen: CopySettings, *, afresh: bool = False, patience: fl
                 return outcome
 
 
-class Keeper:
+class Updater:
     """For a server. What it holds in memory only saves work: a new one begins with a whole round."""
 
     def __init__(self, chosen: CopySettings) -> None:
@@ -98,7 +98,7 @@ class Keeper:
         except GiveWay:
             self._seen = None
             return True
-        except (Busy, KeptElsewhere):
+        except (Busy, UpdatedElsewhere):
             self._sent, self._not_before = None, time.monotonic() + _FIRST_PAUSE
         except Refused as refusal:
             logger.warning("The static copy is behind. %s", refusal)

@@ -1,4 +1,4 @@
-"""The keeper runs in a process of its own, so that an hour's building takes no turn from the server's other work."""
+"""The updater runs in a process of its own, so that an hour's building takes no turn from the server's other work."""
 
 import gc
 import multiprocessing
@@ -13,7 +13,7 @@ from django.conf import settings
 from memorial.server.worker import TaskWorker
 
 
-class KeeperProcess:
+class UpdaterProcess:
     def __init__(self) -> None:
         self._process: BaseProcess | None = None
 
@@ -34,7 +34,7 @@ def _keep() -> None:
     gc.set_threshold(50_000)
     django.setup()
     # Imported late: this module is loaded before the models can be.
-    from .keeper import Keeper
+    from .updater import Updater
 
     def follow_the_server() -> None:
         if server := multiprocessing.parent_process():
@@ -43,4 +43,4 @@ def _keep() -> None:
 
     threading.Thread(target=follow_the_server, daemon=True).start()
     assert settings.MEMORIAL_COPY
-    TaskWorker(Keeper(settings.MEMORIAL_COPY).work, pause=0.5).run()
+    TaskWorker(Updater(settings.MEMORIAL_COPY).work, pause=0.5).run()

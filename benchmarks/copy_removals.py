@@ -1,6 +1,6 @@
 """How soon a withdrawal leaves the static copy that a real server keeps in a folder, beside a pass over the site.
 
-    .venv/bin/python -m benchmarks.kept_copy FOLDER [PEOPLE]
+    .venv/bin/python -m benchmarks.copy_removals FOLDER [PEOPLE]
 
 The second withdrawal is made during the pass that follows the first. Times are from the withdrawal's line in the log.
 """
@@ -31,9 +31,9 @@ class CopiedArchive(Archive):
             return [row[0] for row in database.execute(query)]
 
     def wait_until(self, condition: str) -> float:
-        """Returns the time at which the keeper's report met it."""
+        """Returns the time at which the updater's report met it."""
         for tries in count():
-            if self.column(f"SELECT 1 FROM archive_keptcopy WHERE {condition}"):
+            if self.column(f"SELECT 1 FROM archive_copystatus WHERE {condition}"):
                 break
             assert tries < 20 * PATIENCE, condition
             time.sleep(0.05)
@@ -44,7 +44,7 @@ class CopiedArchive(Archive):
         self.command("withdraw", person, "--reason", "Asked")
         self.wait_until("take_down = (SELECT max(id) FROM archive_takedown)")
         asked = json.loads(self.column("SELECT line FROM archive_takedown ORDER BY id DESC")[0])["at"]
-        cleared = self.column("SELECT cleared_at || 'Z' FROM archive_keptcopy")[0]
+        cleared = self.column("SELECT cleared_at || 'Z' FROM archive_copystatus")[0]
         assert not (self.folder / "www/people" / person).exists()
         return (datetime.datetime.fromisoformat(cleared) - datetime.datetime.fromisoformat(asked)).total_seconds()
 

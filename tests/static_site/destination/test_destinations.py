@@ -10,12 +10,12 @@ from django.core.management import CommandError
 
 from archive.curation.accounts.setup import operator
 from archive.curation.people.publication import withdraw
-from archive.curation.site.kept_copy import standing
+from archive.curation.site.copy_status import standing
 from archive.values.errors import Refused
-from memorial.kept_copy import commands, outbox, rounds
-from memorial.kept_copy.buckets import BucketDestination
 from memorial.server import copy_settings, environment
 from memorial.server.copy_settings import CopySettings
+from memorial.static_site.destination import commands, outbox, rounds
+from memorial.static_site.destination.buckets import BucketDestination
 from tests.factories import published, them
 from tests.images import give_portrait
 from tests.promises.public_outputs import where

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from archive.curation.people.publication import withdraw
 from memorial.server.copy_settings import CopySettings
 from tests.factories import published, them
-from tests.kept_copy.copies import URL, only_remove, update
+from tests.static_site.destination.copies import URL, only_remove, update
 
 from .conftest import look
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.kept_copy.copies import URL, files_in
-from tests.kept_copy.test_destinations import RSYNC, has_ended
 from tests.promises.public_outputs import where
+from tests.static_site.destination.copies import URL, files_in
+from tests.static_site.destination.test_destinations import RSYNC, has_ended
 
 from .neighbours import need
 from .program import eventually
@@ -26,7 +26,7 @@ def test_the_server_makes_the_copy_is_killed_in_an_upload_and_then_removes_her(p
     )
     liesl = program.run("shell", "--no-imports", "--command", enter).stdout.strip()
     server = program.serve()
-    assert eventually(lambda: program.sql("SELECT 1 FROM archive_keptcopy WHERE sent_at IS NOT NULL"), 90)
+    assert eventually(lambda: program.sql("SELECT 1 FROM archive_copystatus WHERE sent_at IS NOT NULL"), 90)
     assert "Thornaby" in (www / "people" / liesl / "index.html").read_text()
 
     (tmp_path / "stall").touch()

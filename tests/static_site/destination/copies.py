@@ -1,4 +1,4 @@
-"""Work on the kept copy a step at a time, and see what its destination and the desk then show."""
+"""Work on the copy a step at a time, and see what its destination and the desk then show."""
 
 import io
 import json
@@ -6,7 +6,7 @@ import json
 from django.conf import settings
 from django.core.management import call_command
 
-from memorial.kept_copy.keeper import working_round
+from memorial.static_site.destination.updater import working_round
 from tests.markup import texts
 from tests.promises import site_outputs
 

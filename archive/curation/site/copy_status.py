@@ -1,6 +1,6 @@
-"""What the keeper of the static copy has reported, and whether the copy still shows something that was taken down.
+"""What the updater of the static copy has reported, and whether the copy still shows something that was taken down.
 
-That is worked out from the archive, and not reported, so a keeper that has died or hangs cannot keep the desk quiet.
+That is worked out from the archive, and not reported, so an updater that has died or hangs cannot keep the desk quiet.
 """
 
 import datetime
@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from archive.curation.families.mail_notices import tell_moderators
-from archive.models import Action, HistoryEntry, KeptCopy, Revision
+from archive.models import Action, CopyStatus, HistoryEntry, Revision
 from archive.preservation.take_downs.log_format import line_in
 from archive.public import read
 
@@ -24,8 +24,8 @@ MAIL_AFTER = datetime.timedelta(minutes=5)
 MAIL_AGAIN_AFTER = datetime.timedelta(days=1)
 
 
-def is_kept_by(token: str) -> bool:
-    return KeptCopy.objects.filter(keeper=token).exists()
+def is_updated_by(token: str) -> bool:
+    return CopyStatus.objects.filter(updater=token).exists()
 
 
 def claim(token: str, *, has_sent: bool) -> bool:
@@ -33,31 +33,31 @@ def claim(token: str, *, has_sent: bool) -> bool:
 
     A ledger that has sent files for some other archive would replace that memorial with this one.
     """
-    if (keeper := KeptCopy.objects.values_list("keeper", flat=True).first()) == token:
+    if (updater := CopyStatus.objects.values_list("updater", flat=True).first()) == token:
         return True
-    if keeper or has_sent:
+    if updater or has_sent:
         return False
     with Revision.locked():
         _row()
-        return bool(KeptCopy.objects.filter(keeper="").update(keeper=token))
+        return bool(CopyStatus.objects.filter(updater="").update(updater=token))
 
 
 def take_over(token: str) -> None:
     with Revision.locked():
         _row()
-        KeptCopy.objects.update(keeper=token)
+        CopyStatus.objects.update(updater=token)
 
 
 def has_trouble() -> bool:
-    return KeptCopy.objects.exclude(trouble="").exists()
+    return CopyStatus.objects.exclude(trouble="").exists()
 
 
-def _row() -> KeptCopy:
+def _row() -> CopyStatus:
     """What was taken down before there was any copy cannot be in it."""
-    if not (row := KeptCopy.objects.first()):
+    if not (row := CopyStatus.objects.first()):
         now, mark = timezone.now(), read.mark()
         place = {"era": mark.era, "revision": mark.revision, "take_down": mark.take_down}
-        row = KeptCopy.objects.get_or_create(id=1, defaults={"began_at": now, "cleared_at": now, **place})[0]
+        row = CopyStatus.objects.get_or_create(id=1, defaults={"began_at": now, "cleared_at": now, **place})[0]
     return row
 
 
@@ -72,28 +72,28 @@ def _report(write: Callable[[], object]) -> None:
 def note_cleared(token: str, mark: read.Mark) -> None:
     """The destination shows nothing that was down at this mark."""
     place = {"era": mark.era, "revision": mark.revision, "take_down": mark.take_down}
-    if (row := KeptCopy.objects.filter(keeper=token).exclude(**place)).exists():
+    if (row := CopyStatus.objects.filter(updater=token).exclude(**place)).exists():
         _report(lambda: row.update(**place, cleared_at=timezone.now(), mailed_at=None))
 
 
 def note_sent(token: str, stamp: str, left_out: str) -> None:
     """The destination has a whole pass over the site, which began at this stamp."""
     sent = {"stamp": stamp, "sent_at": timezone.now(), "left_out": left_out, "trouble": "", "trouble_since": None}
-    _report(lambda: KeptCopy.objects.filter(keeper=token).update(**sent))
+    _report(lambda: CopyStatus.objects.filter(updater=token).update(**sent))
 
 
 def note_trouble(why: str) -> None:
     def write() -> None:
         if (row := _row()).trouble != why:
-            KeptCopy.objects.update(trouble=why, trouble_since=row.trouble_since or timezone.now())
+            CopyStatus.objects.update(trouble=why, trouble_since=row.trouble_since or timezone.now())
 
     _report(write)
 
 
-def note_no_keeper(why: str) -> None:
+def note_no_updater(why: str) -> None:
     """Among several servers it is usual that another keeps the copy, and worth saying only once that one is late."""
-    row, state = KeptCopy.objects.first(), standing()
-    if not (row and row.keeper) or connection.vendor == "sqlite" or (state and state.alarming and not row.trouble):
+    row, state = CopyStatus.objects.first(), standing()
+    if not (row and row.updater) or connection.vendor == "sqlite" or (state and state.alarming and not row.trouble):
         note_trouble(why)
 
 
@@ -117,7 +117,7 @@ def standing() -> Standing | None:
     """None unless the copy has a destination."""
     if not settings.MEMORIAL_COPY:
         return None
-    if not (row := KeptCopy.objects.first()):
+    if not (row := CopyStatus.objects.first()):
         return Standing()
     now, cleared = read.mark(), read.Mark(row.era, row.revision, row.take_down)
     since = _first_removal_after(row, now.follows(cleared)) if now.may_show_less_than(cleared) else None
@@ -125,7 +125,7 @@ def standing() -> Standing | None:
     return Standing(row.sent_at, current, row.left_out, row.trouble, row.trouble_since, since, not now.follows(cleared))
 
 
-def _first_removal_after(row: KeptCopy, follows: bool) -> datetime.datetime:
+def _first_removal_after(row: CopyStatus, follows: bool) -> datetime.datetime:
     if not follows:
         return row.cleared_at
     line = read.take_downs().filter(id__gt=row.take_down).order_by("id").values_list("line", flat=True).first()
@@ -137,10 +137,10 @@ def _first_removal_after(row: KeptCopy, follows: bool) -> datetime.datetime:
 
 
 def warn_by_mail() -> bool:
-    """Background work, apart from the keeper's. The mail itself is the next step's."""
+    """Background work, apart from the updater's. The mail itself is the next step's."""
     if settings.MEMORIAL_SENDS_MAIL and (state := standing()) and state.removal_waits_since:
         now = timezone.now()
-        unwarned = KeptCopy.objects.exclude(mailed_at__gt=now - MAIL_AGAIN_AFTER)
+        unwarned = CopyStatus.objects.exclude(mailed_at__gt=now - MAIL_AGAIN_AFTER)
         if now - state.removal_waits_since > MAIL_AFTER and unwarned.exists():
             with Revision.locked():
                 if unwarned.update(mailed_at=now):

@@ -11,10 +11,10 @@ from archive.curation.accounts.setup import operator
 from archive.curation.duplicates.merges import merge
 from archive.curation.families import mail_notices
 from archive.curation.people.publication import withdraw
-from archive.curation.site.kept_copy import standing, warn_by_mail
+from archive.curation.site.copy_status import standing, warn_by_mail
 from archive.models import Notice
-from memorial.kept_copy.folders import FolderDestination
-from memorial.kept_copy.keeper import Keeper
+from memorial.static_site.destination.folders import FolderDestination
+from memorial.static_site.destination.updater import Updater
 from tests.curation.families.test_mail import mail_server, port  # noqa: F401
 from tests.factories import published, them
 
@@ -38,7 +38,7 @@ def test_every_moderator_is_told_on_every_screen_but_not_of_the_ordinary_lag(sou
     withdraw(operator(), them(liesl), "Asked.")
     when = standing().removal_waits_since
     assert alarm(client) == "" and "data-ask-again" in client.get("/admin/").text
-    # The keeper has died, and reports nothing.
+    # The updater has died, and reports nothing.
     later(hours=2)
     for screen in ("/admin/", "/admin/sources/", "/admin/keeping/copy-alarm/"):
         told = alarm(client, screen)
@@ -58,8 +58,8 @@ def test_a_failure_is_told_at_once_and_tried_again_ever_more_slowly(
     source, www, administrator, client, settings, monkeypatch
 ):
     liesl, maud = published(source, "Liesl Thornaby"), published(source, "Maud Arden")
-    keeper, clock, tries = Keeper(settings.MEMORIAL_COPY), [time.monotonic()], []
-    keeper.work()
+    updater, clock, tries = Updater(settings.MEMORIAL_COPY), [time.monotonic()], []
+    updater.work()
     client.force_login(administrator)
     assert "Up to date" in client.get("/admin/keeping/").text
     marker = FolderDestination.marker
@@ -68,7 +68,7 @@ def test_a_failure_is_told_at_once_and_tried_again_ever_more_slowly(
 
     def wait(seconds):
         for _ in range(seconds // 5):
-            keeper.work()
+            updater.work()
             clock[0] += 5.001
 
     wait(20)
@@ -82,7 +82,7 @@ def test_a_failure_is_told_at_once_and_tried_again_ever_more_slowly(
     # Another take-down does not wait for the pause to end.
     away.rename(www)
     withdraw(operator(), them(maud), "Asked.")
-    keeper.work()
+    updater.work()
     assert not (www / "people" / liesl).exists() and not (www / "people" / maud).exists()
     assert alarm(client) == "" and "Up to date" in client.get("/admin/keeping/").text
 

@@ -18,17 +18,17 @@ from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
 from archive.curation.people.relatives import relate
 from archive.curation.site.appearance import clear_copy
-from archive.curation.site.kept_copy import standing
+from archive.curation.site.copy_status import standing
 from archive.curation.site.settings import change_settings
 from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.models import Event, PublicPerson, Revision
 from archive.values.facts import Citation
 from archive.values.types.relatives import Relative
-from memorial.kept_copy import outbox, removals, rounds
-from memorial.kept_copy.folders import FolderDestination
 from memorial.pages.lists import pagination
 from memorial.static_site import folder
 from memorial.static_site.builder import Pass
+from memorial.static_site.destination import outbox, removals, rounds
+from memorial.static_site.destination.folders import FolderDestination
 from tests.factories import (
     a_relative,
     a_wish,

@@ -1,7 +1,7 @@
 import pytest
 
-from memorial.kept_copy import rounds
 from memorial.server.copy_settings import CopySettings
+from memorial.static_site.destination import rounds
 
 from .copies import URL
 

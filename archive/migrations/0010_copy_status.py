@@ -13,10 +13,10 @@ class Migration(migrations.Migration):
             field=models.BooleanField(db_default=False),
         ),
         migrations.CreateModel(
-            name="KeptCopy",
+            name="CopyStatus",
             fields=[
                 ("id", models.PositiveSmallIntegerField(default=1, primary_key=True, serialize=False)),
-                ("keeper", models.CharField(blank=True, max_length=32)),
+                ("updater", models.CharField(blank=True, max_length=32)),
                 ("began_at", models.DateTimeField()),
                 ("era", models.CharField(blank=True, max_length=8)),
                 ("revision", models.BigIntegerField()),
@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                 ("mailed_at", models.DateTimeField(null=True)),
             ],
             options={
-                "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_kept_copy")],
+                "constraints": [models.CheckConstraint(condition=models.Q(("id", 1)), name="one_copy_status")],
             },
         ),
     ]

@@ -13,7 +13,7 @@ from archive.values.errors import Refused
 from memorial.api.files import MEDIA_TYPES
 from memorial.pages.sources.references import FORMATS
 
-from .destinations import MARKER, Check, VisibleDestination
+from .base import MARKER, Check, VisibleDestination
 
 T = TypeVar("T")
 

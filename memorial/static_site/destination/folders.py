@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from archive.values.errors import Refused
 from memorial.static_site.folder import delete_file, is_inside
 
-from .destinations import MARKER, Check, VisibleDestination
+from .base import MARKER, Check, VisibleDestination
 
 # Each file is written under this one name first, so that a kill leaves none that we would not find again.
 _DRAFT = ".memorial-copy-draft"

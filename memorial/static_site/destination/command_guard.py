@@ -1,6 +1,6 @@
 """A program that runs the upload command, and ends it with all that it started as soon as our standard input closes.
 
-That happens however the keeper ends. An upload that outlived it could put back what the next one removes.
+That happens however the updater ends. An upload that outlived it could put back what the next one removes.
 """
 
 import os

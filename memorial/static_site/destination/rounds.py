@@ -12,7 +12,7 @@ import msgspec
 from django.db import connection
 from django.utils.translation import gettext as _
 
-from archive.curation.site import kept_copy
+from archive.curation.site import copy_status
 from archive.curation.stale_records import refresh_all
 from archive.db import disk_reserve
 from archive.public import read
@@ -20,8 +20,8 @@ from archive.values.errors import Refused
 from memorial.server.copy_settings import CopySettings
 from memorial.static_site.builder import Pass, refuse_if_closed
 
+from .base import Destination
 from .commands import CommandDestination
-from .destinations import Destination
 from .folders import FolderDestination
 from .outbox import Outbox
 from .removals import remove
@@ -35,7 +35,7 @@ class GiveWay(BaseException):
     """Something more urgent has come. It is no `Exception`, so that no view or library takes it for a failure."""
 
 
-class KeptElsewhere(Refused):
+class UpdatedElsewhere(Refused):
     """The copy's ledger is in another data folder."""
 
 
@@ -76,8 +76,8 @@ class Round:
     def remove(self, *, afresh: bool = False) -> None:
         """Afterwards the destination shows nothing that was taken down, and the desk knows it."""
         refuse_if_closed(read.site())
-        if not (afresh or kept_copy.claim(self.outbox.token, has_sent=self.outbox.has_sent_any())):
-            raise KeptElsewhere(
+        if not (afresh or copy_status.claim(self.outbox.token, has_sent=self.outbox.has_sent_any())):
+            raise UpdatedElsewhere(
                 _(
                     "The copy is kept from another data folder, or was made from another archive. Start the server "
                     "that keeps it. If that is gone, empty the destination and run “memorial update_static --afresh”."
@@ -94,16 +94,16 @@ class Round:
         self.outbox.remember("destination", self.destination.identity)
         if afresh:
             # Only now, so that a destination that was refused stays with whoever keeps it.
-            kept_copy.take_over(self.outbox.token)
+            copy_status.take_over(self.outbox.token)
         self._next_look = time.monotonic() + SECONDS_BEFORE_REMOVALS_GIVE_WAY
         self.destination.send(self.outbox, self.check, urgent=True)
         self._next_look, self._removals_are_sent = 0, True
         assert self.cleared
-        kept_copy.note_cleared(self.outbox.token, self.cleared)
+        copy_status.note_cleared(self.outbox.token, self.cleared)
 
     def needs_a_pass(self) -> bool:
         """Files were deleted to be safe, or have yet to be sent, or the desk is told of a trouble that is over."""
-        return self._has_removed or bool(self.outbox.unsent("", 1, urgent=False)) or kept_copy.has_trouble()
+        return self._has_removed or bool(self.outbox.unsent("", 1, urgent=False)) or copy_status.has_trouble()
 
     def update(self) -> Outcome:
         """Call it after `remove`."""
@@ -121,7 +121,7 @@ class Round:
         in_the_way = self.destination.send(self.outbox, self.check, urgent=False)
         self._look()
         outcome = Outcome(making.is_current(), making.people, making.failed, in_the_way)
-        kept_copy.note_sent(self.outbox.token, site.stamp, outcome.left_out())
+        copy_status.note_sent(self.outbox.token, site.stamp, outcome.left_out())
         return outcome
 
     def check(self) -> None:
@@ -141,14 +141,14 @@ class Round:
             # A pass leaves out whoever is stale, and would have their pages deleted.
             if now.closed or self._is_taking_down(now) or (self._passing and now.updating):
                 raise GiveWay
-            if not kept_copy.is_kept_by(self.outbox.token):
+            if not copy_status.is_updated_by(self.outbox.token):
                 raise GiveWay
             if self._passing and not disk_reserve.has_room(disk_reserve.LEAST_FREE):
                 raise Refused(_("The server’s disk is almost full, so nothing is added to the copy. Free some space."))
             before = self.cleared
             self._advance(now)
             if self._removals_are_sent and before and self.cleared and now.may_show_less_than(before):
-                kept_copy.note_cleared(self.outbox.token, self.cleared)
+                copy_status.note_cleared(self.outbox.token, self.cleared)
         finally:
             self._looking, self._next_look = False, time.monotonic() + SECONDS_BETWEEN_LOOKS
 
