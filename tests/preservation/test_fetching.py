@@ -133,10 +133,11 @@ def test_https_needs_a_certificate_that_is_trusted(tmp_path, monkeypatch):
         assert hop.head + hop.body == site.pages["/story"]
 
 
-def test_the_warc_holds_every_hop_and_reads_back_as_the_page(site):
+@pytest.mark.parametrize("coding", ["chunked", "Chunked"])
+def test_the_warc_holds_every_hop_and_reads_back_as_the_page(site, coding):
     packed = gzip.compress("<html><p>Погибли одиннадцать.".encode("koi8-r"))
     chunked = b"%x\r\n%s\r\n0\r\n\r\n" % (len(packed), packed)
-    how = {"Content_Encoding": "gzip", "Transfer_Encoding": "chunked", "Content_Length": None}
+    how = {"Content_Encoding": "gzip", "Transfer_Encoding": coding, "Content_Length": None}
     site.pages = {
         "/old": answer("Moved", status=301, Location="/año"),
         "/a%C3%B1o": answer(chunked, Content_Type="text/html; charset=KOI8-R", **how),

@@ -83,6 +83,8 @@ def page_in(warc: bytes) -> Page | None:
             url = record.rec_headers.get_header("WARC-Target-URI", "")
             if not url.startswith(("http://", "https://")) or url.endswith("/robots.txt"):
                 continue
+            if served and (coding := record.http_headers.get_header("Transfer-Encoding")):
+                record.http_headers.replace_header("Transfer-Encoding", coding.lower())  # warcio knows no capitals.
             # A PDF is sent under many types, "application/octet-stream" above all.
             if not is_pdf(body := (content := record.content_stream()).read(1024)) and media_type not in _READABLE:
                 continue
