@@ -82,7 +82,9 @@ class Gateway:
                 if size > self.largest_request:
                     raise too_large
                 if not (self._has_room(size) and _written(body, piece)):
-                    raise _NotTaken(503, "The server has no room for this just now. Please send it again later.")
+                    raise _NotTaken(
+                        503, "The server has no room for this just now. Please send it without its file, or later."
+                    )
             body.seek(0)
             return await self._in_thread(self._ask_site, request | {"wsgi.input": body, "CONTENT_LENGTH": str(size)})
         finally:
