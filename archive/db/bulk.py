@@ -8,6 +8,8 @@ from typing import Any
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 
+_ROWS_IN_A_STATEMENT = 100
+
 
 def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Defaults are not applied, and values go to the driver as they are: pass times through `moment`."""
@@ -24,7 +26,13 @@ def insert(model: type[models.Model], fields: Sequence[str], rows: Sequence[Sequ
         else:
             # A failure ends the whole transaction, so SQLite need keep no copies with which to undo one statement.
             verb = "INSERT OR FAIL" if connection.in_atomic_block else "INSERT"
-            cursor.executemany(f"{verb} INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+            # SQLite sets up each statement's checks and indexes anew, so a statement takes many rows.
+            size, gaps = min(len(rows), _ROWS_IN_A_STATEMENT), f"({', '.join(['%s'] * len(fields))})"
+            # The last statement is filled up with repeats, which its limit leaves out.
+            filled = [*rows, *rows[: -len(rows) % size]]
+            values = [(*chain(*filled[at : at + size]), len(rows) - at) for at in range(0, len(rows), size)]
+            select = f"SELECT * FROM (VALUES {', '.join([gaps] * size)}) LIMIT %s"
+            cursor.executemany(f"{verb} INTO {target} {select}", values)
 
 
 def id_list(ids: Collection[str] | Collection[int]) -> Any:
