@@ -107,6 +107,16 @@ def test_a_page_is_read_as_the_paragraphs_that_it_shows(page, text):
     assert text_of_file(page.encode(), "page.html") == text
 
 
+@pytest.mark.parametrize("tag", ["nav", "noscript", "select", "template"])
+def test_an_empty_element_that_xhtml_writes_as_one_tag_hides_nothing_after_it(tag):
+    assert text_of_file(f"<body><p>One</p><{tag} id='a'/><p>Two</p>".encode(), "page.xhtml") == "One\nTwo"
+
+
+@pytest.mark.parametrize("tag", ["noframes", "noembed"])
+def test_the_markup_that_a_page_keeps_for_old_browsers_is_not_taken_for_its_words(tag):
+    assert text_of_file(f"<body>One<{tag}><p>No frames</p></{tag}>".encode(), "page.html") == "One"
+
+
 def test_a_source_needs_a_title_an_address_or_a_file(as_contributor):
     assert "title" in as_contributor.submit("source_add", author="Pell").context["form"].errors
 

@@ -21,9 +21,9 @@ _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe]"
 )
 _MARKUP = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body)\b", re.I | re.S)
+_UNSEEN = ["script", "style", "template", "noscript", "noframes", "noembed", "svg", "nav", "title", "select", "iframe"]
 # XHTML may write these as one tag. Read as HTML, such a tag would swallow the rest of the page.
-_SELF_CLOSED = re.compile(r"<(?:script|style|title|iframe|textarea)\b[^<>]*/>", re.I)
-_UNSEEN = ["script", "style", "template", "noscript", "svg", "nav", "title", "select", "iframe"]
+_SELF_CLOSED = re.compile(rf"<(?:textarea|{'|'.join(_UNSEEN)})\b[^<>]*/>", re.I)
 _INLINE = re.compile("a|abbr|b|bdi|bdo|cite|code|em|font|i|mark|q|s|small|span|strong|sub|sup|time|u|wbr")
 # Marks the edge of a paragraph. No text that was decoded has it.
 _BREAK = "\x00"
