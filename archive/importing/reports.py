@@ -51,7 +51,10 @@ def as_read(row: Row) -> dict[str, object]:
 def _plain(value: Value) -> object:
     if isinstance(value, Absent):
         return None
-    return value.store().text if value.number() is None else value.number()
+    if (number := value.number()) is not None:
+        return number
+    text, detail = value.store()
+    return value.cell() if detail else text
 
 
 def problems_workbook(problems: Iterable[Problem]) -> bytes:

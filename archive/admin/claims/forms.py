@@ -55,8 +55,13 @@ class FactsForm(CitingForm):
             self._parts[slot] = list(inputs)
             self.fields.update({input_name(slot, part): each for part, each in inputs.items()})
 
-    def inputs(self, slots: Iterable[str], *, parts: bool = False) -> list[BoundField]:
-        return [self[input_name(slot, part)] for slot in slots for part in self._parts[slot] if parts or not part]
+    def inputs(self, slots: Iterable[str], *, optional: bool = False) -> list[BoundField]:
+        return [
+            self[input_name(slot, each.part)]
+            for slot in slots
+            for each in self.slots[slot].kind.inputs(self.slots[slot].key)
+            if optional or not each.optional
+        ]
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
@@ -92,7 +97,7 @@ class OneFactForm(FactsForm):
             self.fields["reason"] = reason(_("Why is it being corrected?"))
 
     def value_inputs(self) -> list[BoundField]:
-        return self.inputs(["value"], parts=True)
+        return self.inputs(["value"], optional=True)
 
     def cite(self, slot: str, citation: Citation) -> Citation:
         return replace(citation, inferred=self.cleaned_data["inferred"])
@@ -142,7 +147,7 @@ class PersonForm(FactsForm):
 
     def name_inputs(self) -> list[BoundField]:
         other = [self[input_name("other-name", part)] for part in ("", "kind", "language")]
-        return [*self.inputs(["name"], parts=True)[1:], self["name_inferred"], *other]
+        return [*self.inputs(["name"], optional=True)[1:], self["name_inferred"], *other]
 
     def more_inputs(self) -> list[BoundField]:
         inputs = self.inputs(slot for slot in self.slots if slot not in (*self.FIRST, "other-name"))
@@ -200,7 +205,7 @@ class EventForm(FactsForm):
         super().__init__(*arguments, slots=slots, **options)
 
     def value_inputs(self) -> list[BoundField]:
-        return self.inputs(["date", "place", "account"]) + self.inputs(["toll"], parts=True)
+        return self.inputs(self.slots)
 
     def clean(self) -> dict[str, Any]:
         if not any(self.cleaned_data.get(input_name(slot)) for slot in self.slots) and not self.cleaned_data.get(

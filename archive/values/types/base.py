@@ -46,9 +46,12 @@ class Input(NamedTuple):
     widget: Literal["line", "paragraph", "long paragraph", "tick", "choice", "language", "event"] = "line"
     choices: Sequence[tuple[str, Label]] = ()
     read_as: str = ""  # The name of a type. The page says how that understands the text, while it is typed.
+    optional: bool = False  # The value is whole without it, so the form for a whole person or event leaves it out.
 
 
-LANGUAGE = Input("language", gettext_lazy("Language"), gettext_lazy("A code such as en, es or ar."), "language")
+LANGUAGE = Input(
+    "language", gettext_lazy("Language"), gettext_lazy("A code such as en, es or ar."), "language", optional=True
+)
 
 
 class Value:
@@ -121,12 +124,14 @@ class Value:
         return None
 
     def cell(self) -> str:
-        """For a spreadsheet, where there is no `number`."""
-        return self.store().text
+        """For a spreadsheet, where there is no `number`. An import gives it to `read`."""
+        text, detail = self.store()
+        return self.words() if detail else text
 
     def identity(self) -> Hashable:
         """Values with the same identity are equal, and fold into one fact."""
-        return self.store().text
+        text, detail = self.store()
+        return (text, *sorted(detail.items())) if detail else text
 
     def topic(self) -> Hashable:
         """In a field that takes many values, only those of one topic can conflict."""

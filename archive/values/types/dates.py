@@ -85,6 +85,10 @@ class Date(Value):
             return self.start.year
         return None
 
+    def cell(self) -> str:
+        """Gregorian, in whichever calendar it was written."""
+        return self.edtf
+
     def bounds(self) -> Bounds:
         return self.earliest, self.latest
 

@@ -1,6 +1,6 @@
 """A person's part in an event, or one event's tie to another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -40,6 +40,9 @@ class EventLink(Value):
 
     def store(self) -> Stored:
         return Stored(self.event_id, {"outside_toll": "yes"} if self.outside_toll else {})
+
+    def identity(self) -> Hashable:
+        return self.event_id
 
     def vagueness(self) -> float:
         return not self.outside_toll

@@ -44,9 +44,14 @@ class Name(Value):
     def inputs(cls, field_key: str) -> Sequence[Input]:
         return [
             Input(hint=_("As the source writes it, or “not known”.")),
-            Input("kind", _("Kind of name"), widget="choice", choices=list(NAME_KINDS.items())),
-            Input("sort_form", _("Listed under"), _("For example “Valderrey, Ines”. Otherwise, its first word.")),
-            Input("pronunciation", _("Pronounced")),
+            Input("kind", _("Kind of name"), widget="choice", choices=list(NAME_KINDS.items()), optional=True),
+            Input(
+                "sort_form",
+                _("Listed under"),
+                _("For example “Valderrey, Ines”. Otherwise, its first word."),
+                optional=True,
+            ),
+            Input("pronunciation", _("Pronounced"), optional=True),
             LANGUAGE,
         ]
 

@@ -1,5 +1,6 @@
 """A portrait as a claim states it: which image, in what sizes, and the words that go with it."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -75,6 +76,9 @@ class Portrait(Value):
         if not self.image_id or not self.sizes:
             raise BadValue(_("A portrait needs a picture."))
         return replace(self, caption=self.caption.checked())
+
+    def identity(self) -> Hashable:
+        return self.image_id
 
     def for_readers(self) -> Self:
         said = self.caption

@@ -64,7 +64,7 @@ class Paragraph(Line):
         if field_key not in ("story", "account"):
             return [Input(hint=hint, widget="paragraph"), LANGUAGE]
         runs_on = _("Go on in the same paragraph"), _("For a sentence with another source than the one before.")
-        return [Input(hint=hint, widget="long paragraph"), LANGUAGE, Input("runs_on", *runs_on, "tick")]
+        return [Input(hint=hint, widget="long paragraph"), LANGUAGE, Input("runs_on", *runs_on, "tick", optional=True)]
 
     @classmethod
     def restore(cls, text: str, detail: Detail) -> Self:
