@@ -10,8 +10,8 @@ from archive.public import read
 from memorial.pages.languages import plain_address
 from memorial.pages.lists.totals import name_totals
 from memorial.pages.responses import PublicRequest, page, public_view
+from memorial.pages.site.link_previews import downloads_card
 from memorial.pages.site.service import too_many
-from memorial.pages.site.sharing import downloads_card
 
 from .files import MEDIA_TYPES, Export
 

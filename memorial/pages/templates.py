@@ -17,7 +17,7 @@ from markupsafe import Markup, escape
 from archive.values.words.numbers import number_words
 from archive.values.words.text import WITHHELD_NAME, WITHHELD_TEXT
 
-from .compiling import Environment
+from .jinja_environment import Environment
 from .languages import address_of, language
 from .phrases import withheld_name, withheld_text
 from .prose import linked, paragraphs_of

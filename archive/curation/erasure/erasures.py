@@ -10,6 +10,7 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from archive.curation.accounts.setup import operator
 from archive.curation.duplicates.lookalikes import marks_of, refs_of
 from archive.curation.people.publication import withdraw
 from archive.curation.stale_records import refresh_all
@@ -122,7 +123,8 @@ def erase_some() -> bool:
     try:
         _carry_out(pending)
     except NotAllowed:  # Whoever asked may no longer erase. The person stays withdrawn.
-        left.filter(pk=pending.pk).delete()
+        with writing(operator(), Ability.ADMINISTER) as write:
+            _drop(write, pending, _("Whoever asked for it may no longer erase."))
     except Refused:  # For want of room, it is tried again. If the person has changed, it has been dropped.
         return False
     return True
@@ -144,11 +146,18 @@ def _carry_out(pending: PendingErasure) -> Erasure:
             plan, asked = Plan(pending.pk), PendingErasure.objects.filter(pk=pending.pk)
             shown = Victim.objects.filter(id__in=plan.people).exclude(state=State.WITHDRAWN)
             if sorted(plan.people) != sorted(pending.people) or shown.exists() or not asked.exists():
-                asked.delete()
+                _drop(write, pending, _("They were published or merged again before it could be made."))
                 break
             if search.still_holds_for(plan.person):
                 return _erase(write, pending, plan, search)
     raise Refused(_("Someone has just published or merged this person again. Talk to them before you erase."))
+
+
+def _drop(write: Write, pending: PendingErasure, why: str) -> None:
+    """A family may have been told that it is done, so it is noted on the person's record."""
+    if PendingErasure.objects.filter(pk=pending.pk).delete()[0]:
+        note = f"{_('An erasure of this person was confirmed, but has not been made.')} {why}"
+        write.log(Action.NOTED, Subject.person(pending.pk), reason=note)
 
 
 def _as_decided(pending: PendingErasure, found: Sequence[Naming]) -> list[Naming]:

@@ -17,12 +17,18 @@ from django.db.models.functions import Cast
 from archive.matching.mentions.kin import is_a_description
 from archive.matching.mentions.masks import cuts_in, masked
 from archive.models import (
+    BulkItem,
     Claim,
     ErasureDoubt,
+    HistoryEntry,
+    ImportProblem,
+    ImportRow,
     Letter,
     MentionAnswer,
+    Pair,
     ProtectedName,
     Revision,
+    SourceText,
     Tag,
     TakeDown,
     User,
@@ -42,7 +48,8 @@ _LEFT = (User, ProtectedName, Revision, TakeDown, MentionAnswer, ErasureDoubt)
 _COLUMNS_LEFT = frozenset({"search_text", "slug", "reach", "moderator", "taken_out"})
 # These hold a person's own name, in a claim of a name and in a wish. A son's can hold his father's in full.
 _OWN_NAME = frozenset({"value", "detail", "wording", "name"})
-# Longer tables than this are only ever added to, and are read before the lock is taken.
+# Nobody's words in these are ever edited. Where one is long, only its newest rows are read again under the lock.
+_ONLY_ADDED_TO = (BulkItem, Claim, HistoryEntry, ImportProblem, ImportRow, Pair, SourceText)
 _READ_UNDER_LOCK = 5000
 # Most texts repeat those of the rows just before: a field's key, a state, a locator.
 _TEXTS_REMEMBERED = 1024
@@ -136,8 +143,8 @@ class RowSearch:
 
     def read_ahead(self) -> None:
         """The slow part, which needs no lock."""
-        for model in _tables():
-            rows = model._default_manager.all()
+        for model in _ONLY_ADDED_TO:
+            rows: models.QuerySet[Any] = model._default_manager.all()
             last = rows.order_by("-pk").values_list("pk", flat=True).first()
             if isinstance(last, int) and last > _READ_UNDER_LOCK and model not in self._read_to:
                 self._read_to[model] = last

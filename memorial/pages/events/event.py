@@ -17,7 +17,7 @@ from memorial.pages.people.stories import tellings
 from memorial.pages.phrases import age_phrase, date_words, isolated, with_commas
 from memorial.pages.responses import PublicRequest, page, public_view
 from memorial.pages.site.corrections import corrections_of
-from memorial.pages.site.sharing import event_card
+from memorial.pages.site.link_previews import event_card
 from memorial.pages.sources.cite import figure_work, reference_context
 from memorial.pages.sources.footnotes import Notes, Row, row
 

@@ -12,7 +12,7 @@ from memorial.pages.events.event import event_list, event_page_context
 from memorial.pages.languages import language
 from memorial.pages.phrases import day_words
 from memorial.pages.responses import PublicRequest, page, public_view
-from memorial.pages.site.sharing import site_card
+from memorial.pages.site.link_previews import site_card
 
 from .entries import entries
 from .filters import query_of

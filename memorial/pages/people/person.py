@@ -16,7 +16,7 @@ from archive.values.types.names import NAME_KINDS, Name
 from memorial.pages.events.event import where_and_when
 from memorial.pages.phrases import age_phrase, date_words, with_commas
 from memorial.pages.site.corrections import corrections_of
-from memorial.pages.site.sharing import person_card
+from memorial.pages.site.link_previews import person_card
 from memorial.pages.sources.footnotes import Cited, Notes, Row, label_of, row
 
 from .happened import outcomes

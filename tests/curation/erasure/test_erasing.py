@@ -38,6 +38,9 @@ from archive.models import (
     Basis,
     Claim,
     ErasureDoubt,
+    HistoryEntry,
+    Letter,
+    LetterState,
     PendingErasure,
     PersonLabel,
     Source,
@@ -199,6 +202,23 @@ def test_the_worker_drops_an_erasure_that_has_been_overtaken(source, reviewer, m
     PendingErasure.objects.update(asked_at=timezone.now() - datetime.timedelta(hours=1))
     erasures.erase_some()
     assert (Victim.objects.count(), PendingErasure.objects.count()) == (2, 0)
+    # Publishing them again is itself a reviewer's decision against it.
+    assert HistoryEntry.objects.filter(victim=zelie, reason__contains="has not been made").exists() == (
+        since != "published"
+    )
+
+
+def test_a_name_that_is_edited_into_a_long_table_while_an_erasure_reads_is_found(source, monkeypatch):
+    monkeypatch.setattr(text_columns, "_READ_UNDER_LOCK", 0)
+    zelie, letter, real = published(source, NAME), a_letter(), erasures._as_decided
+
+    def meanwhile(*arguments):
+        if not Letter.objects.get().answer:
+            letters.decide(operator(), letter.id, LetterState.ACTED_ON, f"We have written about {NAME}.")
+        return real(*arguments)
+
+    monkeypatch.setattr(erasures, "_as_decided", meanwhile)
+    assert erase(operator(), zelie, "Her sister asked").queued == 1
 
 
 def test_under_the_lock_an_erasure_weighs_only_the_texts_that_came_meanwhile(source, monkeypatch):

@@ -1,7 +1,7 @@
 import markupsafe
 import pytest
 
-from memorial.pages.compiling import Environment
+from memorial.pages.jinja_environment import Environment
 
 
 def rendered(source, **given):
