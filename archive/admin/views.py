@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from archive.curation.accounts import two_factor
-from archive.curation.site.copy_status import standing
+from archive.curation.site.copy_status import abandoned_copies, standing
 from archive.curation.transactions import NotAllowed, require
 from archive.models import Ability, User
 from archive.public import read
@@ -131,6 +131,7 @@ def frame(request: HttpRequest) -> dict[str, Any]:
         "release": read.release_mark(),
         "once": secrets.token_hex(8),
         "copy_status": standing() if may["propose"] else None,
+        "abandoned_copies": abandoned_copies() if may["propose"] else [],
     }
 
 

@@ -45,6 +45,11 @@ class CopyStatus(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
     updater = models.CharField(max_length=32, blank=True)  # The token of the ledger that knows the destination's files.
     began_at = models.DateTimeField()
+    # A keyed digest of the destination, which may hold a password, and the address at which readers find it.
+    place = models.CharField(max_length=32, blank=True)
+    url = models.TextField(blank=True)
+    # The addresses of earlier destinations, one to a line, until an administrator has answered for them.
+    abandoned = models.TextField(blank=True)
     # It shows nothing that was down at this point.
     era = models.CharField(max_length=8, blank=True)
     revision = models.BigIntegerField()

@@ -80,6 +80,7 @@ class Action(StrEnum):
     ACCOUNT_CHANGED = "account-changed"
     BACKUP_KEY_CHANGED = "backup-key-changed"
     ARCHIVE_OPENED = "archive-opened"
+    COPY_ABANDONED = "copy-abandoned"
 
 
 class HistoryEntry(models.Model):

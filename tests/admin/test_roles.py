@@ -100,6 +100,7 @@ CASES = {
     "keeping": (ADMINISTRATOR,),
     "backup": (ADMINISTRATOR,),
     "copy_alarm": (CONTRIBUTOR,),
+    "old_copy": (ADMINISTRATOR,),
     "static_copy": (ADMINISTRATOR,),
     "verify": (ADMINISTRATOR,),
     "capture_all": (ADMINISTRATOR,),
@@ -180,6 +181,7 @@ OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss",
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]
 OTHERWISE["import_again"] = 405
 OTHERWISE["open_archive"] = 302  # This one is open already.
+OTHERWISE["old_copy"] = 302  # No copy was left behind.
 # An upload is seen only by whoever made it.
 OTHERWISE |= {"import_preview": 404, "import_preview_problems": 404, "import_discard": 405, "import_resume": 405}
 

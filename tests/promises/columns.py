@@ -57,7 +57,7 @@ COLUMNS = {
     "archive.WithheldSetting": {"public": "key text"},
     "archive.TakeDown": {"private": "line", "inner": "id key about"},
     "archive.CopyStatus": {
-        "private": "left_out trouble",
+        "private": "left_out trouble place url abandoned",
         "inner": "id updater began_at era revision take_down cleared_at stamp sent_at trouble_since mailed_at",
     },
     "archive.FamilyContact": {

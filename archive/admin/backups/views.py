@@ -23,6 +23,7 @@ from archive.curation.backups.access import back_up, backup_key, backup_name, se
 from archive.curation.backups.fixity import verify
 from archive.curation.backups.upkeep import note
 from archive.curation.derived_tables import rebuild_everything
+from archive.curation.site.copy_status import abandoned_copies, acknowledge_abandoned
 from archive.curation.site.static_copies import last_copy
 from archive.curation.sources import link_checks
 from archive.curation.sources.captures import visits_are_made
@@ -92,6 +93,29 @@ def keeping(request: DeskRequest) -> HttpResponse:
 def copy_alarm(request: DeskRequest) -> HttpResponse:
     """For the screen that followed a take-down, which was shown before the copy could fail."""
     return screen(request, "backups/copy_alarm", {})
+
+
+@admin_view(Ability.ADMINISTER)
+def old_copy(request: DeskRequest) -> HttpResponse:
+    if not abandoned_copies():
+        return HttpResponseRedirect(address("keeping"))
+
+    def save(form: forms.Form) -> HttpResponse:
+        acknowledge_abandoned(request.user)
+        return done(request, _("The desk will not warn of the old copy again."), address("index"))
+
+    sure = forms.BooleanField(label=_("The old copy has been deleted, or is the very one that the server now updates"))
+    context = {
+        "title": _("The old copy of the site"),
+        "explanation": _(
+            "The server was told to put its copy of the site somewhere else, or nowhere. It cannot see or change what "
+            "it left behind. Ask whoever looks after the server to delete those files, and then look at the address "
+            "yourself. If they only moved the files, or changed how they are uploaded, there is nothing to delete."
+        ),
+        "button": _("Stop warning of it"),
+        "back": address("index"),
+    }
+    return form_screen(request, bound(request, form_of(sure=sure)), save, context)
 
 
 @admin_view(Ability.ADMINISTER)

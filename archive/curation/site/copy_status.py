@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from archive.curation.families.mail_notices import tell_moderators
-from archive.models import Action, CopyStatus, HistoryEntry, Revision
+from archive.curation.transactions import writing
+from archive.models import Ability, Action, CopyStatus, HistoryEntry, Revision, User
 from archive.preservation.take_downs.log_format import line_in
 from archive.public import read
 
@@ -67,6 +69,37 @@ def _report(write: Callable[[], object]) -> None:
         write()
     except DatabaseError:
         logger.warning("The archive could not be written to, so the desk does not know how the static copy stands.")
+
+
+def note_destination(token: str, identity: str) -> None:
+    """Before anything is sent there. If it is another than before, the copy at the last one is abandoned."""
+    assert settings.MEMORIAL_COPY
+    place = salted_hmac("copy destination", identity, algorithm="sha256").hexdigest()[:32]
+    noted = {"place": place, "url": settings.MEMORIAL_COPY.url}
+    outdated = CopyStatus.objects.filter(updater=token).exclude(**noted)
+
+    def write() -> None:
+        with Revision.locked():
+            if row := outdated.first():
+                left = [*row.abandoned.splitlines(), *([row.url] if row.place not in ("", place) else [])]
+                outdated.update(**noted, abandoned="\n".join(dict.fromkeys(left)), stamp="")
+
+    if outdated.exists():
+        _report(write)
+
+
+def abandoned_copies() -> list[str]:
+    """The addresses of copies from which nothing is removed any more, and for which nobody has answered."""
+    abandoned, url = CopyStatus.objects.values_list("abandoned", "url").first() or ("", "")
+    return list(dict.fromkeys([*abandoned.splitlines(), *([url] if url and not settings.MEMORIAL_COPY else [])]))
+
+
+def acknowledge_abandoned(user: User) -> None:
+    """On an administrator's word: Memorial can no longer see those places."""
+    with writing(user, Ability.ADMINISTER) as write:
+        if addresses := abandoned_copies():
+            CopyStatus.objects.update(abandoned="", **({} if settings.MEMORIAL_COPY else {"place": "", "url": ""}))
+            write.log(Action.COPY_ABANDONED, detail={"addresses": addresses})
 
 
 def note_cleared(token: str, mark: read.Mark) -> None:

@@ -51,7 +51,7 @@ SHOW_NO_LESS = frozenset(
         *(Action.ADDED, Action.PROPOSED, Action.REOPENED, Action.NOTED, Action.TEXT_ADDED, Action.CAPTURED),
         *(Action.IMPORTED, Action.IMPORT_UNDONE, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE, Action.ACCOUNT_CHANGED),
         *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.WISH_DECLINED),
-        *(Action.LETTER_DECIDED, Action.WORD_LIST_CHANGED),
+        *(Action.LETTER_DECIDED, Action.WORD_LIST_CHANGED, Action.COPY_ABANDONED),
     }
 )
 LOGGED = frozenset(action.value for kind in KINDS for action in (*kind.down_by, *kind.back_by))

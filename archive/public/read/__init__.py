@@ -6,7 +6,7 @@ from .corrections import corrections
 from .counts import count, has_everyone, places, tags
 from .events import event, event_page, find_events, parts_of
 from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id, people_by_id
-from .marks import Mark, changed_since, mark, take_downs
+from .marks import Mark, changed_since, events_changed_since, mark, take_downs
 from .name_lists import NameList, name_list
 from .noting import noting
 from .people import People, every_person, person, person_for_downloads

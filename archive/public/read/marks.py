@@ -56,3 +56,7 @@ def changed_since(revision: int) -> set[str]:
         for model in (PublicPerson, PublicEvent, PublicSource, Gone):
             found.update(model._default_manager.filter(revision__gt=revision).values_list("id", flat=True))
         return found
+
+
+def events_changed_since(revision: int) -> set[str]:
+    return set(PublicEvent.objects.filter(revision__gt=revision).values_list("id", flat=True))

@@ -66,9 +66,9 @@ class BucketDestination(VisibleDestination):
             return file.read(100).decode(errors="replace")
         return ""
 
-    def write_marker(self, token: str) -> None:
+    def write_marker(self, marker: str) -> None:
         with _plainly():
-            self.store.publish(MARKER, io.BytesIO(token.encode()), TYPES[".txt"], _CACHING)
+            self.store.publish(MARKER, io.BytesIO(marker.encode()), TYPES[".txt"], _CACHING)
 
     def occupied(self, paths: list[str]) -> set[str]:
         sizes = self._each(self.store.size, paths, lambda: None)

@@ -34,6 +34,7 @@ class CommandDestination(Destination):
         # Another command may lead to the same place, so what has yet to be deleted is not forgotten.
         if afresh or outbox.recall("destination") != self.identity:
             outbox.send_all_again()
+            outbox.arrive(self.identity, "")
 
     def send(self, outbox: Outbox, check: Check, *, urgent: bool) -> list[str]:
         # A server that is started on a new machine, before the restore, would replace the memorial with an empty one.

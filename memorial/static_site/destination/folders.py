@@ -56,11 +56,11 @@ class FolderDestination(VisibleDestination):
                 return (self.root / MARKER).read_text(errors="replace")
         return ""
 
-    def write_marker(self, token: str) -> None:
+    def write_marker(self, marker: str) -> None:
         with _plainly():
             if any(any(self.root.glob(pattern)) for pattern in _PRIVATE):
                 raise Refused(_("The copy’s folder holds an archive, its backups or its program. Choose another."))
-            (self.root / _DRAFT).write_text(token)
+            (self.root / _DRAFT).write_text(marker)
             _flush(self.root / _DRAFT)
             (self.root / _DRAFT).replace(self.root / MARKER)
 

@@ -27,6 +27,7 @@ _TABLES = """
     CREATE TABLE IF NOT EXISTS sent (path TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS noted (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
 """
+_SEND_ALL = "INSERT OR IGNORE INTO unsent (path, showed) SELECT path, words FROM shown"
 
 
 class Busy(Refused):
@@ -116,13 +117,20 @@ class Outbox(Folder):
         self._ledger.commit()
 
     def send_all_again(self) -> None:
-        self._ledger.execute("INSERT OR IGNORE INTO unsent (path, showed) SELECT path, words FROM shown")
+        self._ledger.execute(_SEND_ALL)
         self._ledger.commit()
 
     def forget_the_destination(self) -> None:
+        """It is committed by `arrive`, so that the old marker never goes with an empty list."""
         self._ledger.execute("DELETE FROM sent")
         self._ledger.execute("DELETE FROM unsent")
-        self.send_all_again()
+        self._ledger.execute(_SEND_ALL)
+
+    def arrive(self, destination: str, marker: str) -> None:
+        """From now on the ledger describes this destination, which holds this marker."""
+        noted = {"destination": destination, "marker": marker}
+        self._ledger.executemany("INSERT OR REPLACE INTO noted VALUES (?, ?)", noted.items())
+        self._ledger.commit()
 
 
 def cannot_write(why: str) -> Refused:

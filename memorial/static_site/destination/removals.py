@@ -18,11 +18,11 @@ from .outbox import Outbox
 SECONDS_TO_REMAKE = 3.0
 
 
-def remove(outbox: Outbox, cleared: read.Mark, now: read.Mark) -> None:
+def remove(outbox: Outbox, cleared: read.Mark, now: read.Mark, unsent_events: set[str]) -> None:
     """The outbox showed nothing that was down at `cleared`. Afterwards, what must reach the destination is first."""
-    changed = read.changed_since(cleared.revision) if now.follows(cleared) else set()
+    changed = read.changed_since(cleared.revision) | unsent_events if now.follows(cleared) else set()
     making = Pass(outbox, replace(read.site(), as_files=True))
-    words = {*changed, ANY_TAKE_DOWN, *([ANY_CHANGE] if now.stamp != cleared.stamp else [])}
+    words = {*changed, ANY_TAKE_DOWN, *([ANY_CHANGE] if now.stamp != cleared.stamp or unsent_events else [])}
     doubted = Doubted(frozenset(words), frozenset(making.headings.values()), everything=not now.follows(cleared))
     outbox.doubt(doubted)
     shared = outbox.doubted_addresses()

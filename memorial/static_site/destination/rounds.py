@@ -85,25 +85,30 @@ class Round:
             )
         now = read.mark()
         if self.cleared and self._is_taking_down(now):
-            remove(self.outbox, self.cleared, now)
+            remove(self.outbox, self.cleared, now, self._unsent_events())
             self._note(now)
+            self.outbox.remember("events", str(now.revision))
             self._has_removed = True
         else:
             self._advance(now)
         self.destination.prepare(self.outbox, afresh=afresh)
-        self.outbox.remember("destination", self.destination.identity)
         if afresh:
             # Only now, so that a destination that was refused stays with whoever keeps it.
             copy_status.take_over(self.outbox.token)
+        copy_status.note_destination(self.outbox.token, self.destination.identity)
         self._next_look = time.monotonic() + SECONDS_BEFORE_REMOVALS_GIVE_WAY
         self.destination.send(self.outbox, self.check, urgent=True)
         self._next_look, self._removals_are_sent = 0, True
         assert self.cleared
         copy_status.note_cleared(self.outbox.token, self.cleared)
 
-    def needs_a_pass(self) -> bool:
-        """Files were deleted to be safe, or have yet to be sent, or the desk is told of a trouble that is over."""
-        return self._has_removed or bool(self.outbox.unsent("", 1, urgent=False)) or copy_status.has_trouble()
+    def needs_a_pass(self, in_the_way: int) -> bool:
+        """Files were deleted to be safe, or have yet to be sent, or the desk is told of a trouble that is over.
+
+        The last pass could not send `in_the_way` files, and another would do no better.
+        """
+        waiting = len(self.outbox.unsent("", in_the_way + 1, urgent=False))
+        return self._has_removed or waiting > in_the_way or copy_status.has_trouble()
 
     def update(self) -> Outcome:
         """Call it after `remove`."""
@@ -113,13 +118,14 @@ class Round:
             refresh_all()
             self._passing = True
             self._look()
-            site = replace(read.site(), as_files=True)
+            revision, site = read.latest_revision(), replace(read.site(), as_files=True)
             (making := Pass(self.outbox, site)).run()
             self._look()
             self._passing = False
         self.outbox.before_each_file = lambda: None
         in_the_way = self.destination.send(self.outbox, self.check, urgent=False)
         self._look()
+        self.outbox.remember("events", str(revision))
         outcome = Outcome(making.is_current(), making.people, making.failed, in_the_way)
         copy_status.note_sent(self.outbox.token, site.stamp, outcome.left_out())
         return outcome
@@ -156,8 +162,13 @@ class Round:
         assert self.cleared
         if now.stamp == self.cleared.stamp and now.follows(self.cleared):
             # No public record has changed, as when a fact about a draft is rejected.
-            return now.take_down > self.cleared.take_down and self.outbox.has_stored_copies()
+            is_new = now.take_down > self.cleared.take_down
+            return is_new and (self.outbox.has_stored_copies() or bool(self._unsent_events()))
         return self.cleared.updating or now.may_show_less_than(self.cleared)
+
+    def _unsent_events(self) -> set[str]:
+        """A new title is an ordinary edit, so the copy may still have the old one when a name in it is taken down."""
+        return read.events_changed_since(int(self.outbox.recall("events") or 0))
 
     def _advance(self, now: read.Mark) -> None:
         """So that the next take-down casts doubt on as few records as can be."""

@@ -73,7 +73,7 @@ class Updater:
         self._seen: read.Mark | None = None  # When the last round began.
         self._sent: read.Mark | None = None  # When the last round that sent a whole pass began.
         self._sent_at = self._tried_at = self._not_before = 0.0
-        self._failures, self._left_out = 0, False
+        self._failures, self._in_the_way, self._left_out = 0, 0, False
 
     def work(self) -> bool:
         """Do a round, if one is due. Returns whether another is due at once."""
@@ -89,11 +89,11 @@ class Updater:
             with working_round(self.chosen, 0) as this:
                 this.remove()
                 removed = True
-                if this.needs_a_pass() or self._needs_a_pass(now, clock):
+                if this.needs_a_pass(self._in_the_way) or self._needs_a_pass(now, clock):
                     self._sent = None
                     outcome = this.update()
                     self._sent, self._sent_at = now, time.monotonic()
-                    self._left_out = bool(outcome.left_out())
+                    self._in_the_way, self._left_out = len(outcome.in_the_way), bool(outcome.left_out())
                     self._not_before = self._sent_at + min(self._sent_at - clock, _LONGEST_REST)
         except GiveWay:
             self._seen = None

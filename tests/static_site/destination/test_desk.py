@@ -13,6 +13,7 @@ from archive.curation.families import mail_notices
 from archive.curation.people.publication import withdraw
 from archive.curation.site.copy_status import standing, warn_by_mail
 from archive.models import Notice
+from memorial.static_site.builder import Pass
 from memorial.static_site.destination.folders import FolderDestination
 from memorial.static_site.destination.updater import Updater
 from tests.curation.families.test_mail import mail_server, port  # noqa: F401
@@ -102,3 +103,19 @@ def test_moderators_get_one_mail_a_day_for_as_long_as_it_lasts(source, www, port
     later(days=3)
     warn_by_mail()
     assert not Notice.objects.exists()
+
+
+def test_someone_elses_file_does_not_cause_a_pass_at_each_look(www, settings, monkeypatch):
+    (www / "robots.txt").write_text("Theirs")
+    updater, clock, passes = Updater(settings.MEMORIAL_COPY), time.monotonic, []
+    updater.work()
+    run = Pass.run
+    monkeypatch.setattr(Pass, "run", lambda self: passes.append(run(self)))
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 400)
+    updater.work()
+    assert passes == []
+
+    (www / "index.html").unlink()
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + 800)
+    updater.work()
+    assert (www / "index.html").exists()

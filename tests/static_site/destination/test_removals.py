@@ -13,7 +13,7 @@ from archive.curation.accounts.setup import operator
 from archive.curation.claims.visibility import set_shown
 from archive.curation.duplicates.merges import merge
 from archive.curation.erasure.erasures import erase
-from archive.curation.events.records import withdraw_events
+from archive.curation.events.records import edit_event, withdraw_events
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
 from archive.curation.people.relatives import relate
@@ -120,6 +120,17 @@ def test_a_correction_to_an_event_leaves_its_peoples_pages_up(source, www, monke
     set_shown(operator(), claims(account), False)
     only_remove()
     assert where("caretaker", after := files_in(www)) == [] and f"people/{ines}/index.html" in after
+
+
+def test_a_name_goes_if_it_was_edited_out_of_a_title_just_before_it_was_protected(source, www):
+    event = public_event(source, title="The raid of Corvin Blackwood")
+    published(source, event=event)
+    update()
+    edit_event(operator(), event.id, "The raid", None)
+    only_remove()
+    protect_names(operator(), event.id, ["Corvin Blackwood"])
+    only_remove()
+    assert where("lackwood", files_in(www)) == []
 
 
 def test_a_change_too_wide_to_rebuild_at_once_leaves_before_anyone_is_rebuilt(source, www, monkeypatch):
