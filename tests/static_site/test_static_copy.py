@@ -8,18 +8,21 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import reject
 from archive.curation.duplicates.merges import merge
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.publication import withdraw
 from archive.curation.people.tags import tag
 from archive.curation.site.appearance import clear_copy
+from archive.curation.site.static_copies import last_copy, note_copy
 from archive.curation.sources.records import add_text
 from archive.models import ArchiveSettings, Revision, Tag
+from archive.public import read
 from archive.values.subjects import About
 from memorial.pages.lists import pagination
 from memorial.static_site import builder
 from memorial.static_site.folder import Folder, opened
-from tests.factories import a_relative, a_wish, add_fact, draft, public_event, published, them
+from tests.factories import a_relative, a_wish, add_fact, claims, draft, public_event, published, them
 from tests.images import give_portrait
 from tests.promises.public_outputs import copied, where
 from tests.static_site.checks import broken_links, build
@@ -179,6 +182,13 @@ def test_an_administrator_downloads_it_and_the_desk_says_when_to_replace_it(sour
     assert desk() == ["Out of date"]
     withdraw(administrator, them(liesl), "Her parents asked.")
     assert desk() == ["it may still show them"]
+
+
+def test_the_desk_warns_that_a_copy_made_by_hand_shows_a_fact_that_was_rejected(source, administrator):
+    story = add_fact(published(source), source, "story", "She kept a diary.")
+    note_copy(administrator, read.latest_revision(), 0)
+    reject(administrator, claims(story), "That was someone else.")
+    assert last_copy().shows_too_much
 
 
 def test_a_cleared_copy_is_in_a_zip_for_as_long_as_it_is_offered(source, reviewer, tmp_path):

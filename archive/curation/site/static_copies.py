@@ -6,17 +6,12 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from archive.curation.backups.upkeep import note
-from archive.models import Action, Chore, CopyStatus, Gone, HistoryEntry, Merge, Upkeep, User
+from archive.models import Chore, CopyStatus, Gone, Merge, Upkeep, User
 from archive.models.subjects import TABLES
+from archive.preservation.take_downs.log_format import line_in
 from archive.public import read
 from archive.values.copy_addresses import is_copy_url
 from archive.values.errors import BadValue
-
-# Each may have taken something off a page that is still there.
-_TAKING_DOWN = (
-    *(Action.HIDDEN, Action.QUOTATION_HIDDEN, Action.COPY_KEPT_PRIVATE, Action.RETRACTED, Action.NAME_PROTECTED),
-    *(Action.PORTRAIT_CONSENT_ENDED, Action.WISHED, Action.WISH_GRANTED, Action.CONTACT_CONFIRMED, Action.ERASED),
-)
 
 
 def copy_url(text: str) -> str:
@@ -47,5 +42,6 @@ def last_copy() -> LastCopy | None:
     if made.revision == read.latest_revision():
         return LastCopy(made, False, False)
     gone = Gone.objects.filter(revision__gt=made.revision, kind__in=list(TABLES))
-    since = HistoryEntry.objects.filter(at__gte=made.at, action__in=_TAKING_DOWN)
-    return LastCopy(made, True, gone.exclude(id__in=Merge.objects.values("victim")).exists() or since.exists())
+    line = read.take_downs().order_by("-id").values_list("line", flat=True).first()
+    taken_down = bool(line and (last := line_in(line.encode())) and last.at >= made.at)
+    return LastCopy(made, True, taken_down or gone.exclude(id__in=Merge.objects.values("victim")).exists())
