@@ -87,6 +87,7 @@ OTP_TOTP_THROTTLE_FACTOR = 0
 OTP_TOTP_SYNC = False
 # Readers get no cookies: these belong to the admin alone.
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = "/admin/"
+SESSION_ENGINE = "archive.admin.accounts.sessions"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 # Room for the longest text that can be pasted as a source, in any script.

@@ -1,8 +1,8 @@
 """Who has the archive's lock next. A take-down goes ahead of every other writer, and never gives up waiting.
 
 SQLite has no queue, and cannot say who waits. So whoever may have to wait holds a shared lock on the database's folder
-meanwhile, and a take-down one on a file there too. They are lost however the process ends, and guard no data. Neither
-is on the database's file: closing that would drop SQLite's own locks.
+meanwhile, an urgent write one on a file there too, and a take-down one on a second file. They are lost however the
+process ends, and guard no data. None is on the database's file: closing that would drop SQLite's own locks.
 
 PostgreSQL has a queue. Ordinary writers wait in a second one to join it, so only one is ever ahead of a take-down.
 """
@@ -28,24 +28,30 @@ SQLITE_PAUSE = 0.12
 _ONLY_READS = ("SELECT", "WITH", "BEGIN DEFERRED")
 _OUTER_QUEUE, _QUEUE = (int.from_bytes(name) for name in (b"mem-wait", b"mem-turn"))
 
-_urgent = ContextVar("urgent", default=False)
+# The names of the files that an urgent write holds while it waits.
+_URGENT, _TAKE_DOWN = "lock-urgent", "lock-take-down"
+_urgent: ContextVar[tuple[str, ...]] = ContextVar("urgent", default=())
 
 
 @contextmanager
-def urgently(wanted: bool = True) -> Iterator[None]:
-    """For a take-down: its writes go first, wait for as long as it takes, and may use the disk's reserve."""
+def urgently(wanted: bool = True, *, from_anyone: bool = False) -> Iterator[None]:
+    """For a take-down: its writes go first, wait for as long as it takes, and may use the disk's reserve.
+
+    What anyone can send, such as a request to remove, has all that too, but cannot stop a wiping again and again.
+    """
     with ExitStack() as stack:
         if wanted and not _urgent.get():
             stack.enter_context(disk_reserve.at_hand())
             if connection.vendor == "sqlite":
                 # Other writes see to the log before they begin.
                 stack.callback(checkpoints.move_log_if_long, connection)
-            stack.callback(_urgent.reset, _urgent.set(True))
+        if wanted and _TAKE_DOWN not in _urgent.get():
+            stack.callback(_urgent.reset, _urgent.set((_URGENT,) if from_anyone else (_URGENT, _TAKE_DOWN)))
         yield
 
 
 def is_urgent() -> bool:
-    return _urgent.get()
+    return bool(_urgent.get())
 
 
 @contextmanager
@@ -65,10 +71,6 @@ def in_turn() -> Iterator[None]:
 
 def _folder(database: BaseDatabaseWrapper) -> Path:
     return Path(database.settings_dict["NAME"]).parent
-
-
-def _urgent_file(database: BaseDatabaseWrapper) -> Path:
-    return _folder(database) / "lock-urgent"
 
 
 @contextmanager
@@ -92,12 +94,22 @@ def someone_waits() -> bool:
 
 
 def take_down_waits() -> bool:
-    with _holding(_urgent_file(connection), fcntl.LOCK_EX | fcntl.LOCK_NB) as failure:
+    return _is_held(_TAKE_DOWN)
+
+
+def urgent_write_waits() -> bool:
+    return _is_held(_URGENT)
+
+
+def _is_held(name: str) -> bool:
+    with _holding(_folder(connection) / name, fcntl.LOCK_EX | fcntl.LOCK_NB) as failure:
         return isinstance(failure, BlockingIOError)
 
 
 def _before_all(run: Callable[[], Any], database: BaseDatabaseWrapper) -> Any:
-    with _holding(_urgent_file(database), fcntl.LOCK_SH, os.O_CREAT):
+    with ExitStack() as stack:
+        for name in _urgent.get():
+            stack.enter_context(_holding(_folder(database) / name, fcntl.LOCK_SH, os.O_CREAT))
         while True:
             try:
                 return run()
@@ -108,10 +120,10 @@ def _before_all(run: Callable[[], Any], database: BaseDatabaseWrapper) -> Any:
 
 
 def _after_take_downs(run: Callable[[], Any], database: BaseDatabaseWrapper) -> Any:
-    """SQLite gives its lock to whoever tries first, who hands it back if a take-down waits."""
+    """SQLite gives its lock to whoever tries first, who hands it back if an urgent write waits."""
     disk_reserve.free_a_little()
     result = run()
-    while database.connection.in_transaction and take_down_waits():
+    while database.connection.in_transaction and urgent_write_waits():
         database.connection.rollback()
         time.sleep(SQLITE_PAUSE)
         result = run()

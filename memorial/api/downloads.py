@@ -1,7 +1,9 @@
 """The page for researchers, and the files that it offers. Each is made as it is asked for, and none is stored."""
 
 import threading
+import time
 from collections.abc import Iterator
+from weakref import WeakSet
 
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
@@ -15,30 +17,76 @@ from memorial.pages.site.service import too_many
 
 from .files import MEDIA_TYPES, Export
 
-# A file of more people than this holds a thread for seconds. A process makes one at a time, so readers are not kept
-# waiting.
+# A file of more people than this takes seconds to make, so it is made piece by piece as its reader takes it.
 LARGE = 2000
+# Each holds a thousand records in memory, or a workbook on the disk.
+MOST_UNDER_WAY = 4
+# A download whose reader has kept it waiting for this long in all may lose its place to a new one.
+SECONDS_OF_GRACE = 60.0
+
+# Held until a file's first piece is made. For a workbook that is nearly all the work, and holds a thread throughout.
 _turn = threading.Lock()
+_under_way: WeakSet["_Download"] = WeakSet()
 
 
-class _InTurn:
-    """Ends the turn when the server closes the response, even if the reader left before the first byte."""
+class _Download:
+    """Gives up its turn and its place when the server closes the response, even if that is before the first byte."""
 
     def __init__(self, export: Export) -> None:
-        self._chunks, self._open = iter(export), True
+        self._chunks: Iterator[bytes] | None = iter(export)
+        self._has_turn = True
+        self._waited = 0.0
+        self._waiting_since: float | None = None
 
     def __iter__(self) -> Iterator[bytes]:
         try:
-            yield from self._chunks
+            while (chunk := self._next_chunk()) is not None:
+                self._end_turn()
+                self._waiting_since = time.monotonic()
+                yield chunk
+                self._waited, self._waiting_since = self.waited(), None
         finally:
             self.close()
 
-    def close(self) -> None:
-        if self._open:
-            self._open = False
+    def _next_chunk(self) -> bytes | None:
+        if (chunks := self._chunks) is None:
+            # Merely to end would make a part look like the whole.
+            raise TimeoutError("A slow download gave its place to another.")
+        return next(chunks, None)
+
+    def waited(self) -> float:
+        since = self._waiting_since
+        return self._waited + (0 if since is None else time.monotonic() - since)
+
+    def is_open(self) -> bool:
+        return self._chunks is not None
+
+    def _end_turn(self) -> None:
+        if self._has_turn:
+            self._has_turn = False
             _turn.release()
 
+    def close(self) -> None:
+        self._chunks = None
+        self._end_turn()
+
     __del__ = close
+
+
+def _begin(export: Export) -> _Download | None:
+    """None if there is no turn or no place for it."""
+    if not _turn.acquire(blocking=False):
+        return None
+    download = _Download(export)
+    others = [each for each in _under_way if each.is_open()]
+    if len(others) >= MOST_UNDER_WAY:
+        slowest = max(others, key=_Download.waited)
+        if slowest.waited() < SECONDS_OF_GRACE:
+            download.close()
+            return None
+        slowest.close()
+    _under_way.add(download)
+    return download
 
 
 @public_view
@@ -64,7 +112,7 @@ def people(request: PublicRequest, extension: str) -> HttpResponseBase:
     if request.method == "HEAD":
         return StreamingHttpResponse((), headers=headers)
     if read.People().whole()[LARGE:].exists():
-        if not _turn.acquire(blocking=False):
+        if not (download := _begin(export)):
             return too_many(request.site, 60)
-        return StreamingHttpResponse(_InTurn(export), headers=headers)
+        return StreamingHttpResponse(download, headers=headers)
     return HttpResponse(b"".join(export), headers=headers)

@@ -8,9 +8,10 @@ import asyncio
 import io
 import sys
 import tempfile
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any
 from urllib.parse import unquote_to_bytes
 
@@ -19,10 +20,9 @@ from django.http import HttpResponse, HttpResponseBase
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
+InThread = Callable[..., Awaitable[Any]]
 
 _MEGABYTE = 1024 * 1024
-# More threads only contend for the interpreter, and each one keeps a database connection.
-_THREADS = 4
 # What a download is sent in, and the most of a request that is held in memory. A take-down then needs no disk.
 _PIECE = 64 * 1024
 
@@ -32,25 +32,29 @@ class _NotTaken(Exception):
 
 
 class Gateway:
-    """An ASGI application around Django's WSGI one."""
+    """An ASGI application around Django's WSGI one. A request's method and path choose its lane, which has threads."""
 
     # Seconds for which a client may send or read nothing. A transfer that keeps moving may take as long as it likes.
     patience = 120.0
     largest_request = 256 * _MEGABYTE
     room_for_uploads = 1024 * _MEGABYTE
 
-    def __init__(self, site: Callable[..., HttpResponseBase]) -> None:
-        self._site = site
-        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="site")
+    def __init__(
+        self, site: Callable[..., HttpResponseBase], threads: Mapping[Any, int], lane_of: Callable[[str, str], Hashable]
+    ) -> None:
+        self._site, self._lane_of = site, lane_of
+        self._lanes = {lane: ThreadPoolExecutor(most, thread_name_prefix="site") for lane, most in threads.items()}
         self._held = 0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         request = _wsgi_request(scope)
+        lane = self._lanes[self._lane_of(scope["method"], request["PATH_INFO"])]
+        in_thread: InThread = partial(asyncio.get_running_loop().run_in_executor, lane)
         try:
             if scope["method"] in ("GET", "HEAD"):
-                started = await self._in_thread(self._ask_site, request)
+                started = await in_thread(self._ask_site, request)
             else:
-                started = await self._receive_and_ask(request, receive)
+                started = await self._receive_and_ask(request, receive, in_thread)
         except _NotTaken as refusal:
             status, sentence = refusal.args
             headers = [(b"content-type", b"text/plain; charset=utf-8"), (b"connection", b"close")]
@@ -60,18 +64,15 @@ class Gateway:
         if isinstance(content, bytes):
             await send({"type": "http.response.body", "body": content})
         else:
-            await self._stream(content, receive, send)
+            await self._stream(content, receive, send, in_thread)
 
-    def _in_thread(self, work: Callable[..., Any], *arguments: Any) -> Awaitable[Any]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
-
-    async def _receive_and_ask(self, request: Message, receive: Receive) -> Any:
+    async def _receive_and_ask(self, request: Message, receive: Receive, in_thread: InThread) -> Any:
         too_large = _NotTaken(413, f"That is too large. No more than {self.largest_request >> 20} MB can be sent.")
         if int(request.get("CONTENT_LENGTH", 0)) > self.largest_request:
             if request["PATH_INFO"].startswith("/admin/"):
                 raise too_large
             # The public forms refuse it by its length alone, and do so in the reader's language.
-            return await self._in_thread(self._ask_site, request)
+            return await in_thread(self._ask_site, request)
         size, more = 0, True
         body: IO[bytes] = tempfile.SpooledTemporaryFile(_PIECE)  # noqa: SIM115
         try:
@@ -86,7 +87,7 @@ class Gateway:
                         503, "The server has no room for this just now. Please send it without its file, or later."
                     )
             body.seek(0)
-            return await self._in_thread(self._ask_site, request | {"wsgi.input": body, "CONTENT_LENGTH": str(size)})
+            return await in_thread(self._ask_site, request | {"wsgi.input": body, "CONTENT_LENGTH": str(size)})
         finally:
             self._held -= size
             with suppress(OSError):  # A full disk fails once more here.
@@ -116,19 +117,19 @@ class Gateway:
             return start, getattr(response, "content", b"")
         return start, response
 
-    async def _stream(self, response: Any, receive: Receive, send: Send) -> None:
+    async def _stream(self, response: Any, receive: Receive, send: Send, in_thread: InThread) -> None:
         """A download that is given up is left unfinished, which tells the client that it is not whole."""
         gone = asyncio.create_task(_until_gone(receive))
         try:
             chunks, more = iter(response), True
             with suppress(TimeoutError):
                 while more and not gone.done():
-                    piece, more = await self._in_thread(_next_piece, chunks)
+                    piece, more = await in_thread(_next_piece, chunks)
                     async with asyncio.timeout(self.patience):
                         await send({"type": "http.response.body", "body": piece, "more_body": more})
         finally:
             gone.cancel()
-            await self._in_thread(response.close)
+            await in_thread(response.close)
 
 
 async def _until_gone(receive: Receive) -> None:

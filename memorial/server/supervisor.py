@@ -104,7 +104,10 @@ def _take_terminal_signals(stop: Callable[[], None]) -> None:
 def load_site() -> Gateway:
     """Runs in each web process, before it listens."""
     _arrange_to_stop()
-    return Gateway(for_serving())
+    site = for_serving()
+    from . import lanes  # It reads the desk's routes, which need Django set up.
+
+    return Gateway(site, lanes.THREADS, lanes.lane_of)
 
 
 def _arrange_to_stop() -> None:

@@ -109,6 +109,33 @@ def test_a_large_download_takes_its_turn_and_whoever_must_wait_is_told_kindly(cl
     assert csv_rows(client.get("/downloads/people.csv").getvalue())[0]["id"] == person
 
 
+def begun(client):
+    response = client.get("/downloads/people.jsonl")
+    assert response.status_code == 200
+    next(response.streaming_content)
+    return response
+
+
+def test_a_reader_who_hangs_on_to_a_large_download_keeps_nobody_from_theirs(client, source, monkeypatch):
+    monkeypatch.setattr(downloads, "LARGE", 0)
+    person = published(source)
+    slow = begun(client)
+    assert json.loads(client.get("/downloads/people.jsonl").getvalue())["id"] == person
+    assert slow.getvalue() == b""
+
+
+def test_when_every_place_is_taken_the_slowest_download_gives_way_and_never_looks_whole(client, source, monkeypatch):
+    monkeypatch.setattr(downloads, "LARGE", 0)
+    person = published(source)
+    slowest, *others = [begun(client) for _each in range(4)]
+    assert client.get("/downloads/people.jsonl").status_code == 429
+    monkeypatch.setattr(downloads, "SECONDS_OF_GRACE", 0)
+    assert json.loads(client.get("/downloads/people.jsonl").getvalue())["id"] == person
+    with pytest.raises(TimeoutError):
+        slowest.getvalue()
+    assert [each.getvalue() for each in others] == [b""] * 3
+
+
 def test_someone_kept_out_of_downloads_has_a_page_and_is_in_no_data(client, source, reviewer):
     liesl, father = published(source, "Liesl Thornaby", died="1994"), published(source, "Piet")
     relate(reviewer, father, Relative(liesl, "child"), Citation(source.id))

@@ -34,5 +34,5 @@ def site(environ, start_response):
     return response
 
 
-application = Gateway(site)
+application = Gateway(site, {"all": 4}, lambda _method, _path: "all")
 application.patience, application.largest_request, application.room_for_uploads = 1.5, 1_000_000, 1_200_000

@@ -8,13 +8,16 @@ from django.utils.translation import gettext as _
 from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen, screen
 from archive.curation.accounts import changes, links, setup, throttles, two_factor
 from archive.curation.backups.access import backup_key
+from archive.db.write_lock import urgently
 from archive.models import Ability, AccountLink, User
 
 from . import sign_in_steps
 from .forms import ChangePasswordForm, CodeForm, NewAccountForm, NewPasswordForm, SignInForm
 
 
+# Signing in is urgent, because a take-down may be waiting for it.
 @admin_view(None)
+@urgently(from_anyone=True)
 def sign_in(request: HttpRequest) -> HttpResponse:
     to = sign_in_steps.destination(request)
 
@@ -31,6 +34,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 
 @admin_view(None)
+@urgently(from_anyone=True)
 def give_code(request: HttpRequest) -> HttpResponse:
     user = sign_in_steps.awaited(request)
     if user is None:

@@ -29,7 +29,7 @@ _LOOKED_AT_ALREADY = ("person_erase", "import_undo")
 # Its report must not repeat what has just been erased.
 _COUNTS_ONLY = ("person_erase",)
 # All that these do is urgent, from the trial that their screens show to the catching up that comes before the save.
-_TAKING_DOWN = frozenset(
+TAKING_DOWN = frozenset(
     {
         *("person_withdraw", "person_hold", "person_consent", "letter_hide", "contact_wishes", "contact_confirm"),
         *("event_withdraw", "event_protect", "protection_agree", "source_retract"),
@@ -65,7 +65,7 @@ class Saving:
     _caught_up: bool = False
 
     def run(self, request: HttpRequest, view: Callable[[], T]) -> T:
-        with urgently(self.route in _TAKING_DOWN):
+        with urgently(self.route in TAKING_DOWN):
             return self._run(request, view)
 
     def _run(self, request: HttpRequest, view: Callable[[], T]) -> T:

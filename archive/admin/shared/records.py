@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -18,6 +19,7 @@ from archive.admin.claims.marks import Marks
 from archive.admin.people.lists import label_name
 from archive.admin.views import DeskRequest, address, bound, done, form_screen
 from archive.curation.transactions import writing
+from archive.db.write_lock import is_urgent, someone_waits
 from archive.models import Ability, Action, Claim, HistoryEntry, PersonLabel, Source, User
 from archive.models.duplicates import head_of
 from archive.models.subjects import TABLES
@@ -157,7 +159,10 @@ def act(
 
 
 def tried(request: DeskRequest, save: Callable[[], object]) -> Report | None:
-    """What the save would do in public, unless the archive is too large to try that unasked."""
+    """What the save would do in public, unless the archive is too large or too busy to try that unasked."""
+    # A trial takes the lock, and a screen that waited for it would hold up the screens that lead to a take-down.
+    if connection.vendor == "sqlite" and not is_urgent() and someone_waits():
+        return None
     return foresee(save) if may_read_all(request, PersonLabel.objects.all()) else None
 
 

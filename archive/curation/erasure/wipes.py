@@ -2,6 +2,9 @@
 
 import time
 from contextlib import suppress
+from datetime import timedelta
+
+from django.utils import timezone
 
 from archive.db.disk_reserve import NoRoom
 from archive.models import Tombstone
@@ -12,6 +15,8 @@ from .doubts import take_out_the_rest
 
 _TRIES = 6
 _SECONDS_BETWEEN_TRIES = 1
+# Anyone can ask for a removal or try to sign in, so those can put a wiping off only for this long.
+_OVERDUE_AFTER = timedelta(minutes=10)
 
 
 def _wipe() -> bool:
@@ -24,7 +29,8 @@ def _wipe() -> bool:
             stored_files.remove(sha256)
         held_files.sweep_held(0)
         ours.update(files_left=[])
-        if not disk_wipe.compact():
+        since = min(each.erased_at for each in stones if not each.compacted)
+        if not disk_wipe.compact(overdue=timezone.now() - since > _OVERDUE_AFTER):
             return False
         ours.update(compacted=True)
     return disk_wipe.empty_log() and ours.update(wiped=True) >= 0

@@ -114,7 +114,7 @@ def receive(post: Post, token: str, address: str) -> None:
     _check_limits(who, size, exempt=urgent or bool(post.contact_id))
     if urgent:
         _check_room(size)
-    with urgently(urgent), writing(operator(), Ability.PROPOSE) as write:
+    with urgently(urgent, from_anyone=True), writing(operator(), Ability.PROPOSE) as write:
         if sent_already.exists():
             return
         _check_limits(who, size, exempt=urgent or bool(post.contact_id))

@@ -8,7 +8,7 @@ from django.db import OperationalError, connection, models
 
 from archive.db import checkpoints
 from archive.db.disk_reserve import require_room, room_to_rewrite
-from archive.db.write_lock import take_down_waits
+from archive.db.write_lock import take_down_waits, urgent_write_waits
 from archive.models import StoredFile, Tombstone
 
 from . import stored_files
@@ -46,10 +46,11 @@ def drop_outdated_copies() -> None:
                 copy.unlink(missing_ok=True)
 
 
-def compact() -> bool:
+def compact(*, overdue: bool = False) -> bool:
     """Wipe the places where what was just erased still lies. In SQLite's file it does until that is written afresh.
 
-    That holds the lock, so it stops for a take-down. It then returns False, and must begin again.
+    That holds the lock, so it stops for an urgent write, or once overdue only for a take-down. It then returns False,
+    and must begin again.
     """
     for copy in upgrade_copies():
         copy.unlink(missing_ok=True)
@@ -58,7 +59,9 @@ def compact() -> bool:
         return True
     require_room(room_to_rewrite())
     with connection.cursor() as cursor:
-        connection.connection.set_progress_handler(take_down_waits, _STEPS_BETWEEN_LOOKS)
+        connection.connection.set_progress_handler(
+            take_down_waits if overdue else urgent_write_waits, _STEPS_BETWEEN_LOOKS
+        )
         try:
             cursor.execute("VACUUM")
         except OperationalError as error:
