@@ -38,8 +38,10 @@ def pytest_collection_modifyitems(config, items):
     for test in items:
         test.stash[_IS_DATABASE_TEST] = _uses_the_chosen_database(test)
     if config.getoption("database_tests"):
-        config.hook.pytest_deselected(items=[test for test in items if not test.stash[_IS_DATABASE_TEST]])
-        items[:] = [test for test in items if test.stash[_IS_DATABASE_TEST]]
+        # What a browser adds to the desk's and the pages' own tests is the same on either database.
+        wanted = {test for test in items if test.stash[_IS_DATABASE_TEST] and test.path.parent.name != "browser"}
+        config.hook.pytest_deselected(items=[test for test in items if test not in wanted])
+        items[:] = [test for test in items if test in wanted]
 
 
 @pytest.fixture(autouse=True)

@@ -101,6 +101,9 @@ def _recount(user: User) -> None:
             with writing(user, Ability.REVIEW) as write:
                 repairs.recount_words(index, words)
                 write.change_public_settings()
+    for digest in repairs.damaged_anchor_sets():
+        with writing(user, Ability.REVIEW) as write:
+            write.rebuild_holders(repairs.forget_anchor_set(digest))
     for keys in batches(list(repairs.unused_anchors().values_list("pk", flat=True))):
         with writing(user, Ability.REVIEW):
             repairs.unused_anchors().filter(pk__in=keys).delete()

@@ -59,8 +59,8 @@ def test_with_no_later_log_readers_are_kept_out_until_an_administrator_confirms(
     }
     assert [client.get(each).status_code for each in ("/healthz", "/admin/login/")] == [200, 200]
     assert run("withdraw", people[2], "--reason", "Asked")[0] == run("verify")[0] == 0
-    assert run("build_static", tmp_path / "copy")[0] == 0
-    assert "Oster" in (tmp_path / f"copy/people/{people[0]}/index.html").read_text()
+    assert run("build_static", tmp_path / "copy")[0] == 1
+    assert not list(tmp_path.glob("copy/**/*.html"))
 
     ada, remy = (Moderator(User.objects.get(username=each)) for each in ("ada", "remy"))
     assert "closed to readers" in remy.text("index")
@@ -70,6 +70,8 @@ def test_with_no_later_log_readers_are_kept_out_until_an_administrator_confirms(
     assert "closed to readers" not in ada.submit("open_archive", sure="on").text
     assert {client.get(each).status_code for each in addresses} == {200}
     assert HistoryEntry.objects.get(action=Action.ARCHIVE_OPENED).actor.username == "ada"
+    assert run("build_static", tmp_path / "copy")[0] == 0
+    assert "Oster" in (tmp_path / f"copy/people/{people[0]}/index.html").read_text()
 
 
 @pytest.mark.parametrize("afterwards", [False, True])

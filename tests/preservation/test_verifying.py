@@ -14,7 +14,7 @@ from archive.curation.backups import fixity
 from archive.curation.backups.fixity import verify
 from archive.curation.people.publication import withdraw
 from archive.example import ensure_example
-from archive.models import PublicPerson, PublicSource, Revision, StoredFile, Victim
+from archive.models import IndexedText, PublicPerson, PublicSource, Revision, StoredFile, TextAnchor, Victim
 from archive.preservation.backups.tables import derived_models, table_of
 from archive.preservation.files import stored_files
 from archive.tasks import run_due
@@ -58,6 +58,13 @@ def test_a_row_lost_from_any_derived_table_is_found_and_rebuilt():
     status, report = run("verify")
     messages = " ".join(each["message"] for each in report["problems"])
     assert (status, [each for each in filled if f"{each._meta.db_table} " not in messages]) == (3, [])
+    assert run("verify", "--rebuild")[0] == 0
+
+
+def test_a_set_of_anchors_is_mended_even_where_the_row_that_leads_to_it_is_lost_too(source):
+    indexed = IndexedText.objects.filter(record_id=published(source, story="She sang with Pell Arrow."))
+    TextAnchor.objects.filter(anchors=indexed.get().anchors).first().delete()
+    indexed.delete()
     assert run("verify", "--rebuild")[0] == 0
 
 

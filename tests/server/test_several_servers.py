@@ -59,6 +59,6 @@ def test_two_servers_share_one_archive(on_postgresql, tmp_path):
             "stored = files.store(io.BytesIO(b'A letter'), operator()); count(); files.discard(stored); count()"
         )
         assert program.run("shell", "--no-imports", "-c", discard).stdout.split() == [str(files + 1), str(files)]
-        assert "refused access" in refusal(program.run("verify", MEMORIAL_S3_SECRET="wrong"))
+        assert "Check MEMORIAL_S3_SECRET" in refusal(program.run("verify", MEMORIAL_S3_SECRET="wrong"))
     assert "cannot be reached" in refusal(program.run("backup", "later.zip"))
     assert list(tmp_path.glob("later*")) == []

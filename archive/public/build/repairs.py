@@ -1,7 +1,8 @@
 """Clear away derived rows that may be wrong, so that building a record makes all of its rows afresh."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -31,7 +32,7 @@ from archive.models.name_index.tables import Word
 
 from .groups import left_behind
 from .mentions.changes import index_names
-from .mentions.text_index import digest_of_set
+from .mentions.text_index import Holder, digest_of_set
 from .record_data import load_people
 
 
@@ -69,13 +70,24 @@ def forget(public: Any, ids: Collection[str]) -> None:
         for index in (PublicWord, LabelWord):
             index.objects.filter(person__in=ids).delete()
         PersonLabel.objects.filter(victim__in=ids).delete()
-    members = defaultdict(list)
-    anchors = TextAnchor.objects.filter(anchors__in=IndexedText.objects.filter(record_id__in=ids).values("anchors"))
-    for digest, anchor, only_in_places in anchors.values_list("anchors", "anchor", "only_in_places"):
-        members[digest].append((anchor, only_in_places))
-    TextAnchor.objects.filter(anchors__in=[each for each in members if digest_of_set(members[each]) != each]).delete()
     for model in (IndexedText, Mention):
         model.objects.filter(record_id__in=ids).delete()
+
+
+def damaged_anchor_sets() -> list[str]:
+    """A set is known by the digest of its members."""
+    rows = TextAnchor.objects.order_by("anchors").values_list("anchors", "anchor", "only_in_places")
+    sets = groupby(rows.iterator(), key=lambda row: row[0])
+    return [digest for digest, members in sets if digest_of_set([row[1:] for row in members]) != digest]
+
+
+def forget_anchor_set(digest: str) -> list[Holder]:
+    """Gives one record that has the set. Rebuilding that, in the same transaction, writes the set afresh."""
+    TextAnchor.objects.filter(anchors=digest).delete()
+    holders = list(IndexedText.objects.filter(anchors=digest).values_list("kind", "record_id")[:1])
+    for model in (IndexedText, Mention):
+        model.objects.filter(record_id__in=[id_ for _kind, id_ in holders]).delete()
+    return holders
 
 
 def unused_anchors() -> QuerySet[TextAnchor]:

@@ -83,8 +83,9 @@ def store_readings(kind: str, ids: Collection[str], readings: Mapping[str, Readi
     if outdated:
         used = Exists(IndexedText.objects.filter(anchors=OuterRef("anchors")))
         TextAnchor.objects.filter(~used, anchors__in=list({before[id_] for id_ in outdated})).delete()
-    if before:
-        Mention.objects.filter(record_id__in=list(before)).delete()
+    # A record with mentions is in the index, unless that is damaged and this is its repair.
+    if mentioning := [*before, *(id_ for id_, each in readings.items() if each.verdicts)]:
+        Mention.objects.filter(record_id__in=mentioning).delete()
     mentions = {row[0]: row for id_, each in readings.items() for row in _mention_rows(kind, id_, each)}
     insert(Mention, _MENTION_COLUMNS, list(mentions.values()))
 
