@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from archive.admin.claims.entry import person_screen, saved_words
 from archive.admin.claims.forms import PersonForm
+from archive.admin.claims.value_inputs import form_field
 from archive.admin.media.forms import CaptionForm, inline
 from archive.admin.shared.inputs import form_of, line, paragraph, tick
 from archive.admin.shared.records import Record
@@ -33,6 +34,7 @@ from archive.public.build.wishes import refused_fields
 from archive.values.errors import Refused
 from archive.values.facts import Citation
 from archive.values.subjects import Subject
+from archive.values.types.base import LANGUAGE
 from archive.values.types.texts import Paragraph
 
 from .letters import letter_for
@@ -127,7 +129,7 @@ def tribute(request: DeskRequest, letter_id: int) -> HttpResponse:
             _("The words to show"), _("Leave out what would hurt, but add nothing."), required=True, rows=6
         ),
         speaker=line(_("Whose words"), _("As the sender asked to be credited. The public reads it."), limit=300),
-        language=line(_("Language"), _("A code such as en, es or ar."), limit=20, attrs={"list": "languages"}),
+        language=form_field(LANGUAGE),
     )
     form = bound(request, form_class, initial={"words": letter.text, "speaker": letter.signature})
     context["title"] = _("Show it as words of remembrance")

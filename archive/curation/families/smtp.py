@@ -9,10 +9,10 @@ from email.policy import SMTP
 from email.utils import formatdate, make_msgid
 from functools import partial
 
-import idna
 from django.conf import settings
 
 from archive.models import MailFailure
+from archive.preservation.captures.addresses import host_in_ascii
 
 
 class NotSent(Exception):
@@ -46,7 +46,7 @@ def send(to: str, subject: str, body: str) -> None:
 
 def _in_ascii(address: str) -> str:
     name, at, domain = address.rpartition("@")
-    return name + at + (domain if domain.isascii() else idna.encode(domain, uts46=True).decode())
+    return name + at + host_in_ascii(domain)
 
 
 def _deliver(message: EmailMessage, domain: str) -> None:

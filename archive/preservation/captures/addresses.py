@@ -37,6 +37,11 @@ def is_reserved(host: str) -> bool:
     return f".{host.lower().rstrip('.')}".endswith(tuple(f".{name}" for name in _RESERVED_NAMES))
 
 
+def host_in_ascii(host: str) -> str:
+    """As browsers have it. Python's own codec follows older rules, by which "ß" becomes "ss", and so another host."""
+    return host if host.isascii() else idna.encode(host, uts46=True).decode()
+
+
 @dataclass(frozen=True, slots=True)
 class Target:
     """A web address in the plain ASCII in which it is sent."""
@@ -50,9 +55,7 @@ class Target:
     def of(cls, url: str) -> "Target":
         """Raises ValueError for anything but http and https, and for an address that holds a password."""
         parts = urlsplit(url)
-        host = parts.hostname or ""
-        # As browsers do. Python's own codec follows older rules, by which "ß" becomes "ss", and so another host.
-        host = host if host.isascii() else idna.encode(host, uts46=True).decode()
+        host = host_in_ascii(parts.hostname or "")
         if parts.scheme not in _PORTS or not host or "@" in parts.netloc or quote(host, safe=":") != host:
             raise ValueError("Not a web address.")
         path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
