@@ -51,5 +51,7 @@ from .public import (
 )
 from .revision import Revision
 from .site import ArchiveSettings, OwnField
-from .sources import Failure, Source, SourceKind, SourceLink, SourceText
+from .source_files import Excerpt, FileKind, SourceFile, SourcePage, Trouble
+from .source_index import DismissedSource, SearchedText, TextSound, TextWord
+from .sources import Failure, ImportedReference, Source, SourceKind, SourceLink, SourceText
 from .states import State

@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from archive.values.source_kinds import SOURCE_KINDS
@@ -112,9 +113,18 @@ class SourceLink(models.Model):
 
 
 class SourceText(models.Model):
-    """For moderators to read beside a form. Private. The latest is shown, and earlier ones stay stored."""
+    """For moderators to read beside a form. The latest is shown, and earlier ones stay stored.
+
+    It is private, but for those lines of a transcript that an `Excerpt` covers.
+    """
 
     source = models.ForeignKey(Source, models.CASCADE, related_name="texts")
+    # The recording, picture or document whose text it is. None for the source's own: pasted, or a saved page's.
+    source_file = models.ForeignKey("archive.SourceFile", models.CASCADE, null=True, related_name="texts")
+    language = models.CharField(max_length=40, blank=True)
+    is_translation = models.BooleanField(default=False)
+    times = models.JSONField(default=list, blank=True)  # In a timed transcript, each line's [start, end] in ms.
+    machine_pages = models.JSONField(default=list, blank=True)  # Those that Tesseract read, and nobody has corrected.
     file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="source_texts")
     file_name = models.CharField(max_length=255, blank=True)
     origin = models.CharField(max_length=2000, blank=True)  # The web address that the file came from, if known.
@@ -131,3 +141,22 @@ class SourceText(models.Model):
 
     def __str__(self) -> str:
         return f"Source text {self.pk}"
+
+    @classmethod
+    def current(cls) -> models.QuerySet["SourceText"]:
+        """One text and one translation at most for each file, and for the source itself.
+
+        What a moderator gave comes before what was fetched, which may be no more than a paywall.
+        """
+        texts = cls.objects.exclude(text="").alias(of=Coalesce("source_file", 0, output_field=models.BigIntegerField()))
+        rivals = texts.filter(source=OuterRef("source"), of=OuterRef("of"), is_translation=OuterRef("is_translation"))
+        better = Q(captured=OuterRef("captured"), id__gt=OuterRef("id")) | Q(captured__lt=OuterRef("captured"))
+        return texts.exclude(source_file__set_aside=True).exclude(Exists(rivals.filter(better)))
+
+
+class ImportedReference(models.Model):
+    """A source came from a reference manager, and is known again by this even if its details are changed here."""
+
+    source = models.ForeignKey(Source, models.CASCADE, related_name="+")
+    digest = KeyField(max_length=64, db_index=True)
+    part = KeyField(max_length=64, blank=True)  # A digest of its volume, issue and pages, which no column holds.

@@ -85,8 +85,25 @@ COLUMNS = {
     "archive.PublicCorrection": {"public": "kind record_id day place", "inner": "id"},
     "archive.SourceText": {
         "private": "text file_name origin offers",
-        "inner": "id source file captured answered added_by added_at",
+        "public": "language times",
+        "inner": "id source file captured answered added_by added_at source_file is_translation machine_pages",
     },
+    "archive.SourceFile": {
+        "private": "file_name",
+        "inner": "id source number kind original language page_count milliseconds access_copy names_the_erased "
+        "set_aside added_by added_at due_at tries trouble",
+    },
+    "archive.SourcePage": {"private": "words", "inner": "id source_file number file width height is_read"},
+    "archive.Excerpt": {
+        "public": "id start end with_picture title credit file",
+        "private": "consent",
+        "inner": "source_file cleared_by cleared_at ended_at due_at tries trouble",
+    },
+    "archive.SearchedText": {"inner": "text_id source_id digest"},
+    "archive.TextWord": {"private": "word", "inner": "id place text blocks"},
+    "archive.TextSound": {"private": "word key sketch", "inner": "id people firsts lasts"},
+    "archive.DismissedSource": {"inner": "id victim source dismissed_by"},
+    "archive.ImportedReference": {"inner": "id source digest part"},
     "archive.SourceLink": {
         "public": "dead",
         "inner": "source due_at copy_wanted_by tries copy_failure checked_at failure missing_since decided",

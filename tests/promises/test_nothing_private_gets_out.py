@@ -18,7 +18,19 @@ from archive.curation.site.settings import add_own_field
 from archive.curation.sources.records import SourceDetails, add_source, retract_source
 from archive.curation.transactions import writing
 from archive.example import ensure_example
-from archive.models import Ability, Event, FamilyContact, Letter, PersonLabel, Victim, Wish
+from archive.models import (
+    Ability,
+    Event,
+    Excerpt,
+    FamilyContact,
+    Letter,
+    PersonLabel,
+    Source,
+    SourceFile,
+    StoredFile,
+    Victim,
+    Wish,
+)
 from archive.public.build import records
 from archive.values.facts import Citation
 from archive.values.fields import BUILT_IN
@@ -122,6 +134,11 @@ def plant_rows_that_have_rules():
         decided = {"standing": "confirmed", "grounds": "Met", "decided_by": operator(), "link_expires_at": now}
         contact = FamilyContact.objects.create(victim=person, added_at=now, **decided)
         Wish.objects.create(contact=contact, matter="name", show=True, state="waiting", made_at=now)
+    if not Excerpt.objects.exists():
+        added = {"source": some_row(Source), "original": some_row(StoredFile), "added_by": operator(), "added_at": now}
+        recording = SourceFile.objects.create(number=99, kind="audio", **added)
+        cleared = {"credit": "The archive", "consent": "By letter", "cleared_by": operator(), "cleared_at": now}
+        Excerpt.objects.create(source_file=recording, start=0, end=1, with_picture=False, **cleared)
     if not Letter.objects.exists():
         Letter.objects.create(victim=person, kind="memory", received_at=now)
 

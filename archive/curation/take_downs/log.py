@@ -50,6 +50,7 @@ SHOW_NO_LESS = frozenset(
         # They touch nothing that is public. What an undo takes off a page, it also logs as rejected or untagged.
         *(Action.ADDED, Action.PROPOSED, Action.REOPENED, Action.NOTED, Action.TEXT_ADDED, Action.CAPTURED),
         *(Action.IMPORTED, Action.IMPORT_UNDONE, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE, Action.ACCOUNT_CHANGED),
+        *(Action.FILE_ADDED, Action.FILE_SET_ASIDE, Action.FILE_BROUGHT_BACK),
         *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.WISH_DECLINED),
         *(Action.LETTER_DECIDED, Action.WORD_LIST_CHANGED, Action.COPY_ABANDONED),
     }

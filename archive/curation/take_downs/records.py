@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.backups.access import set_backup_key
@@ -10,6 +10,7 @@ from archive.curation.claims.visibility import set_quotation_shown
 from archive.curation.column_edits import apply, leads_back
 from archive.curation.events.records import edit_event, rebuild_around, withdraw_events
 from archive.curation.families.letters import set_closed
+from archive.curation.media.excerpts import end_excerpt
 from archive.curation.mentions.protected_names import protect_names, set_attribution
 from archive.curation.people.tags import set_tag_public
 from archive.curation.site.appearance import clear_copy
@@ -17,7 +18,7 @@ from archive.curation.site.settings import change_own_field, change_settings
 from archive.curation.sources import link_checks
 from archive.curation.sources.records import retract_source
 from archive.curation.transactions import Write, chunks
-from archive.models import Action, ArchiveSettings, Claim, Event, OwnField, ProtectedName, Source, State, Tag
+from archive.models import Action, ArchiveSettings, Claim, Event, Excerpt, OwnField, ProtectedName, Source, State, Tag
 from archive.public.build.protected_names import ProtectedNames
 
 from .kinds import ARCHIVE, DOWN, Down, Entry, Kind, Pairs, allowing, flagged, for_each, named, reason
@@ -160,6 +161,17 @@ def _keep_copies_private(write: Write, down: Down) -> int:
     return for_each(ids, lambda id_: clear_copy(write.user, id_, None, reason()))
 
 
+def _excerpts(ids: Iterable[str]) -> list[tuple[str, str]]:
+    """Each with its latest transcript: a later one may have shown that it speaks a name which is withheld."""
+    rows = Excerpt.objects.filter(source_file__source__in=ids, ended_at=None).annotate(last=Max("source_file__texts"))
+    return [(source, f"{id_}-{last}") for source, id_, last in rows.values_list("source_file__source", "id", "last")]
+
+
+def _end_excerpts(write: Write, down: Down) -> int:
+    ids = [item.partition("-")[0] for id_, item in _excerpts(down) if item not in down[id_]]
+    return for_each(ids, lambda id_: end_excerpt(write.user, id_, reason()))
+
+
 def _stop_linking(write: Write, down: Down) -> int:
     """Whoever takes over a dead address can put anything there."""
     live = _ids(link_checks.with_links(write.user).filter(id__in=down).exclude(link__dead=True))
@@ -263,6 +275,13 @@ OF_RECORDS = (
         lambda ids: allowing(ids, _cleared(ids)),
         _keep_copies_private,
         [Action.COPY_KEPT_PRIVATE, Action.COPY_CLEARED],
+    ),
+    Kind(
+        "recordings",
+        "source",
+        lambda ids: allowing(ids, _excerpts(ids)),
+        _end_excerpts,
+        [Action.EXCERPT_ENDED, Action.EXCERPT_CLEARED, Action.EXCERPT_REWORDED],
     ),
     Kind(
         "link-dead",
