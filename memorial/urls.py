@@ -8,6 +8,7 @@ from django.urls import URLPattern, include, path
 from memorial.api import downloads
 from memorial.api.routes import api
 from memorial.pages import views
+from memorial.pages.cohorts import views as cohorts
 from memorial.pages.events import event
 from memorial.pages.families import family, letters
 from memorial.pages.lists import home, search
@@ -35,6 +36,9 @@ urlpatterns = [
     path("events/<str:event_id>/", event.event, name="event"),
     *paged("events/<str:event_id>/names/", event.names, "event_names"),
     *paged("events/<str:event_id>/parts/", event.events, "event_parts"),
+    path("events/<str:cohort_id>/page/<int:number>/", cohorts.cohort, {"kind": "incident"}, name="event_page"),
+    *paged("events/<str:event_id>/incidents/", cohorts.incidents, "event_incidents"),
+    *paged("households/<str:cohort_id>/", cohorts.cohort, "household", kind="household"),
     *paged("events/<str:event_id>/book/", printed.names, "event_book", form="book"),
     *paged("events/<str:event_id>/aloud/", printed.names, "event_aloud", form="aloud"),
     path("events/<str:event_id>/cite/", cite.event, name="event_cite"),

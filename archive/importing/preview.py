@@ -22,9 +22,11 @@ from archive.models.duplicates import heads_of
 from archive.models.imports import RowResult
 from archive.values.errors import BadValue, Refused
 from archive.values.subjects import About
+from archive.values.types.cohorts import COHORTS
 from archive.values.words.text import required
 
 from .editions.changes import Known, Terms, entries_for, event_titles, urls
+from .editions.cohort_ids import CohortIds, earlier_cohorts
 from .editions.matches import Matching, listed_in
 from .mapping.request import Mapping, Request
 from .readers import read_grids
@@ -54,6 +56,7 @@ class Plan:
     reading: Reading
     matching: Matching
     editions_seen: int  # The source's latest import when this plan was made, or 0.
+    resumed: int = 0  # The number of the import that it goes on with.
     pace: Pace = field(default_factory=lambda: Pace(most=12_000))  # In claims.
     titles_met: set[str] = field(default_factory=set)  # Of the events and tags in the batches so far.
     _orders: dict[str, Sequence[int]] = field(default_factory=dict)
@@ -80,6 +83,12 @@ class Plan:
     @property
     def terms(self) -> Terms:
         return Terms.of(self.user, self.reading.layout)
+
+    @cached_property
+    def cohorts(self) -> CohortIds:
+        if not (self.source and self.matching.found and self.terms.columns.keys() & COHORTS.keys()):
+            return CohortIds()
+        return earlier_cohorts(listed_in(self.reading.rows), self.matching, self.source.id, self.resumed)
 
     def order(self, key: str) -> Sequence[int]:
         """The indexes of the rows, as the import that has this key writes them."""
@@ -110,6 +119,7 @@ class Plan:
                 self.source.id if self.source else "",
                 events_titled(event_titles(part)),
                 sources_at(self.user, urls(part)),
+                self.cohorts,
             )
             entries = entries_for(part, self.matching, known, self.terms)
             found += [each for each in entries if each.remarks or each.result is RowResult.UPDATED]
@@ -209,7 +219,7 @@ def make_plan(
             )
             % f"{number:,}"
         )
-    return Plan(user, file, request, source, reading, matching, seen)
+    return Plan(user, file, request, source, reading, matching, seen, resuming.pk if resuming else 0)
 
 
 def _without_outcome(reading: Reading, matching: Matching) -> int:

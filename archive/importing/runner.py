@@ -109,12 +109,14 @@ def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
     number, listed, done = batch.pk, part.listed, part.start + len(part.rows)
     # Made before the lock is taken, since it is as long as the list.
     copy = copy_without(plan.reading.table, plan.erased_rows) if batch.original and done >= batch.total else None
+    cohorts = plan.cohorts.in_import(batch)
     with plan.pace.batch(), writing(plan.user, Ability.PROPOSE):
         if batches.is_next(number, part.start):
             known = Known(
                 batch.source_id,
                 batches.ensure_events(plan.user, number, event_titles(listed)),
                 batches.ensure_sources(plan.user, number, urls(listed)),
+                cohorts,
             )
             entries = entries_for(listed, plan.matching, known, plan.terms)
             problems = [problem for row in part.rows for problem in row.problems]

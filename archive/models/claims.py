@@ -58,6 +58,8 @@ class Claim(models.Model):
         indexes = [
             models.Index(fields=["source", "batch"], condition=Q(state="proposed"), name="claim_waiting"),
             models.Index(fields=["value"], condition=Q(field="relative"), name="claim_relative"),
+            models.Index(fields=["value"], condition=Q(field="incident"), name="claim_incident"),
+            models.Index(fields=["value"], condition=Q(field="household"), name="claim_household"),
             models.Index(fields=["source", "id"], name="claim_source"),
             where_set("event", "claim_event"),
             # The desk asks of many people in turn whether they are in an event, and this alone answers.

@@ -15,7 +15,12 @@ EVERY_ID = range(len(_LETTERS) * len(_ALPHABET) ** (ID_LENGTH - 1))  # By their 
 
 def new_id(among: range = EVERY_ID) -> str:
     """A random id. It starts with a letter, so that no spreadsheet takes it for a number."""
-    number, rest = among[secrets.randbits(128) % len(among)], ""
+    return id_numbered(among[secrets.randbits(128) % len(among)])
+
+
+def id_numbered(number: int) -> str:
+    """The id at this place in EVERY_ID."""
+    rest = ""
     for _ in range(ID_LENGTH - 1):
         number, digit = divmod(number, len(_ALPHABET))
         rest = _ALPHABET[digit] + rest

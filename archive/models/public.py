@@ -127,7 +127,7 @@ class Gone(models.Model):
 class PublicListing(models.Model):
     """Where a public person stands in lists."""
 
-    # A language's code, whose key is the person's place in that language's order. Or one of these:
+    # A language's code, whose key is the person's place in that language's order. Or a type of cohort, or:
     PLACE, TAG, OUTSIDE_TOLL = "place", "tag", "outside"
 
     person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False)

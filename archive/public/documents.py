@@ -13,6 +13,7 @@ import msgspec
 from archive.models.columns import ID_LENGTH
 from archive.values.subjects import About
 from archive.values.types.base import Absent, Value
+from archive.values.types.cohorts import COHORTS
 from archive.values.types.counts import Headcount
 from archive.values.types.names import Name
 from archive.values.types.registry import VALUE_TYPES, restore
@@ -103,6 +104,9 @@ class PersonDocument(FactsDocument, frozen=True):
         """The leading name comes first. Someone unnamed has none."""
         return [name for fact in self.facts if fact.field == "name" and isinstance(name := fact.value.typed(), Name)]
 
+    def cohort_facts(self) -> list[PublicFact]:
+        return [fact for fact in self.facts if fact.value.type in COHORTS]
+
     def headcount(self) -> int:
         """How many people this stands for: one, unless it is of several whose names are not known."""
         counts = [count.people for fact in self.facts_of("count") if isinstance(count := fact.value.typed(), Headcount)]
@@ -146,6 +150,7 @@ class Bundle(msgspec.Struct, frozen=True):
     events: dict[str, EventDocument]
     sources: dict[str, SourceDocument]
     relatives: dict[str, PersonDocument] = {}  # Only those who are public at this moment.
+    shared_cohorts: frozenset[str] = frozenset()  # Those of which two people are in downloads at this moment.
 
     def covers(self, document: FactsDocument) -> bool:
         return all(each in self.sources for each in document.source_ids()) and all(

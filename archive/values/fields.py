@@ -66,6 +66,8 @@ PERSON_FIELDS = (
     Field("home", _("Home"), "line"),
     Field("occupation", _("Work"), "line", many=True),
     Field("relative", _("Family also remembered here"), "relative", many=True),
+    Field("household", _("Household"), "household", many=True),
+    Field("incident", _("Incident"), "incident", many=True),
     Field("portrait", _("Portrait"), "portrait", many=True),
     Field("story", _("Life story"), "paragraph", many=True),
     Field("tribute", _("Words of remembrance"), "paragraph", many=True),

@@ -40,7 +40,7 @@ YES_OR_NO: tuple[Matter, ...] = tuple(each for each in Matter if each is not Mat
 FIELDS_OF = {
     Matter.PORTRAIT: ("portrait",),
     Matter.STORY: ("story",),
-    Matter.CIRCUMSTANCES: ("cause", "died.place", "found.place", "detained.place", "disappeared.place"),
+    Matter.CIRCUMSTANCES: ("cause", "incident", "died.place", "found.place", "detained.place", "disappeared.place"),
     Matter.BORN: ("born",),
     Matter.TRIBUTES: ("tribute",),
 }

@@ -1,6 +1,8 @@
 """The read-only API. Responses are encoded directly; their declared types describe them in the OpenAPI document."""
 
+from bisect import bisect_right
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import urlencode
@@ -28,6 +30,7 @@ from .shapes import (
     Totals,
     change_json,
     event_json,
+    incident_json,
     person_json,
     source_json,
     totals_json,
@@ -155,17 +158,30 @@ def person(request: PublicRequest, person_id: str) -> HttpResponse:
 
 @_reads("/events/", response={200: Page[Event], 400: Problem}, url_name="events")
 def events(request: PublicRequest, limit: Limit = DEFAULT_LIMIT, after: str = "") -> HttpResponse:
-    count, listing = read.event_page(limit, after)
-    bundle = read.bundle_for(listing.items)
-    results = [
-        event_json(each, bundle, invented=request.site.invented) for each in listing.items if bundle.covers(each)
-    ]
-    return _page(request, count, results, after=listing.next)
+    """Events in the order of their ids, with the incidents that are parts of them."""
+    (count, listing), invented = read.event_page(limit, after), request.site.invented
+    incidents, titled = read.incidents_in_downloads(request.site), {each.id: each for each in listing.items}
+    ids = sorted([*titled, *incidents[bisect_right(incidents, after) :][: limit + 1]])
+    bundle, results = read.bundle_for(listing.items), []
+    for id_ in ids[:limit]:
+        if id_ not in titled:
+            with suppress(read.NotPublic):
+                results.append(incident_json(read.cohort("incident", id_, for_downloads=True), invented=invented))
+        elif bundle.covers(titled[id_]):
+            results.append(event_json(titled[id_], bundle, invented=invented))
+    more = listing.next or len(ids) > limit
+    return _page(request, count + len(incidents), results, after=ids[limit - 1] if more else None)
 
 
 @_reads("/events/{event_id}/", response={200: Event, **_ABSENT}, url_name="event")
 def event(request: PublicRequest, event_id: str) -> HttpResponse:
-    return _json(event_json(*read.event(event_id), invented=request.site.invented))
+    try:
+        return _json(event_json(*read.event(event_id), invented=request.site.invented))
+    except read.NotShown:
+        raise
+    except read.NotPublic:
+        incident = read.cohort("incident", event_id, for_downloads=True)
+        return _json(incident_json(incident, invented=request.site.invented))
 
 
 @_reads("/sources/", response={200: Page[Source], 400: Problem}, url_name="sources")

@@ -18,7 +18,7 @@ _NO_COLUMN = ("name", "count", "portrait")
 class Table:
     def __init__(self, site: read.Site, day: str) -> None:
         built_in = [each.key for each in PERSON_FIELDS if each.privacy != "never" and each.key not in _NO_COLUMN]
-        self._fields = built_in + read.own_fields()
+        self._fields = list(dict.fromkeys(built_in + read.own_fields()))
         self._closing = {"exported": day, "licence": site.licence.name if site.licence else ""}
         if site.invented:
             self._closing["invented"] = "yes"

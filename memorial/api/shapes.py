@@ -1,5 +1,6 @@
 """Public records as JSON. The API gives exactly these, and the JSON Lines export adds its date."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, Literal, NotRequired
 
@@ -16,8 +17,10 @@ from archive.public.documents import (
     PublicFact,
     SourceDocument,
 )
+from archive.values.types.cohorts import COHORTS
 from archive.values.types.portraits import Portrait
 from archive.values.words.text import fold
+from memorial.pages.cohorts.headings import title_of, where_and_when
 from memorial.pages.events.tolls import figures_of
 from memorial.pages.languages import origin
 from memorial.pages.people.portraits import public_address
@@ -90,6 +93,7 @@ class Event(Record):
     title: str
     parent: str | None
     figures: list[Figure]
+    incident: NotRequired[bool]  # It has no title of its own.
 
 
 class Totals(TypedDict):
@@ -137,12 +141,14 @@ def change_json(change: read.Change) -> Change:
 
 
 def shared_facts(document: FactsDocument, bundle: Bundle) -> list[PublicFact]:
-    """All the facts, but for ties to relatives who are in no download themselves."""
-    return [
-        fact
-        for fact in document.facts
-        if fact.field != "relative" or ((relative := bundle.relatives.get(fact.value.text)) and relative.in_downloads)
-    ]
+    """All the facts, but for ties to people who are in no download themselves."""
+
+    def is_shared(fact: PublicFact) -> bool:
+        if fact.value.type in COHORTS:
+            return fact.value.text in bundle.shared_cohorts
+        return fact.field != "relative" or bool((them := bundle.relatives.get(fact.value.text)) and them.in_downloads)
+
+    return list(filter(is_shared, document.facts))
 
 
 def source_json(source: SourceDocument) -> Source:
@@ -177,6 +183,15 @@ def event_json(event: EventDocument, bundle: Bundle, *, invented: bool) -> Event
     ]
     record = _record(event, "events", bundle, invented)
     return {"title": event.title, "parent": event.parent or None, **record, "figures": figures}
+
+
+def incident_json(incident: read.PublicCohort, *, invented: bool) -> Event:
+    """As an event with no facts of its own."""
+    title = ": ".join(filter(None, [title_of(incident), re.sub("[\u2068\u2069]", "", where_and_when(incident))]))
+    document = EventDocument(incident.id, (), title=title, parent=incident.event_id)
+    shaped = event_json(document, Bundle({}, {}), invented=invented)
+    shaped["incident"] = True
+    return shaped
 
 
 def _record(document: FactsDocument, folder: str, bundle: Bundle, invented: bool) -> Record:

@@ -92,6 +92,7 @@ class Pass:
     def run(self) -> None:
         for people in self._everyone():
             self._people(people)
+            self._follow(self._cohorts_of(people))
         for event in every_event():
             figures = [reverse("figure", args=[event.id, each.key]) for each in figures_of(event)]
             self._follow([reverse("event", args=[event.id]), *figures])
@@ -111,6 +112,11 @@ class Pass:
         everyone = read.name_list(read.People(), own_language(self.site), self.site)
         for start in range(0, len(everyone), _AT_ONCE):
             yield [person for _place, person in everyone.between(start, start + _AT_ONCE)]
+
+    def _cohorts_of(self, people: list[PersonDocument]) -> Iterator[str]:
+        """Only their people's pages lead to them, and those are not read again unless they have changed."""
+        for kind, id_ in {(fact.value.type, fact.value.text) for each in people for fact in each.cohort_facts()}:
+            yield reverse("event" if kind == "incident" else kind, args=[id_])
 
     def _index(self) -> None:
         with NameIndex() as index:
@@ -153,7 +159,9 @@ class Pass:
         events = [bundle.events.get(id_) for id_ in sorted(person.event_ids())]
         sources = [bundle.sources.get(id_) for id_ in sorted(person.source_ids())]
         relatives = [bundle.relatives.get(fact.value.text) for fact in person.facts_of("relative")]
-        return digest_of(msgspec.json.encode([self._frame, person, events, sources, relatives]))
+        cohorts = [read.cohort_as_it_is(fact.value.type, fact.value.text) for fact in person.cohort_facts()]
+        titled = list(read.events_by_id([each.id for each in cohorts]).values())
+        return digest_of(msgspec.json.encode([self._frame, person, events, sources, relatives, cohorts, titled]))
 
     def _make(self, owner: str, made_from: str, starts: list[str], stamp: str = "", *, discreet: bool = False) -> None:
         troubles = len(self.failed), len(self.folder.in_the_way)

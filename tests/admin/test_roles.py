@@ -18,6 +18,7 @@ from archive.curation.site.settings import add_own_field, change_settings
 from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.models import Claim, HistoryEntry, Hold, Mention, Role, Tag
 from archive.values.subjects import About
+from archive.values.types.cohorts import Incident
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
 from tests.admin.routes import desk_routes
@@ -127,6 +128,11 @@ CASES = {
     "look": (ADMINISTRATOR,),
     "source_clear": (REVIEWER, "SOURCE"),
     "relative_add": (CONTRIBUTOR, "PERSON"),
+    "relative_follows": (CONTRIBUTOR, "PERSON", "MERGED"),
+    "household_add": (CONTRIBUTOR, "PERSON"),
+    "incident_add": (CONTRIBUTOR, "PERSON"),
+    "cohort": (CONTRIBUTOR, "incident", "INCIDENT"),
+    "incident_title": (CONTRIBUTOR, "INCIDENT"),
     "imports": (CONTRIBUTOR,),
     "import_add": (CONTRIBUTOR,),
     "import_preview": (CONTRIBUTOR, "UPLOAD"),
@@ -179,7 +185,7 @@ OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405}
 OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
 # Whatever their role, a moderator needs the permission for family contacts too.
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]
-OTHERWISE["import_again"] = 405
+OTHERWISE["import_again"] = OTHERWISE["relative_follows"] = 405
 OTHERWISE["open_archive"] = 302  # This one is open already.
 OTHERWISE["old_copy"] = 302  # No copy was left behind.
 # An upload is seen only by whoever made it.
@@ -189,7 +195,7 @@ OTHERWISE |= {"import_preview": 404, "import_preview_problems": 404, "import_dis
 @pytest.fixture
 def things(source):
     event = an_event(source)
-    person = draft(source, event=event)
+    person = draft(source, event=event, incident=Incident("bbbbbbbbb2"))
     place_hold(operator(), them(person), "An objection")
     tag(operator(), About.PERSON, [person], "teachers")
     add_own_field(operator(), "Regiment")
@@ -201,6 +207,7 @@ def things(source):
         "MERGED": min(twice - {merge(operator(), *twice)}),
         "ACCOUNT": make_user("colleague", Role.CONTRIBUTOR).id,
         "PERSON": person,
+        "INCIDENT": "bbbbbbbbb2",
         "CONTACT": (contact := a_relative(person)).id,
         "WISH": a_wish(contact, Matter.STORY, True).id,
         "LETTER": a_letter(person, file=io.BytesIO(b"Words")).id,

@@ -165,6 +165,6 @@ COLUMNS = {
 # The fields of the registry that are shown unless a reviewer keeps them back. Every other one gets a marker.
 PUBLIC_FIELDS = {
     "person": "name count outcome event born born.place detained detained.place disappeared disappeared.place "
-    "died died.place found found.place age sex home occupation relative portrait story tribute",
+    "died died.place found found.place age sex home occupation relative household incident portrait story tribute",
     "event": "date place account responsibility toll ages timeline support related",
 }

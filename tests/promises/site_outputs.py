@@ -21,6 +21,10 @@ def _figures(*more):
     }
 
 
+def _cohorts(kind, *more):
+    return lambda: {(id_, *more) for id_ in Claim.objects.filter(field=kind).values_list("value", flat=True)}
+
+
 def _just(*arguments):
     return lambda: arguments or [[]]
 
@@ -32,6 +36,11 @@ ROUTES = {
     **dict.fromkeys(("remembrance", "person_cite"), _ids(Victim)),
     **dict.fromkeys(("event_names", "event_parts", "event_book", "event_aloud", "event_cite"), _ids(Event)),
     **dict.fromkeys(("event_names_page", "event_parts_page", "event_book_page", "event_aloud_page"), _ids(Event, 2)),
+    "event_incidents": _ids(Event),
+    "event_incidents_page": _ids(Event, 2),
+    "event_page": _cohorts("incident", 1),
+    "household": _cohorts("household"),
+    "household_page": _cohorts("household", 2),
     "person_reference": _ids(Victim, "json"),
     "event_reference": _ids(Event, "ris"),
     "source_reference": _ids(Source, "bib"),
@@ -58,6 +67,8 @@ def addresses():
         for model in (Victim, Event)
         for (id_,) in _ids(model)()
     )
+    for (id_,) in _cohorts("incident")():
+        yield from (f"/events/{id_}/", f"/api/v1/events/{id_}/")
     yield from ("/ar/", "/es/people/", "/ar/book/")
 
 

@@ -35,6 +35,7 @@ from archive.public.build import records
 from archive.values.facts import Citation
 from archive.values.fields import BUILT_IN
 from archive.values.subjects import About, Subject
+from archive.values.types.cohorts import Household, Incident
 from memorial.static_site import builder
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
 from tests.images import encoded, give_portrait, quarters
@@ -106,10 +107,21 @@ def plant_in_records(source):
     Event.objects.filter(id=event.id).update(parent=hidden_event)
     withdraw_events(user, Event.objects.filter(id=gone_event.id), f"{MARK}why")
 
-    draft(marked_source("ofdraft"), f"{MARK}draft", event=event)
-    withdraw(user, them(published(marked_source("ofwithdrawn"), f"{MARK}withdrawn", event=event)), f"{MARK}why")
-    place_hold(user, them(published(source, f"{MARK}held", event=event)), f"{MARK}why")
-    published(source, "Pell", "missing", died_place=f"{MARK}notdead")
+    # Two public people are in these with the others. In those with marked ids, one is alone.
+    together = {"incident": Incident("bbbbbbbbb2"), "household": Household("bbbbbbbbb3"), "event": event}
+    alone = {"incident": Incident(f"{MARK}2"), "household": Household(f"{MARK}3")}
+    hidden = [
+        draft(marked_source("ofdraft"), f"{MARK}draft", **together),
+        published(marked_source("ofwithdrawn"), f"{MARK}withdrawn", **together),
+        published(source, f"{MARK}held", **together),
+    ]
+    for key, cohort in alone.items():
+        add_fact(person, source, key, together[key])
+        for each in (person, *hidden):
+            add_fact(each, marked_source("ofcohort"), key, cohort)
+    withdraw(user, them(hidden[1]), f"{MARK}why")
+    place_hold(user, them(hidden[2]), f"{MARK}why")
+    published(source, "Pell", "missing", died_place=f"{MARK}notdead", **together)
     return person
 
 

@@ -237,6 +237,8 @@ class Comparison:
         words = self._title_of("event", value.text) if value.kind.REFERS_TO == "event" else value.typed().words()
         if value.kind.REFERS_TO == "person":
             words = f"{words}: {self._title_of('person', value.text)}"
+        elif value.kind.REFERS_TO == "cohort":
+            words = _("who else was in it")  # Not its id, which for a new one differs between a trial and the save.
         details = [value.detail.get(key, "") for key in ("kind", "language", "pronunciation") if value.type == "name"]
         details += [_("not counted in its leading toll") * ("outside_toll" in value.detail)]
         details += [_("disputed") * (fact.status == "disputed")]

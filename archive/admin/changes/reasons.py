@@ -28,6 +28,8 @@ _WORDS = {
     Why.EVENT_NOT_PUBLIC: _("that event is not public"),
     Why.RELATIVE_NOT_PUBLIC: _("that person’s page is not public"),
     Why.SAME_RELATIVE: _("that person’s records are merged, and the tie is given once at most"),
+    Why.ALONE: _("nobody else is shown in it, and a group of one would tell that someone is missing"),
+    Why.COHORT_DISPUTED: _("it is disputed, and the others’ pages could not say so"),
     Why.DEATH_NOT_SETTLED: _("it is not settled that they died"),
     Why.IMPOSSIBLE_DATES: _("it cannot be true together with another of their dates, so one of the two is wrong"),
     Why.IMPOSSIBLE_AGE: _("the age does not fit the dates"),

@@ -197,6 +197,8 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
         return HttpResponseRedirect(address("portrait_correct", claim_id))
     if old.field.type == "relative":
         return HttpResponseRedirect(f"{address('relative_add', record.id)}?q={old.value.store().text}")
+    if old.field.kind.REFERS_TO == "cohort":
+        return HttpResponseRedirect(f"{address(f'{old.field.type}_add', record.id)}?corrects={claim_id}")
     line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
     if is_secret(line.statement, bool(line.source)):
         require(request.user, Ability.SEE_CONFIDENTIAL)

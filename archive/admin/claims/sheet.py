@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from archive.admin.changes.reasons import because
 from archive.admin.media.portrait_consent import Standing, standings
+from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.relative_labels import relatives_in_words
 from archive.admin.shared.history import is_secret, told
 from archive.admin.shared.records import Record
@@ -50,6 +51,10 @@ class Line:
     @property
     def private(self) -> bool:
         return not may_show(self.statement)
+
+    @property
+    def leads_to_cohort(self) -> bool:
+        return self.statement.field.kind.REFERS_TO == "cohort" and not is_secret(self.statement, bool(self.source))
 
     @property
     def details(self) -> list[str]:
@@ -102,6 +107,8 @@ def lines_of(record: Record, user: User) -> list[Line]:
         source, wording, reason = (row.source, row.wording, row.reason) if visible else (None, "", "")
         lines.append(Line(statement, text, source, wording, reason, str(row.entered_by), marks.of(statement)))
     relatives = relatives_in_words(statements)
+    told_of = (line.statement for line in lines if not is_secret(line.statement, bool(line.source)))
+    relatives |= cohort_claims_in_words(told_of, user)
     portraits = standings(record, statements, user)
     for line in lines:
         line.text = relatives.get(line.statement.id, line.text)

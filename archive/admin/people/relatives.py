@@ -12,6 +12,7 @@ from archive.admin.claims.reviews import outcome_words
 from archive.admin.shared.records import Record
 from archive.admin.sources.forms import CitingForm
 from archive.admin.views import DeskRequest, admin_view, bound, done
+from archive.curation.people.following_ties import confirm_tie, decline_tie
 from archive.curation.people.relatives import relate
 from archive.curation.transactions import writing
 from archive.models import Ability
@@ -58,3 +59,15 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
         "found": people,
     }
     return entry_screen(request, form, save, context, "people/relative_form")
+
+
+@admin_view(Ability.PROPOSE, post_only=True)
+def follows(request: DeskRequest, person_id: str, other_id: str) -> HttpResponse:
+    """Answer whether a tie that seems to follow from others is so."""
+    record = Record.person(person_id)
+    if request.POST.get("answer") == "yes":
+        words = outcome_words(confirm_tie(request.user, record.id, other_id), _("Saved, for both of them."))
+    else:
+        decline_tie(request.user, record.id, other_id)
+        words = _("It will not be proposed again.")
+    return done(request, words, f"{record.url}#field-relative")

@@ -2,11 +2,16 @@
 
 from django.urls import path
 
-from . import bulk, notes, relatives, views
+from . import bulk, cohorts, notes, relatives, views
 
 urlpatterns = [
     path("bulk/", bulk.prepare, name="bulk_prepare"),
     path("bulk/<int:review_id>/", bulk.bulk, name="bulk"),
+    path("incidents/<str:cohort_id>/title/", cohorts.give_title, name="incident_title"),
+    path("together/<str:kind>/<str:cohort_id>/", cohorts.cohort, name="cohort"),
+    path("people/<str:person_id>/household/add/", cohorts.add, {"kind": "household"}, name="household_add"),
+    path("people/<str:person_id>/incident/add/", cohorts.add, {"kind": "incident"}, name="incident_add"),
+    path("people/<str:person_id>/relatives/<str:other_id>/follows/", relatives.follows, name="relative_follows"),
     path("holds/<int:hold_id>/lift/", views.lift_hold, name="hold_lift"),
     path("note/<str:kind>/<str:record_id>/", notes.note, name="note"),
     path("people/", views.people, name="people"),

@@ -22,6 +22,7 @@ from archive.models import Ability, Basis, Event, Hold, Source, State, Tag, Vict
 from archive.values.errors import Refused
 
 from .lists import PAGE_SIZE, VIEWS, Choice, Listed, ready_and_held, with_what_is_lacking
+from .relative_labels import proposed_ties
 
 
 def basis_input(**options: Any) -> forms.ChoiceField:
@@ -80,6 +81,7 @@ def person(request: DeskRequest, person_id: str) -> HttpResponse:
     context |= {
         "victim": victim,
         "checks": checks,
+        "proposed_ties": proposed_ties(data),
         "holds": Hold.objects.filter(victim__in=record.ids, lifted_at=None).select_related("placed_by"),
         "is_public": not record.marks.no_page,
         "refused": sorted(each.label for each in refused),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.lists import label_name
 from archive.admin.people.relative_labels import relatives_in_words
 from archive.models import Ability, Action, Basis, Claim, Event, HistoryEntry, PersonLabel, Source, Tag, User, Wish
@@ -147,6 +148,7 @@ class _Names:
         self.wishes = Wish.objects.in_bulk(wished if user.may(Ability.SEE_CONFIDENTIAL) else ())
         self.tags = dict(tags.values_list("id", "name"))
         self.relatives = relatives_in_words(self.statements.values())
+        self.relatives |= cohort_claims_in_words(self.statements.values(), user)
         others = PersonLabel.objects.filter(victim__in=[detail["person"] for detail in details if "person" in detail])
         self.people = {each.victim_id: label_name(each) for each in others}
 

@@ -11,6 +11,7 @@ from archive.curation.people.gate import Gate
 from archive.curation.transactions import Write, batches, chunks, need_reason, require, writing
 from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Claim, Event, State, User, Victim
+from archive.models.columns import new_id
 from archive.models.duplicates import with_heads
 from archive.public.build.preview import describe_event_now
 from archive.public.build.protected_names import ProtectedNames
@@ -23,9 +24,10 @@ from archive.values.words.text import fold, required
 TITLE_LIMIT = 300
 
 
-def add_event(user: User, title: str, parent_id: str | None = None) -> Event:
+def add_event(user: User, title: str, parent_id: str | None = None, *, incident_id: str = "") -> Event:
+    """With the id of an incident, the event is that incident, and lists its people."""
     with writing(user, Ability.PROPOSE) as write:
-        event = Event(entered_by=user, entered_at=write.now)
+        event = Event(id=incident_id or new_id(), entered_by=user, entered_at=write.now)
         apply(event, {"title": required(title, TITLE_LIMIT), "parent_id": parent_id})
         write.log(Action.ADDED, Subject.event(event.id))
     return event
@@ -108,3 +110,5 @@ def rebuild_around(write: Write, ids: Collection[str]) -> None:
         links = Claim.objects.filter(linked_event__in=part)
         write.rebuild(map(Subject.event, links.filter(event__isnull=False).values_list("event", flat=True)))
         write.rebuild_people(Victim.objects.filter(with_heads(links.values("victim")), state=State.PUBLISHED))
+        if (titled := Claim.objects.filter(field="incident", value__in=part)).exists():
+            write.rebuild_people(Victim.objects.filter(with_heads(titled.values("victim")), state=State.PUBLISHED))

@@ -17,7 +17,7 @@ _GUARD = re.compile(r"""(?:^|(?<=;))'(?="*[=+\-@])""")
 
 def exported_columns(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]:
     """A relative is given by an id that means nothing here."""
-    keys = {field.key: field.key for field in fields if field.kind.is_typed_in()}
+    keys = {field.key: field.key for field in fields if field.kind.is_listed()}
     keys |= {f"own.{field.key}": field.key for field in fields if field.own} | _KEYS
     return [(column, keys[column.header]) for column in table.columns if column.header in keys]
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from archive.importing.mapping.headers import DATE_PARTS
 from archive.values.fields import Field
 
-from . import ages, choices, counts, date_cells, events, name_guesses, row_details
+from . import ages, choices, cohorts, counts, date_cells, events, name_guesses, row_details
 from .base import ColumnReader
 
 # In the order in which they are asked to guess a column whose header is not known.
@@ -21,6 +21,8 @@ READERS: tuple[type[ColumnReader], ...] = (
     date_cells.DateReader,
     counts.CountReader,
     events.EventReader,
+    cohorts.IncidentReader,
+    cohorts.HouseholdReader,
 )
 
 

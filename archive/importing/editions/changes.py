@@ -18,11 +18,13 @@ from archive.importing.rows.people import problem_in
 from archive.models import Ability, Action, Claim, HistoryEntry, Tag, TaggedVictim, User
 from archive.public.build.record_data import statements_of
 from archive.values.facts import OPEN, REVIEWED, Citation, ClaimState, Statement, confirms, contradict
-from archive.values.types.base import Absent
+from archive.values.types.base import Absent, Value
+from archive.values.types.cohorts import Cohort
 from archive.values.types.events import EventLink
 from archive.values.types.names import Name
 from archive.values.types.texts import Line
 
+from .cohort_ids import CohortIds
 from .earlier import last_words
 from .matches import Listed, Matching
 
@@ -34,6 +36,12 @@ class Known:
     source: str
     events: Lookup[str, str]  # By title.
     further_sources: Lookup[str, str]  # By address.
+    cohorts: CohortIds
+
+    def with_ids(self, value: Value) -> Value:
+        if isinstance(value, EventLink):
+            return _link(self.events.get(value.event_id, value.event_id))
+        return self.cohorts.of(value) if isinstance(value, Cohort) else value
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +79,6 @@ def urls(listed: Sequence[Listed]) -> set[str]:
     return {url for each in listed for url in each.person.urls}
 
 
-def is_as_before(listed: Listed, matching: Matching) -> bool:
-    old = matching.earlier.get(matching.found.get(listed.place, ""))
-    return bool(old and old.intact and old.digest == listed.digest and old.ref.partition("\n")[0] == listed.person.ref)
-
-
 def _records(ids: Sequence[str]) -> dict[str, _Record]:
     records = {id_: _Record() for id_ in ids}
     claims, undone = Claim.objects.filter(victim__in=ids), taken_back(ids)
@@ -94,7 +97,7 @@ def _records(ids: Sequence[str]) -> dict[str, _Record]:
 
 
 def entries_for(listed: Sequence[Listed], matching: Matching, known: Known, terms: Terms) -> list[Entry]:
-    changed = [each for each in listed if each.place in matching.found and not is_as_before(each, matching)]
+    changed = [each for each in listed if each.place in matching.found and not matching.is_as_before(each)]
     records = _records([matching.found[each.place] for each in changed])
     tags = set() if terms.reviews else {tag for each in changed for tag in each.person.tags}
     public = {name for name in tags if (tag := tag_called(name)) and tag.public}
@@ -130,9 +133,7 @@ def _says(listed: Listed, known: Known) -> list[Says]:
     says = [
         Says(
             each.field,
-            _link(known.events.get(each.value.event_id, each.value.event_id))
-            if isinstance(each.value, EventLink)
-            else each.value,
+            known.with_ids(each.value),
             Citation(known.source, listed.row.locator, inferred=True) if each.inferred else cited,
             each.wording,
         )
@@ -171,7 +172,8 @@ def _compare(
         # What was rejected comes back only as a correction of something reviewed, which nobody accepts in bulk.
         if same and same[-1].state == ClaimState.REJECTED and not (old and old.state in REVIEWED):
             message = _("The list gives this again. A reviewer rejected it before, so it was not proposed.")
-            remarks.append(problem_in(row, terms.columns.get(new.field, ""), new.value.words(), message))
+            words = new.wording if isinstance(new.value, Cohort) else new.value.words()
+            remarks.append(problem_in(row, terms.columns.get(new.field, ""), words, message))
         elif old:
             dropped.remove(old)
             news.append(replace(new, corrects=old.id, reason=_("A later reading of the list says this.")))
@@ -184,7 +186,7 @@ def _compare(
             continue
         if old.field.many or key not in given:
             message = _("The list no longer gives this (%s). It stays on their record until a reviewer rejects it.")
-            words = "" if isinstance(old.value, EventLink) else old.value.words()
+            words = "" if isinstance(old.value, EventLink | Cohort) else old.value.words()
             remarks.append(problem_in(row, terms.columns[key], words, message % old.field.label))
     return news, remarks
 
@@ -203,7 +205,7 @@ def _corrects(new: Says, old: Statement, last: Sequence[Statement]) -> bool:
     if isinstance(new.value, Name) and isinstance(old.value, Name):
         return new.value.kind == old.value.kind and _is_latin(new.value) == _is_latin(old.value)
     if old.field.many:
-        return old in last and new.field not in ("note", "ref") and isinstance(old.value, Line)
+        return old in last and new.field not in ("note", "ref") and isinstance(old.value, Line | Cohort)
     statement = Statement(0, old.field, new.value, new.citation)
     # To go from "March 1977" to "1977" is to take the month back.
     return contradict(statement, old) or (old in last and confirms(old, statement))

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from archive.values.types.ages import Age
 from archive.values.types.base import Absent, Value
+from archive.values.types.cohorts import Cohort
 from archive.values.types.dates import Date
 from archive.values.types.names import Name
 from archive.values.words.text import fold
@@ -50,7 +51,7 @@ class Sketch:
                 names.append(value)
             elif key == "note":
                 notes.append(value.words())
-            elif key not in _NOT_FACTS and not isinstance(value, Absent):
+            elif key not in _NOT_FACTS and not isinstance(value, Absent | Cohort):
                 facts[key] = (*facts.get(key, ()), value)
         # Sisters share a name at birth, and anyone may share a nickname.
         lead = min((name.rank(names) for name in names), default=None)

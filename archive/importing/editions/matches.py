@@ -108,6 +108,11 @@ class Matching:
         in_question = {each.person_id for each in self.suggestions if (each.row, each.part) in self.asked}
         return [each for each in self._free.values() if not each.set_aside and each.id not in in_question]
 
+    def is_as_before(self, listed: Listed) -> bool:
+        old = self.earlier.get(self.found.get(listed.place, ""))
+        same = old and old.intact and old.digest == listed.digest
+        return bool(old and same and old.ref.partition("\n")[0] == listed.person.ref)
+
     def leaves_out(self, place: Place) -> bool:
         return place in self.asked or place in self.erased
 

@@ -32,7 +32,7 @@ def targets(fields: Lookup[str, Field]) -> dict[str, Label]:
     """Everything that a column can be sent to, with its label."""
     found: dict[str, Label] = {}
     for key, each in fields.items():
-        if not each.kind.is_typed_in():
+        if not each.kind.is_listed():
             continue
         found[key] = each.label
         if key == "name":
@@ -112,7 +112,7 @@ def _check_once_each(feeds: list[Feed], fields: Lookup[str, Field]) -> None:
         single = part in DATE_PARTS and bool(whole)
         if each := fields.get(feed.key):
             # Several columns of one place are joined: town, province, country.
-            single = feed.key == "ref" or not (each.many or each.type == "line")
+            single = feed.key == "ref" or each.kind.REFERS_TO == "cohort" or not (each.many or each.type == "line")
         if single and (other := seen.get(feed.key)):
             raise Refused(
                 _("“%(key)s” takes one value, but comes from both “%(first)s” and “%(second)s”. Choose one.")

@@ -20,6 +20,7 @@ from archive.values.fields import DEATH_FIELDS, Field
 from archive.values.types.ages import Age
 from archive.values.types.base import NOT_KNOWN, Value
 from archive.values.types.choices import DIED, Outcome
+from archive.values.types.cohorts import COHORTS
 from archive.values.types.counts import Headcount
 from archive.values.types.dates import Date
 from archive.values.types.names import Name
@@ -35,7 +36,7 @@ _ONLY_FOR = dict.fromkeys(DEATH_FIELDS, ("died",)) | dict.fromkeys(
     ("disappeared", "disappeared.place"), ("missing", "disappeared")
 )
 # What a row says of the one person whom it names is not true of the others whom it counts.
-_SHARED = ("outcome", "event", "detained", "disappeared", "died", "found", "cause", "ref", "note")
+_SHARED = ("outcome", "event", "detained", "disappeared", "died", "found", "cause", "ref", "note", *COHORTS)
 _CELLS_REMEMBERED = 30_000  # Of each column: enough for every day of eighty years.
 _LONGEST_VALUE = 1000
 _ENDS = ("died", "disappeared", "detained", "found")

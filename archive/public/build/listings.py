@@ -9,6 +9,7 @@ from archive.values.names.collation import SCRIPTS, name_key
 from archive.values.types.ages import Age
 from archive.values.types.base import WITHHELD
 from archive.values.types.choices import Outcome
+from archive.values.types.cohorts import COHORTS
 from archive.values.types.dates import Date
 from archive.values.types.names import SORT_KEY_LIMIT, Name
 
@@ -47,6 +48,8 @@ def listing_rows(person: PersonDocument, names: Sequence[Name]) -> list[tuple[st
     for fact in person.facts:
         if fact.field in _PLACES and fact.status == "accepted":
             rows |= {(PublicListing.PLACE, group_key(place)): place for place in places_in(fact.value.text)}
+        elif fact.value.type in COHORTS:
+            rows[fact.value.type, fact.value.text] = ""
         elif fact.field == "event" and "outside_toll" in fact.value.detail:
             rows[PublicListing.OUTSIDE_TOLL, fact.value.text] = ""
     rows |= {(PublicListing.TAG, group_key(tag)): tag for tag in person.tags}

@@ -37,6 +37,8 @@ class Why(Enum):
     EVENT_NOT_PUBLIC = auto()
     RELATIVE_NOT_PUBLIC = auto()
     SAME_RELATIVE = auto()
+    ALONE = auto()  # Nobody else of the incident or the household is shown in it.
+    COHORT_DISPUTED = auto()
     DEATH_NOT_SETTLED = auto()
     IMPOSSIBLE_DATES = auto()
     IMPOSSIBLE_AGE = auto()

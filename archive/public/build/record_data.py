@@ -37,6 +37,7 @@ from archive.public.documents import shared_source_id
 from archive.values.facts import Citation, Statement, spread_privacy
 from archive.values.subjects import SUBJECT_COLUMNS, SUBJECTS, About
 from archive.values.types.base import Value
+from archive.values.types.cohorts import Cohort
 from archive.values.types.names import Name
 from archive.values.types.registry import restore
 from archive.values.wishes import Matter
@@ -112,6 +113,7 @@ class Surroundings:
     relatives: dict[str, PersonData]  # By the id of any of their records.
     days_shown: dict[int, Shown]  # Of the events' claims.
     moments: Moments
+    together: dict[Cohort, set[str]]  # See `cohorts.shown_together`.
 
 
 @lru_cache(maxsize=4096)
@@ -263,12 +265,19 @@ def linked_event_ids(statements: Iterable[Statement]) -> list[str]:
     return list(dict.fromkeys(each.value.store().text for each in statements if each.field.type == "event"))
 
 
+def incident_ids(statements: Iterable[Statement]) -> list[str]:
+    """One that has been given a title is also an event."""
+    return [each.value.store().text for each in statements if each.field.type == "incident"]
+
+
 def load_surroundings(loaded: Sequence[RecordData], *, as_if_published: Collection[str] = ()) -> Surroundings:
+    from .cohorts import shown_together  # It loads people, so it imports this module.
+
     sources: set[str] = set()
     wanted: set[str] = set()
     for data in loaded:
         sources.update(each.citation.source_id for each in data.statements)
-        wanted.update(linked_event_ids(data.statements))
+        wanted.update(linked_event_ids(data.statements), incident_ids(data.statements))
         if isinstance(data, EventData):
             wanted.add(data.id)
             sources.update(each.citation.source_id for each in data.set_aside)
@@ -296,4 +305,5 @@ def load_surroundings(loaded: Sequence[RecordData], *, as_if_published: Collecti
         {id_: each for each in load_people(relatives) for id_ in (each.id, *each.merged)} if relatives else {},
         load_days_shown(events),
         load_moments(loaded),
+        shown_together(loaded),
     )

@@ -23,11 +23,12 @@ from archive.values.types.base import Value
 from archive.values.types.choices import DIED
 from archive.values.wishes import TOLD_BY_QUOTATIONS, Matter
 
+from .cohorts import without_lone_cohorts
 from .mentions.redaction import withhold
 from .order import in_order
 from .portraits import without_withheld_portraits
 from .reasons import Built, Reasons, Why
-from .record_data import EventData, PersonData, RecordData, Surroundings, linked_event_ids
+from .record_data import EventData, PersonData, RecordData, Surroundings, incident_ids, linked_event_ids
 from .relatives import without_hidden_relatives
 from .rules import may_show, obstacles, private_quotations, why_private
 from .tolls import dated, earlier_tolls, leading_scope, set_earlier_apart
@@ -48,6 +49,7 @@ def describe_person(person: PersonData, around: Surroundings) -> Built[PersonDoc
     reasons = Reasons()
     facts = without_hidden_relatives(person.id, _allowed_facts(person, around, _PERSON, reasons), around, reasons)
     facts = as_wished(person, without_withheld_portraits(person, facts, around.moments, reasons), reasons)
+    facts = without_lone_cohorts(person.id, facts, around.together, reasons)
     if not any(fact.value == DIED and not fact.disputed for fact in facts):
         # The missing and the disappeared are never shown as dead, whatever else a source says.
         facts = reasons.without(facts, [f for f in facts if f.field.key in DEATH_FIELDS], Why.DEATH_NOT_SETTLED)
@@ -55,7 +57,8 @@ def describe_person(person: PersonData, around: Surroundings) -> Built[PersonDoc
         why = Why.IMPOSSIBLE_AGE if "age" in fields else Why.IMPOSSIBLE_DATES
         facts = reasons.without(facts, [fact for fact in facts if fact.field.key in fields], why)
     quotations = private_quotations(person, facts, around.moments) | refused_quotations(person)
-    events = linked_event_ids(fact.statements[0] for fact in facts)
+    shown = [fact.statements[0] for fact in facts]
+    events = [*linked_event_ids(shown), *(id_ for id_ in incident_ids(shown) if id_ in around.published_events)]
     document = PersonDocument(
         id=person.id,
         facts=tuple(_copy_fact(fact, around, quotations, reasons) for fact in facts),

@@ -8,6 +8,7 @@ from archive.models.duplicates import group_of
 from archive.values.facts import Fact
 from archive.values.types.relatives import Relative
 
+from .cohorts import fellows_to_rebuild
 from .reasons import Reasons, Why
 from .record_data import Surroundings
 from .rules import obstacles
@@ -34,8 +35,9 @@ def without_hidden_relatives(person_id: str, facts: list[Fact], around: Surround
 
 
 def with_relatives(batches: Iterable[Sequence[str]]) -> list[str]:
-    """These people, and whoever names one of them as a relative and so must be rebuilt with them."""
-    found: set[str] = set()
+    """These people, and whoever must be rebuilt with them: who names one as a relative, or has no other company."""
+    batches = list(batches)
+    found = fellows_to_rebuild(batches)
     for ids in batches:
         naming = Claim.objects.filter(field="relative", value__in=group_of(*ids)).values_list("victim", flat=True)
         found.update(ids, map(str, naming))

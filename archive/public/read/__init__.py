@@ -2,6 +2,7 @@
 
 from .cache import RevisionCache, until_a_change
 from .changes import Change, changes, latest_revision, merged_away, sitemap_ids, sitemap_starts
+from .cohorts import PublicCohort, cohort, cohort_as_it_is, incidents_in, incidents_in_downloads
 from .corrections import corrections
 from .counts import count, has_everyone, places, tags
 from .events import event, event_page, find_events, parts_of

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
-from archive.models import Gone, PublicEvent, PublicPerson, PublicSource
+from archive.models import Gone, PublicEvent, PublicListing, PublicPerson, PublicSource
 from archive.models.columns import ID_LENGTH
 from archive.models.duplicates import head_of
 from archive.public.documents import (
@@ -22,6 +22,7 @@ from archive.public.documents import (
     decode_source,
 )
 from archive.public.summaries import PersonSummary, decode_summaries
+from archive.values.types.cohorts import COHORTS
 
 from .cache import until_a_change
 from .noting import note
@@ -110,13 +111,27 @@ def relatives_of(records: Collection[FactsDocument]) -> dict[str, PersonDocument
     return people_by_id({fact.value.text for each in records for fact in each.facts_of("relative")})
 
 
+def cohorts_among(rows: QuerySet[PublicListing], *, for_downloads: bool = False) -> QuerySet[Any, Any]:
+    """The ids of those that have two people who can be shown now."""
+    rows = rows.filter(person__stale=False, **({"person__in_downloads": True} if for_downloads else {}))
+    return rows.values("key").annotate(people=Count("*")).filter(people__gt=1).values_list("key", flat=True)
+
+
+def shared_cohorts(records: Collection[FactsDocument]) -> frozenset[str]:
+    ids = {fact.value.text for each in records for fact in each.facts if fact.value.type in COHORTS}
+    if not ids:
+        return frozenset()
+    rows = PublicListing.objects.filter(kind__in=COHORTS, key__in=ids)
+    return frozenset(cohorts_among(rows, for_downloads=True))
+
+
 @until_a_change(4096, lambda found: 1 + len(found.events) + len(found.sources))
 def _referred_to(ids: tuple[frozenset[str], frozenset[str]]) -> Bundle:
     return Bundle(events_by_id(ids[0]), _sources_by_id(ids[1]))
 
 
 def cached_bundle_for(record: FactsDocument, site: Site) -> Bundle:
-    """Like `bundle_for`. The people of one list have the same events and sources, which are read once."""
+    """Like `bundle_for`, for a page. The people of one list have the same events and sources, which are read once."""
     found = _referred_to((frozenset(record.event_ids()), frozenset(record.source_ids())), site)
     note(found.events)
     note(found.sources)
@@ -133,4 +148,4 @@ def bundle_for(records: Collection[FactsDocument]) -> Bundle:
     for document in records:
         event_ids.update(document.event_ids())
         source_ids.update(document.source_ids())
-    return Bundle(events_by_id(event_ids), _sources_by_id(source_ids), relatives_of(records))
+    return Bundle(events_by_id(event_ids), _sources_by_id(source_ids), relatives_of(records), shared_cohorts(records))

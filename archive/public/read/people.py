@@ -11,7 +11,17 @@ from archive.models import PublicCitation, PublicListing, PublicPart, PublicPers
 from archive.public.build.preview import build_now
 from archive.public.documents import Bundle, PersonDocument, decode_person
 
-from .lookups import Listing, NotShown, absence, as_id, bundle_for, cached_bundle_for, page_by_id, relatives_of
+from .lookups import (
+    Listing,
+    NotShown,
+    absence,
+    as_id,
+    bundle_for,
+    cached_bundle_for,
+    page_by_id,
+    relatives_of,
+    shared_cohorts,
+)
 from .noting import note
 from .rows import first_row
 from .site import Site
@@ -37,7 +47,7 @@ def _built_now(person_id: str) -> tuple[PersonDocument, Bundle] | None:
     if not (built := build_now(person_id)):
         return None
     note([*built[1].events, *built[1].sources])
-    return built[0], replace(built[1], relatives=relatives_of([built[0]]))
+    return built[0], replace(built[1], relatives=relatives_of(built[:1]), shared_cohorts=shared_cohorts(built[:1]))
 
 
 def person_for_downloads(person_id: str) -> tuple[PersonDocument, Bundle]:
@@ -79,6 +89,8 @@ class People:
     age: str = ""  # A key of AGE_GROUPS.
     tag: str = ""  # As `group_key` gives it.
     anniversary: int | None = None  # MMDD
+    incident: str = ""
+    household: str = ""
     for_downloads: bool = False  # Leaves out those whose families wish for a page and no more.
 
     def _links(self, listed: Callable[[str], QuerySet[Any]]) -> list[QuerySet[Any]]:
@@ -88,6 +100,8 @@ class People:
             (self.source, PublicCitation.objects.filter(source_id=as_id(self.source))),
             (self.place, listed(PublicListing.PLACE).filter(key=self.place)),
             (self.tag, listed(PublicListing.TAG).filter(key=self.tag)),
+            (self.incident, listed("incident").filter(key=as_id(self.incident))),
+            (self.household, listed("household").filter(key=as_id(self.household))),
         ]
         return [rows for wanted, rows in links if wanted]
 

@@ -71,12 +71,17 @@ class Value:
     IS_LONG: ClassVar[bool] = False  # Too long for a list of facts, which only names its field.
     IS_ORDERED: ClassVar[bool] = False  # A reviewer chooses the order of a field's several values.
     CAN_BE_ABSENT: ClassVar[bool] = True  # A source can say that it is not known, or is withheld.
-    REFERS_TO: ClassVar[Literal["", "event", "person", "image"]] = ""  # What its stored text is the id of.
+    REFERS_TO: ClassVar[Literal["", "event", "person", "image", "cohort"]] = ""  # What its stored text is the id of.
 
     @classmethod
     def is_typed_in(cls) -> bool:
-        """Whether a form's inputs or a list's cell can give it. A picture, or another person, needs its own screen."""
+        """Whether a form's inputs can give it. A picture, or another person, needs its own screen."""
         return cls.REFERS_TO in ("", "event")
+
+    @classmethod
+    def is_listed(cls) -> bool:
+        """Whether a list's column can give it."""
+        return cls.is_typed_in() or cls.REFERS_TO == "cohort"
 
     @classmethod
     def read(cls, text: str) -> Self:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from . import ages, choices, counts, dates, events, moments, names, portraits, relatives, texts
+from . import ages, choices, cohorts, counts, dates, events, moments, names, portraits, relatives, texts
 from .base import Absent, Detail, Value
 
 VALUE_TYPES: Mapping[str, type[Value]] = {
@@ -23,6 +23,8 @@ VALUE_TYPES: Mapping[str, type[Value]] = {
         moments.Moment,
         portraits.Portrait,
         relatives.Relative,
+        cohorts.Incident,
+        cohorts.Household,
     )
 }
 

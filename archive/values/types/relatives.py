@@ -23,6 +23,17 @@ RELATIONS = {
 }
 _INVERSE = {"parent": "child", "child": "parent", "grandparent": "grandchild", "grandchild": "grandparent"}
 
+# What someone may be to a person, from what a third is to the person and what they are to that third. None is
+# certain: families have half-brothers and stepmothers.
+_FOLLOWS = {
+    ("parent", "child"): "sibling",
+    ("sibling", "sibling"): "sibling",
+    ("sibling", "parent"): "parent",
+    ("child", "sibling"): "child",
+    ("parent", "parent"): "grandparent",
+    ("child", "child"): "grandchild",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Relative(Value):
@@ -68,3 +79,7 @@ class Relative(Value):
     def seen_by_them(self, person_id: str) -> "Relative":
         """What the person is to this relative."""
         return Relative(person_id, _INVERSE.get(self.kind, self.kind))
+
+    def then(self, onward: "Relative") -> "Relative | None":
+        """The tie that may follow, given one of this relative's own."""
+        return Relative(onward.person_id, kind) if (kind := _FOLLOWS.get((self.kind, onward.kind))) else None

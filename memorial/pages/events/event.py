@@ -11,6 +11,7 @@ from archive.values.subjects import About
 from archive.values.types.counts import GroupAge
 from archive.values.types.dates import Date
 from archive.values.types.moments import Moment
+from memorial.pages.cohorts.views import cohort_page
 from memorial.pages.lists.pagination import names_page, opening_names, page_addresses, pager
 from memorial.pages.lists.totals import charts, name_totals, outcome_totals
 from memorial.pages.people.stories import tellings
@@ -47,7 +48,14 @@ def events(request: PublicRequest, event_id: str = "", number: int = 1) -> HttpR
 
 @public_view
 def event(request: PublicRequest, event_id: str) -> HttpResponse:
-    return page(request.site, "event", event_page_context(request.site, *read.event(event_id)))
+    """An incident is a part of an event, and keeps its address if it is given a title."""
+    try:
+        found = read.event(event_id)
+    except read.NotShown:
+        raise
+    except read.NotPublic:
+        return cohort_page(request.site, read.cohort("incident", event_id))
+    return page(request.site, "event", event_page_context(request.site, *found))
 
 
 @public_view
@@ -95,6 +103,7 @@ def event_page_context(site: read.Site, event: EventDocument, bundle: Bundle) ->
         "timeline": _timeline(event, notes),
         "support": tellings(event.facts_of("support"), notes, site),
         "parts": event_list(parts),
+        "has_incidents": bool(read.incidents_in(event.id, site)),
         "more_parts": count > len(parts),
         "related": [
             (notes.cite(fact), where_and_when(bundle.events[fact.value.text])) for fact in event.facts_of("related")

@@ -12,7 +12,9 @@ from archive.public.documents import Bundle, PersonDocument, PublicFact
 from archive.values.groups import group_key
 from archive.values.subjects import About
 from archive.values.types.choices import Outcome
+from archive.values.types.cohorts import COHORTS
 from archive.values.types.names import NAME_KINDS, Name
+from memorial.pages.cohorts.fellows import fellows_of
 from memorial.pages.events.event import where_and_when
 from memorial.pages.phrases import age_phrase, date_words, with_commas
 from memorial.pages.site.corrections import corrections_of
@@ -52,10 +54,12 @@ def person_context(
         "tributes": [notes.cite(fact, aside=_speaker(fact)) for fact in tributes if fact not in from_family],
         "rows": _name_rows(person, in_heading, notes) + _fact_rows(person, notes),
         "relatives": _relative_rows(relatives, bundle, notes),
+        "households": (households := fellows_of(person, "household", notes)),
         "outcomes": outcomes(person, notes),
         "events": [
             (notes.cite(fact), where_and_when(bundle.events[fact.value.text])) for fact in person.facts_of("event")
         ],
+        "incidents": (incidents := fellows_of(person, "incident", notes)),
         "circumstances": notes.cite_all(fact for fact in person.facts_of("cause") if fact.value.text),
         "corrections": corrections_of(person, bundle, notes),
         "notes": notes.all(),
@@ -63,7 +67,8 @@ def person_context(
         "tags": [(tag, group_key(tag)) for tag in person.tags],
         "reviewed": date_words(person.reviewed),
         "card": person_card(person, site),
-        "noindex": discreet([person, *(bundle.relatives[fact.value.text] for fact in relatives)]),
+        "noindex": discreet([person, *(bundle.relatives[fact.value.text] for fact in relatives)])
+        or discreet(other for each in (*households, *incidents) for other in each.others),
     }
 
 
@@ -81,7 +86,8 @@ def for_one_sheet(person: PersonDocument, site: read.Site) -> tuple[PersonDocume
         if paragraphs:
             told.append(structs.replace(fact, value=structs.replace(fact.value, text="\n\n".join(paragraphs))))
     kept += [fact for fact in person.facts_of("tribute") if _room_for(fact.value.text) <= _WORDS_ON_A_SHEET][:1]
-    facts = (each for each in person.facts if each in kept or each.field not in (*_PERSONAL, "cause", "relative"))
+    left_out = (*_PERSONAL, "cause", "relative", *(each.field for each in person.cohort_facts()))
+    facts = (each for each in person.facts if each in kept or each.field not in left_out)
     return structs.replace(person, facts=(*facts, *told), corrections=()), length > _STORY_ON_A_SHEET
 
 
@@ -132,7 +138,8 @@ def _groups(facts: list[PublicFact], cited: list[Cited]) -> list[list[Cited]]:
 
 
 def _fact_rows(person: PersonDocument, notes: Notes) -> list[Row]:
-    fields = list(dict.fromkeys(fact.field for fact in person.facts if fact.field not in _ELSEWHERE))
+    in_rows = (fact for fact in person.facts if fact.field not in _ELSEWHERE and fact.value.type not in COHORTS)
+    fields = list(dict.fromkeys(fact.field for fact in in_rows))
     rows: list[Row] = []
     for field in list(fields):
         if field not in fields:
@@ -186,6 +193,7 @@ def _single_sources(person: PersonDocument, bundle: Bundle) -> str:
         fact
         for fact in person.facts
         if fact.field not in _PERSONAL
+        and fact.value.type not in COHORTS
         and (fact.field != "relative" or fact.value.text in bundle.relatives)
         and not any(bundle.sources[each.source].confidential for each in fact.citations)
     ]

@@ -57,7 +57,7 @@ def ties_of(statements: Iterable[Statement]) -> set[str]:
         ties.add(each.citation.source_id)
         if each.citation.quotation:
             ties.add(passage_key(each.citation.source_id, each.citation.quotation))
-        if each.field.kind.REFERS_TO in ("event", "person"):
+        if each.field.kind.REFERS_TO in ("event", "person", "cohort"):
             ties.add(each.value.store().text)
     return ties
 

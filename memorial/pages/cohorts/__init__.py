@@ -1,0 +1,1 @@
+"""People who were together: incidents and households."""
