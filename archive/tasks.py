@@ -15,6 +15,7 @@ from archive.curation.families.letters import purge_some
 from archive.curation.families.mail_notices import send_some
 from archive.curation.pauses import pause
 from archive.curation.people.bulk_reviews import continue_some
+from archive.curation.places.proposals import propose_some
 from archive.curation.site.copy_status import warn_by_mail
 from archive.curation.stale_records import refresh_some
 from archive.curation.take_downs.log import follow_some
@@ -27,8 +28,8 @@ from archive.preservation.files.held_files import sweep_held
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
     steps: tuple[Callable[[], bool], ...] = (
-        *(refill, follow_some, warn_by_mail, erase_some, refresh_some, wipe_some, send_some, continue_some),
-        *(import_some, purge_some, unmerge_some, merge_some, compare_some, sweep_held),
+        *(refill, follow_some, warn_by_mail, erase_some, refresh_some, wipe_some, send_some, propose_some),
+        *(continue_some, import_some, purge_some, unmerge_some, merge_some, compare_some, sweep_held),
     )
     if not has_room():
         steps = (give_back_room, refill, follow_some, warn_by_mail, send_some, sweep_held)

@@ -13,7 +13,8 @@ from archive.values.types.counts import GroupAge, Toll
 from archive.values.types.dates import Period
 from archive.values.types.events import EventLink
 from archive.values.types.moments import Moment
-from archive.values.types.texts import Line, Paragraph
+from archive.values.types.texts import Paragraph
+from archive.values.types.wordings import Where
 
 from .sources import Sources
 
@@ -43,7 +44,7 @@ def add_events(user: User, sources: Sources) -> tuple[str, str]:
     )
     about_the_fire = [
         Says("date", Period.parse("1994-11-11"), inquiry),
-        Says("place", Line("Port Averil"), inquiry),
+        Says("place", Where("Port Averil"), inquiry),
         Says(
             "account",
             Paragraph(
@@ -74,7 +75,7 @@ def add_events(user: User, sources: Sources) -> tuple[str, str]:
         Says("related", EventLink(cottage.id), inquiry),
     ]
     # Nothing gives this one a date, and it is published without.
-    about_the_cottage = [Says("place", Line("Port Averil"), first), Says("related", EventLink(fire.id), inquiry)]
+    about_the_cottage = [Says("place", Where("Port Averil"), first), Says("related", EventLink(fire.id), inquiry)]
     propose_and_review(
         user, [(fire, says) for says in about_the_fire] + [(cottage, says) for says in about_the_cottage]
     )

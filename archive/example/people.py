@@ -17,6 +17,7 @@ from archive.values.types.events import EventLink
 from archive.values.types.names import Name
 from archive.values.types.relatives import Relative
 from archive.values.types.texts import Line, Paragraph
+from archive.values.types.wordings import Where
 
 from .families import add_a_letter, add_a_relative
 from .portrait import add_the_portrait
@@ -74,7 +75,7 @@ def _add_adults(town: _Town) -> str:
         Age(33),
         Says("born", Date.parse("1961-03"), town.family),
         Says("born", Date.parse("1961"), town.inquiry),
-        Says("born.place", Line("Port Averil"), town.family),
+        Says("born.place", Where("Port Averil"), town.family),
         Says("occupation", Line("Teacher"), town.family),
         Says("occupation", Line("Teacher"), town.report),
         Says("story", Paragraph("Ines taught the youngest class at the harbour school for nine years."), town.inquiry),
@@ -102,7 +103,7 @@ def _add_adults(town: _Town) -> str:
         Age(41),
         Says("name", Name("سمير دروزي", language="ar"), town.family),
         Says("occupation", Line("Caretaker"), town.report),
-        Says("home", Line("Quay Street, Port Averil"), town.family),
+        Says("home", Where("Quay Street, Port Averil"), town.family),
         *(Says("story", Paragraph(text, language), town.family) for language, text in _SAMIRS_STORY.items()),
         # Nobody can say which is right, so both are shown.
         Says("born", Date.parse("1953-02"), town.family),

@@ -36,6 +36,7 @@ from .mentions import (
     WithheldSetting,
 )
 from .people import Basis, BulkItem, BulkReview, Hold, Tag, TaggedEvent, TaggedVictim, Victim
+from .places import LinkState, Place, PlaceLabel, PlaceLink
 from .public import (
     Gone,
     PublicCitation,
@@ -44,6 +45,7 @@ from .public import (
     PublicListing,
     PublicPart,
     PublicPerson,
+    PublicPlace,
     PublicSound,
     PublicSource,
     PublicTally,

@@ -1,4 +1,4 @@
-"""What one source says of one person or event.
+"""What one source says of one person, event or place.
 
 A trigger, made in the migrations, refuses any change to what a reviewed claim says: a correction is a new claim.
 """
@@ -7,12 +7,14 @@ from django.db import models
 from django.db.models import F, Q
 
 from archive.values.facts import ClaimState
+from archive.values.subjects import SUBJECT_COLUMNS
 
 from .accounts import User
-from .columns import RowNumberField, one_of, where_set
+from .columns import KeyField, RowNumberField, one_of, one_subject, where_set
 from .events import Event
 from .imports import Import
 from .people import Victim
+from .places import KEY_LENGTH, Place
 from .sources import Source
 
 QUOTATION_LIMIT = 600
@@ -23,6 +25,7 @@ class Claim(models.Model):
     id = RowNumberField(primary_key=True)  # From Revision.take_claim_ids.
     victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="claims")
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="claims", db_index=False)
+    place = models.ForeignKey(Place, models.CASCADE, null=True, related_name="claims", db_index=False)
 
     field = models.CharField(max_length=40)
     # The two halves of `Value.store()`. The value is empty where the source says "not known" or "withheld".
@@ -32,6 +35,7 @@ class Claim(models.Model):
     lowest = models.BigIntegerField(null=True)
     highest = models.BigIntegerField(null=True)
     linked_event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="links", db_index=False)
+    link_key = KeyField(max_length=KEY_LENGTH, null=True)  # Of its `PlaceLink`, for a wording of a place.
     wording = models.TextField(blank=True)  # As found. Never public.
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="claims", db_index=False)
@@ -62,6 +66,9 @@ class Claim(models.Model):
             models.Index(fields=["value"], condition=Q(field="household"), name="claim_household"),
             models.Index(fields=["source", "id"], name="claim_source"),
             where_set("event", "claim_event"),
+            where_set("place", "claim_place"),
+            where_set("link_key", "claim_link_key"),
+            models.Index(fields=["value"], condition=Q(field="within"), name="claim_within"),
             # The desk asks of many people in turn whether they are in an event, and this alone answers.
             models.Index(
                 fields=["linked_event", "victim", "state"],
@@ -73,10 +80,7 @@ class Claim(models.Model):
         ]
         constraints = [
             one_of("state", ClaimState, "claim_state_known"),
-            models.CheckConstraint(
-                condition=Q(victim__isnull=False, event__isnull=True) | Q(victim__isnull=True, event__isnull=False),
-                name="claim_has_one_subject",
-            ),
+            one_subject(SUBJECT_COLUMNS, "claim_has_one_subject"),
             models.CheckConstraint(condition=~Q(field="") & ~Q(value="", detail=""), name="claim_says_something"),
             models.CheckConstraint(condition=Q(lowest__lte=F("highest")), name="claim_bounds_in_order"),
             models.CheckConstraint(

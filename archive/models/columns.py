@@ -56,6 +56,15 @@ def one_of(column: str, values: Any, name: str) -> models.CheckConstraint:
     return models.CheckConstraint(condition=models.Q(*choices, _connector=models.Q.OR), name=name)
 
 
+def one_subject(columns: tuple[str, ...], name: str, *, or_none: bool = False) -> models.CheckConstraint:
+    """Exactly one of the columns is set."""
+    choices = [
+        models.Q(*((f"{each}__isnull", each != chosen) for each in columns if each != chosen or not or_none))
+        for chosen in columns
+    ]
+    return models.CheckConstraint(condition=models.Q(*choices, _connector=models.Q.OR), name=name)
+
+
 def where_set(column: str, name: str) -> models.Index:
     """An index for a column that is nearly always empty."""
     return models.Index(fields=[column], condition=models.Q(**{f"{column}__isnull": False}), name=name)

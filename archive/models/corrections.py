@@ -2,15 +2,19 @@
 
 from django.db import models
 
+from archive.values.subjects import SUBJECT_COLUMNS
+
 from .accounts import User
-from .columns import ID_LENGTH, KeyField
+from .columns import ID_LENGTH, KeyField, one_subject
 from .events import Event
 from .people import Victim
+from .places import Place
 
 
 class Correction(models.Model):
     victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="corrections")
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="corrections")
+    place = models.ForeignKey(Place, models.CASCADE, null=True, related_name="corrections")
     field = models.CharField(max_length=40)
     # The note is shown only beside the fact that this claim supports.
     settled = models.ForeignKey("archive.Claim", models.CASCADE, related_name="+")
@@ -21,10 +25,7 @@ class Correction(models.Model):
 
     class Meta:
         constraints = [
-            models.CheckConstraint(
-                condition=models.Q(victim=None, event__isnull=False) | models.Q(victim__isnull=False, event=None),
-                name="correction_has_one_subject",
-            ),
+            one_subject(SUBJECT_COLUMNS, "correction_has_one_subject"),
             models.CheckConstraint(condition=~models.Q(text=""), name="correction_says_something"),
         ]
 
@@ -35,7 +36,7 @@ class Correction(models.Model):
 class PublicCorrection(models.Model):
     """A public record has corrections. Derived with the record."""
 
-    kind = models.CharField(max_length=10)  # person or event
+    kind = models.CharField(max_length=10)  # person, event or place
     record_id = KeyField(max_length=ID_LENGTH, db_index=True)
     day = KeyField(max_length=10, db_index=True)
     place = models.PositiveIntegerField()  # Among the record's corrections.

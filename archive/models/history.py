@@ -4,10 +4,13 @@ from enum import StrEnum
 
 from django.db import models
 
+from archive.values.subjects import SUBJECT_COLUMNS
+
 from .accounts import User
-from .columns import where_set
+from .columns import one_subject, where_set
 from .events import Event
 from .people import Victim
+from .places import Place
 from .sources import Source
 
 
@@ -55,6 +58,11 @@ class Action(StrEnum):
     NAME_PROTECTED = "name-protected"
     PROTECTION_ENDED = "protection-ended"
     MENTION_DECIDED = "mention-decided"
+    WORDING_LINKED = "wording-linked"
+    WORDING_UNLINKED = "wording-unlinked"
+    SPOT_SHOWN = "spot-shown"
+    SPOT_ROUNDED = "spot-rounded"
+    PLACE_SETTLED = "place-settled"
     TOLL_CHOSEN = "toll-chosen"
     IMPORTED = "imported"
     IMPORT_UNDONE = "import-undone"
@@ -93,24 +101,18 @@ class HistoryEntry(models.Model):
     at = models.DateTimeField()
     actor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     action = models.CharField(max_length=30)
-    # None of the three is set for a change to the archive as a whole.
+    # None of the four is set for a change to the archive as a whole.
     victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="history")
     event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="history", db_index=False)
+    place = models.ForeignKey(Place, models.CASCADE, null=True, related_name="history", db_index=False)
     source = models.ForeignKey(Source, models.CASCADE, null=True, related_name="history", db_index=False)
     reason = models.TextField(blank=True)
     # Ids of claims and the like. For an edit, "changes" gives each column's value before and after.
     detail = models.JSONField(null=True)
 
     class Meta:
-        indexes = [where_set("event", "history_event"), where_set("source", "history_source")]
-        constraints = [
-            models.CheckConstraint(
-                condition=models.Q(victim=None, event=None)
-                | models.Q(victim=None, source=None)
-                | models.Q(event=None, source=None),
-                name="history_has_at_most_one_subject",
-            )
-        ]
+        indexes = [where_set(each, f"history_{each}") for each in ("event", "place", "source")]
+        constraints = [one_subject((*SUBJECT_COLUMNS, "source"), "history_has_at_most_one_subject", or_none=True)]
 
     def __str__(self) -> str:
         return f"History entry {self.pk}"

@@ -62,7 +62,25 @@ class PublicPerson(PublicRecord):
 class PublicEvent(PublicRecord):
     parent_id = KeyField(max_length=ID_LENGTH, blank=True, db_index=True)
     search_text = models.TextField()  # The folded title.
+    places = models.TextField(db_default="")  # Its place and those around that, each as "place:source".
     document = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["places"], condition=~Q(places=""), name="public_event_placed")]
+
+
+class PublicPlace(PublicRecord):
+    name = models.TextField()
+    search_text = models.TextField()  # All its names, folded, with a bar between.
+    parent_id = KeyField(max_length=ID_LENGTH, blank=True, db_index=True)
+    around = models.TextField(blank=True)  # The ids of all the places that contain it.
+    lat = models.FloatField(null=True)
+    lon = models.FloatField(null=True)
+    in_downloads = models.BooleanField()
+    document = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["sort_key", "id"], name="public_place_order")]
 
 
 class PublicSource(PublicRecord):
@@ -83,7 +101,7 @@ class PublicPart(models.Model):
 
 
 class PublicCitation(models.Model):
-    """A public person or event cites a source. A source is public only for as long as one does."""
+    """A public person, event or place cites a source. A source is public only for as long as one does."""
 
     is_derived = True
 
@@ -92,12 +110,20 @@ class PublicCitation(models.Model):
     event = models.ForeignKey(
         PublicEvent, models.DO_NOTHING, null=True, related_name="cited", db_constraint=False, db_index=False
     )
+    place = models.ForeignKey(
+        PublicPlace, models.DO_NOTHING, null=True, related_name="cited", db_constraint=False, db_index=False
+    )
 
     class Meta:
         indexes = [
+            where_set("place", "public_citation_place"),
             models.Index(fields=["source_id", "person"], name="public_citation"),
             where_set("event", "public_citation_event"),
         ]
+
+    @classmethod
+    def in_downloads(cls) -> "models.QuerySet[PublicCitation]":
+        return cls.objects.filter(Q(event__isnull=False) | Q(person__in_downloads=True) | Q(place__in_downloads=True))
 
 
 class PublicSound(Sound):
@@ -120,7 +146,7 @@ class Gone(models.Model):
     """An address that was public once. It says nothing of what stood there."""
 
     id = KeyField(primary_key=True, max_length=ID_LENGTH)
-    kind = models.CharField(max_length=10)  # person, event or source
+    kind = models.CharField(max_length=10)  # person, event, place or source
     revision = models.BigIntegerField(db_index=True)
 
 
@@ -129,6 +155,9 @@ class PublicListing(models.Model):
 
     # A language's code, whose key is the person's place in that language's order. Or a type of cohort, or:
     PLACE, TAG, OUTSIDE_TOLL = "place", "tag", "outside"
+    # AT has a place's id, for each place that the person is at or within. ROLE has that id and a key of PLACE_ROLES.
+    AT, ROLE = "at", "role"
+    ON_MAPS = "+"  # Ends the label of an AT row, unless the person may be living.
 
     person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False)
     kind = KeyField(max_length=10)

@@ -8,19 +8,21 @@ from archive.values.subjects import About
 from .duplicates import group_of
 from .events import Event
 from .people import TaggedEvent, TaggedVictim, Victim
-from .public import PublicEvent, PublicPerson, PublicRecord
+from .places import Place, place_group
+from .public import PublicEvent, PublicPerson, PublicPlace, PublicRecord
 
 
 class Tables(NamedTuple):
-    records: Any  # The model. It has an `id`, a `state` and `letters_closed`.
-    tagged: Any  # The model that ties it to tags.
+    records: Any  # The model. It has an `id` and a `state`.
+    tagged: Any  # The model that ties it to tags. With None it takes no tags, and no letters.
     public: type[PublicRecord]
     # The ids of all the records that are read as one with the given ones, the head of each group first.
     group_of: Callable[..., list[str]] = lambda *ids: list(ids)
 
 
-# In the order in which they are built: a person's page depends on whether their events are public.
+# In the order in which they are built: a person's page depends on whether their places and events are public.
 TABLES: Mapping[About, Tables] = {
+    About.PLACE: Tables(Place, None, PublicPlace, place_group),
     About.EVENT: Tables(Event, TaggedEvent, PublicEvent),
     About.PERSON: Tables(Victim, TaggedVictim, PublicPerson, group_of),
 }

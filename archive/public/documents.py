@@ -13,10 +13,14 @@ import msgspec
 from archive.models.columns import ID_LENGTH
 from archive.values.subjects import About
 from archive.values.types.base import Absent, Value
+from archive.values.types.choices import Outcome
 from archive.values.types.cohorts import COHORTS
+from archive.values.types.coordinates import Coordinates, Spot
 from archive.values.types.counts import Headcount
 from archive.values.types.names import Name
+from archive.values.types.places import PlaceName
 from archive.values.types.registry import VALUE_TYPES, restore
+from archive.values.words.text import WITHHELD_TEXT
 
 Status = Literal["accepted", "disputed"]
 
@@ -59,6 +63,7 @@ class PublicFact(Document, frozen=True):
     # Only for a toll: the day on which it was first shown and, for an earlier one, the day on which it was replaced.
     since: str = ""
     until: str = ""
+    places: tuple[str, ...] = ()  # The place that its wording means, and then the places around that.
 
 
 class PublicCorrection(Document, frozen=True):
@@ -107,6 +112,9 @@ class PersonDocument(FactsDocument, frozen=True):
     def cohort_facts(self) -> list[PublicFact]:
         return [fact for fact in self.facts if fact.value.type in COHORTS]
 
+    def may_be_living(self) -> bool:
+        return any(fact.value.text in Outcome.LIVING for fact in self.facts_of("outcome"))
+
     def headcount(self) -> int:
         """How many people this stands for: one, unless it is of several whose names are not known."""
         counts = [count.people for fact in self.facts_of("count") if isinstance(count := fact.value.typed(), Headcount)]
@@ -123,6 +131,28 @@ class EventDocument(FactsDocument, frozen=True):
     def source_ids(self) -> list[str]:
         facts = (*self.facts, *self.earlier_tolls)
         return list(dict.fromkeys(citation.source for fact in facts for citation in fact.citations))
+
+
+class PlaceDocument(FactsDocument, frozen=True):
+    about = About.PLACE
+    around: tuple[str, ...] = ()  # The places that contain it, the smallest first.
+    in_downloads: bool = True  # Not where all who are there are kept out of them.
+
+    def names(self) -> list[PlaceName]:
+        """The leading name comes first."""
+        return [name for fact in self.facts if isinstance(name := fact.value.typed(), PlaceName)]
+
+    @property
+    def title(self) -> str:
+        return next((name.text for name in self.names()), WITHHELD_TEXT)
+
+    @property
+    def parent(self) -> str:
+        return self.around[0] if self.around else ""
+
+    @property
+    def spot(self) -> Spot | None:
+        return found.spot if isinstance(found := self.settled("coordinates"), Coordinates) else None
 
 
 class SourceDocument(Document, frozen=True):
@@ -151,6 +181,7 @@ class Bundle(msgspec.Struct, frozen=True):
     sources: dict[str, SourceDocument]
     relatives: dict[str, PersonDocument] = {}  # Only those who are public at this moment.
     shared_cohorts: frozenset[str] = frozenset()  # Those of which two people are in downloads at this moment.
+    places: dict[str, PlaceDocument] = {}  # Those that contain the records, where these are places.
 
     def covers(self, document: FactsDocument) -> bool:
         return all(each in self.sources for each in document.source_ids()) and all(
@@ -160,6 +191,12 @@ class Bundle(msgspec.Struct, frozen=True):
 
 decode_person = msgspec.json.Decoder(PersonDocument).decode
 decode_event = msgspec.json.Decoder(EventDocument).decode
+decode_place = msgspec.json.Decoder(PlaceDocument).decode
 decode_source = msgspec.json.Decoder(SourceDocument).decode
 decode_people = msgspec.json.Decoder(PersonDocument).decode_lines
-DECODERS: dict[str, Callable[[str], Any]] = {"person": decode_person, "event": decode_event, "source": decode_source}
+DECODERS: dict[str, Callable[[str], Any]] = {
+    "person": decode_person,
+    "event": decode_event,
+    "place": decode_place,
+    "source": decode_source,
+}

@@ -10,7 +10,7 @@ from .types.dates import Date
 
 _ENDS = ("died", "disappeared", "detained")
 # The first of each pair cannot be the later. Someone can be lost, or found, long after their death.
-_IN_ORDER = (*(("born", key) for key in (*_ENDS, "found")), ("detained", "died"))
+_IN_ORDER = (*(("born", key) for key in (*_ENDS, "found", "identified", "buried")), ("detained", "died"))
 _IN_ONE_LIFE = tuple(("born", key) for key in _ENDS)
 # Lists count ages loosely, and some count the year of birth as the first.
 _SLACK_YEARS = 2

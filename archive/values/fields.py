@@ -52,18 +52,29 @@ PERSON_FIELDS = (
     Field("outcome", _("What happened"), "outcome"),
     Field("event", _("Event"), "event", many=True),
     Field("born", _("Born"), "date"),
-    Field("born.place", _("Place of birth"), "line"),
+    Field("born.place", _("Place of birth"), "where"),
     Field("detained", _("Detained"), "date"),
-    Field("detained.place", _("Where detained"), "line"),
+    Field("detained.place", _("Where detained"), "where"),
+    # A time in captivity is under "held.place" if the place is known, and otherwise under "held".
+    Field("held", _("Held, in a place not known"), "period", many=True),
+    Field("held.place", _("Where held"), "where", many=True),
     Field("disappeared", _("Disappeared"), "date"),
-    Field("disappeared.place", _("Where last seen"), "line"),
+    Field("disappeared.place", _("Where last seen"), "where"),
+    # The source ties the place to what happened, and does not say how.
+    Field("scene.place", _("Place connected with what happened"), "where", many=True),
     Field("died", _("Died"), "date"),
-    Field("died.place", _("Place of death"), "line"),
+    Field("died.place", _("Place of death"), "where"),
     Field("found", _("Found"), "date"),
-    Field("found.place", _("Where found"), "line"),
+    Field("found.place", _("Where found"), "where"),
+    Field("identified", _("Remains identified"), "date"),
+    Field("identified.place", _("Where identified"), "where"),
+    Field("buried", _("Buried"), "date"),
+    Field("buried.place", _("Place of burial"), "where"),
+    Field("commemorated", _("Commemorated"), "date"),
+    Field("commemorated.place", _("Where commemorated"), "where"),
     Field("age", _("Age"), "age"),
     Field("sex", _("Sex"), "sex"),
-    Field("home", _("Home"), "line"),
+    Field("home", _("Home"), "where"),
     Field("occupation", _("Work"), "line", many=True),
     Field("relative", _("Family also remembered here"), "relative", many=True),
     Field("household", _("Household"), "household", many=True),
@@ -77,7 +88,7 @@ PERSON_FIELDS = (
 )
 EVENT_FIELDS = (
     Field("date", _("When"), "period"),
-    Field("place", _("Where"), "line"),
+    Field("place", _("Where"), "where"),
     Field("account", _("What happened"), "paragraph", many=True),
     # Shown only where an administrator has chosen that for the event.
     Field("responsibility", _("Who is held responsible"), "paragraph", many=True),
@@ -89,13 +100,25 @@ EVENT_FIELDS = (
     Field("cause", _("Circumstances"), "paragraph", many=True, privacy=Privacy.PRIVATE),
     Field("note", _("Private note"), "paragraph", many=True, privacy=Privacy.NEVER),
 )
-FIELDS = {About.PERSON: PERSON_FIELDS, About.EVENT: EVENT_FIELDS}
+PLACE_FIELDS = (
+    Field("name", _("Name"), "place-name", many=True),
+    Field("kind", _("Kind of place"), "place-kind"),
+    Field("within", _("Part of"), "within"),
+    Field("coordinates", _("Coordinates"), "coordinates"),
+    Field("account", _("About this place"), "paragraph", many=True),
+    Field("note", _("Private note"), "paragraph", many=True, privacy=Privacy.NEVER),
+)
+FIELDS = {About.PERSON: PERSON_FIELDS, About.EVENT: EVENT_FIELDS, About.PLACE: PLACE_FIELDS}
+# Each field that puts a person at a place, with the word for that in addresses.
+PLACE_ROLES = {"home": "home"} | {e.key: e.key.removesuffix(".place") for e in PERSON_FIELDS if e.type == "where"}
 # What a list's column can be besides a field. No field may take one of these keys.
 LIST_KEYS = frozenset(
     {"given_names", "family_name", "birth_name", "married_name", "nickname", "tags", "locator", "url", "skip"}
 )
 # Shown only for someone whose death is settled.
 DEATH_FIELDS = frozenset({"died", "died.place"})
+# Never shown for someone who may be living. The disappeared can have them, and stay among the disappeared.
+REMAINS_FIELDS = frozenset({"identified", "identified.place", "buried", "buried.place"})
 
 
 class Registry:

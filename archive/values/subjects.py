@@ -15,6 +15,7 @@ class About(StrEnum):
 
     PERSON = "person"
     EVENT = "event"
+    PLACE = "place"
 
     @property
     def column(self) -> str:
@@ -43,6 +44,10 @@ class Subject(NamedTuple):
     @classmethod
     def event(cls, id_: str) -> "Subject":
         return cls(About.EVENT, id_)
+
+    @classmethod
+    def place(cls, id_: str) -> "Subject":
+        return cls(About.PLACE, id_)
 
     @classmethod
     def among(cls, ids: Sequence[str | None]) -> "Subject | None":

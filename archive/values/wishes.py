@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from django.utils.translation import gettext_lazy as _
 
+from .fields import PLACE_ROLES
+
 
 class Matter(StrEnum):
     PAGE = "page"
@@ -40,7 +42,12 @@ YES_OR_NO: tuple[Matter, ...] = tuple(each for each in Matter if each is not Mat
 FIELDS_OF = {
     Matter.PORTRAIT: ("portrait",),
     Matter.STORY: ("story",),
-    Matter.CIRCUMSTANCES: ("cause", "incident", "died.place", "found.place", "detained.place", "disappeared.place"),
+    Matter.CIRCUMSTANCES: (
+        "cause",
+        "incident",
+        "held",
+        *(key for key in PLACE_ROLES if key not in ("home", "born.place")),
+    ),
     Matter.BORN: ("born",),
     Matter.TRIBUTES: ("tribute",),
 }

@@ -38,6 +38,19 @@ COLUMNS = {
         "private": "search_text",
         "inner": "state entered_by entered_at attributes_responsibility letters_closed",
     },
+    "archive.Place": {
+        "public": "id",
+        "inner": "state stands_alone merged_into exact_claim settled made_from name_key entered_by entered_at",
+    },
+    "archive.PlaceLabel": {
+        "private": "title search_text spot",
+        "inner": "place name_key within waiting lineage stands_alone",
+    },
+    "archive.PlaceLink": {"private": "wording spot", "inner": "key source levels name_key place state"},
+    "archive.PublicPlace": {
+        "public": "id name search_text parent_id around lat lon document",
+        "inner": "sort_key revision in_downloads",
+    },
     "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at attributed waiting"},
     "archive.TakenDownName": {"private": "spelling", "inner": "id victim heading"},
     "archive.KnownName": {
@@ -71,7 +84,10 @@ COLUMNS = {
     },
     "archive.Sending": {"private": "who", "inner": "id size at"},
     "archive.Notice": {"inner": "id letter urgent of_the_copy due_at tries failure", "private": "moderator"},
-    "archive.Correction": {"public": "field text written_at", "inner": "id victim event settled written_by removed_at"},
+    "archive.Correction": {
+        "public": "field text written_at",
+        "inner": "place id victim event settled written_by removed_at",
+    },
     "archive.PendingErasure": {
         "private": "reason",
         "inner": "victim people theirs not_theirs only_those asked_by asked_at",
@@ -116,11 +132,12 @@ COLUMNS = {
     "archive.Claim": {
         "public": "field value detail source locator quotation attributed_to inferred state reviewed_at",
         "private": "wording reason",
-        "inner": "id victim event lowest highest linked_event shown quotation_private position "
+        "inner": "place link_key "
+        "id victim event lowest highest linked_event shown quotation_private position "
         "corrects superseded_by batch "
         "entered_by entered_at reviewed_by",
     },
-    "archive.HistoryEntry": {"private": "reason detail", "inner": "id at actor action victim event source"},
+    "archive.HistoryEntry": {"private": "reason detail", "inner": "place id at actor action victim event source"},
     "archive.PersonLabel": {
         "private": "name sort_key born died age outcome profile",
         "inner": "people victim event state waiting conflict ready unseen compared",
@@ -151,9 +168,9 @@ COLUMNS = {
         "inner": "stale in_downloads for_search_engines",
     },
     "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document"},
-    "archive.PublicSource": {"public": "id sort_key revision document", "inner": "in_downloads"},
+    "archive.PublicSource": {"public": "id sort_key revision document", "inner": "places in_downloads"},
     "archive.PublicPart": {"public": "person event_id", "inner": "id"},
-    "archive.PublicCitation": {"public": "source_id person event", "inner": "id"},
+    "archive.PublicCitation": {"public": "source_id person event", "inner": "place id"},
     "archive.PublicListing": {"public": "person kind key label", "inner": "id"},
     "archive.PublicGroup": {"public": "kind key label records", "inner": "id"},
     "archive.PublicTally": {"public": "kind key cell records people", "inner": "id"},

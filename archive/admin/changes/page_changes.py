@@ -30,6 +30,7 @@ TitleOf = Callable[[str, str], str]
 _COLUMNS = {
     "title": gettext_lazy("Title"),
     "parent": gettext_lazy("Part of"),
+    "around": gettext_lazy("Lies within"),
     "listed_under": gettext_lazy("Listed under"),
     "leading_scope": gettext_lazy("The count that leads"),
     "tags": gettext_lazy("Tag"),
@@ -45,7 +46,7 @@ _COLUMNS = {
     "copy_held": gettext_lazy("A copy is held"),
 }
 _TOLD_APART = ("id", "facts", "earlier_tolls", "reviewed", "confidential")
-_LINKS = {"parent": "event", "listed_under": "event", "derives_from": "source"}
+_LINKS = {"parent": "event", "listed_under": "event", "around": "place", "derives_from": "source"}
 
 
 class Change(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -206,7 +207,7 @@ class Comparison:
 
     def _altered(self, old: PublicFact, new: PublicFact, after: FactsDocument) -> Iterator[Change]:
         reworded, changes = self._reworded(new, after), []
-        if (old.value, old.status, old.label) != (new.value, new.status, new.label):
+        if (old.value, old.status, old.label, old.places) != (new.value, new.status, new.label, new.places):
             changes.append(self._change("reads", new, self._words(new), reworded))
         were, are = ({self._citation(each): each for each in fact.citations} for fact in (old, new))
         for words in (each for each in were if each not in are):
@@ -234,13 +235,20 @@ class Comparison:
 
     def _words(self, fact: PublicFact) -> str:
         value = fact.value
-        words = self._title_of("event", value.text) if value.kind.REFERS_TO == "event" else value.typed().words()
+        words = (
+            self._title_of(kind, value.text)
+            if (kind := value.kind.REFERS_TO) in ("event", "place")
+            else value.typed().words()
+        )
         if value.kind.REFERS_TO == "person":
             words = f"{words}: {self._title_of('person', value.text)}"
         elif value.kind.REFERS_TO == "cohort":
             words = _("who else was in it")  # Not its id, which for a new one differs between a trial and the save.
         details = [value.detail.get(key, "") for key in ("kind", "language", "pronunciation") if value.type == "name"]
         details += [_("not counted in its leading toll") * ("outside_toll" in value.detail)]
+        details += [_("linked to %s") % ", ".join(self._title_of("place", each) for each in fact.places)] * bool(
+            fact.places
+        )
         details += [_("disputed") * (fact.status == "disputed")]
         return f"{words} ({said})" if (said := ", ".join(e for e in details if e not in ("", "full"))) else words
 

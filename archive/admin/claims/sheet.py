@@ -1,4 +1,4 @@
-"""Lay out what every source says of a person or an event, field by field, with what the user may do about each."""
+"""Lay out what every source says of a subject, field by field, with what the user may do about each."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -11,15 +11,15 @@ from archive.admin.media.portrait_consent import Standing, standings
 from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.relative_labels import relatives_in_words
 from archive.admin.shared.history import is_secret, told
+from archive.admin.shared.pickers import titles_of
 from archive.admin.shared.records import Record
 from archive.curation.claims.reviews import needs_second_person
 from archive.curation.claims.visibility import movable
-from archive.models import Ability, Action, Claim, Event, OwnField, Source, Tag, User
+from archive.models import Ability, Action, Claim, OwnField, Source, Tag, User
 from archive.models.subjects import TABLES
 from archive.public.build.rules import may_show
 from archive.values.facts import REVIEWED, ClaimState, Statement, acceptance, confirms, corrected_by
 from archive.values.fields import Field, Privacy
-from archive.values.types.events import EventLink
 
 from .marks import Mark
 
@@ -94,14 +94,13 @@ def lines_of(record: Record, user: User) -> list[Line]:
     data, marks = record.loaded, record.marks
     statements = sorted(data.by_id().values(), key=marks.place)
     rows = Claim.objects.select_related("source", "entered_by").in_bulk([each.id for each in statements])
-    titles = dict(
-        Event.objects.filter(id__in=[row.linked_event_id for row in rows.values()]).values_list("id", "title")
-    )
+    titles = titles_of(statements)
     lines = []
     for statement in statements:
         row = rows[statement.id]
         visible = row.source.visible_to(user)
-        text = titles[row.value] if isinstance(statement.value, EventLink) else statement.value.words()
+        text = statement.value.words()
+        text = titles.get(text, text) if statement.field.kind.REFERS_TO else text
         if is_secret(statement, visible):
             text = _("Private, and from a confidential source")
         source, wording, reason = (row.source, row.wording, row.reason) if visible else (None, "", "")
@@ -197,8 +196,10 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         for each in OwnField.registry().of(record.subject.about).values()
     ]
     history = record.history().order_by("-id")
-    tagged = TABLES[record.subject.about].tagged.objects.filter(content_object__in=record.ids)
-    tags = Tag.objects.filter(id__in=tagged.values("tag")).order_by("name")
+    tagged = TABLES[record.subject.about].tagged
+    tags = Tag.objects.filter(
+        id__in=tagged.objects.filter(content_object__in=record.ids).values("tag") if tagged else ()
+    )
     return {
         "record": record,
         "seen": seen,
@@ -211,7 +212,8 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         ],
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),
-        "tags": [(each, record.marks.of_text(each.name)) for each in tags],
+        "takes_tags": bool(tagged),
+        "tags": [(each, record.marks.of_text(each.name)) for each in tags.order_by("name")],
         "title_withheld": record.marks.of_text(record.title) if record.kind != "person" else "",
         "corrections": [(note, record.marks.of_note(note.id)) for note in record.loaded.notes],
         "no_page": because(*record.marks.no_page),

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from archive.admin.shared.inputs import line, paragraph, tick
-from archive.admin.shared.pickers import EventPicker
+from archive.admin.shared.pickers import EventPicker, PlacePicker
 from archive.values.fields import Field, Privacy
 from archive.values.types.base import NOT_KNOWN, WITHHELD, Input, Value
 
@@ -30,6 +30,8 @@ def form_field(wanted: Input) -> forms.Field:
             return forms.ChoiceField(label=label, help_text=hint, required=False, choices=wanted.choices)
         case "event":
             return EventPicker(label=label)
+        case "place":
+            return PlacePicker(label=label)
         case "tick":
             return tick(label, hint)
         case "language":

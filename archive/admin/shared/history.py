@@ -10,11 +10,26 @@ from django.utils.translation import gettext_lazy
 from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.lists import label_name
 from archive.admin.people.relative_labels import relatives_in_words
-from archive.models import Ability, Action, Basis, Claim, Event, HistoryEntry, PersonLabel, Source, Tag, User, Wish
+from archive.models import (
+    Ability,
+    Action,
+    Basis,
+    Claim,
+    Event,
+    HistoryEntry,
+    PersonLabel,
+    PlaceLabel,
+    PlaceLink,
+    Source,
+    Tag,
+    User,
+    Wish,
+)
 from archive.public.build.record_data import statements_of
 from archive.public.build.rules import may_show
 from archive.values.facts import Statement
-from archive.values.types.events import EventLink
+
+from .pickers import titles_of
 
 _VERBS = {
     Action.ADDED: gettext_lazy("added this"),
@@ -61,6 +76,11 @@ _VERBS = {
     Action.NAME_PROTECTED: gettext_lazy("protected a name"),
     Action.PROTECTION_ENDED: gettext_lazy("stopped protecting a name"),
     Action.MENTION_DECIDED: gettext_lazy("said who is meant by a name in its text"),
+    Action.WORDING_LINKED: gettext_lazy("decided that a source means this place"),
+    Action.WORDING_UNLINKED: gettext_lazy("decided that a source does not mean this place"),
+    Action.SPOT_SHOWN: gettext_lazy("decided that the exact spot is public"),
+    Action.SPOT_ROUNDED: gettext_lazy("decided that readers have the spot only to about a kilometre"),
+    Action.PLACE_SETTLED: gettext_lazy("compared this with the places that it resembles"),
     Action.TOLL_CHOSEN: gettext_lazy("chose which count leads"),
     Action.ATTRIBUTION_CHANGED: gettext_lazy("decided whether its page says who is held responsible"),
     Action.CORRECTION_PUBLISHED: gettext_lazy("published a correction"),
@@ -140,9 +160,15 @@ class _Names:
             for column, values in detail.get("changes", {}).items()
             for value in values
             if column.endswith("_id") and value
-        } | {each.value.event_id for each in self.statements.values() if isinstance(each.value, EventLink)}
+        }
         self.titles = dict(Event.objects.filter(id__in=linked).values_list("id", "title"))
         self.titles |= dict(Source.all_visible_to(user).filter(id__in=linked).values_list("id", "title"))
+        self.titles |= titles_of(self.statements.values())
+        self.places: dict[str, str] = {}
+        if named := {id_ for detail in details for id_ in (*detail.get("wordings", ()), detail.get("place")) if id_}:
+            links = PlaceLink.objects.filter(key__in=named, source__in=Source.all_visible_to(user))
+            self.places |= links.values_list("key", "wording")
+            self.places |= PlaceLabel.objects.filter(place__in=named).values_list("place", "title")
         tags = Tag.objects.filter(id__in=[detail["tag"] for detail in details if "tag" in detail])
         wished = [id_ for detail in details for id_ in detail.get("wishes", ())]
         self.wishes = Wish.objects.in_bulk(wished if user.may(Ability.SEE_CONFIDENTIAL) else ())
@@ -156,7 +182,7 @@ class _Names:
         if is_secret(statement, statement.citation.source_id in self.visible):
             return _("Private, and from a confidential source")
         words = self.relatives.get(statement.id) or statement.value.words()
-        return self.titles.get(words, words) if isinstance(statement.value, EventLink) else words
+        return self.titles.get(words, words) if statement.field.kind.REFERS_TO else words
 
     def column(self, name: str, value: object) -> str:
         if isinstance(value, bool):
@@ -185,6 +211,10 @@ class _Names:
             changes.append(
                 Change(_("The other record"), self.people.get(detail["person"], _("one that is no longer here")))
             )
+        wordings = dict.fromkeys(self.places[key] for key in detail.get("wordings", ()) if key in self.places)
+        changes += [Change(_("Wording"), each) for each in wordings]
+        if detail.get("place") in self.places:
+            changes.append(Change(_("The other record"), self.places[detail["place"]]))
         if "import" in detail:
             changes.append(Change(_("Import"), str(detail["import"])))
         return changes

@@ -1,17 +1,17 @@
-"""Pickers for sources and events. They offer the latest few, and look the rest up as the moderator types."""
+"""Pickers for sources, events and places. They offer the latest few, and look the rest up as the moderator types."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 
 from archive.admin.views import DeskRequest, admin_view
-from archive.models import Ability, Claim, Event, Source, SourceKind, User
+from archive.models import Ability, Claim, Event, Place, PlaceLabel, Source, SourceKind, User
 from archive.public.build.record_data import statements_of
-from archive.values.facts import OPEN
+from archive.values.facts import OPEN, Statement
 from archive.values.types.dates import Date
 from archive.values.words.text import words_of
 
@@ -40,6 +40,22 @@ def event_labels(events: Sequence[Event]) -> list[str]:
         " · ".join(filter(None, [each.title, facts.get((each.id, "place")), facts.get((each.id, "date"))]))
         for each in events
     ]
+
+
+def place_labels(ids: Collection[str]) -> dict[str, str]:
+    """Each name, with what tells it from a namesake."""
+    found = list(PlaceLabel.objects.filter(place__in=ids))
+    larger = dict(PlaceLabel.objects.filter(place__in={each.within for each in found}).values_list("place", "title"))
+    return {each.pk: " · ".join(filter(None, [each.title, larger.get(each.within) or each.spot])) for each in found}
+
+
+def titles_of(statements: Iterable[Statement]) -> dict[str, str]:
+    """By id, for the events and places that these claims refer to."""
+    ids = {each.value.store().text for each in statements if each.field.kind.REFERS_TO in ("event", "place")}
+    if not ids:
+        return {}
+    places = PlaceLabel.objects.filter(place__in=ids).values_list("place", "title")
+    return dict(Event.objects.filter(id__in=ids).values_list("id", "title").union(places))
 
 
 class Picker(forms.ModelChoiceField):  # type: ignore[type-arg]
@@ -91,8 +107,19 @@ class EventPicker(Picker):
         return event_labels(records)
 
 
+class PlacePicker(Picker):
+    kind = "places"
+
+    def records(self, user: User) -> QuerySet[Place]:
+        return Place.objects.filter(merged_into=None).alias(search_text=F("label__search_text"))
+
+    def labels(self, records: Sequence[Place]) -> list[str]:
+        labels = place_labels([each.id for each in records])
+        return [labels[each.id] for each in records]
+
+
 @admin_view(Ability.PROPOSE)
 def pick(request: DeskRequest, kind: str) -> HttpResponse:
-    if not (picker := {"sources": SourcePicker, "events": EventPicker}.get(kind)):
+    if not (picker := {"sources": SourcePicker, "events": EventPicker, "places": PlacePicker}.get(kind)):
         raise Http404
     return JsonResponse({"options": picker().options(request.user, request.GET.get("q", "")[:200])})

@@ -36,7 +36,7 @@ from .inputs import Private, form_of
 
 @dataclass(frozen=True)
 class Record:
-    kind: str  # person, event or source: also the name of its route.
+    kind: str  # person, event, place or source: also the name of its route.
     id: str
     title: str
 
@@ -61,6 +61,7 @@ class Record:
             raise Http404
         if kind == About.PERSON:
             return cls.person(id_)
+        id_ = TABLES[About(kind)].group_of(id_)[0]
         return cls(str(kind), id_, get_object_or_404(TABLES[About(kind)].records, id=id_).title)
 
     @property

@@ -16,18 +16,17 @@ from archive.models import (
     Ability,
     Chore,
     PendingErasure,
-    PublicEvent,
-    PublicPerson,
     PublicSource,
     StoredFile,
     Tombstone,
     User,
     Victim,
 )
+from archive.models.subjects import TABLES
 from archive.preservation.backups.shadow_tables import difference, shadow
 from archive.preservation.backups.tables import backed_up_models, derived_models
 from archive.preservation.files import stored_files
-from archive.public.documents import decode_event, decode_person
+from archive.public.documents import DECODERS
 from archive.values.errors import Refused
 
 from .upkeep import note
@@ -117,7 +116,7 @@ def _check_citations(found: Verification) -> None:
     sources = set(PublicSource.objects.values_list("id", flat=True).iterator())
     uncited: list[str] = []
     unreadable: list[str] = []
-    for model, decode in ((PublicPerson, decode_person), (PublicEvent, decode_event)):
+    for model, decode in ((tables.public, DECODERS[about]) for about, tables in TABLES.items()):
         for id_, text in model.objects.values_list("id", "document").iterator():
             found.records += 1
             try:

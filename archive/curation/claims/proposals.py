@@ -4,14 +4,16 @@ import datetime
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import msgspec
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
+from archive.curation.places.wordings import note_wordings
 from archive.curation.transactions import Write, chunks, need_reason, require, writing
 from archive.db.bulk import insert
-from archive.models import Ability, Action, Claim, Event, OwnField, Revision, Source, State, User, Victim
+from archive.models import Ability, Action, Claim, Event, OwnField, Place, Revision, Source, State, User, Victim
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
 from archive.models.columns import EVERY_ID, new_id
 from archive.models.subjects import TABLES
@@ -21,12 +23,14 @@ from archive.values.fields import Field
 from archive.values.subjects import SUBJECT_COLUMNS, About, Subject
 from archive.values.types.base import Value
 from archive.values.types.events import EventLink
+from archive.values.types.places import Within
+from archive.values.types.wordings import Where
 from archive.values.words.text import PARAGRAPH_LIMIT, required, tidy
 
 _CLAIM_COLUMNS = (
     *("id", *SUBJECT_COLUMNS, "field", "value", "detail", "lowest", "highest", "linked_event", "wording"),
     *("source", "locator", "quotation", "attributed_to", "inferred"),
-    *("state", "position", "shown", "corrects", "reason", "batch", "entered_by", "entered_at"),
+    *("state", "position", "shown", "corrects", "reason", "batch", "entered_by", "entered_at", "link_key"),
 )
 
 
@@ -65,7 +69,7 @@ def add_people(
 
 
 def propose(user: User, claims: Sequence[tuple[Subject, Says]], *, batch: int | None = None) -> list[int]:
-    """Add claims to people and events, in one transaction. Returns their ids in the same order."""
+    """Add claims to people, events and places, in one transaction. Returns their ids in the same order."""
     with writing(user, Ability.PROPOSE) as write:
         for about, tables in TABLES.items():
             _check_exist(tables.records, {subject.id for subject, _says in claims if subject.about is about})
@@ -89,7 +93,7 @@ def _unused_ids(count: int, among: range) -> list[str]:
 def _check_exist(model: type[Model], ids: Collection[str]) -> None:
     for part in chunks(list(ids)):
         if model._default_manager.filter(pk__in=part).count() < len(part):
-            raise Refused(_("That person or event is no longer in the archive."))
+            raise Refused(_("That person, event or place is no longer in the archive."))
 
 
 def _check_sources(user: User, ids: Collection[str]) -> None:
@@ -162,6 +166,8 @@ def _insert_claims(
     values: dict[tuple[About, str, int], tuple[object, ...]] = {}
     _check_sources(write.user, {cited.source_id for cited in citations.values()})
     _check_exist(Event, {says.value.event_id for _subject, says in claims if isinstance(says.value, EventLink)})
+    _check_exist(Place, {says.value.place_id for _subject, says in claims if isinstance(says.value, Within)})
+    wordings: dict[str, tuple[str, Where]] = {}
     ids, rows, quoted = list(Revision.take_claim_ids(len(claims))), [], []
     entered: dict[Subject, list[int]] = defaultdict(list)
     state, user_id = ClaimState.PROPOSED.value, write.user.pk
@@ -171,6 +177,10 @@ def _insert_claims(
         columns, cited = values[key], citations[id(says.citation)]
         if columns[-1] == subject.id:
             raise Refused(_("An event cannot be related to itself."))
+        if columns[:2] == ("within", subject.id):
+            raise Refused(_("A place cannot be part of itself."))
+        if link := says.value.link_key(cited.source_id) if isinstance(says.value, Where) else None:
+            wordings.setdefault(link, (cited.source_id, cast(Where, says.value)))
         position, shown, reason = id_, None, ""
         if says.corrects:
             subject = _owner_of_corrected(subject, says)
@@ -179,13 +189,14 @@ def _insert_claims(
             (
                 *(id_, *subject.columns, *columns, says.wording and tidy(says.wording, PARAGRAPH_LIMIT)),
                 *(cited.source_id, cited.locator, cited.quotation, cited.attributed_to, cited.inferred),
-                *(state, position, shown, says.corrects, reason, batch, user_id, write.stored_now),
+                *(state, position, shown, says.corrects, reason, batch, user_id, write.stored_now, link),
             )
         )
         if cited.quotation:
             quoted.append((id_, cited))
         entered[subject].append(id_)
     insert(Claim, _CLAIM_COLUMNS, rows)
+    note_wordings(wordings)
     _keep_hidden_passages(quoted)
     for subject, claim_ids in entered.items():
         write.log(action, subject, detail={"claims": claim_ids} | ({"import": batch} if batch else {}))

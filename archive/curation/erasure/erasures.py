@@ -7,12 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from django.db import connection
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
 from archive.curation.duplicates.lookalikes import marks_of, refs_of
 from archive.curation.people.publication import withdraw
+from archive.curation.places.wordings import forget_wordings
 from archive.curation.stale_records import refresh_all
 from archive.curation.transactions import NotAllowed, Write, need_reason, writing
 from archive.db.bulk import insert
@@ -175,7 +177,7 @@ def _erase(write: Write, pending: PendingErasure, plan: Plan, search: NameSearch
     write.rebuild_holders(holders_of_person(plan.people))
     write.rebuild(map(Subject.person, with_relatives([plan.people])))
     marks = marks_of(settled_names(plan.person), refs_of(plan.person))
-    files = _delete(plan)
+    files = _delete(write, plan)
     stone = _bury(write, plan, search.without(pending.reason), marks)
     queue(stone, (each for each in namings if not each.sure))
     spare(write, stone, (each for each in found if each.key in not_theirs))
@@ -188,7 +190,7 @@ def _erase(write: Write, pending: PendingErasure, plan: Plan, search: NameSearch
     return report
 
 
-def _delete(plan: Plan) -> set[str]:
+def _delete(write: Write, plan: Plan) -> set[str]:
     """Returns the files that the deleted rows held."""
     people, sources = Victim.objects.filter(id__in=plan.people), Source.objects.filter(id__in=plan.own_sources)
     held = {sha256 for record in (*people, *sources, *plan.letters) for sha256 in files_of(record)}
@@ -207,7 +209,13 @@ def _delete(plan: Plan) -> set[str]:
     # A file that speaks of them must never be offered to readers again.
     Source.objects.filter(id__in=plan.shared_sources).update(cleared_file=None)
     MentionAnswer.objects.filter(record_id__in=[*plan.people, *plan.own_sources]).delete()
+    wordings = list(plan.claims.values_list("link_key", flat=True))
     people.delete()
+    forget_wordings(wordings)
+    # Others are linked to these places. What was proposed for them from the person's own sources goes with those.
+    left = Claim.objects.filter(source__in=plan.own_sources)
+    write.rebuild_subjects_of(left)
+    Claim.objects.filter(Q(corrects__in=left) | Q(superseded_by__in=left) | Q(id__in=left)).delete()
     Import.objects.filter(source__in=plan.own_sources).delete()
     Source.objects.filter(derives_from__in=plan.own_sources).update(derives_from=None)
     sources.delete()

@@ -29,6 +29,7 @@ from archive.models import (
     Mention,
     MentionAnswer,
     PersonLabel,
+    PlaceLink,
     ProtectedName,
     Source,
     SourceText,
@@ -97,10 +98,17 @@ def record_of(row: models.Model) -> tuple[str, str]:
         return row._meta.model_name or "", row.id
     if isinstance(row, ArchiveSettings):
         return SITE, SITE
+    if isinstance(row, PlaceLink):
+        return "source", row.source_id
     holder = row if hasattr(row, "victim_id") else getattr(row, "contact", row)
     if isinstance(row, ImportProblem) and not row.victim_id:
         holder = row.batch
-    for kind, column in (("person", "victim_id"), ("event", "event_id"), ("source", "source_id")):
+    for kind, column in (
+        ("person", "victim_id"),
+        ("event", "event_id"),
+        ("place", "place_id"),
+        ("source", "source_id"),
+    ):
         if id_ := getattr(holder, column, None):
             return kind, id_
     return "", ""
@@ -238,7 +246,10 @@ class NameSearch:
                 getattr(row, "field", ""),
                 row.pk if isinstance(row, Source) else getattr(row, "source_id", ""),
             )
-            passage = Passage(text, field, column, source or "", column in ("value", "wording") and is_place(field))
+            of_a_place = (
+                is_place(field) or isinstance(row, PlaceLink) or (field == "name" and record_of(row)[0] == "place")
+            )
+            passage = Passage(text, field, column, source or "", column in ("value", "wording") and of_a_place)
             others = [*own, *lookup.rivals_in(text, self._theirs), *lookup.protected_in(anchors_in(text))]
             bearers = [*self._theirs, *dict.fromkeys(each for each in others if each.id != self.id)]
             found = [each for each in judge([passage], bearers, context).get(passage, ()) if self.id in each.candidates]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import connection, models
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from archive.curation.transactions import require
@@ -26,6 +27,11 @@ from archive.values.errors import Refused
 from archive.values.facts import ClaimState
 
 from .name_traces import NameSearch, Naming, record_of
+
+# Made from the wordings of its source, and not entered by anyone.
+PROPOSED_FOR_A_PLACE = Q(place__isnull=False) & (
+    Q(detail__contains='"listed"') | Q(field="within", entered_by__is_operator=True)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +101,7 @@ class Plan:
 
     def _is_theirs_alone(self, source_id: str) -> bool:
         return not (
-            Claim.objects.filter(source=source_id).exclude(victim__in=self.people).exists()
+            Claim.objects.filter(source=source_id).exclude(Q(victim__in=self.people) | PROPOSED_FOR_A_PLACE).exists()
             or ImportRow.objects.filter(batch__source=source_id).exclude(victim__in=self.people).exists()
             or Import.objects.filter(source=source_id, finished_at=None).exists()
         )

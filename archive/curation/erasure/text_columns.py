@@ -48,6 +48,7 @@ _LEFT = (User, ProtectedName, Revision, TakeDown, MentionAnswer, ErasureDoubt)
 _COLUMNS_LEFT = frozenset({"search_text", "slug", "reach", "moderator", "taken_out"})
 # These hold a person's own name, in a claim of a name and in a wish. A son's can hold his father's in full.
 _OWN_NAME = frozenset({"value", "detail", "wording", "name"})
+_OF_A_PERSON = models.Q(field="name", place=None)
 # Nobody's words in these are ever edited. Where one is long, only its newest rows are read again under the lock.
 _ONLY_ADDED_TO = (BulkItem, Claim, HistoryEntry, ImportProblem, ImportRow, Pair, SourceText)
 _READ_UNDER_LOCK = 5000
@@ -76,7 +77,8 @@ def _tables() -> list[Model]:
 
 def _columns_of(row: models.Model) -> list[str]:
     return _text_columns(
-        type(row), naming=isinstance(row, Claim) and row.field == "name" and not is_a_description(row.value)
+        type(row),
+        naming=isinstance(row, Claim) and row.field == "name" and not row.place_id and not is_a_description(row.value),
     )
 
 
@@ -124,7 +126,7 @@ class RowSearch:
 
     def _read(self, model: Model, rows: models.QuerySet[Any]) -> None:
         parts = (
-            {False: rows.exclude(field="name"), True: rows.filter(field="name")} if model is Claim else {False: rows}
+            {False: rows.exclude(_OF_A_PERSON), True: rows.filter(_OF_A_PERSON)} if model is Claim else {False: rows}
         )
         found = self._found.setdefault(model, set())
         for naming, some in parts.items():

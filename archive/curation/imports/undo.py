@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.curation.events.records import withdraw_events
+from archive.curation.places.wordings import forget_wordings
 from archive.curation.transactions import Write, chunks, require, writing
 from archive.models import (
     Ability,
@@ -162,6 +163,7 @@ def _take_back(write: Write, batch: Import, rows: QuerySet[ImportRow]) -> None:
     partly = rows.filter(result=RowResult.UPDATED, victim__in=[id_ for id_ in kept if kept[id_] is Kept.FOR_A_REVIEWER])
     unseen = [*changed, *partly.values_list("victim", flat=True)]
     corrected = Claim.objects.filter(victim__in=unseen, corrects__isnull=False).values("corrects")
+    wordings = list(Claim.objects.filter(victim__in=[*unseen, *deleted]).values_list("link_key", flat=True))
     _claims_of(number).filter(victim__in=unseen, state=ClaimState.PROPOSED).exclude(id__in=corrected).delete()
     if standing := list(_claims_of(number).filter(victim__in=changed, state__in=OPEN).values_list("victim", "id")):
         revert(write, number, [(str(person), id_) for person, id_ in standing])
@@ -183,6 +185,7 @@ def _take_back(write: Write, batch: Import, rows: QuerySet[ImportRow]) -> None:
     LabelWord.objects.filter(person__in=deleted).delete()
     Claim.objects.filter(victim__in=deleted).only("id").delete()
     Victim.objects.filter(id__in=deleted).delete()
+    forget_wordings(wordings)
     unused = Tag.objects.filter(id__in={tag for _id, tag in tagged}, tagged_victims=None, tagged_events=None)
     unused.filter(public=False).delete()
     for reason in set(kept.values()):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from archive.curation.claims.reviews import accept_proposed_of
 from archive.curation.duplicates.merges import SURE
 from archive.curation.events.records import publish_events
+from archive.curation.places.links import accept_links_of
 from archive.curation.transactions import Write, batches, ids_of, need_reason, require, writing
 from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Basis, Decision, Event, Pair, PendingErasure, State, User, Victim
@@ -81,6 +82,11 @@ def publish(
             if wait_passed or not accept_proposed or not all(map(_is_as_loaded, loaded)):
                 loaded = load_people(drafts)
             held = _pass_gate(write, [each for each in loaded if states[each.id] == State.DRAFT], in_bulk=in_bulk)
+            if accept_proposed:
+                kept_back = {each.id for each in held} | {
+                    id_ for id_, state in states.items() if state == State.WITHDRAWN
+                }
+                accept_links_of(write, [id_ for head in states.keys() - kept_back for id_ in groups[head]])
             result.published += len(drafts) - len(held)
             result.held += held
         done += len(ids)

@@ -35,6 +35,8 @@ def untag(user: User, about: About, ids: Sequence[str], name: str) -> None:
 def _set_tagged(user: User, about: About, every: Sequence[str], name: str, *, tagged: bool) -> None:
     name = required(name, TAG_LIMIT)
     model, through = TABLES[about].records, TABLES[about].tagged
+    if not through:
+        raise Refused(_("Only people and events take tags."))
     for ids in batches(every):
         with writing(user, Ability.PROPOSE) as write:
             found = tag_called(name)
@@ -85,7 +87,7 @@ def merge_tag(user: User, tag_id: int, into_id: int) -> None:
         if _tag(tag_id) == _tag(into_id):
             raise Refused(_("Choose another tag to merge this into."))
         rebuild_tagged(write, tag_id)
-        for through in (each.tagged for each in TABLES.values()):
+        for through in (each.tagged for each in TABLES.values() if each.tagged):
             both = through.objects.filter(tag=into_id).values("content_object")
             through.objects.filter(tag=tag_id).exclude(content_object__in=both).update(tag=into_id)
         Tag.objects.filter(id=tag_id).delete()
@@ -107,7 +109,7 @@ def _tag(tag_id: int) -> Tag:
 
 
 def rebuild_tagged(write: Write, tag_id: int) -> None:
-    for about in TABLES.keys() - {About.PERSON}:
+    for about in (each for each in TABLES.keys() - {About.PERSON} if TABLES[each].tagged):
         ids = TABLES[about].tagged.objects.filter(tag=tag_id).values_list("content_object", flat=True)
         write.rebuild(Subject(about, id_) for id_ in ids)
     tagged = TaggedVictim.objects.filter(tag=tag_id).values("content_object")

@@ -36,7 +36,7 @@ def add_own_field(user: User, label: str, type_name: str = "line", *, many: bool
     label = required(label, 80)
     key = re.sub("[^a-z0-9]+", "_", anyascii(label).lower()).strip("_")[:40]
     with writing(user, Ability.ADMINISTER) as write:
-        reserved = any(key in BUILT_IN.of(about) for about in About) or key in LIST_KEYS
+        reserved = any(key in BUILT_IN.of(about) for about in (About.PERSON, About.EVENT)) or key in LIST_KEYS
         if not key or reserved or OwnField.objects.filter(key=key).exists():
             raise Refused(_("There is already a field called “%s”. Choose another label.") % label)
         field = OwnField()

@@ -71,10 +71,15 @@ def kinds_for(about: About) -> tuple[Kind, ...]:
     def close_letters(write: Write, down: Down) -> int:
         return for_each(letters(down, closed=False), lambda id_: set_closed(write.user, Subject(about, id_), True))
 
-    return (
+    of_facts = (
         Kind("fact-rejected", record, set_aside, reject_again, [Action.REJECTED, Action.SUPERSEDED], [Action.UNMERGED]),
         Kind("fact-private", record, private, hide, [Action.HIDDEN, Action.MERGED], [Action.SHOWN, Action.UNMERGED]),
         Kind("correction-removed", record, notes, remove_notes, [Action.CORRECTION_REMOVED]),
+    )
+    if not tagged:
+        return of_facts
+    return (
+        *of_facts,
         Kind("untagged", record, lambda ids: allowing(ids, tags(ids)), untag, [Action.UNTAGGED], [Action.TAGGED]),
         Kind(
             "letters-closed",

@@ -30,12 +30,14 @@ from .facts import kinds_for
 from .kinds import ARCHIVE, Entry, Kind, grouped
 from .mentions import ANSWERED, TAKEN_OUT
 from .people import BARRED, OF_PEOPLE
+from .places import OF_PLACES
 from .records import OF_RECORDS
 
 # In the order in which a restore applies them.
 KINDS: tuple[Kind, ...] = (
     *OF_PEOPLE,
     *OF_RECORDS,
+    *OF_PLACES,
     *(kind for about in About for kind in kinds_for(about)),
     ANSWERED,
     TAKEN_OUT,
@@ -46,7 +48,7 @@ SHOW_NO_LESS = frozenset(
     {
         # They add to the site, or put it in another order.
         *(Action.ACCEPTED, Action.PUBLISHED, Action.MOVED, Action.TOLL_CHOSEN, Action.CORRECTION_PUBLISHED),
-        *(Action.BASIS_RECORDED, Action.WAIT_PASSED, Action.ARCHIVE_OPENED),
+        *(Action.PLACE_SETTLED, Action.BASIS_RECORDED, Action.WAIT_PASSED, Action.ARCHIVE_OPENED),
         # They touch nothing that is public. What an undo takes off a page, it also logs as rejected or untagged.
         *(Action.ADDED, Action.PROPOSED, Action.REOPENED, Action.NOTED, Action.TEXT_ADDED, Action.CAPTURED),
         *(Action.IMPORTED, Action.IMPORT_UNDONE, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE, Action.ACCOUNT_CHANGED),

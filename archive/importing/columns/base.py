@@ -80,6 +80,10 @@ class Feed:
         return self.column.name if self.column else self.key
 
     @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.key, f"{self.key}.place") if self.with_place else (self.key,)
+
+    @property
     def unit(self) -> str:
         return self.column.unit if self.column else ""
 
@@ -230,7 +234,7 @@ def as_number(text: str) -> str:
 
 
 def joined_lines(said: list[Said]) -> Said:
-    """One place from several columns."""
+    """One line from several columns."""
     lines = [each.value for each in said if isinstance(each.value, Line)]
     if len(said) == 1 or not lines:
         return said[0]

@@ -12,7 +12,7 @@ from archive.values.errors import BadValue
 from archive.values.fields import Field
 from archive.values.types.base import Value
 from archive.values.types.dates import Date
-from archive.values.types.texts import Line
+from archive.values.types.wordings import Where
 from archive.values.words.lexicon import words
 from archive.values.words.phrases import bare
 from archive.values.words.placeholders import absence, is_blank
@@ -60,34 +60,42 @@ class DateReader(ColumnReader):
         return key
 
     def typed_value(self, field: Field, text: str) -> Value:
-        return Date.read(text, self.column.habits.order)
+        return _for(field, Date.read(text, self.column.habits.order))
 
     def exported_value(self, field: Field, text: str) -> Value | None:
         try:
-            return Date.parse(text)
+            return _for(field, Date.parse(text))
         except NotEdtf:
             return None  # A spreadsheet has saved the file again.
 
     def values(self, text: str) -> tuple[Said, ...]:
         field = self.context.fields[self.feed.key]
         cell = self.column.read(text)
-        fitting = {"died": {"died", "found"}, "disappeared": {"disappeared", "detained"}, "found": {"found", "died"}}
+        fitting = {
+            "died": {"died", "found"},
+            "disappeared": {"disappeared", "detained"},
+            "found": {"found", "died"},
+            "held": {"held", "detained"},
+        }
         if (
             not field.own
             and cell.labels
-            and (field.key not in cell.labels or not cell.labels <= fitting.get(field.key, {field.key}))
+            and (
+                (field.key not in cell.labels and field.key != "held")
+                or not cell.labels <= fitting.get(field.key, {field.key})
+            )
         ):
             raise BadValue(
                 _("“%(text)s” is labelled as some other date than “%(field)s”.") % {"text": text, "field": field.label}
             )
-        said = [Said(field.key, field.check(cell.date, self.context.today))] if cell.date else []
+        said = list(self._said(field, _for(field, cell.date))) if cell.date else []
         if is_blank(cell.rest):
             return tuple(said)
         if self.feed.with_place and cell.place:
             place = self.context.fields[f"{field.key}.place"]
             return (
                 *said,
-                Said(place.key, place.check(absence(cell.place) or Line(_place(cell.place)), self.context.today)),
+                Said(place.key, place.check(absence(cell.place) or _place(cell.place), self.context.today)),
             )
         message = _("“%s” stands after the date, and was not read.") % " ".join(cell.rest.split())
         if cell.place and f"{field.key}.place" in self.context.fields:
@@ -95,10 +103,15 @@ class DateReader(ColumnReader):
         raise ReadInPart(message, tuple(said))
 
 
+def _for(field: Field, value: Value) -> Value:
+    """A time in captivity is a period, which lasts all through its interval."""
+    return field.kind.restore(*value.store()) if isinstance(value, Date) and field.type == "period" else value
+
+
 def _is_yes_or_no(text: str) -> bool:
     return len(text) < 4 or bare(text) in words("cell", "yes_or_no")
 
 
-def _place(text: str) -> str:
+def _place(text: str) -> Where:
     """Wide gaps part a town from its province."""
-    return ", ".join(part.strip(" ,") for part in re.split(r"\s{2,}|\n", text) if not absence(part)) or text
+    return Where.of_columns([part.strip(" ,") for part in re.split(r"\s{2,}|\n", text) if not absence(part)] or [text])

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from archive.importing.mapping.headers import DATE_PARTS
+from archive.importing.mapping.place_keys import place_key
 from archive.values.fields import Field
 
-from . import ages, choices, cohorts, counts, date_cells, events, name_guesses, row_details
+from . import ages, choices, cohorts, counts, date_cells, events, name_guesses, places, row_details
 from .base import ColumnReader
 
 # In the order in which they are asked to guess a column whose header is not known.
@@ -23,11 +24,15 @@ READERS: tuple[type[ColumnReader], ...] = (
     events.EventReader,
     cohorts.IncidentReader,
     cohorts.HouseholdReader,
+    places.WhereReader,
+    places.PeriodReader,
 )
 
 
 def reader_for(key: str, fields: Mapping[str, Field]) -> type[ColumnReader]:
     """The one that names the key, or else the one for its field's type."""
+    if (place := place_key(key)) and place.axis:
+        return places.DegreesReader
     whole, _dot, part = key.rpartition(".")
     field = fields.get(whole if part in DATE_PARTS and whole else key)
     by_type = next((each for each in READERS if field and field.type == each.TYPE), ColumnReader)

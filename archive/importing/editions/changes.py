@@ -1,7 +1,7 @@
 """Work out what each row adds: a whole person, or how it differs from what its list last said of them."""
 
+from collections.abc import Hashable, Sequence
 from collections.abc import Mapping as Lookup
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -14,6 +14,7 @@ from archive.curation.imports.review_undo import taken_back
 from archive.curation.people.tags import tag_called
 from archive.importing.columns import names
 from archive.importing.mapping.layout import DATE_PARTS, Layout
+from archive.importing.mapping.place_keys import place_key
 from archive.importing.rows.people import problem_in
 from archive.models import Ability, Action, Claim, HistoryEntry, Tag, TaggedVictim, User
 from archive.public.build.record_data import statements_of
@@ -23,6 +24,7 @@ from archive.values.types.cohorts import Cohort
 from archive.values.types.events import EventLink
 from archive.values.types.names import Name
 from archive.values.types.texts import Line
+from archive.values.types.wordings import Where
 
 from .cohort_ids import CohortIds
 from .earlier import last_words
@@ -58,6 +60,8 @@ class Terms:
 
 def field_of(key: str) -> str:
     """The field that a column's key feeds."""
+    if place := place_key(key):
+        return place.field
     whole, _dot, part = key.rpartition(".")
     return "name" if key in names.KEYS else whole if whole and part in DATE_PARTS else key
 
@@ -154,9 +158,9 @@ def _compare(
     last = last_words([each for each in record.imported if each.citation.source_id == source])
     # The next correction corrects one that still waits, and not what that was to correct.
     waiting = {each.corrects for each in record.imported if each.state in OPEN}
-    said_now = {(each.field, each.value.identity()) for each in says}
+    said_now = {(each.field, _identity(each.value)) for each in says}
     standing = [each for each in own if each.state in OPEN and each.id not in waiting]
-    dropped = [each for each in standing if (each.field.key, each.value.identity()) not in said_now]
+    dropped = [each for each in standing if (each.field.key, _identity(each.value)) not in said_now]
     news, remarks = [], []
     for new in says:
         same = [each for each in record.statements if _is_said(new, each)]
@@ -191,11 +195,16 @@ def _compare(
     return news, remarks
 
 
+def _identity(value: Value) -> Hashable:
+    """A list that gives a place other coordinates has said something new."""
+    return (value.identity(), value.spot) if isinstance(value, Where) else value.identity()
+
+
 def _is_said(new: Says, old: Statement) -> bool:
-    return (new.citation.source_id, new.field, new.value.identity()) == (
+    return (new.citation.source_id, new.field, _identity(new.value)) == (
         old.citation.source_id,
         old.field.key,
-        old.value.identity(),
+        _identity(old.value),
     )
 
 
@@ -204,6 +213,8 @@ def _corrects(new: Says, old: Statement, last: Sequence[Statement]) -> bool:
         return False
     if isinstance(new.value, Name) and isinstance(old.value, Name):
         return new.value.kind == old.value.kind and _is_latin(new.value) == _is_latin(old.value)
+    if isinstance(new.value, Where) and new.value.identity() == old.value.identity():
+        return True
     if old.field.many:
         return old in last and new.field not in ("note", "ref") and isinstance(old.value, Line | Cohort)
     statement = Statement(0, old.field, new.value, new.citation)

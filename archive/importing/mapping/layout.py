@@ -16,6 +16,7 @@ from archive.values.types.base import Label
 
 from .guesses import recognise
 from .headers import NAME_KEYS, names_date_and_place
+from .place_keys import numbered_by_header, place_key, place_targets, with_episodes
 from .request import EVERY_COLUMN, Mapping
 
 DATE_PARTS = {"year": gettext_lazy("year"), "month": gettext_lazy("month"), "day": gettext_lazy("day")}
@@ -39,7 +40,8 @@ def targets(fields: Lookup[str, Field]) -> dict[str, Label]:
             found |= _BESIDE_NAME
         elif each.type == "date":
             found |= {f"{key}.{part}": f"{each.label}: {label}" for part, label in DATE_PARTS.items()}
-    return found | {key: reader.LABEL for reader in READERS if reader.LABEL for key in reader.KEYS}
+    found |= {key: reader.LABEL for reader in READERS if reader.LABEL for key in reader.KEYS}
+    return found | place_targets(fields)
 
 
 @dataclass(slots=True)
@@ -51,32 +53,30 @@ class Layout:
 
     def pairs(self) -> list[tuple[str, str]]:
         """Each column that is read, with each field that it goes to."""
-        return [
-            (feed.name, key)
-            for feed in self.feeds
-            for key in (feed.key, f"{feed.key}.place")[: 1 + feed.with_place]
-            if feed.column
-        ]
+        return [(feed.name, key) for feed in self.feeds for key in feed.keys if feed.column]
 
 
 def lay_out(table: Table, mapping: Mapping, fields: Lookup[str, Field]) -> Layout:
     known = targets(fields)
     for key in [*(key for _column, key in mapping.pairs() if key != "skip"), *mapping.set]:
-        if key not in known:
+        if key not in known and not place_key(key):
             close = difflib.get_close_matches(key.lower(), known, n=1)
             raise Refused(
                 _("There is no field called “%(key)s”: did you mean “%(close)s”?") % {"key": key, "close": close[0]}
                 if close
                 else _("There is no field called “%(key)s”. The fields are: %(keys)s.")
-                % {"key": key, "keys": ", ".join(key for key in known if key.partition(".")[2] not in DATE_PARTS)}
+                % {"key": key, "keys": ", ".join(key for key in known if key.partition(".")[2] in ("", "place"))}
             )
     if mapping.map:
         pairs = list(dict.fromkeys((table.column(name), key) for name, key in mapping.pairs()))
     else:
         pairs = recognise(table, list(fields.values()), mapping.set)
+    pairs = numbered_by_header(pairs)
+    fields = with_episodes(fields, [*(key for _column, key in pairs), *mapping.set])
     feeds = _feeds(table, pairs, fields)
     feeds += [Feed(key, None, [text] * len(table.rows)) for key, text in mapping.set.items()]
     _check_once_each(feeds, fields)
+    _check_places(feeds)
     for name in {*mapping.date_orders(), *mapping.first_years(), *mapping.calendars()} - {EVERY_COLUMN}:
         table.column(name)
     used = {feed.column for feed in feeds}
@@ -109,10 +109,14 @@ def _check_once_each(feeds: list[Feed], fields: Lookup[str, Field]) -> None:
     seen: dict[str, Feed] = {}
     for feed in feeds:
         whole, _dot, part = feed.key.rpartition(".")
-        single = part in DATE_PARTS and bool(whole)
+        single = part in (*DATE_PARTS, "lat", "lon") and bool(whole)
         if each := fields.get(feed.key):
             # Several columns of one place are joined: town, province, country.
-            single = feed.key == "ref" or each.kind.REFERS_TO == "cohort" or not (each.many or each.type == "line")
+            single = (
+                feed.key == "ref"
+                or each.kind.REFERS_TO == "cohort"
+                or not (each.many or each.type in ("line", "where"))
+            )
         if single and (other := seen.get(feed.key)):
             raise Refused(
                 _("“%(key)s” takes one value, but comes from both “%(first)s” and “%(second)s”. Choose one.")
@@ -126,6 +130,17 @@ def _check_once_each(feeds: list[Feed], fields: Lookup[str, Field]) -> None:
         whole, _dot, part = key.rpartition(".")
         if whole and part in DATE_PARTS and (whole in seen or f"{whole}.year" not in seen):
             raise Refused(_("Give “%s” either one column, or a column for its year with its month and day.") % whole)
+
+
+def _check_places(feeds: list[Feed]) -> None:
+    keys = [(name, key) for feed in feeds for name in feed.keys if (key := place_key(name))]
+    for name, key in keys:
+        beside = [each for _name, each in keys if each[:2] == key[:2]]
+        if key.axis and {each.axis for each in beside} != {"", "lat", "lon"}:
+            message = _("Coordinates need three columns: “%(key)s”, “%(key)s.lat” and “%(key)s.lon”.")
+            raise Refused(message % {"key": name.rpartition(".")[0]})
+        if key.field == "held" and len(beside) > 2:
+            raise Refused(_("“%s” takes one column, or two for its start and end. Number the others: held.2.") % name)
 
 
 def _add_meanings(table: Table, mapping: Mapping, feeds: list[Feed]) -> list[str]:

@@ -29,6 +29,7 @@ from archive.importing.mapping.headers import (
     name_part_of,
 )
 from archive.importing.mapping.layout import DATE_PARTS, Layout, lay_out, names_anyone
+from archive.importing.mapping.place_keys import with_episodes
 from archive.importing.mapping.request import Request
 from archive.values.dates.calendars import calendar_of_header
 from archive.values.errors import Refused
@@ -110,6 +111,7 @@ def read_list(
 ) -> Reading:
     """With `sample`, only about so many rows are read. What holds for a column is still decided from all of it."""
     layout = lay_out(table, request.mapping, fields)
+    fields = with_episodes(fields, (feed.key for feed in layout.feeds))
     context = ListContext(table, request.mapping, fields, today)
     calendars = {feed: context.answer(request.mapping.calendars(), feed.column) for feed in layout.feeds}
     context.calendars = {feed.key.partition(".")[0]: name for feed, name in calendars.items() if name}

@@ -15,8 +15,10 @@ from archive.importing.columns.base import ColumnReader, ReadInPart, Said, joine
 from archive.importing.columns.lunar_marks import LunarMarks
 from archive.importing.columns.names import NameColumns, Named
 from archive.importing.columns.own_export import Remarks
+from archive.importing.columns.places import Cell, PlaceColumns
+from archive.importing.mapping.place_keys import PlaceKey
 from archive.values.errors import BadValue
-from archive.values.fields import DEATH_FIELDS, Field
+from archive.values.fields import DEATH_FIELDS, REMAINS_FIELDS, Field
 from archive.values.types.ages import Age
 from archive.values.types.base import NOT_KNOWN, Value
 from archive.values.types.choices import DIED, Outcome
@@ -36,7 +38,20 @@ _ONLY_FOR = dict.fromkeys(DEATH_FIELDS, ("died",)) | dict.fromkeys(
     ("disappeared", "disappeared.place"), ("missing", "disappeared")
 )
 # What a row says of the one person whom it names is not true of the others whom it counts.
-_SHARED = ("outcome", "event", "detained", "disappeared", "died", "found", "cause", "ref", "note", *COHORTS)
+_SHARED = (
+    "outcome",
+    "event",
+    "detained",
+    "held",
+    "scene",
+    "disappeared",
+    "died",
+    "found",
+    "cause",
+    "ref",
+    "note",
+    *COHORTS,
+)
 _CELLS_REMEMBERED = 30_000  # Of each column: enough for every day of eighty years.
 _LONGEST_VALUE = 1000
 _ENDS = ("died", "disappeared", "detained", "found")
@@ -108,6 +123,7 @@ class RowReader:
         self._outcome = next((reader.feed for reader in cells if reader.feed.key == "outcome"), None)
         self._feeds = {reader.feed.key: reader.feed for reader in cells}
         self._name_column = next((feed.column.number for feed in names.feeds if feed.key == "name" and feed.column), 0)
+        self._places = PlaceColumns([reader.feed for reader in cells], dict(fields))
         self._remarks = Remarks(table)
         self._lunar = LunarMarks(table, [*(reader.feed for reader in cells), *names.feeds])
         self.dates_left_out = 0
@@ -170,6 +186,7 @@ class RowReader:
     def _read_cells(self, index: int, row: Row) -> tuple[dict[str, list[Said]], bool]:
         """The values by field, and whether any came from the row's own cells."""
         said: dict[str, list[Said]] = {}
+        placed: list[tuple[PlaceKey, Cell]] = []
         from_cells = False
         for feed, read in self._cells:
             found = read(text := feed.texts[index])
@@ -177,9 +194,14 @@ class RowReader:
                 row.complain(feed.name, text, str(found))
                 self.cells_unread[feed.key] += not isinstance(found, ReadInPart)
             for each in found if isinstance(found, tuple) else found.said if isinstance(found, ReadInPart) else ():
-                said.setdefault(each.field, []).append(each)
+                if place := self._places.key_of(feed, each):
+                    placed.append((place, (feed, text, each)))
+                else:
+                    said.setdefault(each.field, []).append(each)
                 from_cells = from_cells or bool(feed.column and text and each.field not in ("ref", "locator"))
             self.cells_filled[feed.key] += bool(found)
+        for each in self._places.joined(placed, row.complain) if placed else ():
+            said.setdefault(each.field, []).append(each)
         for key, values in list(said.items()):
             if len(values) > 1 and key in self.fields and not self.fields[key].many:
                 try:
@@ -254,7 +276,9 @@ class RowReader:
         if self._outcome and not outcome and not any(each.column == self._outcome.name for each in row.problems):
             message = _("The list does not say what happened to this person, so they will be held.")
             row.complain(self._outcome.name, self._outcome.texts[index], message)
-        for key in [key for key in _ONLY_FOR if key in said]:
+        # That someone's remains were identified does not erase their disappearance.
+        identified = outcome == DIED and not REMAINS_FIELDS.isdisjoint(said) and self._has_own_column("disappeared")
+        for key in [key for key in _ONLY_FOR if key in said and not identified]:
             if isinstance(outcome, Outcome) and outcome.key not in _ONLY_FOR[key]:
                 value = said.pop(key)[0].value
                 # One column can go to both fields, and then nothing is lost.
@@ -267,6 +291,10 @@ class RowReader:
                 }
                 said.setdefault("note", []).append(Said("note", Paragraph(kept)))
         return [each for values in said.values() for each in values]
+
+    def _has_own_column(self, key: str) -> bool:
+        columns = [feed.column for feed in self._feeds.values()]
+        return key in self._feeds and columns.count(self._feeds[key].column) == 1
 
     def _people(self, named: list[Named], count: int | None, facts: list[Said]) -> list[list[Said]]:
         total = count or (named[0].description.people if named[0].absent else 1)

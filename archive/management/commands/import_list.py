@@ -9,6 +9,7 @@ from typing import Any, get_args
 from django.core.management.base import CommandParser
 
 from archive.curation.accounts.setup import operator
+from archive.curation.places.proposals import propose_all
 from archive.importing import import_numbered, limits, runner
 from archive.importing.duplicates import doubles_in
 from archive.importing.mapping.options import mapping_from, matches_from
@@ -147,6 +148,7 @@ class Command(ArchiveCommand):
             self._report(plan, earlier, plan.results)
         else:
             batch = self._run(batch or runner.begin(plan), plan)
+            propose_all()
             self._report(plan, batch, results_of(batch))
         if problems:
             raise DoneInPart

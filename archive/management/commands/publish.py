@@ -9,6 +9,7 @@ from django.core.management.base import CommandParser
 from archive.curation.accounts.setup import operator
 from archive.curation.duplicates.quick_check import find_plain_duplicates
 from archive.curation.people.publication import Publication, publish
+from archive.curation.places.proposals import propose_all
 from archive.curation.stale_records import refresh_all
 from archive.importing import people_of
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
@@ -21,7 +22,8 @@ IDS_LISTED = 20
 class Command(ArchiveCommand):
     help = (
         "Accept the proposed claims that nothing contradicts, and publish whoever passes the gate, with their event "
-        "and source. Those who are held are listed with the reasons, and stay drafts. It is safe to run again."
+        "and source, and the places that are not in doubt. Those who are held are listed with the reasons, and stay "
+        "drafts. It is safe to run again."
     )
     example = "memorial publish --import 1 --basis public-record"
     reports = True
@@ -46,6 +48,7 @@ class Command(ArchiveCommand):
         people = people_with_ids(ids) if number is None else people_of(number)
         if in_bulk := len(ids) != 1:
             find_plain_duplicates()
+        propose_all()
         result = publish(
             operator(), people, Basis(basis), accept_proposed=True, in_bulk=in_bulk, progress=self._progress
         )

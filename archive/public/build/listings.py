@@ -13,6 +13,8 @@ from archive.values.types.cohorts import COHORTS
 from archive.values.types.dates import Date
 from archive.values.types.names import SORT_KEY_LIMIT, Name
 
+from .places.reach import listings_at
+
 LISTED_COLUMNS = ("year", "anniversary", "age_group", "withheld")
 LISTING_COLUMNS = ("person", "kind", "key", "label")
 
@@ -53,4 +55,5 @@ def listing_rows(person: PersonDocument, names: Sequence[Name]) -> list[tuple[st
         elif fact.field == "event" and "outside_toll" in fact.value.detail:
             rows[PublicListing.OUTSIDE_TOLL, fact.value.text] = ""
     rows |= {(PublicListing.TAG, group_key(tag)): tag for tag in person.tags}
+    rows.update(listings_at(person))
     return [(person.id, kind, key, label[:SORT_KEY_LIMIT]) for (kind, key), label in rows.items() if key]

@@ -3,16 +3,21 @@
 import datetime
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from archive.models import Source, State
-from archive.public.documents import Bundle, EventDocument, FactsDocument, PersonDocument
+from archive.public.documents import Bundle, EventDocument, FactsDocument, PersonDocument, PlaceDocument
 from archive.values.facts import ClaimState, acceptance
 
 from .mentions.reader import bearers_of
 from .mentions.redaction import withhold_in_sources
+from .places.place_data import load_places
+from .places.records import describe_place
 from .reasons import Built
 from .record_data import (
     EventData,
     PersonData,
+    PlaceData,
     RecordData,
     linked_event_ids,
     load_events,
@@ -50,6 +55,19 @@ def preview_event(event_id: str, *, accepting: bool) -> tuple[EventDocument, Bun
     return document, _bundle(document)
 
 
+def preview_place(place_id: str, *, accepting: bool) -> tuple[PlaceDocument, Bundle]:
+    (place,) = load_places([place_id])
+    if accepting:
+        as_if_accepted(place)
+    document = describe_place_now(place).document
+    larger = {each.id: describe_place_now(each).document for each in load_places(place.around)}
+    return document, replace(_bundle(document), places=larger)
+
+
+def describe_place_now(place: PlaceData) -> Built[PlaceDocument]:
+    return describe_place(place, load_surroundings([place]))
+
+
 def describe_event_now(event: EventData) -> Built[EventDocument]:
     return describe_event(event, load_surroundings([event], as_if_published=[event.id]))
 
@@ -72,7 +90,14 @@ def _bundle(document: FactsDocument, person: PersonData | None = None, as_if_pub
     events = load_events(document.event_ids())
     around = load_surroundings(events, as_if_published=as_if_published)
     cited = document.source_ids()
-    protected = person.protected if person else around.names.lookup.protected.of_events[document.id]
+    names = around.names.lookup.protected
+    protected = (
+        person.protected
+        if person
+        else names.every
+        if isinstance(document, PlaceDocument)
+        else names.of_events[document.id]
+    )
     own = bearers_of(person, document) if person and isinstance(document, PersonDocument) else ()
     named = [build_source(each) for each in Source.objects.filter(id__in=cited, confidential=False)]
     sources = [source for source, _reading in withhold_in_sources(named, protected, own)]

@@ -115,4 +115,4 @@ class ProtectedNames:
         untied = Q(person__in=Merge.objects.filter(_has_no_event("victim")).values("head")) | _has_no_event("person")
         people = Q(person__isnull=False) & (Q(tied) | untied)
         events = Q(event__in=[event for event, names in self.of_events.items() if name in names])
-        return PublicCitation.objects.filter(events | people, source_id=source_id).exists()
+        return PublicCitation.objects.filter(events | people | Q(place__isnull=False), source_id=source_id).exists()

@@ -24,6 +24,7 @@ class Why(Enum):
     OBJECTION = auto()
     NO_CONSENT = auto()
     PROTECTED = auto()
+    NOBODY_THERE = auto()
     # A claim is left out.
     WAITING = auto()
     REJECTED = auto()
@@ -40,6 +41,11 @@ class Why(Enum):
     ALONE = auto()  # Nobody else of the incident or the household is shown in it.
     COHORT_DISPUTED = auto()
     DEATH_NOT_SETTLED = auto()
+    MAY_BE_LIVING = auto()
+    PLACE_NOT_PUBLIC = auto()
+    ANOTHER_NAME_LEADS = auto()
+    ONLY_THE_LIVING = auto()
+    NOBODY_FROM_THAT_LIST = auto()
     IMPOSSIBLE_DATES = auto()
     IMPOSSIBLE_AGE = auto()
     NOT_ATTRIBUTED = auto()

@@ -44,6 +44,8 @@ from archive.values.wishes import Matter
 
 from .groups import join_groups
 from .mentions.reader import NameReader
+from .places.links import Lineages, load_lineages
+from .places.reach import Reach
 from .protected_names import ProtectedNames
 from .tolls import Shown, load_days_shown
 from .unreviewed import Moments, load_moments
@@ -101,6 +103,17 @@ class EventData(RecordData):
     attributes_responsibility: bool
 
 
+@dataclass(slots=True, kw_only=True)
+class PlaceData(RecordData):
+    about = About.PLACE
+    stands_alone: bool
+    exact_claim: int | None
+    merged: list[str] = field(default_factory=list)  # The ids of the other records of this place.
+    parent: str = ""  # As the reviewed claims have it.
+    around: tuple[str, ...] = ()  # The public places that contain it, the smallest first.
+    reach: Reach = field(default_factory=Reach)
+
+
 @dataclass(frozen=True, slots=True)
 class Surroundings:
     """What the builder must know of the sources and events that some records refer to."""
@@ -114,6 +127,7 @@ class Surroundings:
     days_shown: dict[int, Shown]  # Of the events' claims.
     moments: Moments
     together: dict[Cohort, set[str]]  # See `cohorts.shown_together`.
+    lineages: Lineages
 
 
 @lru_cache(maxsize=4096)
@@ -167,16 +181,17 @@ def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
         )
 
 
-def _fill(loaded: Mapping[str, RecordData], about: About) -> None:
+def fill(loaded: Mapping[str, RecordData], about: About) -> None:
     column, tagged = about.column, TABLES[about].tagged
     for subject_id, statement in (
         statements_of(Claim.objects.filter(**{f"{column}__in": id_list(loaded)})) if loaded else ()
     ):
         data = loaded[subject_id]
         (data.statements if statement.stands else data.set_aside).append(statement)
-    tags = tagged.objects.filter(content_object__in=id_list(loaded), tag__public=True)
-    for subject_id, name in sorted(tags.values_list("content_object", "tag__name")):
-        loaded[subject_id].public_tags.append(name)
+    if tagged:
+        tags = tagged.objects.filter(content_object__in=id_list(loaded), tag__public=True)
+        for subject_id, name in sorted(tags.values_list("content_object", "tag__name")):
+            loaded[subject_id].public_tags.append(name)
     notes = Correction.objects.filter(**{f"{column}__in": id_list(loaded)}, removed_at=None).order_by("id")
     for subject_id, id_, settled, written_at, text in notes.values_list(column, "id", "settled", "written_at", "text"):
         loaded[subject_id].notes.append(Note(id_, settled, written_at.date(), text))
@@ -204,7 +219,7 @@ def load_people(ids: Collection[str]) -> list[PersonData]:
         )
         for id_, state, basis, consented, passed, entered, cleared in plain_rows(rows.order_by("id"))
     }
-    _fill(loaded, About.PERSON)
+    fill(loaded, About.PERSON)
     for victim_id in Hold.objects.filter(victim__in=id_list(ids), lifted_at=None).values_list("victim", flat=True):
         loaded[victim_id].held = True
     images = PortraitImage.objects.filter(victim__in=id_list(ids))
@@ -257,7 +272,7 @@ def load_events(ids: Collection[str]) -> list[EventData]:
         )
         for event in Event.objects.filter(id__in=ids).order_by("id")
     }
-    _fill(loaded, About.EVENT)
+    fill(loaded, About.EVENT)
     return list(loaded.values())
 
 
@@ -306,4 +321,5 @@ def load_surroundings(loaded: Sequence[RecordData], *, as_if_published: Collecti
         load_days_shown(events),
         load_moments(loaded),
         shown_together(loaded),
+        load_lineages(statement for each in loaded for statement in each.statements),
     )

@@ -17,7 +17,7 @@ from archive.public.documents import (
 )
 from archive.values.consistency import clash
 from archive.values.facts import REVIEWED, ClaimState, Fact, Statement, settle
-from archive.values.fields import DEATH_FIELDS
+from archive.values.fields import DEATH_FIELDS, REMAINS_FIELDS
 from archive.values.subjects import About
 from archive.values.types.base import Value
 from archive.values.types.choices import DIED
@@ -26,11 +26,12 @@ from archive.values.wishes import TOLD_BY_QUOTATIONS, Matter
 from .cohorts import without_lone_cohorts
 from .mentions.redaction import withhold
 from .order import in_order
+from .places.links import places_meant
 from .portraits import without_withheld_portraits
 from .reasons import Built, Reasons, Why
 from .record_data import EventData, PersonData, RecordData, Surroundings, incident_ids, linked_event_ids
 from .relatives import without_hidden_relatives
-from .rules import may_show, obstacles, private_quotations, why_private
+from .rules import may_be_living, may_show, obstacles, private_quotations, why_private
 from .tolls import dated, earlier_tolls, leading_scope, set_earlier_apart
 from .wishes import as_wished, refused_quotations
 
@@ -47,27 +48,35 @@ def build_person(person: PersonData, around: Surroundings) -> Built[PersonDocume
 def describe_person(person: PersonData, around: Surroundings) -> Built[PersonDocument]:
     """What the person's record would hold if they were shown."""
     reasons = Reasons()
-    facts = without_hidden_relatives(person.id, _allowed_facts(person, around, _PERSON, reasons), around, reasons)
+    facts = without_hidden_relatives(person.id, allowed_facts(person, around, _PERSON, reasons), around, reasons)
     facts = as_wished(person, without_withheld_portraits(person, facts, around.moments, reasons), reasons)
     facts = without_lone_cohorts(person.id, facts, around.together, reasons)
     if not any(fact.value == DIED and not fact.disputed for fact in facts):
         # The missing and the disappeared are never shown as dead, whatever else a source says.
         facts = reasons.without(facts, [f for f in facts if f.field.key in DEATH_FIELDS], Why.DEATH_NOT_SETTLED)
+    if living := may_be_living(person):
+        facts = reasons.without(facts, [f for f in facts if f.field.key in REMAINS_FIELDS], Why.MAY_BE_LIVING)
     while fields := clash((fact.field.key, fact.value) for fact in facts):
         why = Why.IMPOSSIBLE_AGE if "age" in fields else Why.IMPOSSIBLE_DATES
         facts = reasons.without(facts, [fact for fact in facts if fact.field.key in fields], why)
     quotations = private_quotations(person, facts, around.moments) | refused_quotations(person)
     shown = [fact.statements[0] for fact in facts]
     events = [*linked_event_ids(shown), *(id_ for id_ in incident_ids(shown) if id_ in around.published_events)]
+    anywhere = Matter.CIRCUMSTANCES not in person.refused
+
+    def is_linked(fact: Fact) -> bool:
+        """A place's page has a map, and no map leads to the door of someone living."""
+        return anywhere and not (living and fact.field.key == "home")
+
     document = PersonDocument(
         id=person.id,
-        facts=tuple(_copy_fact(fact, around, quotations, reasons) for fact in facts),
+        facts=tuple(copy_fact(fact, around, quotations, reasons, linked=is_linked(fact)) for fact in facts),
         listed_under=tuple(sorted({each for event in events for each in around.published_events[event]})),
         tags=tuple(person.public_tags),
-        corrections=_copy_corrections(person, facts, reasons, refused=bool(person.refused & TOLD_BY_QUOTATIONS)),
+        corrections=copy_corrections(person, facts, reasons, refused=bool(person.refused & TOLD_BY_QUOTATIONS)),
         in_downloads=Matter.DOWNLOADS not in person.refused,
         for_search_engines=Matter.SEARCH_ENGINES not in person.refused,
-        reviewed=_last_reviewed(facts),
+        reviewed=last_reviewed(facts),
     )
     return withhold(Built(document, facts, reasons, reading=around.names.person(person, document)), person)
 
@@ -78,7 +87,7 @@ def build_event(event: EventData, around: Surroundings) -> Built[EventDocument] 
 
 def describe_event(event: EventData, around: Surroundings) -> Built[EventDocument]:
     lineage, reasons = around.published_events.get(event.id, ()), Reasons()
-    facts = _allowed_facts(event, around, About.EVENT, reasons)
+    facts = allowed_facts(event, around, About.EVENT, reasons)
     if not event.attributes_responsibility:
         facts = reasons.without(facts, [f for f in facts if f.field.key == "responsibility"], Why.NOT_ATTRIBUTED)
     earlier = earlier_tolls([each for each in event.set_aside if may_show(each)], facts, around.days_shown)
@@ -89,11 +98,11 @@ def describe_event(event: EventData, around: Surroundings) -> Built[EventDocumen
         parent=lineage[1] if len(lineage) > 1 else "",
         leading_scope=leading_scope(event.leading_scope, facts, event.by_id()),
         facts=tuple(
-            dated(_copy_fact(fact, around, quotations, reasons), fact, around.days_shown) for fact in facts + earlier
+            dated(copy_fact(fact, around, quotations, reasons), fact, around.days_shown) for fact in facts + earlier
         ),
         tags=tuple(event.public_tags),
-        corrections=_copy_corrections(event, facts, reasons),
-        reviewed=_last_reviewed(facts),
+        corrections=copy_corrections(event, facts, reasons),
+        reviewed=last_reviewed(facts),
     )
     built = withhold(Built(document, facts, reasons, earlier, around.names.event(document)), event)
     built.document = set_earlier_apart(built.document)
@@ -118,7 +127,7 @@ def build_source(source: Source, copy_held: bool = False) -> SourceDocument:
     )
 
 
-def _allowed_facts(data: RecordData, around: Surroundings, about: About, reasons: Reasons) -> list[Fact]:
+def allowed_facts(data: RecordData, around: Surroundings, about: About, reasons: Reasons) -> list[Fact]:
     allowed = []
     for each in data.statements:
         if each.state not in REVIEWED:
@@ -136,7 +145,7 @@ def _allowed_facts(data: RecordData, around: Surroundings, about: About, reasons
     return in_order(facts, about)
 
 
-def _copy_corrections(
+def copy_corrections(
     data: RecordData, facts: list[Fact], reasons: Reasons, *, refused: bool = False
 ) -> tuple[PublicCorrection, ...]:
     """A note never stands without the fact that it leads with."""
@@ -159,7 +168,7 @@ def _place_of(settled: Statement, facts: list[Fact]) -> int | None:
     return None
 
 
-def _last_reviewed(facts: list[Fact]) -> str:
+def last_reviewed(facts: list[Fact]) -> str:
     days = [each.reviewed_on for fact in facts for each in fact.statements if each.reviewed_on]
     return max(days).isoformat() if days else ""
 
@@ -169,7 +178,9 @@ def copy_value(type_name: str, value: Value) -> PublicValue:
     return PublicValue(type_name, text, dict(detail))
 
 
-def _copy_fact(fact: Fact, around: Surroundings, private: dict[str, Why], reasons: Reasons) -> PublicFact:
+def copy_fact(
+    fact: Fact, around: Surroundings, private: dict[str, Why], reasons: Reasons, *, linked: bool = True
+) -> PublicFact:
     citations: list[PublicCitation] = []
     for statement in fact.statements:
         if (citation := _copy_citation(statement, fact, around, private, reasons)) not in citations:
@@ -180,6 +191,7 @@ def _copy_fact(fact: Fact, around: Surroundings, private: dict[str, Why], reason
         citations=tuple(citations),
         status="disputed" if fact.disputed else "accepted",
         label=str(fact.field.label) if fact.field.own else "",
+        places=places_meant(fact, around.lineages) if linked else (),
     )
 
 

@@ -15,12 +15,14 @@ from archive.models import (
     LabelWord,
     Mention,
     PersonLabel,
+    Place,
     PublicCitation,
     PublicCorrection,
     PublicEvent,
     PublicListing,
     PublicPart,
     PublicPerson,
+    PublicPlace,
     PublicSource,
     PublicWord,
     TakenDownName,
@@ -44,12 +46,15 @@ def orphans() -> Iterator[QuerySet[Any]]:
     """The rows whose record is gone, in the order in which to delete them."""
     yield PublicPerson.objects.filter(_lacks(Victim, "pk"))
     yield PublicEvent.objects.filter(_lacks(Event, "pk"))
+    yield PublicPlace.objects.filter(_lacks(Place, "pk"))
     for model in (PublicPart, PublicListing, PublicWord):
         yield model.objects.filter(_lacks(PublicPerson, "person"))
-    yield PublicCitation.objects.filter(_lacks(PublicPerson, "person"), _lacks(PublicEvent, "event"))
+    yield PublicCitation.objects.filter(
+        _lacks(PublicPerson, "person"), _lacks(PublicEvent, "event"), _lacks(PublicPlace, "place")
+    )
     yield LabelWord.objects.filter(_lacks(PersonLabel, "person"))
     for of_records in (PublicCorrection, IndexedText, Mention):
-        no_record = (_lacks(each, "record_id") for each in (PublicPerson, PublicEvent, PublicSource))
+        no_record = (_lacks(each, "record_id") for each in (PublicPerson, PublicEvent, PublicPlace, PublicSource))
         yield of_records.objects.filter(*no_record).exclude(record_id=SITE)
 
 

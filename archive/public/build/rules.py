@@ -9,7 +9,7 @@ from archive.values.types.choices import Outcome
 from archive.values.wishes import Matter
 
 from .reasons import Why
-from .record_data import PersonData, RecordData
+from .record_data import PersonData, PlaceData, RecordData
 from .unreviewed import Moments, came_later
 
 _PUBLIC = Privacy.PUBLIC  # Looking a member up in its enumeration is slow.
@@ -81,7 +81,11 @@ def obstacles(person: PersonData) -> list[Obstacle]:
 
 
 def why_no_page(data: RecordData) -> tuple[Why, ...]:
-    """Empty for a person or an event that is shown."""
+    """Empty for a record that is shown."""
     if data.state != State.PUBLISHED:
         return (Why[data.state.upper()],)
+    if isinstance(data, PlaceData):
+        if not any(each.field.key == "name" and each.state in REVIEWED and may_show(each) for each in data.statements):
+            return (Why.NO_NAME,)
+        return () if data.reach.shown or data.stands_alone else (Why.NOBODY_THERE,)
     return tuple(Why[each.name] for each in obstacles(data)) if isinstance(data, PersonData) else ()

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 
 from archive.models import PublicCitation, PublicSource
 
 
 def note_reach(source_ids: Collection[str], advance: Callable[[], int]) -> None:
     """`advance` gives the revision to stamp them with."""
-    citing = PublicCitation.objects.filter(Q(person=None) | Q(person__in_downloads=True), source_id=OuterRef("id"))
+    citing = PublicCitation.in_downloads().filter(source_id=OuterRef("id"))
     sources = PublicSource.objects.filter(id__in=source_ids)
     if changed := list(sources.exclude(in_downloads=Exists(citing)).values_list("id", flat=True)):
         PublicSource.objects.filter(id__in=changed).update(in_downloads=Exists(citing), revision=advance())

@@ -1,6 +1,7 @@
 """Bring the stored public records into line with the archive. Call it inside the transaction that changed them."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from django.db.models import Exists, OuterRef
 
@@ -32,12 +33,15 @@ from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_r
 from .mentions.changes import index_names
 from .mentions.redaction import withhold_in_sources
 from .mentions.text_index import Holder, Reading, store_readings
+from .places.reach import people_at, places_of
 from .reasons import Built
 from .record_data import EventData, PersonData, RecordData, load_people, load_surroundings
 from .records import build_event, build_person, build_shared_sources, build_source
 from .rules import why_no_page
 from .source_reach import note_reach
 from .tallies import Recount
+
+D = TypeVar("D", bound=FactsDocument)
 
 # After every name, in any script.
 UNNAMED_SORT_KEY = "\U0010ffff"
@@ -105,7 +109,9 @@ class Rebuild:
         PublicWord.replace([*outdated, *changed], {id_: [each.text for each in built[id_].names()] for id_ in changed})
         self._insert_people([built[id_] for id_ in changed], encoded)
         recount.arriving(changed)
+        labels = people_at(places := recount.keys(PublicListing.AT))
         recount.save()
+        self.holders |= {("place", id_) for id_, _label in labels ^ people_at(places)}
 
     def _insert_people(self, people: list[PersonDocument], encoded: dict[str, str]) -> None:
         records, listings, parts, citations = [], [], [], []
@@ -142,24 +148,41 @@ class Rebuild:
         ids = [each.id for each in loaded]
         around = load_surroundings(loaded)
         made = {each.id: result for each in loaded if (result := build_event(each, around))}
+        placed = PublicEvent.objects.filter(id__in=ids).values_list("places", flat=True)
+        were = {place for each in placed for place in each.split()}
+        records, cited = [], []
+        for event in self.replace(PublicEvent, "event", ids, loaded, made):
+            title, places = fold(event.title), " ".join(map(":".join, places_of(event).items()))
+            records.append(
+                (event.id, title[:SORT_KEY_LIMIT], self.revision, event.parent, title, places, event.encode())
+            )
+            cited += [(event.id, source) for source in event.source_ids()]
+        insert(PublicEvent, ("id", "sort_key", "revision", "parent_id", "search_text", "places", "document"), records)
+        insert(PublicCitation, ("event", "source_id"), cited)
+        are = {":".join(place) for each in made.values() for place in places_of(each.document).items()}
+        self.holders |= {("place", each.partition(":")[0]) for each in were ^ are}
+
+    def replace(
+        self,
+        model: type[PublicRecord],
+        kind: str,
+        ids: Sequence[str],
+        loaded: Sequence[RecordData],
+        made: Mapping[str, Built[D]],
+    ) -> list[D]:
+        """Clear away what is outdated of these events or places. Returns the documents that must be inserted."""
         built = {id_: each.document for id_, each in made.items()}
-        before = dict(PublicEvent.objects.filter(id__in=ids).values_list("id", "document"))
+        before = dict(model._default_manager.filter(id__in=id_list(ids)).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
-        self._tell("event", before, encoded, loaded, made)
-        store_readings("event", ids, {id_: each.reading for id_, each in made.items()})
+        self._tell(kind, before, encoded, loaded, made)
+        store_readings(kind, ids, {id_: each.reading for id_, each in made.items()})
         self._note_sources(built.values())
-        changed, outdated = self._compare(PublicEvent, "event", before, encoded)
-        _index("event", [built[id_] for id_ in changed])
-        citations = PublicCitation.objects.filter(event__in=outdated)
+        changed, outdated = self._compare(model, kind, before, encoded)
+        _index(kind, [built[id_] for id_ in changed])
+        citations = PublicCitation.objects.filter(**{f"{kind}__in": outdated})
         self._sources.update(citations.values_list("source_id", flat=True))
         citations.delete()
-        records, cited = [], []
-        for event in (built[id_] for id_ in changed):
-            title = fold(event.title)
-            records.append((event.id, title[:SORT_KEY_LIMIT], self.revision, event.parent, title, encoded[event.id]))
-            cited += [(event.id, source) for source in event.source_ids()]
-        insert(PublicEvent, ("id", "sort_key", "revision", "parent_id", "search_text", "document"), records)
-        insert(PublicCitation, ("event", "source_id"), cited)
+        return [built[id_] for id_ in changed]
 
     def _note_sources(self, documents: Iterable[FactsDocument]) -> None:
         """Even where the document is unchanged, a name may now be protected in the title of a source that it cites."""

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 from archive.public.documents import FactsDocument
 from archive.values.subjects import About
 
-from .preview import describe_event_now, describe_person_now
+from .places.place_data import load_places
+from .places.store import store_places
+from .preview import describe_event_now, describe_person_now, describe_place_now
 from .reasons import Built
 from .record_data import RecordData, load_events, load_people
 from .store import Rebuild
@@ -19,6 +21,7 @@ class Builder(NamedTuple):
 
 
 BUILDERS: Mapping[About, Builder] = {
+    About.PLACE: Builder(load_places, describe_place_now, store_places),
     About.EVENT: Builder(load_events, describe_event_now, Rebuild.events),
     About.PERSON: Builder(load_people, describe_person_now, Rebuild.people),
 }

@@ -35,6 +35,10 @@ class Recount:
             steps = self._tallies[tuple(which)]
             steps[:] = steps[0] - records, steps[1] - people
 
+    def keys(self, kind: str) -> set[str]:
+        """Those of this kind whose counts are about to change."""
+        return {key for (each, key, _label), steps in self._groups.items() if each == kind and any(steps)}
+
     def __bool__(self) -> bool:
         return any(any(each) for steps in (self._groups, self._tallies) for each in steps.values())
 
@@ -49,8 +53,8 @@ class Recount:
         cells = {id_: (msgspec.json.encode(cell).decode(), people) for id_, people, *cell in rows}
         for person, kind, key, label in _memberships(list(cells)):
             self._groups[kind, key, label][0] += sign
-            # There may be as many sources as people, and no page gives a source's totals.
-            if kind != PublicGroup.SOURCE:
+            # There may be as many sources or places as people, and no page gives their totals.
+            if kind not in (PublicGroup.SOURCE, PublicListing.AT):
                 cell, people = cells[person]
                 steps = self._tallies[kind, key, cell]
                 steps[0] += sign

@@ -30,6 +30,7 @@ def load_moments(loaded: Iterable["RecordData"]) -> Moments:
     ids, entries = set(wanted.values()), HistoryEntry.objects.filter(action=Action.PUBLISHED).order_by("id")
     published = dict(entries.filter(victim__in=ids).values_list("victim", "at"))
     published |= entries.filter(event__in=ids).values_list("event", "at")
+    published |= entries.filter(place__in=ids).values_list("place", "at")
     rows = Claim.objects.filter(id__in=list(wanted)).values_list("id", "entered_at", "reviewed_at")
     return {
         id_: max(reviewed, published.get(wanted[id_], reviewed)) if reviewed else entered

@@ -17,9 +17,7 @@ _STALE_TRIED = 5
 
 def cited_in_downloads() -> Exists:
     """For a query of sources. One that is cited only for people who are in no download could name them in its title."""
-    return Exists(
-        PublicCitation.objects.filter(Q(person=None) | Q(person__in_downloads=True), source_id=OuterRef("id"))
-    )
+    return Exists(PublicCitation.in_downloads().filter(source_id=OuterRef("id")))
 
 
 def _standing() -> QuerySet[PublicSource]:

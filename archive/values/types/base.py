@@ -43,7 +43,7 @@ class Input(NamedTuple):
     part: str = ""  # Empty for the main input, which has its field's label unless it is given another.
     label: Label = ""
     hint: Label = ""
-    widget: Literal["line", "paragraph", "long paragraph", "tick", "choice", "language", "event"] = "line"
+    widget: Literal["line", "paragraph", "long paragraph", "tick", "choice", "language", "event", "place"] = "line"
     choices: Sequence[tuple[str, Label]] = ()
     read_as: str = ""  # The name of a type. The page says how that understands the text, while it is typed.
     optional: bool = False  # The value is whole without it, so the form for a whole person or event leaves it out.
@@ -71,12 +71,14 @@ class Value:
     IS_LONG: ClassVar[bool] = False  # Too long for a list of facts, which only names its field.
     IS_ORDERED: ClassVar[bool] = False  # A reviewer chooses the order of a field's several values.
     CAN_BE_ABSENT: ClassVar[bool] = True  # A source can say that it is not known, or is withheld.
-    REFERS_TO: ClassVar[Literal["", "event", "person", "image", "cohort"]] = ""  # What its stored text is the id of.
+    REFERS_TO: ClassVar[Literal["", "event", "place", "person", "image", "cohort"]] = (
+        ""  # What its stored text is the id of.
+    )
 
     @classmethod
     def is_typed_in(cls) -> bool:
         """Whether a form's inputs can give it. A picture, or another person, needs its own screen."""
-        return cls.REFERS_TO in ("", "event")
+        return cls.REFERS_TO in ("", "event", "place")
 
     @classmethod
     def is_listed(cls) -> bool:

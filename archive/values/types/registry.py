@@ -2,7 +2,22 @@
 
 from collections.abc import Mapping
 
-from . import ages, choices, cohorts, counts, dates, events, moments, names, portraits, relatives, texts
+from . import (
+    ages,
+    choices,
+    cohorts,
+    coordinates,
+    counts,
+    dates,
+    events,
+    moments,
+    names,
+    places,
+    portraits,
+    relatives,
+    texts,
+    wordings,
+)
 from .base import Absent, Detail, Value
 
 VALUE_TYPES: Mapping[str, type[Value]] = {
@@ -25,6 +40,11 @@ VALUE_TYPES: Mapping[str, type[Value]] = {
         relatives.Relative,
         cohorts.Incident,
         cohorts.Household,
+        wordings.Where,
+        places.PlaceName,
+        places.PlaceKind,
+        places.Within,
+        coordinates.Coordinates,
     )
 }
 

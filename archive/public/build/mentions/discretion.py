@@ -12,6 +12,7 @@ from archive.matching.mentions.verdicts import Context, Effect, Ground, Passage,
 from archive.models import Claim, SourceKind
 from archive.models.duplicates import group_of, heads_of
 from archive.values.facts import ClaimState
+from archive.values.subjects import SUBJECT_COLUMNS, Subject
 from archive.values.words.text import fold
 
 from .known_names import NameRow, name_rows
@@ -34,10 +35,11 @@ def _marks(text: str, source: str) -> Iterator[str]:
 def _passages(claims: QuerySet[Claim]) -> Iterator[tuple[Holder, bool, str, str]]:
     """Each with whose it is, whether it is the circumstances themselves, its text and its source."""
     rows = claims.filter(_TELLING).exclude(state=ClaimState.PROPOSED)
-    for person, event, field, value, quotation, source in rows.values_list(
-        "victim", "event", "field", "value", "quotation", "source"
+    for field, value, quotation, source, *ids in rows.values_list(
+        "field", "value", "quotation", "source", *SUBJECT_COLUMNS
     ).iterator():
-        holder = ("person", person) if person else ("event", event)
+        holder = Subject.among(ids)
+        assert holder
         if quotation:
             yield holder, False, quotation, source
         if field == "cause" and value:

@@ -16,8 +16,21 @@ Rewrite = Callable[[Passage], str]
 
 # Every other detail of a value is taken for people's words, so that a new one is covered from the start.
 _CODED_DETAILS = frozenset(
-    {"kind", "language", "absent", "date", "as_of", "sizes", "outside_toll", "runs_on", "calendar", "relation"}
+    {
+        "kind",
+        "language",
+        "absent",
+        "date",
+        "as_of",
+        "sizes",
+        "outside_toll",
+        "runs_on",
+        "calendar",
+        "relation",
+        "precision",
+    }
 )
+_OF_PLACES = ("where", "place-name")
 _CITED = ("locator", "quotation", "attributed_to")
 _OF_A_SOURCE = ("title", "author", "publisher", "url")
 
@@ -39,7 +52,7 @@ def texts_in(statements: Iterable[Statement]) -> set[str]:
 
 def _value_passages(value: PublicValue, field: str, source: str) -> Iterator[Passage]:
     if not value.kind.IS_CODED and value.text:
-        yield Passage(value.text, field, "name" if value.type == "name" else "value", source, is_place(field))
+        yield Passage(value.text, field, "name" if value.type == "name" else "value", source, value.type in _OF_PLACES)
     for key, text in value.detail.items():
         if key not in _CODED_DETAILS:
             yield Passage(text, field, "name" if value.type == "name" else key, source)
@@ -89,7 +102,8 @@ def _fact(fact: PublicFact, rewrite: Rewrite) -> PublicFact | None:
         )
         for each in fact.citations
     )
-    return replace(fact, value=value, citations=tuple(citations))
+    # The place's own page might give what is withheld here.
+    return replace(fact, value=value, citations=tuple(citations), places=fact.places if value == fact.value else ())
 
 
 def rewritten(document: D, rewrite: Rewrite) -> tuple[D, list[PublicFact | None]]:

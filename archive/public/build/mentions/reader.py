@@ -11,7 +11,7 @@ from archive.matching.mentions.verdicts import Context, Passage, Verdict, judge
 from archive.matching.mentions.words import anchors_in
 from archive.models import PublicCitation
 from archive.models.mentions import SITE
-from archive.public.documents import EventDocument, PersonDocument, SourceDocument
+from archive.public.documents import EventDocument, PersonDocument, PlaceDocument, SourceDocument
 from archive.values.facts import REVIEWED
 
 from .contexts import Answers, PublicSince
@@ -76,6 +76,15 @@ class NameReader:
             may_stand=lambda passage, bearer: passage.field == "responsibility" and bearer.id in attributed,
         )
         hidden = [*protected, *self._hidden_people(passages, anchors)]
+        reading.verdicts = self._judge(passages, anchors, hidden, [], context)
+        return self._with_other_doubts(reading, passages, [document.id], context)
+
+    def place(self, document: PlaceDocument) -> Reading:
+        """People of any event can be there, so every protected name applies."""
+        passages, context = passages_of(document), self._context("place", [document.id])
+        reading = _anchors_of(passages)
+        anchors = reading.anchors | reading.in_places
+        hidden = [*self.lookup.protected_in(anchors), *self._hidden_people(passages, anchors)]
         reading.verdicts = self._judge(passages, anchors, hidden, [], context)
         return self._with_other_doubts(reading, passages, [document.id], context)
 

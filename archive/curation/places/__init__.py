@@ -1,0 +1,1 @@
+"""Places, and the links that say which place a source's wording means."""

@@ -1,0 +1,50 @@
+"""Give each wording of a place its link as it is entered, and clear away those that no claim has any more."""
+
+from collections.abc import Collection, Mapping
+
+from django.db.models import Exists, OuterRef, Q
+
+from archive.curation.transactions import chunks
+from archive.db.bulk import id_list, insert
+from archive.models import Claim, LinkState, Place, PlaceLink, PublicPlace
+from archive.values.types.wordings import Where, name_key
+
+
+def note_wordings(wordings: Mapping[str, tuple[str, Where]]) -> None:
+    """By the key of each link: its source's id, and the value."""
+    for keys in chunks(list(wordings), 10_000):
+        known = set(PlaceLink.objects.filter(key__in=id_list(keys)).values_list("key", flat=True))
+        new = ((key, *wordings[key]) for key in keys if key not in known)
+        insert(
+            PlaceLink,
+            ("key", "source", "wording", "levels", "spot", "name_key", "state"),
+            [(key, id_, e.text, e.levels, e.spot, name_key(e.text), LinkState.NEW.value) for key, id_, e in new],
+        )
+
+
+def forget_wordings(keys: Collection[str | None]) -> None:
+    """After claims with these links were deleted. A place that was made from them alone, and has no page, goes too."""
+    places: set[str | None] = set()
+    for some in chunks([key for key in set(keys) if key]):
+        unused = PlaceLink.objects.filter(~Exists(Claim.objects.filter(link_key=OuterRef("key"))), key__in=some)
+        places.update(unused.values_list("place", flat=True))
+        unused.delete()
+    while level := [id_ for id_ in places if id_]:
+        places = {larger for some in chunks(level) for larger in _delete_unused(some)}
+
+
+def _delete_unused(ids: Collection[str]) -> list[str | None]:
+    """Returns the places that they were part of, or merged into."""
+    in_use = (
+        Exists(PlaceLink.objects.filter(place=OuterRef("id")))
+        | Exists(PublicPlace.objects.filter(id=OuterRef("id")))
+        | Exists(Place.objects.filter(merged_into=OuterRef("id")))
+        | Exists(Claim.objects.filter(field="within", value=OuterRef("id")))
+        | Exists(Claim.objects.filter(place=OuterRef("id"), field__in=("account", "note")))
+    )
+    unused = Place.objects.filter(id__in=ids).exclude(in_use | Q(made_from="") | Q(stands_alone=True))
+    found = list(unused.values_list("id", "merged_into"))
+    gone = [id_ for id_, _into in found]
+    larger = list(Claim.objects.filter(place__in=gone, field="within").values_list("value", flat=True))
+    Place.objects.filter(id__in=gone).delete()
+    return [*larger, *(into for _id, into in found)]
