@@ -84,7 +84,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="claim",
             name="link_key",
-            field=archive.models.columns.KeyField(max_length=16, null=True),
+            field=archive.models.columns.KeyField(max_length=16, null=True),  # type: ignore[misc]
         ),
         migrations.AddField(
             model_name="publicevent",

@@ -35,7 +35,8 @@ class Claim(models.Model):
     lowest = models.BigIntegerField(null=True)
     highest = models.BigIntegerField(null=True)
     linked_event = models.ForeignKey(Event, models.PROTECT, null=True, related_name="links", db_index=False)
-    link_key = KeyField(max_length=KEY_LENGTH, null=True)  # Of its `PlaceLink`, for a wording of a place.
+    # Of its `PlaceLink`, for a wording of a place.
+    link_key = KeyField(max_length=KEY_LENGTH, null=True)  # type: ignore[misc]
     wording = models.TextField(blank=True)  # As found. Never public.
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="claims", db_index=False)

@@ -9,13 +9,13 @@ from .duplicates import group_of
 from .events import Event
 from .people import TaggedEvent, TaggedVictim, Victim
 from .places import Place, place_group
-from .public import PublicEvent, PublicPerson, PublicPlace, PublicRecord
+from .public import PublicEvent, PublicPerson, PublicPlace
 
 
 class Tables(NamedTuple):
     records: Any  # The model. It has an `id` and a `state`.
     tagged: Any  # The model that ties it to tags. With None it takes no tags, and no letters.
-    public: type[PublicRecord]
+    public: Any  # The model of its public records.
     # The ids of all the records that are read as one with the given ones, the head of each group first.
     group_of: Callable[..., list[str]] = lambda *ids: list(ids)
 

@@ -167,7 +167,7 @@ COLUMNS = {
         "public": "id sort_key revision named outcome year anniversary age_group withheld people summary document",
         "inner": "stale in_downloads for_search_engines",
     },
-    "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document"},
+    "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document", "inner": "places"},
     "archive.PublicSource": {"public": "id sort_key revision document", "inner": "places in_downloads"},
     "archive.PublicPart": {"public": "person event_id", "inner": "id"},
     "archive.PublicCitation": {"public": "source_id person event", "inner": "place id"},
@@ -182,6 +182,8 @@ COLUMNS = {
 # The fields of the registry that are shown unless a reviewer keeps them back. Every other one gets a marker.
 PUBLIC_FIELDS = {
     "person": "name count outcome event born born.place detained detained.place disappeared disappeared.place "
-    "died died.place found found.place age sex home occupation relative household incident portrait story tribute",
+    "died died.place found found.place age sex home occupation relative household incident portrait story tribute "
+    "held held.place scene.place identified identified.place buried buried.place commemorated commemorated.place",
     "event": "date place account responsibility toll ages timeline support related",
+    "place": "name kind within coordinates account",
 }

@@ -25,6 +25,7 @@ from archive.models import (
     FamilyContact,
     Letter,
     PersonLabel,
+    PlaceLink,
     Source,
     SourceFile,
     StoredFile,
@@ -151,6 +152,8 @@ def plant_rows_that_have_rules():
         recording = SourceFile.objects.create(number=99, kind="audio", **added)
         cleared = {"credit": "The archive", "consent": "By letter", "cleared_by": operator(), "cleared_at": now}
         Excerpt.objects.create(source_file=recording, start=0, end=1, with_picture=False, **cleared)
+    if not PlaceLink.objects.exists():
+        PlaceLink.objects.create(key="0" * 16, source=some_row(Source), state="refused")
     if not Letter.objects.exists():
         Letter.objects.create(victim=person, kind="memory", received_at=now)
 
@@ -162,7 +165,11 @@ def plant_in_columns():
         for column in kinds.get("private", "").split():
             some_row(model)
             # What a reviewed claim says cannot be changed, so its wording was planted as it was entered.
-            rows = model.objects.filter(state="proposed") if column == "wording" else model.objects.all()
+            rows = (
+                model.objects.filter(state="proposed")
+                if (label, column) == ("archive.Claim", "wording")
+                else model.objects.all()
+            )
             if model._meta.get_field(column).unique:
                 for number, pk in enumerate(rows.order_by("pk").values_list("pk", flat=True)):
                     rows.filter(pk=pk).update(**{column: f"{MARK}{column}{number}"})

@@ -124,7 +124,7 @@ def _clusters(links: Sequence[PlaceLink]) -> Iterator[list[PlaceLink]]:
     yield from ([each] for each in links if not each.spot)
 
 
-def _propose(maker: PlaceMaker, links: Sequence[PlaceLink]) -> tuple[str | None, LinkState]:
+def _propose(maker: PlaceMaker, links: Sequence[PlaceLink]) -> tuple[str, LinkState]:
     first = links[0]
     spots = [Spot.parse(each.spot) for each in links if each.spot]
     known = [e for e in maker.known[first.name_key] if not (spots and e.spot and spots[0].metres_to(e.spot) > NEAR)]

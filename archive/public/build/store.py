@@ -14,6 +14,7 @@ from archive.models import (
     PublicListing,
     PublicPart,
     PublicPerson,
+    PublicPlace,
     PublicSource,
     PublicWord,
     Revision,
@@ -164,7 +165,7 @@ class Rebuild:
 
     def replace(
         self,
-        model: type[PublicRecord],
+        model: type[PublicEvent | PublicPlace],
         kind: str,
         ids: Sequence[str],
         loaded: Sequence[RecordData],

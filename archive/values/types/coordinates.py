@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy
 from archive.values.errors import BadValue
 from archive.values.words.text import tidy
 
-from .base import Detail, Input, Stored, Value, stored
+from .base import Detail, Input, Label, Stored, Value, stored
 
 Axis = Literal["lat", "lon"]
 
@@ -94,7 +94,8 @@ class Coordinates(Value):
 
     @classmethod
     def inputs(cls, field_key: str) -> Sequence[Input]:
-        choices = [("", _("The source does not say")), *((str(key), label) for key, label in PRECISIONS.items())]
+        choices: list[tuple[str, Label]] = [("", _("The source does not say"))]
+        choices += ((str(key), label) for key, label in PRECISIONS.items())
         return [
             Input(hint=cls.HINT, read_as=cls.TYPE),
             Input("precision", _("How precise they are"), widget="choice", choices=choices),

@@ -43,7 +43,7 @@ class Span(Value):
 
 @pytest.fixture(autouse=True)
 def _a_field_of_the_type(monkeypatch):
-    field = Field("held", "Held for", Span.TYPE)
+    field = Field("served", "Held for", Span.TYPE)
     monkeypatch.setitem(VALUE_TYPES, Span.TYPE, Span)
     monkeypatch.setitem(FIELDS, About.PERSON, (*FIELDS[About.PERSON], field))
     monkeypatch.setitem(BUILT_IN.of(About.PERSON), field.key, field)
@@ -52,17 +52,17 @@ def _a_field_of_the_type(monkeypatch):
 
 def test_the_form_for_a_whole_person_has_each_input_that_the_value_needs(as_reviewer):
     page = as_reviewer.text("person_add")
-    assert attributes(page, "[name^=fact-held]", "name") == ["fact-held", "fact-held-unit"]
+    assert attributes(page, "[name^=fact-served]", "name") == ["fact-served", "fact-served-unit"]
     assert attributes(page, "[name^=fact-story]", "name") == ["fact-story"]
 
 
 def test_values_that_differ_only_in_a_detail_conflict(source, other_source):
-    person = published(source, held="3 days")
-    result = accept(operator(), claims(add_claim(person, other_source, "held", "3 years")))
+    person = published(source, served="3 days")
+    result = accept(operator(), claims(add_claim(person, other_source, "served", "3 years")))
     assert (result.changed, result.in_conflict) == (0, 1)
 
 
 def test_a_download_has_the_whole_value_and_a_date_of_another_calendar_stays_a_date(client, source):
-    published(source, held="3 days", died=Date.restore("1917-11-07", {"calendar": "julian", "written": "25.10.1917"}))
+    published(source, served="3 days", died=Date.restore("1917-11-07", {"calendar": "julian", "written": "25.10.1917"}))
     (row,) = csv.DictReader(client.get("/downloads/people.csv").text.splitlines())
-    assert (row["held"], row["died"]) == ("3 days", "1917-11-07")
+    assert (row["served"], row["died"]) == ("3 days", "1917-11-07")

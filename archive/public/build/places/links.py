@@ -1,6 +1,7 @@
 """Tie the facts of people and events to the places that their wordings have been accepted to mean."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from archive.db.bulk import id_list, plain_rows
 from archive.models import Claim, LinkState, PlaceLink, PublicEvent, PublicPerson
@@ -39,7 +40,7 @@ def places_meant(fact: Fact, lineages: Lineages) -> tuple[str, ...]:
     return meant.pop() if len(meant) == 1 else ()
 
 
-def holders_worded(keys: Collection[str] | object) -> set[Holder]:
+def holders_worded(keys: Iterable[Any]) -> set[Holder]:
     """The public people and events that have a fact with one of these links. The keys may be a subquery."""
     claims = Claim.objects.filter(link_key__in=keys, state__in=REVIEWED)
     people = PublicPerson.objects.filter(with_heads(claims.values("victim"))).values_list("id", flat=True)
