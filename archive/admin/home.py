@@ -29,6 +29,7 @@ from .families.letters import on_the_desk
 from .families.wishes import unmet_wishes
 from .mentions.views import mentions_on_the_desk
 from .people.lists import PAGE_SIZE, VIEWS, listed, ready_and_held, with_what_is_lacking
+from .questions.lists import questions_on_the_desk
 from .shared.counts import about_count
 from .shared.pickers import source_label
 from .views import DeskRequest, admin_view, screen
@@ -73,6 +74,7 @@ def desk(request: DeskRequest) -> HttpResponse:
         "queues": queues,
         **on_the_desk(request.user),
         **pairs_on_the_desk(),
+        **questions_on_the_desk(request.user),
         **mentions_on_the_desk(request.user),
         "unmet": unmet_wishes(request.user),
         "events": _EVENTS_WAITING[:10],

@@ -9,6 +9,7 @@ urlpatterns = [
     path("review/", home.review, name="review"),
     path("", include("archive.admin.accounts.urls")),
     path("", include("archive.admin.backups.urls")),
+    path("", include("archive.admin.bulk_edits.urls")),
     # Its people/add/ and events/add/ must come before the addresses that have an id there.
     path("", include("archive.admin.claims.urls")),
     path("", include("archive.admin.duplicates.urls")),
@@ -19,6 +20,7 @@ urlpatterns = [
     path("", include("archive.admin.media.urls")),
     path("", include("archive.admin.mentions.urls")),
     path("", include("archive.admin.people.urls")),
+    path("", include("archive.admin.questions.urls")),
     path("", include("archive.admin.shared.urls")),
     path("", include("archive.admin.site.urls")),
     path("", include("archive.admin.sources.urls")),

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.models import Import, ImportRow, Victim
-from archive.models.imports import Stage
+from archive.models.imports import Kind, RowResult, Stage
 from archive.values.errors import Refused
 
 
@@ -16,9 +16,12 @@ def import_numbered(number: int) -> Import:
 
 def people_of(number: int) -> QuerySet[Victim]:
     """Everyone whom a finished import lists, whether it added them or found them from an earlier edition."""
-    stage = import_numbered(number).stage
+    stage = (batch := import_numbered(number)).stage
     if stage is Stage.RUNNING:
         raise Refused(_("Import %d has not finished. Run it again to resume it, or undo it.") % number)
     if stage is not Stage.FINISHED:
         raise Refused(_("Import %d has been undone.") % number)
-    return Victim.objects.filter(id__in=ImportRow.objects.filter(batch=number).values("victim"))
+    rows = ImportRow.objects.filter(batch=number)
+    if batch.kind in (Kind.EDIT, Kind.UPDATE):
+        rows = rows.filter(result=RowResult.UPDATED)  # Its source says nothing of the others.
+    return Victim.objects.filter(id__in=rows.values("victim"))

@@ -4,10 +4,13 @@ from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
+from archive.curation.bulk_edits.edits import edit_some
 from archive.curation.imports.batches import stop
 from archive.curation.pace import Pace
+from archive.curation.transactions import BATCH_SIZE
 from archive.db.disk_reserve import NoRoom
 from archive.models import Import, Tombstone
+from archive.models.imports import Kind
 from archive.values.errors import Refused
 
 from .preview import Plan
@@ -16,7 +19,7 @@ from .undo import UNDO_ROWS, undo_step
 
 # The list in hand, so that its file is read once and not for every batch. It can always be made again.
 _plans: dict[tuple[object, ...], Plan] = {}
-_undo_pace = Pace(UNDO_ROWS)
+_undo_pace, _edit_pace = Pace(UNDO_ROWS), Pace(BATCH_SIZE)
 
 
 def import_some() -> bool:
@@ -28,6 +31,9 @@ def import_some() -> bool:
     try:
         if batch.undone_by:
             undo_step(batch.run_by, batch.pk, _undo_pace)
+        elif batch.kind == Kind.EDIT:
+            with _edit_pace.batch():
+                edit_some(batch.run_by, batch.pk, _edit_pace.size)
         else:
             step(batch.pk, _plan_of(batch))
     except (InterfaceError, OperationalError, NoRoom):

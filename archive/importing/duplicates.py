@@ -60,7 +60,7 @@ def _profile(row: Listed, source: str) -> Profile:
 def _new(plan: Plan) -> Iterator[tuple[Row, int]]:
     """The named people whom the list would add, each as a row and a part of it."""
     # A sample is not matched with the earlier edition, so everyone in it would seem to be here twice.
-    for row in () if plan.reading.is_sample and plan.editions_seen else plan.reading.rows:
+    for row in () if plan.reading.is_sample and plan.compares else plan.reading.rows:
         for part, person in enumerate(row.people):
             place = row.number, part
             if person.names and place not in plan.matching.found and not plan.matching.leaves_out(place):

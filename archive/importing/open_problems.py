@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from archive.models import Claim, Import, ImportProblem, ImportRow
-from archive.models.imports import Stage
+from archive.models.imports import Kind, Stage
 from archive.values.facts import OPEN, ClaimState
 
 from .editions.changes import field_of
@@ -16,6 +16,9 @@ def open_problems(batch: Import) -> QuerySet[ImportProblem]:
 
 
 def later_editions(batch: Import) -> list[Import]:
+    if batch.kind != Kind.LIST:
+        again = Import.of_file(batch.sha256).filter(id__gt=batch.pk, kind=Kind.UPDATE, undone_by=None)
+        return list(again.exclude(finished_at=None).order_by("id"))
     editions = editions_of(batch.source, batch.sha256, batch.sheet)
     standing = [each for each in editions if each.pk > batch.pk and each.stage is Stage.FINISHED]
     return [each for each in standing if each.is_edition or each.sha256 == batch.sha256]
@@ -43,7 +46,8 @@ def _mended_by_hand(batch: Import) -> Q:
     mended = Q()
     for column, key in Mapping.from_file(batch.mapping.encode()).pairs():
         theirs = Claim.objects.filter(victim=OuterRef("victim"), field=field_of(key))
-        entered = theirs.filter(batch=None, state__in=OPEN, entered_at__gt=batch.started_at)
+        entered = theirs.filter(state__in=OPEN, entered_at__gt=batch.started_at).exclude(batch=batch)
+        entered = entered.exclude(batch__kind=Kind.LIST)
         rejected = theirs.filter(state=ClaimState.REJECTED, reviewed_at__gt=batch.started_at, batch__undone_by=None)
         mended |= Q(column=column) & (Exists(entered) | Exists(rejected))
     return mended

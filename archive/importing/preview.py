@@ -19,7 +19,7 @@ from archive.curation.pace import Pace
 from archive.curation.transactions import BATCH_SIZE
 from archive.models import Import, OwnField, PersonLabel, Source, User
 from archive.models.duplicates import heads_of
-from archive.models.imports import RowResult
+from archive.models.imports import Kind, RowResult
 from archive.values.errors import BadValue, Refused
 from archive.values.subjects import About
 from archive.values.types.cohorts import COHORTS
@@ -27,7 +27,7 @@ from archive.values.words.text import required
 
 from .editions.changes import Known, Terms, entries_for, event_titles, urls
 from .editions.cohort_ids import CohortIds, earlier_cohorts
-from .editions.matches import Matching, listed_in
+from .editions.matches import Listed, Matching, listed_in
 from .mapping.request import Mapping, Request
 from .readers import read_grids
 from .rows.erased_rows import without_the_erased
@@ -35,6 +35,7 @@ from .rows.list_reader import Progress, Reading, read_list, shape_of
 from .rows.people import Row
 from .rows.shuffle import order_of
 from .rows.tables import Table, choose_table
+from .updates.matches import ById
 
 
 @dataclass(frozen=True)
@@ -121,15 +122,28 @@ class Plan:
                 sources_at(self.user, urls(part)),
                 self.cohorts,
             )
-            entries = entries_for(part, self.matching, known, self.terms)
-            found += [each for each in entries if each.remarks or each.result is RowResult.UPDATED]
+            found += [each for each in self.entries(part, known) if each.remarks or each.result is RowResult.UPDATED]
         return found
+
+    def entries(self, listed: Sequence[Listed], known: Known) -> list[Entry]:
+        if isinstance(self.matching, ById):
+            return self.matching.entries(listed, known, self.terms)
+        return entries_for(listed, self.matching, known, self.terms)
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.UPDATE if self.reading.sheet else Kind.LIST
+
+    @property
+    def compares(self) -> bool:
+        """Whether its rows may be people who are here already. What it changes can then be seen only in full."""
+        return bool(self.editions_seen or self.reading.sheet)
 
     @property
     def results(self) -> Counter[str]:
         matched, updated = len(self.matching.found), len(self.updates)
         created = self.reading.tally.people - matched - len(self.matching.asked) - len(self.matching.erased)
-        return Counter(created=created, updated=updated, unchanged=matched - updated)
+        return Counter(created=0 if self.reading.sheet else created, updated=updated, unchanged=matched - updated)
 
     @property
     def headcount(self) -> int:
@@ -143,7 +157,7 @@ class Plan:
         """The earlier import that already holds all that this one would bring."""
         if not self.source or self.results["created"] or self.results["updated"]:
             return None
-        if self.matching.found.items() - self.matching.placed_before.items():
+        if not self.reading.sheet and self.matching.found.items() - self.matching.placed_before.items():
             return None  # An answer that changes no fact must still be remembered.
         standing = Import.of_file(self.file.sha256).filter(
             source=self.source, undone_by=None, finished_at__isnull=False
@@ -205,12 +219,13 @@ def make_plan(
         )
     today: datetime.date = (resuming.started_at if resuming else timezone.now()).date()
     reading = read_list(table, request, OwnField.registry().of(About.PERSON), today, progress, sample=sample)
-    matching = (
-        Matching([], Request(title), None, sha256, table.grid.sheet)
-        if reading.is_sample
-        else Matching(reading.rows, request, source, sha256, table.grid.sheet, resuming.pk if resuming else 0)
-    )
-    if not reading.is_sample and (number := _without_outcome(reading, matching)):
+    if reading.is_sample:
+        matching = Matching([], Request(title), None, sha256, table.grid.sheet)
+    elif reading.sheet:
+        matching = ById(reading.rows, reading.sheet, request, source.id if source else "")
+    else:
+        matching = Matching(reading.rows, request, source, sha256, table.grid.sheet, resuming.pk if resuming else 0)
+    if not (reading.is_sample or reading.sheet) and (number := _without_outcome(reading, matching)):
         reading.notices.append(
             ngettext(
                 "%s person has no outcome, and cannot be published until one is given.",

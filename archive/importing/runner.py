@@ -11,12 +11,12 @@ from archive.curation.pauses import pausing
 from archive.curation.transactions import require, writing
 from archive.models import Ability, Import, User
 from archive.models.columns import share_of_ids
-from archive.models.imports import Stage
+from archive.models.imports import Kind, Stage
 from archive.preservation.files.stored_files import read_stored, store
 from archive.values.errors import Refused
 from archive.values.words.text import tidy
 
-from .editions.changes import Known, entries_for, event_titles, urls
+from .editions.changes import Known, event_titles, urls
 from .editions.matches import Listed, listed_in
 from .mapping.request import Request
 from .preview import ListFile, Plan, make_plan
@@ -49,6 +49,7 @@ def begin(plan: Plan, *, in_background: bool = False) -> Import:
     held = Import.objects.filter(file=plan.file.sha256, original="").exists()
     table, erased = plan.reading.table, plan.erased_rows
     details = Import(
+        kind=plan.kind,
         original=plan.file.sha256 if plan.matching.erased and not held else "",
         file=store(io.BytesIO(plan.file.data), plan.user),
         file_name=storable(plan.file.name)[-255:],
@@ -68,6 +69,8 @@ def begin(plan: Plan, *, in_background: bool = False) -> Import:
 
 
 def plan_again(batch: Import, user: User, progress: Progress | None = None) -> Plan:
+    if batch.kind in (Kind.EDIT, Kind.ARCHIVE):
+        raise Refused(_("Import %d is not of a list. Resume it at the desk, or in the way it was begun.") % batch.pk)
     if not batch.file:
         raise Refused(_("Import %d has no file to resume from. Undo it.") % batch.pk)
     file = ListFile(batch.file_name, read_stored(batch.file))
@@ -118,7 +121,7 @@ def _write(batch: Import, plan: Plan, part: _Batch) -> Import:
                 batches.ensure_sources(plan.user, number, urls(listed)),
                 cohorts,
             )
-            entries = entries_for(listed, plan.matching, known, plan.terms)
+            entries = plan.entries(listed, known)
             problems = [problem for row in part.rows for problem in row.problems]
             ids_among = share_of_ids(part.start, done, batch.total) if batch.order_key else None
             batches.add_rows(plan.user, number, entries, problems, done, ids_among)

@@ -33,15 +33,23 @@ def in_words(plan: Plan, batch: Import | None, results: Counter[str]) -> str:
         lines.append("Read: " + ", ".join(f"{column} as {key}" for column, key in layout.pairs()) + ".")
     if layout.unmapped:
         lines.append("Not read, and never published: " + ", ".join(column.name for column in layout.unmapped) + ".")
-    for row in [] if batch else islice((each for each in plan.reading.people_rows if each.number not in erased), 5):
+    for row in (
+        []
+        if batch
+        else islice((each for each in plan.reading.people_rows if each.number not in erased and each.people[0].said), 5)
+    ):
         lines.append(
             f"  row {row.number}: "
             + "; ".join(f"{each.field} {each.value.words()[:60]}" for each in row.people[0].said)
         )
-    questions = set(plan.matching.problems)
+    questions = set() if plan.reading.sheet else set(plan.matching.problems)
     lines += _problem_lines([each for each in plan.problems if each not in questions])
     lines += _question_lines(plan)
-    if batch and results["created"] + results["updated"]:
+    if plan.reading.sheet and plan.matching.asked:
+        lines.append("To confirm a row that was changed meanwhile, run this again with --match ROW=ID.")
+    if batch and plan.reading.sheet and results["updated"]:
+        lines.append(f"Nothing is public yet. A reviewer accepts the changes at the desk: Review, Import {batch.pk}.")
+    elif batch and results["created"] + results["updated"]:
         lines.append(f"Nothing is public yet. Next: memorial publish --import {batch.pk} --basis BASIS")
     return "\n".join(lines)
 

@@ -8,7 +8,7 @@ from archive.curation.imports.undo import Kept, begin_undo, must_keep, rows_left
 from archive.curation.pace import Pace
 from archive.curation.pauses import pause
 from archive.models import Import, State, User
-from archive.models.imports import RowResult, Stage
+from archive.models.imports import Kind, RowResult, Stage
 from archive.values.facts import REVIEWED
 
 from .rows.list_reader import Progress
@@ -41,7 +41,10 @@ def foresee(batch: Import, user: User | None = None) -> Undoing:
 def _shown(batch: Import) -> set[str]:
     """The published people of whom something that this import said has been accepted."""
     accepted = batch.claims.filter(state__in=REVIEWED, victim__state=State.PUBLISHED)
-    return set(accepted.values_list("victim", flat=True).distinct())
+    edited = batch.rows.filter(result=RowResult.UPDATED, victim__state=State.PUBLISHED)
+    # An edit that rejects makes no claims.
+    shown = edited if batch.kind == Kind.EDIT and not batch.claims.exists() else accepted
+    return set(shown.values_list("victim", flat=True).distinct())
 
 
 def kept_by(batch: Import) -> dict[str, Kept]:

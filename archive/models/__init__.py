@@ -1,6 +1,7 @@
 """The tables, one file to a subject. Only `archive.curation` writes to them."""
 
 from .accounts import Ability, AccountLink, RecoveryCode, Role, User, WrongTries
+from .arrivals import Arrival
 from .backups import Chore, CopyStatus, TakeDown, Upkeep
 from .claims import Claim
 from .corrections import Correction, PublicCorrection
@@ -51,7 +52,9 @@ from .public import (
     PublicTally,
     PublicWord,
 )
+from .questions import Question, Reply
 from .revision import Revision
+from .selections import SavedView, Selected, Selection
 from .site import ArchiveSettings, OwnField
 from .source_files import Excerpt, FileKind, SourceFile, SourcePage, Trouble
 from .source_index import DismissedSource, SearchedText, TextSound, TextWord

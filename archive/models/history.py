@@ -66,6 +66,12 @@ class Action(StrEnum):
     TOLL_CHOSEN = "toll-chosen"
     IMPORTED = "imported"
     IMPORT_UNDONE = "import-undone"
+    EDITED_IN_BULK = "edited-in-bulk"
+    RESTORED = "restored"
+    EXPORTED = "exported"
+    QUESTION_ASKED = "question-asked"
+    QUESTION_CLOSED = "question-closed"
+    QUESTION_REOPENED = "question-reopened"
     SETTINGS_CHANGED = "settings-changed"
     FIELD_CHANGED = "field-changed"
     TAG_CHANGED = "tag-changed"
@@ -111,7 +117,10 @@ class HistoryEntry(models.Model):
     detail = models.JSONField(null=True)
 
     class Meta:
-        indexes = [where_set(each, f"history_{each}") for each in ("event", "place", "source")]
+        indexes = [
+            *(where_set(each, f"history_{each}") for each in ("event", "place", "source")),
+            models.Index(fields=["id"], condition=models.Q(action="exported"), name="history_export"),
+        ]
         constraints = [one_subject((*SUBJECT_COLUMNS, "source"), "history_has_at_most_one_subject", or_none=True)]
 
     def __str__(self) -> str:

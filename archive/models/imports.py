@@ -31,10 +31,19 @@ class Stage(StrEnum):
     UNDONE = "undone"
 
 
+class Kind(models.TextChoices):
+    LIST = "list"  # Only these are editions of their source, and its stored copies.
+    UPDATE = "update"  # A spreadsheet whose rows give the ids of people.
+    EDIT = "edit"  # One change to many people, made at the desk. It has no file.
+    ARCHIVE = "archive"  # Another archive's working export.
+
+
 class Import(models.Model):
     """Its id is its number, which is handed out under the archive's lock so that there are no gaps."""
 
     source = models.ForeignKey(Source, models.PROTECT, related_name="imports")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.LIST, db_default=Kind.LIST)
+    archive = KeyField(max_length=64, db_default="")  # The id of the other archive.
     started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     started_at = models.DateTimeField()
     # Until this is set, the gate holds everyone whom the import has touched. An undo clears it while it works.

@@ -113,7 +113,7 @@ FIELDS = {About.PERSON: PERSON_FIELDS, About.EVENT: EVENT_FIELDS, About.PLACE: P
 PLACE_ROLES = {"home": "home"} | {e.key: e.key.removesuffix(".place") for e in PERSON_FIELDS if e.type == "where"}
 # What a list's column can be besides a field. No field may take one of these keys.
 LIST_KEYS = frozenset(
-    {"given_names", "family_name", "birth_name", "married_name", "nickname", "tags", "locator", "url", "skip"}
+    {"id", "given_names", "family_name", "birth_name", "married_name", "nickname", "tags", "locator", "url", "skip"}
 )
 # Shown only for someone whose death is settled.
 DEATH_FIELDS = frozenset({"died", "died.place"})

@@ -7,8 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from archive.admin.people import lists
-from archive.admin.people import views as person_views
+from archive.admin.people import lists, table
 from archive.admin.shared import counts
 from archive.admin.sources import views as source_views
 from archive.curation.accounts.setup import operator
@@ -31,7 +30,7 @@ NAMES = ["".join(each).title() for each in itertools.product("bdgkl", "aeiou", "
 def low_limits(monkeypatch):
     for module in (counts, lists, source_views):
         monkeypatch.setattr(module, "COUNTED", 8)
-    for module in (person_views, source_views):
+    for module in (table, source_views):
         monkeypatch.setattr(module, "PAGE_SIZE", 5)
     monkeypatch.setattr(counts, "READ_UNASKED", 12)
     monkeypatch.setattr(lists, "_FEW", 12)

@@ -7,6 +7,7 @@ from django.test import Client
 from django.urls import reverse
 
 from archive.curation.accounts.setup import operator
+from archive.curation.bulk_edits.edits import choose
 from archive.curation.claims.corrections import publish_correction
 from archive.curation.duplicates.merges import merge
 from archive.curation.imports.batches import add_upload
@@ -14,6 +15,7 @@ from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people import bulk_reviews
 from archive.curation.people.safeguards import place_hold
 from archive.curation.people.tags import tag
+from archive.curation.questions.discussions import ask
 from archive.curation.site.settings import add_own_field, change_settings
 from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.models import Claim, HistoryEntry, Hold, Mention, Role, Tag
@@ -52,6 +54,15 @@ CASES = {
     "fact_add": (CONTRIBUTOR, "person", "PERSON", "born"),
     "accept_all": (REVIEWER, "person", "PERSON"),
     "people": (CONTRIBUTOR,),
+    "people_spreadsheet": (CONTRIBUTOR,),
+    "view_save": (CONTRIBUTOR,),
+    "view_delete": (CONTRIBUTOR, 1),
+    "bulk_edit_prepare": (CONTRIBUTOR,),
+    "bulk_edit_choose": (CONTRIBUTOR, "SELECTION"),
+    "bulk_edit": (CONTRIBUTOR, "SELECTION", "set", "born"),
+    "questions": (CONTRIBUTOR,),
+    "question": (CONTRIBUTOR, "QUESTION"),
+    "question_ask": (CONTRIBUTOR, "source", "SOURCE"),
     "person_add": (CONTRIBUTOR,),
     "person": (CONTRIBUTOR, "PERSON"),
     "person_more": (CONTRIBUTOR, "PERSON"),
@@ -186,6 +197,8 @@ OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss",
 # Whatever their role, a moderator needs the permission for family contacts too.
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]
 OTHERWISE["import_again"] = OTHERWISE["relative_follows"] = 405
+OTHERWISE |= dict.fromkeys(("people_spreadsheet", "view_delete", "bulk_edit_prepare"), 405)
+OTHERWISE |= {"bulk_edit_choose": 404, "bulk_edit": 404}  # Seen only by whoever chose the people.
 OTHERWISE["open_archive"] = 302  # This one is open already.
 OTHERWISE["old_copy"] = 302  # No copy was left behind.
 # An upload is seen only by whoever made it.
@@ -223,6 +236,8 @@ def things(source):
         "CLAIM": Claim.objects.get(victim=person, field="name").id,
         "PORTRAIT": (portrait := propose_portrait(person, source)),
         "IMAGE": Claim.objects.get(id=portrait).value,
+        "QUESTION": ask(operator(), "person", person, "Who was her teacher?").id,
+        "SELECTION": choose(operator(), them(person)).id,
         "HOLD": Hold.objects.get().id,
         "TAG": Tag.objects.get().id,
         "BULK": bulk_reviews.prepare(operator(), them(person), publishing=True).id,

@@ -159,8 +159,17 @@ COLUMNS = {
     "archive.Import": {
         "private": "file_name sheet request mapping notices stopped_because",
         "inner": "id source started_by started_at finished_at file headers total done absent in_background "
-        "undone_by undone_at results order_key resumed_by moved_at original passed_over asked",
+        "undone_by undone_at results order_key resumed_by moved_at original passed_over asked kind archive",
     },
+    "archive.Arrival": {"inner": "id batch kind record_id victim decided"},
+    "archive.SavedView": {"private": "name parameters", "inner": "id owner shared"},
+    "archive.Selection": {"inner": "id chosen_by chosen_at batch"},
+    "archive.Selected": {"inner": "id selection victim"},
+    "archive.Question": {
+        "private": "text",
+        "inner": "id victim event place source asked_by asked_at assigned_to closed_at",
+    },
+    "archive.Reply": {"private": "text", "inner": "id question move assigned_to written_by written_at"},
     "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because whole"},
     "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},
     "archive.PublicPerson": {

@@ -26,6 +26,8 @@ from archive.models import (
     Letter,
     PersonLabel,
     PlaceLink,
+    Question,
+    SavedView,
     Source,
     SourceFile,
     StoredFile,
@@ -154,6 +156,10 @@ def plant_rows_that_have_rules():
         Excerpt.objects.create(source_file=recording, start=0, end=1, with_picture=False, **cleared)
     if not PlaceLink.objects.exists():
         PlaceLink.objects.create(key="0" * 16, source=some_row(Source), state="refused")
+    if not Question.objects.exists():
+        Question.objects.create(victim=person, asked_by=operator(), asked_at=now)
+    if not SavedView.objects.exists():
+        SavedView.objects.create(owner=operator(), parameters={})
     if not Letter.objects.exists():
         Letter.objects.create(victim=person, kind="memory", received_at=now)
 

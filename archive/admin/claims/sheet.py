@@ -10,6 +10,7 @@ from archive.admin.changes.reasons import because
 from archive.admin.media.portrait_consent import Standing, standings
 from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.relative_labels import relatives_in_words
+from archive.admin.questions.lists import questions_of
 from archive.admin.shared.history import is_secret, told
 from archive.admin.shared.pickers import titles_of
 from archive.admin.shared.records import Record
@@ -217,6 +218,7 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         "title_withheld": record.marks.of_text(record.title) if record.kind != "person" else "",
         "corrections": [(note, record.marks.of_note(note.id)) for note in record.loaded.notes],
         "no_page": because(*record.marks.no_page),
+        **questions_of(record),
         "notes": history.filter(action=Action.NOTED).select_related("actor"),
         "history": told(history[:HISTORY_SHOWN], user),
         "history_cut": history[HISTORY_SHOWN:].exists(),

@@ -221,7 +221,8 @@ def plan_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
     indexes = sorted({*range(min(4, len(rows))), *range(0, len(rows), len(rows) // 8 + 1)})
     ids = [each.person_id for each in plan.updates[:SHOWN]]
     people = {each.label.victim_id: each for each in listed(PersonLabel.objects.filter(victim__in=ids), len(ids))}
-    questions = set(matching.problems)  # They have a place of their own.
+    # They have a place of their own.
+    questions = {each for each in matching.problems if not plan.reading.sheet or (each.row, 0) in matching.asked}
     problems = [each for each in plan.problems if each not in questions]
     return {
         "results": dict(plan.results),

@@ -9,6 +9,7 @@ from archive.admin.people.lists import Listed, listed
 from archive.importing.editions.earlier import Place, sketches_of
 from archive.importing.mapping.request import NEW_PERSON, answers_in
 from archive.importing.preview import Plan
+from archive.importing.updates.matches import ById
 from archive.models import PersonLabel
 from archive.models.duplicates import heads_of
 from archive.values.fields import Field
@@ -44,6 +45,8 @@ class Question:
 
 def questions_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
     matching, doubts = plan.matching, defaultdict[Place, dict[str, str]](dict)
+    if isinstance(matching, ById):
+        return _meanwhile_context(plan, matching, fields)
     likely = {(each.row, each.part) for each in matching.suggestions if each.likely}
     for each in matching.suggestions:
         doubts[each.row, each.part][each.person_id] = str(each.why.label)
@@ -59,6 +62,23 @@ def questions_context(plan: Plan, fields: Lookup[str, Field]) -> dict[str, Any]:
         "doubt_count": len(doubts),
         "more_doubts": len(doubts) > _MOST_ASKED,
         "likely_count": len(likely),
+        "passed_over": len(matching.erased),
+    }
+
+
+def _meanwhile_context(plan: Plan, matching: ById, fields: Lookup[str, Field]) -> dict[str, Any]:
+    shown = sorted(matching.meanwhile, key=lambda each: each.confirmed)[:_MOST_ASKED]
+    labels = listed(PersonLabel.objects.filter(victim__in=[each.person_id for each in shown]), len(shown))
+    people, numbers = {each.label.victim_id: each for each in labels}, {each.row for each in shown}
+    said = {
+        row.number: [(fields[each.field].label, each.value.words()) for each in row.people[0].said]
+        for row in (plan.reading.rows if shown else ())
+        if row.number in numbers
+    }
+    return {
+        "meanwhile": [(each, people[each.person_id], said[each.row]) for each in shown],
+        "meanwhile_count": len(matching.meanwhile),
+        "asked_count": len(matching.asked),
         "passed_over": len(matching.erased),
     }
 

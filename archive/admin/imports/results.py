@@ -8,11 +8,13 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from archive.admin.bulk_edits.previews import in_words
 from archive.admin.people.lists import PAGE_SIZE, Listed
 from archive.admin.shared.counts import may_read_all
 from archive.admin.shared.inputs import form_of
 from archive.admin.shared.pagination import keyed, numbered
 from archive.admin.views import DeskRequest, address, admin_view, bound, form_screen, screen
+from archive.curation.bulk_edits.changes import Edit
 from archive.curation.imports.batches import add_upload, may_manage, resume_in_background
 from archive.curation.imports.undo import Kept, begin_undo, rows_left
 from archive.curation.transactions import require
@@ -21,8 +23,9 @@ from archive.importing.open_problems import later_editions, open_problems
 from archive.importing.reports import problems_of, results_of
 from archive.importing.undo import foresee
 from archive.models import Ability, Import, Source, Upload, User
-from archive.models.imports import Stage
+from archive.models.imports import Kind, Stage
 from archive.preservation.files.stored_files import read_stored
+from archive.values.facts import ClaimState
 
 from .downloads import download, problems_download
 from .preview import for_the_desk
@@ -43,8 +46,15 @@ def imports(request: DeskRequest) -> HttpResponse:
 def result(request: DeskRequest, number: int) -> HttpResponse:
     batch = get_object_or_404(_visible(request.user), id=number)
     context = {"title": _("Import %d") % number, "batch": batch, "manages": may_manage(request.user, batch)}
+    if batch.kind == Kind.EDIT:
+        edit = Edit.decode(batch.request)
+        context |= {"title": _("Bulk edit %d") % number, "sentence": in_words(edit), "reason": edit.reason}
+    if batch.kind != Kind.LIST:
+        context["any_waiting"] = batch.claims.filter(state=ClaimState.PROPOSED).exists()
     if batch.stage is Stage.FINISHED:
-        problems, pager = keyed(request, waiting := open_problems(batch), PAGE_SIZE, "row", "id")
+        problems, pager = keyed(
+            request, (waiting := open_problems(batch)).select_related("victim__label"), PAGE_SIZE, "row", "id"
+        )
         context |= {
             "results": dict(results_of(batch)),
             "notices": [for_the_desk(notice) for notice in batch.notices],
@@ -61,7 +71,7 @@ def result(request: DeskRequest, number: int) -> HttpResponse:
         )
         kept = [(Listed(row.victim.label), Kept(row.kept_because).label) for row in rows]
         context |= {"kept": kept, "kept_count": rows_left(batch).count(), **pager}
-    return screen(request, "imports/result", context)
+    return screen(request, "bulk_edits/result" if batch.kind == Kind.EDIT else "imports/result", context)
 
 
 @admin_view(Ability.PROPOSE)
@@ -102,7 +112,7 @@ def resume(request: DeskRequest, number: int) -> HttpResponse:
 @admin_view(Ability.PROPOSE, post_only=True)
 def again(request: DeskRequest, number: int) -> HttpResponse:
     """Preview the same file once more, to answer what the import asked."""
-    if not (batch := _managed(request, number)).file or batch.original:
+    if not (batch := _managed(request, number)).file or batch.original or batch.kind == Kind.ARCHIVE:
         raise Http404
     asked = replace(Request.decode(batch.request), source=batch.source.title, matches={})
     upload = add_upload(request.user, batch.file, batch.file_name, asked.encode())
@@ -117,14 +127,17 @@ def undo(request: DeskRequest, number: int) -> HttpResponse:
         begin_undo(request.user, number, in_background=True)
         return HttpResponseRedirect(address("import", number))
 
+    is_edit = batch.kind == Kind.EDIT
     context = {
-        "title": _("Undo import %d") % number,
+        "title": (_("Undo bulk edit %d") if is_edit else _("Undo import %d")) % number,
         "batch": batch,
         "undoing": SimpleLazyObject(
             lambda: foresee(batch, request.user) if may_read_all(request, batch.rows.all()) else None
         ),
-        "button": _("Undo this import"),
+        "button": _("Undo this edit") if is_edit else _("Undo this import"),
         "drastic": True,
         "back": address("import", number),
     }
-    return form_screen(request, bound(request, form_of()), save, context, "imports/undo")
+    return form_screen(
+        request, bound(request, form_of()), save, context, "bulk_edits/undo" if is_edit else "imports/undo"
+    )

@@ -42,7 +42,7 @@ class UploadForm(forms.Form):
         label=gettext_lazy("The list"),
         help_text=gettext_lazy(
             "A spreadsheet (xlsx, xls, ods), CSV, JSON, or a table in a web page or a Word file (docx). "
-            "It is kept, privately, as the source."
+            "It is kept, privately, as the source. A spreadsheet that you downloaded from People comes back here too."
         ),
     )
     source = line(
@@ -87,7 +87,8 @@ def add(request: DeskRequest) -> HttpResponse:
         except Refused as refusal:
             raise Refused(for_the_desk(refusal)) from None
         with suppress(Refused):
-            if grids and not saved and (earlier := mapping_last_used(request.user, choose_table(grids, mapping))):
+            table = choose_table(grids, mapping) if grids and not saved else None
+            if table and not table.is_working_sheet and (earlier := mapping_last_used(request.user, table)):
                 number, mapping = earlier
                 messages.info(
                     request, _("The columns are read as they were in import %d. Check that they still fit.") % number
@@ -179,7 +180,7 @@ def _answer(request: DeskRequest, opened: _Opened) -> HttpResponse:
     asked = request_from(Answers(request.POST), opened.request, opened.table)
     if "confirm" in request.POST and (plan := opened.plan()) and not opened.obstacle:
         # What a new edition changes can be seen only in full.
-        if is_as_shown(asked, plan) and opened.is_long and plan.editions_seen and "all" not in request.GET:
+        if is_as_shown(asked, plan) and opened.is_long and plan.compares and "all" not in request.GET:
             return HttpResponseRedirect(f"{request.path}?all")
         if is_as_shown(asked, plan):
             return _confirm(request, opened, plan)

@@ -16,7 +16,7 @@ from archive.curation.transactions import BATCH_SIZE
 from archive.models import Ability, Basis, BulkReview, Import, PersonLabel, State, Victim
 from archive.values.errors import Refused
 
-from .lists import PAGE_SIZE, Choice, Listed, listed
+from .lists import PAGE_SIZE, Choice, Listed, listed, people_chosen
 from .views import basis_input, wait_input
 
 SAMPLES = 3
@@ -26,9 +26,7 @@ SAMPLES = 3
 def prepare(request: DeskRequest) -> HttpResponse:
     """For those ticked in a list or, if none is, for everyone in it."""
     choice, publishing = Choice.read(request.POST), "publish" in request.POST
-    labels = choice.labels(request.user)
-    if ticked := [id_ for id_ in request.POST.getlist("person") if id_.isalnum()]:
-        labels = labels.filter(victim__in=ticked)
+    labels = people_chosen(request.POST, request.user)
     labels = labels.filter(state=State.DRAFT) if publishing else labels.exclude(state=State.WITHDRAWN)
     if not labels.exists():
         raise Refused(
@@ -68,6 +66,7 @@ def _ask(request: DeskRequest, review: BulkReview) -> HttpResponse:
     context = {
         "title": _("Look before you publish") if review.publishing else _("Look before you accept"),
         "review": review,
+        "corrections": bulk_reviews.accepts_corrections(review),
         "back": address("people"),
         "samples": listed(PersonLabel.objects.filter(victim__in=ids), SAMPLES),
     }

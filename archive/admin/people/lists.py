@@ -1,12 +1,13 @@
 """Choose people by what they need, or by source, import, event, tag or name, and list them a page at a time."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -16,24 +17,46 @@ from archive.curation.duplicates.pairs import candidates_for, index_of
 from archive.curation.events.records import with_parts
 from archive.curation.people.gate import Gate
 from archive.curation.people.publication import very_likely_twice
+from archive.curation.people.standing_claims import unseen_sources
 from archive.matching.duplicates.profiles import Profile
 from archive.matching.duplicates.scores import LEAST_SCORE, in_words
-from archive.models import Ability, Claim, Import, Merge, PersonLabel, Source, State, TaggedVictim, User
+from archive.models import (
+    Ability,
+    Claim,
+    Import,
+    ImportRow,
+    Merge,
+    OwnField,
+    PersonLabel,
+    Source,
+    State,
+    TaggedVictim,
+    User,
+)
 from archive.models.duplicates import MERGED, head_of, heads_of, with_heads
+from archive.models.imports import Kind, RowResult
 from archive.models.name_index.search import Searched, search_words
 from archive.public.build.record_data import load_people
+from archive.values.errors import BadValue
 from archive.values.facts import OPEN
+from archive.values.fields import Field
+from archive.values.subjects import About
 from archive.values.types.ages import Age
 from archive.values.types.choices import Outcome
 from archive.values.types.dates import Date
 from archive.values.words.numbers import whole_number
 from archive.values.words.text import words_of
 
+from .filters import TESTS, Filter
+
 PAGE_SIZE = 50
 # So many people are looked up one by one. For more, it is quicker to walk the list.
 _FEW = 1500
 _MUCH_THE_SAME = 0.7
 _MOST_OFFERED = 8
+MOST_FILTERS = 12
+_NARROWING = ("show", "q", "source", "batch", "event", "tag")
+_COLUMNS = ("outcome", "born", "died", "age", "event")  # Until others are chosen.
 
 VIEWS = {
     "": (gettext_lazy("Everyone"), Q()),
@@ -161,20 +184,51 @@ class Choice:
     batch: str = ""
     event: str = ""
     tag: str = ""
+    columns: str = ""  # Keys, with commas between.
+    filters: tuple[Filter, ...] = ()  # Each has a parameter of its own.
 
     @classmethod
     def read(cls, parameters: Mapping[str, Any]) -> "Choice":
-        values = {
-            each.name: str(parameters.get(each.name, "")).replace("\x00", "").strip()[:200] for each in fields(cls)
-        }
+        def text(name: str, limit: int = 200) -> str:
+            return str(parameters.get(name, "")).replace("\x00", "").strip()[:limit]
+
+        values = {name: text(name) for name in _NARROWING} | {"columns": text("columns", 4000)}
         numbers = {key: str(whole_number(values[key], digits=9) or 0) for key in ("batch", "tag") if values[key]}
-        return cls(**{**values, **numbers, "show": values["show"] if values["show"] in VIEWS else ""})
+        asked = ((*name.split(":", 1), text(name)) for name in parameters if ":" in name and "\x00" not in name)
+        filters = tuple(Filter(*each) for each in asked if each[0] in TESTS and each[2])
+        return cls(**{**values, **numbers, "show": values["show"] if values["show"] in VIEWS else ""}, filters=filters)
 
     def parameters(self) -> dict[str, str]:
-        return {key: value for key, value in asdict(self).items() if value}
+        own = {name: value for name in (*_NARROWING, "columns") if (value := getattr(self, name))}
+        return own | {each.parameter: each.text for each in self.filters}
 
     def query(self, **changes: str) -> str:
-        return "?" + urlencode({key: value for key, value in (asdict(self) | changes).items() if value})
+        return "?" + urlencode({key: value for key, value in (self.parameters() | changes).items() if value}, safe=":,")
+
+    def column_keys(self, offered: Collection[str]) -> list[str]:
+        return [key for key in dict.fromkeys(self.columns.split(",") if self.columns else _COLUMNS) if key in offered]
+
+    def makes_sense(self, fields: Mapping[str, Field]) -> bool:
+        try:
+            self._filtered(fields, ())
+        except BadValue:
+            return False
+        return True
+
+    def _filtered(self, fields: Mapping[str, Field], unseen: Collection[str]) -> list[Q]:
+        if len(self.filters) > MOST_FILTERS:
+            raise BadValue(_("A list takes at most %d filters. Remove one.") % MOST_FILTERS)
+        return [each.matching(fields, unseen) for each in self.filters]
+
+    def counted(self, user: User) -> tuple[QuerySet[PersonLabel], str]:
+        """The labels, and their number in words.
+
+        A filter that few pass has to be asked of everyone. That is done once, in the order in which they are stored.
+        """
+        if not self.filters:
+            return self.labels(user), self.about_count(user)
+        first = list((labels := self.labels(user)).order_by("victim").values_list("victim", flat=True)[: COUNTED + 1])
+        return labels if len(first) > COUNTED else PersonLabel.objects.filter(victim__in=first), in_figures(len(first))
 
     def labels(self, user: User) -> QuerySet[PersonLabel]:
         """Never those with a merely similar name: what is done to a whole list must not reach them."""
@@ -211,7 +265,10 @@ class Choice:
         if self.source:
             having.append(_Having(claims.filter(source=self.source)))
         if self.batch:
-            having.append(_Having(claims.filter(batch=int(self.batch))))
+            # An edit that rejects makes no claims.
+            changed = ImportRow.objects.filter(batch=int(self.batch), result=RowResult.UPDATED)
+            is_edit = self.show != "waiting" and Import.objects.filter(id=int(self.batch), kind=Kind.EDIT).exists()
+            having.append(_Having(changed if is_edit else claims.filter(batch=int(self.batch))))
         if self.event:
             ties = Claim.objects.filter(linked_event__in=with_parts([self.event]), state__in=OPEN)
             having.append(
@@ -233,7 +290,16 @@ class Choice:
             self.batch and not Import.objects.filter(id=int(self.batch), source__in=visible).exists()
         ):
             return labels.none()
+        if self.filters:
+            labels = labels.filter(*self._filtered(OwnField.registry().of(About.PERSON), unseen_sources(user)))
         return labels.exclude(state=MERGED).filter(*(each.matching(among_few=self._few) for each in self._conditions))
+
+
+def people_chosen(sent: QueryDict, user: User) -> QuerySet[PersonLabel]:
+    """Those who are ticked in the table or, if nobody is, everyone in it."""
+    labels = Choice.read(sent).labels(user)
+    ticked = sent.getlist("person")
+    return labels.filter(victim__in=[id_ for id_ in ticked if id_.isalnum()]) if ticked else labels
 
 
 def _in_order(ids: Sequence[str]) -> list[PersonLabel]:

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from . import bulk, cohorts, notes, relatives, views
+from . import bulk, cohorts, notes, relatives, table, views
 
 urlpatterns = [
     path("bulk/", bulk.prepare, name="bulk_prepare"),
@@ -14,7 +14,8 @@ urlpatterns = [
     path("people/<str:person_id>/relatives/<str:other_id>/follows/", relatives.follows, name="relative_follows"),
     path("holds/<int:hold_id>/lift/", views.lift_hold, name="hold_lift"),
     path("note/<str:kind>/<str:record_id>/", notes.note, name="note"),
-    path("people/", views.people, name="people"),
+    path("people/", table.people, name="people"),
+    path("people/spreadsheet/", table.spreadsheet, name="people_spreadsheet"),
     path("people/<str:person_id>/", views.person, name="person"),
     path("people/<str:person_id>/consent/", views.consent, name="person_consent"),
     path("people/<str:person_id>/hold/", views.hold, name="person_hold"),
@@ -24,4 +25,6 @@ urlpatterns = [
     path("people/<str:person_id>/relatives/add/", relatives.add, name="relative_add"),
     path("people/<str:person_id>/withdraw/", views.withdraw, name="person_withdraw"),
     path("tag/<str:kind>/<str:record_id>/", notes.tag, name="tag"),
+    path("views/save/", table.save_view, name="view_save"),
+    path("views/<int:view_id>/delete/", table.delete_view, name="view_delete"),
 ]

@@ -1,4 +1,4 @@
-"""The list of people, a person's record, and the decisions that take them through the gate or out of view."""
+"""A person's record, and the decisions that take them through the gate or out of view."""
 
 from typing import Any
 
@@ -12,16 +12,14 @@ from django.utils.translation import gettext as _
 from archive.admin.claims.sheet import sheet
 from archive.admin.duplicates.pairs import on_a_record
 from archive.admin.shared.inputs import paragraph, reason, tick
-from archive.admin.shared.pagination import keyed
 from archive.admin.shared.records import Record, act
 from archive.admin.views import DeskRequest, admin_view, screen
 from archive.curation.families import letters
 from archive.curation.people import publication, safeguards
 from archive.curation.people.gate import Gate
-from archive.models import Ability, Basis, Event, Hold, Source, State, Tag, Victim
+from archive.models import Ability, Basis, Hold, State, Victim
 from archive.values.errors import Refused
 
-from .lists import PAGE_SIZE, VIEWS, Choice, Listed, ready_and_held, with_what_is_lacking
 from .relative_labels import proposed_ties
 
 
@@ -40,31 +38,6 @@ def wait_input() -> forms.BooleanField:
 
 def _one(person_id: str) -> tuple[Record, Any]:
     return (record := Record.person(person_id)), Victim.objects.filter(id=record.id)
-
-
-@admin_view(Ability.PROPOSE)
-def people(request: DeskRequest) -> HttpResponse:
-    choice = Choice.read(request.GET)
-    shown, pager = keyed(request, choice.labels(request.user).select_related("event"), PAGE_SIZE, "sort_key", "victim")
-    narrowed = [
-        *Source.all_visible_to(request.user).filter(id=choice.source).values_list("title", flat=True),
-        *Event.objects.filter(id=choice.event).values_list("title", flat=True),
-        *Tag.objects.filter(id=int(choice.tag or 0)).values_list("name", flat=True),
-        *([_("Import %s") % choice.batch] if choice.batch else []),
-    ]
-    found = [Listed(each) for each in shown]
-    context = {
-        "title": VIEWS[choice.show][0] if choice.show else _("People"),
-        "choice": choice,
-        "views": [(label, choice.query(show=key), key == choice.show) for key, (label, _q) in VIEWS.items()],
-        "narrowed": narrowed,
-        "people": found,
-        "groups": ready_and_held(found) if choice.show == "ready" else {"": with_what_is_lacking(found)},
-        "similar": [] if pager["next"] else choice.similar(request.user),
-        "count": choice.about_count(request.user),
-        **pager,
-    }
-    return screen(request, "people/people", context)
 
 
 @admin_view(Ability.PROPOSE)

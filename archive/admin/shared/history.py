@@ -103,6 +103,12 @@ _VERBS = {
     Action.PAIR_UNSURE: gettext_lazy("was unsure whether this is the same person as another"),
     Action.IMPORTED: gettext_lazy("imported this list"),
     Action.IMPORT_UNDONE: gettext_lazy("undid an import"),
+    Action.EDITED_IN_BULK: gettext_lazy("changed this record together with others"),
+    Action.RESTORED: gettext_lazy("let stand again"),
+    Action.EXPORTED: gettext_lazy("made a case file"),
+    Action.QUESTION_ASKED: gettext_lazy("asked a question"),
+    Action.QUESTION_CLOSED: gettext_lazy("closed a question"),
+    Action.QUESTION_REOPENED: gettext_lazy("opened a question again"),
 }
 _COLUMNS = {
     "title": gettext_lazy("Title"),

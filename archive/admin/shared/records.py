@@ -64,6 +64,11 @@ class Record:
         id_ = TABLES[About(kind)].group_of(id_)[0]
         return cls(str(kind), id_, get_object_or_404(TABLES[About(kind)].records, id=id_).title)
 
+    @classmethod
+    def of_any(cls, kind: str, id_: str, user: User) -> "Record":
+        """A subject, or a source."""
+        return cls.source(id_, user) if kind == "source" else cls.of(kind, id_)
+
     @property
     def subject(self) -> Subject:
         return Subject(About(self.kind), self.id)

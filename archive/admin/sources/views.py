@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from archive.admin.people.lists import PAGE_SIZE, label_name
 from archive.admin.people.relative_labels import relatives_in_words
+from archive.admin.questions.lists import questions_of
 from archive.admin.shared.counts import COUNTED, about_count
 from archive.admin.shared.history import told
 from archive.admin.shared.inputs import reason
@@ -180,6 +181,7 @@ def source(request: DeskRequest, source_id: str) -> HttpResponse:
         "waiting": _claims_of(source_id).filter(state="proposed").exists(),
         "history": told(record.history().order_by("-id")[:PAGE_SIZE], request.user),
         **copies_context(found),
+        **questions_of(record),
         **pager,
     }
     return screen(request, "sources/source", context)

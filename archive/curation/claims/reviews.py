@@ -174,15 +174,21 @@ def _refuse_if_impossible(data: RecordData, arriving: Statement, leaving: Sequen
         raise Refused(words % {"first": first, "then": then})
 
 
-def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewed:
-    """Accept these claims in place of what they correct or contradict. A correction brings its own reason."""
+def supersede(user: User, winners: QuerySet[Claim], reason: str = "", *, in_bulk: bool = False) -> Reviewed:
+    """Accept these claims in place of what they correct or contradict. A correction brings its own reason.
+
+    One that needs a closer look is refused or, `in_bulk`, left waiting while the others go on.
+    """
 
     def decide(decisions: Decisions, subject: Subject, picked: list[Statement], data: RecordData) -> None:
         for winner in picked:
             if decisions.is_for_another(winner):
-                decisions.result.own += 1
+                decisions.result.add(Reviewed(own=1), subject.id)
                 continue
             losers = _displaced_by(winner, data)
+            if in_bulk and (left := _needs_a_look(winner, losers, data)):
+                decisions.result.add(left, subject.id)
+                continue
             if any(each in picked for each in losers):
                 raise Refused(_("Two of the chosen facts contradict each other. Choose one of them."))
             _refuse_if_impossible(data, winner, losers)
@@ -194,6 +200,14 @@ def supersede(user: User, winners: QuerySet[Claim], reason: str = "") -> Reviewe
             decisions.result.changed += 1
 
     return review_each(user, winners, decide)
+
+
+def _needs_a_look(winner: Statement, losers: Sequence[Statement], data: RecordData) -> Reviewed | None:
+    if not winner.stands or any(each.corrects == winner.id for each in data.statements):
+        return Reviewed(corrected=1)
+    if any(each.corrects and each.state == ClaimState.PROPOSED and each.id != winner.corrects for each in losers):
+        return Reviewed(in_conflict=1)
+    return Reviewed(impossible=1) if new_clash(data, [winner], losers) else None
 
 
 def _disputed(data: RecordData, about: Statement) -> list[Statement]:

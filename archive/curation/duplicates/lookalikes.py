@@ -66,7 +66,7 @@ def fact_marks(key: str, value: Value) -> tuple[str, str] | None:
 
 def refs_of(person: PersonData) -> set[str]:
     """What besides a name finds them in a later list: their rows, their numbers, and what tells them from namesakes."""
-    rows = ImportRow.objects.filter(victim__in=[person.id, *person.merged])
+    rows = ImportRow.objects.filter(victim__in=[person.id, *person.merged]).exclude(digest="")
     marks = _numbers(person)
     for source_id, title, row_digest in rows.values_list("batch__source", "batch__source__title", "digest"):
         listed_as = ListedAs(source_id, title)

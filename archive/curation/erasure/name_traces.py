@@ -31,6 +31,8 @@ from archive.models import (
     PersonLabel,
     PlaceLink,
     ProtectedName,
+    Question,
+    Reply,
     Source,
     SourceText,
     Tag,
@@ -79,7 +81,7 @@ class Naming:
         return key_of(apart, digest_of(self.text), self.start)
 
     def visible_to(self, user: User) -> bool:
-        row = self.row
+        row = self.row.question if isinstance(self.row, Reply) else self.row
         if isinstance(row, Letter):
             return letters.visible_to(user).filter(pk=row.pk).exists()
         if isinstance(row, FamilyContact) or hasattr(row, "contact"):
@@ -100,6 +102,8 @@ def record_of(row: models.Model) -> tuple[str, str]:
         return SITE, SITE
     if isinstance(row, PlaceLink):
         return "source", row.source_id
+    if isinstance(row, Question | Reply):
+        return (row.question if isinstance(row, Reply) else row).record
     holder = row if hasattr(row, "victim_id") else getattr(row, "contact", row)
     if isinstance(row, ImportProblem) and not row.victim_id:
         holder = row.batch

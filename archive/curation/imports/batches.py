@@ -33,7 +33,7 @@ from archive.models import (
     Victim,
 )
 from archive.models.duplicates import heads_of
-from archive.models.imports import RowResult, Stage
+from archive.models.imports import Kind, RowResult, Stage
 from archive.preservation.files import disk_wipe, stored_files
 from archive.values.errors import Refused
 from archive.values.subjects import Subject
@@ -60,12 +60,13 @@ class Entry:
     tags: Sequence[str]
     remarks: Sequence[Problem] = ()  # What the row no longer says, and what could not be written.
     whole: bool = True
+    changed: bool = False  # Otherwise than by what it says.
 
     @property
     def result(self) -> RowResult:
         if self.person_id is None:
             return RowResult.CREATED
-        return RowResult.UPDATED if self.says or self.tags else RowResult.UNCHANGED
+        return RowResult.UPDATED if self.says or self.tags or self.changed else RowResult.UNCHANGED
 
 
 def source_titled(user: User, title: str) -> Source | None:
@@ -83,15 +84,26 @@ def begin_import(user: User, source_title: str, details: Import, *, after: int) 
     """
     with writing(user, Ability.PROPOSE) as write:
         source = source_titled(user, source_title) or add_source(user, SourceDetails(source_title, SourceKind.LIST))
-        if unfinished := source.imports.filter(finished_at=None).first():
-            raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % unfinished.pk)
+        _check_none_unfinished(source)
         if latest_import(source) != after:
             raise Refused(_("Another list of this source has just been imported. Try again, to compare the two."))
-        details.pk = (Import.objects.aggregate(last=Max("id"))["last"] or 0) + 1
-        details.source, details.started_by, details.started_at = source, user, write.now
-        details.moved_at = write.now
-        details.save(force_insert=True)
-        write.log(Action.IMPORTED, source=source.id, detail={"import": details.pk, "file": details.file_id})
+        return begin_batch(write, source, details)
+
+
+def _check_none_unfinished(source: Source) -> None:
+    if unfinished := source.imports.filter(finished_at=None).first():
+        raise Refused(_("Import %d of this source has not finished. Resume it or undo it first.") % unfinished.pk)
+
+
+def begin_batch(write: Write, source: Source, details: Import) -> Import:
+    """For an import of any kind."""
+    _check_none_unfinished(source)
+    details.pk = (Import.objects.aggregate(last=Max("id"))["last"] or 0) + 1
+    details.source, details.started_by, details.started_at = source, write.user, write.now
+    details.moved_at = write.now
+    details.save(force_insert=True)
+    action = Action.EDITED_IN_BULK if details.kind == Kind.EDIT else Action.IMPORTED
+    write.log(action, source=source.id, detail={"import": details.pk, "file": details.file_id})
     return details
 
 

@@ -36,9 +36,12 @@ def taken_back(people: Collection[str]) -> set[int]:
     return {id_ for detail in details if detail and "import" in detail for id_ in detail["claims"]}
 
 
-def _decisions(people: Sequence[PersonData]) -> dict[int, list[_Decision]]:
+def decisions_of(people: Sequence[PersonData]) -> dict[int, list[_Decision]]:
     """By claim, in order, without those that an undo has cancelled."""
     ids = [id_ for person in people for id_ in (person.id, *person.merged)]
+    # What was decided while two records were one is in the history of the one that led.
+    parted = HistoryEntry.objects.filter(victim__in=ids, action=Action.UNMERGED).values_list("detail", flat=True)
+    ids += [detail["person"] for detail in parted if detail]
     entries = HistoryEntry.objects.filter(victim__in=ids, action__in=(*_DECIDING, Action.IMPORT_UNDONE)).order_by("id")
     found: dict[int, list[_Decision]] = defaultdict(list)
     for action, actor, at, stored in entries.values_list("action", "actor", "at", "detail"):
@@ -56,7 +59,7 @@ def revert(write: Write, number: int, claims: Collection[tuple[str, int]]) -> No
     """`claims` are the import's that still stand, each with its person."""
     require(write.user, Ability.REVIEW)
     ours, people = {id_ for _person, id_ in claims}, load_people({person for person, _id in claims})
-    decisions, reason = _decisions(people), _("Import %d was undone.") % number
+    decisions, reason = decisions_of(people), _("Import %d was undone.") % number
     for person in people:
         every = list(person.by_id().values())
         going = [each for each in every if each.id in ours]
@@ -65,7 +68,7 @@ def revert(write: Write, number: int, claims: Collection[tuple[str, int]]) -> No
             Action.REJECTED, subject, reason=reason, detail={"claims": [each.id for each in going], "import": number}
         )
         for each, left in returning:
-            _return_to(write, subject, each, decisions[each.id][:left], number)
+            return_to(write, subject, each, decisions[each.id][:left], number)
         _end_disputes(write, subject, [each for each in every if each.id not in ours], going)
     for some in chunks(sorted(ours)):
         Claim.objects.filter(id__in=some).update(
@@ -109,7 +112,7 @@ def _returning(
     return [(each, left) for each, left in found if each.state in OPEN or each.field.key not in clashing]
 
 
-def _return_to(write: Write, subject: Subject, claim: Statement, left: list[_Decision], number: int) -> None:
+def return_to(write: Write, subject: Subject, claim: Statement, left: list[_Decision], number: int) -> None:
     if left:
         claim.state, reviewer, at, successor = left[-1]
         Claim.objects.filter(id=claim.id).update(

@@ -21,6 +21,7 @@ from archive.models import (
     ImportRow,
     LabelWord,
     Merge,
+    Selection,
     Source,
     State,
     Tag,
@@ -28,17 +29,19 @@ from archive.models import (
     User,
     Victim,
 )
-from archive.models.imports import RowResult, Stage
+from archive.models.imports import Kind, RowResult, Stage
 from archive.public.build.mentions.changes import holders_of_person
 from archive.values.errors import Refused
 from archive.values.facts import OPEN, ClaimState
 from archive.values.subjects import Subject
 
 from .batches import may_manage, past_the_gate, replace_file
+from .rejection_undo import restore_rejected
 from .review_undo import revert
 
 _UNDO_RECORDS = 20
 _ABOUT_PAIRS = (Action.MERGED, Action.UNMERGED, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE)
+_BY_ID = (Kind.EDIT, Kind.UPDATE)
 _BY_AN_IMPORT = Q(detail__has_key="import")
 # What accepting and publishing a whole import does to each of its people.
 _IN_BULK = (Action.ACCEPTED, Action.SUPERSEDED, Action.BASIS_RECORDED, Action.WAIT_PASSED, Action.PUBLISHED)
@@ -77,10 +80,16 @@ def must_keep(user: User, batch: Import, rows: QuerySet[ImportRow]) -> dict[str,
     worked_on = worked_on.filter(~_BY_AN_IMPORT | Q(detail=None)).exclude(action__in=_IN_BULK if going_back else ())
     changed = rows.exclude(result=RowResult.UNCHANGED).values("victim")
     later = ImportRow.objects.filter(victim__in=changed, batch__gt=number).exclude(kept_because=SET_ASIDE)
+    # An edition builds on the one before. What was changed by id builds on nothing, and is as if done by hand.
+    later = later.none() if batch.kind in _BY_ID else later.exclude(batch__kind__in=_BY_ID)
+    rejecting = HistoryEntry.objects.filter(
+        victim__in=changed, action=Action.EDITED_IN_BULK, detail__has_key="rejected", **{"detail__import": number}
+    )
     # The weightiest reason comes last, and stands.
     reasons = (
         (Kept.FOR_A_REVIEWER, others.none() if reviews else others.filter(corrects__batch=number)),
         (Kept.FOR_A_REVIEWER, reviewed.none() if reviews else reviewed.filter(state__in=OPEN)),
+        (Kept.FOR_A_REVIEWER, rejecting.none() if reviews or batch.kind != Kind.EDIT else rejecting),
         (Kept.WORKED_ON, worked_on),
         (Kept.WORKED_ON, others.filter(victim__in=created)),
         (Kept.LATER_IMPORT, later),
@@ -116,6 +125,7 @@ def begin_undo(user: User, number: int, *, in_background: bool = False) -> None:
         if batch.stage is Stage.UNDONE and not rows_left(batch).exists():
             raise Refused(_("Import %d has already been undone.") % number)
         if batch.stage is not Stage.UNDOING:
+            Selection.objects.filter(batch=number).delete()
             write.log(Action.IMPORT_UNDONE, source=batch.source_id, detail={"import": number})
             rows_left(batch).exclude(kept_because="").update(kept_because="")
             Import.objects.filter(id=number).update(total=rows_left(batch).count(), done=0)
@@ -167,6 +177,8 @@ def _take_back(write: Write, batch: Import, rows: QuerySet[ImportRow]) -> None:
     _claims_of(number).filter(victim__in=unseen, state=ClaimState.PROPOSED).exclude(id__in=corrected).delete()
     if standing := list(_claims_of(number).filter(victim__in=changed, state__in=OPEN).values_list("victim", "id")):
         revert(write, number, [(str(person), id_) for person, id_ in standing])
+    if batch.kind == Kind.EDIT:
+        restore_rejected(write, number, changed)
     emptied = Victim.objects.filter(id__in=changed, state=State.PUBLISHED, merge=None)
     said = Claim.objects.filter(victim=OuterRef("id"), state__in=OPEN)
     emptied.exclude(Exists(said) | Exists(Merge.objects.filter(head=OuterRef("id")))).update(state=State.DRAFT)

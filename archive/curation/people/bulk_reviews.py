@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
-from archive.curation.claims.reviews import accept
+from archive.curation.claims.reviews import accept, supersede
 from archive.curation.duplicates.pairs import compare_if_quick, compare_some
 from archive.curation.transactions import BATCH_SIZE, batches, ids_of, writing
 from archive.db.bulk import insert
@@ -27,7 +27,9 @@ from archive.models import (
     Victim,
 )
 from archive.models.duplicates import group_of
+from archive.models.imports import Kind
 from archive.values.errors import Refused
+from archive.values.facts import ClaimState
 
 from .publication import publish
 
@@ -142,6 +144,16 @@ def _decide(review: BulkReview, ids: list[str]) -> dict[str, str]:
         claims = claims.filter(source=review.source_id)
     if review.batch_id:
         claims = claims.filter(batch=review.batch_id)
-    accepted = accept(review.reviewer, claims.exclude(victim__state=State.WITHDRAWN))
+    claims, left = claims.exclude(victim__state=State.WITHDRAWN), {}
+    if accepts_corrections(review):
+        corrections = claims.filter(corrects__isnull=False, state=ClaimState.PROPOSED)
+        corrected = supersede(review.reviewer, corrections, in_bulk=True)
+        review.changed, left = review.changed + corrected.changed, corrected.left
+    accepted = accept(review.reviewer, claims)
     review.changed += accepted.changed
-    return {id_: left.why_left() for id_, left in accepted.left.items()}
+    return {id_: each.why_left() for id_, each in (accepted.left | left).items()}
+
+
+def accepts_corrections(review: BulkReview) -> bool:
+    """A moderator meant each correction of a bulk edit or of a spreadsheet. Nobody chose those of a new edition."""
+    return not review.publishing and review.batch is not None and review.batch.kind in (Kind.EDIT, Kind.UPDATE)

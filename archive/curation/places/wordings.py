@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from archive.curation.transactions import chunks
 from archive.db.bulk import id_list, insert
-from archive.models import Claim, LinkState, Place, PlaceLink, PublicPlace
+from archive.models import Claim, LinkState, Place, PlaceLink, PublicPlace, Question
 from archive.values.types.wordings import Where, name_key
 
 
@@ -37,6 +37,7 @@ def _delete_unused(ids: Collection[str]) -> list[str | None]:
     """Returns the places that they were part of, or merged into."""
     in_use = (
         Exists(PlaceLink.objects.filter(place=OuterRef("id")))
+        | Exists(Question.objects.filter(place=OuterRef("id")))
         | Exists(PublicPlace.objects.filter(id=OuterRef("id")))
         | Exists(Place.objects.filter(merged_into=OuterRef("id")))
         | Exists(Claim.objects.filter(field="within", value=OuterRef("id")))

@@ -72,7 +72,14 @@ def kinds_for(about: About) -> tuple[Kind, ...]:
         return for_each(letters(down, closed=False), lambda id_: set_closed(write.user, Subject(about, id_), True))
 
     of_facts = (
-        Kind("fact-rejected", record, set_aside, reject_again, [Action.REJECTED, Action.SUPERSEDED], [Action.UNMERGED]),
+        Kind(
+            "fact-rejected",
+            record,
+            set_aside,
+            reject_again,
+            [Action.REJECTED, Action.SUPERSEDED],
+            [Action.UNMERGED, Action.RESTORED],
+        ),
         Kind("fact-private", record, private, hide, [Action.HIDDEN, Action.MERGED], [Action.SHOWN, Action.UNMERGED]),
         Kind("correction-removed", record, notes, remove_notes, [Action.CORRECTION_REMOVED]),
     )

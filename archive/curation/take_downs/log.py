@@ -53,6 +53,8 @@ SHOW_NO_LESS = frozenset(
         *(Action.ADDED, Action.PROPOSED, Action.REOPENED, Action.NOTED, Action.TEXT_ADDED, Action.CAPTURED),
         *(Action.IMPORTED, Action.IMPORT_UNDONE, Action.PAIR_DIFFERENT, Action.PAIR_UNSURE, Action.ACCOUNT_CHANGED),
         *(Action.FILE_ADDED, Action.FILE_SET_ASIDE, Action.FILE_BROUGHT_BACK),
+        *(Action.EDITED_IN_BULK, Action.EXPORTED),
+        *(Action.QUESTION_ASKED, Action.QUESTION_CLOSED, Action.QUESTION_REOPENED),
         *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.WISH_DECLINED),
         *(Action.LETTER_DECIDED, Action.WORD_LIST_CHANGED, Action.COPY_ABANDONED),
     }

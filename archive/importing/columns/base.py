@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
 
+from archive.exporting.cells import BETWEEN_VALUES
 from archive.importing.mapping.request import EVERY_COLUMN, Mapping
 from archive.importing.readers.grid import STRUCK, number_text
 from archive.importing.rows.tables import Column, Table, same_text
@@ -21,7 +22,7 @@ from archive.values.words.text import PARAGRAPH_LIMIT, tidy
 
 from .dates import Question
 from .own_export import ABSENCES as EXPORTED_ABSENCES
-from .own_export import BETWEEN_VALUES, exported_values
+from .own_export import exported_values
 
 T = TypeVar("T")
 SKIP = "skip"

@@ -16,6 +16,7 @@ READERS: tuple[type[ColumnReader], ...] = (
     row_details.LocatorReader,
     row_details.UrlReader,
     row_details.RefReader,
+    row_details.IdReader,
     choices.SexReader,
     ages.AgeReader,
     name_guesses.NameReader,
@@ -36,4 +37,4 @@ def reader_for(key: str, fields: Mapping[str, Field]) -> type[ColumnReader]:
     whole, _dot, part = key.rpartition(".")
     field = fields.get(whole if part in DATE_PARTS and whole else key)
     by_type = next((each for each in READERS if field and field.type == each.TYPE), ColumnReader)
-    return next((each for each in READERS if key in each.KEYS), by_type)
+    return next((each for each in READERS if key in each.KEYS and not (field and field.own)), by_type)

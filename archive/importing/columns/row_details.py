@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.curation.people.tags import TAG_LIMIT
 from archive.curation.sources.records import web_address
+from archive.importing.rows.tables import storable
+from archive.values.errors import Refused
+from archive.values.types.texts import Line
 from archive.values.words.text import required
 
-from .base import ColumnReader, as_number
+from .base import ColumnReader, Said, as_number
 from .samples import share
 
 _LOCATOR_LIMIT = 200
@@ -20,6 +24,20 @@ class RefReader(ColumnReader):
 
     def parts(self, text: str) -> list[str]:
         return [as_number(text)]
+
+
+class IdReader(ColumnReader):
+    """`importing.updates` does the rest."""
+
+    KEYS = ("id",)
+    LABEL = gettext_lazy("The person’s id in this archive")
+
+    def check_what_was_typed(self) -> None:
+        if not self.feed.column or self.feed.meanings:
+            raise Refused(_("Each row’s id must stand in a column, as it is."))
+
+    def read(self, text: str) -> tuple[Said, ...]:
+        return (Said(self.feed.key, Line(storable(text))),) if text else ()
 
 
 class TagReader(ColumnReader):

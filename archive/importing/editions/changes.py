@@ -17,6 +17,7 @@ from archive.importing.mapping.layout import DATE_PARTS, Layout
 from archive.importing.mapping.place_keys import place_key
 from archive.importing.rows.people import problem_in
 from archive.models import Ability, Action, Claim, HistoryEntry, Tag, TaggedVictim, User
+from archive.models.imports import Kind
 from archive.public.build.record_data import statements_of
 from archive.values.facts import OPEN, REVIEWED, Citation, ClaimState, Statement, confirms, contradict
 from archive.values.types.base import Absent, Value
@@ -86,7 +87,7 @@ def urls(listed: Sequence[Listed]) -> set[str]:
 def _records(ids: Sequence[str]) -> dict[str, _Record]:
     records = {id_: _Record() for id_ in ids}
     claims, undone = Claim.objects.filter(victim__in=ids), taken_back(ids)
-    imported = {id_ for id_, batch in claims.values_list("id", "batch") if batch}
+    imported = {id_ for id_, kind in claims.values_list("id", "batch__kind") if kind == Kind.LIST}
     for id_, statement in statements_of(claims.order_by("id")):
         if statement.id not in undone:
             records[id_].statements.append(statement)

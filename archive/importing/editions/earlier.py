@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from archive.curation.imports.undo import SET_ASIDE
 from archive.curation.transactions import chunks
 from archive.models import Claim, Event, Import, Source
+from archive.models.imports import Kind
 from archive.public.build.record_data import statements_of
 from archive.values.facts import ClaimState, Statement
 from archive.values.types.base import Value
@@ -33,7 +34,7 @@ class Earlier:
 
 def editions_of(source: Source, file: str, sheet: str, apart_from: int = 0) -> list[Import]:
     """Each sheet of a workbook is a list of its own."""
-    imports = list(source.imports.exclude(id=apart_from).order_by("id"))
+    imports = list(source.imports.filter(kind=Kind.LIST).exclude(id=apart_from).order_by("id"))
     others = {each.sheet for each in imports if each.sha256 == file and each.sheet != sheet}
     sheets_by_file = Counter(file for file, _sheet in {(each.sha256, each.sheet) for each in imports})
     return [
@@ -80,7 +81,7 @@ def sketches_of(ids: Collection[str], source: Source, apart_from: int = 0) -> di
         # Asked for the source too, SQLite would walk all of its claims for every batch.
         claims = Claim.objects.filter(victim__in=some)
         batches = dict(claims.values_list("id", "batch"))
-        undone = dict(source.imports.exclude(id=apart_from).values_list("id", "undone_by"))
+        undone = dict(source.imports.filter(kind=Kind.LIST).exclude(id=apart_from).values_list("id", "undone_by"))
         standing, taken_back = (defaultdict[str, list[Statement]](list) for _each in range(2))
         for id_, each in statements_of(claims.order_by("id")):
             if each.citation.source_id == source.id and (batch := batches.get(each.id)) in undone:

@@ -81,6 +81,7 @@ def lay_out(table: Table, mapping: Mapping, fields: Lookup[str, Field]) -> Layou
         table.column(name)
     used = {feed.column for feed in feeds}
     unmapped = [column for column in table.columns if column not in used and any(table.texts(column))]
+    unmapped = [column for column in unmapped if not (table.is_working_sheet and column.number == 2)]
     return Layout(feeds, not mapping.map, unmapped, _add_meanings(table, mapping, feeds))
 
 
@@ -109,7 +110,7 @@ def _check_once_each(feeds: list[Feed], fields: Lookup[str, Field]) -> None:
     seen: dict[str, Feed] = {}
     for feed in feeds:
         whole, _dot, part = feed.key.rpartition(".")
-        single = part in (*DATE_PARTS, "lat", "lon") and bool(whole)
+        single = (part in (*DATE_PARTS, "lat", "lon") and bool(whole)) or feed.key == "id"
         if each := fields.get(feed.key):
             # Several columns of one place are joined: town, province, country.
             single = (

@@ -31,6 +31,7 @@ from archive.importing.mapping.headers import (
 from archive.importing.mapping.layout import DATE_PARTS, Layout, lay_out, names_anyone
 from archive.importing.mapping.place_keys import with_episodes
 from archive.importing.mapping.request import Request
+from archive.importing.updates.sheets import Sheet
 from archive.values.dates.calendars import calendar_of_header
 from archive.values.errors import Refused
 from archive.values.fields import Field
@@ -59,6 +60,7 @@ class Reading:
     cells_filled: Counter[str]  # By field.
     cells_unread: Counter[str]
     indexes: Sequence[int]  # Where each of `rows` is in the table.
+    sheet: Sheet | None = None  # Where a column gives the ids of people.
 
     @property
     def is_sample(self) -> bool:
@@ -72,7 +74,7 @@ class Reading:
         """Refuse a list that cannot be imported as it is mapped."""
         if not self.rows:
             raise Refused(_("The import failed: the list has a header and no rows."))
-        if not names_anyone(self.layout):
+        if not (self.sheet or names_anyone(self.layout)):
             raise Refused(
                 _(
                     "The import failed: no column of names was found, or it is empty. "
@@ -86,7 +88,7 @@ class Reading:
                 "years_from": _("Give the earliest year that it can be, as in --years-from 1930."),
             }
             raise Refused(f"{self.questions[0].words} {how[self.questions[0].kind]}")
-        if not self.tally.names_anyone:
+        if not (self.sheet or self.tally.names_anyone):
             first = self.tally.problems[0]
             raise Refused(
                 _("The import failed: no row could be read as a person. Row %(row)d: %(why)s")
@@ -127,14 +129,17 @@ def read_list(
     row_reader = RowReader(table, fields, cells, NameColumns(feeds, request.mapping.name_order))
     indexes = range(0, len(table.rows), len(table.rows) // sample + 1 if sample else 1)
     rows, tally = row_shelf(), Tally()
+    # An archive may have given a field of its own that key before it had this meaning.
+    sheet = Sheet(table, layout, fields) if "id" not in fields and any(feed.key == "id" for feed in feeds) else None
     for index in indexes:
-        rows.append(row := row_reader.read(index))
+        row = row_reader.read(index)
+        rows.append(row := sheet.trimmed(row, index) if sheet else row)
         tally.add(row)
         if progress and (len(rows) % 1000 == 0 or len(rows) == len(table.rows)):
             progress(len(rows), len(table.rows))
     notices = [*table.notices, *layout.notices, *(notice for reader in cells for notice in reader.notices)]
     notices += _about_columns(table, layout, rows)
-    notices += _about_rows(row_reader) if len(rows) == len(table.rows) else []
+    notices += _about_rows(row_reader) if len(rows) == len(table.rows) and not sheet else []
     questions = list(dict.fromkeys(question for reader in cells for question in reader.questions))
     return Reading(
         table,
@@ -146,6 +151,7 @@ def read_list(
         row_reader.cells_filled,
         row_reader.cells_unread,
         indexes,
+        sheet,
     )
 
 

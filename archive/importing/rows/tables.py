@@ -12,6 +12,7 @@ from typing import overload
 
 from django.utils.translation import gettext as _
 
+from archive.exporting.cells import ID, VERSION
 from archive.importing.mapping.headers import is_subheading, key_of
 from archive.importing.mapping.request import Mapping
 from archive.importing.readers.grid import Grid
@@ -84,7 +85,13 @@ class Table:
     @property
     def is_own_export(self) -> bool:
         """Whether an archive like this one gave it as a download."""
-        return [column.header for column in self.columns[:5]] == ["id", "url", "name", "other_names", "people"]
+        headers = [column.header for column in self.columns[:5]]
+        return self.is_working_sheet or headers == ["id", "url", "name", "other_names", "people"]
+
+    @property
+    def is_working_sheet(self) -> bool:
+        """Whether it went out from the desk, to come back to the same people."""
+        return [column.header for column in self.columns[:2]] == [ID, VERSION]
 
     def texts(self, column: Column) -> Sequence[str]:
         return _Cells(self.rows, column.number - 1)
@@ -133,12 +140,15 @@ def choose_table(grids: Sequence[Grid], mapping: Mapping) -> Table:
     lists = [table for table in lists if table.is_own_export] or lists
     if len(lists) != 1:
         raise Refused(_("The workbook has several sheets. Choose one (--sheet): %s.") % names)
-    lists[0].notices.append(_("Only the sheet “%s” looks like the list, so it alone was read.") % lists[0].grid.sheet)
+    if not (table := lists[0]).is_working_sheet:
+        table.notices.append(_("Only the sheet “%s” looks like the list, so it alone was read.") % table.grid.sheet)
     return lists[0]
 
 
 def _lists_people(table: Table, mapping: Mapping) -> bool:
     headers = {same_text(column.header) for column in table.columns}
+    if table.is_working_sheet:
+        return True
     if wanted := _wanted(mapping):
         return bool(table.rows) and wanted <= headers
     return bool(table.rows) and any(key_of(header) in ("name", "given_names", "family_name") for header in headers)
@@ -236,6 +246,8 @@ def _combined(upper: list[str], lower: list[str]) -> list[str]:
 def _header_row(filled: list[Numbered], mapping: Mapping) -> int:
     if not (top := filled[:_SEARCHED]):
         return 0
+    if top[0][1][:2] == [ID, VERSION]:
+        return top[0][0]
     if wanted := _wanted(mapping):
         number, row = max(top, key=lambda each: len(wanted.intersection(map(same_text, each[1]))))
         if wanted.intersection(map(same_text, row)):

@@ -16,6 +16,7 @@ from archive.matching.mentions.verdicts import Context, Effect, Passage, judge
 from archive.matching.mentions.words import anchors_in
 from archive.models import Claim, Gone, Import, KnownName, PublicPerson, Source, SourceText, State, StoredFile, Wish
 from archive.models.duplicates import with_heads
+from archive.models.imports import Kind
 
 from .mentions.lookup import NameLookup
 
@@ -38,7 +39,7 @@ class Copy:
 def stored_copies(source_id: str) -> dict[str, str]:
     """The name of each of the source's files by its hash, the latest first."""
     texts = SourceText.objects.filter(source=source_id, file__isnull=False).values_list("added_at", "file", "file_name")
-    lists = Import.objects.filter(source=source_id, file__isnull=False, undone_at=None)
+    lists = Import.objects.filter(source=source_id, kind=Kind.LIST, file__isnull=False, undone_at=None)
     files = sorted([*texts, *lists.values_list("started_at", "file", "file_name")], reverse=True)
     return {str(sha256): name for _at, sha256, name in files}
 

@@ -1,0 +1,1 @@
+"""Open questions: what moderators have yet to find out."""
