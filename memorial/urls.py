@@ -13,6 +13,7 @@ from memorial.pages.events import event
 from memorial.pages.families import family, letters
 from memorial.pages.lists import home, search
 from memorial.pages.people import portraits, printed
+from memorial.pages.places import views as places
 from memorial.pages.site import corrections, service, sitemaps, theme
 from memorial.pages.sources import cite, source
 
@@ -45,6 +46,10 @@ urlpatterns = [
     path("events/<str:event_id>/reference.<str:extension>", cite.event, name="event_reference"),
     path("events/<str:event_id>/figures/<str:key>/", event.figure, name="figure"),
     path("events/<str:event_id>/figures/<str:key>/reference.<str:extension>", cite.figure, name="figure_reference"),
+    *paged("places/", places.places, "places"),
+    path("places/<str:place_id>/", places.place, name="place"),
+    *paged("places/<str:place_id>/parts/", places.places, "place_parts"),
+    *paged("places/<str:place_id>/names/<slug:role>/", places.names, "place_names"),
     *paged("sources/<str:source_id>/", source.source, "source"),
     path("sources/<str:source_id>/copy", source.copy, name="source_copy"),
     path("sources/<str:source_id>/reference.<str:extension>", cite.source, name="source_reference"),
@@ -59,6 +64,7 @@ urlpatterns = [
     path("family/<str:token>/portraits/<str:image_id>/<int:width>.jpg", family.image, name="family_image"),
     path("downloads/", downloads.index, name="downloads"),
     path("downloads/people.<str:extension>", downloads.people, name="download"),
+    path("downloads/places.geojson", downloads.places, name="download_places"),
     path("theme.css", theme.stylesheet, name="theme"),
     path("logo.png", theme.logo, name="logo"),
     path("sitemap.xml", sitemaps.index, name="sitemap"),

@@ -15,6 +15,7 @@ from archive.models import (
     Hold,
     Import,
     PersonLabel,
+    PlaceLabel,
     Source,
     State,
     Victim,
@@ -29,6 +30,7 @@ from .families.letters import on_the_desk
 from .families.wishes import unmet_wishes
 from .mentions.views import mentions_on_the_desk
 from .people.lists import PAGE_SIZE, VIEWS, listed, ready_and_held, with_what_is_lacking
+from .places.wordings import to_decide
 from .questions.lists import questions_on_the_desk
 from .shared.counts import about_count
 from .shared.pickers import source_label
@@ -36,6 +38,7 @@ from .views import DeskRequest, admin_view, screen
 
 _PROPOSED = Claim.objects.filter(state=ClaimState.PROPOSED)
 _EVENTS_WAITING = Event.objects.filter(EVENT_WAITS, id__in=Claim.objects.filter(event__isnull=False).values("event"))
+_PLACES_WAITING = PlaceLabel.objects.filter(waiting=True, place__merged_into=None).order_by("search_text")
 
 
 def _reviewed_drafts() -> list[dict[str, object]]:
@@ -76,8 +79,10 @@ def desk(request: DeskRequest) -> HttpResponse:
         **pairs_on_the_desk(),
         **questions_on_the_desk(request.user),
         **mentions_on_the_desk(request.user),
+        **to_decide(request.user),
         "unmet": unmet_wishes(request.user),
         "events": _EVENTS_WAITING[:10],
+        "places": _PLACES_WAITING[:10],
         "holds": listed(labels.filter(with_heads(held, "victim")).exclude(state=MERGED), 10),
         "imports": Import.objects.filter(finished_at=None, source__in=Source.all_visible_to(request.user)).order_by(
             "id"
@@ -95,7 +100,10 @@ def desk(request: DeskRequest) -> HttpResponse:
 
 @admin_view(Ability.PROPOSE)
 def review(request: DeskRequest) -> HttpResponse:
-    waiting = list(_PROPOSED.order_by("source").values_list("source", flat=True).distinct()[: 4 * PAGE_SIZE])
+    # What is proposed for places is reviewed with their people, or under Places.
+    waiting = list(
+        _PROPOSED.filter(place=None).order_by("source").values_list("source", flat=True).distinct()[: 4 * PAGE_SIZE]
+    )
     sources = Source.all_visible_to(request.user).filter(id__in=waiting, retracted_at=None).select_related("entered_by")
     imports = Import.objects.filter(Exists(_PROPOSED.filter(source=OuterRef("source"), batch=OuterRef("id"))))
     labels = PersonLabel.objects.filter(waiting=True)
@@ -106,5 +114,6 @@ def review(request: DeskRequest) -> HttpResponse:
         "sources": [(each, source_label(each)) for each in sources.order_by("-entered_at")],
         "imports": imports.filter(source__in=sources).select_related("source").order_by("-id")[:PAGE_SIZE],
         "events": _EVENTS_WAITING[:PAGE_SIZE],
+        "places": _PLACES_WAITING[:PAGE_SIZE],
     }
     return screen(request, "home/review", context)

@@ -36,7 +36,7 @@ class Migration(migrations.Migration):
                 ),
                 ("stands_alone", models.BooleanField(default=False)),
                 ("exact_claim", models.BigIntegerField(null=True)),
-                ("settled", models.BooleanField(default=False)),
+                ("settled", models.IntegerField(default=0)),
                 ("made_from", archive.models.columns.KeyField(blank=True, max_length=10)),
                 ("name_key", archive.models.columns.KeyField(blank=True, db_index=True, max_length=16)),
                 ("entered_at", models.DateTimeField()),

@@ -25,7 +25,7 @@ class Place(models.Model):
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
     # The id of the claim whose coordinates readers may have in full. A correction needs the decision again.
     exact_claim = models.BigIntegerField(null=True)
-    settled = models.BooleanField(default=False)  # A reviewer has told it from the places that it resembles.
+    settled = models.IntegerField(default=0)  # The stages of `curation.places.settling` that it has been through.
     # For one that was proposed from a wording: that source's id, and the `name_key` of the wording.
     made_from = KeyField(max_length=ID_LENGTH, blank=True)
     name_key = KeyField(max_length=KEY_LENGTH, blank=True, db_index=True)

@@ -56,7 +56,7 @@ PERSON_FIELDS = (
     Field("detained", _("Detained"), "date"),
     Field("detained.place", _("Where detained"), "where"),
     # A time in captivity is under "held.place" if the place is known, and otherwise under "held".
-    Field("held", _("Held, in a place not known"), "period", many=True),
+    Field("held", _("Held"), "period", many=True),
     Field("held.place", _("Where held"), "where", many=True),
     Field("disappeared", _("Disappeared"), "date"),
     Field("disappeared.place", _("Where last seen"), "where"),

@@ -5,17 +5,20 @@ import time
 from collections.abc import Iterator
 from weakref import WeakSet
 
+import msgspec
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
 from archive.public import read
 from memorial.pages.languages import plain_address
+from memorial.pages.lists.filters import people_asked
 from memorial.pages.lists.totals import name_totals
 from memorial.pages.responses import PublicRequest, page, public_view
 from memorial.pages.site.link_previews import downloads_card
 from memorial.pages.site.service import too_many
 
 from .files import MEDIA_TYPES, Export
+from .places import feature_collection
 
 # A file of more people than this takes seconds to make, so it is made piece by piece as its reader takes it.
 LARGE = 2000
@@ -95,7 +98,7 @@ def index(request: PublicRequest) -> HttpResponse:
     totals = read.totals(read.People(for_downloads=True), site)
     card = downloads_card(site, {addresses[key]: kind.partition(";")[0] for key, kind in MEDIA_TYPES.items()})
     context = {"files": addresses, "name_totals": name_totals(totals), "large": totals.people > LARGE, "card": card}
-    return page(site, "downloads", context)
+    return page(site, "downloads", context | {"geojson": plain_address("download_places")})
 
 
 @public_view
@@ -116,3 +119,14 @@ def people(request: PublicRequest, extension: str) -> HttpResponseBase:
             return too_many(request.site, 60)
         return StreamingHttpResponse(download, headers=headers)
     return HttpResponse(b"".join(export), headers=headers)
+
+
+@public_view
+def places(request: PublicRequest) -> HttpResponse:
+    headers = {
+        "Content-Type": "application/geo+json",
+        "Content-Disposition": 'attachment; filename="places.geojson"',
+        "X-Robots-Tag": "noindex",
+        "Access-Control-Allow-Origin": "*",
+    }
+    return HttpResponse(msgspec.json.encode(feature_collection(people_asked(request), request.site)), headers=headers)

@@ -22,6 +22,7 @@ from memorial.pages.lists.filters import parameters_of, people_asked
 from memorial.pages.lists.search import QUERY_LIMIT
 from memorial.pages.responses import PublicRequest, public_view, redirection
 
+from .places import Place, place_json, places_json
 from .shapes import (
     Change,
     Event,
@@ -103,7 +104,7 @@ def _chosen(request: HttpRequest) -> read.People:
 @api.exception_handler(read.NotPublic)
 def _absent(request: HttpRequest, error: Exception) -> HttpResponse:
     if isinstance(error, read.Moved):
-        response = _json({"detail": "This person is now under another id.", "id": error.new_id}, 301)
+        response = _json({"detail": "This is now under another id.", "id": error.new_id}, 301)
         response["Location"] = redirection(request, error)["Location"]
         return response
     if isinstance(error, read.NotShown):
@@ -182,6 +183,18 @@ def event(request: PublicRequest, event_id: str) -> HttpResponse:
     except read.NotPublic:
         incident = read.cohort("incident", event_id, for_downloads=True)
         return _json(incident_json(incident, invented=request.site.invented))
+
+
+@_reads("/places/", response={200: Page[Place], 400: Problem}, url_name="places")
+def places(request: PublicRequest, q: str = "", limit: Limit = DEFAULT_LIMIT, after: str = "") -> HttpResponse:
+    """Places in the order of their ids. With `q`, those with a name in which each of its words begins a word."""
+    count, listing = read.place_page(limit, after, q[:QUERY_LIMIT])
+    return _page(request, count, places_json(listing.items, invented=request.site.invented), after=listing.next)
+
+
+@_reads("/places/{place_id}/", response={200: Place, **_ABSENT}, url_name="place")
+def place(request: PublicRequest, place_id: str) -> HttpResponse:
+    return _json(place_json(*read.place_for_downloads(place_id), invented=request.site.invented))
 
 
 @_reads("/sources/", response={200: Page[Source], 400: Problem}, url_name="sources")

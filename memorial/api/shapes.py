@@ -52,6 +52,7 @@ class Fact(TypedDict):
     label: NotRequired[str]
     shown_since: NotRequired[str]  # For a toll.
     shown_until: NotRequired[str]  # For a toll that has been replaced.
+    place: NotRequired[str]  # The id of the place that a wording means.
     images: NotRequired[list[Image]]  # A portrait's sizes, the smallest first.
 
 
@@ -135,7 +136,7 @@ def totals_json(totals: read.Totals) -> Totals:
 
 
 def change_json(change: read.Change) -> Change:
-    folder = {"person": "people", "event": "events", "source": "sources"}[change.kind]
+    folder = {"person": "people", "event": "events", "place": "places", "source": "sources"}[change.kind]
     url = address_of(f"api/v1/{folder}", change.id) if change.keep else None
     return {"kind": change.kind, "id": change.id, "action": "update" if change.keep else "drop", "url": url}
 
@@ -167,7 +168,7 @@ def source_json(source: SourceDocument) -> Source:
 
 def person_json(person: PersonDocument, bundle: Bundle, *, invented: bool) -> Person:
     names = person.names()
-    return {"name": names[0].text if names else None, **_record(person, "people", bundle, invented)}
+    return {"name": names[0].text if names else None, **record_json(person, "people", bundle, invented)}
 
 
 def event_json(event: EventDocument, bundle: Bundle, *, invented: bool) -> Event:
@@ -181,7 +182,7 @@ def event_json(event: EventDocument, bundle: Bundle, *, invented: bool) -> Event
         )
         for each in figures_of(event)
     ]
-    record = _record(event, "events", bundle, invented)
+    record = record_json(event, "events", bundle, invented)
     return {"title": event.title, "parent": event.parent or None, **record, "figures": figures}
 
 
@@ -194,7 +195,7 @@ def incident_json(incident: read.PublicCohort, *, invented: bool) -> Event:
     return shaped
 
 
-def _record(document: FactsDocument, folder: str, bundle: Bundle, invented: bool) -> Record:
+def record_json(document: FactsDocument, folder: str, bundle: Bundle, invented: bool) -> Record:
     facts = shared_facts(document, bundle)
     record: Record = {
         "id": document.id,
@@ -223,6 +224,8 @@ def _fact(fact: PublicFact, bundle: Bundle, record_id: str) -> Fact:
         shaped["detail"] = fact.value.detail
     if fact.label:
         shaped["label"] = fact.label
+    if fact.places:
+        shaped["place"] = fact.places[0]
     if fact.since:
         shaped["shown_since"] = fact.since
     if fact.until:

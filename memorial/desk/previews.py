@@ -1,4 +1,4 @@
-"""The exact public page of a person or an event, built now and shown to moderators alone."""
+"""The exact public page of a person, an event or a place, built now and shown to moderators alone."""
 
 from django.http import HttpResponse
 from django.urls import reverse
@@ -8,10 +8,11 @@ from archive.admin.shared.records import Record
 from archive.admin.views import DeskRequest, address, admin_view, screen
 from archive.models import Ability
 from archive.public import read
-from archive.public.build.preview import preview_event, preview_person
+from archive.public.build.preview import preview_event, preview_person, preview_place
 from memorial.pages import responses
 from memorial.pages.events.event import event_page_context
 from memorial.pages.people.person import person_context
+from memorial.pages.places.views import place_page_context
 
 
 @admin_view(Ability.PROPOSE)
@@ -20,6 +21,8 @@ def preview(request: DeskRequest, kind: str, record_id: str) -> HttpResponse:
     record, site, accepting = Record.of(kind, record_id), read.site(), "waiting" in request.GET
     if kind == "event":
         context = event_page_context(site, *preview_event(record_id, accepting=accepting))
+    elif kind == "place":
+        context = place_page_context(site, *preview_place(record.id, accepting=accepting))
     elif built := preview_person(record_id, accepting=accepting):
         context = person_context(*built, lambda _person, image, width: address("portrait_image", image, width))
     else:

@@ -102,10 +102,12 @@ class Pass:
         while merged := read.merged_away(after, _AT_ONCE):
             for after in merged:
                 self._lead_on_from(after)
+        self._follow(f"{root}/places/{id_}/" for id_ in read.merged_places() for root in self._roots)
         self._follow(["/", NOT_FOUND, reverse("robots"), reverse("sitemap")])
         self._index()
         if not self.folder.keep(DOWNLOADS, made_from := digest_of(f"{self._frame}{self.site.stamp}".encode())):
-            self._make(DOWNLOADS, made_from, [reverse("download", args=[each]) for each in MEDIA_TYPES])
+            files = [reverse("download", args=[each]) for each in MEDIA_TYPES]
+            self._make(DOWNLOADS, made_from, files + [reverse("download_places")] * self.site.has_places)
         self.folder.sweep()
 
     def _everyone(self) -> Iterator[list[PersonDocument]]:

@@ -1,7 +1,7 @@
 """What each file of a copy shows, as a few words, by which a take-down finds the files that must go.
 
 | Word            | The file shows                                                                |
-| an id           | something of that person, event or source                                     |
+| an id           | something of that person, event, place or source                              |
 | id:digest       | only an event's title, place and date, as they were when they had that digest |
 | ANY_CHANGE      | everyone, or the settings                                                     |
 | ANY_TAKE_DOWN   | a source's stored copy, which can be kept back while no public record changes |
@@ -19,8 +19,8 @@ from .links import LANGUAGE
 
 ANY_CHANGE, ANY_TAKE_DOWN = "*", "!"
 
-_RECORD = re.compile(r"/(?:people|events|sources)/(\w{10})/")
-_GENERAL = re.compile(rf"{LANGUAGE}/(?:(?:about|write|search|downloads|people|events)/|404\.html|logo\.png)?")
+_RECORD = re.compile(r"/(?:people|events|places|sources)/(\w{10})/")
+_GENERAL = re.compile(rf"{LANGUAGE}/(?:(?:about|write|search|downloads|people|events|places)/|404\.html|logo\.png)?")
 # Every other page has no more of an event than its heading, so that a corrected toll does not take down them all.
 _WITH_WHOLE_EVENTS = re.compile(rf"{LANGUAGE}/(?:events/\w+/(?!names/|book/|aloud/)|sources/\w+/$|corrections/)")
 

@@ -22,7 +22,7 @@ _HEAD = (
     "base-uri 'none'\">"
 )
 LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
-_OWNED = re.compile(rf"{LANGUAGE}/(?:people/(?!page/)([^/]+)/|({DOWNLOADS})/people\.)")
+_OWNED = re.compile(rf"{LANGUAGE}/(?:people/(?!page/)([^/]+)/|({DOWNLOADS})/(?:people|places)\.)")
 _ATTACHMENT = re.compile(rf"{LANGUAGE}(/.*/(?:reference\.\w+|copy))")
 # Elements that have an address on this site in an attribute.
 _LINKING = {name: f'[{name}^="/"]:not([{name}^="//"])' for name in ("href", "src", "action", "srcset")}

@@ -177,7 +177,7 @@ COLUMNS = {
         "inner": "stale in_downloads for_search_engines",
     },
     "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document", "inner": "places"},
-    "archive.PublicSource": {"public": "id sort_key revision document", "inner": "places in_downloads"},
+    "archive.PublicSource": {"public": "id sort_key revision document", "inner": "in_downloads"},
     "archive.PublicPart": {"public": "person event_id", "inner": "id"},
     "archive.PublicCitation": {"public": "source_id person event", "inner": "place id"},
     "archive.PublicListing": {"public": "person kind key label", "inner": "id"},

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from archive.models import Event, PortraitSize, Source, Victim
+from archive.models import Event, Place, PortraitSize, Source, Victim
 from tests.promises import site_outputs
 
 # Each public route, and whose ids its address takes. Every id in the archive is tried, public or not.
@@ -18,6 +18,10 @@ ROUTES = {
     "portrait": PortraitSize,
     "events": None,
     "event": Event,
+    "places": None,
+    "place": Place,
+    "api:places": None,
+    "api:place": Place,
     "source": Source,
     "search": None,
     "about": None,

@@ -5,7 +5,7 @@ import zipfile
 
 from django.urls import reverse
 
-from archive.models import Claim, Event, PortraitSize, Source, Victim
+from archive.models import Claim, Event, Place, PortraitSize, Source, Victim
 from archive.public.build.record_data import statements_of
 from memorial.pages.events.tolls import key_of
 
@@ -46,6 +46,12 @@ ROUTES = {
     "source_reference": _ids(Source, "bib"),
     "figure": _figures(),
     "figure_reference": _figures("txt"),
+    "places_page": _just([2]),
+    "place_parts": _ids(Place),
+    "place_parts_page": _ids(Place, 2),
+    "place_names": lambda: [[*each, role] for each in _ids(Place)() for role in ("home", "held", "died")],
+    "place_names_page": _ids(Place, "home", 2),
+    "download_places": _just(),
     "corrections": _just(),
     "corrections_page": _just([2]),
     "write": _just(),
@@ -55,7 +61,7 @@ ROUTES = {
     "source_page": _ids(Source, 2),
     "source_copy": _ids(Source),
     "download": _just(["csv"], ["xlsx"], ["jsonl"]),
-    "sitemap_part": _just(["pages", 1], ["people", 1], ["events", 1]),
+    "sitemap_part": _just(["pages", 1], ["people", 1], ["events", 1], ["places", 1]),
 }
 
 

@@ -12,11 +12,11 @@ from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.relative_labels import relatives_in_words
 from archive.admin.questions.lists import questions_of
 from archive.admin.shared.history import is_secret, told
-from archive.admin.shared.pickers import titles_of
+from archive.admin.shared.pickers import place_labels, titles_of
 from archive.admin.shared.records import Record
 from archive.curation.claims.reviews import needs_second_person
 from archive.curation.claims.visibility import movable
-from archive.models import Ability, Action, Claim, OwnField, Source, Tag, User
+from archive.models import Ability, Action, Claim, OwnField, PlaceLink, Source, Tag, User
 from archive.models.subjects import TABLES
 from archive.public.build.rules import may_show
 from archive.values.facts import REVIEWED, ClaimState, Statement, acceptance, confirms, corrected_by
@@ -43,6 +43,8 @@ class Line:
     agreeing: int = 0  # Independent sources, with this one.
     actions: list[tuple[str, str]] = field(default_factory=list)
     portrait: Standing | None = None
+    link: PlaceLink | None = None  # Where the value is a wording of a place.
+    linked_to: str = ""
     barred: str = ""  # Why this reviewer cannot be the one to accept it.
 
     @property
@@ -110,7 +112,11 @@ def lines_of(record: Record, user: User) -> list[Line]:
     told_of = (line.statement for line in lines if not is_secret(line.statement, bool(line.source)))
     relatives |= cohort_claims_in_words(told_of, user)
     portraits = standings(record, statements, user)
+    links = PlaceLink.objects.in_bulk([each.link_key for each in rows.values() if each.link_key])
+    places = place_labels({each.place_id for each in links.values() if each.place_id}) if links else {}
     for line in lines:
+        if line.source and (link := links.get(rows[line.statement.id].link_key)):
+            line.link, line.linked_to = link, places.get(link.place_id or "", "")
         line.text = relatives.get(line.statement.id, line.text)
         line.portrait = portraits.get(line.statement.id)
     _weigh(lines, record, user)

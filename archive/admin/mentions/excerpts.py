@@ -20,6 +20,7 @@ from archive.models import (
     Mention,
     OwnField,
     PersonLabel,
+    PlaceLabel,
     Source,
     SourceText,
     Tag,
@@ -73,7 +74,8 @@ def _records(ids: Sequence[str], user: User) -> dict[str, tuple[str, str]]:
         found[each.label.victim_id] = each.with_details, address("person", each.label.victim_id)
     for kind, rows in (("event", Event.objects.all()), ("source", Source.all_visible_to(user))):
         found |= {id_: (title, address(kind, id_)) for id_, title in rows.filter(id__in=ids).values_list("id", "title")}
-    return found
+    places = PlaceLabel.objects.filter(place__in=ids).values_list("place", "title")
+    return found | {id_: (title, address("place", id_)) for id_, title in places}
 
 
 def _field_label(kind: str, key: str) -> str:

@@ -15,18 +15,19 @@ from archive.admin.shared.counts import COUNTED, about_count
 from archive.admin.shared.history import told
 from archive.admin.shared.inputs import reason
 from archive.admin.shared.pagination import keyed
-from archive.admin.shared.pickers import SourcePicker, source_label, titled
+from archive.admin.shared.pickers import SourcePicker, source_label, titled, titles_of
 from archive.admin.shared.records import Record, act
 from archive.admin.shared.title_checks import same_title
 from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen, screen
 from archive.curation.sources import records
 from archive.curation.transactions import require, writing
-from archive.models import Ability, Claim, Event, PersonLabel, PublicCitation, Source, SourceText
-from archive.models.duplicates import heads_of
+from archive.models import Ability, Claim, Event, PersonLabel, PlaceLabel, PublicCitation, Source, SourceText
 from archive.preservation.files.stored_files import open_stored
-from archive.public.build.record_data import load_events, load_people, statements_of
+from archive.public.build.record_data import statements_of
+from archive.public.build.subjects import BUILDERS
 from archive.values.errors import Refused
 from archive.values.facts import REVIEWED, Statement, confirms
+from archive.values.subjects import Subject
 from archive.values.types.dates import Date
 
 from .copies import copies_context, fills_a_gap, untitled
@@ -47,22 +48,24 @@ class Resting:
 
 
 def _resting(claims: list[Claim]) -> list[Resting]:
-    people, events = (
-        {each.victim_id for each in claims if each.victim_id},
-        {each.event_id for each in claims if each.event_id},
-    )
-    linked = {each.linked_event_id for each in claims if each.linked_event_id}
-    titles = dict(Event.objects.filter(id__in=events | linked).values_list("id", "title"))
-    titles |= {each.victim_id: label_name(each) for each in PersonLabel.objects.filter(victim__in=people)}
-    standing = {each.id: each.statements for each in (*load_people(people), *load_events(events))}
-    standing |= {id_: standing[head] for id_, head in heads_of(list(map(str, people))).items()}
     statements = list(statements_of(Claim.objects.filter(id__in=[each.id for each in claims]).order_by("id")))
+    subjects = {Subject.of(each).id: Subject.of(each).about for each in claims}
+    titles = titles_of(claim for _id, claim in statements)
+    titles |= Event.objects.filter(id__in=subjects).values_list("id", "title")
+    titles |= PlaceLabel.objects.filter(place__in=subjects).values_list("place", "title")
+    titles |= {each.victim_id: label_name(each) for each in PersonLabel.objects.filter(victim__in=subjects)}
+    loaded = (
+        data for about, each in BUILDERS.items() for data in each.load([e for e in subjects if subjects[e] is about])
+    )
+    standing = {id_: each.statements for each in loaded for id_ in (each.id, *getattr(each, "merged", ()))}
     words = relatives_in_words(claim for _id, claim in statements)
     return [
         Resting(
-            Record("person" if id_ in people else "event", id_, titles[id_]),
+            Record(subjects[id_].value, id_, titles[id_]),
             claim,
-            titles[claim.value.words()] if claim.field.type == "event" else words.get(claim.id, claim.value.words()),
+            titles[claim.value.words()]
+            if claim.field.kind.REFERS_TO in ("event", "place")
+            else words.get(claim.id, claim.value.words()),
             any(
                 other.citation.source_id != claim.citation.source_id
                 and other.state in REVIEWED

@@ -6,11 +6,27 @@ from .cohorts import PublicCohort, cohort, cohort_as_it_is, incidents_in, incide
 from .corrections import corrections
 from .counts import count, has_everyone, places, tags
 from .events import event, event_page, find_events, parts_of
-from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id, people_by_id
+from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_id, people_by_id, places_by_id
 from .marks import Mark, changed_since, events_changed_since, mark, take_downs
 from .name_lists import NameList, name_list
 from .noting import noting
 from .people import People, every_person, person, person_for_downloads
+from .places import (
+    PlaceLine,
+    atlas,
+    events_at,
+    find_places,
+    mapped_counts,
+    merged_places,
+    people_at_each,
+    people_off_the_map,
+    place,
+    place_for_downloads,
+    place_page,
+    places_citing,
+    roles_at,
+    sources_of_places,
+)
 from .portraits import logo_image, open_copy, portrait_image
 from .release import release_mark
 from .search import Found, search

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet, Value
 
-from archive.models import Gone, Merge, PublicEvent, PublicPerson, PublicSource, Revision
+from archive.models import Gone, Merge, PublicEvent, PublicPerson, PublicPlace, PublicSource, Revision
 
 from .cache import until_a_change
 from .site import Site
@@ -18,7 +18,7 @@ SITEMAP_SIZE = 10_000
 class Change:
     revision: int
     id: str
-    kind: str  # person, event or source
+    kind: str  # person, event, place or source
     keep: bool
 
 
@@ -35,6 +35,7 @@ def changes(revision: int, after: str, until: int, size: int) -> tuple[int, list
     tables: list[QuerySet[Any]] = [
         PublicPerson.objects.annotate(what=Value("person"), keep=F("in_downloads")),
         PublicEvent.objects.annotate(what=Value("event"), keep=Value(True)),
+        PublicPlace.objects.annotate(what=Value("place"), keep=F("in_downloads")),
         PublicSource.objects.annotate(what=Value("source"), keep=cited_in_downloads()),
         Gone.objects.annotate(what=F("kind"), keep=Value(False)),
     ]
@@ -54,13 +55,17 @@ def merged_away(after: str, size: int) -> list[str]:
 
 def _indexable(kind: str) -> QuerySet[Any]:
     people = PublicPerson.objects.filter(stale=False, for_search_engines=True)
-    records: QuerySet[Any] = people if kind == "people" else PublicEvent.objects.all()
-    return records.order_by("id").values_list("id", flat=True)
+    records: dict[str, QuerySet[Any]] = {
+        "people": people,
+        "events": PublicEvent.objects.all(),
+        "places": PublicPlace.objects.all(),
+    }
+    return records[kind].order_by("id").values_list("id", flat=True)
 
 
 @until_a_change(2)
 def sitemap_starts(kind: str) -> list[str]:
-    """The first id of each sitemap of "people" or "events"."""
+    """The first id of each sitemap of "people", "events" or "places"."""
     return [id_ for place, id_ in enumerate(_indexable(kind).iterator(chunk_size=10_000)) if not place % SITEMAP_SIZE]
 
 

@@ -40,7 +40,7 @@ def counted(people: People) -> list[Counted]:
     """These people, the stale too, by all that totals tell apart."""
     named = {PublicTally.EVENT: people.event, PublicListing.PLACE: people.place, PublicListing.TAG: people.tag}
     groups = [(kind, key) for kind, key in named.items() if key]
-    if len(groups) > 1 or people.source or people.anniversary or people.incident or people.household:
+    if len(groups) > 1 or people.source or people.at or people.anniversary or people.incident or people.household:
         # No count runs for these, so the people themselves are read.
         found = people.whole().values_list(*PublicPerson.COUNTED_BY).annotate(Count("id"), Sum("people")).order_by()
         return [Counted(Cell(*cell), records, int(total)) for *cell, records, total in found]

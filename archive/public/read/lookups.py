@@ -8,20 +8,23 @@ from typing import Any, Generic, TypeVar
 
 from django.db.models import Count, QuerySet
 
-from archive.models import Gone, PublicEvent, PublicListing, PublicPerson, PublicSource
+from archive.models import Gone, PublicEvent, PublicListing, PublicPerson, PublicPlace, PublicSource
 from archive.models.columns import ID_LENGTH
-from archive.models.duplicates import head_of
+from archive.models.subjects import TABLES
 from archive.public.documents import (
     Bundle,
     EventDocument,
     FactsDocument,
     PersonDocument,
+    PlaceDocument,
     SourceDocument,
     decode_event,
     decode_people,
+    decode_place,
     decode_source,
 )
 from archive.public.summaries import PersonSummary, decode_summaries
+from archive.values.subjects import About
 from archive.values.types.cohorts import COHORTS
 
 from .cache import until_a_change
@@ -43,7 +46,7 @@ class NotShown(NotPublic):
 
 
 class Moved(NotShown):
-    """The person has been merged into another, who is public."""
+    """It has been merged into another, which is public."""
 
     def __init__(self, old_id: str, new_id: str) -> None:
         self.old_id, self.new_id = old_id, new_id
@@ -63,12 +66,11 @@ def as_id(text: str) -> str:
 
 
 def absence(kind: str, record_id: str) -> NotPublic:
-    if (
-        kind == "person"
-        and (head := head_of(as_id(record_id))) != record_id
-        and PublicPerson.objects.filter(id=head).exists()
-    ):
-        return Moved(record_id, head)
+    if kind in TABLES:
+        tables = TABLES[About(kind)]
+        head = tables.group_of(as_id(record_id))[0]
+        if head != record_id and tables.public.objects.filter(id=head).exists():
+            return Moved(record_id, head)
     return NotShown() if Gone.objects.filter(id=as_id(record_id), kind=kind).exists() else NotPublic()
 
 
@@ -101,6 +103,10 @@ _event_from, _source_from = lru_cache(maxsize=256)(decode_event), lru_cache(maxs
 
 def events_by_id(ids: Collection[str]) -> dict[str, EventDocument]:
     return {each.id: each for each in map(_event_from, filter(None, documents(PublicEvent, ids).split("\n")))}
+
+
+def places_by_id(ids: Collection[str]) -> dict[str, PlaceDocument]:
+    return {each.id: each for each in map(decode_place, filter(None, documents(PublicPlace, ids).split("\n")))}
 
 
 def _sources_by_id(ids: Collection[str]) -> dict[str, SourceDocument]:

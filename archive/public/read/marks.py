@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Max, Q, QuerySet
 
 from archive.db.snapshots import snapshot
-from archive.models import Gone, PublicEvent, PublicPerson, PublicSource, Revision, TakeDown
+from archive.models import Gone, PublicEvent, PublicPerson, PublicPlace, PublicSource, Revision, TakeDown
 
 # Lines of the log of take-downs that hide nothing from readers. A dead link may be on every page of a long list.
 _HIDE_NOTHING = ("link-dead", "link-ended", "letters-closed", "backup-key")
@@ -53,7 +53,7 @@ def changed_since(revision: int) -> set[str]:
     """The ids of the records that have changed or left the site, and of the stale, who may be about to."""
     with snapshot():
         found = set(PublicPerson.objects.filter(stale=True).values_list("id", flat=True))
-        for model in (PublicPerson, PublicEvent, PublicSource, Gone):
+        for model in (PublicPerson, PublicEvent, PublicPlace, PublicSource, Gone):
             found.update(model._default_manager.filter(revision__gt=revision).values_list("id", flat=True))
         return found
 

@@ -89,6 +89,8 @@ class People:
     age: str = ""  # A key of AGE_GROUPS.
     tag: str = ""  # As `group_key` gives it.
     anniversary: int | None = None  # MMDD
+    at: str = ""  # The id of a place. It includes its parts.
+    role: str = ""  # With `at`: only those who are there as this value of PLACE_ROLES says.
     incident: str = ""
     household: str = ""
     for_downloads: bool = False  # Leaves out those whose families wish for a page and no more.
@@ -99,6 +101,8 @@ class People:
             (self.event, PublicPart.objects.filter(event_id=as_id(self.event))),
             (self.source, PublicCitation.objects.filter(source_id=as_id(self.source))),
             (self.place, listed(PublicListing.PLACE).filter(key=self.place)),
+            ("" if self.role else self.at, listed(PublicListing.AT).filter(key=as_id(self.at))),
+            (self.role, listed(PublicListing.ROLE).filter(key=f"{as_id(self.at)} {self.role}")),
             (self.tag, listed(PublicListing.TAG).filter(key=self.tag)),
             (self.incident, listed("incident").filter(key=as_id(self.incident))),
             (self.household, listed("household").filter(key=as_id(self.household))),

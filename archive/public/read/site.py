@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from archive.models import ArchiveSettings, OwnField, PublicPerson, Revision, WithheldSetting
+from archive.models import ArchiveSettings, OwnField, PublicPerson, PublicPlace, Revision, WithheldSetting
 from archive.values.licences import LICENCES, Licence
 
 from .rows import first_row
@@ -32,6 +32,7 @@ class Site:
     updating: bool = False  # Someone is stale.
     # Their page is built on demand, so any write may change it. This counts the writes, and only while that is so.
     writes: int = 0
+    has_places: bool = False
     as_files: bool = False  # The page is for a static copy, which has no server and no today.
 
 
@@ -72,4 +73,5 @@ def _site_at(stamp: str) -> Site:
         era=era,
         closed=closed,
         updating=PublicPerson.any_stale(),
+        has_places=PublicPlace.objects.exists(),
     )

@@ -107,5 +107,13 @@ async function askAgain() {
 }
 setTimeout(askAgain, 3000);
 
+// One button gives the same answer to every question of its card.
+for (const button of document.querySelectorAll("[data-tick]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    for (const each of button.closest(".card").querySelectorAll("[type=radio]")) each.checked = each.value === button.dataset.tick;
+  });
+}
+
 // A message floats above the page only for long enough to be read.
 setTimeout(() => document.querySelector(".messages")?.style.setProperty("position", "static"), 6000);

@@ -21,6 +21,7 @@ from memorial.pages.site.corrections import corrections_of
 from memorial.pages.site.link_previews import person_card
 from memorial.pages.sources.footnotes import Cited, Notes, Row, label_of, row
 
+from .episodes import episodes, is_episode, scenes
 from .happened import outcomes
 from .lives import age_at_death, discreet, in_other_scripts, language_of, life_line, name_or_absence, readers_name
 from .portraits import Address, figures, public_address
@@ -59,6 +60,8 @@ def person_context(
         "events": [
             (notes.cite(fact), where_and_when(bundle.events[fact.value.text])) for fact in person.facts_of("event")
         ],
+        "episodes": episodes(person, notes),
+        "scenes": scenes(person, notes),
         "incidents": (incidents := fellows_of(person, "incident", notes)),
         "circumstances": notes.cite_all(fact for fact in person.facts_of("cause") if fact.value.text),
         "corrections": corrections_of(person, bundle, notes),
@@ -139,7 +142,7 @@ def _groups(facts: list[PublicFact], cited: list[Cited]) -> list[list[Cited]]:
 
 def _fact_rows(person: PersonDocument, notes: Notes) -> list[Row]:
     in_rows = (fact for fact in person.facts if fact.field not in _ELSEWHERE and fact.value.type not in COHORTS)
-    fields = list(dict.fromkeys(fact.field for fact in in_rows))
+    fields = list(dict.fromkeys(fact.field for fact in in_rows if not is_episode(fact)))
     rows: list[Row] = []
     for field in list(fields):
         if field not in fields:
@@ -147,7 +150,7 @@ def _fact_rows(person: PersonDocument, notes: Notes) -> list[Row]:
         facts = person.facts_of(field)
         groups = _groups(facts, notes.cite_all(facts))
         # A place follows its date on one line, unless either needs words of its own.
-        if person.settled(field) and person.settled(place := f"{field}.place"):
+        if person.settled(field) and (place := f"{field}.place") in fields and person.settled(place):
             fields.remove(place)
             groups.append(notes.cite_all(person.facts_of(place)))
         if field == "died" and person.settled("died") and (age := age_at_death(person)):

@@ -9,7 +9,7 @@ from archive.public import read
 from memorial.pages.languages import origin, permanent_address
 from memorial.pages.responses import PublicRequest, public_view
 
-_KINDS = ("people", "events")
+_KINDS = ("people", "events", "places")
 
 
 def _xml(root: str, item: str, addresses: Iterable[str]) -> HttpResponse:
@@ -29,7 +29,8 @@ def index(request: PublicRequest) -> HttpResponse:
 @public_view
 def part(request: PublicRequest, kind: str, number: int) -> HttpResponse:
     if (kind, number) == ("pages", 1):
-        return _xml("urlset", "url", map(permanent_address, ("home", "people", "events", "about", "downloads")))
+        pages = ("home", "people", "events", *["places"] * request.site.has_places, "about", "downloads")
+        return _xml("urlset", "url", map(permanent_address, pages))
     if kind not in _KINDS or not (ids := read.sitemap_ids(kind, number, request.site)):
         raise read.NotPublic
     return _xml("urlset", "url", (f"{origin()}/{kind}/{id_}/" for id_ in ids))

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
+from archive.public import read
 from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceDocument
 from archive.values.fields import BUILT_IN
 from archive.values.source_kinds import SOURCE_KINDS
 from archive.values.subjects import About
 from memorial.pages.languages import address_of, language
-from memorial.pages.phrases import date_words, with_commas
+from memorial.pages.phrases import date_words, with_commas, withheld_text
 
 
 def label_of(fact: PublicFact, about: About) -> str:
@@ -25,7 +26,16 @@ def _label(about: About, key: str, _language: str) -> str:
 
 
 def text_of(fact: PublicFact, bundle: Bundle) -> str:
+    if fact.value.type == "within":
+        larger = bundle.places.get(fact.value.text) or read.places_by_id([fact.value.text]).get(fact.value.text)
+        return larger.title if larger else withheld_text()
     return bundle.events[fact.value.text].title if fact.value.type == "event" else fact.value.typed().words()
+
+
+def _address(fact: PublicFact) -> str:
+    if fact.places:
+        return address_of("place", fact.places[0])
+    return address_of(kind, fact.value.text) if (kind := fact.value.kind.REFERS_TO) in ("event", "place") else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +137,7 @@ class Notes:
             inferred=all(citation.inferred for citation in fact.citations if not citation.says),
             disputed=fact.status == "disputed",
             aside=aside,
-            address=address_of("event", fact.value.text) if fact.value.type == "event" else "",
+            address=_address(fact),
             runs_on="runs_on" in fact.value.detail,
         )
 

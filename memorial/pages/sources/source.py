@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 PEOPLE_PER_PAGE = 60
 EVENTS_SHOWN = 100
+PLACES_SHOWN = 20
 
 
 def _resting(document: FactsDocument, about: About, source_id: str, heading: str = "") -> list[tuple[str, str]]:
@@ -49,6 +50,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
         people, address = read.People(source=source_id), page_addresses("source", source_id)
         context |= names_page(people, request.site, number, address, PEOPLE_PER_PAGE, in_full=True)
         events = read.events_citing(source_id, EVENTS_SHOWN) if number == 1 else []
+        places = read.places_citing(source_id, PLACES_SHOWN + 1) if number == 1 else []
         origin = read.origin_of(document)
         request.judged_afresh = True  # A copy can come, go or be kept back while no public record changes.
         context |= {
@@ -60,6 +62,8 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
                 for section in context["sections"]
             ],
             "events": [(each, _resting(each, About.EVENT, source_id)) for each in events],
+            "places": [(e, _resting(e, About.PLACE, source_id, e.title)) for e in places[:PLACES_SHOWN]],
+            "more_places": len(places) > PLACES_SHOWN,
             "copied_from": origin and Reference(origin),
             "copy": read.copy_of(source_id),
             **reference_context(source_work(document), "source_reference", source_id),

@@ -1,0 +1,186 @@
+"""Read places, and who and what is at them."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet, Sum
+from msgspec.structs import replace
+
+from archive.models import (
+    Gone,
+    Place,
+    PublicCitation,
+    PublicEvent,
+    PublicListing,
+    PublicPerson,
+    PublicPlace,
+    PublicSource,
+)
+from archive.models.name_index.tables import MOST_SEARCH_WORDS
+from archive.models.places import place_groups
+from archive.public.documents import (
+    Bundle,
+    EventDocument,
+    PlaceDocument,
+    SourceDocument,
+    decode_event,
+    decode_place,
+    decode_source,
+)
+from archive.values.fields import PLACE_ROLES
+from archive.values.types.coordinates import Spot
+from archive.values.words.text import words_of
+
+from .cache import until_a_change
+from .lookups import Listing, NotShown, as_id, bundle_for, one, page_by_id, places_by_id
+from .noting import note
+from .people import People
+from .rows import all_rows
+from .site import Site
+
+
+class PlaceLine(NamedTuple):
+    """The little that a list or a map needs."""
+
+    sort_key: str
+    id: str
+    name: str
+    parent: str
+    spot: Spot | None
+
+
+@dataclass(frozen=True, slots=True)
+class Atlas:
+    places: list[PlaceLine]  # By name.
+    parts: dict[str, list[PlaceLine]]  # By the id of the place that they lie directly within.
+
+    def within(self, place_id: str) -> list[PlaceLine]:
+        """Its parts, and theirs, by name."""
+        found, level = list[PlaceLine](), self.parts.get(place_id, [])
+        while level:
+            found += level
+            level = [part for each in level for part in self.parts.get(each.id, ())]
+        note(each.id for each in found)
+        return sorted(found)
+
+
+def atlas(site: Site) -> Atlas:
+    return _atlas(None, site)
+
+
+@until_a_change(1)
+def _atlas(_of: None) -> Atlas:
+    rows = PublicPlace.objects.values_list("sort_key", "id", "name", "parent_id", "lat", "lon")
+    places = sorted(
+        PlaceLine(key, id_, name, parent, None if lat is None or lon is None else Spot(lat, lon))
+        for key, id_, name, parent, lat, lon in rows
+    )
+    parts = defaultdict(list)
+    for each in places:
+        parts[each.parent].append(each)
+    return Atlas(places, dict(parts))
+
+
+def place(place_id: str) -> tuple[PlaceDocument, Bundle]:
+    while True:
+        document = decode_place(one(PublicPlace.objects.all(), "place", place_id))
+        bundle = replace(bundle_for([document]), places=places_by_id(document.around))
+        # A place is rebuilt in the transaction that removes what it refers to, so a second reading sees that.
+        if bundle.covers(document) or decode_place(one(PublicPlace.objects.all(), "place", place_id)) == document:
+            return document, bundle
+
+
+def place_for_downloads(place_id: str) -> tuple[PlaceDocument, Bundle]:
+    if not (found := place(place_id))[0].in_downloads:
+        raise NotShown
+    return found
+
+
+def merged_places() -> list[str]:
+    """The ids that were public once and now lead on to another place's."""
+    once = Place.objects.filter(merged_into__isnull=False, id__in=Gone.objects.values("id")).values_list(
+        "id", flat=True
+    )
+    groups, gone = place_groups(ids := list(once)), set(ids)
+    public = PublicPlace.objects.filter(id__in=groups).order_by("id").values_list("id", flat=True)
+    return [id_ for head in public for id_ in groups[head] if id_ in gone]
+
+
+def _named(query: str) -> QuerySet[PublicPlace]:
+    """Those with a name in which each word of the query begins a word."""
+    words = words_of(query)[:MOST_SEARCH_WORDS]
+    if query.strip() and not words:
+        return PublicPlace.objects.none()
+    return PublicPlace.objects.filter(*(Q(search_text__startswith=e) | Q(search_text__contains=f" {e}") for e in words))
+
+
+def find_places(query: str, size: int) -> list[PlaceDocument]:
+    """The shortest names come first, since they are the nearest to what was asked."""
+    names = _named(query).values_list("name", "sort_key", "id") if query.strip() else []
+    ids = [id_ for _name, _key, id_ in sorted(names, key=lambda row: (len(row[0]), row[1:]))[:size]]
+    found = places_by_id(ids)
+    return [found[id_] for id_ in ids if id_ in found]
+
+
+def place_page(size: int, after: str = "", query: str = "") -> tuple[int, Listing[PlaceDocument]]:
+    """Those that may be in a download."""
+    places = _named(query).filter(in_downloads=True)
+    return places.count(), page_by_id(places, decode_place, after, size)
+
+
+def roles_at(place_id: str) -> list[str]:
+    """The keys of the headings under which anyone is listed there."""
+    rows = PublicListing.objects.filter(kind=PublicListing.ROLE)
+    return [role for role in PLACE_ROLES.values() if rows.filter(key=f"{as_id(place_id)} {role}").exists()]
+
+
+def people_at_each(ids: Collection[str]) -> dict[str, int]:
+    rows = PublicListing.objects.filter(kind=PublicListing.AT, key__in=ids, person__stale=False)
+    return {key: int(people) for key, people in all_rows(rows.values_list("key").annotate(Sum("person__people")))}
+
+
+def _on_maps() -> QuerySet[PublicListing]:
+    return PublicListing.objects.filter(kind=PublicListing.AT, label__endswith=PublicListing.ON_MAPS)
+
+
+def people_off_the_map(place_id: str = "") -> int:
+    """Of everyone, or of those at a place: how many no dot for it or its parts stands for."""
+    located = PublicPlace.objects.filter(lat__isnull=False)
+    if place_id:
+        located = located.filter(Q(id=place_id) | Q(around__contains=place_id))
+    mapped = _on_maps().filter(key__in=located.values("id")).values("person")
+    others = People(at=place_id).whole().filter(stale=False).exclude(id__in=mapped)
+    return int(others.aggregate(people=Sum("people"))["people"] or 0)
+
+
+def mapped_counts(people: People) -> dict[str, dict[str, int]]:
+    """By place: how many of these people are under each heading there. The living are on no map."""
+    on_maps = _on_maps().values("person")
+    chosen: QuerySet[PublicPerson] = people.whole().filter(stale=False, id__in=on_maps)
+    rows = PublicListing.objects.filter(kind=PublicListing.ROLE, person__in=chosen.values("id"))
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for key, count in sorted(all_rows(rows.values_list("key").annotate(Sum("person__people")))):
+        place_id, role = key.split()
+        found[place_id][role] = int(count)
+    return dict(found)
+
+
+def sources_of_places() -> list[SourceDocument]:
+    """Those that places with coordinates cite, for a map's credits."""
+    cited = PublicCitation.objects.filter(place__lat__isnull=False).values("source_id")
+    documents = PublicSource.objects.filter(id__in=cited).order_by("sort_key", "id").values_list("document", flat=True)
+    found = [decode_source(each) for each in documents]
+    note(each.id for each in found)
+    return found
+
+
+def places_citing(source_id: str, size: int) -> list[PlaceDocument]:
+    places = PublicPlace.objects.filter(cited__source_id=source_id).order_by("sort_key", "id")
+    return [decode_place(each) for each in places.values_list("document", flat=True)[:size]]
+
+
+def events_at(place_id: str, size: int) -> list[EventDocument]:
+    events = PublicEvent.objects.exclude(places="").filter(places__contains=f"{as_id(place_id)}:")
+    return [decode_event(each) for each in events.order_by("sort_key", "id").values_list("document", flat=True)[:size]]

@@ -1,0 +1,1 @@
+"""Places: their pages, the list of them, and their maps."""
