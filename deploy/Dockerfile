@@ -1,5 +1,9 @@
 # Build from the top of the repository: docker build --file deploy/Dockerfile .
 FROM python:3.11-slim
+# For reading scans. Add your own languages: --build-arg LANGUAGES="tesseract-ocr-spa tesseract-ocr-ara"
+ARG LANGUAGES=""
+RUN apt-get update && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-eng $LANGUAGES \
+    && rm --recursive /var/lib/apt/lists/*
 COPY requirements.txt /source/
 RUN pip install --no-cache-dir --requirement /source/requirements.txt
 # Named one by one, so that a data folder in the checkout can never enter the image.

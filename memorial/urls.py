@@ -15,7 +15,7 @@ from memorial.pages.lists import home, search
 from memorial.pages.people import portraits, printed
 from memorial.pages.places import views as places
 from memorial.pages.site import corrections, service, sitemaps, theme
-from memorial.pages.sources import cite, source
+from memorial.pages.sources import cite, recordings, source
 
 
 def paged(route: str, view: Callable[..., Any], name: str, **given: str) -> list[URLPattern]:
@@ -52,6 +52,7 @@ urlpatterns = [
     *paged("places/<str:place_id>/names/<slug:role>/", places.names, "place_names"),
     *paged("sources/<str:source_id>/", source.source, "source"),
     path("sources/<str:source_id>/copy", source.copy, name="source_copy"),
+    path("sources/<str:source_id>/recordings/<str:excerpt_id>/<str:name>", recordings.file, name="recording"),
     path("sources/<str:source_id>/reference.<str:extension>", cite.source, name="source_reference"),
     path("search/", search.search, name="search"),
     *paged("corrections/", corrections.corrections, "corrections"),

@@ -179,7 +179,7 @@ def form_screen(
         except (OperationalError, InterfaceError):
             form.add_error(None, _("The archive could not be written to just now. Try saving again in a moment."))
     files = [each for each in form if each.name in request.FILES and not each.errors]
-    held = [(each, request.FILES[each.name], held_files.hold(request, each.name)) for each in files]
+    held = [(each, request.FILES.getlist(each.name), held_files.hold(request, each.name)) for each in files]
     for each in files:
         each.field.required = False
     return screen(request, template, {"form": form, "held_files": held, **context})

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from django.db import models
 
-from archive.models import Ability, Gone, LabelWord, PublicSource, PublicWord, Revision, Source, User, Victim
+from archive.models import Ability, Gone, LabelWord, PublicSource, PublicWord, Revision, Source, TextWord, User, Victim
 from archive.models.mentions import SITE
 from archive.models.subjects import TABLES
 from archive.preservation.backups.tables import derived_models, empty
@@ -14,6 +14,7 @@ from archive.public.build.tallies import miscounted
 from archive.values.spool import Spool
 from archive.values.subjects import Subject
 
+from .sources.word_index import forget_texts
 from .stale_records import refresh_all, refresh_some
 from .transactions import BATCH_SIZE, batches, require, writing
 
@@ -83,6 +84,7 @@ def rebuild_everything(user: User) -> None:
         for ids in _steps(Source):
             with writing(user, Ability.REVIEW) as write:
                 repairs.forget(PublicSource, ids)
+                forget_texts(ids)
                 write.rebuild_sources(ids)
         # The sources that stand for confidential ones are in no kept table.
         shared = list(PublicSource.objects.exclude(id__in=Source.objects.values("id")).values_list("id", flat=True))
@@ -96,7 +98,7 @@ def rebuild_everything(user: User) -> None:
 
 def _recount(user: User) -> None:
     """What is wrong is found without the lock, and only that is written."""
-    for index in (PublicWord, LabelWord):
+    for index in (PublicWord, LabelWord, TextWord):
         for words in batches(repairs.miscounted_words(index)):
             with writing(user, Ability.REVIEW) as write:
                 repairs.recount_words(index, words)

@@ -36,6 +36,7 @@ from archive.values.words.text import PARAGRAPH_LIMIT, tidy
 from .pace import Pace
 from .pauses import pause
 from .people.labels import store_labels
+from .sources.word_index import index_texts
 
 T = TypeVar("T")
 
@@ -68,6 +69,7 @@ class _Pending:
     def flush(self) -> None:
         insert(HistoryEntry, ("at", "actor", "action", "source", "reason", "detail", *SUBJECT_COLUMNS), self.history)
         self._log_take_downs()
+        index_texts(self.sources)
         rebuild = Rebuild()
         rebuild.holders |= self.holders
         in_settings = False

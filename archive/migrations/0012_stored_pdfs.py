@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def show_stored_pdfs(apps, schema_editor):
+def show_stored_pdfs(apps: Any, schema_editor: Any) -> None:
     """A PDF that was stored before becomes its source's first file, so that its pages are shown and read."""
     texts, files = (apps.get_model("archive", name).objects for name in ("SourceText", "SourceFile"))
     for text in (

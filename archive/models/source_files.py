@@ -71,6 +71,11 @@ class SourceFile(Prepared):
     def is_recording(self) -> bool:
         return self.kind in (FileKind.AUDIO, FileKind.VIDEO)
 
+    @property
+    def in_locators(self) -> int:
+        """Its number, for `Spot.file`. The first goes unnamed."""
+        return self.number if self.number > 1 else 0
+
 
 class SourcePage(models.Model):
     """A JPEG of one page, or of a picture, which holds its pixels and nothing else."""
@@ -85,6 +90,14 @@ class SourcePage(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source_file", "number"], name="source_page_once")]
+
+    @property
+    def source(self) -> Source:
+        return self.source_file.source
+
+    @property
+    def source_id(self) -> str:
+        return self.source_file.source_id
 
 
 class Excerpt(Prepared):
@@ -112,6 +125,10 @@ class Excerpt(Prepared):
 
     def __str__(self) -> str:
         return f"Excerpt {self.pk}"
+
+    @property
+    def source(self) -> Source:
+        return self.source_file.source
 
     @property
     def source_id(self) -> str:

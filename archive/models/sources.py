@@ -1,5 +1,6 @@
 """Where a claim comes from, its web address, and its text. What is not known stays empty, and is never invented."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db import models
@@ -8,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext_lazy as _
 
 from archive.values.source_kinds import SOURCE_KINDS
+from archive.values.transcripts import Line, lines_of
 from archive.values.words.text import fold
 
 from .accounts import Ability, User
@@ -141,6 +143,10 @@ class SourceText(models.Model):
 
     def __str__(self) -> str:
         return f"Source text {self.pk}"
+
+    def lines(self) -> Iterator[Line]:
+        of = self.source_file
+        return lines_of(self.text, self.times, of.in_locators if of else 0, picture=bool(of and of.kind == "picture"))
 
     @classmethod
     def current(cls) -> models.QuerySet["SourceText"]:

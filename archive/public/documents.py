@@ -167,6 +167,7 @@ class SourceDocument(Document, frozen=True):
     url: str = ""
     derives_from: str = ""  # The id of the source that it was copied from. It is shown only if that is public.
     copy_held: bool = False  # Its link is dead, and the archive keeps a copy.
+    has_recordings: bool = False  # Some were cleared. Whether they can be heard is judged when they are asked for.
 
 
 def shared_source_id(kind: str) -> str:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from .errors import BadValue
 
 _CLOCK = r"(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d)(?:[.,](\d{1,3}))?"
+_REGION = re.compile(r"(?:, )?region (\d\d?),(\d\d?),(\d{1,3}),(\d{1,3})")
 _NUMBERED = {
     "file": r"file",
     # Moderators type locators too, in their own languages.
@@ -45,6 +46,10 @@ def read_clock(text: str) -> int:
     return _milliseconds(found)
 
 
+def without_region(locator: str) -> str:
+    return _REGION.sub("", locator) if "region" in locator else locator
+
+
 @dataclass(frozen=True, slots=True)
 class Spot:
     file: int = 0  # The first file goes unnamed, so most locators have none.
@@ -67,7 +72,7 @@ class Spot:
             time = _milliseconds(found)
         elif found := re.search(r"\bmin(?:ut[eo]|\.)? ?(\d{1,3})", locator, re.I):
             time = int(found[1]) * 60_000
-        found = re.search(r"region (\d\d?),(\d\d?),(\d{1,3}),(\d{1,3})", locator)
+        found = _REGION.search(locator)
         region = Region(*map(int, found.groups())) if found else None
         return cls(**numbers, time=time, region=region, picture="picture" in locator)
 

@@ -1,5 +1,6 @@
 """A stored text as lines, each at its spot, and a transcript as it is typed: a time, and then what is said."""
 
+import html
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -98,3 +99,11 @@ def read_typed(lines: Sequence[str], length: int, before: Times = ()) -> Transcr
 
 def _both(time: int, end: int) -> dict[str, str]:
     return {"time": clock(time), "end": clock(end)}
+
+
+def as_webvtt(cues: Iterable[Cue]) -> str:
+    def stamp(milliseconds: int) -> str:
+        return f"{clock(milliseconds)}.{milliseconds % 1000:03}"
+
+    blocks = (f"{stamp(each.start)} --> {stamp(each.end)}\n{html.escape(each.words, quote=False)}\n" for each in cues)
+    return "\n".join(["WEBVTT\n", *blocks])

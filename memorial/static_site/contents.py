@@ -4,7 +4,7 @@
 | an id           | something of that person, event, place or source                              |
 | id:digest       | only an event's title, place and date, as they were when they had that digest |
 | ANY_CHANGE      | everyone, or the settings                                                     |
-| ANY_TAKE_DOWN   | a source's stored copy, which can be kept back while no public record changes |
+| ANY_TAKE_DOWN   | a source's copy or recording, which can be kept back while no record changes  |
 """
 
 import re
@@ -20,6 +20,7 @@ from .links import LANGUAGE
 ANY_CHANGE, ANY_TAKE_DOWN = "*", "!"
 
 _RECORD = re.compile(r"/(?:people|events|places|sources)/(\w{10})/")
+_RECORDING = re.compile(r"/sources/\w{10}/recordings/")
 _GENERAL = re.compile(rf"{LANGUAGE}/(?:(?:about|write|search|downloads|people|events|places)/|404\.html|logo\.png)?")
 # Every other page has no more of an event than its heading, so that a corrected toll does not take down them all.
 _WITH_WHOLE_EVENTS = re.compile(rf"{LANGUAGE}/(?:events/\w+/(?!names/|book/|aloud/)|sources/\w+/$|corrections/)")
@@ -50,7 +51,7 @@ def contents_of(address: str, noted: set[str], text: str, headings: dict[str, st
         words = {headings.get(each, each) for each in words}
     if is_general(address) or address.startswith("/downloads/"):
         words.add(ANY_CHANGE)
-    if address.endswith("/copy"):
+    if address.endswith("/copy") or _RECORDING.search(f"{address} {text}"):
         words.add(ANY_TAKE_DOWN)
     return Contents(address, " ".join(sorted(words)))
 

@@ -19,11 +19,11 @@ DOWNLOADS = "downloads"
 _HEAD = (
     '<meta charset="utf-8">\n<meta name="referrer" content="same-origin">\n<meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'self' file:; img-src 'self' file:; script-src 'self' file:; "
-    "base-uri 'none'\">"
+    "media-src 'self' file:; base-uri 'none'\">"
 )
 LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
 _OWNED = re.compile(rf"{LANGUAGE}/(?:people/(?!page/)([^/]+)/|({DOWNLOADS})/(?:people|places)\.)")
-_ATTACHMENT = re.compile(rf"{LANGUAGE}(/.*/(?:reference\.\w+|copy))")
+_ATTACHMENT = re.compile(rf"{LANGUAGE}(/.*/(?:reference\.\w+|copy|recordings/.+))")
 # Elements that have an address on this site in an attribute.
 _LINKING = {name: f'[{name}^="/"]:not([{name}^="//"])' for name in ("href", "src", "action", "srcset")}
 

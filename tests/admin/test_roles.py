@@ -28,6 +28,7 @@ from tests.conftest import make_user
 from tests.factories import a_letter, a_relative, a_wish, add_fact, an_event, draft, them
 from tests.images import propose_portrait
 from tests.importing.lists import imported
+from tests.recordings import a_recording, cleared
 
 RANKS = ("anyone", *Role.values)
 ANYONE, CONTRIBUTOR, REVIEWER, ADMINISTRATOR = RANKS
@@ -106,6 +107,18 @@ CASES = {
     "source": (CONTRIBUTOR, "SOURCE"),
     "source_text": (CONTRIBUTOR, "UNREAD"),
     "source_file": (CONTRIBUTOR, "TEXT"),
+    "source_transcript": (CONTRIBUTOR, "UNREAD"),
+    "upload_piece": (CONTRIBUTOR,),
+    "references_add": (CONTRIBUTOR,),
+    "suggestion_answer": (CONTRIBUTOR, "PERSON"),
+    "file_original": (CONTRIBUTOR, "FILE"),
+    "file_play": (CONTRIBUTOR, "FILE"),
+    "file_page": (CONTRIBUTOR, "FILE", "1"),
+    "file_prepare": (CONTRIBUTOR, "FILE"),
+    "file_set_aside": (REVIEWER, "FILE"),
+    "file_bring_back": (REVIEWER, "FILE"),
+    "excerpt_clear": (REVIEWER, "FILE"),
+    "excerpt_end": (REVIEWER, "EXCERPT"),
     "source_capture": (CONTRIBUTOR, "SOURCE"),
     "source_offers": (CONTRIBUTOR, "SOURCE"),
     "source_link": (REVIEWER, "SOURCE"),
@@ -199,6 +212,7 @@ OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.star
 OTHERWISE["import_again"] = OTHERWISE["relative_follows"] = 405
 OTHERWISE |= dict.fromkeys(("people_spreadsheet", "view_delete", "bulk_edit_prepare"), 405)
 OTHERWISE |= {"bulk_edit_choose": 404, "bulk_edit": 404}  # Seen only by whoever chose the people.
+OTHERWISE |= {"upload_piece": 405, "suggestion_answer": 405, "file_page": 404}
 OTHERWISE["open_archive"] = 302  # This one is open already.
 OTHERWISE["old_copy"] = 302  # No copy was left behind.
 # An upload is seen only by whoever made it.
@@ -229,6 +243,8 @@ def things(source):
         "UPLOAD": add_upload(operator(), batch.file, "list.csv", batch.request).id,
         "EVENT": event.id,
         "TEXT": source.texts.get().id,
+        "FILE": (recording := a_recording(add_source(operator(), SourceDetails("A testimony")))).id,
+        "EXCERPT": cleared(recording).id,
         "MENTION": Mention.objects.get().id,
         "PROTECTED": event.protected_names.get().id,
         "SOURCE": source.id,

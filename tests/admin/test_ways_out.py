@@ -21,7 +21,8 @@ from archive.curation.people.tags import set_tag_public, tag
 from archive.curation.site.settings import change_settings
 from archive.curation.sources.records import retract_source
 from archive.models import AccountLink, ArchiveSettings, BulkReview, Claim, Event, PortraitImage, Source, Tag, Victim
-from archive.preservation.files.held_files import folder, sweep_held
+from archive.preservation.files.held_files import sweep_held
+from archive.preservation.files.scratch import folder
 from archive.preservation.files.stored_files import read_stored
 from archive.public import read
 from archive.values.subjects import About

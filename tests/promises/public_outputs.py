@@ -42,6 +42,7 @@ PUBLIC_COMMANDS = {"export", "build_static", "update_static"}
 # These report to the operator.
 OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
 OPERATORS_COMMANDS |= {"backup", "restore", "verify", "duplicates", "erase", "protect_name"}
+OPERATORS_COMMANDS |= {"add_source", "search_sources", "import_sources"}
 
 
 def route_names(patterns=None, prefix=""):

@@ -5,7 +5,7 @@ import zipfile
 
 from django.urls import reverse
 
-from archive.models import Claim, Event, Place, PortraitSize, Source, Victim
+from archive.models import Claim, Event, Excerpt, Place, PortraitSize, Source, Victim
 from archive.public.build.record_data import statements_of
 from memorial.pages.events.tolls import key_of
 
@@ -60,6 +60,11 @@ ROUTES = {
     "family_image": lambda: [["no-such-link", *each] for each in PortraitSize.objects.values_list("image", "width")],
     "source_page": _ids(Source, 2),
     "source_copy": _ids(Source),
+    "recording": lambda: [
+        [*each, name]
+        for each in Excerpt.objects.values_list("source_file__source", "id")
+        for name in ("sound.mp3", "video.mp4", "captions.vtt", "translation.vtt")
+    ],
     "download": _just(["csv"], ["xlsx"], ["jsonl"]),
     "sitemap_part": _just(["pages", 1], ["people", 1], ["events", 1], ["places", 1]),
 }

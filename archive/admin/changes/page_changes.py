@@ -43,6 +43,7 @@ _COLUMNS = {
     "date": gettext_lazy("Date"),
     "url": gettext_lazy("Web address"),
     "derives_from": gettext_lazy("Copied from"),
+    "has_recordings": gettext_lazy("A recording is cleared for readers"),
     "copy_held": gettext_lazy("A copy is held"),
 }
 _TOLD_APART = ("id", "facts", "earlier_tolls", "reviewed", "confidential")

@@ -13,7 +13,7 @@ from archive.admin.people.lists import likely_the_same
 from archive.admin.shared.history import is_secret
 from archive.admin.shared.records import Record, unchanged
 from archive.admin.sources.forms import CitingForm, carried_over
-from archive.admin.sources.passages import pane
+from archive.admin.sources.passages import pane, place_to_keep
 from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen
 from archive.curation.claims import reviews
 from archive.curation.claims.proposals import Says, add_people
@@ -47,6 +47,8 @@ def _carried(request: DeskRequest) -> dict[str, Any]:
     }
     if request.GET.get("source"):
         initial["how"] = "picked"
+        if "take" in request.GET:
+            initial["locator"] = request.GET.get("at", "")
     if "event" in request.GET:
         initial |= {"event": request.GET["event"], "event_how": "picked" if request.GET["event"] else ""}
     return initial
@@ -102,7 +104,7 @@ def _save_person(request: DeskRequest, form: PersonForm, person_id: str | None) 
                 "source": citation.source_id,
                 "event": event.id if event else "",
                 "saved": person_id,
-                "part": request.GET.get("part", 1),
+                **place_to_keep(request, citation.locator),
             }
         )
         return done(request, saved_words(result), f"{address('person_add')}?{carried}")
@@ -177,7 +179,7 @@ def add_fact(request: DeskRequest, kind: str, record_id: str, key: str) -> HttpR
             return done(request, saved_words(result), f"{record.url}#field-{key}")
         carried = {
             "source": request.session["source"],
-            "part": request.GET.get("part", 1),
+            **place_to_keep(request, form.cleaned_data["locator"]),
             "language": form.cleaned_data.get(language, ""),
         }
         return done(request, saved_words(result), f"{request.path}?{urlencode(carried)}")

@@ -37,6 +37,7 @@ class CaptionForm(forms.Form):
         _("Read aloud to those who cannot see it: “Ines laughing, in a yellow raincoat”."),
         required=True,
     )
+    words = line(_("Caption"), _("Public, and may be left out. Who, where and when: “At the harbour fair, 1993”."))
     credit = line(_("Credit"), _("Public. Who made it or lent it: “Photograph from her family”."), required=True)
     rights = line(
         _("Rights"), _("Public. Why it may be shown: “By permission”, “Public domain”, “CC BY 4.0”."), required=True
@@ -91,7 +92,7 @@ class CaptionForm(forms.Form):
         return data
 
     def caption_inputs(self) -> list[forms.BoundField]:
-        names = ("alt", "credit", "rights", "language", "shows", "shows_a_child")
+        names = ("alt", "words", "credit", "rights", "language", "shows", "shows_a_child")
         return [self[name] for name in names if name in self.fields]
 
     def framing_inputs(self) -> list[forms.BoundField]:
@@ -106,7 +107,7 @@ class CaptionForm(forms.Form):
             shows = CHILD if data["shows_a_child"] else ADULT if before == ADULT else ""
         else:
             shows = data.get("shows", before)
-        return Caption(data["alt"], data["credit"], data["rights"], data["language"], shows)
+        return Caption(data["alt"], data["credit"], data["rights"], data["language"], shows, data["words"])
 
 
 class PortraitForm(CaptionForm, CitingForm):

@@ -57,6 +57,8 @@ def add(request: DeskRequest, person_id: str) -> HttpResponse:
     initial = {"how": "picked", "source": request.GET["source"]} if request.GET.get("source") else {"how": "new"}
     form = bound(request, PortraitForm, user=user, stage=_stage(record), initial=initial)
     context: dict[str, Any] = {"title": _("Add a portrait"), "record": record, "back": record.url}
+    if any(each.field.key == "portrait" for each in record.data.statements):
+        context["explanation"] = _("The first picture is their portrait. Others are shown below, under “Photographs”.")
     context["unframed"] = cache(form.unframed)
     return form_screen(request, form, save, context, "media/portrait_form")
 

@@ -22,6 +22,7 @@ from archive.models import (
     PersonLabel,
     PlaceLabel,
     Source,
+    SourcePage,
     SourceText,
     Tag,
     User,
@@ -43,6 +44,7 @@ _PARTS = {
 }
 _ROWS = {
     SourceText: gettext_lazy("Its stored text"),
+    SourcePage: gettext_lazy("A page that is being read"),
     Source: gettext_lazy("Its details"),
     Event: gettext_lazy("Its title"),
     HistoryEntry: gettext_lazy("A note, or the history"),

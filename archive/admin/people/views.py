@@ -13,6 +13,7 @@ from archive.admin.claims.sheet import sheet
 from archive.admin.duplicates.pairs import on_a_record
 from archive.admin.shared.inputs import paragraph, reason, tick
 from archive.admin.shared.records import Record, act
+from archive.admin.sources.suggestions import suggestions_context
 from archive.admin.views import DeskRequest, admin_view, screen
 from archive.curation.families import letters
 from archive.curation.people import publication, safeguards
@@ -59,6 +60,7 @@ def person(request: DeskRequest, person_id: str) -> HttpResponse:
         "is_public": not record.marks.no_page,
         "refused": sorted(each.label for each in refused),
         "letters": letters.visible_to(request.user).filter(victim__in=record.ids).order_by("-id")[:5],
+        **suggestions_context(request.user, person_id),
         "bases": Basis.choices,
         "undated": any(check.undated and not check.passed for check in checks),
     }

@@ -63,7 +63,7 @@ def _standing(source_id: str, sha256: str | None) -> str:
 def clear(request: DeskRequest, source_id: str) -> HttpResponse:
     record, cleared = Record.source(source_id, request.user), Source.objects.get(id=source_id).cleared_file_id
     if not (copies := stored_copies(source_id)):
-        raise Refused(_("This source has no stored file. Add one under “Add its text”."))
+        raise Refused(_("This source has no stored file. Add one under “Add its text or files”."))
 
     def do(data: dict[str, Any]) -> str:
         appearance.clear_copy(request.user, source_id, data["file"] or None, data["reason"])

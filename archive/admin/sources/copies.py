@@ -38,7 +38,10 @@ def copies_context(source: Source) -> dict[str, Any]:
     return {
         "link": SourceLink.objects.filter(source=source).first(),
         "visits": visits_are_made(),
-        "copies_kept": source.texts.filter(file__isnull=False).select_related("added_by").defer("text").order_by("-id"),
+        "copies_kept": source.texts.filter(file__isnull=False, source_file=None)
+        .select_related("added_by")
+        .defer("text")
+        .order_by("-id"),
         "offers": [(_label(name), _words(name, value)) for name, value in offered_details.offered(source).items()],
     }
 

@@ -87,7 +87,7 @@ class CitingForm(SourceForm):
         error_messages={"required": _("Every fact needs a source. Say how you know.")},
     )
     source = SourcePicker(label=_("Source"))
-    locator = line(_("Where in it"), _("A page or a paragraph."), limit=LOCATOR_LIMIT)
+    locator = line(_("Where in it"), _("A page, a paragraph, or a time such as 1:05."), limit=LOCATOR_LIMIT)
     quotation = paragraph(
         _("Its words"), _("A short quotation, which the public can read."), limit=QUOTATION_LIMIT, rows=2
     )

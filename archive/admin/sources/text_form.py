@@ -1,47 +1,68 @@
-"""A source's text: pasted, or from a file."""
+"""What a source holds: a text that is pasted, and files of any kind that we take."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.urls import reverse_lazy
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
-from archive.admin.shared.inputs import errors_on, paragraph
-from archive.curation.sources.records import add_text
-from archive.models import User
-from archive.preservation.captures.copies import Copy, read_copy
-from archive.preservation.captures.texts import LARGEST_FILE, LONGEST_TEXT, paragraphs_of
-from archive.values.errors import BadValue
+from archive.admin.shared.held_files import path_of
+from archive.admin.shared.inputs import errors_on, line, paragraph
+from archive.curation.media.arrivals import Chosen, sort_out, transcript_for
+from archive.curation.media.files import Arrival
+from archive.preservation.captures.texts import LONGEST_TEXT, paragraphs_of
+from archive.preservation.media.uploads import limits
+from archive.values.words.text import language_tag
+
+
+class _SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    """As Django's manual has it. An empty file gets the same refusal as any other that is unfit."""
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        return list(data or ())
+
+
+def language_input(help_text: Any) -> forms.CharField:
+    return line(_("Language"), help_text, limit=40, attrs={"list": "languages"})
+
+
+def _about_files() -> str:
+    return f"{limits()} {_('Choose several at once, with any subtitles. They are kept unaltered, and private.')}"
 
 
 class TextForm(forms.Form):
+    file = FilesField(
+        label=_("Its files"),
+        required=False,
+        help_text=lazy(_about_files, str)(),
+        widget=_SeveralFiles({"data-pieces": reverse_lazy("admin:upload_piece")}),
+    )
     pasted = paragraph(
         _("Its text"),
-        _("Private. Paste it here to read it beside the form and quote from it."),
+        _("Private. Paste it here to read it beside the form and quote from it. With one file, it is its transcript."),
         limit=LONGEST_TEXT,
         rows=6,
     )
-    file = forms.FileField(
-        label=_("Or its file"),
-        required=False,
-        help_text=_("Text, HTML, PDF or WARC, up to %d MB. It is kept unaltered, and private.") % (LARGEST_FILE >> 20),
-    )
-    text = ""
-    copy = Copy()
+    language = language_input(_("A code such as en, es or ar. Scans are read in it, or else in the archive’s own."))
+    text = ""  # The source's own.
+    arrivals: list[Arrival] = []
 
     def clean(self) -> dict[str, Any]:
         super().clean()
-        file, pasted = self.cleaned_data.get("file"), self.cleaned_data.get("pasted", "")
-        with errors_on(self, "file" if file else "pasted"):
-            if file and file.size > LARGEST_FILE:
-                raise BadValue(_("The file is larger than the limit of %d MB.") % (LARGEST_FILE >> 20))
-            self.copy = read_copy(file.read(), file.name) if file else Copy()
-            # Pasted text wins, so that a scan can be kept with its transcript.
-            self.text = paragraphs_of(pasted) or self.copy.text
-        return self.cleaned_data
-
-    def save_text(self, user: User, source_id: str) -> bool:
-        """Returns whether there was anything to save."""
-        file = self.cleaned_data["file"]
-        if file or self.text:
-            add_text(user, source_id, self.text, file, file.name if file else "", self.copy)
-        return bool(file or self.text)
+        data = self.cleaned_data
+        with errors_on(self, "language"):
+            language_tag(data.get("language", ""))
+        with errors_on(self, "file"):
+            self.arrivals = sort_out([Chosen(each, each.name, path_of(each)) for each in data["file"]])
+        with errors_on(self, "pasted"):
+            if (pasted := data.get("pasted", "")) and len(self.arrivals) == 1 and not self.arrivals[0].transcript:
+                self.arrivals = [replace(self.arrivals[0], transcript=transcript_for(self.arrivals[0].given, pasted))]
+            else:
+                self.text = paragraphs_of(pasted)
+        return data

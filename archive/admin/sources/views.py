@@ -8,6 +8,7 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from archive.admin.media.files import files_context
 from archive.admin.people.lists import PAGE_SIZE, label_name
 from archive.admin.people.relative_labels import relatives_in_words
 from archive.admin.questions.lists import questions_of
@@ -15,26 +16,26 @@ from archive.admin.shared.counts import COUNTED, about_count
 from archive.admin.shared.history import told
 from archive.admin.shared.inputs import reason
 from archive.admin.shared.pagination import keyed
-from archive.admin.shared.pickers import SourcePicker, source_label, titled, titles_of
+from archive.admin.shared.pickers import source_label, titled, titles_of
 from archive.admin.shared.records import Record, act
-from archive.admin.shared.title_checks import same_title
-from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen, screen
-from archive.curation.sources import records
-from archive.curation.transactions import require, writing
+from archive.admin.views import DeskRequest, address, admin_view, bound, done, screen
+from archive.curation.sources import records, search
 from archive.models import Ability, Claim, Event, PersonLabel, PlaceLabel, PublicCitation, Source, SourceText
 from archive.preservation.files.stored_files import open_stored
 from archive.public.build.record_data import statements_of
 from archive.public.build.subjects import BUILDERS
-from archive.values.errors import Refused
 from archive.values.facts import REVIEWED, Statement, confirms
 from archive.values.subjects import Subject
 from archive.values.types.dates import Date
+from archive.values.words.numbers import whole_number
+from archive.values.words.text import LINE_LIMIT
 
-from .copies import copies_context, fills_a_gap, untitled
+from .copies import copies_context
 from .forms import SourceForm
-from .text_form import TextForm
+from .passages import pane
 
 _SAMPLES = 20
+_MOST_FOUND = 270
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,65 +95,14 @@ def _some_reviewed(source_id: str) -> list[Claim]:
 
 @admin_view(Ability.PROPOSE)
 def sources(request: DeskRequest) -> HttpResponse:
-    found = Source.all_visible_to(request.user).filter(titled(request.GET.get("q", ""))).select_related("entered_by")
+    words = request.GET.get("q", "").strip()[:LINE_LIMIT]
+    found = Source.all_visible_to(request.user).filter(titled(words)).select_related("entered_by")
     shown, pager = keyed(request, found, PAGE_SIZE, "-entered_at", "id")
     context = {"title": _("Sources"), "sources": [(each, source_label(each)) for each in shown], **pager}
+    if words:
+        most = min(whole_number(request.GET.get("most", "")) or search.MOST_SOURCES, _MOST_FOUND)
+        context |= {"inside": search.search_sources(request.user, words, most), "more": 3 * most * (most < _MOST_FOUND)}
     return screen(request, "sources/sources", context)
-
-
-class NewSourceForm(TextForm, SourceForm):
-    field_order = ["title", "url", "pasted", "file"]
-    same: Source | None = None  # It turned out to be this one, which is here already.
-
-    def add_inputs(self) -> None:
-        self.fields["url"].help_text = _("With an address or a file, the details can be left for the page to offer.")
-        self.fields["title"].required = self.is_bound and not (self.data.get("url", "").strip() or self.files)
-
-    def clean_title(self) -> str:
-        return self.cleaned_data["title"] or untitled(self.data.get("url", "").strip())
-
-    def clean(self) -> dict[str, Any]:
-        data = super().clean()
-        self.same = same_title(self, "title", SourcePicker()) if self.data.get("title", "").strip() else None
-        return data
-
-
-def _read_next(request: DeskRequest, source_id: str, form: TextForm) -> HttpResponse:
-    """Go on to read the source, if there is text to read."""
-    request.session["source"] = source_id
-    if form.copy.offers and fills_a_gap(Source.objects.get(id=source_id)):
-        return done(request, _("Saved."), address("source_offers", source_id))
-    if form.text.strip():
-        return done(request, _("Saved."), f"{address('person_add')}?source={source_id}")
-    scan = _("Saved. The file holds no text that can be selected, as with a scan. You can paste a transcript.")
-    return done(request, scan if form.cleaned_data["file"] else _("Saved."), address("source", source_id))
-
-
-@admin_view(Ability.PROPOSE)
-def add(request: DeskRequest) -> HttpResponse:
-    def save(form: NewSourceForm) -> HttpResponse:
-        with writing(request.user, Ability.PROPOSE):
-            source = form.same or records.add_source(request.user, form.details())
-            form.save_text(request.user, source.id)
-        return _read_next(request, source.id, form)
-
-    context = {"title": _("Add a source"), "explanation": _("Leave out whatever you do not know. Never guess.")}
-    return form_screen(request, bound(request, NewSourceForm, user=request.user), save, context)
-
-
-@admin_view(Ability.PROPOSE)
-def text(request: DeskRequest, source_id: str) -> HttpResponse:
-    record = Record.source(source_id, request.user)
-    if not records.may_add_text(request.user, Source.objects.get(id=source_id)):
-        require(request.user, Ability.REVIEW)
-
-    def save(form: TextForm) -> HttpResponse:
-        if not form.save_text(request.user, source_id):
-            raise Refused(_("Paste the text, or choose a file."))
-        return _read_next(request, source_id, form)
-
-    context = {"title": _("Add its text"), "record": record, "back": record.url}
-    return form_screen(request, bound(request, TextForm), save, context)
 
 
 @admin_view(Ability.PROPOSE)
@@ -178,13 +128,15 @@ def source(request: DeskRequest, source_id: str) -> HttpResponse:
         "date": Date.parse(found.date).words() if found.date else "",
         "original": Source.all_visible_to(request.user).filter(id=found.derives_from_id or "").first(),
         "copies": Source.all_visible_to(request.user).filter(derives_from=found)[:PAGE_SIZE],
-        "texts": SourceText.objects.filter(source=found).defer("text").order_by("-id"),
+        "has_own_text": found.texts.filter(source_file=None).exists(),
         "may_add_text": records.may_add_text(request.user, found),
         "resting": _resting(claims),
         "waiting": _claims_of(source_id).filter(state="proposed").exists(),
         "history": told(record.history().order_by("-id")[:PAGE_SIZE], request.user),
+        "pane": pane(request, request.user, source_id),
         **copies_context(found),
         **questions_of(record),
+        **files_context(found),
         **pager,
     }
     return screen(request, "sources/source", context)

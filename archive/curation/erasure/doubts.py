@@ -11,12 +11,25 @@ from archive.curation.accounts.setup import operator
 from archive.curation.people.tags import rebuild_tagged
 from archive.curation.transactions import Write, batches, writing
 from archive.db.bulk import insert
-from archive.models import Ability, Action, Claim, ErasureDoubt, Letter, MentionAnswer, Source, Tag, Tombstone, User
+from archive.models import (
+    Ability,
+    Action,
+    Claim,
+    ErasureDoubt,
+    Letter,
+    MentionAnswer,
+    Source,
+    SourceText,
+    Tag,
+    Tombstone,
+    User,
+)
 from archive.models.duplicates import head_of
 from archive.models.mentions import SITE, digest_of
 from archive.preservation.files import disk_wipe
 from archive.values.errors import Refused
 
+from .access_copies import drop_copies
 from .name_traces import Naming, key_of, record_of
 from .text_columns import Place, scrub, texts_of
 
@@ -53,7 +66,7 @@ def spare(write: Write, stone: Tombstone, namings: Iterable[Naming]) -> None:
 
 
 def take_out(stone: Tombstone, namings: Iterable[Naming]) -> set[str]:
-    """A letter that means them loses its attachment too. Returns those files.
+    """A letter that means them loses its attachment too, and a recording or a page its copy. Returns those files.
 
     Where very many claims name them, most are only put out of view, until `take_out_the_rest` reaches them.
     """
@@ -94,6 +107,9 @@ def _scrub(namings: Iterable[Naming]) -> set[str]:
             if isinstance(fresh, Letter) and fresh.file_id and fresh.text in texts:
                 attached.add(fresh.file_id)
                 fresh.file, fresh.file_type = None, ""
+            if isinstance(fresh, SourceText) and fresh.source_file and fresh.text in texts:
+                pages = {fresh.text.count("\f", 0, start) + 1 for start, _end in texts[fresh.text]}
+                attached |= drop_copies(fresh.source_file, pages if "\f" in fresh.text else ())
             scrub(fresh, record_of(fresh)[1], texts)
             # A file that speaks of them must never be offered to readers again.
             Source.objects.filter(id=getattr(fresh, "source_id", None) or "").update(cleared_file=None)

@@ -47,6 +47,7 @@ from archive.public.build.relatives import with_relatives
 from archive.values.errors import Refused
 from archive.values.subjects import Subject
 
+from .access_copies import drop_cited_copies
 from .doubts import queue, rebuild_what_shows, spare, take_out
 from .name_traces import NameSearch, Naming, settled_names
 from .plans import Erasure, Plan, RemainingFile, files_of
@@ -177,7 +178,8 @@ def _erase(write: Write, pending: PendingErasure, plan: Plan, search: NameSearch
     write.rebuild_holders(holders_of_person(plan.people))
     write.rebuild(map(Subject.person, with_relatives([plan.people])))
     marks = marks_of(settled_names(plan.person), refs_of(plan.person))
-    files = _delete(write, plan)
+    files = drop_cited_copies(plan.claims, plan.shared_sources) | _delete(write, plan)
+    write.rebuild_sources([*plan.own_sources, *plan.shared_sources])
     stone = _bury(write, plan, search.without(pending.reason), marks)
     queue(stone, (each for each in namings if not each.sure))
     spare(write, stone, (each for each in found if each.key in not_theirs))

@@ -15,6 +15,7 @@ from archive.models import (
     ImportRow,
     Letter,
     Source,
+    SourceFile,
     SourceText,
     StoredFile,
     Upload,
@@ -122,7 +123,7 @@ class Plan:
     def report(self, search: NameSearch, namings: Sequence[Naming]) -> Erasure:
         rows = {each.row for each in namings}
         sources = self.shared_sources | {row.source_id for row in rows if isinstance(row, SourceText | Claim)}
-        kept = {RemainingFile(sha256, id_) for id_ in sources for sha256 in files_of(Source.objects.get(id=id_))}
+        kept = {RemainingFile(sha256, id_) for id_ in sources for sha256 in originals_of(id_)}
         kept |= {RemainingFile(sha256, "") for sha256 in Upload.objects.values_list("file", flat=True)}
         # An import that was undone no longer says whom its file held.
         undone = Import.objects.filter(undone_by__isnull=False, file__isnull=False).exclude(source__in=self.own_sources)
@@ -151,6 +152,13 @@ def files_of(record: models.Model) -> set[str]:
             for row in model._default_manager.filter(**{link.field.name: record.pk}):
                 found |= files_of(row)
     return found - {None}
+
+
+def originals_of(source_id: str) -> set[str]:
+    """Without the copies that were made of them, of which a scan has one for each page."""
+    given = set(SourceFile.objects.filter(source=source_id).values_list("original", flat=True))
+    made = {sha256 for each in SourceFile.objects.filter(source=source_id) for sha256 in files_of(each)} - given
+    return files_of(Source.objects.get(id=source_id)) - made
 
 
 def look_ahead(user: User, person_id: str, *, searching: bool = True) -> tuple[Erasure, list[Naming]]:

@@ -4,6 +4,7 @@ The tables are found by looking, so one that is added later is covered from the 
 """
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -54,6 +55,7 @@ _ONLY_ADDED_TO = (BulkItem, Claim, HistoryEntry, ImportProblem, ImportRow, Pair,
 _READ_UNDER_LOCK = 5000
 # Most texts repeat those of the rows just before: a field's key, a state, a locator.
 _TEXTS_REMEMBERED = 1024
+_LINE = re.compile(r"[^\n\f]+")
 
 
 @cache
@@ -163,6 +165,9 @@ class RowSearch:
 
 def scrub(row: models.Model, record_id: str, places: Mapping[str, Sequence[Place]]) -> None:
     """Take the words at these places out of these of the row's texts, for good."""
+    if isinstance(row, SourceText):
+        # Times and locators go by lines and pages, so a name that runs over two is taken from each.
+        places = {text: _line_by_line(text, some) for text, some in places.items()}
     changes = {text: masked(text, some) for text, some in places.items()}
     for name in _columns_of(row):
         value = _rewritten(getattr(row, name), lambda text: changes.get(text, text))
@@ -181,6 +186,10 @@ def scrub(row: models.Model, record_id: str, places: Mapping[str, Sequence[Place
     row.save(force_insert=isinstance(row, Claim))
     for text, some in places.items():
         _follow(row, record_id, text, changes[text], cuts_in(text, some))
+
+
+def _line_by_line(text: str, places: Sequence[Place]) -> list[Place]:
+    return [found.span() for start, end in cuts_in(text, places) for found in _LINE.finditer(text, start, end)]
 
 
 def _rename(tag: Tag) -> None:

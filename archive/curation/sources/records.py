@@ -5,7 +5,7 @@ from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.column_edits import apply, leads_back
@@ -78,7 +78,7 @@ def personal_knowledge(user: User) -> Source:
         return own.first() or add_source(user, SourceDetails(title, SourceKind.PERSONAL))
 
 
-def _source_for(user: User, source_id: str) -> Source:
+def source_for(user: User, source_id: str) -> Source:
     source = Source.objects.get(id=source_id)
     if not source.visible_to(user):
         require(user, Ability.SEE_CONFIDENTIAL)
@@ -88,7 +88,7 @@ def _source_for(user: User, source_id: str) -> Source:
 def edit_source(user: User, source_id: str, details: SourceDetails) -> None:
     """Once a reviewed fact rests on a source, only a reviewer can."""
     with writing(user, Ability.PROPOSE) as write:
-        source = _source_for(user, source_id)
+        source = source_for(user, source_id)
         if source.claims.exclude(state=ClaimState.PROPOSED).exists():
             require(user, Ability.REVIEW)
         origins = Source.objects.values_list("derives_from_id", flat=True)
@@ -102,12 +102,13 @@ def edit_source(user: User, source_id: str, details: SourceDetails) -> None:
             _rebuild_citing(write, source_id)
 
 
-def may_add_text(user: User, source: Source) -> bool:
+def may_add_text(user: User, source: Source, texts: QuerySet[SourceText] | None = None) -> bool:
     """A later text takes the place of an earlier, and reviewers check facts against it.
 
     So a contributor may replace only their own, and only until a fact that rests on the source has been reviewed.
+    `texts` are those that would be replaced, if not all of the source's.
     """
-    texts = source.texts.exclude(text="")
+    texts = (source.texts.all() if texts is None else texts).exclude(text="")
     if user.may(Ability.REVIEW) or not texts.exists():
         return True
     return not (texts.exclude(added_by=user).exists() or source.claims.exclude(state=ClaimState.PROPOSED).exists())
@@ -118,7 +119,7 @@ def add_text(
 ) -> None:
     """`text` is as `archive.preservation.captures.texts` gives it. The file that it came from is kept unaltered."""
     with writing(user, Ability.PROPOSE) as write:
-        if not may_add_text(user, source := _source_for(user, source_id)):
+        if not may_add_text(user, source := source_for(user, source_id)):
             require(user, Ability.REVIEW)
         SourceText.objects.create(
             source=source,
@@ -145,7 +146,7 @@ def reinstate_source(user: User, source_id: str, reason: str) -> None:
 
 def _set_retracted(user: User, source_id: str, reason: str, *, retracted: bool) -> None:
     with writing(user, Ability.REVIEW) as write:
-        if bool(_source_for(user, source_id).retracted_at) == retracted:
+        if bool(source_for(user, source_id).retracted_at) == retracted:
             raise Refused(_("This source is already retracted.") if retracted else _("This source is not retracted."))
         Source.objects.filter(id=source_id).update(retracted_at=write.now if retracted else None)
         write.log(Action.RETRACTED if retracted else Action.REINSTATED, source=source_id, reason=need_reason(reason))

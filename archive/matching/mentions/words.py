@@ -17,7 +17,7 @@ _UNSPACED += "\U00020000-\U0003134f"
 _MARKS = "".join(mark for mark in map(chr, range(0x300, 0xFE30)) if unicodedata.category(mark)[0] == "M")
 _LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[{_MARKS}\u00ad\u200c\u200d])"
 # An apostrophe stays inside a word (O’Dell), unless a possessive s follows it.
-_WORD = re.compile(rf"\d+|(?=\w)[{_UNSPACED}][{_MARKS}]*|{_LETTER}+(?:['’ʼ](?![sS]\b){_LETTER}+)*")
+WORD = re.compile(rf"\d+|(?=\w)[{_UNSPACED}][{_MARKS}]*|{_LETTER}+(?:['’ʼ](?![sS]\b){_LETTER}+)*")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _HUMP = re.compile(r"(?<=[^\W\dA-Z_]{2})(?<!Mac)(?=[A-Z][^\WA-Z\d_])")
 # A web or mail address, a hashtag, or a file's name.
@@ -67,7 +67,7 @@ _key = lru_cache(maxsize=8192)(squeeze)
 
 
 def _places(text: str) -> Iterator[tuple[int, int]]:
-    for found in _WORD.finditer(text):
+    for found in WORD.finditer(text):
         cuts = [] if found[0][1:].islower() else [found.start() + hump.start() for hump in _HUMP.finditer(found[0])]
         yield from zip([found.start(), *cuts], [*cuts, found.end()], strict=True)
 

@@ -48,12 +48,14 @@ for _word, _spellings in CUSTOMARY_SPELLINGS.items():
         _CUSTOMARY[_spelling].add(_word)
 
 
-class Index(Protocol):
+class Sounds(Protocol):
     vocabulary: Vocabulary
 
     def words(self, keys: Collection[str], spellings: Collection[str]) -> Iterable[Entry]:
         """The words that have one of these sound keys or spellings. One may come twice."""
 
+
+class Index(Sounds, Protocol):
     def holders(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int]]:
         """For each person who has one of the seeds, a row for each of the words that they have, with its place."""
 
@@ -185,7 +187,7 @@ def _sought_apart(word: str) -> tuple[Collection[str], set[str]]:
     return keys, pieces_of(word).union(*halves_of(word), PARTICLES.intersection(particles))
 
 
-def _learn(index: Index, wanted: Parts, spans: Sequence[Span], reach: Reach) -> dict[Span, Near]:
+def _learn(index: Sounds, wanted: Parts, spans: Sequence[Span], reach: Reach) -> dict[Span, Near]:
     """In one reading of the index."""
     sought = {span: _sought(wanted, span, reach) for span in spans}
     every = [*sought.values(), *(_sought_apart(span.text) for span in spans if span.end - span.start == 1)]
@@ -200,7 +202,7 @@ def _learn(index: Index, wanted: Parts, spans: Sequence[Span], reach: Reach) -> 
     return found
 
 
-def leads_for(index: Index, wanted: Parts, reach: Reach) -> list[Lead]:
+def leads_for(index: Sounds, wanted: Parts, reach: Reach) -> list[Lead]:
     """One for each main word but initials, and for each run of words, whether or not it leads anywhere."""
     spans = [each for each in wanted.singles if each.start in wanted.main and weight(each.text) != 0.4]
     # All that `_sought` goes by.

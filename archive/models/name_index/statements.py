@@ -32,7 +32,23 @@ class Circle(NamedTuple):
             return cls(people, "SELECT '' AS who, '' AS ordered, '' AS named_in WHERE 1 = 0", ())
 
 
-class WordIndex:
+class SoundIndex:
+    """The distinct words of an index, by their sounds and spellings."""
+
+    def __init__(self, words: type[Word], vocabulary: Vocabulary | None = None) -> None:
+        self.vocabulary, self._sounds = vocabulary or Vocabulary(), words.sounds._meta.db_table
+
+    def words(self, keys: Collection[str], spellings: Collection[str]) -> list[Entry]:
+        select = f"SELECT word, s.key, sketch, people FROM {self._sounds} s"
+        if on_postgresql():
+            spelled = f"{select} WHERE {among('word')}"
+        else:
+            # Nearly all the spellings are nobody's, and "IN" would sort them first.
+            spelled = select.replace("FROM", "FROM json_each(%s) j CROSS JOIN") + " ON word = j.value"
+        return fetch_many(4, f"{select} WHERE {among('s.key')} UNION ALL {spelled}", listed(keys), listed(spellings))
+
+
+class WordIndex(SoundIndex):
     """One of the two indexes as `search.finder` reads it, narrowed to some of its people. It serves one search."""
 
     def __init__(
@@ -43,19 +59,10 @@ class WordIndex:
         vocabulary: Vocabulary | None = None,
     ) -> None:
         self.model, self.circle, self._names_of = words, circle, names_of
-        self.vocabulary = vocabulary or Vocabulary()
-        self._rows, self._sounds = words._meta.db_table, words.sounds._meta.db_table
+        super().__init__(words, vocabulary)
+        self._rows = words._meta.db_table
         # The sort key and the circle's column of each person who has been read.
         self.read: dict[str, tuple[str, str]] = {}
-
-    def words(self, keys: Collection[str], spellings: Collection[str]) -> list[Entry]:
-        select = f"SELECT word, s.key, sketch, people FROM {self._sounds} s"
-        if on_postgresql():
-            spelled = f"{select} WHERE {among('word')}"
-        else:
-            # Nearly all the spellings are nobody's, and "IN" would sort them first.
-            spelled = select.replace("FROM", "FROM json_each(%s) j CROSS JOIN") + " ON word = j.value"
-        return fetch_many(4, f"{select} WHERE {among('s.key')} UNION ALL {spelled}", listed(keys), listed(spellings))
 
     def _in_circle(self, column: str) -> str:
         # OFFSET keeps PostgreSQL from starting with the whole circle.

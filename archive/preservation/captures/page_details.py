@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
+from pathlib import Path
 from typing import Any
 
 from .texts import paragraphs_of, parse_page, pdf_properties
@@ -42,7 +43,7 @@ def offers_of_page(html: str) -> Offers:
     return found
 
 
-def offers_of_pdf(data: bytes) -> Offers:
+def offers_of_pdf(data: bytes | Path) -> Offers:
     said = pdf_properties(data)
     found = {detail: _clean(detail, said.get(detail.title(), ""))[: _LIMITS[detail]] for detail in ("title", "author")}
     return {detail: value for detail, value in found.items() if value}

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from contextlib import closing
+from pathlib import Path
 
 import pypdfium2
 from django.utils.translation import gettext as _
@@ -39,12 +40,18 @@ def paragraphs_of(text: str) -> str:
     return _within_limit("\n".join(line for block in blocks if (line := " ".join(block.split()))))
 
 
+def lines_in(text: str) -> str:
+    """Like `paragraphs_of`, for a text in which every line stands by itself, as in a register."""
+    text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", "\n".join(text.splitlines())))
+    return _within_limit("\n".join(line for each in text.split("\n") if (line := " ".join(each.split()))))
+
+
 def text_of_file(data: bytes, name: str, content_type: str = "") -> str:
     """Empty pages, as in a scan, give no text, and that is not a fault: the file is still worth keeping."""
     if not data:
         raise BadValue(_("The file is empty."))
     if is_pdf(data):
-        return _pdf_text(data)
+        return pdf_text(data)
     text = decoded(data, content_type)
     return _page_text(text) if is_page(text, name) else paragraphs_of(text)
 
@@ -89,7 +96,7 @@ def _page_text(html: str) -> str:
     return paragraphs_of("\n".join(filter(None, blocks)))
 
 
-def pdf_properties(data: bytes) -> dict[str, str]:
+def pdf_properties(data: bytes | Path) -> dict[str, str]:
     try:
         with _PDF_LOCK, closing(pypdfium2.PdfDocument(data)) as document:
             return dict(document.get_metadata_dict())
@@ -97,7 +104,7 @@ def pdf_properties(data: bytes) -> dict[str, str]:
         return {}
 
 
-def _pdf_text(data: bytes) -> str:
+def pdf_text(data: bytes | Path) -> str:
     pages: list[str] = []
     length = 0
     try:

@@ -1,10 +1,12 @@
 """Stored files in an S3-compatible bucket. Readers never get an address in it: every byte passes through the site."""
 
 import datetime
+import io
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from typing import IO, Any
 
 import botocore.session
@@ -14,9 +16,12 @@ from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
 
+from .scratch import new_path, scratch_path
 from .stores import Lying
 
 _IN_MEMORY = 8 * 1024 * 1024
+# S3 takes no more than 5 GB in one request.
+_PART = 32 * 1024 * 1024
 _WRONG_REGION = ("AuthorizationHeaderMalformed", "IllegalLocationConstraintException", "InvalidRegion")
 
 
@@ -93,18 +98,49 @@ class BucketStore:
 
     def open(self, name: str) -> IO[bytes]:
         with ExitStack() as on_failure, _plainly():
-            file = on_failure.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY))
-            for chunk in self.client.get_object(Bucket=self.bucket, Key=self.prefix + name)["Body"].iter_chunks(
-                1 << 20
-            ):
-                file.write(chunk)
+            file = on_failure.enter_context(tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=str(new_path().parent)))
+            self._fetch(name, file)
             on_failure.pop_all()
         file.seek(0)
         return file
 
-    def save(self, name: str, file: IO[bytes]) -> None:
+    def _fetch(self, name: str, into: IO[bytes]) -> None:
+        into.writelines(self.client.get_object(Bucket=self.bucket, Key=self.prefix + name)["Body"].iter_chunks(1 << 20))
+
+    def open_from(self, name: str, start: int, length: int) -> IO[bytes]:
         with _plainly():
-            self.client.put_object(Bucket=self.bucket, Key=self.prefix + name, Body=file)
+            wanted = f"bytes={start}-{start + length - 1}"
+            body: IO[bytes] = self.client.get_object(Bucket=self.bucket, Key=self.prefix + name, Range=wanted)["Body"]
+        return body
+
+    @contextmanager
+    def on_disk(self, name: str) -> Iterator[Path]:
+        with scratch_path() as path:
+            with _plainly(), path.open("wb") as file:
+                self._fetch(name, file)
+            yield path
+
+    def save(self, name: str, file: IO[bytes]) -> None:
+        size, where = file.seek(0, io.SEEK_END), {"Bucket": self.bucket, "Key": self.prefix + name}
+        file.seek(0)
+        with _plainly():
+            if size <= _PART:
+                self.client.put_object(**where, Body=file)
+            else:
+                self._save_in_parts(where, file)
+
+    def _save_in_parts(self, where: dict[str, str], file: IO[bytes]) -> None:
+        where = where | {"UploadId": self.client.create_multipart_upload(**where)["UploadId"]}
+        try:
+            parts = [
+                {"PartNumber": number, "ETag": self.client.upload_part(**where, PartNumber=number, Body=part)["ETag"]}
+                for number, part in enumerate(iter(lambda: file.read(_PART), b""), start=1)
+            ]
+            self.client.complete_multipart_upload(**where, MultipartUpload={"Parts": parts})
+        except BaseException:
+            with suppress(BotoCoreError, ClientError):
+                self.client.abort_multipart_upload(**where)
+            raise
 
     def publish(self, name: str, file: IO[bytes], kind: str, caching: str) -> None:
         """For a bucket that readers do fetch from, the static copy's. No earlier version of the file is left."""

@@ -4,19 +4,13 @@ import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
-
-from django.conf import settings
 
 from archive.preservation.images.uploads import Picture
 
 from . import stored_files
+from .scratch import folder
 
 HELD_FOR = 3600  # Seconds.
-
-
-def folder() -> Path:
-    return Path(settings.MEMORIAL_HOME) / "unsaved"
 
 
 def sweep_held(seconds: int = HELD_FOR) -> bool:

@@ -3,10 +3,12 @@
 import datetime
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import islice
-from typing import IO, BinaryIO, Literal, cast
+from pathlib import Path
+from typing import IO, BinaryIO, Literal, NamedTuple, cast
 
 from django.db import transaction
 from django.utils import timezone
@@ -41,31 +43,83 @@ def measure(file: IO[bytes]) -> tuple[str, int]:
     return digest.hexdigest(), size
 
 
-def store(file: IO[bytes], user: User) -> StoredFile:
-    """Keep the file, from its start. Storing the same contents again gives the same record, and mends damage."""
+class Stowed(NamedTuple):
+    """Bytes that are in the store, and wait for their record."""
+
+    file: IO[bytes]
+    sha256: str
+    size: int
+
+
+def _save(file: IO[bytes], sha256: str) -> None:
+    file.seek(0)
+    current_store().save(name_of(sha256), file)
+
+
+def _stow(file: IO[bytes]) -> Stowed:
+    """The bytes come first, so that a record never points at nothing."""
     file.seek(0)
     sha256, size = measure(file)
-
-    def save() -> None:
-        file.seek(0)
-        current_store().save(name_of(sha256), file)
-
-    # The bytes come first, so that a record never points at nothing.
     if fault_of(sha256):
-        save()
+        _save(file, sha256)
+    return Stowed(file, sha256, size)
+
+
+@contextmanager
+def stowing(files: Iterable[IO[bytes]]) -> Iterator[list[Stowed]]:
+    """For large files, which must be copied before the lock is taken. Those that are given no `record` go again."""
+    stowed: list[Stowed] = []
+    try:
+        for file in files:
+            stowed.append(_stow(file))
+        yield stowed
+    finally:
+        recorded = set(StoredFile.objects.filter(pk__in=[each.sha256 for each in stowed]).values_list("pk", flat=True))
+        for sha256 in {each.sha256 for each in stowed} - recorded:
+            remove(sha256)
+
+
+def record(stowed: Stowed, user: User) -> StoredFile:
     with Revision.locked():
         # Bytes are removed under this lock too, and may have been just now.
-        if current_store().size(name_of(sha256)) is None:
-            save()
-        defaults = {"size": size, "added_by": user, "added_at": timezone.now()}
-        return StoredFile.objects.get_or_create(sha256=sha256, defaults=defaults)[0]
+        if current_store().size(name_of(stowed.sha256)) is None:
+            _save(stowed.file, stowed.sha256)
+        defaults = {"size": stowed.size, "added_by": user, "added_at": timezone.now()}
+        return StoredFile.objects.get_or_create(sha256=stowed.sha256, defaults=defaults)[0]
+
+
+def store(file: IO[bytes], user: User) -> StoredFile:
+    """Keep the file, from its start. Storing the same contents again gives the same record, and mends damage."""
+    return record(_stow(file), user)
+
+
+def _missing(stored: StoredFile) -> Refused:
+    return Refused(_("The stored file %s is missing. Restore it from a backup.") % stored.sha256[:12])
 
 
 def open_stored(stored: StoredFile) -> BinaryIO:
     try:
         return cast(BinaryIO, current_store().open(name_of(stored.sha256)))
     except FileNotFoundError:
-        raise Refused(_("The stored file %s is missing. Restore it from a backup.") % stored.sha256[:12]) from None
+        raise _missing(stored) from None
+
+
+def open_part(stored: StoredFile, start: int, length: int) -> IO[bytes]:
+    """Read no more than `length` from it. From a bucket, only that much is fetched."""
+    try:
+        return current_store().open_from(name_of(stored.sha256), start, length)
+    except FileNotFoundError:
+        raise _missing(stored) from None
+
+
+@contextmanager
+def path_of(stored: StoredFile) -> Iterator[Path]:
+    with ExitStack() as stack:
+        try:
+            path = stack.enter_context(current_store().on_disk(name_of(stored.sha256)))
+        except FileNotFoundError:
+            raise _missing(stored) from None
+        yield path
 
 
 def read_stored(stored: StoredFile) -> bytes:

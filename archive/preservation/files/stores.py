@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
@@ -28,6 +29,12 @@ class Store(Protocol):
 
     def open(self, name: str) -> IO[bytes]:
         """Raises FileNotFoundError."""
+
+    def open_from(self, name: str, start: int, length: int) -> IO[bytes]:
+        """For reading onward from `start`, no more than `length`. Nothing is fetched before it is read."""
+
+    def on_disk(self, name: str) -> AbstractContextManager[Path]:
+        """For a child process to read."""
 
     def save(self, name: str, file: IO[bytes]) -> None:
         """Whole or not at all, and lasting once this returns."""
@@ -62,6 +69,13 @@ class FolderStore:
 
     def open(self, name: str) -> IO[bytes]:
         return (self.root / name).open("rb")
+
+    def open_from(self, name: str, start: int, length: int) -> IO[bytes]:
+        (file := self.open(name)).seek(start)
+        return file
+
+    def on_disk(self, name: str) -> AbstractContextManager[Path]:
+        return nullcontext((self.root / name).resolve(strict=True))
 
     def save(self, name: str, file: IO[bytes]) -> None:
         try:

@@ -1,6 +1,6 @@
 """Recognise an uploaded picture by its contents, and make the sizes that may be shown: upright, and pixels alone.
 
-Only the child process that `uploads.read_picture` starts imports this.
+Only a child process imports this.
 """
 
 import io
@@ -35,7 +35,7 @@ _TURNS = {
 }
 _HDR_CURVES = (16, 18)  # PQ and HLG, in ITU-T H.273.
 # Pillow and libheif report a bad file in all these ways.
-_UNREADABLE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, IndexError, TypeError, struct.error)
+UNREADABLE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, IndexError, TypeError, struct.error)
 
 
 def _too_many_pixels() -> BadValue:
@@ -54,7 +54,7 @@ def decode_picture(data: bytes, *framing: str) -> Decoded:
         raise
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
-    except _UNREADABLE:
+    except UNREADABLE:
         raise damaged() from None
 
 
@@ -80,13 +80,13 @@ def _fitted(size: tuple[int, int], longest: int) -> Size:
 def _framed(image: Image.Image, framing: Framing) -> Image.Image:
     """A part is cut from a larger decoding than the whole needs, so that it stays sharp."""
     longest = min(_LONGEST_DECODED, LONGEST_SIDES[-1] * 100 // max(framing.kept()))
-    turned = _upright(image, longest).rotate(-90 * framing.turn, expand=True)
+    turned = upright(image, longest).rotate(-90 * framing.turn, expand=True)
     (across, down), (width, height) = framing.kept(), turned.size
     left, top = width * framing.left // 100, height * framing.top // 100
     return turned.crop((left, top, left + max(1, width * across // 100), top + max(1, height * down // 100)))
 
 
-def _upright(image: Image.Image, longest: int) -> Image.Image:
+def upright(image: Image.Image, longest: int) -> Image.Image:
     size = _fitted(image.size, longest)
     # A JPEG can be decoded at a fraction of its size, which is far quicker.
     image.draft(None, size)
@@ -101,7 +101,7 @@ def _turn(image: Image.Image) -> Image.Transpose | None:
     """How to make it upright. libheif has turned a HEIC already, and its EXIF then says so."""
     try:
         return _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
-    except _UNREADABLE:
+    except UNREADABLE:
         return None  # Damaged EXIF leaves a usable picture.
 
 

@@ -113,7 +113,7 @@ def build_shared_sources() -> list[SourceDocument]:
     return [SourceDocument(id=shared_source_id(kind), kind=kind, confidential=True) for kind in SourceKind.values]
 
 
-def build_source(source: Source, copy_held: bool = False) -> SourceDocument:
+def build_source(source: Source, copy_held: bool = False, has_recordings: bool = False) -> SourceDocument:
     return SourceDocument(
         id=source.id,
         kind=source.kind,
@@ -124,6 +124,7 @@ def build_source(source: Source, copy_held: bool = False) -> SourceDocument:
         url=source.url,
         derives_from=source.derives_from_id or "",
         copy_held=copy_held,
+        has_recordings=has_recordings,
     )
 
 

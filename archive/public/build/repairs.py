@@ -25,8 +25,11 @@ from archive.models import (
     PublicPlace,
     PublicSource,
     PublicWord,
+    SearchedText,
+    SourceText,
     TakenDownName,
     TextAnchor,
+    TextWord,
     Victim,
 )
 from archive.models.mentions import SITE
@@ -53,6 +56,8 @@ def orphans() -> Iterator[QuerySet[Any]]:
         _lacks(PublicPerson, "person"), _lacks(PublicEvent, "event"), _lacks(PublicPlace, "place")
     )
     yield LabelWord.objects.filter(_lacks(PersonLabel, "person"))
+    yield SearchedText.objects.filter(_lacks(SourceText, "text_id"))
+    yield TextWord.objects.filter(_lacks(SearchedText, "text"))
     for of_records in (PublicCorrection, IndexedText, Mention):
         no_record = (_lacks(each, "record_id") for each in (PublicPerson, PublicEvent, PublicPlace, PublicSource))
         yield of_records.objects.filter(*no_record).exclude(record_id=SITE)

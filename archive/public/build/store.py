@@ -29,7 +29,7 @@ from archive.values.types.names import SORT_KEY_LIMIT
 from archive.values.words.text import fold
 
 from .differences import Difference, Grounds, current_watch
-from .held_copies import copies_held
+from .held_copies import copies_held, with_recordings
 from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_rows
 from .mentions.changes import index_names
 from .mentions.redaction import withhold_in_sources
@@ -235,8 +235,10 @@ class Rebuild:
         cited = Source.objects.filter(id__in=ids, retracted_at=None, confidential=False).filter(
             Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
         )
-        held = copies_held(ids)
-        read = list(withhold_in_sources([build_source(source, source.id in held) for source in cited]))
+        held, heard = copies_held(ids), with_recordings(ids)
+        read = list(
+            withhold_in_sources([build_source(source, source.id in held, source.id in heard) for source in cited])
+        )
         store_readings("source", ids, readings := {source.id: reading for source, reading in read})
         built = {source.id: source for source, _reading in read}
         for shared in build_shared_sources():

@@ -1,5 +1,7 @@
 """Read public records. Pages, the API and downloads use this alone, and have no privacy rule of their own."""
 
+from archive.public.build.recordings import Recording
+
 from .cache import RevisionCache, until_a_change
 from .changes import Change, changes, latest_revision, merged_away, sitemap_ids, sitemap_starts
 from .cohorts import PublicCohort, cohort, cohort_as_it_is, incidents_in, incidents_in_downloads
@@ -28,6 +30,7 @@ from .places import (
     sources_of_places,
 )
 from .portraits import logo_image, open_copy, portrait_image
+from .recordings import recording, recording_file, recordings_of
 from .release import release_mark
 from .search import Found, search
 from .site import Site, own_fields, site

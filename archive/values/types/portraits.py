@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from django.utils.translation import gettext as _
 
 from archive.values.errors import BadValue
-from archive.values.words.text import LINE_LIMIT, language_tag, required
+from archive.values.words.text import LINE_LIMIT, language_tag, required, tidy
 
 from .base import Detail, Stored, Value, stored
 
@@ -29,6 +29,7 @@ class Caption:
     rights: str
     language: str = ""
     shows: str = ""  # CHILD or ADULT. Never public.
+    words: str = ""  # What readers see beneath it: who, where and when.
 
     def checked(self) -> Self:
         if self.shows not in ("", CHILD, ADULT):
@@ -39,6 +40,7 @@ class Caption:
             credit=required(self.credit, LINE_LIMIT),
             rights=required(self.rights, LINE_LIMIT),
             language=language_tag(self.language),
+            words=tidy(self.words, LINE_LIMIT),
         )
 
 
@@ -70,6 +72,7 @@ class Portrait(Value):
             rights=said.rights,
             language=said.language,
             shows=said.shows,
+            words=said.words,
         )
 
     def checked(self) -> Self:
@@ -82,7 +85,7 @@ class Portrait(Value):
 
     def for_readers(self) -> Self:
         said = self.caption
-        return replace(self, caption=Caption(said.alt, said.credit, said.rights, said.language))
+        return replace(self, caption=Caption(said.alt, said.credit, said.rights, said.language, words=said.words))
 
     def words(self) -> str:
-        return f"{self.caption.alt} ({self.caption.credit}; {self.caption.rights})"
+        return f"{self.caption.words or self.caption.alt} ({self.caption.credit}; {self.caption.rights})"

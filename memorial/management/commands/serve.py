@@ -53,6 +53,7 @@ class Command(ArchiveCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         # Imported late: listing the commands should not load the server and the whole archive.
         from archive.curation.accounts.setup import first_administrator_token
+        from archive.curation.media.preparation import cut_some, prepare_some
         from archive.curation.sources.captures import visit_some
         from archive.tasks import run_due
         from memorial.server.supervisor import serve
@@ -74,6 +75,8 @@ class Command(ArchiveCommand):
 
         # A slow site must not keep other work waiting, so visits have a worker of their own.
         tasks = [TaskWorker(run_due), TaskWorker(visit_some, unhurried=True)]
+        # Nor must a long video, and an excerpt must not wait for one either.
+        tasks += [TaskWorker(prepare_some), TaskWorker(cut_some)]
         if settings.MEMORIAL_COPY:
             tasks.append(TaskWorker(UpdaterProcess().keep_alive))
         serve(self.port, options["workers"], tasks, announce)

@@ -44,15 +44,16 @@ def person_context(
     tributes = [fact for fact in person.facts_of("tribute") if fact.value.text]
     from_family = [fact for fact in tributes if bundle.sources[fact.citations[0].source].kind == "family"]
     relatives = [fact for fact in person.facts_of("relative") if fact.value.text in bundle.relatives]
-    return {
+    context: dict[str, Any] = {
         "person": person,
         "name": _cite_name(in_heading[0], notes, name_or_absence(person)),
         "other_scripts": [_cite_name(fact, notes) for fact in in_heading[1:]],
         "life_line": life_line(person),
-        "portraits": figures(person, notes, image_address),
+        "portraits": figures(person, notes, image_address, first=True),
         "story": tellings(person.facts_of("story"), notes, site),
         "family_words": [notes.cite(fact, aside=_speaker(fact)) for fact in from_family],
         "tributes": [notes.cite(fact, aside=_speaker(fact)) for fact in tributes if fact not in from_family],
+        "photographs": figures(person, notes, image_address, first=False),
         "rows": _name_rows(person, in_heading, notes) + _fact_rows(person, notes),
         "relatives": _relative_rows(relatives, bundle, notes),
         "households": (households := fellows_of(person, "household", notes)),
@@ -73,6 +74,8 @@ def person_context(
         "noindex": discreet([person, *(bundle.relatives[fact.value.text] for fact in relatives)])
         or discreet(other for each in (*households, *incidents) for other in each.others),
     }
+    # An archive's own person.html may show them all together.
+    return context | {"portraits": context["portraits"] + context["photographs"]}
 
 
 def for_one_sheet(person: PersonDocument, site: read.Site) -> tuple[PersonDocument, bool]:

@@ -37,13 +37,14 @@ class Figure:
     marks: list[Mark]
 
 
-def figures(person: PersonDocument, notes: Notes, address: Address) -> list[Figure]:
-    made: list[Figure] = []
-    for fact in person.facts_of("portrait"):
+def figures(person: PersonDocument, notes: Notes, address: Address, *, first: bool) -> list[Figure]:
+    """The portrait, which leads the page, or else the other photographs."""
+    made, facts = list[Figure](), person.facts_of("portrait")
+    for fact in facts[:1] if first else facts[1:]:
         if isinstance(portrait := fact.value.typed(), Portrait):
             at = {size.width: address(person.id, portrait.image_id, size.width) for size in portrait.sizes}
             srcset = ", ".join(f"{url} {width}w" for width, url in at.items())
-            size = _within(portrait.sizes[-1], ROOM_AFTER_THE_FIRST if made else ROOM)
+            size = _within(portrait.sizes[-1], ROOM if first else ROOM_AFTER_THE_FIRST)
             made.append(Figure(at[min(at)], srcset, size, portrait.caption, notes.cite(fact).marks))
     return made
 

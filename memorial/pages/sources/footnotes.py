@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from archive.public import read
 from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceDocument
 from archive.values.fields import BUILT_IN
+from archive.values.locators import without_region
 from archive.values.source_kinds import SOURCE_KINDS
 from archive.values.subjects import About
 from memorial.pages.languages import address_of, language
@@ -121,10 +122,11 @@ class Notes:
     def cite(self, fact: PublicFact, text: str = "", aside: str = "") -> Cited:
         marks: dict[int, Mark] = {}
         for citation in fact.citations:
-            place = citation.source, citation.locator
+            # Only the desk has the picture in which to find a region.
+            place = citation.source, (locator := without_region(citation.locator))
             if first := place not in self._notes:
                 reference = Reference(self._bundle.sources[citation.source])
-                self._notes[place] = Note(len(self._notes) + 1, reference, citation.locator)
+                self._notes[place] = Note(len(self._notes) + 1, reference, locator)
             note = self._notes[place]
             marks.setdefault(note.number, Mark(note.number, first))
             speaker = citation.attributed_to not in ("", aside)

@@ -16,6 +16,7 @@ from memorial.pages.responses import PublicRequest, page, public_view
 
 from .cite import reference_context, source_work
 from .footnotes import Reference, label_of
+from .recordings import players
 
 logger = logging.getLogger(__name__)
 
@@ -65,6 +66,7 @@ def source(request: PublicRequest, source_id: str, number: int = 1) -> HttpRespo
             "places": [(e, _resting(e, About.PLACE, source_id, e.title)) for e in places[:PLACES_SHOWN]],
             "more_places": len(places) > PLACES_SHOWN,
             "copied_from": origin and Reference(origin),
+            "recordings": players(source_id) if number == 1 else [],
             "copy": read.copy_of(source_id),
             **reference_context(source_work(document), "source_reference", source_id),
         }

@@ -72,7 +72,8 @@ class Outbox(Folder):
         self._ledger.execute("DELETE FROM unsent WHERE path NOT IN sent AND path NOT IN (SELECT path FROM file)")
 
     def has_stored_copies(self) -> bool:
-        query = f"SELECT 1 FROM {{}} WHERE path GLOB '{UNLISTED}/sources/*/copy.zip'"
+        query = f"SELECT 1 FROM {{}} WHERE path GLOB '{UNLISTED}/sources/*/copy.zip' "
+        query += f"OR path GLOB '{UNLISTED}/sources/*/recordings/*'"
         return any(self._ledger.execute(query.format(each)).fetchone() for each in ("wanted", "file", "sent"))
 
     def unsent(self, after: str, most: int, *, urgent: bool) -> list[str]:

@@ -1,8 +1,9 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from archive.admin.sources import passages, text_form
+from archive.admin.sources import passages
 from archive.models import Claim, Source, SourceText
+from archive.preservation.media import uploads
 from archive.values.facts import Citation
 from tests.factories import draft
 
@@ -56,9 +57,9 @@ def test_a_pdf_is_cited_by_page(as_contributor, source):
     assert shown(response) == [("page 1", "The inquiry opened."), ("page 3", "Eleven were lost.")]
 
 
-def test_a_scan_is_kept_and_said_to_have_no_text(as_contributor, source):
+def test_a_scan_is_kept_and_said_to_be_read_in_the_background(as_contributor, source):
     response = as_contributor.submit("source_text", source.id, file=SimpleUploadedFile("scan.pdf", pdf("")))
-    assert "holds no text" in response.text
+    assert "any scan is being read" in response.text
     assert SourceText.objects.get().file
 
 
@@ -66,13 +67,13 @@ def test_a_scan_is_kept_and_said_to_have_no_text(as_contributor, source):
     ("data", "cause"),
     [
         (b"%PDF-1.4 and nothing more", "could not be opened"),
-        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR" + bytes(range(256)), "not a text, HTML or PDF file"),
-        (b"x" * (2**20 + 1), "limit of 1 MB"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR" + bytes(range(256)), "damaged or cut short"),
+        (b"x" * (2**20 + 1), "larger than the limit"),
     ],
-    ids=["damaged", "picture", "large"],
+    ids=["damaged", "cut short", "large"],
 )
 def test_a_file_that_cannot_be_read_is_refused_and_nothing_is_lost(as_contributor, monkeypatch, data, cause):
-    monkeypatch.setattr(text_form, "LARGEST_FILE", 2**20)
+    monkeypatch.setattr(uploads, "LARGEST_FILE", 2**20)
     response = as_contributor.submit("source_add", title="A cutting", file=SimpleUploadedFile("a", data))
     assert cause in response.text
     assert 'value="A cutting"' in response.text

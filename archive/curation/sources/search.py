@@ -1,0 +1,183 @@
+"""Search inside the sources that a user may see, and suggest those that may mention a person."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from archive.curation.transactions import require, writing
+from archive.db.statements import among, fetch_many, listed
+from archive.matching.duplicates.profiles import decode_profile
+from archive.matching.passages import SCATTERED, Match, Query
+from archive.models import (
+    Ability,
+    Claim,
+    DismissedSource,
+    PersonLabel,
+    SearchedText,
+    Source,
+    SourceText,
+    TextWord,
+    User,
+)
+from archive.models.duplicates import group_of, head_of
+from archive.models.name_index.statements import SoundIndex
+from archive.values.facts import ClaimState
+from archive.values.locators import Spot
+
+from .records import source_for
+
+MOST_SOURCES = 30
+MOST_SUGGESTED = 10
+PASSAGES_A_SOURCE = 3
+
+_AROUND = 140  # Characters on each side of what was found.
+# As in the search for people, a name this far behind the best is noise beside it. Nobody asked for a suggestion.
+_BEHIND, _LEAST_SUGGESTED = 0.25, 0.7
+_MOST_NAMES = 5
+# Most blocks that have the right words have no name. A search gives up after reading so many for each source wanted.
+_BLOCKS_READ = 60
+_TEXTS_AT_ONCE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    source: Source
+    score: float
+    spot: Spot
+    # The passage is these three together.
+    before: str
+    found: str
+    after: str
+    machine_read: bool
+    translated: bool
+
+    @property
+    def passage(self) -> str:
+        return f"{self.before}{self.found}{self.after}"
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    by_source: list[list[Hit]]  # The best first.
+    more: bool
+
+
+def _candidates(query: Query, sources: QuerySet[Source]) -> list[tuple[int, list[int]]]:
+    """Each text's promising blocks, the best first in both."""
+    allowed, parameters = sources.order_by().values("id").query.sql_with_params()
+    rows = fetch_many(
+        3,
+        f"SELECT w.text_id, w.word, w.blocks FROM {TextWord._meta.db_table} w WHERE {among('w.word')} AND EXISTS "
+        f"(SELECT 1 FROM {SearchedText._meta.db_table} t WHERE t.text_id = w.text_id AND EXISTS "
+        f"(SELECT 1 FROM ({allowed}) s WHERE s.id = t.source_id))",
+        *(listed(query.words()), *parameters),
+    )
+    present = defaultdict[tuple[int, str], set[str]](set)
+    for text_id, word, blocks in rows:
+        for block in blocks.split():
+            present[text_id, block].add(word)
+    promises: dict[frozenset[str], float] = {}
+    by_text = defaultdict(list)
+    for (text_id, block), words in present.items():
+        if (key := frozenset(words)) not in promises:
+            promises[key] = query.promise(words)
+        if promises[key]:
+            by_text[text_id].append((-promises[key], int(block)))
+    ranked = sorted(by_text.items(), key=lambda each: (min(each[1])[0], -each[0]))
+    return [(text_id, [block for _promise, block in sorted(blocks)]) for text_id, blocks in ranked]
+
+
+def _hit(text: SourceText, match: Match) -> Hit:
+    whole, spot = text.text, Spot()
+    for line in text.lines():
+        if line.offset > match.start:
+            break
+        spot = line.spot
+    start = max(match.start - _AROUND, *(whole.rfind(each, 0, match.start) + 1 for each in "\n\f"))
+    ends = (at for each in "\n\f" if (at := whole.find(each, match.end, match.end + _AROUND)) >= 0)
+    end = min(len(whole), match.end + _AROUND, *ends)
+    before, after = whole[start : match.start], whole[match.end : end]
+    if start and whole[start - 1] not in "\n\f":
+        before = f"…{before.partition(' ')[2] or before}"
+    if end < len(whole) and whole[end] not in "\n\f":
+        after = f"{after.rpartition(' ')[0] or after}…"
+    found = " ".join(whole[match.start : match.end].split())
+    return Hit(
+        text.source, match.score, spot, before, found, after, spot.page in text.machine_pages, text.is_translation
+    )
+
+
+def _hits(query: Query, sources: QuerySet[Source], most: int, least: float) -> Iterator[Hit]:
+    """Until more than `most` sources have a match that is more than scattered words."""
+    candidates, good, unread = _candidates(query, sources), set[str](), _BLOCKS_READ * most
+    for start in range(0, len(candidates), _TEXTS_AT_ONCE):
+        some = dict(candidates[start : start + _TEXTS_AT_ONCE])
+        for text in SourceText.objects.filter(id__in=some).select_related("source", "source_file").order_by("-id"):
+            matches: list[Match] = []
+            for block in some[text.id][: 5 * _BLOCKS_READ]:
+                unread -= 1
+                if (match := query.match(text.text, block)) and match.score >= least:
+                    matches.append(match)
+                    if sum(each.score > SCATTERED for each in matches) == PASSAGES_A_SOURCE:
+                        break
+            good.update(text.source_id for each in matches if each.score > SCATTERED)
+            yield from (_hit(text, each) for each in sorted(matches, key=lambda each: -each.score)[:PASSAGES_A_SOURCE])
+        if len(good) > most or unread <= 0:
+            return
+
+
+def _results(hits: Sequence[Hit], most: int) -> Results:
+    by_source = defaultdict[str, dict[Spot, Hit]](dict)
+    for hit in sorted(hits, key=lambda each: (-each.score, each.translated)):
+        by_source[hit.source.id].setdefault(hit.spot, hit)
+    found = [list(each.values())[:PASSAGES_A_SOURCE] for each in by_source.values()]
+    return Results(found[:most], len(found) > most)
+
+
+def search_sources(user: User, words: str, most: int = MOST_SOURCES) -> Results:
+    require(user, Ability.PROPOSE)
+    hits = list(_hits(Query(words, SoundIndex(TextWord)), Source.all_visible_to(user), most, 0))
+    least = max((each.score for each in hits), default=0) - _BEHIND
+    return _results([each for each in hits if each.score >= least or each.score == SCATTERED], most)
+
+
+def may_mention(user: User, person_id: str) -> Results:
+    """Those that are not cited for the person yet. It goes by the names that every moderator may see."""
+    require(user, Ability.PROPOSE)
+    if not SearchedText.objects.exists():
+        return Results([], False)
+    group, index = group_of(person_id), SoundIndex(TextWord)
+    cited = Claim.objects.filter(victim__in=group).exclude(state=ClaimState.REJECTED).values("source")
+    dismissed = DismissedSource.objects.filter(victim__in=group).values("source")
+    sources = Source.all_visible_to(user).filter(retracted_at=None).exclude(id__in=cited).exclude(id__in=dismissed)
+    profile = PersonLabel.objects.filter(victim=head_of(person_id)).values_list("profile", flat=True).first()
+    names = list(decode_profile(profile or "[]").every_name)
+    # One word, such as a nickname, is in too many texts, unless it is all that they are known by.
+    names = [each for each in names if " " in each or not each.isascii()] or names
+    hits = [
+        hit
+        for name in names[:_MOST_NAMES]
+        for hit in _hits(
+            Query(name, index, as_a_name=True), sources, MOST_SUGGESTED, _LEAST_SUGGESTED if " " in name else 0.95
+        )
+    ]
+    return _results(hits, MOST_SUGGESTED)
+
+
+def dismiss(user: User, person_id: str, source_id: str) -> None:
+    """The source is suggested for them no more. A search still finds it."""
+    with writing(user, Ability.PROPOSE):
+        DismissedSource.objects.get_or_create(
+            victim_id=head_of(person_id), source=source_for(user, source_id), defaults={"dismissed_by": user}
+        )
+
+
+def suggest_again(user: User, person_id: str) -> None:
+    with writing(user, Ability.PROPOSE):
+        dismissed_for(user, person_id).delete()
+
+
+def dismissed_for(user: User, person_id: str) -> QuerySet[DismissedSource]:
+    return DismissedSource.objects.filter(victim__in=group_of(person_id), source__in=Source.all_visible_to(user))
