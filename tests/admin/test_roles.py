@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from archive.admin.places import gazetteer
 from archive.curation.accounts.setup import operator
 from archive.curation.bulk_edits.edits import choose
 from archive.curation.claims.corrections import publish_correction
@@ -15,6 +16,7 @@ from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people import bulk_reviews
 from archive.curation.people.safeguards import place_hold
 from archive.curation.people.tags import tag
+from archive.curation.places.links import link_wordings
 from archive.curation.questions.discussions import ask
 from archive.curation.site.settings import add_own_field, change_settings
 from archive.curation.sources.records import SourceDetails, add_source, add_text
@@ -28,6 +30,7 @@ from tests.conftest import make_user
 from tests.factories import a_letter, a_relative, a_wish, add_fact, an_event, draft, them
 from tests.images import propose_portrait
 from tests.importing.lists import imported
+from tests.places import link_of
 from tests.recordings import a_recording, cleared
 
 RANKS = ("anyone", *Role.values)
@@ -64,6 +67,15 @@ CASES = {
     "questions": (CONTRIBUTOR,),
     "question": (CONTRIBUTOR, "QUESTION"),
     "question_ask": (CONTRIBUTOR, "source", "SOURCE"),
+    "places": (CONTRIBUTOR,),
+    "place_add": (CONTRIBUTOR,),
+    "gazetteer": (CONTRIBUTOR,),
+    "places_settle": (REVIEWER,),
+    "place": (CONTRIBUTOR, "PLACE"),
+    **{f"place_{each}": (REVIEWER, "PLACE") for each in ("exact", "merge", "publish", "round", "unmerge", "withdraw")},
+    "wordings": (REVIEWER,),
+    "wordings_accept": (REVIEWER,),
+    "wording": (REVIEWER, "WORDING"),
     "person_add": (CONTRIBUTOR,),
     "person": (CONTRIBUTOR, "PERSON"),
     "person_more": (CONTRIBUTOR, "PERSON"),
@@ -220,7 +232,9 @@ OTHERWISE |= {"import_preview": 404, "import_preview_problems": 404, "import_dis
 
 
 @pytest.fixture
-def things(source):
+def things(source, monkeypatch):
+    # Reading the gazetteer takes seconds, and has tests of its own.
+    monkeypatch.setattr(gazetteer, "offers_for", lambda labels, country: [[] for _each in labels])
     event = an_event(source)
     person = draft(source, event=event, incident=Incident("bbbbbbbbb2"))
     place_hold(operator(), them(person), "An objection")
@@ -239,6 +253,8 @@ def things(source):
         "WISH": a_wish(contact, Matter.STORY, True).id,
         "LETTER": a_letter(person, file=io.BytesIO(b"Words")).id,
         "CORRECTION": publish_correction(operator(), add_fact(person, source, "home", "Averil"), "She had moved.").id,
+        "PLACE": link_wordings(operator(), [link_of("Averil").key], None),
+        "WORDING": link_of("Averil").key,
         "IMPORT": (batch := imported("name\nMara Oster")).id,
         "UPLOAD": add_upload(operator(), batch.file, "list.csv", batch.request).id,
         "EVENT": event.id,

@@ -27,6 +27,8 @@ from archive.curation.mentions.protected_names import end_protection, protect_na
 from archive.curation.people.publication import checklist, reinstate, withdraw
 from archive.curation.people.safeguards import lift_holds, place_hold, record_consent
 from archive.curation.people.tags import set_tag_public, tag, untag
+from archive.curation.places.links import unlink_wordings
+from archive.curation.places.records import merge_places, round_spot, show_exact_spot, unmerge_place, withdraw_place
 from archive.curation.site.appearance import clear_copy
 from archive.curation.site.settings import add_own_field, change_own_field, change_settings
 from archive.curation.sources import link_checks
@@ -52,6 +54,7 @@ from archive.models import (
     ProtectedName,
     PublicEvent,
     PublicPerson,
+    PublicPlace,
     PublicSource,
     Source,
     SourceText,
@@ -61,6 +64,7 @@ from archive.models import (
 from archive.preservation.take_downs import log_format
 from archive.values.facts import Citation
 from archive.values.subjects import About, Subject
+from archive.values.types.wordings import Where
 from archive.values.wishes import Matter
 from tests.conftest import the_report
 from tests.factories import (
@@ -78,6 +82,7 @@ from tests.factories import (
     them,
 )
 from tests.images import give_portrait
+from tests.places import link_of, place_called, placed
 
 from .test_verifying import run
 
@@ -126,13 +131,18 @@ def a_town(source):
     assert run("publish", t.living, "--basis", "public-record")[0] == 0
     t.pell = published(source, "Pell Arden", story="Named after Pell Arden.")
     t.namesake = draft(source, "Pell Arden")
+    placed(source, "Tam Reed", home=Where("The mill", spot="10.123, 20"), died_place="The dock", found_place="The pier")
+    t.mill, t.dock, t.pier = map(place_called, ("The mill", "The dock", "The pier"))
+    show_exact_spot(by, t.mill, "A monument")
+    merge_places(by, t.pier, t.dock)
     return t
 
 
 def what_shows():
     return {
         "documents": [
-            dict(each.objects.values_list("id", "document")) for each in (PublicPerson, PublicEvent, PublicSource)
+            dict(each.objects.values_list("id", "document"))
+            for each in (PublicPerson, PublicEvent, PublicPlace, PublicSource)
         ],
         "copies": set(Source.objects.exclude(cleared_file=None).values_list("id")),
         "dead": set(Source.objects.filter(link__dead=True).values_list("id")),
@@ -198,6 +208,11 @@ TAKE_DOWNS = {
     "letters closed": lambda by, t: [
         letters.set_closed(by, each, True) for each in (None, Subject.person(t.ines), Subject.event(t.event.id))
     ],
+    "a place withdrawn": lambda by, t: withdraw_place(by, t.mill, WHY),
+    "a merge of places undone": lambda by, t: unmerge_place(by, t.pier),
+    "an exact spot rounded": lambda by, t: round_spot(by, t.mill),
+    "a wording unlinked": lambda by, t: unlink_wordings(by, [link_of("The mill").key]),
+    "a fact of a place made private": lambda by, t: set_shown(by, Claim.objects.filter(field="coordinates"), False),
     "a merge undone": lambda by, t: unmerge(by, t.twin, WHY),
     "a merge with someone withdrawn": merged_with_someone_withdrawn,
     "word that someone may be living": found_alive,

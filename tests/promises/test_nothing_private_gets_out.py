@@ -14,17 +14,20 @@ from archive.curation.events.records import publish_events, withdraw_events
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
 from archive.curation.people.tags import tag
+from archive.curation.places.records import add_place, merge_places, publish_place, withdraw_place
 from archive.curation.site.settings import add_own_field
 from archive.curation.sources.records import SourceDetails, add_source, retract_source
 from archive.curation.transactions import writing
 from archive.example import ensure_example
 from archive.models import (
     Ability,
+    Claim,
     Event,
     Excerpt,
     FamilyContact,
     Letter,
     PersonLabel,
+    Place,
     PlaceLink,
     Question,
     SavedView,
@@ -39,9 +42,12 @@ from archive.values.facts import Citation
 from archive.values.fields import BUILT_IN
 from archive.values.subjects import About, Subject
 from archive.values.types.cohorts import Household, Incident
+from archive.values.types.places import Within
+from archive.values.types.wordings import Where
 from memorial.static_site import builder
-from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, them
+from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, says, them
 from tests.images import encoded, give_portrait, quarters
+from tests.places import add_place_fact, place_called, placed, public_places
 from tests.promises import public_outputs, site_outputs
 from tests.promises.columns import COLUMNS, PUBLIC_FIELDS
 
@@ -125,7 +131,24 @@ def plant_in_records(source):
     withdraw(user, them(hidden[1]), f"{MARK}why")
     place_hold(user, them(hidden[2]), f"{MARK}why")
     published(source, "Pell", "missing", died_place=f"{MARK}notdead", **together)
+    plant_in_places(source)
     return person
+
+
+def plant_in_places(source):
+    """The places of whoever is not shown, those that a fact keeps private, and what is private of a public place."""
+    draft(source, f"{MARK}draft", home=Where(f"{MARK}draftshome", spot="10, 20"))
+    withdraw(operator(), them(placed(source, "Wren Ash", home=Where(f"{MARK}gonehome", spot="11, 21"))), f"{MARK}why")
+    person = placed(source, "Tam Ash", home=f"{MARK}kepthome", died_place=Where("The mill", spot="12, 22"))
+    set_shown(operator(), Claim.objects.filter(victim=person, field="home"), False)
+    mill = place_called("The mill")
+    merge_places(operator(), place_called(f"{MARK}gonehome"), mill)
+    add_place_fact(mill, marked_source("ofplacesnote"), "note", f"{MARK}note")
+    withdrawn, _claims = add_place(operator(), [says(source, "name", f"{MARK}place", About.PLACE)])
+    publish_place(operator(), withdrawn)
+    add_place_fact(mill, source, "within", Within(withdrawn))
+    withdraw_place(operator(), withdrawn, f"{MARK}why")
+    assert public_places() == ["The mill"]
 
 
 def some_row(model):
@@ -187,6 +210,7 @@ def rebuild_everything():
     with writing(operator(), Ability.REVIEW) as write:
         write.rebuild_people(Victim.objects.all())
         write.rebuild(Subject.event(each.id) for each in Event.objects.all())
+        write.rebuild(Subject.place(each.id) for each in Place.objects.all())
 
 
 def leaks(folder=None):

@@ -111,6 +111,7 @@ class PlaceData(RecordData):
     merged: list[str] = field(default_factory=list)  # The ids of the other records of this place.
     parent: str = ""  # As the reviewed claims have it.
     around: tuple[str, ...] = ()  # The public places that contain it, the smallest first.
+    in_a_loop: bool = False  # By some mistake it lies within itself.
     reach: Reach = field(default_factory=Reach)
 
 

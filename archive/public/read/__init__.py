@@ -13,7 +13,7 @@ from .marks import Mark, changed_since, events_changed_since, mark, take_downs
 from .name_lists import NameList, name_list
 from .noting import noting
 from .people import People, every_person, person, person_for_downloads
-from .places import (
+from .place_records import (
     PlaceLine,
     atlas,
     events_at,

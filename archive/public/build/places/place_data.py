@@ -23,7 +23,7 @@ def load_places(ids: Collection[str]) -> list[PlaceData]:
     reaches = reaches_of(list(wanted))
     for place in wanted.values():
         place.reach = reaches[place.id]
-        place.around = tuple(_around(place, known))
+        place.around, place.in_a_loop = tuple(_around(place, known)), _is_within_itself(place, known)
     return list(wanted.values())
 
 

@@ -33,6 +33,10 @@ _PUBLIC_COLUMNS = (
 
 def store_places(rebuild: "Rebuild", loaded: Sequence[PlaceData]) -> None:
     _store_labels(rebuild, loaded)
+    for place in (each for each in loaded if each.in_a_loop):
+        # The one that closes a loop may have had no larger place before, so that its parts would not hear of it.
+        if PlaceLabel.objects.filter(place=place.parent, lineage__contains=" ").exists():
+            rebuild.holders.add(("place", place.parent))
     ids = [id_ for each in loaded for id_ in (each.id, *each.merged)]
     around = load_surroundings(loaded)
     made = {each.id: built for each in loaded if (built := build_place(each, around))}
