@@ -26,6 +26,7 @@ SITE = (
         "archive/db/disk_reserve.py",
     ),
     "archive/values/wishes.py",
+    *("archive/matching/search/words.py", "memorial/static_site/answers.py"),
 )
 # Values say themselves in words. What they raise is for moderators, and is left out.
 VALUES = (

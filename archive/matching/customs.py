@@ -5,6 +5,7 @@ English nicknames come from the `nicknames` library. The other lists are model-m
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 
 from nicknames import NickNamer
@@ -104,6 +105,33 @@ _FORMS = """
     κωνσταντινος κωστας konstantinos kostas; δημητριος δημητρης μιμης dimitrios dimitris; νικολαος νικος nikolaos nikos
 """
 
+# How registers, musters and gravestones cut given names short. Each stands for its name, so it is indexed under that.
+_SHORT_FORMS = """
+    abm=abraham alexr=alexander andw=andrew anty=anthony archd=archibald arth=arthur barthw=bartholomew benj=benjamin
+    benjn=benjamin cath=catherine cathe=catherine chas=charles chr=christopher xpher=christopher corns=cornelius
+    danl=daniel dy=dorothy edm=edmund edmd=edmund edw=edward edwd=edward eliz=elizabeth elizth=elizabeth fras=francis
+    fredk=frederick geo=george gilbt=gilbert hy=henry herbt=herbert jas=james jer=jeremiah jno=john jon=jonathan
+    jos=joseph josh=joshua lawr=lawrence margt=margaret matt=matthew mattw=matthew michl=michael nathl=nathaniel
+    nichs=nicholas patk=patrick phil=philip regd=reginald richd=richard robt=robert saml=samuel sar=sarah thos=thomas
+    timy=timothy walt=walter wm=william willm=william fco=francisco fca=francisca ma=maria gmo=guillermo fdo=fernando
+    fdez=fernandez glez=gonzalez hdez=hernandez mtnez=martinez rguez=rodriguez joh=johann friedr=friedrich
+    heinr=heinrich wilh=wilhelm md=muhammad mohd=muhammad
+"""
+ABBREVIATIONS = dict(each.split("=") for each in _SHORT_FORMS.split())
+# These are names in their own right, unless they have a full stop.
+_ALSO_NAMES = frozenset(
+    {"cath", "dy", "geo", "hy", "jas", "jer", "joh", "jon", "jos", "josh", "ma", "matt", "phil", "sar", "walt"}
+)
+_WITH_A_STOP = re.compile(r"(\w+)\.")
+
+
+def names_in_full(name: str, words: Iterable[str]) -> list[str]:
+    """What those of a name's folded words stand for that are abbreviations."""
+    if not (short := [word for word in words if word in ABBREVIATIONS]):
+        return []
+    stopped = set(_WITH_A_STOP.findall(name.lower()))
+    return [ABBREVIATIONS[word] for word in short if word in stopped or word not in _ALSO_NAMES]
+
 
 @cache
 def _forms() -> dict[str, frozenset[str]]:
@@ -115,6 +143,11 @@ def _forms() -> dict[str, frozenset[str]]:
     for line in re.split(r"[;\n]", _FORMS):
         for word in (words := plain_name(line).split()):
             forms[word].update(words)
+    for short, name in ABBREVIATIONS.items():
+        # Ma is a family name far more often than it is María.
+        if len(short) > 2 or short not in _ALSO_NAMES:
+            forms[name].add(short)
+            forms[short].add(name)
     return {word: frozenset(others - {word}) for word, others in forms.items()}
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from .customs import PARTICLES
+from .customs import PARTICLES, names_in_full
 from .gibberish import is_odd
 from .parts import Pairing, Parts, main_places, pair_words, parts_of, split_compounds, written_words
 from .phonetics import faint_likeness, sound_key
@@ -182,9 +182,22 @@ def index_words(names: Iterable[str]) -> dict[str, int]:
         if "'" in name or "’" in name:
             # "D'Arcy" is found as "darcy" and as "d arcy".
             written += written_words(name.replace("'", " ").replace("’", " "))
-        for word in (*written, *words):
+        for word in (*written, *words, *names_in_full(name, written)):
             found.setdefault(word, 0)
         if main := main_places(words):
             found[words[main[0]]] |= FIRST
             found[words[main[-1]]] |= LAST
     return found
+
+
+def spelling_that_fits(query: str, shown: str, names: Sequence[str]) -> str:
+    """Which of a person's names a search found them by. It is the one that is `shown`, unless another fits better."""
+    if len(names) < 2 or not (wanted := parts_of(query)).words:
+        return shown
+
+    def merit(name: str) -> tuple[int, float]:
+        own = index_words([name])
+        begun = sum(any(each.startswith(word) for each in own) for word in wanted.words)
+        return begun, 1 if begun == len(wanted.words) else fit(wanted, parts_of(name)).score
+
+    return max([shown, *names], key=merit)

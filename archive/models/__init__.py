@@ -23,7 +23,7 @@ from .families import (
 from .files import StoredFile
 from .history import Action, HistoryEntry
 from .imports import Import, ImportProblem, ImportRow, Upload
-from .labels import LabelSound, LabelWord, PersonLabel
+from .labels import LabelSound, LabelTerm, LabelWord, PersonLabel
 from .media import PortraitImage, PortraitSize
 from .mentions import (
     ErasureDoubt,
@@ -50,6 +50,7 @@ from .public import (
     PublicSound,
     PublicSource,
     PublicTally,
+    PublicTerm,
     PublicWord,
 )
 from .questions import Question, Reply

@@ -7,6 +7,7 @@ from archive.values.types.names import SORT_KEY_LIMIT
 
 from .columns import KeyField
 from .events import Event
+from .name_index.clues import Term
 from .name_index.tables import Sound, Word
 from .people import Victim
 
@@ -63,4 +64,16 @@ class LabelWord(Word):
         indexes = [
             models.Index(fields=["word", "place", "person"], name="label_word"),
             models.Index(fields=["person", "word", "place"], name="label_word_person"),
+        ]
+
+
+class LabelTerm(Term):
+    """The desk's index also has "e" and the id of each event, and "l" and the key of each link to a place."""
+
+    person = models.ForeignKey(PersonLabel, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["term", "person"], name="label_term"),
+            models.Index(fields=["person", "term"], name="label_term_person"),
         ]

@@ -8,6 +8,7 @@ from django.db.models import Q
 from archive.values.types.names import SORT_KEY_LIMIT
 
 from .columns import ID_LENGTH, KeyField, where_set
+from .name_index.clues import Term
 from .name_index.tables import Sound, Word
 
 
@@ -34,7 +35,9 @@ class PublicPerson(PublicRecord):
     outcome = models.CharField(max_length=20, blank=True)  # Empty where it is disputed.
     year = models.BigIntegerField(null=True)  # Of the death or disappearance, or else of the detention or finding.
     anniversary = models.SmallIntegerField(null=True)  # MMDD
+    day = models.BigIntegerField(null=True)  # The first that the date of `year` can mean, as YYYYMMDD.
     age_group = KeyField(max_length=10, blank=True)
+    age = models.IntegerField(null=True)  # The least that it can be, in days.
     withheld = models.BooleanField(default=False)  # A source knows the name, and does not give it.
     in_downloads = models.BooleanField(default=True)  # And in the API.
     for_search_engines = models.BooleanField(default=True)
@@ -142,6 +145,16 @@ class PublicWord(Word):
         ]
 
 
+class PublicTerm(Term):
+    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["term", "person", "narrows"], name="public_term"),
+            models.Index(fields=["person", "term", "narrows"], name="public_term_person"),
+        ]
+
+
 class Gone(models.Model):
     """An address that was public once. It says nothing of what stood there."""
 
@@ -154,6 +167,7 @@ class PublicListing(models.Model):
     """Where a public person stands in lists."""
 
     # A language's code, whose key is the person's place in that language's order. Or a type of cohort, or:
+    OWN = "own"  # A field of the archive's own. Its key is the field's, a colon, and the value's.
     PLACE, TAG, OUTSIDE_TOLL = "place", "tag", "outside"
     # AT has a place's id, for each place that the person is at or within. ROLE has that id and a key of PLACE_ROLES.
     AT, ROLE = "at", "role"
@@ -201,7 +215,7 @@ class PublicGroup(_Count):
 
 
 class PublicTally(_Count):
-    """How many of those with an event, a place or a tag are alike in all that totals tell apart."""
+    """How many of those with an event or a tag are alike in all that totals tell apart."""
 
     cell = KeyField(max_length=100)  # Their values of `PublicPerson.COUNTED_BY`, in JSON.
     people = models.BigIntegerField()

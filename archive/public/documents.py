@@ -65,6 +65,11 @@ class PublicFact(Document, frozen=True):
     until: str = ""
     places: tuple[str, ...] = ()  # The place that its wording means, and then the places around that.
 
+    @property
+    def inferred(self) -> bool:
+        """No source says it outright."""
+        return all(each.inferred for each in self.citations if not each.says)
+
 
 class PublicCorrection(Document, frozen=True):
     fact: int  # The place, among the record's facts, of the one that stands now.

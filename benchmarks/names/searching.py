@@ -30,9 +30,8 @@ def start_archive() -> None:
 def desk_search(people: Sequence[Names]) -> Callable[[str], list[Names]]:
     """Fills the desk's labels and name index, and returns its search. The public site's is the same code."""
     start_archive()
-    from archive.curation.duplicates.pairs import index_of
+    from archive.admin.people.search import search_labels
     from archive.models import LabelWord, PersonLabel
-    from archive.models.name_index.search import search_words
 
     # The labels stand alone: search reads nothing else.
     with connection.constraint_checks_disabled(), transaction.atomic():
@@ -46,8 +45,8 @@ def desk_search(people: Sequence[Names]) -> Callable[[str], list[Names]]:
             LabelWord.replace(list(names), names)
 
     def first_ten(query: str) -> list[Names]:
-        _, matches, similar = search_words(index_of(PersonLabel.objects.all()), query).page(10)
-        return [people[int(id_)] for id_ in (*matches, *similar)]
+        page = search_labels(PersonLabel.objects.all(), query).page(10)
+        return [people[int(id_)] for _section, ids in page for id_ in ids]
 
     return first_ten
 

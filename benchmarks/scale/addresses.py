@@ -108,3 +108,17 @@ class Questions:
     def their_searches(self, *, in_vain: bool = False) -> Iterator[str]:
         shown = urlencode({**LISTED, "_size": RESULTS_PER_PAGE}, doseq=True)
         return (f"/peer/people?{urlencode({'_search': query})}&{shown}" for query in self._queries(in_vain))
+
+    def _remembered(self) -> Iterator[tuple[str, str, str]]:
+        """A given name and a place, and every other time a year."""
+        for number, row in enumerate(itertools.cycle(self._rows)):
+            yield row["name"].split()[0], row["died_place"], row["died"][:4] * (number % 2)
+
+    def remembered_searches(self) -> Iterator[str]:
+        return (f"/search/?{urlencode({'q': ' '.join(each)})}" for each in self._remembered())
+
+    def their_remembered_searches(self) -> Iterator[str]:
+        """Datasette is told which word is which."""
+        for name, place, year in self._remembered():
+            asked = {"_search": name, "died_place": place, **({"died__startswith": year} if year else {})}
+            yield f"/peer/people?{urlencode({**asked, **LISTED, '_size': RESULTS_PER_PAGE}, doseq=True)}"

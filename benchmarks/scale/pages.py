@@ -69,6 +69,10 @@ def measure(archive: Archive, peers: Peers, seconds: float) -> dict[str, Any]:
         ),
         "Names with a filter, first visit": (asked.unseen(asked.names()), itertools.cycle(tables)),
         "Search page, varied names": (asked.unseen(asked.searches()), asked.their_searches()),
+        "Search page, a given name with a place": (
+            asked.unseen(asked.remembered_searches()),
+            asked.their_remembered_searches(),
+        ),
         "Search page, names from another list": (
             asked.unseen(asked.searches(in_vain=True)),
             asked.their_searches(in_vain=True),

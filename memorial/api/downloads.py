@@ -2,22 +2,25 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import wraps
 from weakref import WeakSet
 
 import msgspec
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 
 from archive.public import read
 from memorial.pages.languages import plain_address
-from memorial.pages.lists.filters import people_asked
+from memorial.pages.lists.filters import filters_context
+from memorial.pages.lists.parameters import people_asked, query_of
 from memorial.pages.lists.totals import name_totals
 from memorial.pages.responses import PublicRequest, page, public_view
 from memorial.pages.site.link_previews import downloads_card
 from memorial.pages.site.service import too_many
 
 from .files import MEDIA_TYPES, Export
+from .parameters import BadParameter, check_names, chosen_people, filter_names
 from .places import feature_collection
 
 # A file of more people than this takes seconds to make, so it is made piece by piece as its reader takes it.
@@ -92,20 +95,40 @@ def _begin(export: Export) -> _Download | None:
     return download
 
 
+def _narrowed(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """A public view that is also given the people who were asked for. As in the API, a bad parameter is refused."""
+
+    @public_view
+    @wraps(view)
+    def checked(request: PublicRequest, **given: str) -> HttpResponseBase:
+        try:
+            check_names(request, filter_names(request.site))
+            chosen = chosen_people(request)
+        except BadParameter as error:
+            return JsonResponse({"detail": str(error)}, status=400)
+        return view(request, chosen, **given)
+
+    return checked
+
+
 @public_view
 def index(request: PublicRequest) -> HttpResponse:
-    site, addresses = request.site, {key: plain_address("download", key) for key in MEDIA_TYPES}
-    totals = read.totals(read.People(for_downloads=True), site)
+    site, chosen = request.site, people_asked(request, for_downloads=True)
+    query, totals = query_of(chosen), read.totals(chosen, site)
+    addresses = {key: plain_address("download", key) + query for key in MEDIA_TYPES}
     card = downloads_card(site, {addresses[key]: kind.partition(";")[0] for key, kind in MEDIA_TYPES.items()})
     context = {"files": addresses, "name_totals": name_totals(totals), "large": totals.people > LARGE, "card": card}
-    return page(site, "downloads", context | {"geojson": plain_address("download_places")})
+    context["geojson"] = plain_address("download_places") + query
+    if query:
+        context |= {"narrowed_to": filters_context(chosen, site)["narrowed_to"], "kept_query": query, "noindex": True}
+    return page(site, "downloads", context)
 
 
-@public_view
-def people(request: PublicRequest, extension: str) -> HttpResponseBase:
+@_narrowed
+def people(request: PublicRequest, chosen: read.People, extension: str) -> HttpResponseBase:
     if extension not in MEDIA_TYPES:
         raise read.NotPublic
-    export = Export(extension, request.site)
+    export = Export(extension, request.site, chosen)
     headers = {
         "Content-Type": MEDIA_TYPES[extension],
         "Content-Disposition": f'attachment; filename="people-{export.day}.{extension}"',
@@ -114,19 +137,19 @@ def people(request: PublicRequest, extension: str) -> HttpResponseBase:
     }
     if request.method == "HEAD":
         return StreamingHttpResponse((), headers=headers)
-    if read.People().whole()[LARGE:].exists():
+    if export.chosen.whole()[LARGE:].exists():
         if not (download := _begin(export)):
             return too_many(request.site, 60)
         return StreamingHttpResponse(download, headers=headers)
     return HttpResponse(b"".join(export), headers=headers)
 
 
-@public_view
-def places(request: PublicRequest) -> HttpResponse:
+@_narrowed
+def places(request: PublicRequest, chosen: read.People) -> HttpResponse:
     headers = {
         "Content-Type": "application/geo+json",
         "Content-Disposition": 'attachment; filename="places.geojson"',
         "X-Robots-Tag": "noindex",
         "Access-Control-Allow-Origin": "*",
     }
-    return HttpResponse(msgspec.json.encode(feature_collection(people_asked(request), request.site)), headers=headers)
+    return HttpResponse(msgspec.json.encode(feature_collection(chosen, request.site)), headers=headers)

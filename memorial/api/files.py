@@ -13,6 +13,7 @@ import xlsxwriter
 from django.utils import timezone, translation
 
 from archive.public import read
+from memorial.pages.lists.parameters import parameters_of
 
 from .rows import Cell, Table
 from .shapes import address_of, person_json
@@ -37,7 +38,8 @@ RECALL = (
 class Export:
     """One file. Iterate over it for its bytes, after which `people` says how many records it holds."""
 
-    def __init__(self, extension: str, site: read.Site) -> None:
+    def __init__(self, extension: str, site: read.Site, chosen: read.People | None = None) -> None:
+        self.chosen = chosen or read.People(for_downloads=True)
         self.extension, self.site, self.day = extension, site, timezone.now().date().isoformat()
         self.people = 0
 
@@ -47,13 +49,13 @@ class Export:
         return _in_english(_in_chunks(self._csv() if self.extension == "csv" else self._lines()))
 
     def _lines(self) -> Iterator[bytes]:
-        for person, bundle in read.every_person():
+        for person, bundle in read.every_person(self.chosen):
             self.people += 1
             line = {**person_json(person, bundle, invented=self.site.invented), "exported": self.day}
             yield msgspec.json.encode(line) + b"\n"
 
     def _rows(self, table: Table) -> Iterator[list[Cell]]:
-        for row in table.rows():
+        for row in table.rows(self.chosen):
             self.people += 1
             yield row
 
@@ -87,9 +89,11 @@ class Export:
                 yield chunk
 
     def _about(self) -> list[list[Cell]]:
-        site, totals = self.site, read.totals(read.People(for_downloads=True), self.site)
+        site, totals = self.site, read.totals(self.chosen, self.site)
+        narrowed: list[list[Cell]] = [[f"narrowed by {key}", each] for key, each in parameters_of(self.chosen).items()]
         return [
             ["exported", self.day],
+            *narrowed,
             ["named", totals.named],
             ["unnamed", totals.unnamed],
             ["withheld", totals.withheld],

@@ -1,10 +1,12 @@
 """The read-only API. Responses are encoded directly; their declared types describe them in the OpenAPI document."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from typing import Annotated, Any, Generic, TypeVar
+from functools import wraps
+from inspect import signature
+from typing import Annotated, Any, Generic, NotRequired, TypeVar
 from urllib.parse import urlencode
 
 import msgspec
@@ -17,11 +19,11 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from archive.public import read
-from archive.values.groups import AGE_GROUPS
-from memorial.pages.lists.filters import parameters_of, people_asked
+from memorial.pages.lists.parameters import FILTERS
 from memorial.pages.lists.search import QUERY_LIMIT
 from memorial.pages.responses import PublicRequest, public_view, redirection
 
+from .parameters import BadParameter, check_names, chosen_people, filter_names
 from .places import Place, place_json, places_json
 from .shapes import (
     Change,
@@ -29,12 +31,14 @@ from .shapes import (
     Person,
     Source,
     Totals,
+    Understood,
     change_json,
     event_json,
     incident_json,
     person_json,
     source_json,
     totals_json,
+    understood_json,
 )
 
 T = TypeVar("T")
@@ -42,9 +46,9 @@ View = Callable[..., HttpResponse]
 
 DEFAULT_LIMIT = 100
 LARGEST_LIMIT = 1000
+_CURSOR = re.compile(r"([0-9]{1,15}(\.[a-z0-9]{1,20})?(-[a-f0-9]{8})?)?")
 
 Limit = Annotated[int, Field(ge=1, le=LARGEST_LIMIT)]
-Cursor = Annotated[str, Field(pattern=r"^([0-9]{1,15}(\.[a-z0-9]{1,20})?(-[a-f0-9]{8})?)?$")]
 Offset = Annotated[int, Field(ge=0, le=10_000_000)]
 
 
@@ -52,6 +56,10 @@ class Page(TypedDict, Generic[T]):
     count: int
     next: str | None
     results: list[T]
+
+
+class People(Page[Person]):
+    understood: NotRequired[list[Understood]]  # Only with `q`.
 
 
 class Changes(Page[Change]):
@@ -68,12 +76,30 @@ api.add_decorator(public_view, mode="view")
 _ABSENT = {404: Problem, 410: Problem}
 
 
-def _reads(path: str, **described: Any) -> Callable[[View], View]:
-    """Answer GET, and HEAD as well, which the OpenAPI document need not list."""
+def _reads(path: str, *, filtered: bool = False, **described: Any) -> Callable[[View], View]:
+    """Answer GET, and HEAD as well, which the OpenAPI document need not list.
+
+    A parameter that the view does not name is refused, unless it is `filtered` and that is one of the filters.
+    """
+    if filtered:
+        described["openapi_extra"] = {
+            "parameters": [
+                {"in": "query", "name": name, "schema": {"type": "string"}, "description": f"It is {takes}."}
+                for name, takes in FILTERS.items()
+            ]
+        }
 
     def decorate(view: View) -> View:
-        api.api_operation(["HEAD"], path, include_in_schema=False)(view)
-        return api.get(path, **described)(view)
+        named = [name for name in list(signature(view).parameters)[1:] if f"{{{name}}}" not in path]
+
+        @wraps(view)
+        def checked(request: PublicRequest, **given: Any) -> HttpResponse:
+            if request.GET:
+                check_names(request, [*named, *(filter_names(request.site) if filtered else ())])
+            return view(request, **given)
+
+        api.api_operation(["HEAD"], path, include_in_schema=False)(checked)
+        return api.get(path, **described)(checked)
 
     return decorate
 
@@ -85,20 +111,13 @@ def _json(data: object, status: int = 200) -> HttpResponse:
     return response
 
 
+def _next(request: HttpRequest, onward: Mapping[str, str | int | None]) -> str | None:
+    query = urlencode({**request.GET.dict(), **onward})
+    return f"{settings.MEMORIAL_URL}{request.path}?{query}" if all(onward.values()) else None
+
+
 def _page(request: HttpRequest, count: int, results: list[T], **onward: str | int | None) -> HttpResponse:
-    address = None
-    if all(onward.values()):
-        address = f"{settings.MEMORIAL_URL}{request.path}?{urlencode({**request.GET.dict(), **onward})}"
-    return _json({"count": count, "next": address, "results": results})
-
-
-def _chosen(request: HttpRequest) -> read.People:
-    """A program is told when a filter makes no sense, or it would take everyone for the few that it asked about."""
-    chosen = people_asked(request)
-    for name, expected in (("year", "a year, such as 1977"), ("age", f"one of {', '.join(AGE_GROUPS)}")):
-        if request.GET.get(name) and name not in parameters_of(chosen):
-            raise ValidationError([{"loc": (name,), "msg": f"It should be {expected}"}])
-    return replace(chosen, for_downloads=True)
+    return _json({"count": count, "next": _next(request, onward), "results": results})
 
 
 @api.exception_handler(read.NotPublic)
@@ -117,39 +136,52 @@ def _bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse
     return _json({"detail": " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors)}, 400)
 
 
+@api.exception_handler(BadParameter)
+def _senseless_parameter(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _json({"detail": str(error)}, 400)
+
+
 @api.exception_handler(OperationalError)
 @api.exception_handler(InterfaceError)
 def _database_down(request: HttpRequest, error: Exception) -> HttpResponse:
     return _json({"detail": "The archive cannot be read just now. Please try again shortly."}, 503)
 
 
-@_reads("/people/", response={200: Page[Person], 400: Problem}, url_name="people")
+@_reads("/people/", response={200: People, 400: Problem}, url_name="people", filtered=True)
 def people(
     request: PublicRequest,
     q: str = "",
-    event: str = "",
-    year: str = "",
-    place: str = "",
-    age: str = "",
-    tag: str = "",
+    order: str = "",
     limit: Limit = DEFAULT_LIMIT,
     after: str = "",
     offset: Offset = 0,
 ) -> HttpResponse:
-    """People in the order of their ids or, with `q`, in the order of the search page. Follow `next` for more."""
-    chosen = _chosen(request)
+    """People by their ids, or in `order`, or with `q` as on the search page. Follow `next` for more."""
+    chosen, site, query = chosen_people(request), request.site, q.replace("\x00", "").strip()[:QUERY_LIMIT]
+    if order and (query or order not in read.ORDERS):
+        raise BadParameter("order", f"It should be one of {', '.join(read.ORDERS)}, and cannot go with q.")
     onward: dict[str, str | int | None]
-    if q.strip():
-        searched = read.search(chosen, q.strip()[:QUERY_LIMIT], request.site, limit, offset)
-        documents = read.people_by_id(searched.ids)
-        count, found = searched.count, [documents[id_] for id_ in searched.ids if id_ in documents]
+    more: dict[str, object] = {}
+    if query or order:
+        if query:
+            searched = read.search(chosen, query, site, limit, offset)
+            count, ids, more = (
+                searched.count,
+                searched.ids,
+                {"understood": list(map(understood_json, searched.readings))},
+            )
+        else:
+            ordered = read.name_list(chosen, "", site, order)
+            count, ids = len(ordered), ordered.ids_between(offset, offset + limit)
+        documents = read.people_by_id(ids)
+        found = [documents[id_] for id_ in ids if id_ in documents and documents[id_].in_downloads]
         onward = {"offset": offset + limit if offset + limit < count else None}
     else:
         listing = chosen.by_id(limit, after)
-        count, found, onward = read.count(chosen, request.site), listing.items, {"after": listing.next}
+        count, found, onward = read.count(chosen, site), listing.items, {"after": listing.next}
     bundle = read.bundle_for(found)
-    results = [person_json(each, bundle, invented=request.site.invented) for each in found if bundle.covers(each)]
-    return _page(request, count, results, **onward)
+    results = [person_json(each, bundle, invented=site.invented) for each in found if bundle.covers(each)]
+    return _json({"count": count, "next": _next(request, onward), **more, "results": results})
 
 
 @_reads("/people/{person_id}/", response={200: Person, **_ABSENT}, url_name="person")
@@ -208,17 +240,19 @@ def source(request: PublicRequest, source_id: str) -> HttpResponse:
     return _json(source_json(read.source_for_downloads(source_id)))
 
 
-@_reads("/totals/", response={200: Totals, 400: Problem}, url_name="totals")
-def totals(
-    request: PublicRequest, event: str = "", year: str = "", place: str = "", age: str = "", tag: str = ""
-) -> HttpResponse:
+@_reads("/totals/", response={200: Totals, 400: Problem}, url_name="totals", filtered=True)
+def totals(request: PublicRequest) -> HttpResponse:
     """People, not records: the named, the unnamed and the withheld."""
-    return _json(totals_json(read.totals(_chosen(request), request.site)))
+    return _json(totals_json(read.totals(chosen_people(request), request.site)))
 
 
 @_reads("/changes/", response={200: Changes, 400: Problem, 409: Problem}, url_name="changes")
-def changes(request: PublicRequest, since: Cursor = "", limit: Limit = DEFAULT_LIMIT) -> HttpResponse:
+def changes(request: PublicRequest, since: str = "", limit: Limit = DEFAULT_LIMIT) -> HttpResponse:
     """What to fetch again and what to drop, oldest first. Follow `next`, then keep `cursor` for the next visit."""
+    if not _CURSOR.fullmatch(since):
+        raise BadParameter(
+            "since", "It should be the cursor of an earlier answer, and not a date. Leave it out to begin."
+        )
     point, _dash, era = (since or "0").partition("-")
     revision, _dot, after = point.partition(".")
     restored_since = point != "0" and era != request.site.era

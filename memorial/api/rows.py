@@ -28,8 +28,8 @@ class Table:
         # An archive's own field may have the key of one of ours.
         self.header = [*first, *(f"own.{key}" if key in first + last else key for key in self._fields), *last]
 
-    def rows(self) -> Iterator[list[Cell]]:
-        return (self._row(person, bundle) for person, bundle in read.every_person())
+    def rows(self, people: read.People) -> Iterator[list[Cell]]:
+        return (self._row(person, bundle) for person, bundle in read.every_person(people))
 
     def _row(self, person: PersonDocument, bundle: Bundle) -> list[Cell]:
         facts = [fact for fact in shared_facts(person, bundle) if fact.field != "portrait"]
@@ -42,7 +42,7 @@ class Table:
             *(_joined(values.get(key, [])) for key in self._fields),
             BETWEEN_VALUES.join(person.tags),
             _fields_of([fact for fact in facts if fact.status == "disputed"]),
-            _fields_of([fact for fact in facts if all(each.inferred for each in fact.citations if not each.says)]),
+            _fields_of([fact for fact in facts if fact.inferred]),
             self._citations(facts, bundle),
             person.reviewed,
             *self._closing.values(),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal, NotRequired, cast
 
 from msgspec.structs import replace
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12.
@@ -115,6 +115,33 @@ class Change(TypedDict):
     url: str | None  # Where to fetch it again.
 
 
+class Understood(TypedDict):
+    """One reading of a search. The results are the people of each in turn."""
+
+    fit: Literal["match", "similar", "partial"]
+    count: int
+    name: str | None
+    places: list[str]
+    events: list[str]
+    dates: list[str]
+    ages: list[str]
+
+
+def understood_json(part: read.Part) -> Understood:
+    def texts(kind: str) -> list[str]:
+        return [each.text for each in part.reading.clues if each.kind == kind]
+
+    return {
+        "fit": part.closeness,
+        "count": part.count,
+        "name": part.reading.name or None,
+        "places": texts("place"),
+        "events": texts("event"),
+        "dates": texts("date"),
+        "ages": texts("age"),
+    }
+
+
 def address_of(folder: str, record_id: str) -> str:
     return f"{origin()}/{folder}/{record_id}/"
 
@@ -183,7 +210,7 @@ def event_json(event: EventDocument, bundle: Bundle, *, invented: bool) -> Event
         for each in figures_of(event)
     ]
     record = record_json(event, "events", bundle, invented)
-    return {"title": event.title, "parent": event.parent or None, **record, "figures": figures}
+    return cast(Event, {"title": event.title, "parent": event.parent or None, **record, "figures": figures})
 
 
 def incident_json(incident: read.PublicCohort, *, invented: bool) -> Event:

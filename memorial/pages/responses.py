@@ -31,6 +31,10 @@ CONTENT_POLICY = (
 _TRACKING = re.compile(r"(?:^|&)(?:utm_\w+|fbclid|gclid|igshid|mc_[ce]id|msclkid)=[^&]*")
 
 
+def is_tracking(parameter: str) -> bool:
+    return bool(_TRACKING.fullmatch(f"{parameter}="))
+
+
 class PublicRequest(HttpRequest):
     site: read.Site  # type: ignore[assignment]
     # A view sets this if its answer can change while the public records do not. It is then never kept.

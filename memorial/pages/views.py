@@ -4,8 +4,9 @@ from django.http import HttpResponse
 
 from archive.public import read
 
-from .lists.filters import filters_context, people_asked, query_of
+from .lists.filters import filters_context
 from .lists.pagination import names_page, page_addresses
+from .lists.parameters import order_asked, people_asked, query_of
 from .lists.totals import name_totals
 from .people.person import person_context
 from .responses import PublicRequest, page, public_view
@@ -13,14 +14,15 @@ from .responses import PublicRequest, page, public_view
 
 @public_view
 def people(request: PublicRequest, number: int = 1) -> HttpResponse:
-    site, chosen = request.site, people_asked(request)
-    query, totals = query_of(chosen), read.totals(chosen, site)
+    site, chosen, order = request.site, people_asked(request), order_asked(request)
+    query, totals = query_of(chosen, order), read.totals(chosen, site)
     context = {
-        **names_page(chosen, site, number, page_addresses("people", query=query)),
-        **filters_context(chosen, site),
+        **names_page(chosen, site, number, page_addresses("people", query=query), order=order),
+        **filters_context(chosen, site, order),
         "totals": totals,
         "name_totals": name_totals(totals),
         "kept_query": query,
+        "narrowing": query_of(chosen),
         "noindex": bool(query),
     }
     return page(site, "people", context)

@@ -7,6 +7,7 @@ from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
 from django.http.response import HttpResponseBase
 from django.urls import Resolver404, resolve
+from django.utils.translation import gettext as _
 
 from archive.public import read
 from memorial.pages.languages import in_the_readers_language
@@ -23,8 +24,26 @@ def _robots(request: PublicRequest) -> HttpResponse:
     return HttpResponse(rules.replace("\n", f"\nDisallow: /{UNLISTED}/\n", 1), content_type="text/plain")
 
 
+def _search(request: PublicRequest) -> HttpResponse:
+    """The script fills these in."""
+    words = {
+        "name": _("the name “%s”"),
+        "place": _("the place “%s”"),
+        "event": _("the event “%s”"),
+        "age": _("the age %s"),
+        "year": _("the year %s"),
+        "years": _("the years %s"),
+        "comma": _(","),
+        "count": _("People found: %s."),
+        "sought": _("We looked for %(words)s.") % {"words": "%s"},
+        "several": _("Your words can be read in more than one way:"),
+        "spelling": _("%(label)s: %(words)s") % {"label": _("Also written"), "words": "%s"},
+    }
+    return page(request.site, "as_files/search", {"search_words": words, "noindex": True})
+
+
 _IN_PLACE: dict[str, Callable[[PublicRequest], HttpResponse]] = {
-    "/search/": lambda request: page(request.site, "as_files/search", {"noindex": True}),
+    "/search/": _search,
     "/write/": lambda request: page(request.site, "as_files/write", {"noindex": True}),
     "/robots.txt": _robots,
     NOT_FOUND: lambda request: page(request.site, "not_found", {}, status=404),

@@ -126,6 +126,8 @@ class Pass:
                 index.add_people(people)
             for event in every_event():
                 index.add_event(event)
+            for place_id, names in read.place_names():
+                index.add_place(place_id, names)
             for path, content in index.files():
                 self.folder.put(path, content, contents=Contents(words=ANY_CHANGE))
 

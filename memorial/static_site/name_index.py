@@ -1,9 +1,11 @@
 """The index that static/memorial/search.js reads: terms, and what each leads to, in shards.
 
 | Term          | Leads to                                                                   |
-| w + a word    | the records that have it: p or e, and a person's or an event's id          |
+| w + a word    | the records whose names have it: p, e or l, and an id                      |
 | n + letters   | the words that are these letters and one more, or a familiar form of them  |
 | s + a key     | the words that may sound so, each with the outline of its sound            |
+| p, d or a ... | the people who have one of `matching.search.terms`. A date is cut to a year |
+| m + an id     | the people who are in that event or at that place                          |
 
 Terms that begin alike share a shard, so a word's beginning finds it. Shards are scripts, since a page that is opened
 from a disk may fetch nothing else.
@@ -23,6 +25,7 @@ from archive.matching.names import index_words
 from archive.matching.parts import parts_of
 from archive.matching.phonetics import possible_keys, spoken
 from archive.matching.search.browser_tables import tables
+from archive.matching.search.terms import place_words, terms_of
 from archive.public.documents import EventDocument, PersonDocument
 from archive.public.summaries import PersonSummary
 from memorial.pages.events.event import where_and_when
@@ -51,14 +54,26 @@ class NameIndex:
         self._rows.close()
 
     def add_people(self, people: list[PersonDocument]) -> None:
-        named = [each for each in people if each.names()]
-        for person in named:
-            self.add_names(f"p{person.id}", [name.text for name in person.names()])
-        summaries = [PersonSummary.of(each) for each in named]
+        more = {}
+        for person in people:
+            names = [name.text for name in person.names()]
+            self.add_names(record := f"p{person.id}", names)
+            terms = terms_of((fact.field, fact.value.typed()) for fact in person.facts)
+            within = (*person.listed_under, *(place for fact in person.facts for place in fact.places))
+            for term in {*(each[:5] if each[0] == "d" else each for each in terms), *(f"m{id_}" for id_ in within)}:
+                self.add(_TERMS, term, record)
+            places = dict.fromkeys(fact.value.text for fact in person.facts if fact.value.type == "where")
+            more[person.id] = {"names": names if len(names) > 1 else [], "places": list(filter(None, places))}
+        summaries = [PersonSummary.of(each) for each in people]
         for code in LANGUAGES:
             with translation.override(code):
                 for each in entries(summaries, with_events=True):
-                    self.add(code, f"p{each.id}", [each.name, each.language, each.details, *each.events])
+                    row = [each.name, each.language, each.details, more[each.id] | {"apart": each.apart}, *each.events]
+                    self.add(code, f"p{each.id}", row)
+
+    def add_place(self, place_id: str, names: str) -> None:
+        for word in set(place_words(names)):
+            self.add(_TERMS, f"w{word}", f"l{place_id}")
 
     def add_event(self, event: EventDocument) -> None:
         self.add_names(f"e{event.id}", [event.title])
@@ -118,8 +133,8 @@ def without(ids: set[str] | None, titles: set[str], root: Path, paths: list[str]
             words.update(term[1:] for term, led_to in read(path).items() if term[0] == "w" and any(map(stays, led_to)))
 
     def left_of(term: str, led_to: list[Any]) -> list[Any]:
-        if term[0] == "w":
-            return list(filter(stays, led_to))
+        if term[0] not in "ns":
+            return list(filter(stays, led_to)) if term[0] != "m" or stays(term) else []
         return [each for each in led_to if (each if term[0] == "n" else each[0]) in words]
 
     for path in paths:
@@ -128,7 +143,9 @@ def without(ids: set[str] | None, titles: set[str], root: Path, paths: list[str]
             data = {term: left for term, led_to in data.items() if (left := left_of(term, led_to))}
         elif name != "tables":
             data = {
-                record: [[*each[:3], *(title for title in each[3:] if title in titles)] for each in entries_]
+                record: [
+                    [*each[:3], *(x for x in each[3:] if not isinstance(x, str) or x in titles)] for each in entries_
+                ]
                 for record, entries_ in data.items()
                 if stays(record)
             }

@@ -10,6 +10,7 @@ from archive.curation.duplicates.merges import merge
 from memorial.static_site import name_index
 from tests.browser.conftest import look
 from tests.factories import public_event, published
+from tests.matching.test_remembered import REMEMBERED, plain, remembered_people
 from tests.promises import public_outputs
 from tests.promises.test_nothing_private_gets_out import (
     CONTROL,
@@ -78,6 +79,22 @@ def test_no_marker_reaches_a_reader_of_the_copy(open_page, source, tmp_path):
             page.wait_for_load_state()
             assert MARK not in page.content()
     assert [each for each in responses if not each[0].startswith(root) or each[1] >= 400] == []
+
+
+def test_a_copy_finds_by_place_year_age_and_event_and_says_how(open_page, source, tmp_path):
+    remembered_people(source)
+    build(tmp_path)
+    page, root = open_page(), tmp_path.as_uri()
+    assert {query: sorted(found(page, root, query)[0]) for query in REMEMBERED} == {
+        query: sorted(names) for query, names in REMEMBERED.items()
+    }
+    found(page, root, "Maria Keld 1973")
+    assert plain(page.inner_text("#understood")).endswith("the name “Maria”, the place “Keld”, the year 1973.")
+    assert "found near Keld, Sorn" in page.inner_text("#matches")
+    assert found(page, root, "Zebedee Valderrey")[0] == []
+    assert page.locator("#partial a, #similar a").all_inner_texts() == ["María Valderrey"]
+    found(page, root, "Lindqvarn")
+    assert "Also written: Maud Lindqvarn" in plain(page.inner_text("#matches"))
 
 
 def test_names_are_found_in_a_copy_that_is_opened_from_a_disk(open_page, source, reviewer, tmp_path, monkeypatch):

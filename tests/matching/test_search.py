@@ -150,10 +150,12 @@ def test_the_desk_finds_drafts_and_keeps_similar_names_out_of_bulk_work(source, 
     assert found("Ana Oster") == [[], []]
 
 
-@pytest.mark.parametrize(("query", "most"), [("Ines Valderrey", 5), ("Ines Maria Valderrey", 6), ("Ines Valderey", 7)])
+@pytest.mark.parametrize(("query", "most"), [("Ines Valderrey", 6), ("Ines Maria Valderrey", 7), ("Ines Valderey", 8)])
 def test_a_plain_search_takes_a_few_statements(source, django_assert_max_num_queries, query, most):
+    """One of them asks whether any of the words is a place."""
     publish_all(source, ["Ines Maria Valderrey", *(f"Ines Oster{letter}" for letter in "abcdefgh"), "Tam Valderrey"])
     site = read.site()
+    read.search(read.People(), "1973", site, 10)  # The names of places and events are read once for each change.
     with django_assert_max_num_queries(most):
         result = read.search(read.People(), query, site, 10)
     assert [each.names[0] for each in (*result.matches, *result.similar)] == ["Ines Maria Valderrey"]

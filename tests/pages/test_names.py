@@ -9,7 +9,7 @@ from django.utils import timezone
 from archive.curation.people.tags import set_tag_public, tag
 from archive.models import PublicPerson, Revision, Tag
 from archive.public import read
-from archive.values.groups import age_group
+from archive.values.groups import age_group, ages_of
 from archive.values.names.collation import initial_of, order_key
 from archive.values.subjects import About
 from archive.values.types.ages import Age
@@ -116,11 +116,15 @@ def test_other_alphabets_keep_their_order_and_their_letters(in_order, letters):
     assert [initial_of(key) for key in keys] == letters.split()
 
 
+def group_of(age):
+    return age_group(ages_of([("age", age)]))
+
+
 def test_an_age_is_in_a_group_only_if_all_of_it_is():
     for years in range(126):
-        first, last = map(int, age_group(Age(years)).split("-"))
+        first, last = map(int, group_of(Age(years)).split("-"))
         assert first <= years <= last
-    assert [age_group(each) for each in (Age(9, unit="m"), Age(band="child"), Age(25, 35), Age(band="teenager"))] == [
+    assert [group_of(each) for each in (Age(9, unit="m"), Age(band="child"), Age(25, 35), Age(band="teenager"))] == [
         *("0-17", "0-17", "", "")
     ]
 

@@ -159,9 +159,10 @@ def test_the_least_used_go_first_and_an_answer_for_an_older_revision_is_not_kept
 
 def test_an_empty_list_weighs_at_least_as_much_as_the_longest_question(db):
     longest = group_key("\U00020000" * 500)
-    asked = read.People(place=longest, tag=longest)
+    clue = read.Clue("place", longest, (longest,), ("bbbbbbbbb2",) * 500)
+    asked = read.People(place=(clue,) * 8, tag=longest)
     name_list = read.name_list(asked, "en", read.site())
-    assert name_list.weight() > sum(map(sys.getsizeof, (asked, asked.place, asked.tag, name_list)))
+    assert name_list.weight() > sum(map(sys.getsizeof, (asked, *clue * 8, asked.tag, name_list)))
 
 
 def test_readers_who_ask_together_wait_for_one_answer(db):

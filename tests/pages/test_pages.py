@@ -136,8 +136,11 @@ def test_odd_parameters_and_ids_never_break_a_page(client, source, text):
     query = "&".join(
         f"{name}={text}" for name in ("q", "page", "after", "before", "letter", "event", "place", "tag", "day")
     )
-    for address in ("/search/", "/people/", "/events/", f"/sources/{source.id}/", "/api/v1/people/"):
+    for address in ("/search/", "/people/", "/events/", f"/sources/{source.id}/"):
         assert client.get(f"{address}?{query}").status_code == 200
+    assert client.get(f"/api/v1/people/?q={text}&after={text}&event={text}&place={text}").status_code == 200
+    assert client.get(f"/api/v1/people/?{query}").status_code == 400
+    assert client.get(f"/book/?years={text}&from={text}&order={text}&household={text}").status_code == 200
     assert client.get(f"/people/?year={text}&age={text}").status_code == 200
     for folder in ("people", "events", "sources", "api/v1/people"):
         assert client.get(f"/{folder}/{text}/").status_code == 404

@@ -146,8 +146,8 @@ def test_a_printed_remembrance_has_the_sources_and_the_address_and_as_much_story
     person = published(source, story="She sang.")
     add_fact(person, source, "story", "And then. " * 200)
     text = words(client.get(f"/es/people/{person}/remembrance/"))
-    assert ("She sang." in text, "And then." in text, source.title in text) == (True, False, True)
-    assert f"La historia completa está en {settings.MEMORIAL_URL}/people/{person}/" in text
+    assert ("She sang." in text, text.count("And then."), source.title in text) == (True, 169, True)
+    assert f"Todo está en {settings.MEMORIAL_URL}/people/{person}/" in text
 
 
 def test_a_sentence_with_a_source_of_its_own_is_cited_inside_the_paragraph(client, source, other_source, as_reviewer):

@@ -142,6 +142,7 @@ COLUMNS = {
         "private": "name sort_key born died age outcome profile",
         "inner": "people victim event state waiting conflict ready unseen compared",
     },
+    "archive.LabelTerm": {"private": "term", "inner": "id person narrows"},
     "archive.LabelWord": {"private": "word", "inner": "id person place"},
     "archive.LabelSound": {"private": "word key sketch", "inner": "id people firsts lasts"},
     "archive.Merge": {"public": "victim head", "inner": "into merged_by merged_at last_entry confirmed_at undone_by"},
@@ -173,7 +174,8 @@ COLUMNS = {
     "archive.ImportRow": {"private": "ref", "inner": "id batch number victim part result digest kept_because whole"},
     "archive.ImportProblem": {"private": "column value message", "inner": "id batch victim row"},
     "archive.PublicPerson": {
-        "public": "id sort_key revision named outcome year anniversary age_group withheld people summary document",
+        "public": "id sort_key revision named outcome year day anniversary age_group age withheld people "
+        "summary document",
         "inner": "stale in_downloads for_search_engines",
     },
     "archive.PublicEvent": {"public": "id sort_key revision parent_id search_text document", "inner": "places"},
@@ -183,6 +185,7 @@ COLUMNS = {
     "archive.PublicListing": {"public": "person kind key label", "inner": "id"},
     "archive.PublicGroup": {"public": "kind key label records", "inner": "id"},
     "archive.PublicTally": {"public": "kind key cell records people", "inner": "id"},
+    "archive.PublicTerm": {"public": "term person", "inner": "id narrows"},
     "archive.PublicWord": {"public": "word person place", "inner": "id"},
     "archive.PublicSound": {"public": "word key sketch", "inner": "id people firsts lasts"},
     "archive.Gone": {"public": "id kind revision"},

@@ -140,7 +140,7 @@ def test_after_a_wide_change_no_stale_record_is_served_and_a_task_catches_up(sou
     assert PublicPerson.objects.filter(stale=True).count() == 4
     assert (listed(), public.search(public.People(), "Ana", public.site(), 10).count) == ([], 0)
     assert (shown(supported[0], "name"), shown(supported[0], "occupation")) == (["Ana"], [])
-    assert sorted(each.id for each, _ in public.every_person()) == sorted(supported)
+    assert sorted(each.id for each, _ in public.every_person(public.People())) == sorted(supported)
     for read in (lambda: public.person(unsupported), lambda: public.source(doubtful.id)):
         with pytest.raises(public.NotShown):
             read()

@@ -30,6 +30,8 @@ NAMES = ["Ábrel", "Nuza", "Ñandel", "Pell", "Pell", "Quell", "Яна", "سمي
 # A namesake of someone withdrawn would be held.
 LATER = ["Aa", "Oriel", "Ñu", "Zed", "Ива", "가은", NOT_KNOWN]
 
+KELD, SORN = ((read.Clue("place", each, (f"p{each}",)),) for each in ("keld", "sorn"))
+
 
 @pytest.fixture
 def read_whole(monkeypatch):
@@ -87,8 +89,8 @@ def test_after_any_run_of_changes_each_list_and_total_is_as_a_fresh_reading(sour
         site = read.site()
         for people in (
             *(People(), People(event=war.id), People(event=raid.id, year=1977), People(source=other_source.id)),
-            *(People(place="keld"), People(place="keld", event=war.id), People(tag="the-choir"), People(age="30-44")),
-            *(People(anniversary=302), People(for_downloads=True), People(place="sorn", for_downloads=True)),
+            *(People(place=KELD), People(place=KELD, event=war.id), People(tag="the-choir"), People(age="30-44")),
+            *(People(anniversary=302), People(for_downloads=True), People(place=SORN, for_downloads=True)),
         ):
             language = ("en", "es", "ar")[seed + (people.event != "")]
             assert read.name_list(people, language, site) == afresh(people, language), people
@@ -173,16 +175,18 @@ def test_a_language_whose_code_begins_the_word_place_has_its_own_order(source, r
     monkeypatch.setitem(collation.SCRIPTS, "pl", "LATIN")
     monkeypatch.setitem(collation._TABLES, "pl", collation._TABLES["en"])
     ids = crowd(source, [{"name": name, "home": "Keld"} for name in ("Al", "Bo")])
-    assert read.name_list(People(place="keld"), "pl", read.site()).ids_between(0, 3) == ids
+    assert read.name_list(People(place=KELD), "pl", read.site()).ids_between(0, 3) == ids
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")
-@pytest.mark.parametrize("narrowed", [{"place": "keld"}, {"tag": "choir"}, {"year": 1977}, {"age": "0-17"}, {}])
+@pytest.mark.parametrize("narrowed", [{"place": KELD}, {"tag": "choir"}, {"year": 1977}, {"age": "0-17"}, {}])
 def test_sqlite_looks_those_who_changed_up_one_by_one_and_walks_no_group(db, narrowed):
     changed = People(**narrowed).among([f"b{number:09}" for number in range(200)])
     steps = [line for line in name_lists._with_keys(changed, "en").explain().splitlines() if "SUBQUERY" not in line]
     assert steps
-    assert all(line.endswith(("(id=?)", "(person_id=?)")) for line in steps), steps
+    assert all(
+        line.endswith(("(id=?)", "(person_id=?)", "(person_id=? AND term=?)", " AND person_id=?)")) for line in steps
+    ), steps
 
 
 def test_the_stale_keep_their_places_but_not_their_place_names(source, read_whole, monkeypatch):

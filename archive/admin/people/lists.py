@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.admin.shared.counts import COUNTED, about_count, count_up_to, in_figures
-from archive.curation.duplicates.pairs import candidates_for, index_of
+from archive.curation.duplicates.pairs import candidates_for
 from archive.curation.events.records import with_parts
 from archive.curation.people.gate import Gate
 from archive.curation.people.publication import very_likely_twice
@@ -35,7 +35,7 @@ from archive.models import (
 )
 from archive.models.duplicates import MERGED, head_of, heads_of, with_heads
 from archive.models.imports import Kind, RowResult
-from archive.models.name_index.search import Searched, search_words
+from archive.models.name_index.answers import Answer
 from archive.public.build.record_data import load_people
 from archive.values.errors import BadValue
 from archive.values.facts import OPEN
@@ -48,6 +48,7 @@ from archive.values.words.numbers import whole_number
 from archive.values.words.text import words_of
 
 from .filters import TESTS, Filter
+from .search import search_labels, understood
 
 PAGE_SIZE = 50
 # So many people are looked up one by one. For more, it is quicker to walk the list.
@@ -247,15 +248,20 @@ class Choice:
         return about_count(labels)
 
     def similar(self, user: User) -> list[Listed]:
-        return [Listed(each) for each in _in_order(self._searched(user).similar)] if self.q else []
+        sections = self._searched(user).sections if self.q else []
+        ids = [id_ for each in sections if each.closeness != "match" for id_ in each.between(0, PAGE_SIZE)]
+        return [Listed(each) for each in _in_order(ids[:PAGE_SIZE])]
 
-    def _searched(self, user: User) -> Searched:
+    def understood(self, user: User) -> str:
+        return understood(self._searched(user)) if self.q else ""
+
+    def _searched(self, user: User) -> Answer:
         if user.pk not in self._searches:
-            self._searches[user.pk] = search_words(index_of(self._narrowed(user)), self.q)
+            self._searches[user.pk] = search_labels(self._narrowed(user), self.q)
         return self._searches[user.pk]
 
     @cached_property
-    def _searches(self) -> dict[int, Searched]:
+    def _searches(self) -> dict[int, Answer]:
         return {}
 
     @cached_property

@@ -108,6 +108,7 @@ def people(request: DeskRequest) -> HttpResponse:
         "people": found,
         "groups": {heading: [(each, cells[each.label.victim_id]) for each in some] for heading, some in groups.items()},
         "similar": [] if pager["next"] or "refusal" in context else choice.similar(user),
+        "understood": "" if "refusal" in context else choice.understood(user),
         "count": count,
         **pager,
     }

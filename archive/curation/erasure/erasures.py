@@ -25,6 +25,7 @@ from archive.models import (
     Action,
     Claim,
     Import,
+    LabelTerm,
     LabelWord,
     LetterKind,
     LetterState,
@@ -206,6 +207,7 @@ def _delete(write: Write, plan: Plan) -> set[str]:
         purged=True,
     )
     plan.letters.delete()
+    LabelTerm.objects.filter(person__in=plan.people).delete()
     LabelWord.objects.filter(person__in=plan.people).delete()
     Claim.objects.filter(field="relative", value__in=plan.people).delete()
     # A file that speaks of them must never be offered to readers again.

@@ -19,6 +19,7 @@ from archive.models import (
     Import,
     ImportProblem,
     ImportRow,
+    LabelTerm,
     LabelWord,
     Merge,
     Selection,
@@ -194,6 +195,7 @@ def _take_back(write: Write, batch: Import, rows: QuerySet[ImportRow]) -> None:
     rows.filter(victim__in=set_aside).update(kept_because=SET_ASIDE)
     rows.filter(victim__in=results.keys() - set_aside).delete()
     write.rebuild_holders(holders_of_person(created))
+    LabelTerm.objects.filter(person__in=deleted).delete()
     LabelWord.objects.filter(person__in=deleted).delete()
     Claim.objects.filter(victim__in=deleted).only("id").delete()
     Victim.objects.filter(id__in=deleted).delete()

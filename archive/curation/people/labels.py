@@ -1,19 +1,21 @@
 """Derive the private labels by which moderators' lists show and find people."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from archive.db.bulk import id_list, insert, plain_rows
 from archive.matching.duplicates.profiles import profile_of
-from archive.models import LabelWord, PersonLabel, Source, State
+from archive.matching.search.terms import terms_of
+from archive.models import LabelTerm, LabelWord, PersonLabel, Source, State
 from archive.models.duplicates import MERGED
 from archive.public.build.record_data import PersonData
 from archive.public.build.rules import obstacles
 from archive.public.build.store import UNNAMED_SORT_KEY
-from archive.values.facts import ClaimState, conflicts
+from archive.values.facts import ClaimState, Statement, conflicts
 from archive.values.types.counts import Headcount
 from archive.values.types.names import Name
+from archive.values.types.wordings import Where
 
 _FEW_NAMES = 4
 _SUMMARY = ("born", "died", "age", "outcome")
@@ -49,13 +51,21 @@ def _secret_claims(people: Sequence[PersonData]) -> set[int]:
     return {each.id for each in private if each.citation.source_id in confidential}
 
 
+def _ties(statements: Iterable[Statement]) -> Iterator[str]:
+    for each in statements:
+        if each.field.type in ("event", "incident"):
+            yield f"e{each.value.store().text}"
+        elif isinstance(each.value, Where) and (key := each.value.link_key(each.citation.source_id)):
+            yield f"l{key}"
+
+
 def store_labels(people: Sequence[PersonData]) -> None:
     ids = [id_ for person in people for id_ in (person.id, *person.merged)]
     before = {
         row[0]: row for row in plain_rows(PersonLabel.objects.filter(victim__in=id_list(ids)).values_list(*_COLUMNS))
     }
     labels, words = list[tuple[object, ...]](), {}
-    proposed = ClaimState.PROPOSED
+    proposed, terms = ClaimState.PROPOSED, dict[str, dict[str, bool]]()
     secret = _secret_claims(people)
     for person in people:
         # Reviewed values come first, but a draft is listed under whatever has been proposed.
@@ -72,6 +82,7 @@ def store_labels(people: Sequence[PersonData]) -> None:
         waiting = any(each.state == proposed for each in person.statements)
         conflict, why_private = bool(conflicts(person.statements)), bool(obstacles(person))
         facts = [(each.field.key, each.value) for each in statements]
+        terms[person.id] = dict.fromkeys([*terms_of(facts), *_ties(statements)], False)
         profile = profile_of(facts, [each.citation.source_id for each in statements]).encode()
         old = before.get(person.id)
         as_before = old is not None and old[_PROFILE] == profile
@@ -98,6 +109,7 @@ def store_labels(people: Sequence[PersonData]) -> None:
         if not as_before or len(names) > _FEW_NAMES:
             words[person.id] = [each.text for _, each in names]
     _replace(before, labels)
+    LabelTerm.replace(ids, terms)
     LabelWord.replace([*words, *(id_ for person in people for id_ in person.merged)], words)
 
 

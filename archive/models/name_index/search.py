@@ -1,4 +1,4 @@
-"""A search of one of the name indexes, and the order of what it finds. The public site and the desk share it."""
+"""A search of one of the name indexes, and the order of what it finds."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -26,16 +26,7 @@ class Searched:
     similar: list[str]
     # Chooses all the matches, and nobody else.
     matching: Q
-
-    def page(self, size: int, offset: int = 0) -> tuple[int, list[str], list[str]]:
-        """How many there are in all, and the ids of one page: its matches, and its similar names."""
-        total, matches = len(self.closest), self.closest[offset:][:size]
-        if self.others is not None:
-            total += self.others.count()
-            if len(matches) < size and len(self.closest) < total > offset:
-                start = max(0, offset - len(self.closest))
-                matches += self.others.values_list("pk", flat=True)[start:][: size - len(matches)]
-        return total + len(self.similar), matches, self.similar[max(0, offset - total) :][: size - len(matches)]
+    closeness: float  # Of the closest name, from 0 to 1.
 
 
 def _in_order(index: WordIndex, people: set[str]) -> list[str]:
@@ -58,6 +49,7 @@ def search_words(index: WordIndex, query: str) -> Searched:
     hits.sort(key=lambda each: (-round(each.score, 2), index.read[each.person][0], each.person))
     exact = [each.person for each in hits if each.exact]
     similar = [each.person for each in hits if not each.exact]
+    closeness = hits[0].score if hits else 0
     if len(written) == 1:
         # One word says too little to rank people by, unless it is their whole name.
         closest, by_beginnings = [each.person for each in hits if each.score == 1], True
@@ -74,10 +66,11 @@ def search_words(index: WordIndex, query: str) -> Searched:
         whole = index.having(words, _MOST_READ, whole=True) if few and by_beginnings else few
         ahead, few = {*(whole or ()), *exact}, few.union(exact)
         rest = sorted(_in_order(index, few.difference(closest)), key=lambda each: each not in ahead)
-        return Searched(closest + rest, None, [id_ for id_ in similar if id_ not in few][:MOST_SIMILAR], Q(pk__in=few))
+        similar = [id_ for id_ in similar if id_ not in few][:MOST_SIMILAR]
+        return Searched(closest + rest, None, similar, Q(pk__in=few), closeness)
     first = index.model.having(words, whole=True) | Q(pk__in=exact)
     matching = index.model.having(words) | Q(pk__in=exact) if by_beginnings else first
     matches = index.circle.people.filter(matching)
     taken = set(matches.filter(pk__in=similar).values_list("pk", flat=True))
     others = matches.exclude(pk__in=closest).order_by(Case(When(first, then=0), default=1), "sort_key", "pk")
-    return Searched(closest, others, [id_ for id_ in similar if id_ not in taken][:MOST_SIMILAR], matching)
+    return Searched(closest, others, [id_ for id_ in similar if id_ not in taken][:MOST_SIMILAR], matching, closeness)

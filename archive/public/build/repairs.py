@@ -12,6 +12,7 @@ from archive.models import (
     Event,
     IndexedText,
     KnownName,
+    LabelTerm,
     LabelWord,
     Mention,
     PersonLabel,
@@ -24,6 +25,7 @@ from archive.models import (
     PublicPerson,
     PublicPlace,
     PublicSource,
+    PublicTerm,
     PublicWord,
     SearchedText,
     SourceText,
@@ -50,14 +52,15 @@ def orphans() -> Iterator[QuerySet[Any]]:
     yield PublicPerson.objects.filter(_lacks(Victim, "pk"))
     yield PublicEvent.objects.filter(_lacks(Event, "pk"))
     yield PublicPlace.objects.filter(_lacks(Place, "pk"))
-    for model in (PublicPart, PublicListing, PublicWord):
+    for model in (PublicPart, PublicListing, PublicTerm, PublicWord):
         yield model.objects.filter(_lacks(PublicPerson, "person"))
     yield PublicCitation.objects.filter(
         _lacks(PublicPerson, "person"), _lacks(PublicEvent, "event"), _lacks(PublicPlace, "place")
     )
-    yield LabelWord.objects.filter(_lacks(PersonLabel, "person"))
     yield SearchedText.objects.filter(_lacks(SourceText, "text_id"))
     yield TextWord.objects.filter(_lacks(SearchedText, "text"))
+    for of_labels in (LabelTerm, LabelWord):
+        yield of_labels.objects.filter(_lacks(PersonLabel, "person"))
     for of_records in (PublicCorrection, IndexedText, Mention):
         no_record = (_lacks(each, "record_id") for each in (PublicPerson, PublicEvent, PublicPlace, PublicSource))
         yield of_records.objects.filter(*no_record).exclude(record_id=SITE)
@@ -77,7 +80,7 @@ def forget(public: Any, ids: Collection[str]) -> None:
     # The row stays, so that its address answers "gone" if the record should never have been public.
     public.objects.filter(id__in=ids).update(document="")
     if public is PublicPerson:
-        for index in (PublicWord, LabelWord):
+        for index in (PublicTerm, PublicWord, LabelTerm, LabelWord):
             index.objects.filter(person__in=ids).delete()
         PersonLabel.objects.filter(victim__in=ids).delete()
     for model in (IndexedText, Mention):

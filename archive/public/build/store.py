@@ -16,6 +16,7 @@ from archive.models import (
     PublicPerson,
     PublicPlace,
     PublicSource,
+    PublicTerm,
     PublicWord,
     Revision,
     Source,
@@ -30,7 +31,7 @@ from archive.values.words.text import fold
 
 from .differences import Difference, Grounds, current_watch
 from .held_copies import copies_held, with_recordings
-from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listing_rows
+from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listed_terms, listing_rows
 from .mentions.changes import index_names
 from .mentions.redaction import withhold_in_sources
 from .mentions.text_index import Holder, Reading, store_readings
@@ -108,6 +109,7 @@ class Rebuild:
             PublicPart.objects.filter(person__in=outdated).delete()
             PublicListing.objects.filter(person__in=outdated).delete()
         PublicWord.replace([*outdated, *changed], {id_: [each.text for each in built[id_].names()] for id_ in changed})
+        PublicTerm.replace([*outdated, *changed], {id_: listed_terms(built[id_]) for id_ in changed})
         self._insert_people([built[id_] for id_ in changed], encoded)
         recount.arriving(changed)
         labels = people_at(places := recount.keys(PublicListing.AT))

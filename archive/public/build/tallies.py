@@ -53,8 +53,8 @@ class Recount:
         cells = {id_: (msgspec.json.encode(cell).decode(), people) for id_, people, *cell in rows}
         for person, kind, key, label in _memberships(list(cells)):
             self._groups[kind, key, label][0] += sign
-            # There may be as many sources or places as people, and no page gives their totals.
-            if kind not in (PublicGroup.SOURCE, PublicListing.AT):
+            # There may be as many sources or places as people, and their totals are seldom asked for.
+            if kind not in (PublicGroup.SOURCE, PublicListing.AT, PublicListing.PLACE, PublicListing.OWN):
                 cell, people = cells[person]
                 steps = self._tallies[kind, key, cell]
                 steps[0] += sign
@@ -79,7 +79,7 @@ def _memberships(ids: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:
     yield from ((id_, PublicGroup.EVENT, key, "") for id_, key in plain_rows(events))
     sources = PublicCitation.objects.filter(person__in=id_list(ids)).values_list("person", "source_id")
     yield from ((id_, PublicGroup.SOURCE, key, "") for id_, key in plain_rows(sources))
-    # Only places and tags have labels. Asked by kind, SQLite would read the listings of everyone.
+    # Only what is counted has a label. Asked by kind, SQLite would read the listings of everyone.
     listed = PublicListing.objects.filter(person__in=id_list(ids)).exclude(label="")
     yield from plain_rows(listed.values_list("person", "kind", "key", "label"))
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import msgspec
 from django.db.models import Count, Sum
 
-from archive.models import PublicGroup, PublicListing, PublicPerson, PublicTally
+from archive.models import OwnField, PublicEvent, PublicGroup, PublicListing, PublicPerson, PublicTally
+from archive.values.types.registry import restore
 
 from .cache import until_a_change
 from .lookups import as_id
@@ -38,9 +39,10 @@ _decode_cell = msgspec.json.Decoder(Cell).decode
 
 def counted(people: People) -> list[Counted]:
     """These people, the stale too, by all that totals tell apart."""
-    named = {PublicTally.EVENT: people.event, PublicListing.PLACE: people.place, PublicListing.TAG: people.tag}
+    named = {PublicTally.EVENT: people.event, PublicListing.TAG: people.tag}
     groups = [(kind, key) for kind, key in named.items() if key]
-    if len(groups) > 1 or people.source or people.at or people.anniversary or people.incident or people.household:
+    tallied = People(event=people.event, tag=people.tag, for_downloads=people.for_downloads)
+    if len(groups) > 1 or replace(people, year=None, years=None, age="", outcome="") != tallied:
         # No count runs for these, so the people themselves are read.
         found = people.whole().values_list(*PublicPerson.COUNTED_BY).annotate(Count("id"), Sum("people")).order_by()
         return [Counted(Cell(*cell), records, int(total)) for *cell, records, total in found]
@@ -50,7 +52,9 @@ def counted(people: People) -> list[Counted]:
         Counted(cell, records, total)
         for text, records, total in all_rows(rows.values_list("cell", "records", "people"))
         if people.year in (None, (cell := _decode_cell(text)).year)
+        and (not people.years or (cell.year is not None and people.years[0] <= cell.year <= people.years[1]))
         and people.age in ("", cell.age)
+        and people.outcome in ("", cell.outcome)
         and (cell.in_downloads or not people.for_downloads)
     ]
 
@@ -74,6 +78,15 @@ def simplest(people: People, site: Site) -> People:
     return replace(people, event="") if people.event and has_everyone(people.event, site) else people
 
 
+def is_event(event_id: str, site: Site) -> bool:
+    return _is_event(as_id(event_id), site)
+
+
+@until_a_change(1024)
+def _is_event(event_id: str) -> bool:
+    return PublicEvent.objects.filter(id=event_id).exists()
+
+
 def has_everyone(event_id: str, site: Site) -> bool:
     return _has_everyone((PublicGroup.EVENT, as_id(event_id)), site)
 
@@ -94,7 +107,37 @@ def tags(site: Site) -> dict[str, str]:
     return _groups(PublicListing.TAG, site)
 
 
-@until_a_change(2)
+class OwnFilter(NamedTuple):
+    key: str
+    label: str
+    values: dict[str, str]  # By `own_key`: the words of each, in the active language.
+
+
+def own_filters(site: Site) -> list[OwnFilter]:
+    """The archive's own public fields, but for those that hold paragraphs."""
+    values = _groups(PublicListing.OWN, site) if (fields := _own_fields(None, site)) else {}
+
+    def words(kind: str, text: str) -> str:
+        return restore(kind, text, {}).words()
+
+    return [
+        OwnFilter(key, label, {each: words(kind, text) for each, text in values.items() if each.startswith(f"{key}:")})
+        for key, label, kind in fields
+    ]
+
+
+def own_filter_keys(site: Site) -> dict[str, str]:
+    """Each with its type."""
+    return {key: kind for key, _label, kind in _own_fields(None, site)}
+
+
+@until_a_change(1)
+def _own_fields(_of: None) -> list[tuple[str, str, str]]:
+    fields = OwnField.objects.filter(public=True).exclude(type="paragraph").order_by("id")
+    return list(fields.values_list("key", "label", "type"))
+
+
+@until_a_change(3)
 def _groups(kind: str) -> dict[str, str]:
     """Each key with its commonest spelling, the most used first. What only stale people have may be private by now."""
     if PublicPerson.any_stale():

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import QuerySet, Subquery
+from django.db.models import F, QuerySet, Subquery
 
 from archive.db.snapshots import snapshot
 from archive.models import Gone, PublicListing, PublicPerson, Revision
@@ -20,7 +20,7 @@ from archive.public.documents import PersonDocument
 from archive.public.summaries import PersonSummary
 from archive.values.names.collation import INITIAL_LENGTH, UNNAMED, initial_of, start_of
 
-from .cache import Turns, lru_by_weight
+from .cache import Turns, lru_by_weight, until_a_change
 from .counts import simplest
 from .lookups import people_by_id, summaries_by_id
 from .people import People
@@ -37,6 +37,12 @@ MOST_BYTES = 48 * 1024 * 1024
 # With more people than this to place, reading a list whole is about as quick.
 _MOST_PLACED = 100
 _WIDTH = ID_LENGTH + 1
+ORDERS = {
+    "age": F("age").asc(nulls_last=True),
+    "-age": F("age").desc(nulls_last=True),
+    "date": F("day").asc(nulls_last=True),
+    "-date": F("day").desc(nulls_last=True),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +71,7 @@ class NameList:
 
     def weight(self) -> int:
         """In bytes, with the question that it answers, which anyone can make long."""
-        return _WIDTH * self.length + 300 * len(self.groups) + 3000
+        return _WIDTH * self.length + 300 * len(self.groups) + 50_000
 
     def of_the_named(self) -> "NameList":
         return replace(self, length=self.named)
@@ -101,7 +107,10 @@ def _weight_of(dated: _Dated) -> int:
 _name_lists, _lock, _turns = lru_by_weight(MOST_BYTES, _weight_of), threading.Lock(), Turns()
 
 
-def name_list(people: People, language: str, site: Site) -> NameList:
+def name_list(people: People, language: str, site: Site, order: str = "") -> NameList:
+    """`order` is a key of ORDERS, or else they are by name."""
+    if order:
+        return _in_order((simplest(people, site), order), site)
     asked = simplest(people, site), language
     if not (cached := _cached(asked)) or cached.stamp != site.stamp:
         with _turns.of(asked):
@@ -109,6 +118,14 @@ def name_list(people: People, language: str, site: Site) -> NameList:
             with _lock:
                 _name_lists[asked] = cached
     return cached.name_list
+
+
+@until_a_change(MOST_BYTES // 2, NameList.weight)
+def _in_order(asked: tuple[People, str]) -> NameList:
+    """Those of whom it is not known come last. It has no letters."""
+    people, order = asked
+    rows = people.whole().order_by(ORDERS[order], "sort_key", "id").values_list("id", "sort_key")
+    return NameList.of({"": ids_and_starts(rows, 0)[0]})
 
 
 def _cached(asked: tuple[People, str]) -> _Dated | None:

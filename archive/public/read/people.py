@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from dataclasses import replace as replace_fields
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from msgspec.structs import replace
 
-from archive.models import PublicCitation, PublicListing, PublicPart, PublicPerson
+from archive.matching.search.questions import Clue
+from archive.models import PublicCitation, PublicListing, PublicPart, PublicPerson, PublicTerm
+from archive.models.name_index.clues import drawn_from, in_any
 from archive.public.build.preview import build_now
 from archive.public.documents import Bundle, PersonDocument, decode_person
 
@@ -57,27 +60,6 @@ def person_for_downloads(person_id: str) -> tuple[PersonDocument, Bundle]:
     return document, bundle
 
 
-def every_person() -> Iterator[tuple[PersonDocument, Bundle]]:
-    """Everyone who may be in a download, in the order of their ids, a few at a time."""
-    return ((document, bundle) for document, bundle in _everyone() if document.in_downloads)
-
-
-def _everyone() -> Iterator[tuple[PersonDocument, Bundle]]:
-    """Stale records are rebuilt, so that nobody is missed."""
-    after = ""
-    while rows := list(
-        PublicPerson.objects.filter(id__gt=after).order_by("id").values_list("id", "stale", "document")[:1000]
-    ):
-        documents = {id_: decode_person(document) for id_, stale, document in rows if not stale}
-        bundle = bundle_for(documents.values())
-        for id_, _, _ in rows:
-            if id_ in documents and bundle.covers(documents[id_]):
-                yield documents[id_], bundle
-            elif built := _built_now(id_):
-                yield built
-        after = rows[-1][0]
-
-
 @dataclass(frozen=True, slots=True)
 class People:
     """The public people, narrowed by whatever is given."""
@@ -85,7 +67,10 @@ class People:
     event: str = ""  # An id. It includes the event's parts.
     source: str = ""
     year: int | None = None
-    place: str = ""  # As `group_key` gives it.
+    years: tuple[int, int] | None = None  # The first and the last.
+    outcome: str = ""
+    place: tuple[Clue, ...] = ()  # From `place_filter`.
+    own: tuple[str, ...] = ()  # As `own_key` gives them.
     age: str = ""  # A key of AGE_GROUPS.
     tag: str = ""  # As `group_key` gives it.
     anniversary: int | None = None  # MMDD
@@ -93,6 +78,7 @@ class People:
     role: str = ""  # With `at`: only those who are there as this value of PLACE_ROLES says.
     incident: str = ""
     household: str = ""
+    named: bool = False  # Leaves out the unnamed.
     for_downloads: bool = False  # Leaves out those whose families wish for a page and no more.
 
     def _links(self, listed: Callable[[str], QuerySet[Any]]) -> list[QuerySet[Any]]:
@@ -100,9 +86,9 @@ class People:
         links: list[tuple[str, QuerySet[Any]]] = [
             (self.event, PublicPart.objects.filter(event_id=as_id(self.event))),
             (self.source, PublicCitation.objects.filter(source_id=as_id(self.source))),
-            (self.place, listed(PublicListing.PLACE).filter(key=self.place)),
             ("" if self.role else self.at, listed(PublicListing.AT).filter(key=as_id(self.at))),
             (self.role, listed(PublicListing.ROLE).filter(key=f"{as_id(self.at)} {self.role}")),
+            *((key, listed(PublicListing.OWN).filter(key=key)) for key in self.own),
             (self.tag, listed(PublicListing.TAG).filter(key=self.tag)),
             (self.incident, listed("incident").filter(key=as_id(self.incident))),
             (self.household, listed("household").filter(key=as_id(self.household))),
@@ -112,30 +98,68 @@ class People:
     def _columns(self) -> Q:
         wanted = {
             "year": self.year,
+            "year__range": self.years,
+            "outcome": self.outcome or None,
             "age_group": self.age or None,
             "anniversary": self.anniversary,
+            "named": self.named or None,
             "in_downloads": self.for_downloads or None,
         }
         return Q(**{column: value for column, value in wanted.items() if value is not None})
 
-    def _tested(self) -> QuerySet[PublicPerson]:
+    def _at_the_place(self) -> Q:
+        return Q(*(in_any(_ways_to(each, of_each=True)) for each in self.place))
+
+    def tested(self) -> QuerySet[PublicPerson]:
+        """The stale too. It tests each person in turn."""
         tests = (Exists(rows.filter(person=OuterRef("id"))) for rows in self._links(PublicListing.of_each_person))
-        return PublicPerson.objects.filter(self._columns(), *tests)
+        return PublicPerson.objects.filter(self._columns(), self._at_the_place(), *tests)
 
     def records(self) -> QuerySet[PublicPerson]:
         """Those who can be shown now. It tests each person, so it is for narrowing a few that were found otherwise."""
-        return self._tested().filter(stale=False)
+        return self.tested().filter(stale=False)
 
     def among(self, ids: list[str]) -> QuerySet[PublicPerson]:
         """Those of them who have one of these ids, the stale too."""
         some = PublicPerson.objects.filter(id__in=ids)
         # Apart, so that SQLite starts from the ids, and not from everyone of a year or an age.
-        return some if self == People() else some.filter(Exists(self._tested().filter(id=OuterRef("id"))))
+        return some if self == People() else some.filter(Exists(self.tested().filter(id=OuterRef("id"))))
 
     def whole(self) -> QuerySet[PublicPerson]:
         """All of them, the stale too, for counting and ordering. It costs as much as the set is large."""
         links = self._links(lambda kind: PublicListing.objects.filter(kind=kind))
-        return PublicPerson.objects.filter(self._columns(), *(Q(id__in=rows.values("person")) for rows in links))
+        drawn = [Q(id__in=rows.values("person")) for rows in links]
+        drawn += [drawn_from(_ways_to(self.place[0], of_each=False))] if self.place else []
+        return PublicPerson.objects.filter(self._columns(), *drawn, self._at_the_place())
 
     def by_id(self, size: int, after: str = "") -> Listing[PersonDocument]:
         return page_by_id(self.records(), decode_person, after, size)
+
+
+def places_tied(clue: Clue, *, of_each: bool) -> QuerySet[PublicListing]:
+    """The rows of those who are at one of the clue's places."""
+    # On iexact: see PublicListing.of_each_person.
+    return PublicListing.objects.filter(key__in=clue.ids, **{"kind__iexact" if of_each else "kind": PublicListing.AT})
+
+
+def _ways_to(clue: Clue, *, of_each: bool) -> list[list[QuerySet[Any]]]:
+    return [PublicTerm.rows_for(clue, narrows=True), [places_tied(clue, of_each=of_each)] if clue.ids else []]
+
+
+def every_person(people: People) -> Iterator[tuple[PersonDocument, Bundle]]:
+    """Those of them who may be in a download, in the order of their ids, a few at a time."""
+    return (each for each in _every(replace_fields(people, for_downloads=False)) if each[0].in_downloads)
+
+
+def _every(people: People) -> Iterator[tuple[PersonDocument, Bundle]]:
+    """Stale records are rebuilt, so that nobody is missed. One that has changed may no longer belong among a few."""
+    after, records = "", people.tested().order_by("id").values_list("id", "stale", "document")
+    while rows := list(records.filter(id__gt=after)[:1000]):
+        documents = {id_: decode_person(document) for id_, stale, document in rows if not stale}
+        bundle = bundle_for(documents.values())
+        for id_, _, stored in rows:
+            if id_ in documents and bundle.covers(documents[id_]):
+                yield documents[id_], bundle
+            elif (built := _built_now(id_)) and (people == People() or built[0].encode() == stored):
+                yield built
+        after = rows[-1][0]

@@ -44,7 +44,10 @@ def all_rows(rows: QuerySet[Any, Any]) -> list[Any]:
 
 def ids_and_starts(ordered: QuerySet[Any], length: int) -> tuple[str, str]:
     """From rows of an id and a key: the ids, each with a space after it, and the keys, cut or padded to `length`."""
-    sql, parameters = ordered.query.sql_with_params()
+    try:
+        sql, parameters = ordered.query.sql_with_params()
+    except EmptyResultSet:
+        return "", ""
     start = f"substr(whole || '{' ' * length}', 1, {length})"
     columns = ", ".join(_joined(each, "") for each in ("id || ' '", start))
     ids, starts = first_row(f"WITH found (id, whole) AS ({sql}) SELECT {columns} FROM found", parameters) or ("", "")

@@ -22,6 +22,8 @@ from memorial.pages.people.lives import (
 )
 from memorial.pages.phrases import age_phrase
 
+from .namesakes import tell_apart
+
 
 class Entry(Struct, gc=False):
     id: str
@@ -30,6 +32,8 @@ class Entry(Struct, gc=False):
     details: str
     events: Sequence[str]
     for_search_engines: bool
+    named: bool
+    apart: Sequence[str]  # What tells them from a namesake in the same list, or shows why a search found them.
 
 
 class FullEntry(Entry):
@@ -67,7 +71,10 @@ def entries(people: Sequence[PersonSummary], *, with_events: bool = False, year:
             name, its_language = name_or_absence(outline_from(outline)), ""
         titles = [events[id_].title for id_ in person.events if id_ in events] if events else ()
         details = _details(outline, year, code)
-        made.append(Entry(person.id, name, its_language, details, titles, person.for_search_engines))
+        made.append(
+            Entry(person.id, name, its_language, details, titles, person.for_search_engines, bool(person.names), ())
+        )
+    tell_apart(made)
     return made
 
 

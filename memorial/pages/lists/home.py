@@ -15,8 +15,8 @@ from memorial.pages.responses import PublicRequest, page, public_view
 from memorial.pages.site.link_previews import site_card
 
 from .entries import entries
-from .filters import query_of
 from .pagination import opening_names, page_addresses
+from .parameters import query_of
 
 EVENTS_SHOWN = 12
 ANNIVERSARIES_SHOWN = 60

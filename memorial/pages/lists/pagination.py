@@ -74,12 +74,16 @@ def letter_links(name_list: read.NameList, size: int, address: PageAddress) -> l
 
 
 def _listed(name_list: read.NameList, start: int, stop: int, *, in_full: bool) -> tuple[list[int], list[Entry]]:
-    """The places of those who can be shown, and their entries."""
+    """The places of those who can be shown, and their entries. A namesake may stand just over the page."""
+    around = max(0, start - 1), stop + 1
     if in_full:
-        people = dict(name_list.between(start, stop))
-        return list(people), full_entries(people.values())
-    summaries = dict(name_list.summaries_between(start, stop))
-    return list(summaries), entries(list(summaries.values()))
+        people = dict(name_list.between(*around))
+        made = dict(zip(people, full_entries(people.values()), strict=True))
+    else:
+        summaries = dict(name_list.summaries_between(*around))
+        made = dict(zip(summaries, entries(list(summaries.values())), strict=True))
+    places = [place for place in made if start <= place < stop]
+    return places, [made[place] for place in places]
 
 
 def names_page(
@@ -91,15 +95,16 @@ def names_page(
     *,
     named_only: bool = False,
     in_full: bool = False,
+    order: str = "",
 ) -> dict[str, Any]:
     """What parts/roll.html needs."""
-    size, name_list = size or NAMES_PER_PAGE, read.name_list(people, language(), site)
+    size, name_list = size or NAMES_PER_PAGE, read.name_list(people, language(), site, order)
     if named_only:
         name_list = name_list.of_the_named()
     paging = pager(number, len(name_list), size, address)
     start = (number - 1) * size
     listed_at, listed = _listed(name_list, start, start + size, in_full=in_full)
-    starts = _starts(name_list) if len(name_list) >= LETTERS_FROM else {0: "", name_list.named: ""}
+    starts = _starts(name_list) if len(name_list) >= LETTERS_FROM and not order else {0: "", name_list.named: ""}
     places = list(starts)
     cuts = [bisect_left(listed_at, place) for place in places[1:]]
     sections = [

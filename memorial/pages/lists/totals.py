@@ -68,7 +68,7 @@ def _by_year(years: Counter[int | None]) -> list[tuple[str, int, str]]:
         (
             _("%(first)s to %(last)s") % {"first": year_words(start), "last": year_words(start + step - 1)},
             sum(count for year, count in known.items() if start <= year < start + step),
-            "",
+            f"years={start}/{start + step - 1}",
         )
         for start in range(first // step * step, last + 1, step)
     ]

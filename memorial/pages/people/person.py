@@ -5,7 +5,6 @@ from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from msgspec import structs
 
 from archive.public import read
 from archive.public.documents import Bundle, PersonDocument, PublicFact
@@ -25,14 +24,12 @@ from .episodes import episodes, is_episode, scenes
 from .happened import outcomes
 from .lives import age_at_death, discreet, in_other_scripts, language_of, life_line, name_or_absence, readers_name
 from .portraits import Address, figures, public_address
-from .stories import by_language, tellings
+from .stories import tellings
 
 # Fields with a place of their own on the page. Every other field is a row, in the order of the registry.
 _ELSEWHERE = frozenset({"name", "outcome", "event", "portrait", "story", "tribute", "cause", "relative"})
 # One person's own words or picture, which nobody expects a second source for.
-_PERSONAL = frozenset({"portrait", "story", "tribute"})
-# About as many characters as fit on a printed sheet, with the facts and the sources, and as a portrait displaces.
-_STORY_ON_A_SHEET, _WORDS_ON_A_SHEET, _A_PORTRAIT, _A_LINE = 1700, 240, 800, 60
+PERSONAL = frozenset({"portrait", "story", "tribute"})
 
 
 def person_context(
@@ -76,31 +73,6 @@ def person_context(
     }
     # An archive's own person.html may show them all together.
     return context | {"portraits": context["portraits"] + context["photographs"]}
-
-
-def for_one_sheet(person: PersonDocument, site: read.Site) -> tuple[PersonDocument, bool]:
-    """The person with only what a printed remembrance holds, and whether any of their story was left out."""
-    story = next(iter(by_language(person.facts_of("story"), site).values()), [])
-    kept = person.facts_of("portrait")[:1]
-    length = _A_PORTRAIT * len(kept)
-    told = []
-    for fact in story:
-        paragraphs = []
-        for paragraph in fact.value.text.split("\n\n"):
-            if (length := length + _room_for(paragraph)) <= _STORY_ON_A_SHEET:
-                paragraphs.append(paragraph)
-        if paragraphs:
-            told.append(structs.replace(fact, value=structs.replace(fact.value, text="\n\n".join(paragraphs))))
-    kept += [fact for fact in person.facts_of("tribute") if _room_for(fact.value.text) <= _WORDS_ON_A_SHEET][:1]
-    left_out = (*_PERSONAL, "cause", "relative", *(each.field for each in person.cohort_facts()))
-    facts = (each for each in person.facts if each in kept or each.field not in left_out)
-    return structs.replace(person, facts=(*facts, *told), corrections=()), length > _STORY_ON_A_SHEET
-
-
-def _room_for(text: str) -> int:
-    """In characters. A break leaves the rest of its line empty."""
-    *broken, last = text.split("\n")
-    return sum(max(len(line), _A_LINE) for line in broken) + len(last)
 
 
 def _heading_names(person: PersonDocument) -> list[PublicFact]:
@@ -198,7 +170,7 @@ def _single_sources(person: PersonDocument, bundle: Bundle) -> str:
     facts = [
         fact
         for fact in person.facts
-        if fact.field not in _PERSONAL
+        if fact.field not in PERSONAL
         and fact.value.type not in COHORTS
         and (fact.field != "relative" or fact.value.text in bundle.relatives)
         and not any(bundle.sources[each.source].confidential for each in fact.citations)

@@ -1,5 +1,6 @@
 """Pages made to be printed: a book of names, a list for reading aloud, and one person's remembrance."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,12 +13,14 @@ from archive.public import read
 from archive.public.documents import PersonDocument
 from memorial.pages.events.event import where_and_when
 from memorial.pages.languages import permanent_address
-from memorial.pages.lists.filters import filters_context, people_asked, query_of
+from memorial.pages.lists.filters import filters_context
 from memorial.pages.lists.pagination import names_page, page_addresses
+from memorial.pages.lists.parameters import order_asked, people_asked, query_of
 from memorial.pages.phrases import date_words
 from memorial.pages.responses import PublicRequest, page, public_view
 
-from .person import for_one_sheet, person_context
+from .person import person_context
+from .sheets import for_one_sheet
 
 # As many as an ordinary computer prints in one go. A longer list comes in parts.
 NAMES_IN_A_PART = {"book": 1000, "aloud": 500}
@@ -35,10 +38,21 @@ def _today() -> str:
     return date_words(timezone.now().date().isoformat())
 
 
+def _remembered(people: read.People, site: read.Site) -> read.Remembered:
+    """Where these are just the people of one event, its toll may count some who have no page."""
+    count, events = read.parts_of("", 1)
+    if people == read.People() and count == 1 and read.has_everyone(events[0].id, site):
+        return read.remembered(events[0], site)
+    if people == read.People(event=people.event) and read.is_event(people.event, site):
+        return read.remembered(read.event(people.event)[0], site)
+    totals = read.totals(people, site)
+    return read.Remembered(totals, None, totals.unnamed + totals.withheld, False)
+
+
 @public_view
 def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1) -> HttpResponse:
     """`form` is "book" or "aloud"."""
-    site, context = request.site, dict[str, Any]()
+    site, context, order = request.site, dict[str, Any](), ""
     if event_id:
         event, _bundle = read.event(event_id)
         people, address = read.People(event=event.id), page_addresses(f"event_{form}", event.id)
@@ -49,13 +63,20 @@ def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1
             "home": permanent_address("event", event.id),
         }
     else:
-        people = people_asked(request)
-        address, totals = page_addresses(form, query=query_of(people)), read.totals(people, site)
-        remembered = read.Remembered(totals, None, totals.unnamed + totals.withheld, False)
+        people, order = people_asked(request), order_asked(request)
+        address, remembered = page_addresses(form, query=query_of(people, order)), _remembered(people, site)
         narrowed = filters_context(people, site)["narrowed_to"] if query_of(people) else []
         context |= {"title": site.name, "subtitle": narrowed, "home": permanent_address("home")}
-        context["kept_query"] = query_of(people)
-    context |= names_page(people, site, number, address, NAMES_IN_A_PART[form], named_only=True, in_full=True)
+        context["kept_query"] = query_of(people, order)
+    if form == "aloud":
+        people = replace(people, named=True) if order else people
+    else:
+        # The book has a line for each of the unnamed who has a page. Its last words are for those who have none.
+        listed = remembered.totals.unnamed + remembered.totals.withheld
+        context["others"] = listed > 0
+        remembered = replace(remembered, not_named=remembered.not_named - listed)
+    size = NAMES_IN_A_PART[form]
+    context |= names_page(people, site, number, address, size, named_only=form == "aloud", in_full=True, order=order)
     return page(site, form, {**context, "remembered": remembered, "today": _today(), "noindex": True})
 
 
@@ -68,12 +89,13 @@ def _code_of(address: str) -> str:
 @public_view
 def remembrance(request: PublicRequest, person_id: str) -> HttpResponse:
     whole, bundle = read.person(person_id)
-    person, shortened = for_one_sheet(whole, request.site)
+    person, shortened, inferred = for_one_sheet(whole, request.site)
     address = permanent_address("person", person.id)
     code = _code_of(address)
     context = {
         "full": _lines(person) > ROOMY_SHEET,
         "shortened": shortened,
+        "inferred": inferred,
         "address": address,
         "code": mark_safe(code),
         "today": _today(),

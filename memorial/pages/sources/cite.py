@@ -4,12 +4,14 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from archive.public import read
-from archive.public.documents import EventDocument, SourceDocument
+from archive.public.documents import EventDocument, PublicFact, SourceDocument
 from memorial.pages.events.tolls import Figure, figure_at
 from memorial.pages.languages import permanent_address
 from memorial.pages.people.lives import name_or_absence
+from memorial.pages.phrases import with_commas
 from memorial.pages.responses import PublicRequest, page, public_view
 
 from .footnotes import Reference
@@ -21,8 +23,14 @@ def source_work(source: SourceDocument) -> Work:
     return Work(source.id, Reference(source).title, url, source.kind, source.author, source.publisher, source.date)
 
 
+def _with_its_doubts(fact: PublicFact) -> str:
+    """A citation travels without its page, so it must claim no more than the page does."""
+    doubts = [_("inferred")] * fact.inferred + [_("disputed")] * (fact.status == "disputed")
+    return fact.value.typed().words() + (f" ({with_commas(doubts)})" if doubts else "")
+
+
 def figure_work(event: EventDocument, figure: Figure, site: read.Site) -> Work:
-    said = " / ".join(fact.value.typed().words() for fact in figure.latest) or figure.scope
+    said = " / ".join(map(_with_its_doubts, figure.latest)) or figure.scope
     url = permanent_address("figure", event.id, figure.key)
     return Work(f"{event.id}-{figure.key}", f"{event.title}: {said}", url, publisher=site.name, date=event.reviewed)
 

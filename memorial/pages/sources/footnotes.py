@@ -1,5 +1,6 @@
 """Number a page's sources, so that each fact leads to its source and each source leads back."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -15,6 +16,11 @@ from archive.values.source_kinds import SOURCE_KINDS
 from archive.values.subjects import About
 from memorial.pages.languages import address_of, language
 from memorial.pages.phrases import date_words, with_commas, withheld_text
+
+_ROW = re.compile(
+    r"row (?P<row>\d+)(?:(?P<citing> of the list that cites this)|(?:, sheet (?P<sheet>.+?))?(?: \((?P<within>.+)\))?)"
+)
+_NUMBERED = re.compile(r"(?:^|(?<=, ))(page|paragraph|file) (\d[\d–-]*)(?=$|[,;.])")
 
 
 def label_of(fact: PublicFact, about: About) -> str:
@@ -37,6 +43,18 @@ def _address(fact: PublicFact) -> str:
     if fact.places:
         return address_of("place", fact.places[0])
     return address_of(kind, fact.value.text) if (kind := fact.value.kind.REFERS_TO) in ("event", "place") else ""
+
+
+def locator_words(locator: str) -> str:
+    """The archive stores its own locators in English, for every language's pages. Other words are left alone."""
+    if found := _ROW.fullmatch(locator):
+        parts = {"row": found["row"], "sheet": found["sheet"]}
+        if found["citing"]:
+            return _("row %(row)s of the list that cites this") % parts
+        row = (_("row %(row)s, sheet %(sheet)s") if found["sheet"] else _("row %(row)s")) % parts
+        return f"{row} ({locator_words(found['within'])})" if found["within"] else row
+    numbered = {"page": _("page %s"), "paragraph": _("paragraph %s"), "file": _("file %s")}
+    return _NUMBERED.sub(lambda found: numbered[found[1]] % found[2], locator)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +144,7 @@ class Notes:
             place = citation.source, (locator := without_region(citation.locator))
             if first := place not in self._notes:
                 reference = Reference(self._bundle.sources[citation.source])
-                self._notes[place] = Note(len(self._notes) + 1, reference, locator)
+                self._notes[place] = Note(len(self._notes) + 1, reference, locator_words(locator))
             note = self._notes[place]
             marks.setdefault(note.number, Mark(note.number, first))
             speaker = citation.attributed_to not in ("", aside)
@@ -136,7 +154,7 @@ class Notes:
             text or text_of(fact, self._bundle),
             [marks[number] for number in sorted(marks)],
             language=fact.value.detail.get("language", ""),
-            inferred=all(citation.inferred for citation in fact.citations if not citation.says),
+            inferred=fact.inferred,
             disputed=fact.status == "disputed",
             aside=aside,
             address=_address(fact),
