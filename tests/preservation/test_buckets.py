@@ -2,15 +2,17 @@ import datetime
 import io
 
 import pytest
+from django.urls import reverse
 
 from archive.curation.accounts.setup import operator
 from archive.curation.erasure.erasures import erase
 from archive.models import StoredFile
-from archive.preservation.files import stored_files
+from archive.preservation.files import buckets, stored_files
 from archive.preservation.files.buckets import BucketStore, StorageTrouble
 from archive.preservation.files.stores import current_store
 from tests.factories import published
 from tests.images import give_portrait
+from tests.recordings import upload, wav, work
 from tests.server.neighbours import KEY_ID, READER_ID, SECRET, seaweedfs
 
 from .conftest import answer
@@ -77,3 +79,17 @@ def test_an_erasure_leaves_no_version_of_a_file_in_a_versioned_bucket(source, se
     left = store.client.list_object_versions(Bucket="memorial")
     keys = [each["Key"] for kind in ("Versions", "DeleteMarkers") for each in left.get(kind, ())]
     assert [each for each in keys if not each.endswith("/")] == [f"town/{stored_files.name_of(kept)}"]
+
+
+def test_a_long_recording_is_sent_in_parts_copied_from_the_bucket_and_played_from_any_place(
+    place, source, settings, home, monkeypatch, as_contributor
+):
+    settings.MEMORIAL_BUCKET = place
+    monkeypatch.setattr(buckets, "_PART", 5 * 1024 * 1024)
+    file = upload(source, tape := wav(60, rate=48_000))
+    work()
+    file.refresh_from_db()
+    for route, whole in (("file_original", tape), ("file_play", stored_files.read_stored(file.access_copy))):
+        part = as_contributor.get(reverse(f"admin:{route}", args=[file.id]), headers={"Range": "bytes=1000-"})
+        assert (part.status_code, part.getvalue()) == (206, whole[1000:])
+    assert not list(home.glob("*/*"))

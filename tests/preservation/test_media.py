@@ -1,10 +1,12 @@
 import array
 import io
+import shutil
 import tracemalloc
 
 import av
 import docx
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image
 
@@ -16,11 +18,13 @@ from archive.curation.media.excerpts import Clearance, clear_excerpt
 from archive.curation.media.files import prepare_again
 from archive.curation.media.transcripts import Sheet, save_text
 from archive.curation.media.troubles import notice_of
+from archive.curation.sources.search import search_sources
 from archive.models import Excerpt, SourceFile, SourcePage, SourceText, StoredFile
 from archive.preservation.files.stored_files import name_of, read_stored
 from archive.preservation.media import ocr, recognition, recordings, uploads
 from archive.values.errors import BadValue
-from tests.recordings import add, needs_tesseract, scan, sheet, upload, video, wav, work
+from tests.factories import published
+from tests.recordings import a_recording, add, cleared, needs_tesseract, scan, sheet, upload, video, wav, work
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -196,3 +200,19 @@ def test_work_that_was_killed_is_taken_up_again_and_given_up_after_three_tries(s
         SourceFile.objects.update(due_at=timezone.now())
     work()
     assert "No copy could be made" in notice_of(SourceFile.objects.get())
+
+
+def test_a_backup_holds_every_copy_and_a_restore_keeps_back_what_a_later_transcript_showed(
+    transactional_db, source, backup, start_afresh, client
+):
+    published(source)
+    excerpt = cleared(recording := a_recording(source))
+    address = f"/sources/{source.id}/recordings/{excerpt.id}/sound.mp3"
+    call_command("backup", backup, stdout=io.StringIO(), stderr=io.StringIO())
+    shutil.copy(backup, alone := backup.parent / "home" / "alone.zip")
+    save_text(operator(), Sheet(source, recording), "[1:05] It was Corvin Marrowgate.", "en")
+    for path, status in ((backup, 410), (alone, 200)):
+        start_afresh()
+        call_command("restore", path, "--open", stdout=io.StringIO(), stderr=io.StringIO())
+        assert (client.get(address).status_code, verify(operator()).files) == (status, 3)
+    assert search_sources(operator(), "Valderrey").by_source

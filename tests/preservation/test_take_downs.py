@@ -21,6 +21,7 @@ from archive.curation.events.records import edit_event, withdraw_events
 from archive.curation.families import letters
 from archive.curation.families.contacts import confirm_contact, make_link, reject_contact, revoke_link
 from archive.curation.families.wishes import decide_wish, state_wishes
+from archive.curation.media.excerpts import end_excerpt
 from archive.curation.media.portraits import record_portrait_consent
 from archive.curation.mentions.answers import answer
 from archive.curation.mentions.protected_names import end_protection, protect_names, set_attribution
@@ -46,6 +47,7 @@ from archive.models import (
     ArchiveSettings,
     Claim,
     Event,
+    Excerpt,
     FamilyContact,
     Hold,
     Mention,
@@ -57,7 +59,6 @@ from archive.models import (
     PublicPlace,
     PublicSource,
     Source,
-    SourceText,
     Tag,
     Victim,
 )
@@ -83,6 +84,7 @@ from tests.factories import (
 )
 from tests.images import give_portrait
 from tests.places import link_of, place_called, placed
+from tests.recordings import a_recording, cleared
 
 from .test_verifying import run
 
@@ -121,7 +123,9 @@ def a_town(source):
     change_own_field(by, add_own_field(by, "Ship").key, label="Ship", public=True)
     add_fact(t.ines, source, "ship", "The Petrel")
     add_text(by, t.news.id, "Eleven were lost.", io.BytesIO(b"Eleven were lost."), "story.txt")
-    clear_copy(by, t.news.id, SourceText.objects.get().file_id, "The paper agreed")
+    clear_copy(by, t.news.id, t.news.texts.get().file_id, "The paper agreed")
+    t.recording = a_recording(source)
+    t.excerpt = cleared(t.recording)
     change_settings(by, {"introduction": "Kept by the Oster family."})
     t.living = draft(source, "Mara Oster", "survived")
     record_consent(by, t.living, True, "She signed")
@@ -145,6 +149,7 @@ def what_shows():
             for each in (PublicPerson, PublicEvent, PublicPlace, PublicSource)
         ],
         "copies": set(Source.objects.exclude(cleared_file=None).values_list("id")),
+        "recordings": set(Excerpt.objects.filter(ended_at=None).values_list("id")),
         "dead": set(Source.objects.filter(link__dead=True).values_list("id")),
         "links": set(FamilyContact.objects.exclude(link_digest="").values_list("link_digest")),
         "letters": [set(each.objects.filter(letters_closed=True).values_list("id")) for each in (Victim, Event)],
@@ -194,6 +199,7 @@ TAKE_DOWNS = {
     "a source made confidential": lambda by, t: edit_source(by, t.news.id, replace(NEWS, confidential=True)),
     "an author removed": lambda by, t: edit_source(by, t.news.id, replace(NEWS, author="", url="")),
     "a copy made private": lambda by, t: clear_copy(by, t.news.id, None, WHY),
+    "a recording taken down": lambda by, t: end_excerpt(by, t.excerpt.id, WHY),
     "a dead link": lambda by, t: link_checks.decide(by, t.news.id, True),
     "a fact made private": lambda by, t: set_shown(by, claims(t.story, t.toll), False),
     "a fact rejected": lambda by, t: reject(by, claims(t.home, t.toll), WHY),
@@ -286,7 +292,7 @@ def test_what_was_taken_down_and_put_back_is_not_taken_down_again(source, backup
     tag(by, About.EVENT, [t.event.id], "Choir")
     set_tag_public(by, Tag.objects.get().id, True)
     change_own_field(by, "ship", label="Ship", public=True)
-    clear_copy(by, t.news.id, SourceText.objects.get().file_id, "The paper agreed")
+    clear_copy(by, t.news.id, t.news.texts.get().file_id, "The paper agreed")
     start_afresh()
     report = run("restore", backup)[1]
     assert (report["taken_down"], report["open"], what_shows()) == ({}, True, before)

@@ -39,7 +39,7 @@ archive.json    When it was made, and each table's columns and number of rows.
 tables/         One file for each table, in UTF-8. Each line is a row, as a JSON object. Times are in UTC.
                 archive.victim has the people, archive.source the sources, and archive.claim what each source says
                 of each person or event. Only claims whose state is "accepted" or "disputed" were ever fit to show.
-files/          Documents and photographs, each named by its SHA-256. The tables say what they are.
+files/          Documents, photographs and recordings, each named by its SHA-256. The tables say what they are.
 removals.jsonl  The log of what had been taken down, by id. A later one may lie beside this backup.
 secret          The key that signed the archive's private links.
 """

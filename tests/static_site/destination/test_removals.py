@@ -42,6 +42,7 @@ from tests.factories import (
 )
 from tests.images import give_portrait
 from tests.promises.public_outputs import where
+from tests.recordings import a_recording, cleared
 from tests.static_site.checks import broken_links, build
 
 from .copies import URL, files_in, only_remove, update
@@ -155,6 +156,17 @@ def test_a_stored_copy_goes_when_no_public_record_changes(source, reviewer, www)
     withdraw(operator(), them(draft(source, "Tove")), "Asked.")
     only_remove()
     assert (Revision.objects.get().public, path.exists()) == (revision, False)
+
+
+def test_a_recording_and_its_words_go_when_no_public_record_changes(source, other_source, www):
+    published(source, "Pell Oster")
+    excerpt = cleared(a_recording(source))
+    update()
+    assert (path := www / f"unlisted/sources/{source.id}/recordings/{excerpt.id}/sound.mp3").exists()
+    assert where("every morning", files_in(www))
+    withdraw(operator(), them(draft(other_source, "Ines Valderrey")), "Asked.")
+    only_remove()
+    assert (path.exists(), where("every morning", files_in(www))) == (False, [])
 
 
 def test_a_take_down_interrupts_a_pass_which_then_goes_on_where_it_was(source, www, monkeypatch):
