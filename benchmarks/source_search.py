@@ -78,9 +78,8 @@ def measure(sources: int) -> None:
     def plain(words: str) -> set[str]:
         return set(SourceText.objects.filter(text__icontains=words).values_list("source__title", flat=True))
 
-    print(
-        "| Asked for | Found, ours / exact text | Median ms, ours / exact text | 95th percentile, ms |\n|---|---|---|---|"
-    )
+    print("| Asked for | Found, ours / exact text | Median ms, ours / exact text | 95th percentile, ms |")
+    print("|---|---|---|---|")
     for label, change in {
         "The name as written": str,
         "With a letter missing": with_a_slip,

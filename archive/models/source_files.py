@@ -3,6 +3,8 @@
 A file's text is a `SourceText` that points to it.
 """
 
+from functools import cached_property
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
@@ -10,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from .accounts import User
 from .columns import ID_LENGTH, KeyField, new_id, one_of, where_set
 from .files import StoredFile
-from .sources import Source
+from .sources import Source, SourceText
 
 
 class FileKind(models.TextChoices):
@@ -71,10 +73,11 @@ class SourceFile(Prepared):
     def is_recording(self) -> bool:
         return self.kind in (FileKind.AUDIO, FileKind.VIDEO)
 
-    @property
+    @cached_property
     def in_locators(self) -> int:
-        """Its number, for `Spot.file`. The first goes unnamed."""
-        return self.number if self.number > 1 else 0
+        """Its number, for `Spot.file`. The first goes unnamed, unless the source has a text of its own as well."""
+        own = SourceText.objects.filter(source=self.source_id, source_file=None).exclude(text="")
+        return self.number if self.number > 1 or own.exists() else 0
 
 
 class SourcePage(models.Model):

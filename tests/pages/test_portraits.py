@@ -6,9 +6,13 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image
+from selectolax.lexbor import LexborHTMLParser
 
+from archive.curation.accounts.setup import operator
 from archive.curation.claims import reviews, visibility
-from archive.curation.media.portraits import record_portrait_consent
+from archive.curation.claims.reviews import accept
+from archive.curation.media.portraits import add_portrait, record_portrait_consent
+from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
 from archive.curation.sources.records import retract_source
@@ -16,11 +20,12 @@ from archive.curation.transactions import NotAllowed
 from archive.models import PortraitImage, PortraitSize, PublicPerson
 from archive.public.build.record_data import statements_of
 from archive.values.errors import Refused
+from archive.values.facts import Citation
 from archive.values.types.base import NOT_KNOWN
 from archive.values.types.dates import Date
-from archive.values.types.portraits import ADULT, CHILD
-from tests.factories import add_claim, add_fact, claims, draft, shown, them
-from tests.images import SECRET, give_portrait, image_address, photograph, propose_portrait
+from archive.values.types.portraits import ADULT, CHILD, Caption
+from tests.factories import add_claim, add_fact, an_event, claims, draft, shown, them
+from tests.images import SECRET, decoded, encoded, give_portrait, image_address, photograph, propose_portrait, quarters
 from tests.markup import select
 from tests.pages.factories import at_once, published
 
@@ -54,6 +59,19 @@ def test_the_page_shows_a_portrait_with_its_size_credit_and_source(source, other
     assert (response["Content-Type"], response["Cache-Control"]) == ("image/jpeg", "no-cache")
     assert Image.open(io.BytesIO(response.content)).size == (600, 800)
     assert client.get(image_address(claim, 600), headers={"If-None-Match": response["ETag"]}).status_code == 304
+
+
+def test_further_photographs_stand_apart_with_their_captions_in_which_a_protected_name_is_withheld(client, source):
+    event = an_event(source)
+    person = published(source, age="40", event=event)
+    for turn, words in enumerate(("At work", "At the fair, with Corvin Marrowgate")):
+        picture = decoded(encoded(quarters().rotate(180 * turn)))
+        caption = Caption("Ines", "Her family", "By permission", words=words)
+        accept(operator(), claims(add_portrait(operator(), person, picture, caption, Citation(source.id))))
+    protect_names(operator(), event.id, ["Corvin Marrowgate"])
+    page = LexborHTMLParser(client.get(f"/people/{person}/").text)
+    assert [each.text() for each in page.css(".caption")] == ["At work", "At the fair, with [name withheld]"]
+    assert len(page.css(".photographs img")) == 1
 
 
 def test_no_portrait_means_no_placeholder_and_lists_are_the_same_either_way(source, client):

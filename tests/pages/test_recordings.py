@@ -14,10 +14,12 @@ from archive.curation.media.transcripts import Sheet, save_text
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
+from archive.curation.site.appearance import clear_copy
 from archive.curation.sources.records import SourceDetails, add_source, edit_source, retract_source
 from archive.curation.sources.search import search_sources
 from archive.curation.transactions import NotAllowed
 from archive.models import SourceFile, SourcePage, SourceText, StoredFile, TextSound
+from archive.preservation.captures.copies import Copy
 from archive.preservation.files.stored_files import store
 from archive.preservation.media.uploads import Given, Recognised
 from archive.values.errors import Refused
@@ -195,3 +197,16 @@ def test_an_erasure_takes_a_recording_that_is_cited_for_nobody_else(source, clie
     erase(BY(), person, "The family asked")
     assert client.get(f"/sources/{source.id}/recordings/{excerpt.id}/sound.mp3").status_code == 410
     assert not (StoredFile.objects.exists() or TextSound.objects.exists())
+
+
+def test_a_cleared_pdf_is_kept_back_for_a_name_on_a_scanned_page_and_when_it_is_set_aside(source, other_source, client):
+    found = Recognised("pages", 2, copy=Copy("A typed cover.\f\f"), is_pdf=True)
+    (file,) = add(source, Arrival(Given(io.BytesIO(b"%PDF"), "report.pdf", found)))
+    published(source)
+    draft(other_source, "Maud Reedling")
+    clear_copy(BY(), source.id, file.original_id, "It is ours")
+    for words, status in (("Maud Reedling was there.", 404), ("Nobody was there.", 200)):
+        save_text(BY(), Sheet(source, file, 2), words, "en")
+        assert client.get(f"/sources/{source.id}/copy").status_code == status
+    set_aside(BY(), file.id, "The wrong report")
+    assert client.get(f"/sources/{source.id}/copy").status_code == 404

@@ -209,7 +209,8 @@ def test_a_backup_holds_every_copy_and_a_restore_keeps_back_what_a_later_transcr
     excerpt = cleared(recording := a_recording(source))
     address = f"/sources/{source.id}/recordings/{excerpt.id}/sound.mp3"
     call_command("backup", backup, stdout=io.StringIO(), stderr=io.StringIO())
-    shutil.copy(backup, alone := backup.parent / "home" / "alone.zip")
+    (elsewhere := backup.parent / "with no log").mkdir()
+    alone = shutil.copy(backup, elsewhere)
     save_text(operator(), Sheet(source, recording), "[1:05] It was Corvin Marrowgate.", "en")
     for path, status in ((backup, 410), (alone, 200)):
         start_afresh()

@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -168,9 +169,10 @@ def _fill(pane: Pane, lines: list[Line], request: HttpRequest, user: User) -> No
     ]
 
 
-def _file_at(spot: Spot, files: list[SourceFile], has_own_text: bool, *, asked: bool) -> SourceFile | None:
-    """A locator that names no file means the first, unless it is a paragraph of the source's own text."""
-    if has_own_text and not spot.file and (spot.paragraph or not asked):
+def _file_at(spot: Spot, files: list[SourceFile], own: QuerySet[SourceText]) -> SourceFile | None:
+    """A locator that names no file means the source's own text, if it has one that can have that spot."""
+    fitting = own.filter(text__contains="\f") if spot.page else own
+    if not (spot.file or spot.picture) and spot.time is None and fitting.exists():
         return None
     return next((each for each in files if each.number == (spot.file or 1)), files[0] if files else None)
 
@@ -188,7 +190,7 @@ def pane(request: HttpRequest, user: User, source_id: object) -> Pane | None:
     has_own_text, spot = texts.filter(source_file=None).exists(), Spot.read(request.GET.get("at", ""))
     if not (files or has_own_text):
         return None
-    file = _file_at(spot, files, has_own_text, asked=bool(spot.words()))
+    file = _file_at(spot, files, texts.filter(source_file=None))
     recent = Claim.objects.filter(source=source_id).order_by("-id").values_list("event", "linked_event")[:50]
     event_id = request.GET.get("event") or next((own or linked for own, linked in recent if own or linked), "")
     viewer = viewer_of(file, spot) if file else None

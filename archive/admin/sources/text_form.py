@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.urls import reverse_lazy
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
-from archive.admin.shared.held_files import path_of
+from archive.admin.shared.held_files import PREFIX, path_of
 from archive.admin.shared.inputs import errors_on, line, paragraph
 from archive.curation.media.arrivals import Chosen, sort_out, transcript_for
 from archive.curation.media.files import Arrival
@@ -53,9 +54,16 @@ class TextForm(forms.Form):
     text = ""  # The source's own.
     arrivals: list[Arrival] = []
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # Pieces must all reach one server, and several may share a bucket. A whole form can go to any of them.
+        self.fields["file"].widget.attrs["data-whole"] = (200 if settings.MEMORIAL_BUCKET else 8) * 1024 * 1024
+
     def clean(self) -> dict[str, Any]:
         super().clean()
         data = self.cleaned_data
+        if f"{PREFIX}file" in self.data and "drop-file" not in self.data and not data["file"]:
+            raise forms.ValidationError({"file": _("The files that you sent are no longer here. Choose them again.")})
         with errors_on(self, "language"):
             language_tag(data.get("language", ""))
         with errors_on(self, "file"):

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from archive.curation.site.appearance import clear_copy
 from archive.curation.sources.records import may_add_text, source_for
 from archive.curation.transactions import Write, need_reason, require, writing
 from archive.db.disk_reserve import require_room
@@ -105,6 +106,8 @@ def prepare_again(user: User, file_id: int, language: str) -> None:
 def set_aside(user: User, file_id: int, reason: str) -> None:
     with writing(user, Ability.REVIEW) as write:
         file, reason = file_for(user, file_id), need_reason(reason)
+        if file.source.cleared_file_id == file.original_id:
+            clear_copy(user, file.source_id, None, reason)
         SourceFile.objects.filter(id=file_id).update(set_aside=True)
         end_excerpts(write, file.excerpts.all(), reason)
         write.log(Action.FILE_SET_ASIDE, source=file.source_id, reason=reason)

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 
 from archive.curation.transactions import require, writing
 from archive.db.statements import among, fetch_many, listed
 from archive.matching.duplicates.profiles import decode_profile
-from archive.matching.passages import SCATTERED, Match, Query
+from archive.matching.passages import MOST_WORDS, SCATTERED, Match, Query
 from archive.models import (
     Ability,
     Claim,
@@ -25,6 +26,7 @@ from archive.models.duplicates import group_of, head_of
 from archive.models.name_index.statements import SoundIndex
 from archive.values.facts import ClaimState
 from archive.values.locators import Spot
+from archive.values.words.text import words_of
 
 from .records import source_for
 
@@ -141,6 +143,15 @@ def search_sources(user: User, words: str, most: int = MOST_SOURCES) -> Results:
     hits = list(_hits(Query(words, SoundIndex(TextWord)), Source.all_visible_to(user), most, 0))
     least = max((each.score for each in hits), default=0) - _BEHIND
     return _results([each for each in hits if each.score >= least or each.score == SCATTERED], most)
+
+
+def sources_titled(user: User, words: str) -> QuerySet[Source]:
+    """Those whose title, author and publisher have every one of the words, whole."""
+    spaced = Source.all_visible_to(user).alias(
+        spaced=Concat(Value(" "), "search_text", Value(" "), output_field=TextField())
+    )
+    wanted = [Q(spaced__contains=f" {word} ") for word in words_of(words)[:MOST_WORDS]]
+    return spaced.filter(*wanted).order_by("title", "id") if wanted else spaced.none()
 
 
 def may_mention(user: User, person_id: str) -> Results:

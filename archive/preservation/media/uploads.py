@@ -18,6 +18,7 @@ LONGEST_HOURS = 12
 MOST_FILES = 100
 MEGAPIXEL_LIMIT = 150
 _SECONDS = 180  # For the text of a PDF of the most pages.
+_BYTES_A_SECOND = 20 * 1024 * 1024  # A recording is read through, perhaps from a slow disk.
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,9 @@ def recognise(file: IO[bytes], name: str, path: Path | None = None) -> Given:
             reader = f"{__package__}.recognition:recognise"
             plain_name = name.encode(errors="replace").decode()
             return Given(
-                file, plain_name, call_in_child(reader, Recognised, bytes(lying), plain_name, seconds=_SECONDS)
+                file,
+                plain_name,
+                call_in_child(reader, Recognised, bytes(lying), plain_name, seconds=_SECONDS + size / _BYTES_A_SECOND),
             )
     except Unreadable:
         raise damaged() from None

@@ -38,7 +38,11 @@ class Copy:
 
 def stored_copies(source_id: str) -> dict[str, str]:
     """The name of each of the source's files by its hash, the latest first."""
-    texts = SourceText.objects.filter(source=source_id, file__isnull=False).values_list("added_at", "file", "file_name")
+    texts = (
+        SourceText.objects.filter(source=source_id, file__isnull=False)
+        .exclude(source_file__set_aside=True)
+        .values_list("added_at", "file", "file_name")
+    )
     lists = Import.objects.filter(source=source_id, kind=Kind.LIST, file__isnull=False, undone_at=None)
     files = sorted([*texts, *lists.values_list("started_at", "file", "file_name")], reverse=True)
     return {str(sha256): name for _at, sha256, name in files}
@@ -57,7 +61,11 @@ def why_private(source_id: str, sha256: str) -> WhyPrivate | None:
     text = SourceText.objects.filter(source=source_id, file=sha256).values_list("text", flat=True).first() or ""
     if not text.strip():
         taken_down = KnownName.objects.filter(state=NameState.TAKEN_DOWN).exists()
-        return WhyPrivate.PROTECTED if taken_down or lookup.protected.every else None
+        if taken_down or lookup.protected.every:
+            return WhyPrivate.PROTECTED
+    # What was read from its scanned pages may have missed a name, so it can only add to the reasons.
+    read = SourceText.current().filter(source=source_id, source_file__original=sha256).exclude(file=sha256)
+    text = "\n".join([text, *read.values_list("text", flat=True)])
     passage, anchors = Passage(text, source=source_id), anchors_in(text)
     hidden = [e for e in (*lookup.protected_in(anchors), *lookup.people_in(anchors, hidden=True)) if e.vouched]
     if not hidden:

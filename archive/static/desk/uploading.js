@@ -56,7 +56,7 @@ window.addEventListener("beforeunload", (event) => busy && event.preventDefault(
 
 chooser.form.addEventListener("submit", async (event) => {
   const files = [...chooser.files], form = chooser.form;
-  if (files.reduce((sum, { size }) => sum + size, 0) <= PIECE) return;
+  if (files.reduce((sum, { size }) => sum + size, 0) <= chooser.dataset.whole) return;
   event.preventDefault();
   event.stopPropagation();
   if (busy) return;

@@ -29,6 +29,9 @@ TYPES = {
     ".svg": "image/svg+xml",
     ".png": "image/png",
     ".jpg": "image/jpeg",
+    ".mp3": "audio/mpeg",
+    ".mp4": "video/mp4",
+    ".vtt": "text/vtt; charset=utf-8",
     ".zip": "application/zip",
 }
 # As on the live site: a cache may keep a file, but must ask before each use. So none outlives a withdrawal.

@@ -74,6 +74,7 @@ def test_a_file_arrives_in_pieces_any_of_which_may_come_twice(as_contributor, as
     as_contributor.submit("source_add", title="A note", **{"held-file": send(b"sang.", 5, held)["held"]})
     assert (read_stored(StoredFile.objects.get()), SourceText.objects.get().file_name) == (b"Ines sang.", "a.txt")
     assert not list(home.glob("unsaved/*"))
+    assert "no longer here" in as_contributor.submit("source_add", title="Again", **{"held-file": held}).text
 
 
 def test_people_places_and_dates_are_marked_and_no_claim_is_made(as_contributor, source, other_source):
@@ -121,6 +122,14 @@ def test_a_citation_opens_its_file_at_its_line_with_the_translation_beside_it(as
     assert (here, f"/files/{sheet.file.id}/play/#t=67" in response.text) == ([("file 2, 00:01:05", ["Cantaba."])], True)
 
 
+def test_a_document_beside_a_pasted_text_is_cited_by_its_own_number(as_contributor):
+    as_contributor.submit("source_add", title="Two", pasted="Pasted.", file=files(a_txt=b"First.", b_txt=b"Second."))
+    for word, locator in (("Pasted", "paragraph 1"), ("First", "file 1, paragraph 1")):
+        (hit,) = as_contributor.open("sources", q=word).context["inside"].by_source[0]
+        (passage,) = as_contributor.open("source", hit.source.id, at=hit.spot.words()).context["pane"].passages
+        assert (passage.locator, passage.runs[0][0]) == (locator, f"{word}.")
+
+
 def run(*words):
     call_command(*words, "--json", stdout=(output := io.StringIO()), stderr=io.StringIO())
     return json.loads(output.getvalue())
@@ -137,5 +146,6 @@ def test_the_commands_store_a_scan_and_a_recording_once_and_find_a_name_in_both(
         {"source": tape, "title": "Rosa", "locator": "00:00:00", "passage": "Ines Valderrey sang."},
         {"source": register, "title": "Register", "locator": "page 2", "passage": "Ines Valderrey"},
     ]
+    assert [(each["source"], each["locator"]) for each in run("search_sources", "register")] == [(register, "")]
     with pytest.raises(CommandError, match="There is no file"):
         run("add_source", home / "missing.pdf", "--title", "Register")
