@@ -87,9 +87,16 @@ def _frame_around(spots: Sequence[Spot], least_km: float) -> Frame:
     return Frame(middle, max(wide, high / shape), round(WIDTH * shape))
 
 
+def _frame_near(spot: Spot, km: float) -> Frame:
+    """On whole degrees, so that neighbouring places share one drawing of the land."""
+    return _frame_around([Spot(2 * round(spot.lat / 2), 2 * round(spot.lon / 2))], km)
+
+
 def _frame_of(spots: Sequence[Spot]) -> Frame:
     """A few places abroad must not shrink a whole country to a speck."""
-    whole = _frame_around(spots, _SEVERAL if len(set(spots)) > 1 else _ALONE)
+    if len(set(spots)) == 1:
+        return _frame_near(spots[0], _ALONE)
+    whole = _frame_around(spots, _SEVERAL)
     middle = Spot(*(sorted(axis)[len(axis) // 2] for axis in zip(*spots, strict=True)))
     nearest = sorted(spots, key=middle.metres_to)[: len(spots) - len(spots) // 30]
     most = _frame_around(nearest, _SEVERAL)
@@ -99,7 +106,7 @@ def _frame_of(spots: Sequence[Spot]) -> Frame:
     return _frame_around([each for each in spots if middle.metres_to(each) <= reach], _SEVERAL)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _land(frame: Frame) -> str:
     """Whatever is outside the frame is drawn along its edge, out of sight, which leaves the inside as it is."""
     paths = []
@@ -152,7 +159,6 @@ def map_of(pins: Sequence[Pin]) -> Map | None:
         return None
     frame = _frame_of([each.spot for each in pins])
     # A town far inland would be a few dots on nothing, so a small map says where it is.
-    near = Pin(Spot(round(frame.middle.lat), round(frame.middle.lon)), "", False)
-    wider = _frame_around([near.spot], _LOCATOR)
-    locator = _draw(wider, [near._replace(spot=frame.middle)]) if frame.km_wide < _ALONE / 3 else None
+    is_close = frame.km_wide < _ALONE / 3
+    locator = _draw(_frame_near(frame.middle, _LOCATOR), [Pin(frame.middle, "", False)]) if is_close else None
     return _draw(frame, pins, locator)
