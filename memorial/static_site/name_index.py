@@ -152,6 +152,12 @@ def without(ids: set[str] | None, titles: set[str], root: Path, paths: list[str]
         yield _script(name, data)
 
 
+def _row_left(row: list[Any], titles: set[str]) -> list[Any]:
+    """What tells someone from a namesake may name a relative or a source, so it waits for the next pass."""
+    more = [each | {"apart": []} for each in row[3:] if isinstance(each, dict)]
+    return [*row[:3], *more, *(each for each in row[3:] if isinstance(each, str) and each in titles)]
+
+
 def _hash(text: str) -> int:
     """As in search.js."""
     total = 0

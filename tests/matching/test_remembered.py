@@ -9,7 +9,7 @@ from archive.curation.claims.visibility import set_shown
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.publication import withdraw
 from archive.models import Claim, LabelTerm, PublicPerson, PublicTerm
-from archive.models.name_index import answers
+from archive.models.name_index import inquiries
 from archive.public import read
 from archive.values.wishes import Matter
 from tests.admin.conftest import Moderator
@@ -74,7 +74,7 @@ def matches(query):
 
 @pytest.mark.parametrize("most_read", [100, 0])
 def test_any_mix_of_what_is_remembered_finds_those_who_fit_it_all(maria, reviewer, monkeypatch, most_read):
-    monkeypatch.setattr(answers, "_MOST_READ", most_read)
+    monkeypatch.setattr(inquiries, "_MOST_READ", most_read)
     assert {query: matches(query) for query in REMEMBERED} == REMEMBERED
     desk = Moderator(reviewer)
     for query in ("Keld", "Maria Keld 1973", "Thomas mill fire"):
@@ -108,7 +108,13 @@ def test_one_thing_that_is_wrong_does_not_hide_them(maria):
     ]
     assert sections("Maria Valderey 1900")[0] == ("partial", "the name “Maria Valderey”", [MARIA])
     assert sections("Marya Sorn") == [("similar", "the name “Marya”, the place “Sorn”", [MARIA])]
+    assert sections("my aunt Maria of Sorn") == [("partial", "the name “Maria”, the place “Sorn”", [MARIA])]
     assert sections("Juan Averill")[0] == ("partial", "the name “Juan”, the place “Averil”", [ANTONIO])
+
+
+def test_a_whole_name_that_is_found_is_not_also_read_as_a_place_and_a_name(maria, source):
+    published(source, "Keld Oster")
+    assert (matches("Keld Oster"), matches("Oster, Keld")) == (["Keld Oster"], ["Keld Oster", OSTER])
 
 
 def test_a_word_may_be_a_month_or_a_given_name(maria, source):

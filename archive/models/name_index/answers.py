@@ -3,50 +3,26 @@
 The words are read in each way that the archive's own words allow, and each reading that fits anyone has a section.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from django.db.models import Q, QuerySet
 
-from archive.matching.parts import split_compounds, written_words
-from archive.matching.search.leads import slips
-from archive.matching.search.questions import Clue, Question, Token, questions_in
-from archive.matching.search.readings import Known, Reading, Titles, as_a_name, readings_of, terms_sought
-from archive.matching.search.terms import SMALL_WORDS
+from archive.matching.search.loosening import loosened, misspelt_places, with_a_place_mended
+from archive.matching.search.questions import Question, questions_in
+from archive.matching.search.readings import Reading, as_a_name, readings_of
 
-from .clues import Term, drawn_from, in_any
-from .search import MOST_SIMILAR, Searched, search_words
-from .statements import WordIndex
-from .tables import MOST_SEARCH_WORDS
+from .inquiries import Corpus, Inquiry
+from .search import MOST_SIMILAR
 
-# Up to this many are read and put in order here. More are left to the database, a page at a time.
-_MOST_READ = 100
 # More people than this who fit only some of the words would be noise.
 _MOST_IN_PART = 20
 # A name this close is a spelling of what was asked for, so no word need be left out.
 _CLOSE = 0.8
 _READINGS_HEARD_OUT = 2
-_MOST_LEFT_OUT = 6
-_SHORTEST_MISSPELT = 5
 
 Closeness = Literal["match", "similar", "partial"]
-
-
-class Corpus(Protocol):
-    """The people among whom a search is made, and their indexes."""
-
-    people: QuerySet[Any]
-    terms: type[Term]
-
-    def index(self, narrowed: QuerySet[Any] | None) -> WordIndex:
-        """Of some of the people or, with None, of them all."""
-
-    def titles(self, words: Sequence[str]) -> tuple[Titles, Titles]:
-        """The places and the events, or at least those that have one of these words."""
-
-    def tied(self, clue: Clue, *, of_each: bool) -> QuerySet[Any]:
-        """Rows whose `person` is in one of the clue's events or places. `of_each` is for asking of one at a time."""
 
 
 @dataclass(slots=True)
@@ -86,86 +62,50 @@ class Answer:
 
 class _Search:
     def __init__(self, corpus: Corpus, questions: list[Question]) -> None:
-        self.corpus, self.questions, self.answer = corpus, questions, Answer()
-        self.known = self._known(questions)
+        self.questions, self.answer, self.asking = questions, Answer(), Inquiry(corpus, questions)
+        self.plain = as_a_name(questions[0])
         self.similar: list[Section] = []
         self.closest = 0.0
 
-    def _known(self, questions: Sequence[Question]) -> Known:
-        words = [word for each in questions for token in each.tokens for word in token.words]
-        return Known(self.corpus.terms.known(terms_sought(questions)), *self.corpus.titles(words))
-
-    def _ways(self, clue: Clue, *, of_each: bool) -> list[list[QuerySet[Any]]]:
-        return [self.corpus.terms.rows_for(clue), [self.corpus.tied(clue, of_each=of_each)] if clue.ids else []]
-
-    def _tests(self, reading: Reading) -> Q:
-        tests = Q(*(in_any(self._ways(each, of_each=True)) for each in reading.clues))
-        if reading.name:
-            return tests
-        # A place or an age has fewer people than a year, and a year fewer than an event.
-        rarest = min(reading.clues, key=lambda each: ("place", "age", "date", "event").index(each.kind))
-        return drawn_from(self._ways(rarest, of_each=False)) & tests
-
-    def _people(self, reading: Reading) -> QuerySet[Any]:
-        """Those who fit its clues, and are not among the matches yet."""
-        people = self.corpus.people.filter(self._tests(reading))
-        return people.exclude(self.answer.matching) if self.answer.sections else people
-
-    def _index(self, reading: Reading) -> WordIndex:
-        return self.corpus.index(self._people(reading) if reading.clues or self.answer.sections else None)
-
-    def _with_the_name(self, reading: Reading, most: int) -> set[str] | None:
-        """None if there are more."""
-        words = list(dict.fromkeys(split_compounds(written_words(reading.name))))[:MOST_SEARCH_WORDS]
-        return self._index(reading).having(words, most, whole=True)
-
-    def has_the_name(self, reading: Reading) -> bool:
-        return self._with_the_name(reading, 0) is None
-
-    def _unnamed(self, reading: Reading) -> tuple[list[str], QuerySet[Any] | None]:
-        people = self._people(reading)
-        if len(few := list(people.order_by().values_list("sort_key", "pk")[: _MOST_READ + 1])) <= _MOST_READ:
-            return [id_ for _key, id_ in sorted(few)], None
-        return [], people.order_by("sort_key", "pk")
-
-    def _named(self, reading: Reading) -> Searched:
-        found = search_words(self._index(reading), reading.name)
-        self.closest = max(self.closest, found.closeness)
-        return found
-
     def take(self, reading: Reading) -> None:
         """Add those who fit it, and those whose names nearly do."""
-        chosen = self._tests(reading)
         if reading.name:
-            found = self._named(reading)
-            first, others, chosen = found.closest, found.others, chosen & found.matching
+            found = self.asking.by_name(reading)
+            first, others, chosen = found.closest, found.others, self.asking.tests(reading) & found.matching
+            self.closest = max(self.closest, found.closeness)
             self.similar.append(Section(reading, "similar", found.similar))
         else:
-            first, others = self._unnamed(reading)
+            (first, others), chosen = self.asking.by_clues(reading), self.asking.tests(reading)
         if first or (others is not None and others.exists()):
             self.answer.sections.append(Section(reading, "match", first, others))
             self.answer.matching |= Q(pk__in=first) if others is None else chosen
+            self.asking.leave_out(self.answer.matching)
+
+    def _begins_with_its_name(self, reading: Reading) -> bool:
+        broken = any(each.after_a_break for each in self.questions[0].tokens)
+        return not reading.name or broken or self.plain.name.startswith(reading.name)
 
     def take_all(self) -> None:
-        plain = as_a_name(self.questions[0])
-        others = [each for each in readings_of(self.questions, self.known) if each != plain]
-        # The beginnings of names must not come before the whole name of a place.
-        if is_whole := not others or not plain.name or self.has_the_name(plain):
+        plain, unmatched = self.plain, list[Reading]()
+        others = [each for each in readings_of(self.questions, self.asking.known) if each != plain]
+        if is_whole := not others or not plain.name or self.asking.has_the_name(plain):
             self.take(plain)
-        unmatched = []
+        if self.answer.sections:
+            # Whoever types Juan Pérez, and finds him, does not mean a Pérez of San Juan.
+            others = list(filter(self._begins_with_its_name, others))
         for reading in others:
-            if not reading.name or self.has_the_name(reading):
+            if not reading.name or self.asking.has_the_name(reading):
                 self.take(reading)
             elif reading.clues:
                 unmatched.append(reading)
-        matched = bool(self.answer.sections)
-        for reading in () if matched else unmatched[:_READINGS_HEARD_OUT]:
-            self.take(reading)
-        if not is_whole:
-            self.take(plain)
-            if matched:
-                # It may after all be a misspelt name that happens to spell a place.
-                self.similar.insert(0, self.similar.pop())
+        if not self.answer.sections:
+            for reading in (*unmatched[:_READINGS_HEARD_OUT], *([] if is_whole else [plain])):
+                self.take(reading)
+        elif not is_whole:
+            # It may after all be the beginning of a name, or a misspelt one that happens to spell a place.
+            found = self.asking.by_name(plain)
+            begun = Section(plain, "similar", found.closest, found.others).between(0, MOST_SIMILAR // 2)
+            self.similar.insert(0, Section(plain, "similar", [*begun, *found.similar]))
 
     def add_similar(self) -> None:
         """Each once, and nobody who is a match."""
@@ -173,85 +113,54 @@ class _Search:
         matches = self.answer.sections
         taken = {id_ for each in matches for id_ in each.first}
         if ids and len(matches) > 1 and any(each.others is not None for each in matches):
-            taken.update(self.corpus.people.filter(self.answer.matching, pk__in=ids).values_list("pk", flat=True))
+            people = self.asking.corpus.people
+            taken.update(people.filter(self.answer.matching, pk__in=ids).values_list("pk", flat=True))
         left = set([id_ for id_ in ids if id_ not in taken][:MOST_SIMILAR])
         for section in self.similar:
             if kept := [id_ for id_ in section.first if id_ in left]:
                 self.answer.sections.append(Section(section.reading, "similar", kept))
                 left.difference_update(kept)
 
-    def _few(self, reading: Reading) -> list[str]:
-        """Those who fit it exactly, unless they are too many to be of help."""
-        people = self._people(reading)
-        if reading.name:
-            if not (ids := self._with_the_name(reading, _MOST_IN_PART)):
-                return []
-            people = self.corpus.people.filter(pk__in=ids)
-        rows = sorted(people.order_by().values_list("sort_key", "pk")[: _MOST_IN_PART + 1])
-        return [id_ for _key, id_ in rows] if len(rows) <= _MOST_IN_PART else []
-
-    def _respelled(self) -> Iterator[Reading]:
-        """With a word read as a place that is one slip from it."""
+    def _mended(self) -> Iterator[Reading]:
+        """With a word read as a place that is spelled nearly so."""
         question = self.questions[0]
-        near = {
-            at: {f"p{each}" for each in slips(token.words[0]) if each not in SMALL_WORDS}
-            for at, token in enumerate(question.tokens[:_MOST_LEFT_OUT])
-            if len(token.words) == 1 and len(token.words[0]) >= _SHORTEST_MISSPELT
-            if not self.known.has(token.words[0])
-        }
-        known = self.corpus.terms.known(set().union(*near.values()))
-        for at, term in [(at, term) for at, terms in near.items() for term in sorted(terms & known)][:3]:
-            token = Token(term[1:].title(), (term[1:],), question.tokens[at].after_a_break)
-            mended = [question._replace(tokens=(*question.tokens[:at], token, *question.tokens[at + 1 :]))]
-            yield from [each for each in readings_of(mended, self._known(mended)) if token.text not in each.name][:2]
+        near = misspelt_places(question, self.asking.known)
+        for mended, word in with_a_place_mended(question, near, self.asking.corpus.terms.known(near.keys())):
+            readings = readings_of([mended], self.asking.known_of([mended]))
+            yield from [each for each in readings if word not in each.name][:_READINGS_HEARD_OUT]
 
-    def _loosened(self) -> Iterator[Reading]:
-        """With a date or an age a little out, with one thing left out, and then each word alone."""
-        question = self.questions[0]
-        tokens, clues = question
-        shorter = [Question(tokens, tuple(each.widened() for each in clues)), Question(tokens)] if clues else []
-        if 1 < len(tokens) <= _MOST_LEFT_OUT or (tokens and clues):
-            shorter += [Question((*tokens[:at], *tokens[at + 1 :]), clues) for at in range(len(tokens))]
-        for each in shorter[: 2 + _MOST_LEFT_OUT]:
-            yield from readings_of([each], self.known)[:2]
-        if len(tokens) + len(clues) > 2:
-            yield from (Reading(each.text) for each in tokens[:MOST_SEARCH_WORDS] if len(each.text) > 2)
+    def _nearly(self) -> Iterator[Section]:
+        """The closest first."""
+        asking, question = self.asking, self.questions[0]
+        for reading in dict.fromkeys(self._mended()):
+            if reading.name or self.answer.sections:
+                yield Section(reading, "partial", asking.few(reading, _MOST_IN_PART))
+            else:
+                yield Section(reading, "partial", *asking.by_clues(reading))
+        name = Reading(self.plain.name)
+        if question.clues and name.name and not asking.has_the_name(name):
+            found = asking.by_name(name)
+            yield Section(name, "partial", found.similar[:_MOST_IN_PART] if found.closeness >= _CLOSE else [])
+        for reading in loosened(question, asking.known, asking.name_words):
+            yield Section(reading, "partial", asking.few(reading, _MOST_IN_PART))
 
     def add_partial(self) -> None:
         """For when nobody fits all the words. One that is wrong must not hide a name that few people have."""
-        question, sections = self.questions[0], self.answer.sections
-        found = [
-            (each, ids) for each in dict.fromkeys(self._loosened()) if self._tells(each) and (ids := self._few(each))
-        ]
-        plain = as_a_name(Question(question.tokens))
-        if question.clues and plain.name and not any(each.name == plain.name for each, _ids in found):
-            named = self._named(plain)
-            if named.closeness >= _CLOSE and named.similar and not named.closest and named.others is None:
-                found.insert(0, (plain, named.similar[:_MOST_IN_PART]))
-        respelled = [] if sections else list(dict.fromkeys(self._respelled()))
-        for reading in respelled:
-            if not reading.name:
-                first, others = self._unnamed(reading)
-                if first or others is not None:
-                    sections.append(Section(reading, "partial", first, others))
-                    if others is not None:
-                        return
-            elif ids := self._few(reading):
-                found.insert(0, (reading, ids))
+        sections, closer = self.answer.sections, list[set[str]]()
         listed = {id_ for each in sections for id_ in each.first}
-        for reading, ids in found:
+        for section in self._nearly():
+            if section.others is not None:
+                if not sections:
+                    sections.append(section)
+                return
             # One that has all the people of a closer one adds only those who fit less.
-            if any(each.closeness == "partial" and set(each.first) <= set(ids) for each in sections):
-                continue
-            if len(listed) < 2 * MOST_SIMILAR and (fresh := [id_ for id_ in ids if id_ not in listed]):
-                sections.append(Section(reading, "partial", fresh))
-                listed.update(fresh)
-
-    def _tells(self, reading: Reading) -> bool:
-        """Whoever shares only a year or an initial with the search has nothing to do with it."""
-        words = [word for word in written_words(reading.name) if word not in SMALL_WORDS]
-        named = any(len(word) > 1 or not word.isascii() for word in words)
-        return named or any(each.kind in ("place", "event") for each in reading.clues) or not self.questions[0].tokens
+            if section.first and not any(each <= set(section.first) for each in closer):
+                closer.append(set(section.first))
+                if fresh := [id_ for id_ in section.first if id_ not in listed]:
+                    sections.append(Section(section.reading, "partial", fresh))
+                    listed.update(fresh)
+            if len(listed) >= 2 * MOST_SIMILAR:
+                return
 
 
 def answer_to(corpus: Corpus, query: str) -> Answer:

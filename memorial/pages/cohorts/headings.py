@@ -4,12 +4,11 @@ from django.utils.translation import gettext as _
 
 from archive.public import read
 from archive.public.documents import PersonDocument
-from archive.values.types.dates import Date
 from memorial.pages.people.lives import name_or_absence
 from memorial.pages.phrases import isolated, with_commas
 
 _WHEN = ("detained", "disappeared", "died")
-_WHERE = ("detained.place", "disappeared.place", "died.place")
+_WHERE = ("detained.place", "disappeared.place", "died.place", "scene.place")
 _NAMES_IN_A_LINE = 3
 
 
@@ -17,8 +16,8 @@ def _shared(cohort: read.PublicCohort, fields: tuple[str, ...]) -> str:
     """The first thing that all of them have in one of these fields."""
 
     def values(person: PersonDocument) -> list[str]:
-        settled = filter(None, map(person.settled, fields))
-        return [each.words() for each in settled if not isinstance(each, Date) or each.year]
+        facts = (fact for field in fields for fact in person.facts_of(field) if fact.status == "accepted")
+        return [fact.value.typed().words() for fact in facts if fact.value.text]
 
     first, *others = map(values, cohort.people)
     return next((each for each in first if all(each in other for other in others)), "") if cohort.whole else ""

@@ -48,7 +48,9 @@ def _where(person: PersonDocument, reading: read.Reading) -> list[str]:
             for each in clues
         )
     ]
-    told = {fact.value.text: label_of(fact, About.PERSON) for fact in reversed(facts)}
+    told = {
+        f.value.text: _("Place") if f.field == "scene.place" else label_of(f, About.PERSON) for f in reversed(facts)
+    }
     lines = [_("%(label)s: %(words)s") % {"label": label, "words": isolated(text)} for text, label in told.items()]
     return lines[::-1][:_MOST_PLACES_TOLD]
 
