@@ -143,9 +143,7 @@ def without(ids: set[str] | None, titles: set[str], root: Path, paths: list[str]
             data = {term: left for term, led_to in data.items() if (left := left_of(term, led_to))}
         elif name != "tables":
             data = {
-                record: [
-                    [*each[:3], *(x for x in each[3:] if not isinstance(x, str) or x in titles)] for each in entries_
-                ]
+                record: [_row_left(each, titles) for each in entries_]
                 for record, entries_ in data.items()
                 if stays(record)
             }

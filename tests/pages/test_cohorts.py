@@ -6,14 +6,17 @@ from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import dispute
 from archive.curation.claims.visibility import set_shown
 from archive.curation.duplicates.merges import merge
+from archive.curation.erasure.erasures import erase
 from archive.curation.events.records import publish_events, withdraw_events
+from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.cohorts import give_title
 from archive.curation.people.publication import withdraw
 from archive.curation.transactions import writing
-from archive.models import Ability, Claim, Event, PublicPerson, Victim
+from archive.models import Ability, Claim, Event, OwnField, PublicPerson, Victim
 from archive.values.subjects import Subject
 from archive.values.types.cohorts import Household, Incident
 from archive.values.wishes import Matter
+from tests.admin.conftest import Moderator
 from tests.factories import a_relative, a_wish, add_fact, draft, public_event, published, shown, them
 from tests.markup import texts
 from tests.promises import public_outputs
@@ -55,13 +58,14 @@ def test_an_incident_is_a_part_of_its_peoples_event(two, client):
     }
 
 
-@pytest.mark.parametrize("way", ["withdrawn", "private", "disputed", "merged"])
+@pytest.mark.parametrize("way", ["withdrawn", "private", "disputed", "merged", "erased"])
 def test_a_group_of_one_is_shown_nowhere(two, way):
     theirs = Claim.objects.filter(victim=two[1], field__in=PAGES)
     {
         "withdrawn": lambda: withdraw(operator(), them(two[1]), "Asked"),
         "private": lambda: set_shown(operator(), theirs, False),
         "disputed": lambda: dispute(operator(), theirs),
+        "erased": lambda: erase(operator(), two[1], "Asked"),
         "merged": lambda: merge(operator(), *two),
     }[way]()
     everything = public_outputs.served()
@@ -124,6 +128,24 @@ def test_an_incident_with_a_title_is_an_event_at_the_same_address(two, client):
     assert "The night at the mill" in client.get(f"/people/{two[0]}/").text
     withdraw_events(operator(), titled, "Asked")
     assert shown(two[0], "incident") == []
+
+
+def test_a_name_that_a_titled_incident_protects_is_withheld_from_its_peoples_pages(two, source, reviewer):
+    add_fact(two[0], source, "story", "She knew Corvin Marrowgate.")
+    give_title(operator(), RAID, "The night at the mill", Event.objects.get().id)
+    protect_names(operator(), RAID.cohort_id, ["Corvin Marrowgate"])
+    assert shown(two[0], "story") == ["She knew [name withheld]."]
+    assert len(Moderator(reviewer).open("people", event=RAID.cohort_id).context["people"]) == 3
+
+
+def test_an_archives_own_field_that_had_the_name_first_stays_what_it_was(source, reviewer, client):
+    OwnField.objects.create(key="household", label="Household", public=True)
+    person = published(source, household="Of the miller")
+    assert texts(client.get(f"/people/{person}/").text, ".facts dd bdi") == ["Of the miller"]
+    assert client.get("/api/v1/people/?own.household=Of the miller").json()["count"] == 1
+    header, row = client.get("/downloads/people.csv").text.splitlines()
+    assert (header.count("household"), "Of the miller" in row) == (1, True)
+    assert "Of the miller" in Moderator(reviewer).text("person", person)
 
 
 def test_the_static_copy_follows_a_withdrawal_from_a_group(two, tmp_path):

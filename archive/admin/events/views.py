@@ -60,7 +60,7 @@ def event(request: DeskRequest, event_id: str) -> HttpResponse:
     context, document = sheet(record, request.user), record.marks.built.document
     assert isinstance(document, EventDocument)
     found = Event.objects.select_related("parent").get(id=event_id)
-    links = Claim.objects.filter(linked_event__in=records.with_parts([event_id]))
+    links = records.claims_tying_to(event_id)
     unseen = count_unseen(event_id, links) if may_read_all(request, links) else None
     context |= {
         "event": found,

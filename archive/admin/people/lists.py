@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy
 
 from archive.admin.shared.counts import COUNTED, about_count, count_up_to, in_figures
 from archive.curation.duplicates.pairs import candidates_for
-from archive.curation.events.records import with_parts
+from archive.curation.events.records import claims_tying_to
 from archive.curation.people.gate import Gate
 from archive.curation.people.publication import very_likely_twice
 from archive.curation.people.standing_claims import unseen_sources
@@ -276,7 +276,7 @@ class Choice:
             is_edit = self.show != "waiting" and Import.objects.filter(id=int(self.batch), kind=Kind.EDIT).exists()
             having.append(_Having(changed if is_edit else claims.filter(batch=int(self.batch))))
         if self.event:
-            ties = Claim.objects.filter(linked_event__in=with_parts([self.event]), state__in=OPEN)
+            ties = claims_tying_to(self.event).filter(state__in=OPEN)
             having.append(
                 _Having(ties.exclude(_secret()) if Source.objects.filter(confidential=True).exists() else ties)
             )

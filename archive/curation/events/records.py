@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.column_edits import apply, leads_back
@@ -100,6 +100,14 @@ def with_parts(ids: Collection[str]) -> list[str]:
         level = [id_ for found in parts for id_ in found]
         family += level
     return family
+
+
+def claims_tying_to(event_id: str) -> QuerySet[Claim]:
+    """To the event or one of its parts. Few are incidents, and only for those is the slower question asked."""
+    family = with_parts([event_id])
+    incidents = Q(field="incident", value__in=family)
+    ties = Q(linked_event__in=family)
+    return Claim.objects.filter(ties | incidents if Claim.objects.filter(incidents).exists() else ties)
 
 
 def rebuild_around(write: Write, ids: Collection[str]) -> None:

@@ -17,10 +17,10 @@ from archive.values.facts import OPEN, REVIEWED
 from .mentions.known_names import microseconds
 
 
-def _ties() -> QuerySet[Claim]:
+def _ties(field: str = "event") -> QuerySet[Claim]:
     """A private tie to an event counts. One that waits for review does so only for a draft."""
     counting = Q(state__in=REVIEWED) | Q(state__in=OPEN, victim__state=State.DRAFT)
-    return Claim.objects.filter(counting, field="event")
+    return Claim.objects.filter(counting, field=field)
 
 
 def _has_no_event(person: str) -> Q:
@@ -100,6 +100,9 @@ class ProtectedNames:
             events = defaultdict(set)
             for person, event in _ties().filter(victim__in=ids).values_list("victim", "value"):
                 events[person].add(event)
+            # An incident that has been given a title is an event too.
+            for person, incident in _ties("incident").filter(victim__in=ids).values_list("victim", "value"):
+                events[person].update([incident] if incident in self.by_event else [])
             names_of = cache(lambda some: frozenset[Bearer]().union(*(self.by_event[each] for each in some)))
             found.update((person, names_of(frozenset(some))) for person, some in events.items())
             untied = Victim.objects.filter(_has_no_event("id"), id__in=ids).values_list("id", flat=True)
@@ -108,7 +111,8 @@ class ProtectedNames:
 
     def applies_to_source(self, name: Bearer, source_id: str) -> bool:
         """A source has one public record, so a name is withheld from it if any record that cites it protects it."""
-        ties = _ties().filter(value__in=[event for event, names in self.by_event.items() if name in names])
+        protecting = [event for event, names in self.by_event.items() if name in names]
+        ties = (_ties() | _ties("incident")).filter(value__in=protecting)
         tied = Exists(ties.filter(victim=OuterRef("person"))) | Exists(
             ties.filter(victim__merge__head=OuterRef("person"))
         )
