@@ -159,8 +159,45 @@ def publishing(size: int = 1000) -> None:
     publish(f"with {size:,} protected names too")
 
 
+def editing(size: int = 10_000) -> None:
+    """As the server's worker does it, for a reviewer whose edits are accepted at once."""
+    from archive.curation.accounts.setup import operator
+    from archive.curation.bulk_edits.changes import Edit, Operation
+    from archive.curation.bulk_edits.edits import begin_edit, choose
+    from archive.curation.imports.undo import begin_undo
+    from archive.curation.pauses import pause
+    from archive.importing.background import import_some
+    from archive.models import Import, PublicPerson, Source, Victim
+    from archive.values.facts import Citation
+    from archive.values.types.dates import Date
+
+    def carry_on() -> None:
+        while import_some():
+            pause()
+
+    def pages() -> list[str]:
+        return list(PublicPerson.objects.filter(id__in=people).order_by("id").values_list("document", flat=True))
+
+    def edit() -> None:
+        begin_edit(operator(), choose(operator(), Victim.objects.filter(id__in=people)).pk, change)
+        carry_on()
+
+    def undo() -> None:
+        begin_undo(operator(), Import.objects.filter(kind="edit").latest("id").pk, in_background=True)
+        carry_on()
+
+    people = _add([_name() for _each in range(size)])
+    cited, before = Citation(Source.objects.get().id), pages()
+    for operation, field, date in (("set", "born", "1890"), ("correct", "died", "1994"), ("reject", "died", "")):
+        change = Edit(Operation(operation), field, cited, "The register", Date.parse(date).store() if date else None)
+        _among_withdrawals(f"A bulk edit of {size:,} published people: {operation}", edit)
+        assert all(old != new for old, new in zip(before, pages(), strict=True))
+        _among_withdrawals("Its undo", undo)
+        assert pages() == before
+
+
 CASES: dict[str, Callable[..., None]] = {
-    each.__name__: each for each in (namesakes, stories, friends, rebuilding, names, publishing)
+    each.__name__: each for each in (namesakes, stories, friends, rebuilding, names, publishing, editing)
 }
 
 

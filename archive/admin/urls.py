@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("archive.admin.duplicates.urls")),
     path("", include("archive.admin.erasure.urls")),
     path("", include("archive.admin.events.urls")),
+    path("", include("archive.admin.exports.urls")),
     path("", include("archive.admin.families.urls")),
     path("", include("archive.admin.imports.urls")),
     path("", include("archive.admin.media.urls")),

@@ -1,11 +1,10 @@
 """Write a workbook a row at a time. Text is written as text, so it is never run as a formula or taken for a date."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO, Any
 
-from django.conf import settings
+from archive.preservation.files.scratch import scratch_folder
 
 Cell = str | int | float | bool | None
 # Excel's own limits: rows under a header, and characters (in UTF-16) in a cell.
@@ -17,6 +16,7 @@ class Workbook:
     def __init__(self, book: Any) -> None:
         self._book = book
         self._bold, self._text = book.add_format({"bold": True}), book.add_format({"num_format": "@"})
+        self._number = book.add_format({"num_format": "General"})
 
     def add(self, name: str, header: Sequence[str], rows: Iterable[Sequence[Cell]], widths: Sequence[int] = ()) -> None:
         """More rows than a sheet holds go on in another."""
@@ -32,7 +32,7 @@ class Workbook:
                 elif isinstance(cell, bool):
                     sheet.write_boolean(line + 1, column, cell)
                 elif cell is not None:
-                    sheet.write_number(line + 1, column, cell, self._book.formats[0])
+                    sheet.write_number(line + 1, column, cell, self._number)
 
     def _sheet(self, name: str, header: Sequence[str], widths: Sequence[int]) -> Any:
         sheet = self._book.add_worksheet(name)
@@ -49,8 +49,8 @@ def workbook(file: IO[bytes]) -> Iterator[Workbook]:
     import xlsxwriter
 
     # Its parts are private, and may be large, so they are not left in the system's folder.
-    with tempfile.TemporaryDirectory(dir=settings.MEMORIAL_HOME, prefix=".export-") as folder:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+    with scratch_folder() as folder:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": str(folder), "use_zip64": True})
         yield Workbook(book)
         book.close()
 

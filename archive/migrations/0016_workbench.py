@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField(max_length=10)),
                 ("record_id", archive.models.columns.KeyField(db_index=True, max_length=10)),
                 ("decided", models.JSONField()),
+                ("followed", models.PositiveSmallIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(

@@ -7,6 +7,14 @@ from .imports import Import
 from .people import Victim
 
 
+class Followed(models.IntegerChoices):
+    """How far a reviewer here has followed the other archive, for an event or a place."""
+
+    NOT_YET = 0
+    ACCEPTED = 1
+    PUBLISHED = 2
+
+
 class Arrival(models.Model):
     """Written by each import in which the other archive says something new of the record. The latest stands."""
 
@@ -16,6 +24,7 @@ class Arrival(models.Model):
     # Set for a person, so that the row goes when they do.
     victim = models.ForeignKey(Victim, models.CASCADE, null=True, related_name="+")
     decided = models.JSONField()  # An `archive.curation.other_archives.decisions.Decided`. Ids and codes, no words.
+    followed = models.PositiveSmallIntegerField(default=Followed.NOT_YET.value)
 
     def __str__(self) -> str:
         return f"Arrival {self.pk}"

@@ -12,6 +12,8 @@ from pathlib import Path
 from PIL import Image
 
 from archive.curation.accounts.setup import operator
+from archive.curation.bulk_edits.changes import Edit, Operation
+from archive.curation.bulk_edits.edits import begin_edit, choose
 from archive.curation.claims.proposals import Says, propose
 from archive.curation.claims.reviews import accept
 from archive.curation.duplicates.merge_undo import unmerge
@@ -24,7 +26,9 @@ from archive.curation.media.portraits import add_portrait
 from archive.curation.people import bulk_reviews
 from archive.curation.people.safeguards import place_hold
 from archive.curation.sources.records import retract_source
+from archive.db.bulk import id_list
 from archive.importing import runner
+from archive.importing.background import import_some
 from archive.importing.mapping.request import Request
 from archive.importing.preview import ListFile, make_plan
 from archive.models import Basis, Claim, OwnField, Source, Victim
@@ -32,6 +36,7 @@ from archive.preservation.images.decoder import decode_picture
 from archive.preservation.images.uploads import Picture
 from archive.values.facts import Citation
 from archive.values.subjects import About, Subject
+from archive.values.types.dates import Date
 from archive.values.types.portraits import ADULT, Caption
 from archive.values.wishes import Matter
 from memorial.server.copy_settings import WORKSHOP, CopySettings
@@ -41,6 +46,7 @@ from memorial.static_site.destination.updater import bring_up_to_date
 from .archives import Archive, Work
 
 OLD_RELEASE = Path(__file__).resolve().parents[2] / "tests/upgrades/0.1.0/archive.zip"
+_CORRECTED = "1994"  # Later than any date in a list.
 
 
 @dataclass
@@ -118,6 +124,62 @@ def reviewing(archive: Archive) -> Step:
 def publishing(archive: Archive) -> Step:
     number, _title, people = _imported(archive)
     return Step(["publish", "--import", number, "--basis", "public-record"], lambda: _are_public(archive, people))
+
+
+def _begin_edit(archive: Archive) -> tuple[int, set[str]]:
+    """A correction of the date of death of everyone in a further list, who are published. Gives its number and them."""
+
+    def begin() -> None:
+        cited, date = Citation(Source.objects.get(title=title).id), Date.parse(_CORRECTED).store()
+        chosen = choose(operator(), Victim.objects.filter(id__in=id_list(people)))
+        print(begin_edit(operator(), chosen.pk, Edit(Operation.CORRECT, "died", cited, "The register", date)).pk)
+
+    number, title, people = _imported(archive)
+    archive.must(["publish", "--import", number, "--basis", "public-record"])
+    archive.taken |= people
+    return int(archive.must(begin).output), people
+
+
+def _work_as_the_server_does() -> None:
+    while import_some():
+        pass
+
+
+def _dates_of_death(archive: Archive, people: set[str]) -> list[str]:
+    """Every one that is not set aside, with its state."""
+    standing = "archive_claim WHERE field = 'died' AND state NOT IN ('superseded', 'rejected')"
+    found = archive.column(f"SELECT victim_id || ' ' || value || ' ' || state FROM {standing}")
+    return sorted(each for each in found if each.split()[0] in people)
+
+
+def editing(archive: Archive) -> Step:
+    _number, people = _begin_edit(archive)
+    wanted = sorted(f"{id_} {_CORRECTED} accepted" for id_ in people)
+    return Step(_work_as_the_server_does, lambda: _dates_of_death(archive, people) == wanted)
+
+
+def undoing_an_edit(archive: Archive) -> Step:
+    number, people = _begin_edit(archive)
+    before = _dates_of_death(archive, people)
+    archive.must(_work_as_the_server_does)
+    return Step(
+        ["undo_import", number],
+        lambda: (
+            archive.has(f"import WHERE id = {number} AND undone_at IS NOT NULL")
+            and _dates_of_death(archive, people) == before
+        ),
+    )
+
+
+def importing_an_archive(archive: Archive) -> Step:
+    other = archive.another("other")
+    people = _imported(other)[2]
+    other.must(["export_working", "theirs"])
+    names = "SELECT victim_id FROM archive_claim WHERE field = 'name'"
+    return Step(
+        ["import_archive", "theirs"],
+        lambda: sorted(id_ for id_ in archive.column(names) if id_ in people) == sorted(people),
+    )
 
 
 def withdrawing(archive: Archive) -> Step:
@@ -319,6 +381,9 @@ OPERATIONS: dict[str, Callable[[Archive], Step]] = {
     "publish": publishing,
     "import": importing,
     "undo": undoing,
+    "edit": editing,
+    "undo-edit": undoing_an_edit,
+    "import-archive": importing_an_archive,
     "review": reviewing,
     "serve": serving,
     "withdraw": withdrawing,

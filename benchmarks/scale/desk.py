@@ -12,6 +12,8 @@ ADDRESSES = (
     *("", "review/", "people/", "people/?after={person}", "people/?q={name}", "people/?q={given}"),
     *("people/?show=waiting&source={source}", "people/?show=waiting&batch=1", "people/?batch=1"),
     *("people/?event={event}", "people/?event={event}&q={given}", "people/?show=ready", "people/?show=withdrawn"),
+    *("people/?lacks:born=&columns=born,died,home,event", "people/?has:home=", "people/?is:sex=female"),
+    *("people/?between:died=1990~~1995", "people/?disputed:any=", "people/?one-source:died=", "questions/"),
     *("people/{person}/", "people/{person}/erase/", "people/add/", "preview/person/{person}/"),
     *("preview/event/{event}/", "events/", "events/{event}/", "pick/events/?q=war", "sources/", "sources/{source}/"),
     *("sources/{source}/?after={claim}", "sources/{source}/retract/", "imports/1/", "imports/1/undo/"),

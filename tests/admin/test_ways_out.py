@@ -224,7 +224,9 @@ def test_ready_to_publish_lists_only_those_whom_the_gate_would_pass(as_reviewer,
     accept(operator(), Claim.objects.all())
     pairs.compare_all()
     listing = as_reviewer.open("people", show="ready")
-    assert {heading: {each.label.pk for each in some} for heading, some in listing.context["groups"].items()} == {
+    assert {
+        heading: {each.label.pk for each, _cells in some} for heading, some in listing.context["groups"].items()
+    } == {
         "Ready to publish": {ready},
         "Reviewed, but still held": {waits, *twice},
     }

@@ -162,7 +162,7 @@ COLUMNS = {
         "inner": "id source started_by started_at finished_at file headers total done absent in_background "
         "undone_by undone_at results order_key resumed_by moved_at original passed_over asked kind archive",
     },
-    "archive.Arrival": {"inner": "id batch kind record_id victim decided"},
+    "archive.Arrival": {"inner": "id batch kind record_id victim decided followed"},
     "archive.SavedView": {"private": "name parameters", "inner": "id owner shared"},
     "archive.Selection": {"inner": "id chosen_by chosen_at batch"},
     "archive.Selected": {"inner": "id selection victim"},

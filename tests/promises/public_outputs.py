@@ -43,6 +43,7 @@ PUBLIC_COMMANDS = {"export", "build_static", "update_static"}
 OPERATORS_COMMANDS = {"import_list", "undo_import", "publish", "withdraw", "serve", "let_in"}
 OPERATORS_COMMANDS |= {"backup", "restore", "verify", "duplicates", "erase", "protect_name"}
 OPERATORS_COMMANDS |= {"add_source", "search_sources", "import_sources"}
+OPERATORS_COMMANDS |= {"export_working", "case_file", "import_archive"}
 
 
 def route_names(patterns=None, prefix=""):

@@ -22,10 +22,10 @@ def mishaps(program, request):
     """It starts from a copy of the program's empty archive."""
     made = [f"{program.database_url.rsplit('/', 1)[1]}_{name}" for name in ("empty", "archive")] if SERVER else []
 
-    def run(*launcher, only):
+    def run(*launcher, only, kills=2, full_disks=2, people=8):
         program.home.mkdir(exist_ok=True)
         shutil.copytree(program.home, program.folder / "trial/empty")
-        words = ["trial", "--kills", 2, "--full-disks", 2, "--people", 8, "--only", only]
+        words = ["trial", "--kills", kills, "--full-disks", full_disks, "--people", people, "--only", *only.split()]
         process = program.start(*words, launcher=launcher)
         return *process.communicate(timeout=300), process.returncode
 
@@ -45,6 +45,15 @@ def test_the_archive_is_whole_after_a_kill_or_a_full_disk(program, mishaps):
     assert status == 0, errors
     assert "Kills: {'publish': 1, 'withdraw': 1}" in output
     assert bool(SERVER) != ("Full disks: {'publish': 1, 'withdraw': 1}" in output)
+
+
+@pytest.mark.usefixtures("ready_made")
+def test_a_bulk_edit_and_its_undo_survive_a_kill(program, mishaps):
+    output, errors, status = mishaps(
+        "-m", "benchmarks.mishaps", only="edit undo-edit", kills=3, full_disks=0, people=40
+    )
+    assert status == 0, errors
+    assert "'edit': 1, 'undo-edit': 1" in output
 
 
 @pytest.mark.usefixtures("ready_made")

@@ -140,10 +140,10 @@ def backup(request: DeskRequest) -> HttpResponse:
         "button": _("Download"),
         "back": address("keeping"),
     }
-    return form_screen(request, bound(request, form_of(password=_password())), download, context)
+    return form_screen(request, bound(request, form_of(password=password_input())), download, context)
 
 
-def _password() -> forms.CharField:
+def password_input() -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": "current-password"})
     return forms.CharField(label=_("Your password"), strip=False, widget=widget)
 
@@ -180,7 +180,7 @@ def keep_key(request: DeskRequest) -> HttpResponse:
     fields: dict[str, forms.Field] = {
         "file": forms.FileField(label=_("The file that you saved"), required=False),
         "pasted": paragraph(_("Or paste the key"), own, attrs={"spellcheck": "false"}),
-        **({"password": _password()} if replacing else {}),
+        **({"password": password_input()} if replacing else {}),
     }
     context = {
         "title": _("Keep the key to your backups"),

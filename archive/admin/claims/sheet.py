@@ -16,7 +16,8 @@ from archive.admin.shared.pickers import place_labels, titles_of
 from archive.admin.shared.records import Record
 from archive.curation.claims.reviews import needs_second_person
 from archive.curation.claims.visibility import movable
-from archive.models import Ability, Action, Claim, OwnField, PlaceLink, Source, Tag, User
+from archive.models import Ability, Action, Claim, Import, OwnField, PlaceLink, Source, Tag, User
+from archive.models.imports import Kind
 from archive.models.subjects import TABLES
 from archive.public.build.rules import may_show
 from archive.values.facts import REVIEWED, ClaimState, Statement, acceptance, confirms, corrected_by
@@ -46,6 +47,7 @@ class Line:
     link: PlaceLink | None = None  # Where the value is a wording of a place.
     linked_to: str = ""
     barred: str = ""  # Why this reviewer cannot be the one to accept it.
+    came_through: Import | None = None  # That of another archive.
 
     @property
     def stands(self) -> bool:
@@ -97,6 +99,10 @@ def lines_of(record: Record, user: User) -> list[Line]:
     data, marks = record.loaded, record.marks
     statements = sorted(data.by_id().values(), key=marks.place)
     rows = Claim.objects.select_related("source", "entered_by").in_bulk([each.id for each in statements])
+    imports = Import.objects.filter(
+        id__in={each.batch_id for each in rows.values() if each.batch_id}, kind=Kind.ARCHIVE
+    )
+    through = imports.select_related("source").in_bulk()
     titles = titles_of(statements)
     lines = []
     for statement in statements:
@@ -118,6 +124,7 @@ def lines_of(record: Record, user: User) -> list[Line]:
         if line.source and (link := links.get(rows[line.statement.id].link_key)):
             line.link, line.linked_to = link, places.get(link.place_id or "", "")
         line.text = relatives.get(line.statement.id, line.text)
+        line.came_through = through.get(rows[line.statement.id].batch_id)
         line.portrait = portraits.get(line.statement.id)
     _weigh(lines, record, user)
     return lines

@@ -30,6 +30,8 @@ from archive.values.facts import ClaimState
 from .downloads import download, problems_download
 from .preview import for_the_desk
 
+_RESULT_SCREENS: dict[str, str] = {Kind.EDIT: "bulk_edits/result", Kind.ARCHIVE: "exports/result"}
+
 
 def _visible(user: User) -> QuerySet[Import]:
     return Import.objects.filter(source__in=Source.all_visible_to(user)).select_related("source", "started_by")
@@ -71,7 +73,7 @@ def result(request: DeskRequest, number: int) -> HttpResponse:
         )
         kept = [(Listed(row.victim.label), Kept(row.kept_because).label) for row in rows]
         context |= {"kept": kept, "kept_count": rows_left(batch).count(), **pager}
-    return screen(request, "bulk_edits/result" if batch.kind == Kind.EDIT else "imports/result", context)
+    return screen(request, _RESULT_SCREENS.get(batch.kind, "imports/result"), context)
 
 
 @admin_view(Ability.PROPOSE)

@@ -14,6 +14,7 @@ from archive.admin.views import DeskRequest, address, admin_view, bound, form_sc
 from archive.curation.people import bulk_reviews
 from archive.curation.transactions import BATCH_SIZE
 from archive.models import Ability, Basis, BulkReview, Import, PersonLabel, State, Victim
+from archive.models.imports import Kind
 from archive.values.errors import Refused
 
 from .lists import PAGE_SIZE, Choice, Listed, listed, people_chosen
@@ -32,15 +33,14 @@ def prepare(request: DeskRequest) -> HttpResponse:
         raise Refused(
             _("There are no drafts among these people.") if publishing else _("There is nobody here to review.")
         )
+    imports = Import.objects.filter(kind=Kind.ARCHIVE) if publishing else Import.objects.all()
     review = bulk_reviews.prepare(
         request.user,
         Victim.objects.filter(id__in=labels.values("victim")),
         publishing=publishing,
         # Publishing accepts all that the sample pages show. Accepting by source or import keeps to that one.
         source_id=None if publishing else choice.source or None,
-        batch=None
-        if publishing
-        else Import.objects.filter(id=int(choice.batch or 0)).values_list("id", flat=True).first(),
+        batch=imports.filter(id=int(choice.batch or 0)).values_list("id", flat=True).first(),
     )
     return HttpResponseRedirect(address("bulk", review.id))
 
@@ -67,6 +67,7 @@ def _ask(request: DeskRequest, review: BulkReview) -> HttpResponse:
         "title": _("Look before you publish") if review.publishing else _("Look before you accept"),
         "review": review,
         "corrections": bulk_reviews.accepts_corrections(review),
+        "followed": bulk_reviews.followed(review),
         "back": address("people"),
         "samples": listed(PersonLabel.objects.filter(victim__in=ids), SAMPLES),
     }

@@ -25,6 +25,7 @@ from archive.values.facts import ClaimState, Statement
 from archive.values.fields import Field
 from archive.values.subjects import About
 
+from .cohort_labels import cohort_claims_in_words
 from .filters import ANY_FIELD, TESTS, Filter
 from .lists import PAGE_SIZE, VIEWS, Choice, Listed, people_chosen, ready_and_held, with_what_is_lacking
 
@@ -40,12 +41,13 @@ class Shown:
 def _cells(people: Sequence[Listed], columns: Sequence[str], user: User) -> dict[str, list[list[Shown]]]:
     ids = [each.label.victim_id for each in people]
     claims, tags = standing_claims(ids, columns, unseen_sources(user)), tags_of(ids) if TAGS in columns else {}
-    names = names_referred_to(each for some in claims.values() for said in some.by_field.values() for each in said)
+    told = [each for some in claims.values() for said in some.by_field.values() for each in said]
+    names, cohorts = names_referred_to(told), cohort_claims_in_words(told, user)
 
     def shown(lead: Statement, every: Sequence[Statement]) -> Shown:
         states = {each.state for each in every if each.value.identity() == lead.value.identity()}
         state = next(each for each in (ClaimState.DISPUTED, ClaimState.ACCEPTED, ClaimState.PROPOSED) if each in states)
-        return Shown(names.get(lead.value.store().text) or lead.value.words(), state)
+        return Shown(cohorts.get(lead.id) or names.get(lead.value.store().text) or lead.value.words(), state)
 
     def cell(id_: str, key: str) -> list[Shown]:
         said = claims[id_].by_field[key]

@@ -102,11 +102,11 @@ def merge(user: User, first: str, second: str, reason: str = "") -> str:
         people = load_people([head, other])
         if obstacle := obstacle_to(people, Gate(people, write.now.date())):
             raise Refused(obstacle)
-        _link(write, head, other, reason)
+        link(write, head, other, reason)
     return head
 
 
-def _link(write: Write, head: str, other: str, reason: str, confirmed_at: datetime.datetime | None = None) -> None:
+def link(write: Write, head: str, other: str, reason: str, confirmed_at: datetime.datetime | None = None) -> None:
     remember(write, head, other, Decision.SAME)
     Merge.objects.filter(head=other).update(head=head)
     Merge.objects.create(
@@ -170,7 +170,7 @@ def merge_some() -> bool:
             if len(two) == 2 and user and user.may(Ability.REVIEW) and _is_plain(two) and not obstacle_to(two, gate):
                 with writing(user, Ability.REVIEW) as write:
                     reason = _("Confirmed together with other sure pairs.")
-                    _link(write, *in_order(pair.a_id, pair.b_id), reason, pair.decided_at)
+                    link(write, *in_order(pair.a_id, pair.b_id), reason, pair.decided_at)
             else:
                 # Something has changed since the reviewer looked, or speaks for a closer look.
                 Pair.objects.filter(id=pair.id).update(decision=Decision.UNSURE)

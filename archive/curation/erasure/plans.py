@@ -22,6 +22,7 @@ from archive.models import (
     User,
 )
 from archive.models.duplicates import group_of
+from archive.models.imports import Kind
 from archive.preservation.files import disk_wipe
 from archive.public.build.record_data import load_people
 from archive.values.errors import Refused
@@ -104,7 +105,7 @@ class Plan:
         return not (
             Claim.objects.filter(source=source_id).exclude(Q(victim__in=self.people) | PROPOSED_FOR_A_PLACE).exists()
             or ImportRow.objects.filter(batch__source=source_id).exclude(victim__in=self.people).exists()
-            or Import.objects.filter(source=source_id, finished_at=None).exists()
+            or Import.objects.filter(Q(finished_at=None) | Q(kind=Kind.ARCHIVE), source=source_id).exists()
         )
 
     def _is_theirs(self, row: models.Model) -> bool:

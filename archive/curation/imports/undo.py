@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.curation.events.records import withdraw_events
+from archive.curation.other_archives import undo as arrivals
 from archive.curation.places.wordings import forget_wordings
 from archive.curation.transactions import Write, chunks, require, writing
 from archive.models import (
@@ -152,13 +153,13 @@ def undo_some(user: User, number: int, rows: int) -> Import:
         if ids := list(waiting.values_list("id", flat=True)[:rows]):
             _take_back(write, batch, ImportRow.objects.filter(id__in=ids))
             batch.done += len(ids)
-        elif not _delete_unused(number):
+        elif not (arrivals.take_back_some(write, batch) if batch.kind == Kind.ARCHIVE else _delete_unused(number)):
             _withdraw_unused_events(user, batch)
             batch.problems.filter(victim=None).delete()
             batch.undone_at = batch.finished_at = write.now
         batch.moved_at = write.now
         batch.save()
-        if batch.undone_at and batch.original and batch.original == batch.file_id:
+        if batch.undone_at and batch.original and (batch.original == batch.file_id or batch.kind == Kind.ARCHIVE):
             replace_file(user, number, None)
     return batch
 
@@ -192,6 +193,7 @@ def _take_back(write: Write, batch: Import, rows: QuerySet[ImportRow]) -> None:
     for id_ in unseen:
         write.log(Action.IMPORT_UNDONE, Subject.person(id_), detail={"import": number})
     ImportProblem.objects.filter(batch=number, victim__in=list(results)).delete()
+    pictures = arrivals.forget_people(batch, results, created) if batch.kind == Kind.ARCHIVE else set()
     rows.filter(victim__in=set_aside).update(kept_because=SET_ASIDE)
     rows.filter(victim__in=results.keys() - set_aside).delete()
     write.rebuild_holders(holders_of_person(created))
@@ -199,6 +201,7 @@ def _take_back(write: Write, batch: Import, rows: QuerySet[ImportRow]) -> None:
     LabelWord.objects.filter(person__in=deleted).delete()
     Claim.objects.filter(victim__in=deleted).only("id").delete()
     Victim.objects.filter(id__in=deleted).delete()
+    arrivals.remove_unused(pictures)
     forget_wordings(wordings)
     unused = Tag.objects.filter(id__in={tag for _id, tag in tagged}, tagged_victims=None, tagged_events=None)
     unused.filter(public=False).delete()

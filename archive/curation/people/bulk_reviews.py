@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import accept, supersede
 from archive.curation.duplicates.pairs import compare_if_quick, compare_some
+from archive.curation.other_archives.their_review import follow_people, follow_some_records
 from archive.curation.transactions import BATCH_SIZE, batches, ids_of, writing
 from archive.db.bulk import insert
 from archive.models import (
@@ -19,6 +20,7 @@ from archive.models import (
     BulkReview,
     Claim,
     HistoryEntry,
+    Import,
     PersonLabel,
     Revision,
     Source,
@@ -97,6 +99,10 @@ def _step(review: BulkReview) -> None:
     with writing(operator(), Ability.REVIEW) as write:
         to_do, ids = review.items.filter(held_because=""), _next(review)
         if review.reviewer.may(Ability.REVIEW):
+            if (batch := followed(review)) and follow_some_records(
+                review.reviewer, batch, publishing=review.publishing
+            ):
+                return
             held = _review(review, ids)
         else:
             held = dict.fromkeys(ids, _("The moderator who started this may no longer review."))
@@ -127,6 +133,12 @@ def _changed_meanwhile(review: BulkReview, ids: list[str]) -> set[str]:
 
 
 def _decide(review: BulkReview, ids: list[str]) -> dict[str, str]:
+    if batch := followed(review):
+        basis = Basis(review.basis) if review.publishing else None
+        reviewed, result = follow_people(review.reviewer, batch, ids, basis, wait_passed=review.wait_passed)
+        review.changed += result.published if basis else reviewed.changed
+        held = {each.id: " ".join(each.reasons) for each in result.held}
+        return held if basis else {id_: each.why_left() for id_, each in reviewed.left.items()}
     if review.publishing:
         result = publish(
             review.reviewer,
@@ -157,3 +169,8 @@ def _decide(review: BulkReview, ids: list[str]) -> dict[str, str]:
 def accepts_corrections(review: BulkReview) -> bool:
     """A moderator meant each correction of a bulk edit or of a spreadsheet. Nobody chose those of a new edition."""
     return not review.publishing and review.batch is not None and review.batch.kind in (Kind.EDIT, Kind.UPDATE)
+
+
+def followed(review: BulkReview) -> Import | None:
+    """The import of another archive, where this review is to decide as that archive did."""
+    return review.batch if review.batch and review.batch.kind == Kind.ARCHIVE else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from archive.curation.claims.proposals import Says, propose
@@ -10,6 +11,7 @@ from archive.curation.people.gate import Gate
 from archive.curation.transactions import Write, chunks, need_reason, writing
 from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Claim, Place, State, User
+from archive.models.imports import Kind
 from archive.models.places import place_group
 from archive.public.build.places.place_data import load_places
 from archive.public.build.places.store import parts_of
@@ -48,7 +50,8 @@ def publish_place(user: User, place_id: str) -> None:
 def publish_as_linked(write: Write, ids: Collection[str]) -> None:
     """Let public facts lead to these places, and to those around them. A withdrawn place stays so.
 
-    What was proposed from wordings is accepted. What a moderator entered waits for its own review.
+    What was proposed from wordings is accepted, as are the names that another archive gave them.
+    What a moderator entered waits for its own review.
     """
     met: set[str] = set()
     while level := set(place_group(*ids) if ids else ()) - met:
@@ -58,8 +61,9 @@ def publish_as_linked(write: Write, ids: Collection[str]) -> None:
             ids.update(
                 Claim.objects.filter(place__in=some, field="within", state__in=OPEN).values_list("value", flat=True)
             )
-            waiting = Claim.objects.filter(place__in=some, state=ClaimState.PROPOSED, entered_by__is_operator=True)
-            accept(write.user, waiting.filter(batch=None))
+            waiting = Claim.objects.filter(place__in=some, state=ClaimState.PROPOSED)
+            arrived = Q(batch__kind=Kind.ARCHIVE, field__in=("name", "kind", "within"))
+            accept(write.user, waiting.filter(Q(batch=None, entered_by__is_operator=True) | arrived))
             drafts = Place.objects.filter(id__in=some, state=State.DRAFT, merged_into=None)
             for id_ in drafts.values_list("id", flat=True):
                 write.log(Action.PUBLISHED, Subject.place(id_))

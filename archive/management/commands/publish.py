@@ -8,13 +8,15 @@ from django.core.management.base import CommandParser
 
 from archive.curation.accounts.setup import operator
 from archive.curation.duplicates.quick_check import find_plain_duplicates
+from archive.curation.other_archives.their_review import follow_all
 from archive.curation.people.publication import Publication, publish
 from archive.curation.places.proposals import propose_all
 from archive.curation.stale_records import refresh_all
 from archive.importing import people_of
 from archive.management.base import ArchiveCommand, DoneInPart, WrongUsage
 from archive.management.people import people_with_ids
-from archive.models import Basis, PersonLabel
+from archive.models import Basis, Import, PersonLabel
+from archive.models.imports import Kind
 
 IDS_LISTED = 20
 
@@ -23,7 +25,8 @@ class Command(ArchiveCommand):
     help = (
         "Accept the proposed claims that nothing contradicts, and publish whoever passes the gate, with their event "
         "and source, and the places that are not in doubt. Those who are held are listed with the reasons, and stay "
-        "drafts. It is safe to run again."
+        "drafts. It is safe to run again.\n\n"
+        "For the import of another archive, it accepts what that archive accepted, and publishes whom it published."
     )
     example = "memorial publish --import 1 --basis public-record"
     reports = True
@@ -49,9 +52,12 @@ class Command(ArchiveCommand):
         if in_bulk := len(ids) != 1:
             find_plain_duplicates()
         propose_all()
-        result = publish(
-            operator(), people, Basis(basis), accept_proposed=True, in_bulk=in_bulk, progress=self._progress
-        )
+        if theirs := Import.objects.filter(id=number or 0, kind=Kind.ARCHIVE).first():
+            result = follow_all(operator(), theirs, Basis(basis), self._progress)
+        else:
+            result = publish(
+                operator(), people, Basis(basis), accept_proposed=True, in_bulk=in_bulk, progress=self._progress
+            )
         refresh_all()  # The pages that name these people.
         self.report(asdict(result), _in_words(result))
         if result.held:

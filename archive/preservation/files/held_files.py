@@ -1,6 +1,7 @@
 """Where files wait that were chosen in a form which has not been saved yet. They are no part of the archive."""
 
 import hashlib
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,12 +15,15 @@ HELD_FOR = 3600  # Seconds.
 
 
 def sweep_held(seconds: int = HELD_FOR) -> bool:
-    """Delete those whose form was never saved. Returns whether there were any."""
+    """Delete those whose form was never saved, and what a killed process left. Returns whether there were any."""
     swept = False
     for path in folder().glob("*"):
         with suppress(FileNotFoundError):
-            if path.stat().st_mtime <= time.time() - seconds:
-                path.unlink()
+            if max(each.stat().st_mtime for each in (path, *path.rglob("*"))) <= time.time() - seconds:
+                if path.is_dir():
+                    shutil.rmtree(path, ignore_errors=True)
+                else:
+                    path.unlink()
                 swept = True
     return swept
 

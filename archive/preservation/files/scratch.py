@@ -29,6 +29,15 @@ def scratch_path() -> Iterator[Path]:
 
 
 @contextmanager
+def scratch_folder() -> Iterator[Path]:
+    (path := new_path()).mkdir(mode=0o700)
+    try:
+        yield path
+    finally:
+        shutil.rmtree(path, ignore_errors=True)
+
+
+@contextmanager
 def on_disk(file: IO[bytes], path: Path | None) -> Iterator[Path]:
     """The file's own path or, if it has none, that of a copy."""
     if path:

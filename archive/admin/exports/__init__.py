@@ -1,0 +1,1 @@
+"""Handing the record on, and taking another archive's in."""

@@ -1,0 +1,1 @@
+"""Take in what another archive has exported, and follow its decisions. Its records keep their ids."""

@@ -1,0 +1,1 @@
+"""Read another archive's working export, as an import like any other."""
