@@ -26,7 +26,7 @@ from archive.values.types.cohorts import COHORTS
 from archive.values.words.text import required
 
 from .editions.changes import Known, Terms, entries_for, event_titles, urls
-from .editions.cohort_ids import CohortIds, earlier_cohorts
+from .editions.cohort_ids import CohortIds, earlier_cohorts, with_own_ids
 from .editions.matches import Listed, Matching, listed_in
 from .mapping.request import Mapping, Request
 from .readers import read_grids
@@ -87,9 +87,12 @@ class Plan:
 
     @cached_property
     def cohorts(self) -> CohortIds:
-        if not (self.source and self.matching.found and self.terms.columns.keys() & COHORTS.keys()):
-            return CohortIds()
-        return earlier_cohorts(listed_in(self.reading.rows), self.matching, self.source.id, self.resumed)
+        ids, rows = CohortIds(), self.reading.rows
+        if not (self.matching.found and self.terms.columns.keys() & COHORTS.keys()):
+            return ids
+        if self.source:
+            ids = earlier_cohorts(listed_in(rows), self.matching, self.source.id, self.resumed)
+        return with_own_ids(ids, listed_in(rows)) if isinstance(self.matching, ById) else ids
 
     def order(self, key: str) -> Sequence[int]:
         """The indexes of the rows, as the import that has this key writes them."""

@@ -27,6 +27,10 @@ def id_numbered(number: int) -> str:
     return _LETTERS[number] + rest
 
 
+def is_id(text: str) -> bool:
+    return len(text) == ID_LENGTH and text[0] in _LETTERS and set(text) <= set(_ALPHABET)
+
+
 def share_of_ids(start: int, end: int, whole: int) -> range:
     """The ids from `start` to `end`, if all of them in order are cut into `whole` equal parts."""
     return EVERY_ID[len(EVERY_ID) * start // whole : len(EVERY_ID) * end // whole]

@@ -8,7 +8,8 @@ from archive.curation.accounts.setup import operator
 from archive.importing import runner, undo
 from archive.models import Claim
 from archive.values.errors import Refused
-from tests.importing.lists import imported, planned, reading, said_of
+from tests.importing.lists import imported, person_named, planned, reading, said_of
+from tests.importing.updates.test_updates import Spreadsheet
 
 MAP = {"map": {"ref": "ref", "name": "name", "group": "incident"}}
 NAMES = ("Ines Valderrey", "Tam Reedling", "Mara Oster", "Anton Yarrowby", "Wen Bailu", "Oriel Fenhallow")
@@ -71,4 +72,14 @@ def test_an_edition_moves_people_by_corrections_and_undoing_it_moves_them_back(d
     assert groups() == [[0, 1, 5], [2, 3, 4]]
     assert Claim.objects.filter(batch=edition, field="incident", corrects__isnull=False).count() == 1
     undo.undo(operator(), edition)
+    assert groups() == [[0, 1, 2], [3, 4]]
+
+
+def test_in_the_desks_spreadsheet_an_id_joins_that_group_and_a_new_word_begins_one(db):
+    imported(listing(1, 1, "", "", ""), **MAP)
+    sheet, people = Spreadsheet(["name", "incident"]), [person_named(each) for each in NAMES[:5]]
+    sheet.type_in(people[2], incident=sheet.cell(people[0], "incident").value)
+    for each in people[3:]:
+        sheet.type_in(each, incident="The mill")
+    assert imported(sheet.saved(), source="A letter").claims.count() == 3
     assert groups() == [[0, 1, 2], [3, 4]]

@@ -5,6 +5,7 @@ from collections import Counter
 from django.utils.translation import gettext as _
 
 from archive.importing.rows.tables import same_text
+from archive.models.columns import is_id
 from archive.values.types.cohorts import COHORTS
 from archive.values.words.placeholders import absence, is_blank, is_ditto, is_error
 from archive.values.words.text import PARAGRAPH_LIMIT, tidy
@@ -23,7 +24,9 @@ class _CohortReader(ColumnReader):
         rows = Counter[str]()
         for text, times in Counter(feed.texts).items():
             rows.update(dict.fromkeys(self._labels_in(text), times))
-        self._shared = {label for label, times in rows.items() if times > 1}
+        # The desk's own spreadsheet has ids, whose other people may be in no row of it.
+        has_ids = context.table.is_working_sheet
+        self._shared = {label for label, times in rows.items() if times > 1 or (has_ids and is_id(label))}
         if self._shared:
             words = _("Groups made from “%(column)s”: %(groups)s. The largest has %(rows)s rows.")
             sizes = {"groups": f"{len(self._shared):,}", "rows": f"{max(rows.values()):,}"}

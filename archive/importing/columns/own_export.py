@@ -7,7 +7,6 @@ from archive.exporting.cells import BETWEEN_VALUES, ID
 from archive.importing.rows.tables import Column, Table
 from archive.values.fields import Field
 from archive.values.types.base import NOT_KNOWN, WITHHELD, Absent
-from archive.values.types.cohorts import COHORTS
 
 ABSENCES: dict[str, Absent] = {"[not known]": NOT_KNOWN, "[withheld]": WITHHELD}
 
@@ -20,9 +19,6 @@ def exported_columns(table: Table, fields: Sequence[Field]) -> list[tuple[Column
     """A relative is given by an id that means nothing here."""
     keys = {field.key: field.key for field in fields if field.kind.is_listed()}
     keys |= {f"own.{field.key}": field.key for field in fields if field.own}
-    if table.is_working_sheet:
-        # Its households and incidents are given by their ids here, and not by labels from which to make new ones.
-        keys = {header: key for header, key in keys.items() if header not in COHORTS}
     keys |= {ID: ID, "tags": "tags", "locator": "locator"} if table.is_working_sheet else _KEYS
     return [(column, keys[column.header]) for column in table.columns if column.header in keys]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from archive.curation.transactions import chunks
 from archive.models import Claim, Import
-from archive.models.columns import EVERY_ID, id_numbered
+from archive.models.columns import EVERY_ID, id_numbered, is_id
 from archive.values.types.cohorts import COHORTS, Cohort
 
 from .matches import Listed, Matching
@@ -50,6 +50,18 @@ def earlier_cohorts(listed: Iterable[Listed], matching: Matching, source_id: str
             earlier[label] = cohort_id
             taken.add(cohort_id)
     return CohortIds(earlier)
+
+
+def with_own_ids(ids: CohortIds, listed: Iterable[Listed]) -> CohortIds:
+    """Where rows name people by their ids, a label that is a cohort's id means that cohort."""
+    labels = {said.value for each in listed for said in each.person.said if isinstance(said.value, Cohort)}
+    own = dict[Cohort, str]()
+    for key, kind in COHORTS.items():
+        for some in chunks([each.cohort_id for each in labels if key == each.TYPE and is_id(each.cohort_id)]):
+            held = Claim.objects.filter(field=key, value__in=some).values_list("value", flat=True).distinct()
+            own |= {kind(id_): id_ for id_ in held}
+    others = {label: id_ for label, id_ in ids.earlier.items() if type(label)(id_) not in own}
+    return replace(ids, earlier=others | own)
 
 
 def _last_said(people: Iterable[str], source_id: str, apart_from: int) -> list[tuple[str, str, str]]:
