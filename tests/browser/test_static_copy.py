@@ -93,6 +93,8 @@ def test_a_copy_finds_by_place_year_age_and_event_and_says_how(open_page, source
     assert "found near Keld, Sorn" in page.inner_text("#matches")
     assert found(page, root, "Zebedee Valderrey")[0] == []
     assert page.locator("#partial a, #similar a").all_inner_texts() == ["María Valderrey"]
+    found(page, root, "my aunt Maria of Sorn")
+    assert page.locator("#partial a, #similar a").all_inner_texts() == ["María Valderrey"]
     found(page, root, "Lindqvarn")
     assert "Also written: Maud Lindqvarn" in plain(page.inner_text("#matches"))
 

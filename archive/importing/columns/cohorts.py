@@ -27,6 +27,8 @@ class _CohortReader(ColumnReader):
         # The desk's own spreadsheet has ids, whose other people may be in no row of it.
         has_ids = context.table.is_working_sheet
         self._shared = {label for label, times in rows.items() if times > 1 or (has_ids and is_id(label))}
+        if feed.exported:
+            return
         if self._shared:
             words = _("Groups made from “%(column)s”: %(groups)s. The largest has %(rows)s rows.")
             sizes = {"groups": f"{len(self._shared):,}", "rows": f"{max(rows.values()):,}"}

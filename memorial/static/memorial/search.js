@@ -192,10 +192,13 @@
 
   // For when nobody fits all the words. One that is wrong must not hide a name that few people have.
   function inPart(words, looked, numbers) {
-    const ways = numbers.length && looked.length ? [[looked, []]] : [];
+    const held = looked.filter((each) => each.place.size || each.event.size || [...each.name.values()].includes(WHOLE));
+    const ways = held.length ? [[held, numbers], [held, []]] : [];
     if (looked.length > 1) ways.push(...looked.map((one) => [looked.filter((each) => each !== one), numbers]), ...looked.map((one) => [[one], []]));
     const found = ways.map((way) => arePeople(fitting(words, ...way)).filter((each) => each.score === WHOLE)).filter((each) => each.length <= MOST_IN_PART);
-    return found.flat().filter((hit, at, all) => all.findIndex((each) => each.record === hit.record) === at);
+    // One that has all the people of a closer one adds only those who fit less.
+    const covers = (some, closer) => closer.length && closer.every((hit) => some.some((each) => each.record === hit.record));
+    return found.filter((some, at) => !found.slice(0, at).some((closer) => covers(some, closer))).flat().filter((hit, at, all) => all.findIndex((each) => each.record === hit.record) === at);
   }
 
   // The spelling and the places by which the search found them.
@@ -246,7 +249,9 @@
     // A number may also be part of a place's name, or of an event's.
     const literal = numbers.length ? (await find(asTyped, [])).hits.filter((each) => each.match && words.length) : [];
     const people = arePeople([...literal, ...hits.filter((hit) => !literal.some((each) => each.record === hit.record))]);
-    const matches = inSections(people.filter((each) => each.match));
+    // Whoever types Juan Pérez, and finds him, does not mean a Pérez of San Juan.
+    const named = !query.includes(",") && people.some((each) => each.kinds?.every((kind) => kind === "name") && each.score === WHOLE);
+    const matches = inSections(people.filter((each) => each.match && !(named && each.kinds?.indexOf("name") > 0)));
     const best = Math.max(0, ...people.slice(0, 1).map((each) => each.score));
     const similar = people.filter((each) => !each.match && each.score >= best - BEHIND - (matches.length ? 0.1 : 0)).slice(0, MOST_SIMILAR);
     const partial = matches.length || best >= CLOSE ? [] : inPart(words, looked, numbers).filter((hit) => !similar.some((each) => each.record === hit.record));
