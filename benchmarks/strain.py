@@ -11,6 +11,7 @@ import multiprocessing
 import os
 import random
 import resource
+import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -159,45 +160,89 @@ def publishing(size: int = 1000) -> None:
     publish(f"with {size:,} protected names too")
 
 
-def editing(size: int = 10_000) -> None:
-    """As the server's worker does it, for a reviewer whose edits are accepted at once."""
+def _begin_edit(people: list[str], operation: str, field: str, date: str) -> int:
+    """By a reviewer, so that it is accepted at once."""
     from archive.curation.accounts.setup import operator
     from archive.curation.bulk_edits.changes import Edit, Operation
     from archive.curation.bulk_edits.edits import begin_edit, choose
-    from archive.curation.imports.undo import begin_undo
-    from archive.curation.pauses import pause
-    from archive.importing.background import import_some
-    from archive.models import Import, PublicPerson, Source, Victim
+    from archive.models import Source, Victim
     from archive.values.facts import Citation
     from archive.values.types.dates import Date
 
-    def carry_on() -> None:
-        while import_some():
-            pause()
+    cited, value = Citation(Source.objects.get(title="List 1").id), Date.parse(date).store() if date else None
+    chosen = choose(operator(), Victim.objects.filter(id__in=people))
+    return begin_edit(operator(), chosen.pk, Edit(Operation(operation), field, cited, "The register", value)).pk
 
-    def pages() -> list[str]:
-        return list(PublicPerson.objects.filter(id__in=people).order_by("id").values_list("document", flat=True))
 
-    def edit() -> None:
-        begin_edit(operator(), choose(operator(), Victim.objects.filter(id__in=people)).pk, change)
-        carry_on()
+def _begin_undo(number: int) -> None:
+    from archive.curation.accounts.setup import operator
+    from archive.curation.imports.undo import begin_undo
 
-    def undo() -> None:
-        begin_undo(operator(), Import.objects.filter(kind="edit").latest("id").pk, in_background=True)
-        carry_on()
+    begin_undo(operator(), number, in_background=True)
+
+
+def _carry_on() -> None:
+    """As the server's worker does."""
+    from archive.curation.pauses import pause
+    from archive.importing.background import import_some
+
+    while import_some():
+        pause()
+
+
+def _facts(people: list[str]) -> list[object]:
+    """What each one's page says."""
+    from archive.public import read
+
+    return [hash(repr(read.person(id_)[0].facts)) for id_ in people]
+
+
+def editing(size: int = 10_000) -> None:
+    people = _add([_name() for _each in range(size)])
+    before = _facts(people)
+    for change in (("set", "born", "1890"), ("correct", "died", "1994"), ("reject", "died", "")):
+        number = _begin_edit(people, *change)
+        _among_withdrawals(f"A bulk edit of {size:,} published people: {change[0]}", _carry_on)
+        assert all(old != new for old, new in zip(before, _facts(people), strict=True))
+        _begin_undo(number)
+        _among_withdrawals("Its undo", _carry_on)
+        assert _facts(people) == before
+
+
+def _killed_on_the_way(label: str, number: int) -> None:
+    """The worker is sent SIGKILL a moment after it has passed each fifth of the work, and is started again."""
+    from archive.models import Import
+
+    this, struck = Import.objects.filter(id=number), []
+    for fifth in range(1, 5):
+        connections.close_all()
+        (worker := multiprocessing.get_context("fork").Process(target=_carry_on)).start()
+        while worker.is_alive() and (batch := this.get()).done < batch.total * fifth / 5:
+            time.sleep(0.1)
+        time.sleep(_chance.uniform(0, 0.5))
+        worker.kill()
+        worker.join()
+        struck += [this.get().done] * (worker.exitcode == -signal.SIGKILL)
+    _carry_on()
+    call_command("verify", stdout=io.StringIO(), stderr=io.StringIO())
+    print(f"{label} was killed at {struck} people, went on, and `verify` passes.", flush=True)
+
+
+def killed_edits(size: int = 10_000) -> None:
+    from archive.models import Claim
 
     people = _add([_name() for _each in range(size)])
-    cited, before = Citation(Source.objects.get().id), pages()
-    for operation, field, date in (("set", "born", "1890"), ("correct", "died", "1994"), ("reject", "died", "")):
-        change = Edit(Operation(operation), field, cited, "The register", Date.parse(date).store() if date else None)
-        _among_withdrawals(f"A bulk edit of {size:,} published people: {operation}", edit)
-        assert all(old != new for old, new in zip(before, pages(), strict=True))
-        _among_withdrawals("Its undo", undo)
-        assert pages() == before
+    before, number = _facts(people), _begin_edit(people, "correct", "died", "1994")
+    _killed_on_the_way(f"A bulk correction of {size:,} people", number)
+    written = Claim.objects.filter(batch=number).values_list("victim", "state")
+    assert sorted(written) == [(id_, "accepted") for id_ in sorted(people)]
+    _begin_undo(number)
+    _killed_on_the_way("Its undo", number)
+    assert _facts(people) == before
 
 
 CASES: dict[str, Callable[..., None]] = {
-    each.__name__: each for each in (namesakes, stories, friends, rebuilding, names, publishing, editing)
+    each.__name__: each for each in (namesakes, stories, friends, rebuilding, names, publishing, editing, killed_edits)
 }
 
 

@@ -17,4 +17,5 @@ def note_export(
     if confidential:
         require(user, Ability.SEE_CONFIDENTIAL)
     with writing(user, _NEEDS[what]) as write:
-        write.log(Action.EXPORTED, subject, detail={"what": what, "people": people, "confidential": confidential})
+        detail = {"what": what, "people": people, "confidential": confidential}
+        write.log(Action.EXPORTED, subject, detail=detail, rebuilding=False)

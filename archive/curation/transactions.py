@@ -144,15 +144,16 @@ class Write:
         source: str | None = None,
         reason: str = "",
         detail: Mapping[str, object] | None = None,
+        rebuilding: bool = True,
     ) -> None:
-        """Enter the change in the history. Its subject is rebuilt before the transaction commits."""
+        """Enter the change in the history. Its subject is rebuilt before the transaction commits, if `rebuilding`."""
         columns = subject.columns if subject else (None,) * len(SUBJECT_COLUMNS)
         encoded = msgspec.json.encode(detail).decode() if detail else None
         reason = reason and tidy(reason, PARAGRAPH_LIMIT)
         self._pending.history.append((self.stored_now, self.user.pk, action.value, source, reason, encoded, *columns))
-        if subject:
+        if subject and rebuilding:
             self._pending.subjects.add(subject)
-        if source:
+        if source and rebuilding:
             self._pending.sources.add(source)
 
     def rebuild(self, subjects: Iterable[Subject]) -> None:

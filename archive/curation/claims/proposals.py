@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.places.wordings import note_wordings
 from archive.curation.transactions import Write, chunks, need_reason, require, writing
-from archive.db.bulk import insert
+from archive.db.bulk import id_list, insert
 from archive.models import Ability, Action, Claim, Event, OwnField, Place, Revision, Source, State, User, Victim
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
 from archive.models.columns import EVERY_ID, new_id
@@ -108,20 +108,23 @@ def _check_sources(user: User, ids: Collection[str]) -> None:
                 raise Refused(_("That source has been retracted, so nothing new can rest on it. Choose another."))
 
 
-def _owner_of_corrected(subject: Subject, says: Says) -> Subject:
-    """A correction goes to the record whose claim it corrects, so that it stays with that if a merge is undone."""
-    column, group = subject.about.column, TABLES[subject.about].group_of(subject.id)
-    owners = Claim.objects.filter(id=says.corrects or 0, **{f"{column}__in": group}).values_list(column, flat=True)
-    return Subject(subject.about, owners.first() or subject.id)
+def _corrected(claims: Sequence[tuple[Subject, Says]]) -> dict[int, Claim]:
+    """Those that these correct, and that are still open."""
+    ids = [says.corrects for _subject, says in claims if says.corrects]
+    found = Claim.objects.filter(id__in=id_list(ids)).only("field", "state", "position", "shown", *SUBJECT_COLUMNS)
+    return {each.pk: each for each in found if each.state in OPEN} if ids else {}
 
 
-def _place_of_corrected(subject: Subject, says: Says) -> tuple[int, bool | None]:
-    """A correction takes the position of the claim that it corrects, and is shown or kept back as that was."""
-    own = {subject.about.column: subject.id}
-    old = Claim.objects.filter(id=says.corrects or 0, field=says.field, state__in=OPEN, **own)
-    if (place := old.values_list("position", "shown").first()) is None:
-        raise Refused(_("The fact that you are correcting has already been replaced or rejected. Look at it again."))
-    return place
+def _in_place_of(old: Claim | None, subject: Subject, says: Says) -> tuple[Subject, int, bool | None]:
+    """A correction takes the position of the claim that it corrects, and is shown or kept back as that was.
+
+    It goes to that claim's record, so that it stays with that if a merge is undone.
+    """
+    if old and old.field == says.field:
+        owner = Subject.of(old)
+        if owner == subject or owner.id in TABLES[subject.about].group_of(subject.id):
+            return owner, old.position, old.shown
+    raise Refused(_("The fact that you are correcting has already been replaced or rejected. Look at it again."))
 
 
 def _tidied(cited: Citation) -> Citation:
@@ -170,7 +173,7 @@ def _insert_claims(
     wordings: dict[str, tuple[str, Where]] = {}
     ids, rows, quoted = list(Revision.take_claim_ids(len(claims))), [], []
     entered: dict[Subject, list[int]] = defaultdict(list)
-    state, user_id = ClaimState.PROPOSED.value, write.user.pk
+    state, user_id, corrected = ClaimState.PROPOSED.value, write.user.pk, _corrected(claims)
     for id_, (subject, says) in zip(ids, claims, strict=True):
         if (key := (subject.about, says.field, id(says.value))) not in values:
             values[key] = _stored(registry.get(subject.about, says.field), says.value, today)
@@ -183,8 +186,8 @@ def _insert_claims(
             wordings.setdefault(link, (cited.source_id, cast(Where, says.value)))
         position, shown, reason = id_, None, ""
         if says.corrects:
-            subject = _owner_of_corrected(subject, says)
-            (position, shown), reason = _place_of_corrected(subject, says), need_reason(says.reason)
+            subject, position, shown = _in_place_of(corrected.get(says.corrects), subject, says)
+            reason = need_reason(says.reason)
         rows.append(
             (
                 *(id_, *subject.columns, *columns, says.wording and tidy(says.wording, PARAGRAPH_LIMIT)),

@@ -89,6 +89,6 @@ def _add(write: Write, question: Question, text: str, move: str = "", assignee: 
 def _log(write: Write, action: Action, question: Question) -> None:
     kind, id_ = question.record
     if kind == "source":
-        write.log(action, source=id_, detail={"question": question.pk})
+        write.log(action, source=id_, detail={"question": question.pk}, rebuilding=False)
     else:
-        write.log(action, Subject(About(kind), id_), detail={"question": question.pk})
+        write.log(action, Subject(About(kind), id_), detail={"question": question.pk}, rebuilding=False)
