@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from rapidfuzz import fuzz
 
@@ -75,14 +75,19 @@ def _is_named_in(whole: Site, part: Site) -> bool:
     )
 
 
-def _groups(
-    sites: Sequence[Site], keys: Callable[[Site], frozenset[str]], belongs: Callable[[Site, Site], bool], among: int
-) -> Iterator[list[Site]]:
-    """Each begins with its head. Those who share one of the head's `among` rarest keys are compared with it."""
+def _by_key(sites: Sequence[Site], keys: Callable[[Site], frozenset[str]]) -> dict[str, list[Site]]:
     having = defaultdict(list)
     for site in sites:
         for key in keys(site):
             having[key].append(site)
+    return having
+
+
+def _groups(
+    sites: Sequence[Site], keys: Callable[[Site], frozenset[str]], belongs: Callable[[Site, Site], bool], among: int
+) -> Iterator[list[Site]]:
+    """Each begins with its head. Those who share one of the head's `among` rarest keys are compared with it."""
+    having = _by_key(sites, keys)
     taken: set[Site] = set()
     for head in sites:
         shared = sorted((key for key in keys(head) if len(having[key]) > 1), key=lambda key: (len(having[key]), key))
@@ -107,5 +112,18 @@ def possibly_same(sites: Sequence[Site]) -> Iterator[list[Site]]:
 def possibly_parts(sites: Sequence[Site]) -> Iterator[list[Site]]:
     """The longer name claims a part first: “Old Mill” before “Mill”."""
     ordered = sorted(sites, key=lambda each: (-min(map(len, each.names), default=0), each.id))
-    groups = _groups(ordered, lambda each: each.words, _may_be_part, 1)
+    having = _by_key(sites, lambda each: each.words)
+
+    @cache
+    def is_a_name(whole: Site) -> bool:
+        """“Police station” is in the names of places all over the country, and contains none of them."""
+        sharing = min((having[word] for word in whole.words), key=len, default=[])[:_COMMON]
+        apart = [
+            metres for each in sharing if _is_named_in(whole, each) and (metres := whole.metres_to(each)) is not None
+        ]
+        return 2 * sum(each > _SAME_DISTRICT for each in apart) <= len(apart)
+
+    groups = _groups(
+        ordered, lambda each: each.words, lambda whole, part: _may_be_part(whole, part) and is_a_name(whole), 1
+    )
     return iter(sorted(groups, key=lambda group: -sum(each.facts for each in group)))

@@ -123,10 +123,10 @@ def _land(frame: Frame) -> str:
 
 def _labels(pins: Sequence[tuple[tuple[int, int], Pin]], height: int) -> list[Label]:
     """Those that fit, whole, without covering each other or a dot."""
-    labels: list[Label] = []
+    labels, named = list[Label](), set[tuple[int, int]]()
     taken = [Box(x - _DOT, y - _DOT, x + _DOT, y + _DOT) for (x, y), _pin in pins]
     for (x, y), pin in pins:
-        if not (pin.labelled or len(pins) <= _MOST_LABELS) or len(pin.name) > _LONGEST_LABEL:
+        if not (pin.labelled or len(pins) <= _MOST_LABELS) or len(pin.name) > _LONGEST_LABEL or (x, y) in named:
             continue
         length = _LETTER * len(pin.name)
         for before, start in ((False, x + 2 * _DOT + 1), (True, x - 2 * _DOT - 1 - length)):
@@ -135,6 +135,7 @@ def _labels(pins: Sequence[tuple[tuple[int, int], Pin]], height: int) -> list[La
             if inside and len(labels) < _MOST_LABELS and not any(map(box.meets, taken)):
                 labels.append(Label(start + length * before, y, pin.name, before))
                 taken.append(box)
+                named.add((x, y))
                 break
     return labels
 

@@ -33,6 +33,14 @@ def test_a_place_named_in_another_is_offered_as_what_contains_it(as_reviewer, cl
     assert "(inferred)" in texts(client.get(f"/places/{station}/").text, ".title p")[0]
 
 
+def test_a_common_noun_is_not_offered_as_what_contains_places(as_reviewer):
+    sited(
+        "A Ash,Police station,10,20",
+        *(f"{e} Ash,{e}ton police station,{10 + 2 * at},20.1" for at, e in enumerate("BCD")),
+    )
+    assert "nothing more to settle" in as_reviewer.text("places_settle", stage="parts")
+
+
 def test_wordings_from_before_are_linked_together_and_those_in_doubt_by_groups(as_reviewer, source, other_source):
     published(source, home="Averil")
     propose_all()
