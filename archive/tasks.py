@@ -13,6 +13,7 @@ from archive.curation.erasure.erasures import erase_some
 from archive.curation.erasure.wipes import wipe_some
 from archive.curation.families.letters import purge_some
 from archive.curation.families.mail_notices import send_some
+from archive.curation.pages.versions import retire_notices
 from archive.curation.pauses import pause
 from archive.curation.people.bulk_reviews import continue_some
 from archive.curation.places.proposals import propose_some
@@ -28,7 +29,8 @@ from archive.preservation.files.held_files import sweep_held
 def run_due() -> bool:
     """Do one step of whatever is waiting. Returns whether there was anything."""
     steps: tuple[Callable[[], bool], ...] = (
-        *(refill, follow_some, warn_by_mail, erase_some, refresh_some, wipe_some, send_some, propose_some),
+        *(refill, follow_some, warn_by_mail, erase_some, refresh_some, wipe_some, send_some),
+        *(retire_notices, propose_some),
         *(continue_some, import_some, purge_some, unmerge_some, merge_some, compare_some, sweep_held),
     )
     if not has_room():

@@ -14,7 +14,7 @@ from memorial.pages.families import family, letters
 from memorial.pages.lists import home, search
 from memorial.pages.people import portraits, printed
 from memorial.pages.places import views as places
-from memorial.pages.site import corrections, service, sitemaps, theme
+from memorial.pages.site import corrections, own_pages, service, sitemaps, theme
 from memorial.pages.sources import cite, recordings, source
 
 
@@ -56,6 +56,11 @@ urlpatterns = [
     path("sources/<str:source_id>/reference.<str:extension>", cite.source, name="source_reference"),
     path("search/", search.search, name="search"),
     *paged("corrections/", corrections.corrections, "corrections"),
+    path("pages/<slug:slug>/", own_pages.own_page, name="page"),
+    path("pictures/<str:picture_id>/<int:width>.jpg", own_pages.picture, name="picture"),
+    path("notices/", own_pages.notices, name="notices"),
+    path("notices.ics", own_pages.calendar, name="calendar"),
+    path("notices/<slug:notice_id>.ics", own_pages.calendar, name="notice_calendar"),
     path("about/", views.about, name="about"),
     path("write/", letters.write, name="write"),
     path("letters/<str:token>/", letters.receipt, name="receipt"),

@@ -29,6 +29,7 @@ from .events.views import EVENT_WAITS
 from .families.letters import on_the_desk
 from .families.wishes import unmet_wishes
 from .mentions.views import mentions_on_the_desk
+from .pages.views import pages_waiting
 from .people.lists import PAGE_SIZE, VIEWS, listed, ready_and_held, with_what_is_lacking
 from .places.wordings import to_decide
 from .questions.lists import questions_on_the_desk
@@ -83,6 +84,7 @@ def desk(request: DeskRequest) -> HttpResponse:
         "unmet": unmet_wishes(request.user),
         "events": _EVENTS_WAITING[:10],
         "places": _PLACES_WAITING[:10],
+        "pages_waiting": pages_waiting(),
         "holds": listed(labels.filter(with_heads(held, "victim")).exclude(state=MERGED), 10),
         "imports": Import.objects.filter(finished_at=None, source__in=Source.all_visible_to(request.user)).order_by(
             "id"
@@ -115,5 +117,6 @@ def review(request: DeskRequest) -> HttpResponse:
         "imports": imports.filter(source__in=sources).select_related("source").order_by("-id")[:PAGE_SIZE],
         "events": _EVENTS_WAITING[:PAGE_SIZE],
         "places": _PLACES_WAITING[:PAGE_SIZE],
+        "pages_waiting": pages_waiting(),
     }
     return screen(request, "home/review", context)

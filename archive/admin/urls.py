@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("archive.admin.imports.urls")),
     path("", include("archive.admin.media.urls")),
     path("", include("archive.admin.mentions.urls")),
+    path("", include("archive.admin.pages.urls")),
     path("", include("archive.admin.people.urls")),
     path("", include("archive.admin.places.urls")),
     path("", include("archive.admin.questions.urls")),

@@ -22,8 +22,8 @@ from archive.models.mentions import SITE
 from archive.models.subjects import TABLES
 from archive.public.build.differences import current_watch
 from archive.public.build.groups import left_behind
-from archive.public.build.mentions.redaction import rebuild_settings
 from archive.public.build.mentions.text_index import Holder
+from archive.public.build.pages.records import rebuild_pages
 from archive.public.build.record_data import load_people
 from archive.public.build.relatives import with_relatives
 from archive.public.build.store import Rebuild
@@ -78,7 +78,8 @@ class _Pending:
             in_settings |= (SITE, SITE) in rebuild.holders
             self._add_holders(rebuild.holders)
             rebuild.holders = set()
-        if (in_settings and rebuild_settings()) or self.public_changed:
+        in_settings = in_settings or rebuild.bears_on_pages()
+        if (in_settings and rebuild_pages()) or self.public_changed:
             rebuild.advance()
         rebuild.finish(self.sources)
 

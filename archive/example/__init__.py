@@ -10,6 +10,7 @@ from archive.models import Ability, ArchiveSettings, Victim
 from archive.values.errors import Refused
 
 from .event import add_events
+from .pages import add_pages, link_places
 from .people import add_the_people
 from .sources import add_sources
 
@@ -43,3 +44,6 @@ def ensure_example() -> None:
             child = add_the_people(user, sources, add_events(user, sources))
         # Pages are built when a write ends, and only one that has stood can say that it is no longer shown.
         withdraw(user, Victim.objects.filter(id=child), "Her parents asked that she not be named.")
+        link_places(user)
+        with writing(user, Ability.ADMINISTER):
+            add_pages(user)

@@ -36,6 +36,7 @@ from .mentions import (
     TextAnchor,
     WithheldSetting,
 )
+from .pages import Page, PageDependency, PagePicture, PagePictureSize, PageVersion, PublicPage
 from .people import Basis, BulkItem, BulkReview, Hold, Tag, TaggedEvent, TaggedVictim, Victim
 from .places import LinkState, Place, PlaceLabel, PlaceLink
 from .public import (

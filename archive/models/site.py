@@ -23,6 +23,9 @@ class ArchiveSettings(models.Model):
     accent = models.CharField(_("accent colour"), max_length=7, blank=True)  # #rrggbb
     logo = models.ForeignKey("archive.StoredFile", models.PROTECT, null=True, blank=True, related_name="+")
     languages = models.CharField(_("languages"), max_length=200, default="en")  # Codes, with commas between.
+    # A key of OCCASIONS, and the keys of the fields that forms do not ask about, with spaces between.
+    occasion = KeyField(max_length=20, blank=True, db_default="", default="")
+    hidden_fields = KeyField(max_length=1000, blank=True, db_default="", default="")
     waiting_days = models.PositiveSmallIntegerField(_("waiting period, in days"), default=14)
     second_review = models.BooleanField(_("every fact needs a second person's review"), default=False)
     two_factor_required = models.BooleanField(_("everyone must use two-factor sign-in"), default=False)

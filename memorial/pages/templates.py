@@ -15,12 +15,13 @@ from jinja2 import ChainableUndefined, ChoiceLoader, FileSystemLoader, PrefixLoa
 from markupsafe import Markup, escape
 
 from archive.values.words.numbers import number_words
+from archive.values.words.prose import linked, paragraphs_of
 from archive.values.words.text import WITHHELD_NAME, WITHHELD_TEXT
 
 from .jinja_environment import Environment
 from .languages import address_of, language
+from .own_words import menu_of, setting_words
 from .phrases import withheld_name, withheld_text
-from .prose import linked, paragraphs_of
 
 
 def render(template: str, context: Mapping[str, Any]) -> str:
@@ -68,6 +69,8 @@ def _environment(code: str) -> Environment:
         **{name: environment.globals[name] for name in ("gettext", "ngettext")},
         "_": lru_cache(maxsize=2000, typed=True)(_words),
         "url": address_of,
+        "setting": setting_words,
+        "menu_of": menu_of,
         "static": cache(static),
         "language": code,
         "rtl": translation.get_language_info(code)["bidi"],

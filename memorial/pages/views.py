@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 
 from archive.public import read
+from archive.public.page_documents import SETTING
 
 from .lists.filters import filters_context
 from .lists.pagination import names_page, page_addresses
@@ -35,4 +36,8 @@ def person(request: PublicRequest, person_id: str) -> HttpResponse:
 
 @public_view
 def about(request: PublicRequest) -> HttpResponse:
-    return page(request.site, "about", {})
+    return page(
+        request.site,
+        "about",
+        {"noindex": not all(e.for_search_engines for e in request.site.pages if e.kind == SETTING)},
+    )

@@ -21,7 +21,9 @@ ANY_CHANGE, ANY_TAKE_DOWN = "*", "!"
 
 _RECORD = re.compile(r"/(?:people|events|places|sources)/(\w{10})/")
 _RECORDING = re.compile(r"/sources/\w{10}/recordings/")
-_GENERAL = re.compile(rf"{LANGUAGE}/(?:(?:about|write|search|downloads|people|events|places)/|404\.html|logo\.png)?")
+_GENERAL = re.compile(
+    rf"{LANGUAGE}/(?:(?:about|write|search|downloads|people|events|places)/|pages/[\w-]+/|notices(?:/|(?:/\w+)?\.ics)|pictures/\w+/\d+\.jpg|404\.html|logo\.png)?"
+)
 # Every other page has no more of an event than its heading, so that a corrected toll does not take down them all.
 _WITH_WHOLE_EVENTS = re.compile(rf"{LANGUAGE}/(?:events/\w+/(?!names/|book/|aloud/)|sources/\w+/$|corrections/)")
 

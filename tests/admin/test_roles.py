@@ -13,6 +13,7 @@ from archive.curation.claims.corrections import publish_correction
 from archive.curation.duplicates.merges import merge
 from archive.curation.imports.batches import add_upload
 from archive.curation.mentions.protected_names import protect_names
+from archive.curation.pages.versions import add_picture
 from archive.curation.people import bulk_reviews
 from archive.curation.people.safeguards import place_hold
 from archive.curation.people.tags import tag
@@ -20,7 +21,8 @@ from archive.curation.places.links import link_wordings
 from archive.curation.questions.discussions import ask
 from archive.curation.site.settings import add_own_field, change_settings
 from archive.curation.sources.records import SourceDetails, add_source, add_text
-from archive.models import Claim, HistoryEntry, Hold, Mention, Role, Tag
+from archive.models import Claim, HistoryEntry, Hold, Mention, PageVersion, Role, Tag
+from archive.preservation.images.uploads import Picture
 from archive.values.subjects import About
 from archive.values.types.cohorts import Incident
 from archive.values.wishes import Matter
@@ -30,6 +32,7 @@ from tests.conftest import make_user
 from tests.factories import a_letter, a_relative, a_wish, add_fact, an_event, draft, them
 from tests.images import propose_portrait
 from tests.importing.lists import imported
+from tests.own_pages import a_page
 from tests.places import link_of
 from tests.recordings import a_recording, cleared
 
@@ -70,6 +73,16 @@ CASES = {
     "questions": (CONTRIBUTOR,),
     "question": (CONTRIBUTOR, "QUESTION"),
     "question_ask": (CONTRIBUTOR, "source", "SOURCE"),
+    "occasion": (ADMINISTRATOR,),
+    "pages": (CONTRIBUTOR,),
+    "page_add": (CONTRIBUTOR, "notice"),
+    "page": (CONTRIBUTOR, "PAGE"),
+    "page_write": (CONTRIBUTOR, "PAGE"),
+    "page_picture": (CONTRIBUTOR, "PICTURE", 320),
+    "page_menu": (REVIEWER,),
+    "page_publish": (REVIEWER, "VERSION"),
+    "page_reject": (REVIEWER, "VERSION"),
+    "page_withdraw": (REVIEWER, "PAGE"),
     "places": (CONTRIBUTOR,),
     "place_add": (CONTRIBUTOR,),
     "gazetteer": (CONTRIBUTOR,),
@@ -218,7 +231,7 @@ CASES = {
     "account_link_cancel": (ADMINISTRATOR, 1),
 }
 # What an allowed GET answers, where that is not 200.
-OTHERWISE = {"setup": 404, "understand": 404, "logout": 405, "bulk_prepare": 405}
+OTHERWISE = {"page_publish": 405, "setup": 404, "understand": 404, "logout": 405, "bulk_prepare": 405}
 OTHERWISE |= {"link": 404, "login_code": 302, "account_reactivate": 405, "account_link_cancel": 405}
 OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405}
 OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
@@ -258,6 +271,9 @@ def things(source, monkeypatch):
         "CORRECTION": publish_correction(operator(), add_fact(person, source, "home", "Averil"), "She had moved.").id,
         "PLACE": link_wordings(operator(), [link_of("Averil").key], None),
         "WORDING": link_of("Averil").key,
+        "PAGE": (page := a_page("It is open.")),
+        "VERSION": PageVersion.objects.get().pk,
+        "PICTURE": add_picture(operator(), page, Picture(b"A", "jpg", {(320, 200): b"B"}), []),
         "IMPORT": (batch := imported("name\nMara Oster")).id,
         "UPLOAD": add_upload(operator(), batch.file, "list.csv", batch.request).id,
         "EVENT": event.id,

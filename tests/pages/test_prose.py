@@ -7,7 +7,7 @@ from archive.curation.people.publication import publish, withdraw
 from archive.importing import people_of
 from archive.models import Basis
 from archive.values.types.texts import Paragraph
-from memorial.pages.prose import linked
+from archive.values.words.prose import linked
 from tests.admin.conftest import Moderator
 from tests.factories import a_letter, add_event_fact, add_fact, public_event, published, shown, them
 from tests.importing.lists import imported

@@ -25,6 +25,7 @@ from archive.curation.media.excerpts import end_excerpt
 from archive.curation.media.portraits import record_portrait_consent
 from archive.curation.mentions.answers import answer
 from archive.curation.mentions.protected_names import end_protection, protect_names, set_attribution
+from archive.curation.pages.versions import withdraw_page
 from archive.curation.people.publication import checklist, reinstate, withdraw
 from archive.curation.people.safeguards import lift_holds, place_hold, record_consent
 from archive.curation.people.tags import set_tag_public, tag, untag
@@ -55,6 +56,7 @@ from archive.models import (
     PortraitImage,
     ProtectedName,
     PublicEvent,
+    PublicPage,
     PublicPerson,
     PublicPlace,
     PublicSource,
@@ -83,6 +85,7 @@ from tests.factories import (
     them,
 )
 from tests.images import give_portrait
+from tests.own_pages import a_page
 from tests.places import link_of, place_called, placed
 from tests.recordings import a_recording, cleared
 
@@ -139,6 +142,7 @@ def a_town(source):
     t.mill, t.dock, t.pier = map(place_called, ("The mill", "The dock", "The pier"))
     show_exact_spot(by, t.mill, "A monument")
     merge_places(by, t.pier, t.dock)
+    t.page = a_page("It is open.")
     return t
 
 
@@ -146,7 +150,7 @@ def what_shows():
     return {
         "documents": [
             dict(each.objects.values_list("id", "document"))
-            for each in (PublicPerson, PublicEvent, PublicPlace, PublicSource)
+            for each in (PublicPerson, PublicEvent, PublicPlace, PublicPage, PublicSource)
         ],
         "copies": set(Source.objects.exclude(cleared_file=None).values_list("id")),
         "recordings": set(Excerpt.objects.filter(ended_at=None).values_list("id")),
@@ -214,6 +218,7 @@ TAKE_DOWNS = {
     "letters closed": lambda by, t: [
         letters.set_closed(by, each, True) for each in (None, Subject.person(t.ines), Subject.event(t.event.id))
     ],
+    "a page withdrawn": lambda by, t: withdraw_page(by, t.page, WHY),
     "a place withdrawn": lambda by, t: withdraw_place(by, t.mill, WHY),
     "a merge of places undone": lambda by, t: unmerge_place(by, t.pier),
     "an exact spot rounded": lambda by, t: round_spot(by, t.mill),

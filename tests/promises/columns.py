@@ -20,7 +20,7 @@ COLUMNS = {
         "public": "name introduction method inclusion_rule support contact languages "
         "waiting_days second_review invented licence terms accent logo",
         "private": "folded_words notices_to",
-        "inner": "id two_factor_required letters_closed sender_days backup_key",
+        "inner": "id two_factor_required letters_closed sender_days backup_key occasion hidden_fields",
     },
     "archive.Revision": {"inner": "id written public stamp last_claim earlier era closed"},
     "archive.OwnField": {"public": "key label type", "inner": "id many public"},
@@ -51,6 +51,15 @@ COLUMNS = {
         "public": "id name search_text parent_id around lat lon document",
         "inner": "sort_key revision in_downloads",
     },
+    "archive.Page": {"public": "id menu", "inner": "kind state past was_at"},
+    "archive.PageVersion": {
+        "public": "words starts_at ends_at zone",
+        "inner": "id page past_at state entered_by entered_at reviewed_by reviewed_at",
+    },
+    "archive.PagePicture": {"inner": "id page original people"},
+    "archive.PagePictureSize": {"inner": "id picture width height file"},
+    "archive.PublicPage": {"public": "id document"},
+    "archive.PageDependency": {"inner": "id"},
     "archive.ProtectedName": {"private": "spelling", "inner": "id event added_by added_at ended_at attributed waiting"},
     "archive.TakenDownName": {"private": "spelling", "inner": "id victim heading"},
     "archive.KnownName": {

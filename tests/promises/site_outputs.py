@@ -5,8 +5,20 @@ import zipfile
 
 from django.urls import reverse
 
-from archive.models import Claim, Event, Excerpt, Place, PortraitSize, Source, Victim
+from archive.models import (
+    Claim,
+    Event,
+    Excerpt,
+    Page,
+    PagePictureSize,
+    PageVersion,
+    Place,
+    PortraitSize,
+    Source,
+    Victim,
+)
 from archive.public.build.record_data import statements_of
+from archive.values.pages import slug_of
 from memorial.pages.events.tolls import key_of
 
 
@@ -52,6 +64,12 @@ ROUTES = {
     "place_names": lambda: [[*each, role] for each in _ids(Place)() for role in ("home", "held", "died")],
     "place_names_page": _ids(Place, "home", 2),
     "download_places": _just(),
+    "page": lambda: [
+        [slug] for e in PageVersion.objects.all() for slug in (e.page_id, slug_of(e.content.address)) if slug
+    ],
+    "picture": lambda: PagePictureSize.objects.values_list("picture", "width"),
+    **dict.fromkeys(("notices", "calendar"), _just()),
+    "notice_calendar": _ids(Page),
     "corrections": _just(),
     "corrections_page": _just([2]),
     "write": _just(),

@@ -11,6 +11,7 @@ from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import reject, supersede
 from archive.curation.claims.visibility import set_shown
 from archive.curation.events.records import publish_events, withdraw_events
+from archive.curation.pages.versions import publish_page, withdraw_page, write_page
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
 from archive.curation.people.tags import tag
@@ -26,6 +27,7 @@ from archive.models import (
     Excerpt,
     FamilyContact,
     Letter,
+    PageVersion,
     PersonLabel,
     Place,
     PlaceLink,
@@ -40,6 +42,7 @@ from archive.models import (
 from archive.public.build import records
 from archive.values.facts import Citation
 from archive.values.fields import BUILT_IN
+from archive.values.pages import PageWords
 from archive.values.subjects import About, Subject
 from archive.values.types.cohorts import Household, Incident
 from archive.values.types.places import Within
@@ -47,6 +50,7 @@ from archive.values.types.wordings import Where
 from memorial.static_site import builder
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, says, them
 from tests.images import encoded, give_portrait, quarters
+from tests.own_pages import a_page
 from tests.places import add_place_fact, place_called, placed, public_places
 from tests.promises import public_outputs, site_outputs
 from tests.promises.columns import COLUMNS, PUBLIC_FIELDS
@@ -132,6 +136,10 @@ def plant_in_records(source):
     place_hold(user, them(hidden[2]), f"{MARK}why")
     published(source, "Pell", "missing", died_place=f"{MARK}notdead", **together)
     plant_in_places(source)
+    withdraw_page(user, a_page(f"{MARK}withdrawnpage", "Gone"), f"{MARK}why")
+    write_page(user, page := a_page(f"{MARK}replaced"), {"en": PageWords("The garden", "It is open.")})
+    publish_page(user, PageVersion.objects.latest("id").pk)
+    write_page(user, page, {"en": PageWords("The garden", f"{MARK}waiting")})
     return person
 
 

@@ -5,9 +5,11 @@ from django.contrib.auth import authenticate, logout, update_session_auth_hash
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
+from archive.admin.site.occasion import occasion_input
 from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen, screen
 from archive.curation.accounts import changes, links, setup, throttles, two_factor
 from archive.curation.backups.access import backup_key
+from archive.curation.site.hidden_fields import choose_occasion
 from archive.db.write_lock import urgently
 from archive.models import Ability, AccountLink, User
 
@@ -82,6 +84,8 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     def save(form: NewAccountForm) -> HttpResponse:
         data = form.cleaned_data
         user = setup.create_first_administrator(token, data["username"], data["name"], data["password"])
+        if data["occasion"]:
+            choose_occasion(user, data["occasion"])
         return _welcome(request, user, _("Your account is ready."), "index" if backup_key() else "backup_key")
 
     context = {
@@ -89,7 +93,9 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
         "explanation": _("This link works once. Your name is seen by other moderators, and never by the public."),
         "button": _("Create the account"),
     }
-    return form_screen(request, bound(request, NewAccountForm), save, context)
+    form = bound(request, NewAccountForm)
+    form.fields["occasion"] = occasion_input()
+    return form_screen(request, form, save, context)
 
 
 @admin_view(None)

@@ -25,7 +25,7 @@ from .reports import Report, report_of
 T = TypeVar("T")
 
 # These routes have screens of their own for looking first. Most work through several transactions.
-_LOOKED_AT_ALREADY = ("excerpt_clear", "person_erase", "import_undo")
+_LOOKED_AT_ALREADY = ("page_withdraw", "page_publish", "excerpt_clear", "person_erase", "import_undo")
 # Its report must not repeat what has just been erased.
 _COUNTS_ONLY = ("person_erase",)
 # All that these do is urgent, from the trial that their screens show to the catching up that comes before the save.
@@ -33,6 +33,7 @@ TAKING_DOWN = frozenset(
     {
         *("person_withdraw", "person_hold", "person_consent", "letter_hide", "contact_wishes", "contact_confirm"),
         *("event_withdraw", "event_protect", "protection_agree", "source_retract"),
+        *("place_withdraw", "place_round", "page_withdraw"),
         *("claim_hide", "claim_quotation", "portrait_consent", "excerpt_end", "file_set_aside"),
     }
 )

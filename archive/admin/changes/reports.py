@@ -24,7 +24,7 @@ from archive.values.subjects import About
 
 from .page_changes import Change, Comparison
 from .reasons import because
-from .site_changes import site_changes
+from .site_changes import PAGE, site_changes
 
 PAGES_TOLD = 10
 LINES_TOLD = 60
@@ -52,7 +52,7 @@ class PageReport(msgspec.Struct, frozen=True):
     def removes_or_publishes(self) -> bool:
         if self.kind == "site":
             # The settings' own form shows what readers will see, unless something is withheld from it.
-            return any(each.why for each in self.changes)
+            return any(each.why or each.key == PAGE for each in self.changes)
         return self.fate != "changes" or any(each.verb not in _HARMLESS for each in self.changes)
 
 
@@ -149,7 +149,11 @@ def report_of(watch: Watch, *, counts_only: bool = False) -> Report:
     pages = [_page(each, titles, namesake=headings[titles(each.kind, each.id)] > 1) for each in every[:told]]
     pages += [_copy_page(id_, *copies, titles) for id_, copies in watch.copies.items()]
     if watch.advanced and not counts_only and (changes := site_changes(watch.site_before, read.site())):
-        pages.append(PageReport("site", "", _("The home page and the About page"), "changes", "", changes))
+        own = any(each.key in (PAGE, "menu") for each in changes)
+        title = _("The memorial’s own pages") if own else _("The home page and the About page")
+        pages.append(
+            PageReport("site", "", title, "changes", "", changes[:LINES_TOLD], max(0, len(changes) - LINES_TOLD))
+        )
     return Report(
         pages,
         rest.count("appears"),

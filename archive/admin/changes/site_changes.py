@@ -1,16 +1,23 @@
-"""Say how the settings that readers see differ from what they were."""
+"""Say how the settings and the memorial's own pages differ, for readers, from what they were."""
 
+import re
+from html import unescape
+from zoneinfo import ZoneInfo
+
+from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from archive.models import WithheldSetting
 from archive.public.build.reasons import Why
+from archive.public.page_documents import SETTING, PageDocument
 from archive.public.read import Site
 from archive.values.words.text import WITHHELD_NAME
 
 from .page_changes import Change
 from .reasons import because
 
+PAGE = "page"  # The key of a change to one of the memorial's own pages.
 _LABELS = {
     "name": gettext_lazy("Name of the memorial"),
     "introduction": gettext_lazy("Introduction"),
@@ -39,7 +46,37 @@ def _words(site: Site, key: str) -> str:
     return (_("yes") if value else _("no")) if isinstance(value, bool) else str(value)
 
 
+def _of_own_pages(before: Site, after: Site) -> list[Change]:
+    """Each page or notice that comes, goes or reads otherwise, paragraph by paragraph."""
+    old, new = ({each.id: each for each in site.pages if each.kind != SETTING} for site in (before, after))
+    changes = []
+    for id_ in {**old, **new}:
+        was, now = (_paragraphs(pages.get(id_)) for pages in (old, new))
+        title = next(iter((new.get(id_) or old[id_]).texts.values())).title
+        changes += [Change("drops", PAGE, title, each) for each in was if each not in now]
+        changes += [Change("says", PAGE, title, each) for each in now if each not in was]
+    if (menu := _menu(after)) != _menu(before):
+        changes.append(Change("reads" if menu else "drops", "menu", _("The menu"), menu or _menu(before)))
+    return changes
+
+
+def _menu(site: Site) -> str:
+    return " · ".join(next(iter(each.texts.values())).title for each in site.menu)
+
+
+def _paragraphs(page: PageDocument | None) -> list[str]:
+    found = [f"{page.starts_at.astimezone(ZoneInfo(page.zone)):%Y-%m-%d %H:%M}"] if page and page.starts_at else []
+    for text in page.texts.values() if page else ():
+        described = re.sub(r'<img [^>]*alt="([^"]*)"[^>]*>', lambda each: f"{_('a picture')}: {each[1]}\n", text.html)
+        found += [text.title, text.where, *unescape(strip_tags(described)).splitlines()]
+    return [each for each in found if each.strip()]
+
+
 def site_changes(before: Site, after: Site) -> list[Change]:
+    return _of_settings(before, after) + _of_own_pages(before, after)
+
+
+def _of_settings(before: Site, after: Site) -> list[Change]:
     if not (keys := [key for key in _LABELS if getattr(before, key) != getattr(after, key)]):
         return []
     withheld = {

@@ -13,6 +13,7 @@ from archive.admin.shared.pickers import EventPicker
 from archive.admin.shared.title_checks import same_title
 from archive.admin.sources.forms import CitingForm
 from archive.curation.claims.proposals import Says
+from archive.curation.site.hidden_fields import hidden_fields
 from archive.models import Event, OwnField
 from archive.values.consistency import impossibility
 from archive.values.facts import Citation
@@ -126,11 +127,11 @@ class PersonForm(FactsForm):
     same_event: Event | None = None  # What was typed as a new event turned out to be this one.
 
     def __init__(self, *arguments: Any, needs_name: bool = True, **options: Any) -> None:
-        fields = dict(OwnField.registry().of(About.PERSON))
+        fields, hidden = dict(OwnField.registry().of(About.PERSON)), hidden_fields()
         slots = {
             key: field
             for key, field in fields.items()
-            if key not in ("event", "ref", "count") and field.kind.is_typed_in()
+            if key not in ("event", "ref", "count", *hidden) and field.kind.is_typed_in()
         }
         slots["other-name"] = replace(fields["name"], label=_("Another name or spelling"))
         super().__init__(*arguments, slots=slots, **options)

@@ -16,6 +16,7 @@ from archive.admin.shared.pickers import place_labels, titles_of
 from archive.admin.shared.records import Record
 from archive.curation.claims.reviews import needs_second_person
 from archive.curation.claims.visibility import movable
+from archive.curation.site.hidden_fields import hidden_fields
 from archive.models import Ability, Action, Claim, Import, OwnField, PlaceLink, Source, Tag, User
 from archive.models.imports import Kind
 from archive.models.subjects import TABLES
@@ -209,7 +210,7 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         )
         for each in OwnField.registry().of(record.subject.about).values()
     ]
-    history = record.history().order_by("-id")
+    history, hidden = record.history().order_by("-id"), hidden_fields() if record.kind == "person" else ()
     tagged = TABLES[record.subject.about].tagged
     tags = Tag.objects.filter(
         id__in=tagged.objects.filter(content_object__in=record.ids).values("tag") if tagged else ()
@@ -222,7 +223,7 @@ def sheet(record: Record, user: User) -> dict[str, Any]:
         "unresearched": [
             each.field
             for each in sections
-            if not (each.lines or each.set_aside or each.field.key in ("note", "ref", "count"))
+            if not (each.lines or each.set_aside or each.field.key in ("note", "ref", "count", *hidden))
         ],
         "acceptable": sum(("accept", _("Accept")) in line.actions for line in lines),
         "waiting": any(line.stands and line.statement.state == ClaimState.PROPOSED for line in lines),

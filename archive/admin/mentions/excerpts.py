@@ -19,6 +19,7 @@ from archive.models import (
     Letter,
     Mention,
     OwnField,
+    PageVersion,
     PersonLabel,
     PlaceLabel,
     Source,
@@ -32,6 +33,7 @@ from archive.values.subjects import About
 
 _AROUND = 300
 _PARTS = {
+    "page": gettext_lazy("A page or a notice"),
     "quotation": gettext_lazy("A quotation"),
     "locator": gettext_lazy("Where in a source"),
     "attributed_to": gettext_lazy("Whose words"),
@@ -43,6 +45,7 @@ _PARTS = {
     "correction": gettext_lazy("A correction"),
 }
 _ROWS = {
+    PageVersion: gettext_lazy("A page or a notice"),
     SourceText: gettext_lazy("Its stored text"),
     SourcePage: gettext_lazy("A page that is being read"),
     Source: gettext_lazy("Its details"),
@@ -71,7 +74,12 @@ def _cut(text: str, start: int, end: int) -> tuple[str, str, str]:
 
 def _records(ids: Sequence[str], user: User) -> dict[str, tuple[str, str]]:
     """By id: what each is called, and its address at the desk."""
-    found = {SITE: (_("The settings"), address("settings") if user.may(Ability.ADMINISTER) else "")}
+    found = {
+        SITE: (
+            _("The settings and the memorial’s own pages"),
+            address("settings") if user.may(Ability.ADMINISTER) else "",
+        )
+    }
     for each in map(Listed, PersonLabel.objects.filter(victim__in=ids).select_related("event")):
         found[each.label.victim_id] = each.with_details, address("person", each.label.victim_id)
     for kind, rows in (("event", Event.objects.all()), ("source", Source.all_visible_to(user))):

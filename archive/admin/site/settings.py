@@ -14,10 +14,12 @@ from archive.admin.shared.inputs import errors_on, form_of, line, paragraph, tic
 from archive.admin.shared.pagination import numbered
 from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen, screen
 from archive.curation.families.mail_notices import addresses_in
+from archive.curation.pages.versions import checked_markdown
 from archive.curation.site import settings as site_settings
 from archive.curation.transactions import writing
 from archive.models import Ability, Action, ArchiveSettings, HistoryEntry, OwnField, Tag
 from archive.models.site import LONGEST_WAIT, OWN_TYPES
+from archive.public.build.pages.records import IN_MARKDOWN
 from archive.values.errors import Refused
 from archive.values.subjects import SUBJECT_COLUMNS
 from archive.values.words.text import language_tag
@@ -77,6 +79,9 @@ class SettingsForm(forms.Form):
         return ", ".join(typed)
 
     def clean(self) -> dict[str, Any]:
+        for key in (each for each in IN_MARKDOWN if each in self.changed_data and each in self.cleaned_data):
+            with errors_on(self, key):
+                self.cleaned_data[key] = checked_markdown(self.cleaned_data[key])
         with errors_on(self, "languages"):
             codes = self.cleaned_data.get("languages", "").replace(",", " ").split()
             self.cleaned_data["languages"] = ", ".join(dict.fromkeys(map(language_tag, codes)))

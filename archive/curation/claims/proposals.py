@@ -11,6 +11,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from archive.curation.places.wordings import note_wordings
+from archive.curation.site.hidden_fields import show_fields
 from archive.curation.transactions import Write, chunks, need_reason, require, writing
 from archive.db.bulk import id_list, insert
 from archive.models import Ability, Action, Claim, Event, OwnField, Place, Revision, Source, State, User, Victim
@@ -200,6 +201,7 @@ def _insert_claims(
         entered[subject].append(id_)
     insert(Claim, _CLAIM_COLUMNS, rows)
     note_wordings(wordings)
+    show_fields({key for about, key, _value in values if about is About.PERSON})
     _keep_hidden_passages(quoted)
     for subject, claim_ids in entered.items():
         write.log(action, subject, detail={"claims": claim_ids} | ({"import": batch} if batch else {}))

@@ -28,6 +28,7 @@ from archive.models import (
     Letter,
     Mention,
     MentionAnswer,
+    PageVersion,
     PersonLabel,
     PlaceLink,
     ProtectedName,
@@ -98,7 +99,7 @@ def record_of(row: models.Model) -> tuple[str, str]:
     """The kind and id of the record that the row belongs to. Both are empty if there is none."""
     if isinstance(row, Source | Event):
         return row._meta.model_name or "", row.id
-    if isinstance(row, ArchiveSettings):
+    if isinstance(row, ArchiveSettings | PageVersion):
         return SITE, SITE
     if isinstance(row, PlaceLink):
         return "source", row.source_id

@@ -14,6 +14,7 @@ from archive.models import (
     Import,
     ImportRow,
     Letter,
+    PagePicture,
     Source,
     SourceFile,
     SourceText,
@@ -126,6 +127,8 @@ class Plan:
         sources = self.shared_sources | {row.source_id for row in rows if isinstance(row, SourceText | Claim)}
         kept = {RemainingFile(sha256, id_) for id_ in sources for sha256 in originals_of(id_)}
         kept |= {RemainingFile(sha256, "") for sha256 in Upload.objects.values_list("file", flat=True)}
+        pictured = PagePicture.objects.filter(Q(*(("people__contains", id_) for id_ in self.people), _connector=Q.OR))
+        kept |= {RemainingFile(sha256, "") for sha256 in pictured.values_list("original", flat=True)}
         # An import that was undone no longer says whom its file held.
         undone = Import.objects.filter(undone_by__isnull=False, file__isnull=False).exclude(source__in=self.own_sources)
         kept |= {RemainingFile(*each) for each in undone.values_list("file", "source")}

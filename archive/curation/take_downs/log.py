@@ -29,6 +29,7 @@ from archive.values.subjects import SUBJECT_COLUMNS, About, Subject
 from .facts import kinds_for
 from .kinds import ARCHIVE, Entry, Kind, grouped
 from .mentions import ANSWERED, TAKEN_OUT
+from .pages import OF_PAGES
 from .people import BARRED, OF_PEOPLE
 from .places import OF_PLACES
 from .records import OF_RECORDS
@@ -38,6 +39,7 @@ KINDS: tuple[Kind, ...] = (
     *OF_PEOPLE,
     *OF_RECORDS,
     *OF_PLACES,
+    OF_PAGES,
     *(kind for about in About for kind in kinds_for(about)),
     ANSWERED,
     TAKEN_OUT,
@@ -56,6 +58,7 @@ SHOW_NO_LESS = frozenset(
         *(Action.EDITED_IN_BULK, Action.EXPORTED),
         *(Action.QUESTION_ASKED, Action.QUESTION_CLOSED, Action.QUESTION_REOPENED),
         *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.WISH_DECLINED),
+        *(Action.PAGE_WRITTEN, Action.PAGE_CHANGE_REJECTED, Action.MENU_ORDERED),
         *(Action.LETTER_DECIDED, Action.WORD_LIST_CHANGED, Action.COPY_ABANDONED),
     }
 )

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 from archive.db.bulk import id_list, insert
 from archive.models import (
     Gone,
+    PageDependency,
     PublicCitation,
     PublicCorrection,
     PublicEvent,
@@ -64,6 +65,7 @@ class Rebuild:
     def __init__(self) -> None:
         self._revision: int | None = None
         self._sources: set[str] = set()
+        self._met: set[str] = set()  # The ids of the people, events and places that were rebuilt.
         self._watch = current_watch()
         # These must be rebuilt too: a name that their texts may hold has come, gone or changed.
         self.holders: set[Holder] = set()
@@ -91,6 +93,7 @@ class Rebuild:
         self.holders -= {("person", each.id) for each in loaded}
         if not before and not published:
             return
+        self._met.update(each.id for each in loaded)
         around = load_surroundings(published)
         made = {each.id: result for each in published if (result := build_person(each, around))}
         built = {id_: each.document for id_, each in made.items()}
@@ -177,6 +180,7 @@ class Rebuild:
         built = {id_: each.document for id_, each in made.items()}
         before = dict(model._default_manager.filter(id__in=id_list(ids)).values_list("id", "document"))
         encoded = {id_: document.encode() for id_, document in built.items()}
+        self._met.update(before, built)
         self._tell(kind, before, encoded, loaded, made)
         store_readings(kind, ids, {id_: each.reading for id_, each in made.items()})
         self._note_sources(built.values())
@@ -218,6 +222,10 @@ class Rebuild:
         around = load_surroundings(people)
         made = {each.id: result for each in people if each.id in before and (result := build_person(each, around))}
         self._tell("person", before, {id_: each.document.encode() for id_, each in made.items()}, people, made)
+
+    def bears_on_pages(self) -> bool:
+        """Whether one of the memorial's own pages leads to any of what was rebuilt, or pictures them."""
+        return bool(self._met) and not self._met.isdisjoint(PageDependency.objects.values_list("id", flat=True))
 
     def finish(self, edited_sources: Collection[str] = ()) -> None:
         self._rebuild_sources(self._sources | set(edited_sources))

@@ -17,6 +17,7 @@ from .lookups import Listing, Moved, NotPublic, NotShown, bundle_for, events_by_
 from .marks import Mark, changed_since, events_changed_since, mark, take_downs
 from .name_lists import ORDERS, NameList, name_list
 from .noting import noting
+from .own_pages import notices, own_page, page_picture
 from .people import People, every_person, person, person_for_downloads
 from .place_records import (
     PlaceLine,

@@ -1,9 +1,10 @@
 """The settings that readers may see, with the public revision that they belong to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from archive.models import ArchiveSettings, OwnField, PublicPerson, PublicPlace, Revision, WithheldSetting
+from archive.models import ArchiveSettings, OwnField, PublicPage, PublicPerson, PublicPlace, Revision, WithheldSetting
+from archive.public.page_documents import SETTING, PageDocument, PageText, decode_page
 from archive.values.licences import LICENCES, Licence
 
 from .rows import first_row
@@ -33,6 +34,10 @@ class Site:
     # Their page is built on demand, so any write may change it. This counts the writes, and only while that is so.
     writes: int = 0
     has_places: bool = False
+    has_notices: bool = False
+    # The stamp stands for them, so they need not be compared or hashed.
+    pages: tuple[PageDocument, ...] = field(default=(), compare=False, repr=False)
+    menu: tuple[PageDocument, ...] = field(default=(), compare=False)  # With their titles alone.
     as_files: bool = False  # The page is for a static copy, which has no server and no today.
 
 
@@ -48,13 +53,26 @@ def own_fields() -> list[str]:
     return list(OwnField.objects.filter(public=True).order_by("id").values_list("key", flat=True))
 
 
+def _in_the_menu(page: PageDocument) -> PageDocument:
+    return PageDocument(
+        page.id, page.kind, {code: PageText(each.title) for code, each in page.texts.items()}, page.slug
+    )
+
+
 @lru_cache(maxsize=2)
 def _site_at(stamp: str) -> Site:
     settings = ArchiveSettings.load()
     for key, text in WithheldSetting.objects.values_list("key", "text"):
         setattr(settings, key, text)
     era, closed = Revision.objects.values_list("era", "closed").first() or ("", False)
+    pages = tuple(map(decode_page, PublicPage.objects.order_by("id").values_list("document", flat=True)))
+    # As written, they could give a name that is withheld from a link.
+    for each in (each for each in pages if each.kind == SETTING):
+        setattr(settings, each.id, next(iter(each.texts.values())).plain())
     return Site(
+        pages=pages,
+        menu=tuple(map(_in_the_menu, sorted((e for e in pages if e.menu is not None), key=lambda e: e.menu or 0))),
+        has_notices=any(each.starts_at for each in pages),
         stamp=stamp,
         name=settings.name,
         introduction=settings.introduction,

@@ -115,5 +115,8 @@ for (const button of document.querySelectorAll("[data-tick]")) {
   });
 }
 
+// A gathering is most often where its announcer is.
+for (const each of document.querySelectorAll("[data-own-zone]")) each.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 // A message floats above the page only for long enough to be read.
 setTimeout(() => document.querySelector(".messages")?.style.setProperty("position", "static"), 6000);

@@ -13,6 +13,7 @@ from memorial.pages.languages import language
 from memorial.pages.phrases import day_words
 from memorial.pages.responses import PublicRequest, page, public_view
 from memorial.pages.site.link_previews import site_card
+from memorial.pages.site.own_pages import front_context
 
 from .entries import entries
 from .pagination import opening_names, page_addresses
@@ -39,7 +40,7 @@ def home(request: PublicRequest) -> HttpResponse:
         }
     if context["all_names"] and not site.as_files:
         context |= _anniversaries(site)
-    return page(site, template, {**context, "at_home": True, "card": site_card(site)})
+    return page(site, template, {**context, **front_context(site), "at_home": True, "card": site_card(site)})
 
 
 def _anniversaries(site: read.Site) -> dict[str, Any]:

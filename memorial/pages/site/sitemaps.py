@@ -30,7 +30,8 @@ def index(request: PublicRequest) -> HttpResponse:
 def part(request: PublicRequest, kind: str, number: int) -> HttpResponse:
     if (kind, number) == ("pages", 1):
         pages = ("home", "people", "events", *["places"] * request.site.has_places, "about", "downloads")
-        return _xml("urlset", "url", map(permanent_address, pages))
+        own = (permanent_address("page", e.slug) for e in request.site.pages if e.slug and e.for_search_engines)
+        return _xml("urlset", "url", [*map(permanent_address, pages), *own])
     if kind not in _KINDS or not (ids := read.sitemap_ids(kind, number, request.site)):
         raise read.NotPublic
     return _xml("urlset", "url", (f"{origin()}/{kind}/{id_}/" for id_ in ids))

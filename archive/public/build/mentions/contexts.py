@@ -8,7 +8,7 @@ from django.db.models import Max, Q
 
 from archive.matching.mentions.bearers import Bearer, protected_id
 from archive.matching.mentions.verdicts import Answer, Effect, Ground, Passage, Verdict
-from archive.models import Action, Claim, ErasureDoubt, HistoryEntry, MentionAnswer, State
+from archive.models import Action, Claim, ErasureDoubt, HistoryEntry, MentionAnswer, PageVersion, State
 from archive.models.duplicates import heads_of
 from archive.models.mentions import SITE, digest_of
 from archive.values.subjects import column_of
@@ -71,9 +71,16 @@ class PublicSince:
         self._known: dict[str, int] = {}
 
     def predates(self, passage: Passage, bearer: Bearer) -> bool:
+        if passage.part == "page":
+            return self._pages.get(passage.source, _NEVER) < bearer.entered
         if passage.text not in self._known:
             self._known[passage.text] = self._since(passage.text)
         return self._known[passage.text] < bearer.entered
+
+    @cached_property
+    def _pages(self) -> dict[str, int]:
+        accepted = PageVersion.objects.filter(state="accepted", page__state=State.PUBLISHED)
+        return {page: microseconds(at) for page, at in accepted.values_list("page", "reviewed_at") if at}
 
     @cached_property
     def _latest(self) -> dict[str, int]:

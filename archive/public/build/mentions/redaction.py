@@ -4,18 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 
 from archive.matching.mentions.bearers import Bearer
 from archive.matching.mentions.verdicts import Effect, Ground, Passage
-from archive.models import ArchiveSettings, WithheldSetting
-from archive.models.mentions import SITE
 from archive.public.build.reasons import Built, Why
 from archive.public.build.record_data import RecordData
 from archive.public.documents import SourceDocument
-from archive.values.words.text import WITHHELD_NAME, WITHHELD_TEXT
+from archive.values.words.text import WITHHELD_NAME
 
 from .passages import D, passages_of, rewritten, source_rewritten
 from .reader import NameReader
-from .text_index import Reading, store_readings
-
-_SETTINGS = ("name", "introduction", "method", "inclusion_rule", "support", "contact", "terms")
+from .text_index import Reading
 
 
 def why_withheld(reading: Reading, texts: Collection[str]) -> Why | None:
@@ -70,20 +66,3 @@ def withhold_in_sources(
     for source in sources:
         reading = reader.source(source, also, own)
         yield source_rewritten(source, reading.shown) if reading.verdicts else source, reading
-
-
-def rebuild_settings() -> bool:
-    """Returns whether readers are given other words than before."""
-    settings, defaults = ArchiveSettings.load(), ArchiveSettings()
-    texts = {key: getattr(settings, key) for key in _SETTINGS}
-    passages = [Passage(text, key, "setting") for key, text in texts.items() if text and text != getattr(defaults, key)]
-    reading = NameReader([SITE], (each.text for each in passages)).settings(passages)
-    store_readings(SITE, [SITE], {SITE: reading})
-    shown = {each.field: text for each in passages if (text := reading.shown(each)) != each.text}
-    if shown.get("name") == "":
-        shown["name"] = WITHHELD_TEXT
-    if shown == dict(WithheldSetting.objects.values_list("key", "text")):
-        return False
-    WithheldSetting.objects.all().delete()
-    WithheldSetting.objects.bulk_create(WithheldSetting(key, text) for key, text in shown.items())
-    return True

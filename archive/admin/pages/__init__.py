@@ -1,0 +1,1 @@
+"""The memorial's own pages and notices, at the desk."""
