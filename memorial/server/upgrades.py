@@ -17,6 +17,7 @@ from archive.db import disk_reserve
 from archive.values.errors import Refused
 
 from . import data_folder, environment, postgresql
+from .new_tables import create_tables
 
 
 def open_archive(*, create: bool) -> None:
@@ -74,7 +75,9 @@ def _bring_up_to_date(folder: Path) -> None:
         raise Refused("This archive was written by a newer release of Memorial, so upgrade Memorial to open it.")
     # It outlasts a kill, so that an upgrade which was cut short is finished by the next command.
     unfinished = folder / "upgrading"
-    if executor.migration_plan(loader.graph.leaf_nodes()):
+    if not applied:
+        create_tables(loader)
+    elif executor.migration_plan(loader.graph.leaf_nodes()):
         if holds_archive:
             if os.environ.get("MEMORIAL_SKIP_BACKUP") != "1":
                 copy = _back_up(folder / "backups")

@@ -150,3 +150,17 @@ def test_a_later_release_migrates_a_backup_as_it_restores_it(program, later):
 def test_an_upgrade_rebuilds_what_is_derived(on_sqlite, later):
     shutil.unpack_archive(RELEASES[-1] / "archive.zip", on_sqlite.home)
     assert "Set by a later release" in succeed(on_sqlite, ["export", "--format=jsonl"], **later)
+
+
+def test_a_new_archive_has_the_very_tables_that_the_migrations_make(program):
+    script = f"import runpy; describe = runpy.run_path({str(Path(__file__).with_name('schema.py'))!r})['describe']"
+    restore = f"call_command('restore', {str(RELEASES[0] / 'backup.zip')!r})"
+    steps = (
+        f"from django.core.management import call_command; {script}; describe('new'); {restore}; describe('migrated')"
+    )
+    assert program.run("let_in").returncode == 0
+    result = program.run("shell", "--no-imports", "--command", steps)
+    assert result.returncode == 0, result.stderr
+    new, migrated = (json.loads((program.folder / each).read_text()) for each in ("new", "migrated"))
+    assert new == migrated
+    assert new["triggers"]
