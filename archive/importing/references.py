@@ -64,7 +64,7 @@ _NOTED = (
 )
 # What Zotero allows in a title.
 _MARKUP = re.compile(r"</?(?:i|b|sub|sup|span|sc)(?: [^<>]*)?>")
-_RIS_LINE = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t]{1,3}-(?:[ \t]+|$)", re.M)
+_RIS_LINE = re.compile(r"^[^\S\n]*([A-Z][A-Z0-9])[^\S\n]{1,3}[-–—](?:[^\S\n]+|$)", re.M)
 
 
 def read_references(file: IO[bytes]) -> list[Reference]:

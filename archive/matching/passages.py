@@ -1,9 +1,11 @@
 """Find a name, or any words, inside long texts. A name is compared as it is in a search for people.
 
-An index says in which blocks of a text each word stands. Only blocks that have enough of the right words are read.
+An index says in which blocks, of a few characters, each word begins. A text is read only where enough of the right
+words stand together.
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
@@ -18,12 +20,14 @@ from .parts import likeness_or_initial, parts_of, written_words
 from .search.leads import Sounds, leads_for
 from .search.shortlist import WIDE
 
-BLOCK = 600  # Characters.
+BLOCK = 8  # Characters.
 MOST_WORDS = 30
 # What it is worth to have every word that was asked for, though not together.
 SCATTERED = 0.5
 
-_MARGIN = 100  # A name may run over the end of a block by so much.
+_NEAR = 40  # In blocks: how far scattered words may be from the longest of them.
+_SCATTERED_PROMISE = 0.1
+_MOST_READ = 30  # Blocks of one text.
 _LEAST_WORD, _LEAST_JOINED, _LEAST_ALONE = 0.66, 0.82, 0.8
 _MOST_BETWEEN = 2  # Words inside a name that were not asked for.
 _WITHIN_A_NAME = re.compile(r"[ \-‐‑\"'“”‘’«»()]*")
@@ -57,16 +61,18 @@ def _tokens(text: str, start: int = 0, end: int | None = None) -> list[_Token]:
     return [_Token(*each.span(), each[0], keys) for each in found if (keys := _keys(each[0]))]
 
 
-def words_by_block(text: str) -> dict[str, str]:
-    """Each word, with the numbers of the blocks that have it."""
-    written = defaultdict[str, set[int]](set)
+def words_by_block(text: str) -> list[tuple[str, bool, str]]:
+    """Each word, whether it may be a name's anywhere in the text, and the numbers of the blocks in which it begins."""
+    written = defaultdict[str, list[int]](list)
     for found in WORD.finditer(text.replace(WITHHELD_NAME, " " * len(WITHHELD_NAME))):
-        written[found[0]].update((found.start() // BLOCK, max(0, found.start() - _MARGIN) // BLOCK))
-    blocks = defaultdict[str, set[int]](set)
+        written[found[0]].append(found.start() // BLOCK)
+    blocks, of_names, in_haste = defaultdict[str, set[int]](set), set[str](), text.islower()
     for word, numbers in written.items():
         for key in _keys(word):
-            blocks[key] |= numbers
-    return {word: " ".join(map(str, sorted(numbers))) for word, numbers in blocks.items()}
+            blocks[key].update(numbers)
+        if in_haste or not word.islower():
+            of_names.update(_keys(word))
+    return [(word, word in of_names, " ".join(map(str, sorted(numbers)))) for word, numbers in blocks.items()]
 
 
 class Query:
@@ -82,7 +88,9 @@ class Query:
         # A script with no spaces is indexed character by character, and found only as it is written.
         if any(map(str.isalpha, "".join(self._exact))) and not any(map(is_unspaced, self._exact)):
             self._look_up(index)
-        self._needed = min(2, len(self._wanted.main))
+        self._needed, self._promise = min(2, len(self._wanted.main)), cache(self._worth)
+        # In blocks: how far a name's last word may be from its first.
+        self._reach = (len(" ".join(self._exact)) + 12 * _MOST_BETWEEN) // BLOCK + 1
 
     def _look_up(self, index: Sounds) -> None:
         for lead in leads_for(index, self._wanted, WIDE):
@@ -95,37 +103,60 @@ class Query:
             for word in (self._wanted.words[place], stem_of(self._wanted.words[place])):
                 self._near[word][place] = 1
 
-    def words(self) -> set[str]:
-        return {*self._exact, *self._near}
+    def words(self) -> tuple[set[str], set[str]]:
+        """Those that count however they are written, and those that count only as a name's."""
+        plain = set(self._exact if self._as_a_name else (*self._exact, *self._stems, *self._wanted.words))
+        return plain, self._near.keys() - plain
 
-    def promise(self, present: set[str]) -> float:
-        """How good a match a block with these words may have. 0 if none."""
+    def _worth(self, words: frozenset[str]) -> float:
+        """How good a match these words may make, if they stand together. 0 if none."""
+        if words.issuperset(self._exact):
+            return 1
         best: dict[int, float] = {}
-        for word in present:
+        for word in words:
             for place, alike in self._near.get(word, {}).items():
                 best[place] = max(alike, best.get(place, 0))
-        if present.issuperset(self._exact):
-            return 1
-        enough = best and len(best) >= self._needed and present >= self._numbers
-        return sum(best.values()) / len(self._wanted.words) if enough else 0
+        return sum(best.values()) / len(self._wanted.words) if best and len(best) >= self._needed else 0
 
-    def match(self, text: str, block: int) -> Match | None:
-        """The best that begins in the block."""
+    def promising(self, blocks: Mapping[str, str]) -> list[tuple[float, int]]:
+        """From a text's entries in the index: the blocks that are worth reading, and how much, the best first."""
+        if not (self._promise(frozenset(blocks)) and blocks.keys() >= self._numbers):
+            return []
+        standing = sorted((int(number), word) for word, numbers in blocks.items() for number in numbers.split())
+        numbers, words = zip(*standing, strict=True)
+        together, apart, perfect = dict[int, float](), dict[int, float](), 0
+        longest = max(self._exact, key=len)
+        for first, (block, word) in enumerate(standing):
+            if worth := self._promise(frozenset(words[first : bisect_right(numbers, block + self._reach)])):
+                together.setdefault(block, worth)
+                if (perfect := perfect + (worth == 1)) == _MOST_READ:
+                    break
+            if word == longest and not self._as_a_name and len(apart) < _MOST_READ:
+                around = words[bisect_left(numbers, block - _NEAR) : bisect_right(numbers, block + _NEAR)]
+                apart |= {block: _SCATTERED_PROMISE} if set(around).issuperset(self._exact) else {}
+        ranked = sorted((apart | together).items(), key=lambda each: (-each[1], each[0]))
+        return [(worth, block) for block, worth in ranked[:_MOST_READ]]
+
+    def match(self, text: str, block: int, *, in_haste: bool) -> Match | None:
+        """The best that begins in the block. A text that was typed in haste has no capitals at all."""
         start, end = block * BLOCK, (block + 1) * BLOCK
-        tokens = _tokens(text, max(0, start - _MARGIN), end + 2 * _MARGIN)
+        tokens = _tokens(text, max(0, start - WORD_LIMIT), end + self._reach * BLOCK + 2 * WORD_LIMIT)
         own = [at for at, each in enumerate(tokens) if start <= each.start < end]
-        found = [*self._as_written(text, tokens, own), *self._names(text, tokens, own)]
-        if not (found or self._as_a_name) and {key for each in tokens for key in each.keys}.issuperset(self._exact):
-            longest = max(self._exact, key=len)
-            found = [Match(SCATTERED, *tokens[at][:2]) for at in own if longest in tokens[at].keys]
+        found = [*self._as_written(text, tokens, own, in_haste), *self._names(text, tokens, own, in_haste)]
+        if self._numbers or not (found or self._as_a_name):
+            around = _tokens(text, max(0, start - (_NEAR + 1) * BLOCK), end + _NEAR * BLOCK + WORD_LIMIT)
+            keys, longest = {key for each in around for key in each.keys}, max(self._exact, key=len)
+            if not found and not self._as_a_name and keys.issuperset(self._exact):
+                found = [Match(SCATTERED, *tokens[at][:2]) for at in own if longest in tokens[at].keys]
+            found = found if keys >= self._numbers else []
         return max(found, key=lambda each: (each.score, -each.start), default=None)
 
-    def _as_written(self, text: str, tokens: Sequence[_Token], own: Sequence[int]) -> Iterator[Match]:
+    def _as_written(self, text: str, tokens: Sequence[_Token], own: Sequence[int], in_haste: bool) -> Iterator[Match]:
         for at in own:
             run = tokens[at : at + len(self._exact)]
             if [each.keys[0] for each in run] == self._exact:
                 written = text[run[0].start : run[-1].end]
-                if not (self._as_a_name and written.islower() and not text.islower()):
+                if not (self._as_a_name and written.islower() and not in_haste):
                     yield Match(_IN_DOUBT if "\n" in written else 1, run[0].start, run[-1].end)
 
     def _places(self, token: _Token, typed_in_haste: bool) -> Mapping[int, float]:
@@ -135,8 +166,7 @@ class Query:
             return {} if self._as_a_name else {place: alike for place, alike in places.items() if alike == 1}
         return places
 
-    def _names(self, text: str, tokens: Sequence[_Token], own: Sequence[int]) -> Iterator[Match]:
-        in_haste = all(each.written.islower() or each.written.isdigit() for each in tokens)
+    def _names(self, text: str, tokens: Sequence[_Token], own: Sequence[int], in_haste: bool) -> Iterator[Match]:
         places = [self._places(each, in_haste) for each in tokens]
         for first in (at for at in own if places[at]):
             for last in range(first, min(len(tokens), first + len(self._wanted.words) + _MOST_BETWEEN)):

@@ -29,6 +29,8 @@ class TextSound(Sound):
 
 
 class TextWord(Word):
+    """Its `place` is 0 if it has no capital anywhere in the text, and so is no part of a name."""
+
     text = models.ForeignKey(SearchedText, models.DO_NOTHING, related_name="+", db_constraint=False)
     blocks = models.TextField()  # Where it stands: see `matching.passages.words_by_block`.
     sounds = TextSound

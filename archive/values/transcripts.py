@@ -2,8 +2,10 @@
 
 import html
 import re
+import textwrap
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -14,6 +16,7 @@ from .locators import Spot, clock, read_clock
 Times = Sequence[Sequence[int]]  # Each line's start and end, in milliseconds. Empty if the text has none.
 
 _TIME = r"\d{1,3}(?::[0-5]\d){1,2}(?:[.,]\d{1,3})?"
+_CAPTION = 110  # Characters.
 _BRACKETED = re.compile(rf"[\[(]({_TIME})(?: ?[-–] ?{_TIME})?[\])]:?\s*")
 _BARE = re.compile(rf"({_TIME})(?:\s+|$)")
 
@@ -101,9 +104,23 @@ def _both(time: int, end: int) -> dict[str, str]:
     return {"time": clock(time), "end": clock(end)}
 
 
-def as_webvtt(cues: Iterable[Cue]) -> str:
+def _captions(cues: Iterable[Cue]) -> Iterator[Cue]:
+    """A typed line may last for minutes, and fill the player. It is shown a little at a time, at an even pace."""
+    for (start, end), together in groupby(cues, key=lambda each: each[:2]):
+        pieces = [piece for each in together for piece in textwrap.wrap(each.words, _CAPTION)]
+        ends = [0, *accumulate(map(len, pieces))]
+        times = [start + (end - start) * each // ends[-1] for each in ends]
+        yield from map(Cue, times, times[1:], pieces)
+
+
+def as_webvtt(cues: Iterable[Cue], *, at_the_top: bool) -> str:
+    placing = " line:0" * at_the_top
+
     def stamp(milliseconds: int) -> str:
         return f"{clock(milliseconds)}.{milliseconds % 1000:03}"
 
-    blocks = (f"{stamp(each.start)} --> {stamp(each.end)}\n{html.escape(each.words, quote=False)}\n" for each in cues)
+    blocks = (
+        f"{stamp(each.start)} --> {stamp(each.end)}{placing}\n{html.escape(each.words, quote=False)}\n"
+        for each in _captions(cues)
+    )
     return "\n".join(["WEBVTT\n", *blocks])

@@ -65,7 +65,7 @@ def test_a_reader_gets_a_player_with_captions_and_only_the_excerpts_words(t, cli
     player = LexborHTMLParser(page.text).css_first("video")
     assert (player.attrs["src"], "controls" in player.attrs, "autoplay" in player.attrs) == (t.sound, True, False)
     captions, subtitles = (client.get(each.attrs["src"]).text for each in player.css("track"))
-    assert captions == "WEBVTT\n\n00:00:05.250 --> 00:00:09.000\nInes Valderrey sang every morning.\n"
+    assert captions == "WEBVTT\n\n00:00:05.250 --> 00:00:09.000 line:0\nInes Valderrey sang every morning.\n"
     assert "Cantaba &lt;b&gt;." in subtitles
     assert all(each in page.text for each in ("Recorded by the archive", "sang every morning", "Cantaba &lt;b&gt;"))
     everything = public_outputs.served()

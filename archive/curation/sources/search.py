@@ -38,8 +38,8 @@ _AROUND = 140  # Characters on each side of what was found.
 # As in the search for people, a name this far behind the best is noise beside it. Nobody asked for a suggestion.
 _BEHIND, _LEAST_SUGGESTED = 0.25, 0.7
 _MOST_NAMES = 5
-# Most blocks that have the right words have no name. A search gives up after reading so many for each source wanted.
-_BLOCKS_READ = 60
+# A search gives up after reading so many for each source that is wanted.
+_BLOCKS_READ = 30
 _TEXTS_AT_ONCE = 20
 
 
@@ -69,26 +69,21 @@ class Results:
 def _candidates(query: Query, sources: QuerySet[Source]) -> list[tuple[int, list[int]]]:
     """Each text's promising blocks, the best first in both."""
     allowed, parameters = sources.order_by().values("id").query.sql_with_params()
+    plain, of_names = query.words()
     rows = fetch_many(
         3,
-        f"SELECT w.text_id, w.word, w.blocks FROM {TextWord._meta.db_table} w WHERE {among('w.word')} AND EXISTS "
+        f"SELECT w.text_id, w.word, w.blocks FROM {TextWord._meta.db_table} w "
+        f"WHERE {among('w.word')} AND (w.place > 0 OR {among('w.word')}) AND EXISTS "
         f"(SELECT 1 FROM {SearchedText._meta.db_table} t WHERE t.text_id = w.text_id AND EXISTS "
         f"(SELECT 1 FROM ({allowed}) s WHERE s.id = t.source_id))",
-        *(listed(query.words()), *parameters),
+        *(listed(plain | of_names), listed(plain), *parameters),
     )
-    present = defaultdict[tuple[int, str], set[str]](set)
+    entries = defaultdict[int, dict[str, str]](dict)
     for text_id, word, blocks in rows:
-        for block in blocks.split():
-            present[text_id, block].add(word)
-    promises: dict[frozenset[str], float] = {}
-    by_text = defaultdict(list)
-    for (text_id, block), words in present.items():
-        if (key := frozenset(words)) not in promises:
-            promises[key] = query.promise(words)
-        if promises[key]:
-            by_text[text_id].append((-promises[key], int(block)))
-    ranked = sorted(by_text.items(), key=lambda each: (min(each[1])[0], -each[0]))
-    return [(text_id, [block for _promise, block in sorted(blocks)]) for text_id, blocks in ranked]
+        entries[text_id][word] = blocks
+    found = [(text_id, promising) for text_id, each in entries.items() if (promising := query.promising(each))]
+    found.sort(key=lambda each: (-each[1][0][0], -each[0]))
+    return [(text_id, [block for _worth, block in promising]) for text_id, promising in found]
 
 
 def _hit(text: SourceText, match: Match) -> Hit:
@@ -111,17 +106,23 @@ def _hit(text: SourceText, match: Match) -> Hit:
     )
 
 
+def _with(matches: list[Match], new: Match) -> list[Match]:
+    """Each word of a name may begin a match of its own. The best stays."""
+    same = [each for each in matches if each.start < new.end and new.start < each.end]
+    return [*(each for each in matches if each not in same), max([*same, new], key=lambda each: each.score)]
+
+
 def _hits(query: Query, sources: QuerySet[Source], most: int, least: float) -> Iterator[Hit]:
     """Until more than `most` sources have a match that is more than scattered words."""
     candidates, good, unread = _candidates(query, sources), set[str](), _BLOCKS_READ * most
     for start in range(0, len(candidates), _TEXTS_AT_ONCE):
         some = dict(candidates[start : start + _TEXTS_AT_ONCE])
         for text in SourceText.objects.filter(id__in=some).select_related("source", "source_file").order_by("-id"):
-            matches: list[Match] = []
-            for block in some[text.id][: 5 * _BLOCKS_READ]:
+            matches, in_haste = list[Match](), text.text.islower()
+            for block in some[text.id]:
                 unread -= 1
-                if (match := query.match(text.text, block)) and match.score >= least:
-                    matches.append(match)
+                if (match := query.match(text.text, block, in_haste=in_haste)) and match.score >= least:
+                    matches = _with(matches, match)
                     if sum(each.score > SCATTERED for each in matches) == PASSAGES_A_SOURCE:
                         break
             good.update(text.source_id for each in matches if each.score > SCATTERED)

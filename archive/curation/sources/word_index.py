@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from archive.db.bulk import id_list, insert
+from archive.matching.names import FIRST
 from archive.matching.passages import words_by_block
 from archive.models import SearchedText, SourceText, TextSound, TextWord
 from archive.models.mentions import digest_of
@@ -26,11 +27,11 @@ def _index(source_ids: Collection[str]) -> None:
             staying.add(id_)
         else:
             fresh.append((id_, source_id, digest))
-            rows += [(word, 0, id_, blocks) for word, blocks in words_by_block(text).items()]
+            rows += [(word, FIRST * of_a_name, id_, blocks) for word, of_a_name, blocks in words_by_block(text)]
     _forget(indexed.keys() - staying)
     insert(SearchedText, ("text_id", "source_id", "digest"), fresh)
     insert(TextWord, ("word", "place", "text", "blocks"), sorted(rows))
-    TextSound.recount(Counter((row[0], 0) for row in rows))
+    TextSound.recount(Counter(row[:2] for row in rows))
 
 
 def _forget(text_ids: Collection[int]) -> None:

@@ -61,7 +61,8 @@ def file(request: PublicRequest, source_id: str, excerpt_id: str, name: str) -> 
             logger.error("A recording cannot be served. %s", trouble)
             return page(request.site, "unavailable", {}, status=503)
     elif (words := {_CAPTIONS: recording.transcript, _TRANSLATION: recording.translation}.get(name)) and words.timed:
-        response = HttpResponse(as_webvtt(words.cues), "text/vtt; charset=utf-8")
+        # With sound alone, Chromium would draw them behind its controls.
+        response = HttpResponse(as_webvtt(words.cues, at_the_top=not recording.with_picture), "text/vtt; charset=utf-8")
     else:
         raise read.NotPublic
     response["X-Robots-Tag"] = "noindex"

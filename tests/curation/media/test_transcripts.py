@@ -11,6 +11,7 @@ from archive.preservation.media.subtitles import read_transcript, text_in
 from archive.preservation.media.uploads import Given, Recognised
 from archive.values.errors import BadValue, Refused
 from archive.values.locators import Region, Spot
+from archive.values.transcripts import Cue, as_webvtt
 from tests.recordings import a_recording, add, cleared
 
 SRT = (
@@ -94,3 +95,8 @@ def test_typing_a_register_page_by_page_stores_it_once_and_loses_no_wording(sour
     for page, words in ((1, "One"), (2, "Two"), (3, "Three"), (3, "Drei")):
         save_text(contributor, Sheet(source, file, page), words, "")
     assert [each.text for each in SourceText.objects.order_by("id")] == ["One\fTwo\fThree\f", "One\fTwo\fDrei\f"]
+
+
+def test_a_long_typed_line_is_captioned_a_little_at_a_time():
+    captions = as_webvtt([Cue(0, 60_000, "We sang. " * 24)], at_the_top=False)
+    assert read_transcript(captions, 60_000).times == [[0, 30_000], [30_000, 60_000]]

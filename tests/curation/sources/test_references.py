@@ -50,7 +50,13 @@ def imported(given, user=None):
 
 @pytest.mark.parametrize(
     "given",
-    [RIS, RIS.replace("\n", "\r\n").encode("utf-8-sig"), RIS.encode("utf-16"), RIS.replace("  - ", " - ")[:-7], CSL],
+    [
+        RIS,
+        RIS.replace("\n", "\r\n").encode("utf-8-sig"),
+        RIS.encode("utf-16"),
+        RIS.replace("  - ", "\u00a0– ")[:-7],
+        CSL,
+    ],
     ids=["ris", "windows", "utf-16", "loose", "csl"],
 )
 def test_references_become_sources_once_in_whichever_format_they_come(db, given):

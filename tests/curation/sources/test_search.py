@@ -8,7 +8,6 @@ from archive.curation.media.files import set_aside
 from archive.curation.media.transcripts import Sheet, save_text
 from archive.curation.sources.records import SourceDetails, add_source, add_text, retract_source
 from archive.curation.sources.search import dismiss, may_mention, search_sources, suggest_again
-from archive.matching.passages import BLOCK
 from archive.models import TextSound, TextWord
 from tests.factories import add_claim, draft
 from tests.recordings import a_recording
@@ -57,7 +56,7 @@ def test_common_words_and_the_halves_of_two_names_are_not_taken_for_a_name(db):
 
 def test_the_closest_spelling_comes_first_with_its_page_and_passage(db):
     with_text("Ines Valderey.")
-    with_text("x " * (BLOCK // 2 - 4) + "\fAnd Ines Valderrey, a teacher.\nAnother line.\f")
+    with_text("A first page.\fAnd Ines Valderrey, a teacher.\nAnother line.\f")
     with_text("Valderrey is a village. Ines never saw it.")
     hits = [each[0] for each in search_sources(operator(), "Ines Valderrey").by_source]
     assert [(each.spot.words(), each.passage) for each in hits] == [
