@@ -1,11 +1,18 @@
+import io
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from archive.admin.sources import passages
+from archive.curation.accounts.setup import operator
+from archive.curation.sources.records import add_text
 from archive.models import Claim, Source, SourceText
 from archive.preservation.media import uploads
 from archive.values.facts import Citation
 from tests.factories import draft
+from tests.recordings import work
 
 
 def pdf(*pages):
@@ -94,3 +101,19 @@ def test_a_long_text_is_read_in_parts_that_keep_their_numbers(as_contributor, so
     assert shown(as_contributor.open("person_add", source=source.id, part=2)) == [
         ("paragraph 2", "The second paragraph.")
     ]
+
+
+def test_a_pdf_that_an_earlier_release_stored_gets_its_pages_and_keeps_its_citations(
+    as_contributor, source, other_source
+):
+    for each in (source, other_source):
+        add_text(operator(), each.id, "One.\fTwo.\f", io.BytesIO(pdf("One.", "Two.")), "Report.PDF")
+    add_text(operator(), other_source.id, "A later text.")
+    import_module("archive.migrations.0012_stored_pdfs").show_stored_pdfs(apps, None)
+    work()
+    response = as_contributor.open("source", source.id, at="page 2")
+    assert (shown(response), response.context["pane"].viewer.page.number) == (
+        [("page 1", "One."), ("page 2", "Two.")],
+        2,
+    )
+    assert not other_source.files.exists()
