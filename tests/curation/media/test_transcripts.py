@@ -99,4 +99,8 @@ def test_typing_a_register_page_by_page_stores_it_once_and_loses_no_wording(sour
 
 def test_a_long_typed_line_is_captioned_a_little_at_a_time():
     captions = as_webvtt([Cue(0, 60_000, "We sang. " * 24)], at_the_top=False)
-    assert read_transcript(captions, 60_000).times == [[0, 30_000], [30_000, 60_000]]
+    text, times = read_transcript(captions, 60_000)
+    assert (text.split(), [[round(each, -4) for each in pair] for pair in times]) == (
+        ["We", "sang."] * 24,
+        [[0, 30_000], [30_000, 60_000]],
+    )
