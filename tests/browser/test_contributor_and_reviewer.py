@@ -24,7 +24,7 @@ def quote(page, words):
 def enter_child(page, words, name, age):
     quote(page, words)
     page.get_by_label("Name", exact=True).fill(name)
-    page.get_by_label("What happened").select_option("Died")
+    page.get_by_label("What happened", exact=True).select_option("Died")
     page.get_by_label("Age", exact=True).fill(age)
 
 

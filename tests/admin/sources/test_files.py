@@ -12,10 +12,10 @@ from archive.curation.claims.visibility import set_shown
 from archive.curation.media.transcripts import Sheet, save_text
 from archive.curation.places.proposals import propose_some
 from archive.curation.sources.records import SourceDetails, add_source, add_text
-from archive.models import Claim, Source, SourceFile, SourceText, StoredFile
+from archive.models import Claim, Excerpt, Source, SourceFile, SourceText, StoredFile
 from archive.preservation.files.stored_files import read_stored
 from archive.preservation.media.uploads import LARGEST_FILE
-from tests.factories import add_fact, claims, draft
+from tests.factories import add_fact, claims, draft, published
 from tests.markup import input_values
 from tests.recordings import a_recording, cleared, needs_tesseract, scan, wav
 
@@ -128,6 +128,47 @@ def test_a_document_beside_a_pasted_text_is_cited_by_its_own_number(as_contribut
         (hit,) = as_contributor.open("sources", q=word).context["inside"].by_source[0]
         (passage,) = as_contributor.open("source", hit.source.id, at=hit.spot.words()).context["pane"].passages
         assert (passage.locator, passage.runs[0][0]) == (locator, f"{word}.")
+
+
+def test_a_reviewer_sees_the_words_and_why_they_are_kept_back_before_clearing_and_can_take_them_down(
+    as_reviewer, source
+):
+    recording, asked = a_recording(source), {"title": "A song", "credit": "Us", "consent": "Signed", "start": "1:00"}
+    first = as_reviewer.submit("excerpt_clear", recording.id, **asked)
+    assert ("no public page cites" in first.text, "by the quay" in first.text) == (True, False)
+    asked["looked"] = input_values(first.text, "looked")[0]
+    assert "by the quay" in as_reviewer.submit("excerpt_clear", recording.id, **asked | {"start": ""}).text
+    assert not Excerpt.objects.exists()
+    published(source)
+    asked["looked"] = input_values(as_reviewer.submit("excerpt_clear", recording.id, **asked).text, "looked")[0]
+    assert "It is being cut" in as_reviewer.submit("excerpt_clear", recording.id, **asked).text
+    as_reviewer.submit("excerpt_end", Excerpt.objects.get().id, reason="She no longer agrees")
+    assert Excerpt.objects.get().ended_at
+
+
+def test_a_suggestion_is_turned_down_and_its_file_set_aside_and_brought_back_at_the_desk(
+    as_reviewer, source, other_source
+):
+    recording, person = a_recording(source), draft(other_source)
+    for route, argument, data, suggested in (
+        ("suggestion_answer", person, {"dismiss": source.id}, False),
+        ("suggestion_answer", person, {}, True),
+        ("file_set_aside", recording.id, {"reason": "The wrong tape"}, False),
+        ("file_bring_back", recording.id, {"reason": "It was right"}, True),
+    ):
+        as_reviewer.submit(route, argument, seen="999", **data)
+        assert ("every morning" in as_reviewer.text("person", person)) == suggested, route
+
+
+def test_a_transcript_and_references_are_imported_at_the_desk(as_contributor, source):
+    a_recording(source, "")
+    address = reverse("admin:source_transcript", args=[source.id]) + "?file=1"
+    began_from = input_values(as_contributor.get(address).text, "began_from")[0]
+    saved = as_contributor.post(address, {"file": files(a_srt=SRT)[0], "began_from": began_from}, follow=True)
+    assert [each.locator for each in saved.context["pane"].passages] == ["00:00:00"]
+    library = b"TY  - BOOK\nTI  - The quay\nER  - \nTY  - BOOK\nER  - \n"
+    said = as_contributor.submit("references_add", file=files(a_ris=library)[0]).text
+    assert all(each in said for each in ("New sources: 1. Here already: 0.", "were left out: 2."))
 
 
 def run(*words):
