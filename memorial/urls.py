@@ -12,7 +12,7 @@ from memorial.pages.cohorts import views as cohorts
 from memorial.pages.events import event
 from memorial.pages.families import family, letters
 from memorial.pages.lists import home, search
-from memorial.pages.people import portraits, printed
+from memorial.pages.people import gatherings, portraits, printed
 from memorial.pages.places import views as places
 from memorial.pages.site import corrections, own_pages, service, sitemaps, theme
 from memorial.pages.sources import cite, recordings, source
@@ -33,6 +33,9 @@ urlpatterns = [
     path("people/<str:person_id>/reference.<str:extension>", cite.person, name="person_reference"),
     *paged("book/", printed.names, "book", form="book"),
     *paged("aloud/", printed.names, "aloud", form="aloud"),
+    *paged("book/lives/", gatherings.lives, "lives"),
+    *paged("screen/", gatherings.screen, "screen"),
+    *paged("plaques/", gatherings.plaques, "plaques"),
     *paged("events/", event.events, "events"),
     path("events/<str:event_id>/", event.event, name="event"),
     *paged("events/<str:event_id>/names/", event.names, "event_names"),
@@ -42,6 +45,9 @@ urlpatterns = [
     *paged("households/<str:cohort_id>/", cohorts.cohort, "household", kind="household"),
     *paged("events/<str:event_id>/book/", printed.names, "event_book", form="book"),
     *paged("events/<str:event_id>/aloud/", printed.names, "event_aloud", form="aloud"),
+    *paged("events/<str:event_id>/book/lives/", gatherings.lives, "event_lives"),
+    *paged("events/<str:event_id>/screen/", gatherings.screen, "event_screen"),
+    *paged("events/<str:event_id>/plaques/", gatherings.plaques, "event_plaques"),
     path("events/<str:event_id>/cite/", cite.event, name="event_cite"),
     path("events/<str:event_id>/reference.<str:extension>", cite.event, name="event_reference"),
     path("events/<str:event_id>/figures/<str:key>/", event.figure, name="figure"),

@@ -88,6 +88,7 @@ class Action(StrEnum):
     CONTACT_CONFIRMED = "contact-confirmed"
     CONTACT_REJECTED = "contact-rejected"
     LINK_MADE = "link-made"
+    LINK_RENEWED = "link-renewed"
     LINK_REVOKED = "link-revoked"
     WISHED = "wished"
     WISH_GRANTED = "wish-granted"

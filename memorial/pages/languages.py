@@ -18,6 +18,7 @@ from django.urls import get_script_prefix, reverse, set_script_prefix
 from django.utils import translation
 
 from archive.public import read
+from archive.values.addresses import is_local
 from archive.values.names.collation import SCRIPTS
 
 LANGUAGES = tuple(SCRIPTS)
@@ -77,7 +78,9 @@ def origin() -> str:
 
 
 def permanent_address(name: str, *arguments: object) -> str:
-    return origin() + plain_address(name, *arguments)
+    """For a citation or a printed code. Where the archive is on a laptop, readers find it at its static copy."""
+    copy = settings.MEMORIAL_COPY
+    return (copy.url if copy and is_local(origin()) else origin()) + plain_address(name, *arguments)
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,7 +83,7 @@ def public_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResp
             response = page(None, "unavailable", {}, status=503)
             response["Retry-After"] = "60"
         response["Cache-Control"] = "no-cache"
-        response["Content-Security-Policy"] = CONTENT_POLICY
+        response.setdefault("Content-Security-Policy", CONTENT_POLICY)
         return response
 
     return wrapped

@@ -25,7 +25,9 @@ _GENERAL = re.compile(
     rf"{LANGUAGE}/(?:(?:about|write|search|downloads|people|events|places)/|pages/[\w-]+/|notices(?:/|(?:/\w+)?\.ics)|pictures/\w+/\d+\.jpg|404\.html|logo\.png)?"
 )
 # Every other page has no more of an event than its heading, so that a corrected toll does not take down them all.
-_WITH_WHOLE_EVENTS = re.compile(rf"{LANGUAGE}/(?:events/\w+/(?!names/|book/|aloud/)|sources/\w+/$|corrections/)")
+_WITH_WHOLE_EVENTS = re.compile(
+    rf"{LANGUAGE}/(?:events/\w+/(?!names/|book/|aloud/|screen/)|sources/\w+/$|corrections/)"
+)
 
 
 class Contents(NamedTuple):

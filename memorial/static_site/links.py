@@ -15,11 +15,11 @@ from memorial.pages.languages import LANGUAGES
 # Closed to search engines by robots.txt, since a file host sends no X-Robots-Tag.
 UNLISTED = "unlisted"
 DOWNLOADS = "downloads"
-# What the live site says in headers. Only the search page has a script.
+# What the live site says in headers. Only the search page and the screen have a script.
 _HEAD = (
     '<meta charset="utf-8">\n<meta name="referrer" content="same-origin">\n<meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'self' file:; img-src 'self' file:; script-src 'self' file:; "
-    "media-src 'self' file:; base-uri 'none'\">"
+    "media-src 'self' file:; connect-src 'self'; base-uri 'none'\">"
 )
 LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
 _OWNED = re.compile(rf"{LANGUAGE}/(?:people/(?!page/)([^/]+)/|({DOWNLOADS})/(?:people|places)\.)")

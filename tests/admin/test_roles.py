@@ -202,6 +202,8 @@ CASES = {
     "contact_add": (CONTRIBUTOR, "PERSON"),
     "contact_wishes": (CONTRIBUTOR, "CONTACT"),
     "contact_revoke": (CONTRIBUTOR, "CONTACT"),
+    "contact_renew": (REVIEWER, "CONTACT"),
+    "anniversaries": (REVIEWER,),
     "contact_change": (REVIEWER, "CONTACT"),
     "contact_confirm": (REVIEWER, "CONTACT"),
     "contact_reject": (REVIEWER, "CONTACT"),
@@ -237,7 +239,7 @@ OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405}
 OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
 # Whatever their role, a moderator needs the permission for family contacts too.
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]
-OTHERWISE["import_again"] = OTHERWISE["relative_follows"] = 405
+OTHERWISE["contact_renew"] = OTHERWISE["import_again"] = OTHERWISE["relative_follows"] = 405
 OTHERWISE |= dict.fromkeys(("people_spreadsheet", "view_delete", "bulk_edit_prepare"), 405)
 OTHERWISE |= {"bulk_edit_choose": 404, "bulk_edit": 404}  # Seen only by whoever chose the people.
 OTHERWISE |= {"upload_piece": 405, "suggestion_answer": 405, "file_page": 404}

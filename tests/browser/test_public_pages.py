@@ -20,6 +20,7 @@ from archive.values.types.base import NOT_KNOWN
 from memorial.api import downloads
 from memorial.pages.events.tolls import key_of
 from memorial.pages.lists import pagination
+from memorial.pages.people import gatherings
 from tests.browser.conftest import WCAG
 from tests.factories import add_fact, an_event, published
 from tests.images import give_portrait, photograph
@@ -40,6 +41,10 @@ PAGES = {
     "figure": "/events/{fire}/figures/" + key_of("people injured who survived") + "/",
     "book": "/events/{fire}/book/",
     "aloud": "/events/{fire}/aloud/",
+    "lives": "/events/{fire}/book/lives/",
+    "plaques": "/events/{fire}/plaques/",
+    "places": "/places/",
+    "notices": "/notices/",
     "source": "/sources/{year_on}/",
     "search": "/search/?q=ines",
     "similar-names": "/search/?q=samer&age=30-44",
@@ -78,6 +83,7 @@ WATCH_THE_KEYBOARD = """() => {
 @pytest.fixture
 def pages(transactional_db, monkeypatch):
     """The example, with an event that is large once pages are made short."""
+    monkeypatch.setattr(gatherings, "is_local", lambda address: False)
     ensure_example()
     monkeypatch.setattr(pagination, "NAMES_PER_PAGE", 10)
     monkeypatch.setattr(pagination, "LETTERS_FROM", 10)

@@ -44,6 +44,10 @@ def _just(*arguments):
 # Each route, and what gives the arguments to try it with. Every id in the archive is tried, public or not.
 ROUTES = {
     **dict.fromkeys(("book", "aloud", "downloads", "theme", "logo", "sitemap", "api:totals", "api:changes"), _just()),
+    **dict.fromkeys(("lives", "screen", "plaques"), _just()),
+    **dict.fromkeys(("lives_page", "screen_page", "plaques_page"), _just([1], [2])),
+    **dict.fromkeys(("event_lives", "event_screen", "event_plaques"), _ids(Event)),
+    **dict.fromkeys(("event_lives_page", "event_screen_page", "event_plaques_page"), _ids(Event, 2)),
     **dict.fromkeys(("people_page", "book_page", "aloud_page", "events_page"), _just([1], [2])),
     **dict.fromkeys(("remembrance", "person_cite"), _ids(Victim)),
     **dict.fromkeys(("event_names", "event_parts", "event_book", "event_aloud", "event_cite"), _ids(Event)),

@@ -1,7 +1,6 @@
 """An administrator's screens for accounts: who has one, inviting, roles, deactivating, and sign-in links."""
 
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
@@ -15,6 +14,7 @@ from archive.admin.views import DeskRequest, address, admin_view, bound, done, f
 from archive.curation.accounts import changes, links, two_factor
 from archive.curation.transactions import writing
 from archive.models import Ability, AccountLink, User
+from archive.values.addresses import is_local
 from archive.values.errors import Refused
 
 from . import history as account_history
@@ -174,10 +174,6 @@ def _show_link(request: DeskRequest, make: Callable[[], links.NewLink]) -> HttpR
         "title": _("Send this link to %s") % (made.link.account or made.link.invitee),
         "link": made.link,
         "address": settings.MEMORIAL_URL + address("link", made.token),
-        "local": has_no_public_address(),
+        "local": is_local(settings.MEMORIAL_URL),
     }
     return screen(request, "accounts/link", context)
-
-
-def has_no_public_address() -> bool:
-    return urlsplit(settings.MEMORIAL_URL).hostname in ("127.0.0.1", "localhost", "::1")

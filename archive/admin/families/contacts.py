@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.admin.accounts.resubmissions import if_sent_before, note_sent
-from archive.admin.accounts.views import has_no_public_address
 from archive.admin.shared.inputs import form_of, line, paragraph
 from archive.admin.shared.records import Record
 from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen, screen
@@ -20,6 +19,7 @@ from archive.curation.families import wishes as family_wishes
 from archive.curation.transactions import require, writing
 from archive.models import Ability, FamilyContact, Letter, Standing, Wish, WishState
 from archive.models.duplicates import group_of
+from archive.values.addresses import is_local
 from archive.values.types.names import NAME_LIMIT
 from archive.values.wishes import YES_OR_NO, Matter
 from archive.values.words.numbers import whole_number
@@ -163,10 +163,17 @@ def link(request: DeskRequest, contact_id: int) -> HttpResponse:
         "record": Record.person(contact.victim_id),
         "contact": contact,
         "address": settings.MEMORIAL_URL + reverse("family", args=[token]),
-        "local": has_no_public_address(),
+        "local": is_local(settings.MEMORIAL_URL),
         "days": contacts.LINK_DAYS,
     }
     return screen(request, "families/link", context)
+
+
+@admin_view(Ability.REVIEW, post_only=True)
+def renew(request: DeskRequest, contact_id: int) -> HttpResponse:
+    back = address("family", _contact(request, contact_id).victim_id)
+    contacts.renew_link(request.user, contact_id)
+    return done(request, _("The link that they already have is renewed."), back)
 
 
 @admin_view(Ability.PROPOSE, post_only=True)

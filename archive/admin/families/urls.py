@@ -2,9 +2,10 @@
 
 from django.urls import path
 
-from . import contacts, letter_ties, letter_uses, letters, wishes
+from . import anniversaries, contacts, letter_ties, letter_uses, letters, wishes
 
 urlpatterns = [
+    path("anniversaries/", anniversaries.anniversaries, name="anniversaries"),
     path("letters/", letters.queue, name="letters"),
     path("letters/close/<str:kind>/<str:record_id>/", letters.close, name="letters_close"),
     path("letters/defences/", letters.defences, name="letters_defences"),
@@ -22,6 +23,7 @@ urlpatterns = [
     path("relatives/<int:contact_id>/confirm/", contacts.confirm, name="contact_confirm"),
     path("relatives/<int:contact_id>/link/", contacts.link, name="contact_link"),
     path("relatives/<int:contact_id>/reject/", contacts.reject, name="contact_reject"),
+    path("relatives/<int:contact_id>/renew/", contacts.renew, name="contact_renew"),
     path("relatives/<int:contact_id>/revoke/", contacts.revoke, name="contact_revoke"),
     path("relatives/<int:contact_id>/wishes/", contacts.wishes, name="contact_wishes"),
     path("wishes/<int:wish_id>/", wishes.wish, name="wish"),

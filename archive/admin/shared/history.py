@@ -94,6 +94,7 @@ _VERBS = {
     Action.CONTACT_CONFIRMED: gettext_lazy("confirmed a family contact"),
     Action.CONTACT_REJECTED: gettext_lazy("rejected someone who said they were family"),
     Action.LINK_MADE: gettext_lazy("made a private link for a family contact"),
+    Action.LINK_RENEWED: gettext_lazy("renewed a family contact’s private link"),
     Action.LINK_REVOKED: gettext_lazy("ended a family contact’s private link"),
     Action.WISHED: gettext_lazy("stated the family’s wishes"),
     Action.WISH_GRANTED: gettext_lazy("granted a wish"),

@@ -131,6 +131,16 @@ def make_link(user: User, contact_id: int) -> str:
     return token
 
 
+def renew_link(user: User, contact_id: int) -> None:
+    """The link that they have works for LINK_DAYS from now, even if it had run out. One that was ended stays so."""
+    with with_contact(user, contact_id, Ability.REVIEW) as (write, contact):
+        if not contact.link_digest:
+            raise Refused(_("They have no link to renew. Make a new one."))
+        contact.link_expires_at = write.now + timedelta(days=LINK_DAYS)
+        contact.save()
+        log(write, Action.LINK_RENEWED, contact)
+
+
 def revoke_link(user: User, contact_id: int) -> None:
     with with_contact(user, contact_id, Ability.PROPOSE) as (write, contact):
         contact.link_digest, contact.link_expires_at = "", None

@@ -57,7 +57,7 @@ SHOW_NO_LESS = frozenset(
         *(Action.FILE_ADDED, Action.FILE_SET_ASIDE, Action.FILE_BROUGHT_BACK),
         *(Action.EDITED_IN_BULK, Action.EXPORTED),
         *(Action.QUESTION_ASKED, Action.QUESTION_CLOSED, Action.QUESTION_REOPENED),
-        *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.WISH_DECLINED),
+        *(Action.CONTACT_ADDED, Action.CONTACT_CHANGED, Action.LINK_RENEWED, Action.WISH_DECLINED),
         *(Action.PAGE_WRITTEN, Action.PAGE_CHANGE_REJECTED, Action.MENU_ORDERED),
         *(Action.LETTER_DECIDED, Action.WORD_LIST_CHANGED, Action.COPY_ABANDONED),
     }

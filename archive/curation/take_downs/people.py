@@ -136,17 +136,21 @@ def _reject_relatives(write: Write, down: Down) -> int:
     return for_each(ids, lambda id_: reject_contact(write.user, id_, reason()))
 
 
+def _link(contact_id: int, digest: str) -> str:
+    """Enough of its hash to tell it from another link. A renewal leaves it the same."""
+    return f"{contact_id} {digest[:12]}"
+
+
 def _links(ids: Sequence[str]) -> Pairs:
-    """Each relative, with the moment at which their one link expires."""
-    rows = FamilyContact.objects.filter(victim__in=ids).values_list("victim", "id", "link_expires_at")
-    return [(person, f"{id_} {until and until.isoformat()}") for person, id_, until in rows]
+    """Each relative, with their one link."""
+    rows = FamilyContact.objects.filter(victim__in=ids).values_list("victim", "id", "link_digest")
+    return [(person, _link(id_, digest)) for person, id_, digest in rows]
 
 
 def _end_links(write: Write, down: Down) -> int:
     linked = FamilyContact.objects.filter(victim__in=down).exclude(link_digest="")
     current = {item for items in down.values() for item in items}
-    rows = linked.values_list("id", "link_expires_at")
-    ended = [id_ for id_, until in rows if f"{id_} {until and until.isoformat()}" not in current]
+    ended = [id_ for id_, digest in linked.values_list("id", "link_digest") if _link(id_, digest) not in current]
     return for_each(ended, lambda id_: revoke_link(write.user, id_))
 
 

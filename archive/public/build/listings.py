@@ -48,19 +48,11 @@ def listed_columns(person: PersonDocument, names: Sequence[Name]) -> tuple[objec
     return (
         date.year if isinstance(date, Date) else None,
         date.earliest or date.latest if isinstance(date, Date) else None,
-        _day_of(date) if lost and isinstance(date, Date) else None,
+        date.anniversary() if lost and isinstance(date, Date) else None,
         age_group(ages),
         next(by_dates, None) if days is None else days,
         any(not fact.value.text and fact.value.typed() == WITHHELD for fact in person.facts_of("name")),
     )
-
-
-def _day_of(date: Date) -> int | None:
-    """As MMDD, where the day is certain."""
-    day = date.start
-    if day and day == date.end and day.month and day.day and not (day.approximate or day.uncertain):
-        return day.month * 100 + day.day
-    return None
 
 
 def listing_rows(person: PersonDocument, names: Sequence[Name]) -> list[tuple[str, str, str, str]]:

@@ -122,6 +122,13 @@ class Date(Value):
             "written": f"\u2068{self.written}\u2069",
         }
 
+    def anniversary(self) -> int | None:
+        """As MMDD, where the day is certain."""
+        day = self.start
+        if day and day == self.end and day.month and day.day and not (day.approximate or day.uncertain):
+            return day.month * 100 + day.day
+        return None
+
     def year_words(self) -> str:
         """The date to the year only, as under a name: "1977", "about 1977"."""
         return self._said(_year_of(self.start), _year_of(self.end))

@@ -23,7 +23,8 @@ from .person import person_context
 from .sheets import for_one_sheet
 
 # As many as an ordinary computer prints in one go. A longer list comes in parts.
-NAMES_IN_A_PART = {"book": 1000, "aloud": 500}
+# A screen asks for each part afresh, so a short one lets a withdrawal reach the hall within minutes.
+NAMES_IN_A_PART = {"book": 1000, "aloud": 500, "lives": 100, "plaques": 120, "screen": 25}
 # The lines that a sheet has room for between the name and the address. With more, the type is made smaller.
 ROOMY_SHEET = 26
 
@@ -52,6 +53,11 @@ def _remembered(people: read.People, site: read.Site) -> read.Remembered:
 @public_view
 def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1) -> HttpResponse:
     """`form` is "book" or "aloud"."""
+    return page(request.site, form, names_context(request, form, event_id, number))
+
+
+def names_context(request: PublicRequest, form: str, event_id: str, number: int) -> dict[str, Any]:
+    """One part of an event's people, or of those whom the request asks for. Only the book has the unnamed."""
     site, context, order = request.site, dict[str, Any](), ""
     if event_id:
         event, _bundle = read.event(event_id)
@@ -68,7 +74,7 @@ def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1
         narrowed = filters_context(people, site)["narrowed_to"] if query_of(people) else []
         context |= {"title": site.name, "subtitle": narrowed, "home": permanent_address("home")}
         context["kept_query"] = query_of(people, order)
-    if form == "aloud":
+    if form != "book":
         people = replace(people, named=True) if order else people
     else:
         # The book has a line for each of the unnamed who has a page. Its last words are for those who have none.
@@ -76,14 +82,14 @@ def names(request: PublicRequest, form: str, event_id: str = "", number: int = 1
         context["others"] = listed > 0
         remembered = replace(remembered, not_named=remembered.not_named - listed)
     size = NAMES_IN_A_PART[form]
-    context |= names_page(people, site, number, address, size, named_only=form == "aloud", in_full=True, order=order)
-    return page(site, form, {**context, "remembered": remembered, "today": _today(), "noindex": True})
+    context |= names_page(people, site, number, address, size, named_only=form != "book", in_full=True, order=order)
+    return {**context, "remembered": remembered, "first": address(1), "today": _today(), "noindex": True}
 
 
-@lru_cache(maxsize=1)
-def _code_of(address: str) -> str:
+@lru_cache(maxsize=1024)
+def code_of(address: str) -> str:
     """Drawing it is slow, and a static copy asks for it in each language in turn."""
-    return segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff")
+    return mark_safe(segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff"))
 
 
 @public_view
@@ -91,13 +97,12 @@ def remembrance(request: PublicRequest, person_id: str) -> HttpResponse:
     whole, bundle = read.person(person_id)
     person, shortened, inferred = for_one_sheet(whole, request.site)
     address = permanent_address("person", person.id)
-    code = _code_of(address)
     context = {
         "full": _lines(person) > ROOMY_SHEET,
         "shortened": shortened,
         "inferred": inferred,
         "address": address,
-        "code": mark_safe(code),
+        "code": code_of(address),
         "today": _today(),
     }
     return page(request.site, "remembrance", {**person_context(person, bundle), **context, "noindex": True})

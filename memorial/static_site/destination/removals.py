@@ -45,7 +45,11 @@ def remove(outbox: Outbox, cleared: read.Mark, now: read.Mark, unsent_events: se
 def _in_order(outbox: Outbox, shared: list[str]) -> Iterator[tuple[str, str]]:
     """Whatever readers would miss most comes first. The downloads take as long as the archive is large."""
     rest = [each for each in shared if not is_general(each)]
-    slow = {each for each in rest if any(part in each for part in ("/book/", "/aloud/", "/copy", "/recordings/"))}
+    slow = {
+        each
+        for each in rest
+        if any(part in each for part in ("/book/", "/aloud/", "/screen/", "/copy", "/recordings/"))
+    }
     yield from (("", each) for each in rest if each not in slow)
     yield from ((each, "") for each in outbox.doubted_owners() if each != DOWNLOADS)
     yield from (("", each) for each in rest if each in slow)

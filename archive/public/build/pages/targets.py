@@ -18,7 +18,7 @@ from archive.values.words.text import WITHHELD_NAME
 # A moderator may paste an address from the desk, or from a page in any language.
 _RECORD = re.compile(rf"(?:/admin|/[a-z]{{2}})?/(people|events|places)/([a-z0-9]{{{ID_LENGTH}}})(?:/.*)?")
 _OTHER = re.compile(
-    r"(?:/[a-z]{2}(?=/))?(/(?:(?:people|events|about|search|write|notices|downloads|book|aloud|pages/[a-z0-9-]+)/)?)"
+    r"(?:/[a-z]{2}(?=/))?(/(?:(?:people|events|about|search|write|notices|downloads|book|aloud|screen|pages/[a-z0-9-]+)/)?)"
 )
 _AT_ANY_HOST = re.compile(rf"/people/([a-z0-9]{{{ID_LENGTH}}})(?:/|$)")
 
