@@ -68,7 +68,7 @@ def test_only_the_screen_may_run_a_script(source, client):
 def test_the_living_have_no_plaque(source, client):
     died = published(source)
     record_consent(operator(), tam := draft(source, "Tam Reedling", "survived"), True, "He told us.")
-    publish(operator(), them(tam), basis=Basis.PUBLIC_RECORD)
+    publish(operator(), them(tam), Basis.PUBLIC_RECORD, accept_proposed=True)
     assert "Tam Reedling" in client.get("/screen/").text
     page = client.get("/es/plaques/").text
     assert attributes(page, ".cut-out a", "href") == [f"{HOST}/people/{died}/"]
