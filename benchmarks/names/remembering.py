@@ -1,7 +1,6 @@
 """How well, and how quickly, search finds someone by a place, a year, an age or an event as well as a name."""
 
 import random
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -14,7 +13,7 @@ from python_calamine import CalamineWorkbook
 from benchmarks import invented
 
 from .samples import QUERIES, SEED, plain, print_row, sample
-from .searching import speeds, start_archive
+from .searching import publish_invented, speeds, start_archive
 
 _PLACES = [f"location_{number}" for number in range(1, 7)]
 _CHILE = [
@@ -28,13 +27,12 @@ def _publish(path: Path, options: Sequence[str]) -> dict[int, str]:
     start_archive()
     from archive.models import ImportRow
 
-    quietly = {"stdout": StringIO(), "stderr": StringIO()}
     for command in (
         ("import_list", path, "--source=The list", *options),
         ("publish", "--import=1", "--basis=public-record"),
     ):
         try:
-            call_command(*command, **quietly)
+            call_command(*command, stdout=StringIO())
         except CommandError as ended:
             if ended.returncode != 3:  # Some rows need attention.
                 raise
@@ -113,9 +111,7 @@ def chile(data: Path) -> None:
 
 def remembered(size: int, _data: Path) -> None:
     """Among invented people, for a page of fifty. A common name at a large place has more than ten who fit."""
-    with tempfile.TemporaryDirectory() as folder:
-        invented.write_list(path := Path(folder, "people.csv"), size)
-        ids = _publish(path, invented.MAPPING)
+    people = publish_invented(size)
     ways: dict[str, Callable[[invented.Person], str]] = {
         "A full name": lambda each: each.name,
         "A given name and a place": lambda each: f"{each.name.split()[0]} {each.home}",
@@ -124,8 +120,8 @@ def remembered(size: int, _data: Path) -> None:
         "Two places and a year": lambda each: f"{each.home}, {each.died_place} {each.born[:4]}",
         "A place alone": lambda each: each.home,
     }
-    chosen = sample(list(invented.people(size)), QUERIES * len(ways))
+    chosen = sample(people, QUERIES * len(ways))
     for number, (title, typed) in enumerate(ways.items()):
         times = list[float]()
-        found = sum(ids[each.ref + 1] in _timed(typed(each), 50, times)[:10] for each in chosen[number :: len(ways)])
+        found = sum(id_ in _timed(typed(each), 50, times)[:10] for id_, each in chosen[number :: len(ways)])
         print_row(title, f"{len(times):,} in {size:,}", f"{found / len(times):.3f}", "", *speeds(times))

@@ -5,6 +5,7 @@ import statistics
 import string
 import time
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from pathlib import Path
 
 import django
@@ -130,27 +131,40 @@ def with_a_slip(name: str, chance: random.Random) -> str:
 def publish_invented(size: int) -> list[tuple[str, invented.Person]]:
     """Writes public records and their index directly, for search reads nothing else."""
     start_archive()
-    from archive.models import PublicPerson, PublicWord
+    from archive.db.bulk import insert
+    from archive.models import PublicEvent, PublicPart, PublicPerson, PublicTerm, PublicWord
+    from archive.public.build.listings import listed_terms
     from archive.public.documents import PersonDocument, PublicCitation, PublicFact, PublicValue
     from archive.public.summaries import PersonSummary
     from archive.values.types.names import Name
+    from archive.values.words.text import fold
+
+    kinds = {"born": "date", "died": "date", "died.place": "where", "home": "where"}
 
     def fact(field: str, text: str) -> PublicFact:
-        value = PublicValue("name", *Name(text).store()) if field == "name" else PublicValue("text", text)
+        value = (
+            PublicValue("name", *Name(text).store()) if field == "name" else PublicValue(kinds.get(field, "line"), text)
+        )
         return PublicFact(field, value, (PublicCitation("bcdfghjkmn", "row 1"),))
 
     chance, seconds = random.Random(SEED), 0.0
     people = [(f"{chance.getrandbits(40):010x}", each) for each in invented.people(size)]
+    events = {title: f"e{at:09}" for at, title in enumerate(sorted({each.event for _id, each in people}))}
     with transaction.atomic():
+        for title, id_ in events.items():
+            PublicEvent.objects.create(id=id_, revision=1, search_text=fold(title))
         for start in range(0, size, 5000):
-            some, records = people[start : start + 5000], []
+            some, records, terms = people[start : start + 5000], [], {}
             names = {id_: [name for name in (each.name, each.other_name) if name] for id_, each in some}
             for id_, each in some:
-                facts = (*(fact("name", name) for name in names[id_]), *(fact("story", text) for text in each[3:]))
-                person = PersonDocument(id_, facts)
+                said = zip(("born", "died", "died.place", "sex", "home", "occupation"), each[3:-1], strict=True)
+                person = PersonDocument(id_, (*(fact("name", name) for name in names[id_]), *starmap(fact, said)))
+                terms[id_] = listed_terms(person)
                 texts = {"summary": PersonSummary.of(person).encode(), "document": person.encode()}
                 records.append(PublicPerson(id_, each.name.lower(), 1, named=True, **texts))
             PublicPerson.objects.bulk_create(records)
+            PublicTerm.replace([], terms)
+            insert(PublicPart, ("person", "event_id"), [(id_, events[each.event]) for id_, each in some])
             seconds -= time.process_time()
             PublicWord.replace(list(names), names)
             seconds += time.process_time()

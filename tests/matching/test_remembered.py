@@ -117,6 +117,14 @@ def test_a_whole_name_that_is_found_is_not_also_read_as_a_place_and_a_name(maria
     assert (matches("Keld Oster"), matches("Oster, Keld")) == (["Keld Oster"], ["Keld Oster", OSTER])
 
 
+def test_a_misspelt_name_that_spells_a_place_is_still_offered(maria, source):
+    published(source, "Maria Sorne")
+    assert sections("Maria Sorn") == [
+        ("match", "the name “Maria”, the place “Sorn”", [MARIA]),
+        ("similar", "the name “Maria Sorn”", ["Maria Sorne"]),
+    ]
+
+
 def test_a_word_may_be_a_month_or_a_given_name(maria, source):
     published(source, "Julio Oster", died="1973")
     published(source, "Pell Oster", died="4 July 1973")

@@ -60,7 +60,7 @@ def test_the_language_is_in_the_address_and_nowhere_else(client, source):
         assert f"<html {opening}>" in response.text
         assert date in words(response)
         assert (dict(response.cookies), response.get("Vary")) == ({}, "Accept-Encoding")
-        assert attributes(response.text, "footer a[lang=ar]", "href") == [f"/ar/people/{person}/"]
+        assert attributes(response.text, "header a[lang=ar]", "href") == [f"/ar/people/{person}/"]
         assert ("about/#translations" in response.text) == bool(prefix)
 
 
@@ -112,4 +112,4 @@ def test_a_survivors_age_in_arabic_is_not_in_the_words_of_an_obituary():
 def test_changing_language_keeps_what_was_asked_for(client, source):
     person = published(source)
     for address in ("/search/?q=ines&year=1994", "/book/?year=1994", f"/write/?person={person}&kind=memory"):
-        assert attributes(client.get(address).text, "footer a[lang=ar]", "href") == [f"/ar{address}"]
+        assert attributes(client.get(address).text, "header a[lang=ar]", "href") == [f"/ar{address}"]

@@ -104,6 +104,15 @@ def find(index: Index, query: str) -> list[Hit]:
     return search.found()
 
 
+def find_briefly(index: Index, query: str) -> list[Hit]:
+    """Only the likeliest spellings, for words that have been found as something other than a name."""
+    if not (search := _Search(index, query, _BEHIND)).has_letters:
+        return []
+    if not search.glance(search.wanted, NARROW):
+        search.look(search.wanted, NARROW)
+    return search.found()
+
+
 def find_alike(index: Index, name: str) -> list[Hit]:
     """Those whose names could be this one, however close the best is. Sharing one common word is not enough."""
     if not (search := _Search(index, name, 1)).has_letters:

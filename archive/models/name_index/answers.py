@@ -103,7 +103,7 @@ class _Search:
                 self.take(reading)
         elif not is_whole:
             # It may after all be the beginning of a name, or a misspelt one that happens to spell a place.
-            found = self.asking.by_name(plain)
+            found = self.asking.by_name(plain, briefly=True)
             begun = Section(plain, "similar", found.closest, found.others).between(0, MOST_SIMILAR // 2)
             self.similar.insert(0, Section(plain, "similar", [*begun, *found.similar]))
 

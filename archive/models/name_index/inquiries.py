@@ -73,11 +73,11 @@ class Inquiry:
         """For its clues. Without a name to start from, the database starts from the rarest of them."""
         for clue in set(reading.clues) - self._tests.keys():
             self._tests[clue] = in_any(self._ways(clue, of_each=True))
-        tests = Q(*(self._tests[each] for each in reading.clues))
         if reading.name:
-            return tests
+            return Q(*(self._tests[each] for each in reading.clues))
         rarest = min(reading.clues, key=lambda each: _RAREST_FIRST.index(each.kind))
-        return drawn_from(self._ways(rarest, of_each=False)) & tests
+        tested = (each for each in reading.clues if each != rarest or len(each.terms) > 1)
+        return Q(drawn_from(self._ways(rarest, of_each=False)), *(self._tests[each] for each in tested))
 
     def _people(self, reading: Reading) -> QuerySet[Any]:
         people = self.corpus.people.filter(self.tests(reading))
@@ -97,8 +97,8 @@ class Inquiry:
     def has_the_name(self, reading: Reading) -> bool:
         return self._with_the_name(reading, 0) is None
 
-    def by_name(self, reading: Reading) -> Searched:
-        return search_words(self._index(reading), reading.name)
+    def by_name(self, reading: Reading, *, briefly: bool = False) -> Searched:
+        return search_words(self._index(reading), reading.name, briefly=briefly)
 
     def by_clues(self, reading: Reading) -> tuple[list[str], QuerySet[Any] | None]:
         """Their ids in order or, if they are many, a query for them."""

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Case, Q, QuerySet, When
 
 from archive.matching.parts import split_compounds, written_words
-from archive.matching.search.finder import find
+from archive.matching.search.finder import find, find_briefly
 
 from .statements import WordIndex
 from .tables import MOST_SEARCH_WORDS
@@ -42,10 +42,10 @@ def _begun(index: WordIndex, words: list[str], besides: list[str]) -> list[str]:
     return list(many.order_by("sort_key", "pk").values_list("pk", flat=True)[:_MOST_BEGINNINGS])
 
 
-def search_words(index: WordIndex, query: str) -> Searched:
+def search_words(index: WordIndex, query: str, *, briefly: bool = False) -> Searched:
     written = written_words(query)
     words = list(dict.fromkeys(written))[:MOST_SEARCH_WORDS]
-    hits = find(index, query)
+    hits = (find_briefly if briefly else find)(index, query)
     hits.sort(key=lambda each: (-round(each.score, 2), index.read[each.person][0], each.person))
     exact = [each.person for each in hits if each.exact]
     similar = [each.person for each in hits if not each.exact]
