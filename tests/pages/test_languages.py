@@ -73,7 +73,9 @@ def test_every_link_leads_somewhere_and_keeps_the_readers_language(client, db):
         if response["Content-Type"].startswith("text/html"):
             links = attributes(response.text, 'a[href^="/"]:not([hreflang])', "href")
             for link in {each.partition("#")[0] for each in links} - seen:
-                assert link.startswith(("/ar/", "/api/", "/downloads/people.")), f"{link} in {address}"
+                assert link.startswith(("/ar/", "/api/", "/downloads/people.", "/downloads/places.")), (
+                    f"{link} in {address}"
+                )
                 seen.add(link)
                 waiting.append(link)
     assert len(seen) > 80
