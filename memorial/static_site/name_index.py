@@ -152,7 +152,7 @@ def without(ids: set[str] | None, titles: set[str], root: Path, paths: list[str]
 
 def _row_left(row: list[Any], titles: set[str]) -> list[Any]:
     """What tells someone from a namesake may name a relative or a source, so it waits for the next pass."""
-    more = [each | {"apart": []} for each in row[3:] if isinstance(each, dict)]
+    more: list[dict[str, Any]] = [each | {"apart": []} for each in row[3:] if isinstance(each, dict)]
     return [*row[:3], *more, *(each for each in row[3:] if isinstance(each, str) and each in titles)]
 
 
