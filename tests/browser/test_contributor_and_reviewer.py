@@ -7,17 +7,30 @@ from archive.example.reports import SECOND_REPORT
 from tests.browser.conftest import look
 from tests.browser.test_volunteer_alone import follow, press
 
-SELECT = """words => {
-    const text = [...document.querySelectorAll(".passages p")].flatMap(p => [...p.childNodes])
-        .find(node => node.data?.includes(words));
-    const start = text.data.indexOf(words);
-    getSelection().setBaseAndExtent(text, start, text, start + words.length);
+# Where to press and where to let go, so as to select these words. Marked names break a passage into several nodes.
+ENDS = """words => {
+    const passage = [...document.querySelectorAll(".passages p")].find(each => each.textContent.includes(words));
+    passage.scrollIntoView({block: "center"});
+    const walker = document.createTreeWalker(passage, NodeFilter.SHOW_TEXT), letters = [];
+    for (let node; node = walker.nextNode(); ) for (let at = 0; at < node.length; at++) letters.push([node, at]);
+    const start = passage.textContent.indexOf(words);
+    return [[start, "left", 1], [start + words.length - 1, "right", -1]].map(([place, side, inward]) => {
+        const [node, at] = letters[place], range = new Range();
+        range.setStart(node, at);
+        range.setEnd(node, at + 1);
+        const box = range.getBoundingClientRect();
+        return [box[side] + inward, box.top + box.height / 2];
+    });
 }"""
 
 
 def quote(page, words):
     page.wait_for_load_state()
-    page.evaluate(SELECT, words)
+    start, end = page.evaluate(ENDS, words)
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=3)
+    page.mouse.up()
     expect(page.get_by_label("Its words")).to_have_value(words)
 
 

@@ -8,7 +8,13 @@ const pane = () => document.querySelector(".pane[data-source]");
 const passages = () => pane()?.querySelector(".passages");
 let citing = false; // Whether the form's citation came from the pane.
 let quoted = ""; // What the pane last put there, as against what was typed.
-const tell = (...said) => pane().querySelector("[role=status]").replaceChildren(...said);
+
+function tell(...said) {
+  const status = pane().querySelector("[role=status]");
+  // If it shrank, the text would move under a pointer that is still selecting.
+  status.style.minBlockSize ||= `${status.offsetHeight}px`;
+  status.replaceChildren(...said);
+}
 
 function openForm(at, take = "") {
   location = `${pane().dataset.enter}&${new URLSearchParams({ at, take })}`;
@@ -55,6 +61,14 @@ document.addEventListener("selectionchange", () => {
   if (passage && passages().contains(range.endContainer)) quote(selection.toString(), passage);
 });
 
+// A quotation often begins with a marked name, and a selection does not begin on a link.
+document.addEventListener("mousedown", ({ target, button }) => {
+  const found = target.closest(".found[href]"), href = found?.getAttribute("href");
+  if (!found || button) return;
+  found.removeAttribute("href");
+  document.addEventListener("mouseup", () => found.setAttribute("href", href), { once: true });
+});
+
 // The inputs of this form that could take a name, a date or a place.
 function inputsFor(kind) {
   const single = location.pathname.split("/").at(-2);
@@ -96,7 +110,9 @@ function startFact(found) {
 document.addEventListener("click", (event) => {
   const { target } = event, found = target.closest(".found"), turn = target.closest("a[data-turn]");
   if (event.ctrlKey || event.metaKey) return;
-  if (target.matches(".passages button")) {
+  if (found && event.detail && getSelection().containsNode(found, true) && !getSelection().isCollapsed) {
+    event.preventDefault(); // The end of selecting some of its words.
+  } else if (target.matches(".passages button")) {
     const passage = target.parentElement, { time, locator } = passage.dataset;
     if (time && player()) player().currentTime = time / 1000;
     if (entry) quote(target.nextElementSibling.textContent, passage);
