@@ -159,7 +159,7 @@ def _copy(sha256: str, path: Path) -> bool:
 
 def _left_out(disclosure: Disclosure, claims: int, unsound: list[str]) -> list[str]:
     lines = [
-        "Letters from the public, open questions, accounts and settings. A backup has those.",
+        "Letters from the public, open questions, accounts, settings and the memorial's own pages. A backup has those.",
         "The files of imported lists, which may hold columns that were never read. `sources` has their hashes.",
         "Files that name someone who was erased.",
     ]

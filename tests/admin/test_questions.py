@@ -4,10 +4,12 @@ from archive.curation.accounts.setup import operator
 from archive.curation.duplicates.merges import merge
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.saved_views import save_view
+from archive.curation.places.records import add_place
 from archive.curation.questions.discussions import ask, assign, reply
 from archive.curation.sources.records import SourceDetails, add_source
 from archive.models import Question, Reply, SavedView
-from tests.factories import an_event, draft
+from archive.values.subjects import About
+from tests.factories import an_event, draft, says
 from tests.markup import texts
 
 ASKED = "Ask the parish for the burial entry"
@@ -30,6 +32,12 @@ def test_a_question_is_assigned_discussed_closed_and_opened_again(as_contributor
     assert (listed(as_reviewer, "mine"), listed(as_reviewer, "closed")) == ([], [ASKED])
     as_contributor.send("question", number, reopen="1", was_assigned=reviewer.pk)
     assert listed(as_reviewer, "unassigned") == [ASKED]
+
+
+def test_a_place_has_questions_too(as_contributor, source):
+    place, _claims = add_place(operator(), [says(source, "name", "The north field", About.PLACE)])
+    assert ASKED in as_contributor.send("question_ask", "place", place, text=ASKED).text
+    assert "The north field" in as_contributor.text("questions")
 
 
 def test_a_reply_does_not_take_back_a_colleagues_assigning(as_contributor, reviewer, source):

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import reject, supersede
+from archive.curation.duplicates.merges import merge
 from archive.curation.duplicates.quick_check import find_plain_duplicates
 from archive.curation.erasure.erasures import erase
 from archive.curation.mentions.protected_names import protect_names
@@ -21,8 +23,10 @@ from archive.models import (
     BulkReview,
     Claim,
     Event,
+    FamilyContact,
     HistoryEntry,
     Import,
+    Merge,
     Pair,
     Place,
     PublicPerson,
@@ -50,9 +54,10 @@ from tests.factories import (
     them,
 )
 from tests.images import give_portrait
+from tests.importing.lists import imported
 from tests.preservation.test_verifying import run
 
-from .exports import a_witness, altered, exported, followed, taken_in
+from .exports import a_witness, all_text, altered, exported, followed, taken_in
 
 
 def public():
@@ -223,6 +228,48 @@ def test_an_undo_leaves_nothing_and_the_export_can_come_in_again(source, export,
     assert [each.objects.count() for each in (Victim, Claim, Event, Place, StoredFile, Source)] == [0, 0, 0, 0, 0, 1]
     assert followed(taken_in(folder)) == [] and len(public()) == 1
     assert run("verify")[0] == 0
+
+
+def test_an_undo_of_a_later_export_goes_back_to_the_one_before(source, after, tmp_path):
+    person, added = published(source), []
+
+    def change():
+        add_fact(person, source, "born", "1961")
+        added.append(published(source, "Tam Reedling"))
+
+    followed(report := after(change))
+    assert run("undo_import", report["import"])[0] == 0
+    assert (public(), shown(person, "born")) == ({person}, [])
+    followed(taken_in(tmp_path / "b"))
+    assert (public(), shown(person, "born")) == ({person, *added}, ["1961"])
+
+
+def test_a_merge_there_is_followed_on_review_and_a_withdrawal_reaches_both_records(source, after):
+    one, other = published(source, "Mara Oster"), published(source, "Tam Reedling")
+    followed(after(lambda: withdraw(operator(), them(merge(operator(), one, other, "One person")), "Asked")))
+    assert public() == set() and Merge.objects.count() == 1
+
+
+def test_what_is_confidential_there_is_confidential_here(source, export, start_afresh):
+    add_fact(person := published(source), a_witness(), "occupation", "Teacher")
+    a_wish(a_relative(person), Matter.STORY, False)
+    folder = export("--confidential")
+    start_afresh()
+    followed(taken_in(folder))
+    assert Source.objects.get(title__contains="Odile").confidential
+    assert FamilyContact.objects.get().reach == "rosa@family.example"
+    assert "Odile" not in Client().get(f"/people/{person}/").text + all_text(export())
+
+
+def test_an_export_s_table_of_people_can_be_filled_in_and_imported(source, export):
+    person = published(source, home="-Averil", event=an_event(source))
+    draft(source, "Tam Reedling")
+
+    def fill_in(rows):
+        next(each for each in rows if each["id"] == person)["born"] = "1961"
+
+    batch = imported((altered(export(), "people", fill_in) / "people.csv").read_bytes())
+    assert list(batch.claims.values_list("victim", "value")) == [(person, "1961")] and not batch.problems.exists()
 
 
 def test_an_import_that_was_cut_short_is_resumed_by_the_same_command(source, export, start_afresh):

@@ -22,7 +22,7 @@ from archive.values.errors import Refused
 from archive.values.fields import BUILT_IN
 from archive.values.subjects import About
 from tests.factories import add_claim, add_fact, an_event, claims, draft, published
-from tests.importing.lists import imported, planned
+from tests.importing.lists import imported, person_named, planned
 
 EVERY_COLUMN = list(column_labels(BUILT_IN.of(About.PERSON)))
 
@@ -154,3 +154,19 @@ def test_a_spreadsheet_holds_nothing_private_from_a_confidential_source(source):
     add_fact(person, secret, "cause", "Told in confidence")
     add_fact(person, source, "cause", "In the report")
     assert Spreadsheet().cell(person, "cause").value == "In the report"
+
+
+def test_places_episodes_and_households_go_out_and_come_back(db):
+    imported(
+        "name,home,held,held.place,household\nMara Oster,Averil,1976/1977,The fort,a\nTam Oster,Averil,,,a",
+        map={each: each for each in ("name", "home", "held", "held.place", "household")},
+    )
+    mara, tam = map(person_named, ("Mara Oster", "Tam Oster"))
+    sheet = Spreadsheet()
+    assert planned(sheet.saved(), source="Parish register").problems == []
+    sheet.type_in(mara, home="Wrenfield", **{"held.place": f"{sheet.cell(mara, 'held.place').value} | The barracks"})
+    sheet.type_in(tam, buried="1980", **{"buried.place": "Averil"})
+    batch = imported(sheet.saved(), source="Parish register")
+    expected = [(mara, "home", "Wrenfield", "Averil"), (mara, "held.place", "The barracks", None)]
+    expected += [(tam, "buried", "1980", None), (tam, "buried.place", "Averil", None)]
+    assert (proposed(batch), list(batch.problems.values_list("message"))) == (sorted(expected, key=str), [])
