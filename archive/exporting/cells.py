@@ -1,6 +1,7 @@
 """People as rows of a spreadsheet, each with a mark by which a changed cell is known when the row comes back."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from archive.curation.people.standing_claims import Claims, leading
 from archive.db.bulk import id_list
 from archive.models import Event, PersonLabel, TaggedVictim
+from archive.models.columns import is_id
 from archive.models.duplicates import groups_of
 from archive.values.facts import Statement
 from archive.values.fields import Field
@@ -74,6 +76,10 @@ def mark_of(text: str) -> str:
 def version_of(person_id: str, cells: Mapping[str, str]) -> str:
     """Whose row it is, and what each of its filled cells held."""
     return " ".join([person_id, *(f"{key}:{mark_of(text)}" for key, text in cells.items() if text)])
+
+
+def is_a_version(text: str) -> bool:
+    return bool(re.fullmatch(rf"\w+( \S+:[0-9a-f]{{{_DIGITS}}})*", text)) and is_id(text.split()[0])
 
 
 def read_version(text: str) -> tuple[str, dict[str, str]]:

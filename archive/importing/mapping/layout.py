@@ -81,7 +81,7 @@ def lay_out(table: Table, mapping: Mapping, fields: Lookup[str, Field]) -> Layou
         table.column(name)
     used = {feed.column for feed in feeds}
     unmapped = [column for column in table.columns if column not in used and any(table.texts(column))]
-    unmapped = [column for column in unmapped if not (table.is_working_sheet and column.number == 2)]
+    unmapped = [column for column in unmapped if column.number != table.version_column]
     return Layout(feeds, not mapping.map, unmapped, _add_meanings(table, mapping, feeds))
 
 

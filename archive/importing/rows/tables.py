@@ -12,7 +12,7 @@ from typing import overload
 
 from django.utils.translation import gettext as _
 
-from archive.exporting.cells import ID, VERSION
+from archive.exporting.cells import ID, VERSION, is_a_version
 from archive.importing.mapping.headers import is_subheading, key_of
 from archive.importing.mapping.request import Mapping
 from archive.importing.readers.grid import Grid
@@ -81,6 +81,7 @@ class Table:
     rows: Sequence[list[str]]  # Each at least as long as `columns`.
     notices: list[str] = field(default_factory=list)
     units_row: int = 0  # It keeps its place among the rows, with its cells emptied.
+    version_column: int = 0  # Its number, in a sheet that went out from the desk.
 
     @property
     def is_own_export(self) -> bool:
@@ -91,7 +92,7 @@ class Table:
     @property
     def is_working_sheet(self) -> bool:
         """Whether it went out from the desk, to come back to the same people."""
-        return [column.header for column in self.columns[:2]] == [ID, VERSION]
+        return bool(self.version_column)
 
     def texts(self, column: Column) -> Sequence[str]:
         return _Cells(self.rows, column.number - 1)
@@ -202,7 +203,18 @@ def table_in(grid: Grid, mapping: Mapping) -> Table:
         width = len(headers)
     chosen = (grid.rows[number - 1] if number != units_row else [] for number in numbers)
     rows = Spool(row + [""] * (width - len(row)) if len(row) < width else row for row in chosen)
-    return Table(grid, header_row, _columns(headers, units, width), numbers, rows, notices, units_row)
+    if version_column := _version_column(headers, rows):
+        headers = list(map(same_text, headers))
+    return Table(grid, header_row, _columns(headers, units, width), numbers, rows, notices, units_row, version_column)
+
+
+def _version_column(headers: Sequence[str], rows: Sequence[list[str]]) -> int:
+    """Wherever it has been moved. Taken for a list, the sheet would add all its people again."""
+    if not {ID, VERSION} <= set(found := list(map(same_text, headers))):
+        return 0
+    filled = list(islice(filter(None, _Cells(rows, at := found.index(VERSION))), _JUDGED_FROM))
+    # Another organisation's list may have these headers too.
+    return at + 1 if not rows or any(map(is_a_version, filled)) else 0
 
 
 def _is_empty(row: list[str]) -> bool:
@@ -246,7 +258,7 @@ def _combined(upper: list[str], lower: list[str]) -> list[str]:
 def _header_row(filled: list[Numbered], mapping: Mapping) -> int:
     if not (top := filled[:_SEARCHED]):
         return 0
-    if top[0][1][:2] == [ID, VERSION]:
+    if {ID, VERSION} <= set(map(same_text, top[0][1])):
         return top[0][0]
     if wanted := _wanted(mapping):
         number, row = max(top, key=lambda each: len(wanted.intersection(map(same_text, each[1]))))

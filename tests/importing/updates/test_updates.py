@@ -170,3 +170,13 @@ def test_places_episodes_and_households_go_out_and_come_back(db):
     expected = [(mara, "home", "Wrenfield", "Averil"), (mara, "held.place", "The barracks", None)]
     expected += [(tam, "buried", "1980", None), (tam, "buried.place", "Averil", None)]
     assert (proposed(batch), list(batch.problems.values_list("message"))) == (sorted(expected, key=str), [])
+
+
+def test_a_spreadsheet_is_known_whatever_the_order_and_the_capitals_of_its_headers(source):
+    person, sheet = published(source), Spreadsheet(["name", "born"])
+    sheet.type_in(person, born="1951")
+    for cell in sheet.rows[0]:
+        cell.value = cell.value.upper()
+    sheet.rows = [row[::-1] for row in sheet.rows]
+    assert proposed(imported(sheet.as_csv())) == [(person, "born", "1951", None)]
+    assert planned("id,version,name\n17,2,Tam Reedling", source="Another list").results["created"] == 1
