@@ -14,6 +14,7 @@ from archive.curation.site.hidden_fields import choose_occasion
 from archive.models import Claim, LinkState, PlaceLink, User
 from archive.preservation.images.uploads import Picture
 from archive.values.pages import PageKind, PageWords
+from archive.values.types.portraits import Size
 
 _HOME = {
     "en": PageWords(
@@ -120,7 +121,7 @@ def _garden() -> Picture:
                     (x + chance.gauss(0, 34), ground - tall + chance.gauss(20, 52)), size, chance.choice(colours)
                 )
     sizes = {}
-    for size in ((608, 300), (1216, 600)):
-        paper.resize(size, Image.Resampling.BOX).save(file := io.BytesIO(), "JPEG", quality=85)
-        sizes[size] = file.getvalue()
-    return Picture(sizes[1216, 600], "jpg", sizes)
+    for each in (Size(608, 300), Size(1216, 600)):
+        paper.resize(each, Image.Resampling.BOX).save(file := io.BytesIO(), "JPEG", quality=85)
+        sizes[each] = file.getvalue()
+    return Picture(sizes[max(sizes)], "jpg", sizes)

@@ -30,7 +30,8 @@ class PageForm(forms.Form):
         self, *arguments: Any, kind: PageKind, languages: list[str], latest: PageVersion | None, **options: Any
     ) -> None:
         super().__init__(*arguments, **options)
-        self.kind, self.picture = kind, None
+        self.kind = kind
+        self.picture: Picture | None = None
         self.languages = list(dict.fromkeys([*languages, *(latest.content.texts if latest else ())]))
         for code in self.languages:
             self._add_words(code)
@@ -90,9 +91,8 @@ class PageForm(forms.Form):
 
     def _start_from(self, version: PageVersion) -> None:
         content = version.content
-        self.initial |= {
-            f"{part}-{code}": getattr(each, part) for code, each in content.texts.items() for part in _PARTS
-        }  # type: ignore[operator]
+        for code, each in content.texts.items():
+            self.initial.update({f"{part}-{code}": getattr(each, part) for part in _PARTS})
         self.initial["address"] = content.address
         if version.starts_at:
             zone = zoneinfo.ZoneInfo(version.zone)
@@ -144,7 +144,7 @@ class PageForm(forms.Form):
                 "people", _("Open each person’s page, and copy its address here. Names alone are not enough.")
             )
         with errors_on(self, "picture"):
-            self.picture: Picture | None = read_picture(data["picture"])
+            self.picture = read_picture(data["picture"])
 
     def people(self) -> list[str]:
         return re.findall(rf"/people/([a-z0-9]{{{ID_LENGTH}}})\b", self.cleaned_data.get("people", ""))
