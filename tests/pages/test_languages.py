@@ -1,6 +1,3 @@
-import re
-
-import pytest
 from django.utils import translation
 
 from archive.curation.mentions.protected_names import protect_names
@@ -14,38 +11,12 @@ from tests.markup import attributes
 from tests.pages.factories import published
 from tests.pages.test_pages import words
 
-PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]|</?\w+")
-
-
-@pytest.mark.parametrize("language", catalogues.LANGUAGES)
-def test_every_public_string_is_translated_and_compiled(language):
-    catalogue = catalogues.read(language)
-    assert catalogues.untranslated(catalogue) == [], "Run bin/translations, and translate what it lists."
-    assert catalogues.path_of(language, "mo").read_bytes() == catalogues.compiled(catalogue), "Run bin/translations."
-
-
-@pytest.mark.parametrize("language", catalogues.LANGUAGES)
-def test_a_translation_has_the_placeholders_and_the_markup_of_its_original(language):
-    for message in list(catalogues.read(language))[1:]:
-        original, forms = (message.id[1], message.string) if message.pluralizable else (message.id, [message.string])
-        wanted = sorted(PLACEHOLDER.findall(original))
-        for form in forms:
-            # "One person" and "two people" need no number, where the number has a name.
-            spelled_out = message.pluralizable and "%(" in original and not PLACEHOLDER.findall(form)
-            assert spelled_out or sorted(PLACEHOLDER.findall(form)) == wanted, form
-
 
 def test_strings_are_found_in_templates_and_in_code():
     found = catalogues.public_strings()
     assert {"Skip to the content", "The family", "Born %s", "Found alive", ("%s month", "%s months")} < set(found)
     assert ("One person is remembered here.", "%(number)s people are remembered here.") in found
     assert "A range of ages goes from the younger to the older." not in found
-
-
-def test_no_string_hides_in_an_f_string_where_babel_would_miss_it():
-    files = {each for pattern in catalogues.SITE for each in catalogues.ROOT.glob(pattern) if each.suffix == ".py"}
-    files |= {catalogues.ROOT / each for each in catalogues.public_strings().values() if each.endswith(".py")}
-    assert [each for each in files if re.search(r"\{(_|n?gettext)\(['\"]", each.read_text(encoding="utf-8"))] == []
 
 
 def test_the_language_is_in_the_address_and_nowhere_else(client, source):

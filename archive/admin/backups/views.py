@@ -136,7 +136,9 @@ def backup(request: DeskRequest) -> HttpResponse:
     )
     context = {
         "title": _("Download a backup"),
-        "explanation": f"{encrypted if backup_key() else plain} {_('A large archive takes some minutes to begin.')}",
+        "explanation": " ".join(
+            [encrypted if backup_key() else plain, _("A large archive takes some minutes to begin.")]
+        ),
         "button": _("Download"),
         "back": address("keeping"),
     }

@@ -67,7 +67,7 @@ def _menu(site: Site) -> str:
 def _paragraphs(page: PageDocument | None) -> list[str]:
     found = [f"{page.starts_at.astimezone(ZoneInfo(page.zone)):%Y-%m-%d %H:%M}"] if page and page.starts_at else []
     for text in page.texts.values() if page else ():
-        described = re.sub(r'<img [^>]*alt="([^"]*)"[^>]*>', lambda each: f"{_('a picture')}: {each[1]}\n", text.html)
+        described = re.sub(r'<img [^>]*alt="([^"]*)"[^>]*>', lambda each: _("a picture") + f": {each[1]}\n", text.html)
         found += [text.title, text.where, *unescape(strip_tags(described)).splitlines()]
     return [each for each in found if each.strip()]
 

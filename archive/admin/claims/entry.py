@@ -71,7 +71,7 @@ def saved_words(result: Reviewed) -> str:
     return (
         _("Saved.")
         if result.changed and not (result.own or result.in_conflict)
-        else f"{_('Saved.')} {outcome_words(result, '')}"
+        else _("Saved.") + " " + outcome_words(result, "")
     )
 
 

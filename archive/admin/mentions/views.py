@@ -101,7 +101,8 @@ def _standing(mention: Mention, meant: Candidate | None) -> str:
     if not mention.ground:
         return effect
     if mention.discreet:
-        return f"{_('It tells what a family has refused.') if meant else _('It tells nothing refused.')} {effect}"
+        told = _("It tells what a family has refused.") if meant else _("It tells nothing refused.")
+        return f"{told} {effect}"
     who = _("It means %s.") % (f"{meant.name} ({meant.details})".removesuffix(" ()") if meant else _("someone else"))
     return f"{who} {_GROUNDS[Ground(mention.ground)]} {effect}"
 

@@ -34,7 +34,7 @@ def language_input(help_text: Any) -> forms.CharField:
 
 
 def _about_files() -> str:
-    return f"{limits()} {_('Choose several at once, with any subtitles. They are kept unaltered, and private.')}"
+    return limits() + " " + _("Choose several at once, with any subtitles. They are kept unaltered, and private.")
 
 
 class TextForm(forms.Form):

@@ -160,7 +160,7 @@ def _carry_out(pending: PendingErasure) -> Erasure:
 def _drop(write: Write, pending: PendingErasure, why: str) -> None:
     """A family may have been told that it is done, so it is noted on the person's record."""
     if PendingErasure.objects.filter(pk=pending.pk).delete()[0]:
-        note = f"{_('An erasure of this person was confirmed, but has not been made.')} {why}"
+        note = _("An erasure of this person was confirmed, but has not been made.") + f" {why}"
         write.log(Action.NOTED, Subject.person(pending.pk), reason=note)
 
 

@@ -122,7 +122,7 @@ def _add(write: Write, terms: Terms, number: int, row: SourceRow) -> Source:
 def _restrict(write: Write, terms: Terms, difference: SourceDifference, source: Source, *, retracting: bool) -> str:
     words = _("The other archive has retracted this source.") if retracting else _("It is confidential there.")
     if not source.visible_to(write.user):
-        return f"{words} {_('You may not see it here, so nothing was done.')}"
+        return f"{words} " + _("You may not see it here, so nothing was done.")
     if difference.is_ours:
         words += " " + _("It is this archive’s own. Should it be so here?")
         ask(write.user, "source", source.id, terms.says(words))

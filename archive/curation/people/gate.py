@@ -177,7 +177,7 @@ class Gate:
             return None
         words = _("The waiting period, which gives the family time to be told, ends on %s.") % date_format(end, "j F Y")
         if self.has_no_date(person):
-            return f"{words} {_('There is no date to count from: a reviewer can record that it has passed.')}"
+            return f"{words} " + _("There is no date to count from: a reviewer can record that it has passed.")
         return words if dates else _("The waiting period runs from a date that has yet to be accepted.")
 
     def self_reviewed(self, data: RecordData) -> list[Statement]:

@@ -39,7 +39,7 @@ def _advice(error: ClientError) -> str:
     if code in _WRONG_REGION or status in (301, 307):
         region = about.get("HTTPHeaders", {}).get("x-amz-bucket-region") or said.get("Region")
         advice = _("The bucket is in another region. Check MEMORIAL_S3_REGION, and the host in MEMORIAL_S3_URL.")
-        return f"{advice} {_('The file storage names the region “%s”.') % region[:40]}" if region else advice
+        return f"{advice} " + _("The file storage names the region “%s”.") % region[:40] if region else advice
     if code == "InvalidAccessKeyId":
         return _("The file storage does not know the key. Check MEMORIAL_S3_KEY_ID.")
     if code == "SignatureDoesNotMatch":

@@ -53,7 +53,7 @@ def limits() -> str:
 
 
 def refusal(problem: str) -> BadValue:
-    return BadValue(f"{problem} {_('A portrait can be')} {limits()}")
+    return BadValue(f"{problem} " + _("A portrait can be %s") % limits())
 
 
 def damaged() -> BadValue:
