@@ -175,3 +175,20 @@ def test_a_notice_has_its_local_time_and_a_calendar_and_leaves_the_home_page_onc
 def test_a_time_that_the_clocks_skip_is_refused(db):
     with pytest.raises(Refused, match="clocks"):
         a_page("", "A vigil", PageKind.NOTICE, Gathering(datetime.datetime(2027, 3, 28, 1, 30), None, "Europe/London"))
+
+
+def test_the_words_of_a_link_under_another_host_stay_withheld_after_an_erasure(client, source):
+    person = published(source)
+    a_page(f"With [our Nessie](http://another.example/people/{person}/) we sang.")
+    erase(operator(), person, "Asked")
+    a_page("It is open.", "Visiting")
+    assert body(client) == "With [name withheld] we sang."
+
+
+def test_a_caption_goes_if_an_entity_in_it_hides_a_withheld_name(client, source):
+    withdraw(operator(), them(published(source, "Inés Valderrey")), "Asked")
+    page = add_page(operator(), PageKind.PAGE).id
+    picture = add_picture(operator(), page, Picture(b"original", "jpg", {(320, 200): b"pixels"}), [])
+    text = f'![A tree](picture:{picture} "For In&eacute;s V&#97;lderrey") ![A gate](picture:{picture} "Tam &amp; I")'
+    publish_page(operator(), write_page(operator(), page, {"en": PageWords("The garden", text)}).pk)
+    assert body(client) == "Tam & I"

@@ -47,6 +47,12 @@ def plain(block: "Token") -> str:
     return "".join(e.content if e.type == "text" else "\n" * e.type.endswith("break") for e in block.children or ())
 
 
+def captioned(tokens: Sequence["Token"]) -> list["Token"]:
+    """The pictures that have a `title`. Escapes and entities in it have been read."""
+    children = (child for block in blocks_of(tokens) for child in block.children or ())
+    return [each for each in children if each.type == "image" and each.attrs.get("title")]
+
+
 def set_plain(block: "Token", text: str) -> None:
     block.children = [block.copy(type="text", content=text, children=None)]
 

@@ -39,9 +39,11 @@ def _passage(text: str, version: PageVersion) -> Passage:
 
 
 def _as_read(written: Passage) -> list[Passage]:
-    """The paragraphs that read otherwise than they are written. Emphasis or a link can stand inside a name."""
-    blocks = map(markdown.plain, markdown.blocks_of(markdown.parse(written.text)))
-    return [Passage(text, written.field, written.part, written.source) for text in blocks if text not in written.text]
+    """The paragraphs and captions that read otherwise than they are written. Marks can stand inside a name."""
+    tokens = markdown.parse(written.text)
+    captions = (str(each.attrs["title"]) for each in markdown.captioned(tokens))
+    texts = (*map(markdown.plain, markdown.blocks_of(tokens)), *captions)
+    return [Passage(text, written.field, written.part, written.source) for text in texts if text not in written.text]
 
 
 def _read(lines: Iterable[Passage], prose: Sequence[Passage]) -> Reading:
@@ -60,6 +62,10 @@ def _html(written: Passage, reading: Reading, targets: Targets) -> str:
     tokens, before = markdown.parse(reading.shown(written)), markdown.blocks_of(markdown.parse(written.text))
     hidden = [each for each in _as_read(written) if reading.shown(each) != each.text]
     if hidden:
+        captions = {each.attrs["title"] for each in markdown.captioned(markdown.parse(written.text))}
+        for picture in markdown.captioned(tokens):
+            if picture.attrs["title"] not in captions - {each.text for each in hidden}:
+                picture.attrs["title"] = ""
         # Such a paragraph is given without its marks, and other names in it may have been withheld already.
         shown = [markdown.plain(each) for each in before]
         for block in markdown.blocks_of(tokens):

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from archive.models import PagePicture, PublicEvent, PublicPerson, PublicPlace
+from archive.models import PagePicture, PublicEvent, PublicPerson, PublicPlace, Tombstone
 from archive.models.columns import ID_LENGTH
 from archive.models.duplicates import heads_of
 from archive.models.places import place_groups
@@ -65,10 +65,12 @@ class Targets:
         self._heads: dict[str, str] = {}
         self._refused: dict[str, set[Matter]] = {}
         self._public: set[tuple[str, str]] = set()
+        self._erased: set[str] = set()
         if ids:
             self._heads = heads_of(ids) | {id_: top for top, group in place_groups(ids).items() for id_ in group[1:]}
             self.ids |= set(self._heads.values())
             self._refused = {each.id: each.refused for each in load_people(ids)}
+            self._erased = set(Tombstone.objects.filter(id__in=ids).values_list("id", flat=True))
             for folder, model in (("people", PublicPerson), ("events", PublicEvent), ("places", PublicPlace)):
                 self._public |= {
                     (folder, id_) for id_ in model.objects.filter(id__in=self.ids).values_list("id", flat=True)
@@ -87,7 +89,8 @@ class Targets:
         if not is_linkable(address):
             return "", None
         folder, id_ = record_at(address) or ("", "")
-        if folder == "people" or (folder == "elsewhere" and self._heads.get(id_, id_) in self._refused):
+        is_ours = self._heads.get(id_, id_) in self._refused or id_ in self._erased
+        if folder == "people" or (folder == "elsewhere" and is_ours):
             return (f"/people/{head}/", None) if (head := self._person(id_)) else ("", WITHHELD_NAME)
         if (path := own_path(address)) is None:
             return address, None
