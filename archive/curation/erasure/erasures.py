@@ -215,7 +215,7 @@ def _delete(write: Write, plan: Plan) -> set[str]:
     MentionAnswer.objects.filter(record_id__in=[*plan.people, *plan.own_sources]).delete()
     wordings = list(plan.claims.values_list("link_key", flat=True))
     people.delete()
-    forget_wordings(wordings)
+    forget_wordings(wordings, erasing=True)
     # Others are linked to these places. What was proposed for them from the person's own sources goes with those.
     left = Claim.objects.filter(source__in=plan.own_sources)
     write.rebuild_subjects_of(left)

@@ -15,13 +15,16 @@ from archive.curation.accounts.setup import operator
 from archive.curation.claims.proposals import Says, propose
 from archive.curation.pauses import pause
 from archive.curation.transactions import Write, chunks, writing
-from archive.models import Ability, Claim, Import, LinkState, Place, PlaceLabel, PlaceLink, Source
+from archive.models import Ability, Action, Claim, Import, LinkState, Place, PlaceLabel, PlaceLink, Source
 from archive.models.places import place_groups
+from archive.public.build.places.links import holders_worded
 from archive.values.facts import Citation
 from archive.values.subjects import Subject
 from archive.values.types.coordinates import PRECISIONS, Coordinates, Spot
 from archive.values.types.places import PlaceName, Within
 from archive.values.types.wordings import name_key
+from archive.values.words.lexicon import words
+from archive.values.words.phrases import bare
 
 # Spots with one name that lie within so many metres are taken for one place.
 NEAR = 5000
@@ -39,6 +42,14 @@ def _key_of(chain: Sequence[str]) -> str:
     return name_key(", ".join(chain))
 
 
+def _which_holds(namesakes: Sequence[_Candidate], spot: Spot | None) -> _Candidate | None:
+    """Of several larger places with one name, only coordinates can tell which is meant."""
+    if len(namesakes) == 1:
+        return namesakes[0]
+    apart = {each.id: spot.metres_to(each.spot) for each in namesakes if spot and each.spot}
+    return min(namesakes, key=lambda each: apart[each.id]) if len(apart) == len(namesakes) else None
+
+
 class PlaceMaker:
     """Gathers new places and what their sources say of them, to be written together by `save`."""
 
@@ -52,7 +63,7 @@ class PlaceMaker:
     def new_place(self, links: Sequence[PlaceLink]) -> str:
         """For wordings of one source that differ only in their spots. The first spot leads."""
         spots = [Spot.parse(each.spot) for each in links if each.spot]
-        made = self._new(links[0].source_id, links[0].where.chain())
+        made = self._new(links[0].source_id, links[0].where.chain(), spots[0] if spots else None)
         if spots:
             self.locate(made, links[0].source_id, spots)
         return made.id
@@ -70,7 +81,7 @@ class PlaceMaker:
             self._say(place_id, "name", PlaceName(link.where.chain()[0], listed=True), link.source_id)
             self.known[link.name_key].append(_Candidate(place_id, None, {link.source_id}))
 
-    def _new(self, source: str, chain: Sequence[str]) -> _Candidate:
+    def _new(self, source: str, chain: Sequence[str], spot: Spot | None) -> _Candidate:
         place = Place(
             made_from=source, name_key=_key_of(chain), entered_by=self._write.user, entered_at=self._write.now
         )
@@ -80,7 +91,8 @@ class PlaceMaker:
         if larger := chain[1:]:
             known = self.known[_key_of(larger)]
             same = [each for each in known if source in each.sources] or (known if len(larger) > 1 else [])
-            self._say(place.id, "within", Within((same[0] if same else self._new(source, larger)).id), source)
+            if whole := _which_holds(same, spot) if same else self._new(source, larger, spot):
+                self._say(place.id, "within", Within(whole.id), source)
         return made
 
     def _say(self, place_id: str, field: str, value: PlaceName | Coordinates | Within, source: str) -> None:
@@ -124,8 +136,10 @@ def _clusters(links: Sequence[PlaceLink]) -> Iterator[list[PlaceLink]]:
     yield from ([each] for each in links if not each.spot)
 
 
-def _propose(maker: PlaceMaker, links: Sequence[PlaceLink]) -> tuple[str, LinkState]:
+def _propose(maker: PlaceMaker, links: Sequence[PlaceLink]) -> tuple[str | None, LinkState]:
     first = links[0]
+    if bare(first.wording) in words("place", "anywhere"):
+        return None, LinkState.REFUSED
     spots = [Spot.parse(each.spot) for each in links if each.spot]
     known = [e for e in maker.known[first.name_key] if not (spots and e.spot and spots[0].metres_to(e.spot) > NEAR)]
     near = [each for each in known if spots and each.spot]
@@ -175,6 +189,23 @@ def _propose_for(write: Write, links: list[PlaceLink]) -> None:
                 link.place_id, link.state = place_id, state
     maker.save()
     PlaceLink.objects.bulk_create(links, update_conflicts=True, unique_fields=["key"], update_fields=["place", "state"])
+    _accept_as_before(write, links)
+
+
+def _accept_as_before(write: Write, links: Sequence[PlaceLink]) -> None:
+    """A new edition that only moves a spot a little must not take its person off the place's page."""
+    moved = [each for each in links if each.spot and each.state == LinkState.PROPOSED]
+    accepted = PlaceLink.objects.filter(
+        source=links[0].source_id, name_key__in={each.name_key for each in moved}, state=LinkState.ACCEPTED
+    )
+    rows = list(accepted.exclude(spot="").values_list("name_key", "place"))
+    heads = {id_: head for head, group in place_groups({str(row[1]) for row in rows}).items() for id_ in group}
+    decided = {(key, heads[str(place)]) for key, place in rows}
+    for some in chunks([each for each in moved if (each.name_key, each.place_id) in decided]):
+        for link in some:
+            write.log(Action.WORDING_LINKED, Subject.place(str(link.place_id)), detail={"wordings": [link.key]})
+        PlaceLink.objects.filter(key__in=(keys := [each.key for each in some])).update(state=LinkState.ACCEPTED)
+        write.rebuild_holders(holders_worded(keys))
 
 
 def propose_all() -> None:

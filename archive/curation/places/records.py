@@ -10,7 +10,7 @@ from archive.curation.claims.reviews import accept
 from archive.curation.people.gate import Gate
 from archive.curation.transactions import Write, chunks, need_reason, writing
 from archive.db.write_lock import urgently
-from archive.models import Ability, Action, Claim, Place, State, User
+from archive.models import Ability, Action, Claim, HistoryEntry, Place, State, User
 from archive.models.imports import Kind
 from archive.models.places import place_group
 from archive.public.build.places.place_data import load_places
@@ -123,3 +123,7 @@ def unmerge_place(user: User, place_id: str, reason: str = "") -> None:
         write.log(Action.UNMERGED, Subject.place(group[0]), reason=reason, detail={"place": place_id})
         write.log(Action.UNMERGED, Subject.place(place_id), reason=reason, detail={"place": group[0]})
         write.rebuild(map(Subject.place, parts_of(group)))
+        # Only the record that was kept is published with its people. One that was ever withdrawn waits for a reviewer.
+        was_withdrawn = HistoryEntry.objects.filter(place__in=place_group(place_id), action=Action.WITHDRAWN).exists()
+        if not was_withdrawn and Place.objects.filter(id=group[0], state=State.PUBLISHED).exists():
+            publish_as_linked(write, [place_id])

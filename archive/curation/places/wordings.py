@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from archive.curation.transactions import chunks
 from archive.db.bulk import id_list, insert
-from archive.models import Claim, LinkState, Place, PlaceLink, PublicPlace, Question
+from archive.models import Claim, LinkState, Place, PlaceLink, PublicPlace, Question, State
 from archive.values.types.wordings import Where, name_key
 
 
@@ -22,18 +22,21 @@ def note_wordings(wordings: Mapping[str, tuple[str, Where]]) -> None:
         )
 
 
-def forget_wordings(keys: Collection[str | None]) -> None:
-    """After claims with these links were deleted. A place that was made from them alone, and has no page, goes too."""
+def forget_wordings(keys: Collection[str | None], *, erasing: bool = False) -> None:
+    """After claims with these links were deleted. A place that was made from them alone, and has no page, goes too.
+
+    One that a moderator has named, located or withdrawn stays, unless it may be the address of someone who is erased.
+    """
     places: set[str | None] = set()
     for some in chunks([key for key in set(keys) if key]):
         unused = PlaceLink.objects.filter(~Exists(Claim.objects.filter(link_key=OuterRef("key"))), key__in=some)
         places.update(unused.values_list("place", flat=True))
         unused.delete()
     while level := [id_ for id_ in places if id_]:
-        places = {larger for some in chunks(level) for larger in _delete_unused(some)}
+        places = {larger for some in chunks(level) for larger in _delete_unused(some, erasing)}
 
 
-def _delete_unused(ids: Collection[str]) -> list[str | None]:
+def _delete_unused(ids: Collection[str], erasing: bool) -> list[str | None]:
     """Returns the places that they were part of, or merged into."""
     in_use = (
         Exists(PlaceLink.objects.filter(place=OuterRef("id")))
@@ -43,6 +46,9 @@ def _delete_unused(ids: Collection[str]) -> list[str | None]:
         | Exists(Claim.objects.filter(field="within", value=OuterRef("id")))
         | Exists(Claim.objects.filter(place=OuterRef("id"), field__in=("account", "note")))
     )
+    if not erasing:
+        entered = Claim.objects.filter(place=OuterRef("id"), field__in=("name", "kind", "coordinates"), batch=None)
+        in_use |= Exists(entered.exclude(detail__contains='"listed"')) | Q(state=State.WITHDRAWN)
     unused = Place.objects.filter(id__in=ids).exclude(in_use | Q(made_from="") | Q(stands_alone=True))
     found = list(unused.values_list("id", "merged_into"))
     gone = [id_ for id_, _into in found]

@@ -5,15 +5,16 @@ from django.core.management import call_command
 
 from archive.curation.accounts.setup import operator
 from archive.curation.backups.fixity import verify
-from archive.curation.claims.reviews import dispute
+from archive.curation.claims.reviews import dispute, supersede
 from archive.curation.erasure.erasures import erase
-from archive.curation.people.publication import withdraw
+from archive.curation.people.publication import publish, withdraw
 from archive.curation.places.links import link_wordings, unlink_wordings
 from archive.curation.places.proposals import propose_all
-from archive.curation.places.records import merge_places, unmerge_place, withdraw_place
+from archive.curation.places.records import merge_places, publish_place, unmerge_place, withdraw_place
 from archive.curation.sources.records import SourceDetails, add_source, retract_source
 from archive.curation.transactions import NotAllowed
-from archive.models import Claim, Place, PlaceLabel, PlaceLink
+from archive.importing import people_of
+from archive.models import Basis, Claim, Place, PlaceLabel, PlaceLink
 from archive.public import read
 from archive.values.types.places import Within
 from tests.factories import add_claim, claims, draft, shown, them
@@ -173,3 +174,67 @@ def test_an_edition_that_adds_coordinates_proposes_a_correction(db):
     sited("Ines Valderrey,The mill,10,20", accept_matches=True)
     assert Claim.objects.filter(victim=person_named("Ines Valderrey"), corrects__isnull=False).count() == 1
     assert link_of("The mill", spot="10, 20").place_id == place_called("The mill")
+
+
+def test_an_edition_that_moves_a_spot_a_little_keeps_its_person_at_the_place(db):
+    sited("Ines Valderrey,The mill,10,20")
+    sited("Ines Valderrey,The mill,10.001,20", accept_matches=True)
+    supersede(operator(), Claim.objects.filter(corrects__isnull=False))
+    assert names_at(place_called("The mill")) == ["Ines Valderrey"]
+    assert verify(operator()).problems == []
+
+
+def test_places_that_were_merged_as_drafts_both_have_pages_once_they_are_parted(db):
+    batch = imported("name,outcome,home\nInes Valderrey,died,Averil\nMaud Oster,died,Avril")
+    propose_all()
+    merge_places(operator(), other := place_called("Avril"), place_called("Averil"))
+    publish(operator(), people_of(batch.pk), Basis.PUBLIC_RECORD, accept_proposed=True)
+    unmerge_place(operator(), other)
+    assert (public_places(), names_at(other)) == (["Averil", "Avril"], ["Maud Oster"])
+
+
+def test_a_place_that_was_withdrawn_does_not_come_back_when_its_merge_is_undone(source):
+    placed(source, home="Averil", died_place="The mill")
+    withdraw_place(operator(), mill := place_called("The mill"), "It is a private house")
+    merge_places(operator(), mill, place_called("Averil"))
+    publish_place(operator(), place_called("Averil"))
+    unmerge_place(operator(), mill)
+    assert public_places() == ["Averil"]
+
+
+def test_a_street_is_in_the_nearer_of_two_towns_with_one_name_and_in_neither_without_coordinates(db):
+    rows = (
+        ",Averil,10,20",
+        ",Averil,40,20",
+        "North quay,Averil,40.01,20",
+        "South quay,Averil,10.01,20",
+        "Lane,Averil,,",
+    )
+    names = ("Ines Valderrey", "Maud Oster", "Tam Reed", "Ada Lune", "Odile Arden")
+    lines = "".join(f"{name},{row}\n" for name, row in zip(names, rows, strict=True))
+    columns = {"name": "name", "street": "home", "town": "home", "lat": "home.lat", "lon": "home.lon"}
+    imported(f"{','.join(columns)}\n{lines}", map=columns)
+    propose_all()
+    spots = dict(PlaceLabel.objects.values_list("place", "spot"))
+    streets = PlaceLabel.objects.exclude(title="Averil").values_list("title", "within")
+    assert {title: spots.get(within) for title, within in streets} == {
+        "Quay": "40, 20",
+        "Mill": "10, 20",
+        "Lane": None,
+    }
+
+
+def test_those_who_died_at_home_are_not_gathered_in_one_place(source):
+    person = placed(source, died_place="At home")
+    placed(source, "Maud Oster", died_place="en su domicilio")
+    assert (public_places(), shown(person, "died.place")) == ([], ["At home"])
+
+
+def test_undoing_an_import_keeps_what_a_moderator_entered_of_a_place_and_an_erasure_does_not(source):
+    batch = imported("name,home\nInes Valderrey,Averil\nMaud Oster,12 Quay Street")
+    propose_all()
+    for name in ("Averil", "12 Quay Street"):
+        add_place_fact(place_called(name), source, "coordinates", "10, 20")
+    erase(operator(), person_named("Maud Oster"), "Asked")
+    call_command("undo_import", str(batch.pk))
+    assert list(PlaceLabel.objects.values_list("title", "spot")) == [("Averil", "10, 20")]
