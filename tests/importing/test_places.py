@@ -69,3 +69,20 @@ def test_coordinates_are_read_as_people_type_them(text):
 def test_what_is_no_spot_is_refused(text):
     with pytest.raises(BadValue):
         Coordinates.read(text)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "key"),
+    [
+        ("Buried", ("3 May 1980", "1981"), "buried"),
+        ("Buried", ("Averil churchyard", "The quay"), "buried.place"),
+        ("Place of burial", ("Averil", "Gantry"), "buried.place"),
+        ("Held at", ("The fort", "The mill"), "held.place"),
+        ("Lugar de reclusión", ("El fuerte", "El molino"), "held.place"),
+        ("Buried", ("yes", "no"), None),
+        ("Buried by", ("Her sister", "The parish"), None),
+    ],
+)
+def test_columns_of_burial_and_captivity_are_recognised_by_their_headers_and_cells(header, cells, key):
+    read = reading(f"Name,{header}\nInes Valderrey,{cells[0]}\nMaud Oster,{cells[1]}")
+    assert dict(read.layout.pairs()).get(header) == key

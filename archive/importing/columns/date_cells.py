@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from archive.importing.mapping.headers import DATE_FIELDS, date_order_of
+from archive.importing.mapping.headers import DATE_FIELDS, EPISODE_FIELDS, date_order_of
 from archive.values.dates.edtf import NotEdtf
 from archive.values.errors import BadValue
 from archive.values.fields import Field
@@ -54,6 +54,10 @@ class DateReader(ColumnReader):
         for part, longest in ((".day", 4), (".year", 6)):
             if key.endswith(part) and share([len(text) > longest for text in sample], bool) > 0.5:
                 key = key.removesuffix(part)
+        if key in EPISODE_FIELDS and share(sample, is_date) < 0.8:
+            # It may say yes and no, or mix dates with places.
+            is_worded = share(sample, lambda text: is_date(text) or _is_yes_or_no(text) or text.isdecimal()) < 0.2
+            return f"{key}.place" if sample and is_worded else None
         if key in DATE_FIELDS and share(sample, lambda text: is_date(text) or re.search(r"\d{4}", text)) < 0.3:
             # A column headed "Died" may say yes and no.
             return "outcome" if key == "died" and len(set(sample)) < 4 and share(sample, _is_yes_or_no) == 1 else None

@@ -12,6 +12,8 @@ from archive.values.words.phrases import UNSPACED, bare, parted, phrases_in
 NUMBER = "number"  # A count of people, or the row's own number.
 NAME_KEYS = ("name", "given_names", "family_name")
 DATE_FIELDS = ("born", "died", "disappeared", "detained", "found")
+# A header such as "Buried" does not say whether its column gives a date or a place.
+EPISODE_FIELDS = ("buried", "held")
 DATE_PARTS = ("year", "month", "day")
 
 _SOMEONE_ELSE = "someone_else"
@@ -98,6 +100,8 @@ def key_of(header: str) -> str | None:
         return "name" if kinds <= {"name", "given", "family", "age", "sex"} else None
     if len(dated := kinds.intersection(DATE_FIELDS)) == 1:
         return _date_key(str(dated.pop()), kinds)
+    if len(episodes := kinds.intersection(EPISODE_FIELDS)) == 1 and kinds - episodes <= {"date", "place"}:
+        return _date_key(str(episodes.pop()), kinds)
     if kinds - {"place"} == {"home"}:
         return "home"
     if len(kinds) > 1 or kinds & {"date", "place", *DATE_PARTS}:
