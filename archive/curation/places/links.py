@@ -10,9 +10,11 @@ from archive.curation.transactions import Write, batches, chunks, require, writi
 from archive.db.bulk import id_list
 from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Claim, LinkState, Place, PlaceLink, Source, User
-from archive.public.build.places.links import holders_worded
+from archive.public.build.places.links import holders_worded, link_key_of
+from archive.public.build.record_data import statements_of
+from archive.public.build.rules import may_show
 from archive.values.errors import Refused
-from archive.values.facts import REVIEWED
+from archive.values.facts import OPEN, REVIEWED
 from archive.values.subjects import Subject
 
 from .proposals import PlaceMaker
@@ -51,7 +53,10 @@ def link_wordings(user: User, keys: Sequence[str], place_id: str | None, reason:
             raise Refused(_("That person, event or place is no longer in the archive."))
         maker = PlaceMaker(write, links)
         place_id = place_id or maker.new_place(links[:1])
-        for link in links:
+        # Every moderator sees the names of places, so the words of a private fact name none.
+        said = statements_of(Claim.objects.filter(link_key__in=keys, state__in=OPEN))
+        not_private = {link_key_of(each) for _subject, each in said if may_show(each)}
+        for link in (each for each in links if each.key in not_private):
             maker.name_from(link, place_id)
         maker.save()
         _note_leaving(write, [each for each in links if each.place_id != place_id], reason)

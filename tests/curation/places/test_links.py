@@ -6,6 +6,7 @@ from django.core.management import call_command
 from archive.curation.accounts.setup import operator
 from archive.curation.backups.fixity import verify
 from archive.curation.claims.reviews import dispute, supersede
+from archive.curation.claims.visibility import set_shown
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.publication import publish, withdraw
 from archive.curation.places.links import link_wordings, unlink_wordings
@@ -206,8 +207,8 @@ def test_a_street_is_in_the_nearer_of_two_towns_with_one_name_and_in_neither_wit
     rows = (
         ",Averil,10,20",
         ",Averil,40,20",
-        "North quay,Averil,40.01,20",
-        "South quay,Averil,10.01,20",
+        "Quay,Averil,40.01,20",
+        "Mill,Averil,10.01,20",
         "Lane,Averil,,",
     )
     names = ("Ines Valderrey", "Maud Oster", "Tam Reed", "Ada Lune", "Odile Arden")
@@ -238,3 +239,23 @@ def test_undoing_an_import_keeps_what_a_moderator_entered_of_a_place_and_an_eras
     erase(operator(), person_named("Maud Oster"), "Asked")
     call_command("undo_import", str(batch.pk))
     assert list(PlaceLabel.objects.values_list("title", "spot")) == [("Averil", "10, 20")]
+
+
+def test_a_withdrawn_persons_address_never_becomes_the_name_of_the_town_it_was_linked_to(source, other_source):
+    first = placed(source, home="Averil")
+    gone = placed(other_source, "Maud Oster", home="12 Quay Street")
+    placed(other_source, "Tam Reed", home="Port Averil")
+    for wording in ("12 Quay Street", "Port Averil"):
+        link_wordings(operator(), [link_of(wording).key], place_called("Averil"))
+    withdraw(operator(), them(first), "Asked")
+    withdraw(operator(), them(gone), "Asked")
+    assert (public_places(), verify(operator()).problems) == (["Port Averil"], [])
+
+
+def test_a_private_confidential_wording_lends_no_name_to_the_place_it_is_linked_to(source):
+    placed(source, home="Averil")
+    witness = add_source(operator(), SourceDetails("A witness", confidential=True))
+    person = placed(witness, "Tam Reed", home="The cellar")
+    set_shown(operator(), Claim.objects.filter(victim=person, field="home"), False)
+    link_wordings(operator(), [link_of("The cellar").key], town := place_called("Averil"))
+    assert list(Claim.objects.filter(place=town).values_list("value", flat=True)) == ["Averil"]

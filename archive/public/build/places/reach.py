@@ -8,8 +8,14 @@ from archive.db.bulk import id_list, plain_rows
 from archive.models import PlaceLabel, PublicEvent, PublicGroup, PublicListing
 from archive.public.documents import FactsDocument, PersonDocument
 from archive.values.fields import PLACE_ROLES
+from archive.values.types.wordings import name_key
 
 _IN_DOWNLOADS = "d"
+
+
+def wording_key(text: str) -> str:
+    """A place's name is the start of a wording that goes on to give the places around it."""
+    return name_key(text.partition(",")[0])
 
 
 @dataclass(slots=True)
@@ -19,6 +25,8 @@ class Reach:
     in_downloads: bool = False
     # The sources that put someone here: each with whether it does so for anyone who is in downloads.
     sources: dict[str, bool] = field(default_factory=dict)
+    wordings: set[str] = field(default_factory=set)  # The `wording_key` of each that a public person has for it.
+    sources_of_events: set[str] = field(default_factory=set)
 
     def add(self, source: str = "", *, on_maps: bool = True, in_downloads: bool = True) -> None:
         self.shown = True
@@ -42,7 +50,9 @@ def listings_at(person: PersonDocument) -> Iterator[tuple[tuple[str, str], str]]
     """The kind and key, and the label, of each row that lists the person at a place."""
     if places := places_of(person):
         marks = _IN_DOWNLOADS * person.in_downloads + PublicListing.ON_MAPS * (not person.may_be_living())
-        yield from (((PublicListing.AT, place), f"{source} {marks}") for place, source in places.items())
+        worded = {fact.places[0]: wording_key(fact.value.text) for fact in reversed(person.facts) if fact.places}
+        for place, source in places.items():
+            yield (PublicListing.AT, place), f"{source} {worded.get(place, '')} {marks}"
         for fact in person.facts:
             yield from (((PublicListing.ROLE, f"{place} {PLACE_ROLES[fact.field]}"), "") for place in fact.places)
 
@@ -56,11 +66,13 @@ def people_at(ids: Collection[str]) -> set[tuple[str, str]]:
 def reaches_of(ids: Collection[str]) -> dict[str, Reach]:
     found: dict[str, Reach] = defaultdict(Reach)
     for place, label in sorted(people_at(ids)):
-        source, _space, marks = label.partition(" ")
+        source, wording, marks = label.split(" ")
+        found[place].wordings.add(wording)
         found[place].add(source, on_maps=PublicListing.ON_MAPS in marks, in_downloads=_IN_DOWNLOADS in marks)
     for listed in PublicEvent.objects.exclude(places="").values_list("places", flat=True):
         for place, _colon, source in (each.partition(":") for each in listed.split()):
             found[place].add(source)
+            found[place].sources_of_events.add(source)
     for lineage in PlaceLabel.objects.filter(stands_alone=True).values_list("lineage", flat=True):
         for place in lineage.split():
             found[place].add()

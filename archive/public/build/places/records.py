@@ -13,6 +13,8 @@ from archive.values.subjects import About
 from archive.values.types.coordinates import Coordinates
 from archive.values.types.places import PlaceName, Within
 
+from .reach import wording_key
+
 
 def build_place(place: PlaceData, around: Surroundings) -> Built[PlaceDocument] | None:
     return None if why_no_page(place) else describe_place(place, around)
@@ -43,14 +45,22 @@ def describe_place(place: PlaceData, around: Surroundings) -> Built[PlaceDocumen
 def _not_to_show(place: PlaceData, around: Surroundings) -> dict[int, Why]:
     reviewed = [each for each in place.statements if each.state in REVIEWED and may_show(each)]
 
+    def source_of(statement: Statement) -> str:
+        return around.confidential.get(statement.citation.source_id, statement.citation.source_id)
+
     def is_backed(statement: Statement) -> bool:
-        source = statement.citation.source_id
-        return not place.reach.sources or place.reach.stands_on(around.confidential.get(source, source))
+        return not place.reach.sources or place.reach.stands_on(source_of(statement))
+
+    def may_lead(name: Statement) -> bool:
+        """A wording that was only linked here can be the address of someone who is not public."""
+        known = {wording_key(listed[0].value.store().text), *place.reach.wordings}
+        is_public = wording_key(name.value.store().text) in known or source_of(name) in place.reach.sources_of_events
+        return is_public and is_backed(name)
 
     names = [each for each in reviewed if isinstance(each.value, PlaceName)]
     listed = [each for each in names if isinstance(each.value, PlaceName) and each.value.listed]
     # One wording names it until a moderator does. The others are slips of spelling, or say more than a name.
-    leading = None if len(listed) < len(names) else next(filter(is_backed, listed), next(iter(listed), None))
+    leading = None if len(listed) < len(names) else next(filter(may_lead, listed), next(iter(listed), None))
     found = {each.id: Why.ANOTHER_NAME_LEADS for each in listed if each is not leading}
     for each in reviewed:
         if isinstance(each.value, Within) and not place.around:
