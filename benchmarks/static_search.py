@@ -31,7 +31,7 @@ def write_copy(scratch: Path, rows: list[dict[str, str]]) -> Path:
     django.setup()
     from memorial.static_site.name_index import NameIndex
 
-    with NameIndex() as index:
+    with NameIndex(["en"]) as index:
         for number, row in enumerate(rows):
             index.add_names(f"p{number:010}", [row["name_ar"]])
             index.add("en", f"p{number:010}", [row["name_ar"], "ar", ""])

@@ -72,3 +72,8 @@ def one_subject(columns: tuple[str, ...], name: str, *, or_none: bool = False) -
 def where_set(column: str, name: str) -> models.Index:
     """An index for a column that is nearly always empty."""
     return models.Index(fields=[column], condition=models.Q(**{f"{column}__isnull": False}), name=name)
+
+
+def versions_column() -> "models.JSONField[Any, Any]":
+    """A row's texts in other languages. `values.text_versions` reads and writes it."""
+    return models.JSONField(default=dict, db_default={}, blank=True, editable=False)

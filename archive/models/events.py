@@ -10,7 +10,7 @@ from taggit.managers import TaggableManager
 from archive.values.words.text import fold
 
 from .accounts import User
-from .columns import ID_LENGTH, KeyField, new_id, one_of
+from .columns import ID_LENGTH, KeyField, new_id, one_of, versions_column
 from .people import TaggedEvent
 from .states import State
 
@@ -18,6 +18,7 @@ from .states import State
 class Event(models.Model):  # type: ignore[django-manager-missing]
     id = KeyField(primary_key=True, max_length=ID_LENGTH, default=new_id, editable=False)
     title = models.CharField(_("title"), max_length=300)
+    versions = versions_column()
     parent = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="parts")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     # The scope (folded) of the toll that counts the people remembered here. It outlives corrections to the figure.

@@ -10,7 +10,7 @@ from taggit.managers import TaggableManager
 from taggit.models import ItemBase, TagBase
 
 from .accounts import User
-from .columns import ID_LENGTH, KeyField, new_id, one_of
+from .columns import ID_LENGTH, KeyField, new_id, one_of, versions_column
 from .sources import Source
 from .states import State
 
@@ -28,6 +28,7 @@ class Basis(models.TextChoices):
 
 class Tag(TagBase):  # type: ignore[misc]
     public = models.BooleanField(default=False)
+    versions = versions_column()
 
     def slugify(self, tag: str, i: int | None = None) -> str:
         # Leaves room for the number that tells two slugs apart.

@@ -166,7 +166,7 @@ class Gone(models.Model):
 class PublicListing(models.Model):
     """Where a public person stands in lists."""
 
-    # A language's code, whose key is the person's place in that language's order. Or a type of cohort, or:
+    # An order of names (see `collation.ORDER_OF`), whose key is the person's place in it. Or a type of cohort, or:
     OWN = "own"  # A field of the archive's own. Its key is the field's, a colon, and the value's.
     PLACE, TAG, OUTSIDE_TOLL = "place", "tag", "outside"
     # AT has a place's id, for each place that the person is at or within. ROLE has that id and a key of PLACE_ROLES.

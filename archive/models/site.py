@@ -5,9 +5,10 @@ from django.utils.translation import gettext_lazy as _
 
 from archive.values.fields import Field, Privacy, Registry
 
-from .columns import KeyField, one_of
+from .columns import KeyField, one_of, versions_column
 
 LONGEST_WAIT = 3650
+FIRST_OFFERED = "en, es, ar"
 
 
 class ArchiveSettings(models.Model):
@@ -23,6 +24,9 @@ class ArchiveSettings(models.Model):
     accent = models.CharField(_("accent colour"), max_length=7, blank=True)  # #rrggbb
     logo = models.ForeignKey("archive.StoredFile", models.PROTECT, null=True, blank=True, related_name="+")
     languages = models.CharField(_("languages"), max_length=200, default="en")  # Codes, with commas between.
+    # Those of the site's own languages that readers can choose from, likewise.
+    offered_languages = KeyField(max_length=200, default=FIRST_OFFERED, db_default=FIRST_OFFERED)
+    versions = versions_column()
     # A key of OCCASIONS, and the keys of the fields that forms do not ask about, with spaces between.
     occasion = KeyField(max_length=20, blank=True, db_default="", default="")
     hidden_fields = KeyField(max_length=1000, blank=True, db_default="", default="")
@@ -57,6 +61,7 @@ class OwnField(models.Model):
 
     key = models.SlugField(max_length=40, unique=True)
     label = models.CharField(_("label"), max_length=80)
+    versions = versions_column()
     type = models.CharField(_("what it holds"), max_length=20, choices=OWN_TYPES, default="line")
     many = models.BooleanField(_("a person can have several"), default=False)
     public = models.BooleanField(_("shown on public pages"), default=False)

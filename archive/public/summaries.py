@@ -17,6 +17,9 @@ from .documents import Document, PersonDocument, PublicFact, PublicValue, Status
 _LIFE_FIELDS = frozenset({"outcome", "born", "died", "age", "detained", "disappeared", "found"})
 _OF_THE_UNNAMED = _LIFE_FIELDS | {"name", "count"}
 _PLAIN_DATE = re.compile(r"[0-9]{4}(?:-[0-9]{2}){1,2}").fullmatch
+# A language for each script, and for each language the place of its script among a summary's `leads`.
+_READERS = {script: code for code, script in SCRIPTS.items()}
+LEAD_OF = {code: list(_READERS).index(script) for code, script in SCRIPTS.items()}
 
 
 class _BareFact(Document, frozen=True, array_like=True):
@@ -30,7 +33,7 @@ class _BareFact(Document, frozen=True, array_like=True):
 class PersonSummary(Document, frozen=True, array_like=True):
     id: str
     names: tuple[str, ...]
-    # For each of the site's languages, in the order of SCRIPTS: which name leads, and the language to mark it with.
+    # For the readers of each script (see LEAD_OF): which name leads, and the language to mark it with.
     leads: tuple[tuple[int, str], ...]
     # For `outline_from`. It gives years and not days, so many people have the same.
     outline: msgspec.Raw
@@ -44,7 +47,7 @@ class PersonSummary(Document, frozen=True, array_like=True):
         return cls(
             person.id,
             tuple(name.text for name in names),
-            tuple(_lead(names, language) for language in SCRIPTS) if names else (),
+            tuple(_lead(names, language) for language in _READERS.values()) if names else (),
             msgspec.Raw(msgspec.json.encode([_bare(fact) for fact in person.facts if fact.field in fields])),
             tuple(person.event_ids()),
             person.for_search_engines,

@@ -20,6 +20,7 @@ from django.utils import translation
 from archive.public import read
 from archive.values.addresses import is_local
 from archive.values.names.collation import SCRIPTS
+from archive.values.site_languages import opening_language
 
 LANGUAGES = tuple(SCRIPTS)
 # What is for moderators or for machines has one address, and is in English.
@@ -40,9 +41,7 @@ def language() -> str:
 
 
 def own_language(site: read.Site | None) -> str:
-    """The first of the archive's languages that the site speaks."""
-    codes = (code.partition("-")[0].lower() for code in (site.languages if site else ()))
-    return next((code for code in codes if code in LANGUAGES), LANGUAGES[0])
+    return opening_language(site.languages, site.offered_languages) if site else LANGUAGES[0]
 
 
 @lru_cache(maxsize=1024)
@@ -92,9 +91,14 @@ class Version:
     address: str
 
 
+def version_in(code: str, site: read.Site | None, path: str = "") -> Version:
+    path = path or _path.get()
+    return Version(code, language_name(code), path if code == own_language(site) else f"/{code}{path}")
+
+
 def versions(site: read.Site | None, path: str = "") -> list[Version]:
-    own, path = own_language(site), path or _path.get()
-    return [Version(code, language_name(code), path if code == own else f"/{code}{path}") for code in LANGUAGES]
+    """Those that the archive offers. The others still answer, so that no link breaks, but nothing leads to them."""
+    return [version_in(code, site, path) for code in (site.offered_languages if site else [language()])]
 
 
 def in_the_readers_language(

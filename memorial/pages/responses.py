@@ -17,7 +17,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from archive.public import read
 
-from .languages import language, origin, versions
+from .languages import language, origin, version_in, versions
 from .people.lives import discreet
 from .templates import render
 
@@ -45,15 +45,16 @@ def page(site: read.Site | None, template: str, context: dict[str, Any], status:
     """A page is kept from search engines if its context says `noindex`, or has `entries` of someone who must be."""
     listed = context.get("entries", ())
     noindex = bool(status != 200 or context.get("noindex") or (site and site.invented) or discreet(listed))
+    noindex |= bool(site and language() not in site.offered_languages)
     # An address that leads nowhere is not repeated: it may hold the id of someone who was withdrawn.
-    in_languages = versions(site, context.get("public_path", "") if status == 200 else "/")
+    path = context.get("public_path", "") if status == 200 else "/"
     frame = {
         "site": site,
         "release": read.release_mark(),
         "root": get_script_prefix(),
         "origin": origin(),
-        "versions": in_languages,
-        "version": next(each for each in in_languages if each.code == language()),
+        "versions": versions(site, path),
+        "version": version_in(language(), site, path),
     }
     if context.get("noindex"):
         # Such a page may be at a private link, which a chat program would otherwise preview.

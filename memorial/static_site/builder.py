@@ -82,8 +82,8 @@ class Pass:
         self.folder, self.site = folder, site
         self.people, self.failed = 0, list[str]()
         self._frame = repr((replace(site, stamp=""), read.release_mark(), origin()))
-        self._roots = ["" if code == own_language(site) else f"/{code}" for code in LANGUAGES]
-        self._datelines = [_dateline(code) for code in LANGUAGES]
+        self._roots = ["" if code == own_language(site) else f"/{code}" for code in site.offered_languages]
+        self._datelines = [_dateline(code) for code in site.offered_languages]
         self.headings = headings_of(every_event())
 
     def is_current(self) -> bool:
@@ -121,7 +121,7 @@ class Pass:
             yield reverse("event" if kind == "incident" else kind, args=[id_])
 
     def _index(self) -> None:
-        with NameIndex() as index:
+        with NameIndex(self.site.offered_languages) as index:
             for people in self._everyone():
                 index.add_people(people)
             for event in every_event():

@@ -12,7 +12,7 @@ from a disk may fetch nothing else.
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -29,7 +29,6 @@ from archive.matching.search.terms import place_words, terms_of
 from archive.public.documents import EventDocument, PersonDocument
 from archive.public.summaries import PersonSummary
 from memorial.pages.events.event import where_and_when
-from memorial.pages.languages import LANGUAGES
 from memorial.pages.lists.entries import entries
 
 FOLDER = "search/index"
@@ -42,6 +41,9 @@ _TERMS = "terms"
 
 class NameIndex:
     """It is gathered in a temporary file, so that memory does not grow with the archive."""
+
+    def __init__(self, languages: Sequence[str]) -> None:
+        self._languages = languages
 
     def __enter__(self) -> Self:
         self._rows = sqlite3.connect("")
@@ -65,7 +67,7 @@ class NameIndex:
             places = dict.fromkeys(fact.value.text for fact in person.facts if fact.value.type == "where")
             more[person.id] = {"names": names if len(names) > 1 else [], "places": list(filter(None, places))}
         summaries = [PersonSummary.of(each) for each in people]
-        for code in LANGUAGES:
+        for code in self._languages:
             with translation.override(code):
                 for each in entries(summaries, with_events=True):
                     row = [each.name, each.language, each.details, more[each.id] | {"apart": each.apart}, *each.events]
@@ -77,7 +79,7 @@ class NameIndex:
 
     def add_event(self, event: EventDocument) -> None:
         self.add_names(f"e{event.id}", [event.title])
-        for code in LANGUAGES:
+        for code in self._languages:
             with translation.override(code):
                 self.add(code, f"e{event.id}", [event.title, "", where_and_when(event)])
 
@@ -100,7 +102,7 @@ class NameIndex:
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         shards = {}
-        for part in (_TERMS, *LANGUAGES):
+        for part in (_TERMS, *self._languages):
             (count,) = self._rows.execute("SELECT count(*) FROM row WHERE part = ?", [part]).fetchone()
             size = TERMS_IN_A_SHARD if part == _TERMS else RECORDS_IN_A_SHARD
             shards[part] = 1 << (count // size).bit_length()

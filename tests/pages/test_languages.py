@@ -64,7 +64,7 @@ def test_an_archive_opens_in_its_own_language_while_the_desk_and_the_api_stay_in
 
 
 def test_only_readers_pages_take_a_language(client, db):
-    for address in ("/es/admin/login/", "/es/api/v1/people/", "/fr/", "/es/es/", "/es//elsewhere.example"):
+    for address in ("/es/admin/login/", "/es/api/v1/people/", "/pl/", "/es/es/", "/es//elsewhere.example"):
         assert client.get(address).status_code == 404, address
     assert [client.get(each)["Location"] for each in ("/es", "/es/people")] == ["/es/", "/es/people/"]
     assert "No hemos encontrado esa página" in client.get("/es/nowhere/").text

@@ -17,14 +17,14 @@ COLUMNS = {
     "archive.RecoveryCode": {"private": "digest", "inner": "id account"},
     "archive.WrongTries": {"private": "who door", "inner": "id count next_try_at"},
     "archive.ArchiveSettings": {
-        "public": "name introduction method inclusion_rule support contact languages "
+        "public": "versions name introduction method inclusion_rule support contact languages offered_languages "
         "waiting_days second_review invented licence terms accent logo",
         "private": "folded_words notices_to",
         "inner": "id two_factor_required letters_closed sender_days backup_key occasion hidden_fields",
     },
     "archive.Revision": {"inner": "id written public stamp last_claim earlier era closed"},
-    "archive.OwnField": {"public": "key label type", "inner": "id many public"},
-    "archive.Tag": {"public": "name", "private": "slug", "inner": "id public"},
+    "archive.OwnField": {"public": "key label versions type", "inner": "id many public"},
+    "archive.Tag": {"public": "name versions", "private": "slug", "inner": "id public"},
     "archive.TaggedVictim": {"inner": "id tag content_object"},
     "archive.TaggedEvent": {"inner": "id tag content_object"},
     "archive.Victim": {
@@ -34,7 +34,7 @@ COLUMNS = {
     },
     "archive.Hold": {"private": "reason", "inner": "id victim placed_by placed_at lifted_at"},
     "archive.Event": {
-        "public": "id title parent leading_scope",
+        "public": "id title versions parent leading_scope",
         "private": "search_text",
         "inner": "state entered_by entered_at attributes_responsibility letters_closed",
     },

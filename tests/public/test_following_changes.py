@@ -173,6 +173,7 @@ def test_a_change_that_lands_while_a_list_is_following_waits_for_the_next_reader
 
 def test_a_language_whose_code_begins_the_word_place_has_its_own_order(source, read_whole, monkeypatch):
     monkeypatch.setitem(collation.SCRIPTS, "pl", "LATIN")
+    monkeypatch.setitem(collation.ORDER_OF, "pl", "pl")
     monkeypatch.setitem(collation._TABLES, "pl", collation._TABLES["en"])
     ids = crowd(source, [{"name": name, "home": "Keld"} for name in ("Al", "Bo")])
     assert read.name_list(People(place=KELD), "pl", read.site()).ids_between(0, 3) == ids

@@ -28,6 +28,7 @@ _LABELS = {
     "terms": gettext_lazy("Terms"),
     "licence": gettext_lazy("Licence"),
     "languages": gettext_lazy("Languages"),
+    "offered_languages": gettext_lazy("Languages that readers can choose"),
     "waiting_days": gettext_lazy("Waiting period, in days"),
     "second_review": gettext_lazy("Every fact needs a second person’s review"),
     "accent": gettext_lazy("Colour"),
@@ -38,8 +39,8 @@ _LABELS = {
 def _words(site: Site, key: str) -> str:
     if key == "licence":
         return site.licence.name if site.licence else ""
-    if key == "languages":
-        return ", ".join(site.languages)
+    if key in ("languages", "offered_languages"):
+        return ", ".join(getattr(site, key))
     if key == "logo":
         return site.logo and _("a picture")
     value = getattr(site, key)

@@ -22,7 +22,8 @@ from archive.models.site import LONGEST_WAIT, OWN_TYPES
 from archive.public.build.pages.records import IN_MARKDOWN
 from archive.values.errors import Refused
 from archive.values.subjects import SUBJECT_COLUMNS
-from archive.values.words.text import language_tag
+
+from .languages import checked_codes, site_language_choices, what_readers_see
 
 
 class SettingsForm(forms.Form):
@@ -45,6 +46,12 @@ class SettingsForm(forms.Form):
         gettext_lazy("Codes such as “en, ar”, which forms then offer. The first is the language of the texts above."),
         limit=200,
         required=True,
+    )
+    offered_languages = forms.MultipleChoiceField(
+        label=gettext_lazy("Languages that readers can choose"),
+        help_text=gettext_lazy("The site’s own words in each are model-made. A static copy has every page in each."),
+        choices=site_language_choices,
+        widget=forms.CheckboxSelectMultiple,
     )
     waiting_days = forms.IntegerField(
         label=gettext_lazy("Waiting period, in days"),
@@ -72,6 +79,9 @@ class SettingsForm(forms.Form):
     def clean_sender_days(self) -> int:
         return int(self.cleaned_data["sender_days"] or self.initial["sender_days"])
 
+    def clean_offered_languages(self) -> str:
+        return ", ".join(self.cleaned_data["offered_languages"])
+
     def clean_notices_to(self) -> str:
         typed = self.cleaned_data["notices_to"].replace(",", " ").split()
         if wrong := [each for each in typed if not addresses_in(each)]:
@@ -83,8 +93,7 @@ class SettingsForm(forms.Form):
             with errors_on(self, key):
                 self.cleaned_data[key] = checked_markdown(self.cleaned_data[key])
         with errors_on(self, "languages"):
-            codes = self.cleaned_data.get("languages", "").replace(",", " ").split()
-            self.cleaned_data["languages"] = ", ".join(dict.fromkeys(map(language_tag, codes)))
+            self.cleaned_data["languages"] = checked_codes(self.cleaned_data.get("languages", ""))
         return self.cleaned_data
 
 
@@ -100,10 +109,16 @@ def settings(request: DeskRequest) -> HttpResponse:
             if request.POST.get("seen") != str(last_change()):
                 raise Refused(_("The settings were changed while you had them open. Saving again will replace that."))
             site_settings.change_settings(request.user, form.cleaned_data)
-        return done(request, _("The settings have been saved."), address("index"))
+        return done(
+            request,
+            " ".join([_("The settings have been saved."), *what_readers_see(ArchiveSettings.load())]),
+            address("index"),
+        )
 
     seen, current = last_change(), ArchiveSettings.load()
-    form = bound(request, SettingsForm, initial={name: getattr(current, name) for name in SettingsForm.base_fields})
+    initial = {name: getattr(current, name) for name in SettingsForm.base_fields}
+    form = bound(request, SettingsForm, initial=initial | {"offered_languages": current.offered_languages.split(", ")})
+    form.fields["languages"].help_text = " ".join([str(form.fields["languages"].help_text), *what_readers_see(current)])
     return form_screen(request, form, save, {"title": _("Settings"), "seen": str(seen)}, "site/settings")
 
 

@@ -12,18 +12,32 @@ from archive.models import Ability, Action, ArchiveSettings, Claim, OwnField, Ro
 from archive.models.duplicates import with_heads
 from archive.values.errors import Refused
 from archive.values.fields import BUILT_IN, LIST_KEYS
+from archive.values.site_languages import spoken_among
 from archive.values.subjects import About
-from archive.values.words.text import required
+from archive.values.words.text import language_tag, required
 
 
 def has_two_reviewers() -> bool:
     return User.objects.people().filter(is_active=True).exclude(role=Role.CONTRIBUTOR).count() > 1
 
 
+def _languages(settings: ArchiveSettings, values: Mapping[str, object]) -> dict[str, str]:
+    """A language that the archive takes up is offered to readers too, if the site speaks it."""
+    written, offered = (
+        [language_tag(code) for code in str(values.get(key, getattr(settings, key))).replace(",", " ").split()]
+        for key in ("languages", "offered_languages")
+    )
+    before = spoken_among(settings.languages.split(", "))
+    if not (offered := spoken_among([*offered, *(code for code in spoken_among(written) if code not in before)])):
+        raise Refused(_("Choose at least one language for readers."))
+    return {"languages": ", ".join(dict.fromkeys(written)), "offered_languages": ", ".join(offered)}
+
+
 def change_settings(user: User, values: Mapping[str, object]) -> None:
     """`values` has the names of ArchiveSettings' columns as keys. Those left out stay as they are."""
     with writing(user, Ability.ADMINISTER) as write:
-        if changes := apply(ArchiveSettings.load(), values):
+        settings = ArchiveSettings.load()
+        if changes := apply(settings, {**values, **_languages(settings, values)}):
             # The Operator may prepare an archive before anyone has an account.
             if changes.get("second_review") == (False, True) and not (user.is_operator or has_two_reviewers()):
                 raise Refused(_("Second review needs two reviewers, and there is only one. Invite another first."))

@@ -6,7 +6,7 @@ from archive.matching.search.terms import place_terms, terms_of
 from archive.models import PublicListing
 from archive.public.documents import PersonDocument, PublicFact
 from archive.values.groups import LOST_ON, age_group, ages_of, group_key, own_key, places_in
-from archive.values.names.collation import SCRIPTS, name_key
+from archive.values.names.collation import name_keys_by_order
 from archive.values.types.ages import Age
 from archive.values.types.base import WITHHELD
 from archive.values.types.choices import Outcome
@@ -57,7 +57,7 @@ def listed_columns(person: PersonDocument, names: Sequence[Name]) -> tuple[objec
 
 def listing_rows(person: PersonDocument, names: Sequence[Name]) -> list[tuple[str, str, str, str]]:
     """The values of LISTING_COLUMNS."""
-    rows = {(language, name_key(names, language)): "" for language in SCRIPTS}
+    rows = dict.fromkeys(name_keys_by_order(names).items(), "")
     for fact in person.facts:
         if _narrows(fact):
             rows |= {(PublicListing.PLACE, group_key(place)): place for place in places_in(fact.value.text)}

@@ -11,14 +11,23 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import F, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from archive.db.snapshots import snapshot
 from archive.models import Gone, PublicListing, PublicPerson, Revision
 from archive.models.columns import ID_LENGTH
 from archive.public.documents import PersonDocument
 from archive.public.summaries import PersonSummary
-from archive.values.names.collation import INITIAL_LENGTH, UNNAMED, initial_of, start_of
+from archive.values.names.collation import (
+    COMMON_ORDER,
+    INITIAL_LENGTH,
+    ORDER_OF,
+    UNNAMED,
+    initial_of,
+    place_of_start,
+    start_of,
+)
 
 from .cache import Turns, lru_by_weight, until_a_change
 from .counts import simplest
@@ -56,12 +65,13 @@ class NameList:
     length: int
 
     @classmethod
-    def of(cls, groups: Groups) -> "NameList":
-        groups = {start: groups[start] for start in sorted(groups) if groups[start]}
+    def of(cls, groups: Groups, language: str = COMMON_ORDER) -> "NameList":
+        starts = sorted(groups, key=lambda start: place_of_start(start, language))
+        groups = {start: groups[start] for start in starts if groups[start]}
         places, letters, length, before = [], {}, 0, ""
         for start, ids in groups.items():
             places.append(length)
-            if (letter := initial_of(start)) and letter != before:
+            if (letter := initial_of(start, language)) and letter != before:
                 letters[length] = before = letter
             length += len(ids) // _WIDTH
         return cls(groups, places, letters, length - len(groups.get(UNNAMED, "")) // _WIDTH, length)
@@ -111,7 +121,7 @@ def name_list(people: People, language: str, site: Site, order: str = "") -> Nam
     """`order` is a key of ORDERS, or else they are by name."""
     if order:
         return _in_order((simplest(people, site), order), site)
-    asked = simplest(people, site), language
+    asked = simplest(people, site), ORDER_OF[language]
     if not (cached := _cached(asked)) or cached.stamp != site.stamp:
         with _turns.of(asked):
             cached = _as_it_stands(*asked, _cached(asked))
@@ -163,28 +173,36 @@ def _placed_again(old: NameList, changed: list[str], people: People, language: s
         ids = groups.get(start := start_of(key), "")
         at = _offset_for(key, id_, ids, language)
         groups[start] = f"{ids[:at]}{id_} {ids[at:]}"
-    return NameList.of(groups)
+    return NameList.of(groups, language)
 
 
 def _offset_for(key: str, id_: str, ids: str, language: str) -> int:
     def sorts_as(at: int) -> tuple[Any, ...]:
         # On lower(): see PublicListing.of_each_person.
-        sql = f'SELECT "key", person_id FROM {PublicListing._meta.db_table} WHERE person_id = %s AND lower(kind) = %s'
-        return first_row(sql, [ids[at : at + ID_LENGTH], language]) or ()
+        sql = (
+            f'SELECT "key", person_id FROM {PublicListing._meta.db_table} '
+            "WHERE person_id = %s AND lower(kind) IN (%s, %s) ORDER BY kind = %s"
+        )
+        return first_row(sql, [ids[at : at + ID_LENGTH], language, COMMON_ORDER, COMMON_ORDER]) or ()
 
     return _WIDTH * bisect_left(range(0, len(ids), _WIDTH), (key, id_), key=sorts_as)
 
 
 def _with_keys(people: QuerySet[PublicPerson], language: str) -> QuerySet[Any]:
-    key = PublicListing.of_each_person(language).values("key")
-    return people.annotate(key=Subquery(key)).values_list("id", "key")
+    own, common = (Subquery(PublicListing.of_each_person(each).values("key")) for each in (language, COMMON_ORDER))
+    return people.annotate(key=common if language == COMMON_ORDER else Coalesce(own, common)).values_list("id", "key")
 
 
 def _read_whole(people: People, language: str) -> NameList:
     rows: QuerySet[Any]
     if people == People():
-        listed = PublicListing.objects.filter(kind=language)
-        rows = listed.order_by("key", "label", "person").values_list("person", "key")  # The order of the index.
+        own, common = (PublicListing.objects.filter(kind=each) for each in (language, COMMON_ORDER))
+        if language != COMMON_ORDER and own.exists():
+            placed = PublicListing.objects.filter(person=OuterRef("person"), kind__iexact=language)
+            ours, others = (each.values_list("person", "key") for each in (own, common.exclude(Exists(placed))))
+            rows = ours.union(others, all=True).order_by("key", "person")
+        else:
+            rows = common.order_by("key", "label", "person").values_list("person", "key")  # The order of the index.
     else:
         rows = _with_keys(people.whole(), language).order_by("key", "id")
     ids, starts = ids_and_starts(rows, INITIAL_LENGTH)
@@ -196,4 +214,4 @@ def _read_whole(people: People, language: str) -> NameList:
     while place < len(places):
         stop = bisect_right(places, start_at(place), place, key=start_at)
         groups[start_at(place)], place = ids[place * _WIDTH : stop * _WIDTH], stop
-    return NameList.of(groups)
+    return NameList.of(groups, language)

@@ -25,6 +25,7 @@ class Site:
     accent: str
     logo: str  # The stored file's hash.
     languages: tuple[str, ...]  # The first is that of the texts above.
+    offered_languages: tuple[str, ...]
     waiting_days: int
     second_review: bool
     invented: bool
@@ -85,6 +86,7 @@ def _site_at(stamp: str) -> Site:
         accent=settings.accent,
         logo=settings.logo_id or "",
         languages=tuple(settings.languages.split(", ")),
+        offered_languages=tuple(settings.offered_languages.split(", ")),
         waiting_days=settings.waiting_days,
         second_review=settings.second_review,
         invented=settings.invented,

@@ -8,7 +8,12 @@ from archive.values.types.names import SORT_KEY_LIMIT, Name
 from archive.values.words.text import fold
 
 # The languages that the site speaks, each with the script whose names its readers see first.
-SCRIPTS = {"en": "LATIN", "es": "LATIN", "ar": "ARABIC"}
+SCRIPTS = {
+    **{"en": "LATIN", "es": "LATIN", "ar": "ARABIC", "fr": "LATIN"},
+    **{"pt": "LATIN", "uk": "CYRILLIC", "de": "LATIN", "fa": "ARABIC"},
+}
+# A person has a key in this order, and in another only if their place there is different.
+COMMON_ORDER = "en"
 # After every name.
 UNNAMED = "9"
 # So much of a key says what letter it is listed under.
@@ -27,8 +32,15 @@ _OWN_PLACE = {
 _SAME_PLACE = {"ک": "ك", "ی": "ي", "ى": "ي", "ة": "ت", "ٱ": "ا"} | {
     chr(katakana): chr(katakana - 0x60) for katakana in range(0x30A1, 0x30F7)
 }
-_IN_LANGUAGE = {"es": {"ñ": "n" + _AFTER}}
+_IN_LANGUAGE = {"es": {"ñ": "n" + _AFTER}, "fa": dict.fromkeys("ةۀه", "و" + _AFTER)}
 _TABLES = {code: str.maketrans(_OWN_PLACE | _SAME_PLACE | _IN_LANGUAGE.get(code, {})) for code in SCRIPTS}
+# Where a language writes a letter of the index in its own way.
+_SHAPES = {"fa": {"ك": "ک", "ي": "ی"}}
+# The languages that have no script or alphabet of their own share the common order.
+ORDER_OF = {
+    code: code if code in _IN_LANGUAGE or script != "LATIN" else COMMON_ORDER for code, script in SCRIPTS.items()
+}
+_ORDERS = tuple(dict.fromkeys(ORDER_OF.values()))
 _LETTERS = {key: letter for letters in (_OWN_PLACE, *_IN_LANGUAGE.values()) for letter, key in letters.items()}
 
 
@@ -62,18 +74,31 @@ def _folded(text: str) -> str:
     return " ".join(f"{fold(part)} " for part in text.split(",")).strip()
 
 
-def order_key(text: str, language: str) -> str:
-    """The reader's own script comes first. Case, accents and punctuation count for nothing."""
+def _key(text: str, language: str, first_script: str) -> str:
     text = text.lower()
     key = _folded(text if text.isascii() else text.translate(_TABLES[language]))
-    return f"{1 if script_of(key) == SCRIPTS[language] else 2}{key}"[:SORT_KEY_LIMIT]
+    return f"{1 if script_of(key) == first_script else 2}{key}"[:SORT_KEY_LIMIT]
 
 
-def name_key(names: Sequence[Name], language: str) -> str:
+def order_key(text: str, language: str) -> str:
+    """The reader's own script comes first. Case, accents and punctuation count for nothing."""
+    return _key(text, language, SCRIPTS[language])
+
+
+def name_keys_by_order(names: Sequence[Name]) -> dict[str, str]:
+    """The common key, and those that differ from it. `place_of_start` then brings the reader's script to the front."""
     if not names:
-        return UNNAMED
-    name = name_for(names, language)
-    return order_key(name.sort_form or name.text, language)
+        return {COMMON_ORDER: UNNAMED}
+    texts = {name.sort_form or name.text for name in names}
+    keys = {}
+    for order in (COMMON_ORDER,) if len(texts) == 1 and texts.pop().isascii() else _ORDERS:
+        name = name_for(names, order)
+        keys[order] = _key(name.sort_form or name.text, order, SCRIPTS[COMMON_ORDER])
+    return {order: key for order, key in keys.items() if order == COMMON_ORDER or key != keys[COMMON_ORDER]}
+
+
+def place_of_start(start: str, language: str) -> tuple[bool, bool, str]:
+    return start == UNNAMED, script_of(start[1:]) != SCRIPTS[language], start[1:]
 
 
 @lru_cache(maxsize=4096)
@@ -95,6 +120,7 @@ def start_of(key: str) -> str:
     return (key[:INITIAL_LENGTH] if key[2:3] >= _AFTER else key[:2]).rstrip()
 
 
-def initial_of(key: str) -> str:
+def initial_of(key: str, language: str = COMMON_ORDER) -> str:
     """The letter that a key is listed under. Empty for the unnamed."""
-    return _initial(start_of(key)[1:])
+    letter = _initial(start_of(key)[1:])
+    return _SHAPES[language].get(letter, letter) if language in _SHAPES else letter

@@ -3,11 +3,13 @@
 import datetime
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Literal, Self
 
+from babel.dates import get_month_names
 from django.utils.dates import MONTHS
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from archive.values.dates import edtf
 from archive.values.dates.edtf import Point
@@ -179,6 +181,12 @@ def _year_words(year: int) -> str:
     return str(year) if year >= 1000 else _("%d CE") % year
 
 
+@cache
+def _month_alone(month: int, language: str) -> str:
+    """The catalogues have the form that goes with a day, which in Ukrainian is another."""
+    return str(get_month_names("wide", "stand-alone", language.partition("-")[0])[month])
+
+
 def _point_words(point: Point) -> str:
     parts = {"year": _year_words(point.year), "month": MONTHS.get(point.month or 0), "day": point.day}
     if point.years == 10 and point.year >= 1000 and point.year % 100:
@@ -193,7 +201,7 @@ def _point_words(point: Point) -> str:
     elif point.day:
         text = _("%(day)s %(month)s %(year)s") % parts
     elif point.month:
-        text = _("%(month)s %(year)s") % parts
+        text = _("%(month)s %(year)s") % (parts | {"month": _month_alone(point.month, get_language() or "en")})
     else:
         text = str(parts["year"])
     if point.approximate:

@@ -7,10 +7,10 @@ from msgspec import Struct, structs
 
 from archive.public import read
 from archive.public.documents import PersonDocument
-from archive.public.summaries import PersonSummary, outline_from
+from archive.public.summaries import LEAD_OF, PersonSummary, outline_from
 from archive.values.types.choices import DIED
 from archive.values.types.dates import Date
-from memorial.pages.languages import LANGUAGES, language
+from memorial.pages.languages import language
 from memorial.pages.people.lives import (
     age_at_death,
     fate,
@@ -61,7 +61,7 @@ def entries(people: Sequence[PersonSummary], *, with_events: bool = False, year:
     """`with_events` adds their events' titles, to tell namesakes apart. A `year` is one that the page has given."""
     made, code = [], language()
     events = read.events_by_id({id_ for each in people for id_ in each.events}) if with_events else {}
-    lead = LANGUAGES.index(code)
+    lead = LEAD_OF[code]
     for person in people:
         outline = bytes(person.outline)
         if person.names:

@@ -256,7 +256,7 @@
     const similar = people.filter((each) => !each.match && each.score >= best - BEHIND - (matches.length ? 0.1 : 0)).slice(0, MOST_SIMILAR);
     const partial = matches.length || best >= CLOSE ? [] : inPart(words, looked, numbers).filter((hit) => !similar.some((each) => each.record === hit.record));
     const events = [...literal, ...hits].filter((each) => each.record[0] === "e" && each.score >= NEAR - 0.05);
-    const readings = [...new Set(matches.map((each) => each.understood))], count = matches.length.toLocaleString(document.documentElement.lang);
+    const readings = [...new Set(matches.map((each) => each.understood))], count = matches.length.toLocaleString(document.documentElement.lang, { numberingSystem: "latn" });
     part("understood").textContent = `${say("count", count)} ${readings.length > 1 ? part("found").dataset.several : part("found").dataset.sought.replace("%s", () => readings[0])}`;
     part("understood").hidden = !matches.length;
     const more = async () => {
