@@ -10,6 +10,7 @@ from archive.models import Ability, ArchiveSettings, Victim
 from archive.values.errors import Refused
 
 from .event import add_events
+from .languages import add_versions
 from .pages import add_pages, link_places
 from .people import add_the_people
 from .sources import add_sources
@@ -41,7 +42,8 @@ def ensure_example() -> None:
                 raise Refused("This archive holds real people, so the example cannot be added to it.")
             change_settings(user, _SETTINGS)
             sources = add_sources(user)
-            child = add_the_people(user, sources, add_events(user, sources))
+            child = add_the_people(user, sources, events := add_events(user, sources))
+            add_versions(user, events[0])
         # Pages are built when a write ends, and only one that has stood can say that it is no longer shown.
         withdraw(user, Victim.objects.filter(id=child), "Her parents asked that she not be named.")
         link_places(user)

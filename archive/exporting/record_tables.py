@@ -28,6 +28,7 @@ from archive.public.build.record_data import EventData, PersonData, PlaceData
 from archive.public.build.rules import why_no_page
 from archive.public.build.subjects import BUILDERS
 from archive.values.subjects import About
+from archive.values.text_versions import as_cell, current
 from archive.values.types.coordinates import Coordinates
 from archive.values.types.texts import Paragraph
 from archive.values.wishes import Matter
@@ -88,8 +89,12 @@ class RecordTables:
                 package.add("corrections", CorrectionRow(note.settled, each.data.id, note.day.isoformat(), note.text))
         if tagged := TABLES[about].tagged:
             links = tagged.objects.filter(content_object__in=id_list(by_record))
-            rows = links.values_list("content_object", "tag__name", "tag__public")
-            for tag in sorted({(by_record[id_].data.id, name, public) for id_, name, public in rows}):
+            rows = links.values_list("content_object", "tag__name", "tag__public", "tag__versions")
+            tags = {
+                (by_record[id_].data.id, name, public, as_cell(current(versions, "name", name)))
+                for id_, name, public, versions in rows
+            }
+            for tag in sorted(tags):
                 package.add("tags", TagRow(*tag))
         {About.PERSON: self._add_people, About.EVENT: _add_events, About.PLACE: self._add_places}[about](
             package, found, by_record
@@ -170,6 +175,7 @@ def _add_events(package: Package, found: Sequence[Disclosed], by_record: dict[st
         assert isinstance(event, EventData)
         row = EventRow(event.id, event.title, event.parent_id or "", _state(each), event.leading_scope)
         row.attributes_responsibility, row.withdrawn_at = event.attributes_responsibility, _withdrawn_at(each)
+        row.versions = as_cell(event.titles)
         package.add("events", row)
     for name in ProtectedName.objects.filter(event__in=list(by_record), ended_at=None).order_by("id"):
         package.add("protected_names", ProtectedRow(name.event_id, name.spelling, name.attributed))

@@ -22,6 +22,7 @@ from archive.preservation.take_downs.log_format import archive_id
 from archive.values.errors import Refused
 from archive.values.spool import Spool
 from archive.values.subjects import About
+from archive.values.text_versions import as_cell, current
 from archive.values.working_tables import CONFIDENTIAL_TABLES, FORMAT, TABLES, ErasedRow, FieldRow, ModeratorRow, Origin
 
 from .disclosure import Disclosure
@@ -126,9 +127,11 @@ def _add_records(package: Package, tables: RecordTables, progress: Callable[[int
 
 def _add_the_rest(package: Package, confidential: bool) -> None:
     registry = OwnField.registry()
+    labels = {each.key: as_cell(current(each.versions, "label", each.label)) for each in OwnField.objects.all()}
     for about in About:
         for each in registry.of(about).values():
             row = FieldRow(about.value, each.key, str(each.label), each.type, each.many, each.privacy.value, each.own)
+            row.versions = labels[each.key] if each.own else ""
             package.add("fields", row)
     for id_, at in Tombstone.objects.order_by("id").values_list("id", "erased_at"):
         package.add("erased", ErasedRow(id_, at.date().isoformat()))

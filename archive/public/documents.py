@@ -126,12 +126,21 @@ class PersonDocument(FactsDocument, frozen=True):
         return min(counts) if counts and not self.names() else 1
 
 
+class TitleVersion(Document, frozen=True):
+    language: str
+    text: str
+
+
 class EventDocument(FactsDocument, frozen=True):
     about = About.EVENT
     title: str = ""
     parent: str = ""
     leading_scope: str = ""
     earlier_tolls: tuple[PublicFact, ...] = ()  # Figures that were shown once, and have been replaced.
+    titles: tuple[TitleVersion, ...] = ()  # In other languages.
+
+    def every_title(self) -> list[str]:
+        return [self.title, *(each.text for each in self.titles)]
 
     def source_ids(self) -> list[str]:
         facts = (*self.facts, *self.earlier_tolls)

@@ -10,6 +10,15 @@ from django.utils.html import strip_tags
 from .documents import Document
 
 SETTING = "setting"  # The kind of a document that holds one of the settings' longer texts. Its id is that key.
+LINES = "lines"  # The id of the one such document that holds the versions of short texts instead.
+
+
+def tag_line(name: str) -> str:
+    return f"tag:{name}"
+
+
+def field_line(key: str) -> str:
+    return f"field:{key}"
 
 
 class PageText(Document, frozen=True):
@@ -38,6 +47,8 @@ class PageDocument(Document, frozen=True):
     past: bool = False
     version: int = 0
     reviewed_at: datetime.datetime | None = None
+    # Only for LINES. By a setting's key, a `tag_line` or a `field_line`, and then by language.
+    lines: dict[str, dict[str, str]] = {}
 
     def in_language(self, code: str) -> tuple[str, PageText]:
         """With its own language, which is the memorial's first if there is none in this one."""

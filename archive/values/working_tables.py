@@ -54,6 +54,7 @@ class EventRow(Row):
     leading_scope: Annotated[str, _is("Whom the toll counts that leads its page.")] = ""
     attributes_responsibility: Annotated[bool, _is("Whether its page says who is held responsible.")] = False
     withdrawn_at: Annotated[str, _WITHDRAWN] = ""
+    versions: Annotated[str, _is("Its title in other languages, one to a line, each after its code: “es: …”.")] = ""
 
 
 class PlaceRow(Row):
@@ -220,6 +221,7 @@ class TagRow(Row):
     subject: Annotated[str, _is("The person or event.", pattern=ID)]
     name: Annotated[str, _is("The tag.", max_length=100)]
     public: Annotated[bool, _is("Whether readers see it.")] = False
+    versions: Annotated[str, _is("The tag in other languages, one to a line, each after its code: “es: …”.")] = ""
 
 
 class PortraitRow(Row):
@@ -288,6 +290,7 @@ class FieldRow(Row):
         "private"
     )
     own: Annotated[bool, _is("The archive added it for itself.")] = False
+    versions: Annotated[str, _is("Its label in other languages, one to a line, each after its code: “es: …”.")] = ""
 
 
 class ListsRow(Row):

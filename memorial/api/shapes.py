@@ -92,6 +92,7 @@ class Figure(TypedDict):
 
 class Event(Record):
     title: str
+    titles: NotRequired[dict[str, str]]
     parent: str | None
     figures: list[Figure]
     incident: NotRequired[bool]  # It has no title of its own.
@@ -210,7 +211,8 @@ def event_json(event: EventDocument, bundle: Bundle, *, invented: bool) -> Event
         for each in figures_of(event)
     ]
     record = record_json(event, "events", bundle, invented)
-    return cast(Event, {"title": event.title, "parent": event.parent or None, **record, "figures": figures})
+    titles = {"titles": {each.language: each.text for each in event.titles}} if event.titles else {}
+    return cast(Event, {"title": event.title, **titles, "parent": event.parent or None, **record, "figures": figures})
 
 
 def incident_json(incident: read.PublicCohort, *, invented: bool) -> Event:

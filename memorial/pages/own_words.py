@@ -6,7 +6,7 @@ from django.urls import get_script_prefix
 from markupsafe import Markup
 
 from archive.public import read
-from archive.public.page_documents import SETTING, PageDocument
+from archive.public.page_documents import SETTING, PageDocument, PageText
 
 from .languages import language
 
@@ -17,6 +17,9 @@ class OwnWords:
     title: str
     html: Markup
     where: str
+
+    def plain(self) -> str:
+        return PageText(html=self.html).plain()
 
 
 def own_words(document: PageDocument) -> OwnWords:

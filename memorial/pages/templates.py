@@ -22,10 +22,15 @@ from .jinja_environment import Environment
 from .languages import address_of, language
 from .own_words import menu_of, setting_words
 from .phrases import withheld_name, withheld_text
+from .text_versions import language_attribute, language_of_originals, line_of, tag_words, title_of
 
 
 def render(template: str, context: Mapping[str, Any]) -> str:
-    html = _environment(language()).get_template(f"memorial/{template}.html").render(context)
+    token = language_of_originals.set(site.languages[0] if (site := context.get("site")) else "")
+    try:
+        html = _environment(language()).get_template(f"memorial/{template}.html").render(context)
+    finally:
+        language_of_originals.reset(token)
     # A public record is the same in every language, and the mark can stand in any of its texts.
     for mark, words in ((WITHHELD_NAME, withheld_name), (WITHHELD_TEXT, withheld_text)):
         html = html.replace(mark, escape(words())) if mark in html else html
@@ -70,6 +75,9 @@ def _environment(code: str) -> Environment:
         "_": lru_cache(maxsize=2000, typed=True)(_words),
         "url": address_of,
         "setting": setting_words,
+        "line_of": line_of,
+        "tag_words": tag_words,
+        "title_of": title_of,
         "menu_of": menu_of,
         "static": cache(static),
         "language": code,
@@ -79,6 +87,7 @@ def _environment(code: str) -> Environment:
         "capfirst": lambda text: text[:1].upper() + text[1:],
         "filesizeformat": defaultfilters.filesizeformat,
         "in_a_sentence": _in_a_sentence,
+        "lang": language_attribute,
         "linebreaks": partial(defaultfilters.linebreaks_filter, autoescape=True),
         "linked": linked,
         "number": number_words,

@@ -25,7 +25,7 @@ from memorial.pages.phrases import date_words
 from memorial.pages.templates import render
 
 from .answers import NOT_FOUND, answer
-from .contents import ANY_CHANGE, Contents, contents_of, headings_of
+from .contents import ANY_CHANGE, Contents, contents_of, headings_of, versions_of
 from .digests import digest_of
 from .folder import Folder, opened
 from .links import DOWNLOADS, file_of, owner_of, relinked, way_from
@@ -84,7 +84,7 @@ class Pass:
         self._frame = repr((replace(site, stamp=""), read.release_mark(), origin()))
         self._roots = ["" if code == own_language(site) else f"/{code}" for code in site.offered_languages]
         self._datelines = [_dateline(code) for code in site.offered_languages]
-        self.headings = headings_of(every_event())
+        self.headings, self.versions = headings_of(every_event()), versions_of(site)
 
     def is_current(self) -> bool:
         return read.site().stamp == self.site.stamp
@@ -187,7 +187,7 @@ class Pass:
         with read.noting() as noted:
             response: Any = answer(address, self.site)
         text = response.get("Location") or ("" if response.streaming else response.content.decode(errors="ignore"))
-        contents = contents_of(address, noted, text, self.headings)
+        contents = contents_of(address, noted, text, self.headings, self.versions)
         # The host shows its page for what is not found at any depth, where a relative link would lead astray.
         way_to = (lambda file: f"{urlsplit(origin()).path}/{file}") if address == NOT_FOUND else way_from(path)
         if response.status_code == 301:

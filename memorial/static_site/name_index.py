@@ -30,6 +30,7 @@ from archive.public.documents import EventDocument, PersonDocument
 from archive.public.summaries import PersonSummary
 from memorial.pages.events.event import where_and_when
 from memorial.pages.lists.entries import entries
+from memorial.pages.text_versions import title_of
 
 FOLDER = "search/index"
 # On average, at most. The number of shards is a power of two, so that it seldom changes.
@@ -78,10 +79,10 @@ class NameIndex:
             self.add(_TERMS, f"w{word}", f"l{place_id}")
 
     def add_event(self, event: EventDocument) -> None:
-        self.add_names(f"e{event.id}", [event.title])
+        self.add_names(f"e{event.id}", event.every_title())
         for code in self._languages:
             with translation.override(code):
-                self.add(code, f"e{event.id}", [event.title, "", where_and_when(event)])
+                self.add(code, f"e{event.id}", [str(title_of(event)), "", where_and_when(event)])
 
     def add_names(self, record: str, names: list[str]) -> None:
         words = index_words(names)

@@ -33,6 +33,7 @@ from archive.curation.places.links import unlink_wordings
 from archive.curation.places.records import merge_places, round_spot, show_exact_spot, unmerge_place, withdraw_place
 from archive.curation.site.appearance import clear_copy
 from archive.curation.site.settings import add_own_field, change_own_field, change_settings
+from archive.curation.site.text_versions import Text, set_versions
 from archive.curation.sources import link_checks
 from archive.curation.sources.records import (
     SourceDetails,
@@ -130,6 +131,7 @@ def a_town(source):
     t.recording = a_recording(source)
     t.excerpt = cleared(t.recording)
     change_settings(by, {"introduction": "Kept by the Oster family."})
+    set_versions(by, Text(ArchiveSettings.load(), "introduction"), {"es": "Recordamos."})
     t.living = draft(source, "Mara Oster", "survived")
     record_consent(by, t.living, True, "She signed")
     t.twin = draft(source, "Ines Valderrey", occupation="Baker")
@@ -215,6 +217,7 @@ TAKE_DOWNS = {
     ],
     "a field made private": lambda by, t: change_own_field(by, "ship", label="Ship", public=False),
     "a text of the settings removed": lambda by, t: change_settings(by, {"introduction": ""}),
+    "a version removed": lambda by, t: set_versions(by, Text(ArchiveSettings.load(), "introduction"), {}),
     "letters closed": lambda by, t: [
         letters.set_closed(by, each, True) for each in (None, Subject.person(t.ines), Subject.event(t.event.id))
     ],

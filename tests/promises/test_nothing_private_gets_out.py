@@ -10,23 +10,26 @@ from msgspec.structs import replace
 from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import reject, supersede
 from archive.curation.claims.visibility import set_shown
-from archive.curation.events.records import publish_events, withdraw_events
+from archive.curation.events.records import edit_event, publish_events, withdraw_events
 from archive.curation.pages.versions import publish_page, withdraw_page, write_page
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
 from archive.curation.people.tags import tag
 from archive.curation.places.records import add_place, merge_places, publish_place, withdraw_place
-from archive.curation.site.settings import add_own_field
+from archive.curation.site.settings import add_own_field, change_settings
+from archive.curation.site.text_versions import Text, set_versions
 from archive.curation.sources.records import SourceDetails, add_source, retract_source
 from archive.curation.transactions import writing
 from archive.example import ensure_example
 from archive.models import (
     Ability,
+    ArchiveSettings,
     Claim,
     Event,
     Excerpt,
     FamilyContact,
     Letter,
+    OwnField,
     PageVersion,
     PersonLabel,
     Place,
@@ -36,6 +39,7 @@ from archive.models import (
     Source,
     SourceFile,
     StoredFile,
+    Tag,
     Victim,
     Wish,
 )
@@ -120,6 +124,8 @@ def plant_in_records(source):
     Event.objects.filter(id=event.id).update(parent=hidden_event)
     withdraw_events(user, Event.objects.filter(id=gone_event.id), f"{MARK}why")
 
+    plant_in_versions(event, [hidden_event, gone_event])
+
     # Two public people are in these with the others. In those with marked ids, one is alone.
     together = {"incident": Incident("bbbbbbbbb2"), "household": Household("bbbbbbbbb3"), "event": event}
     alone = {"incident": Incident(f"{MARK}2"), "household": Household(f"{MARK}3")}
@@ -141,6 +147,21 @@ def plant_in_records(source):
     publish_page(user, PageVersion.objects.latest("id").pk)
     write_page(user, page, {"en": PageWords("The garden", f"{MARK}waiting")})
     return person
+
+
+def plant_in_versions(event, hidden_events):
+    """Those of what is private, and those of words that have since been changed."""
+    user = operator()
+    change_settings(user, {"contact": "Ask at the mill."})
+    texts = [Text(each, "title") for each in (event, *hidden_events)] + [Text(ArchiveSettings.load(), "contact")]
+    texts += [
+        Text(Tag.objects.get(name=f"{MARK}tag"), "name"),
+        Text(OwnField.objects.get(key=f"{MARK}ownlabel"), "label"),
+    ]
+    for text in texts:
+        set_versions(user, text, dict.fromkeys(("en", "es", "ar"), f"{MARK}version"))
+    change_settings(user, {"contact": "Ask at the school."})
+    edit_event(user, event.id, f"{event.title} again", hidden_events[0].id)
 
 
 def plant_in_places(source):

@@ -29,6 +29,7 @@ TitleOf = Callable[[str, str], str]
 
 _COLUMNS = {
     "title": gettext_lazy("Title"),
+    "titles": gettext_lazy("Title in another language"),
     "parent": gettext_lazy("Part of"),
     "around": gettext_lazy("Lies within"),
     "listed_under": gettext_lazy("Listed under"),
@@ -139,6 +140,8 @@ class Comparison:
         items = value if isinstance(value, tuple) else [value] if value and value is not msgspec.NODEFAULT else []
         if key == "corrections":
             return [((each.day, each.text), each.text) for each in items]
+        if key == "titles":
+            return [(each, each.text) for each in items]
         return [(each, self._column_words(key, each)) for each in items]
 
     def _column_words(self, key: str, value: object) -> str:

@@ -73,8 +73,25 @@ def _paragraphs(page: PageDocument | None) -> list[str]:
     return [each for each in found if each.strip()]
 
 
+def _versions(site: Site) -> list[str]:
+    long = (text.plain() for each in site.pages if each.kind == SETTING for text in list(each.texts.values())[1:])
+    return [*long, *(text for each in site.lines.values() for text in each.values())]
+
+
+def _of_versions(before: Site, after: Site) -> list[Change]:
+    old, new, label = _versions(before), _versions(after), _("In other languages")
+    return [
+        *(Change("drops", "versions", label, each) for each in old if each not in new),
+        *(
+            Change("says", "versions", label, each, because(Why.NAME_WITHHELD) if WITHHELD_NAME in each else "")
+            for each in new
+            if each not in old
+        ),
+    ]
+
+
 def site_changes(before: Site, after: Site) -> list[Change]:
-    return _of_settings(before, after) + _of_own_pages(before, after)
+    return _of_settings(before, after) + _of_versions(before, after) + _of_own_pages(before, after)
 
 
 def _of_settings(before: Site, after: Site) -> list[Change]:

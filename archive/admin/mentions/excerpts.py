@@ -42,6 +42,7 @@ _PARTS = {
     "publisher": gettext_lazy("Its publisher"),
     "url": gettext_lazy("Its web address"),
     "tag": gettext_lazy("A tag"),
+    "label": gettext_lazy("Label"),
     "correction": gettext_lazy("A correction"),
 }
 _ROWS = {

@@ -129,6 +129,12 @@ _COLUMNS = {
 }
 
 
+def _column_label(name: str) -> str:
+    """A version has its language after its column: "title (es)"."""
+    column, space, language = name.partition(" ")
+    return f"{_COLUMNS.get(column, column)}{space}{language}"
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
     label: str
@@ -209,7 +215,7 @@ class _Names:
             return [Change(str(each.field.label), self.value(successor), self.value(each)) for each in claims]
         changes = [Change(str(each.field.label), self.value(each)) for each in claims]
         for name, (before, after) in detail.get("changes", {}).items():
-            changes.append(Change(str(_COLUMNS.get(name, name)), self.column(name, after), self.column(name, before)))
+            changes.append(Change(_column_label(name), self.column(name, after), self.column(name, before)))
         for wish in filter(None, map(self.wishes.get, detail.get("wishes", ()))):
             changes.append(Change(wish.label, wish.name or self.column("", wish.show)))
         if "on" in detail:

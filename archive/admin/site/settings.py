@@ -19,9 +19,9 @@ from archive.curation.site import settings as site_settings
 from archive.curation.transactions import writing
 from archive.models import Ability, Action, ArchiveSettings, HistoryEntry, OwnField, Tag
 from archive.models.site import LONGEST_WAIT, OWN_TYPES
-from archive.public.build.pages.records import IN_MARKDOWN
 from archive.values.errors import Refused
 from archive.values.subjects import SUBJECT_COLUMNS
+from archive.values.text_versions import IN_MARKDOWN
 
 from .languages import checked_codes, site_language_choices, what_readers_see
 
@@ -52,6 +52,7 @@ class SettingsForm(forms.Form):
         help_text=gettext_lazy("The site’s own words in each are model-made. A static copy has every page in each."),
         choices=site_language_choices,
         widget=forms.CheckboxSelectMultiple,
+        required=False,
     )
     waiting_days = forms.IntegerField(
         label=gettext_lazy("Waiting period, in days"),

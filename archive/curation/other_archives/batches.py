@@ -17,6 +17,7 @@ from archive.models.imports import Kind, RowResult
 from archive.models.site import OWN_TYPES
 from archive.values.fields import BUILT_IN, LIST_KEYS, Privacy
 from archive.values.subjects import About
+from archive.values.text_versions import from_cell
 from archive.values.working_tables import FieldRow
 
 from .decisions import Decided, came_by_import, last_decided, note_decided
@@ -45,7 +46,7 @@ def begin(terms: Terms, details: Import) -> Import:
         for each in fields_to_add(terms):
             public = each.privacy == Privacy.PUBLIC.value
             apply(
-                OwnField(),
+                OwnField(versions=from_cell(each.versions, "label", each.label, 80)),
                 {"key": each.key, "label": each.label, "type": each.type, "many": each.many, "public": public},
             )
             write.log(Action.FIELD_CHANGED, detail={"field": each.key, "import": batch.pk})

@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from archive.curation.claims.proposals import propose
+from archive.curation.events.records import TITLE_LIMIT
 from archive.curation.people.tags import TAG_LIMIT, tag_called
 from archive.curation.transactions import Write
 from archive.db.bulk import insert
@@ -28,6 +29,7 @@ from archive.preservation.files.stored_files import store
 from archive.preservation.images.uploads import Picture
 from archive.values.errors import BadValue
 from archive.values.subjects import About, Subject
+from archive.values.text_versions import from_cell
 from archive.values.types.portraits import Portrait, Size
 from archive.values.types.wordings import Where
 from archive.values.words.text import required
@@ -47,7 +49,9 @@ def add_empty(write: Write, number: int, about: About, incoming: Sequence[Incomi
     for id_, row in made:
         if isinstance(row, EventRow):
             parent = row.parent if records.filter(id=row.parent).exists() else None
-            Event(id=id_, title=row.title, parent_id=parent, leading_scope=row.leading_scope, **entered).save()
+            event = Event(id=id_, title=row.title, parent_id=parent, leading_scope=row.leading_scope, **entered)
+            event.versions = from_cell(row.versions, "title", row.title, TITLE_LIMIT)
+            event.save()
         elif isinstance(row, PlaceRow):
             Place.objects.create(id=id_, made_from=row.made_from, name_key=row.name_key, **entered)
         write.log(Action.IMPORTED, Subject(about, id_), detail={"import": number, "made": True})
@@ -145,7 +149,11 @@ def _tag(write: Write, number: int, difference: Difference) -> None:
         except BadValue:
             difference.complain(_("One of its tags cannot be read."))
             continue
-        tag = tag_called(name) or Tag.objects.create(name=name, public=row.public)
+        if not (tag := tag_called(name)):
+            versions = from_cell(row.versions, "name", name, TAG_LIMIT)
+            tag = Tag.objects.create(name=name, public=row.public, versions=versions)
+            if versions:
+                write.change_public_settings()
         if tag.public and not row.public:
             difference.complain(_("The tag “%s” is private there and public here, so it was not given.") % name)
         elif tagged.objects.get_or_create(tag=tag, content_object_id=difference.id)[1]:

@@ -112,5 +112,7 @@ def rebuild_tagged(write: Write, tag_id: int) -> None:
     for about in (each for each in TABLES.keys() - {About.PERSON} if TABLES[each].tagged):
         ids = TABLES[about].tagged.objects.filter(tag=tag_id).values_list("content_object", flat=True)
         write.rebuild(Subject(about, id_) for id_ in ids)
+    if Tag.objects.filter(id=tag_id).exclude(versions={}).exists():
+        write.change_public_settings()
     tagged = TaggedVictim.objects.filter(tag=tag_id).values("content_object")
     write.rebuild_people(Victim.objects.filter(with_heads(tagged), state=State.PUBLISHED))

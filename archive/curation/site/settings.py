@@ -22,13 +22,14 @@ def has_two_reviewers() -> bool:
 
 
 def _languages(settings: ArchiveSettings, values: Mapping[str, object]) -> dict[str, str]:
-    """A language that the archive takes up is offered to readers too, if the site speaks it."""
+    """A language that the archive takes up is offered to readers too. With none chosen, it offers all of its own."""
     written, offered = (
         [language_tag(code) for code in str(values.get(key, getattr(settings, key))).replace(",", " ").split()]
         for key in ("languages", "offered_languages")
     )
     before = spoken_among(settings.languages.split(", "))
-    if not (offered := spoken_among([*offered, *(code for code in spoken_among(written) if code not in before)])):
+    new = (code for code in spoken_among(written) if code not in before)
+    if not (offered := spoken_among([*(offered or written), *new])):
         raise Refused(_("Choose at least one language for readers."))
     return {"languages": ", ".join(dict.fromkeys(written)), "offered_languages": ", ".join(offered)}
 

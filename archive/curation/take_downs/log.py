@@ -33,6 +33,7 @@ from .pages import OF_PAGES
 from .people import BARRED, OF_PEOPLE
 from .places import OF_PLACES
 from .records import OF_RECORDS
+from .text_versions import OF_VERSIONS
 
 # In the order in which a restore applies them.
 KINDS: tuple[Kind, ...] = (
@@ -40,6 +41,7 @@ KINDS: tuple[Kind, ...] = (
     *OF_RECORDS,
     *OF_PLACES,
     OF_PAGES,
+    OF_VERSIONS,
     *(kind for about in About for kind in kinds_for(about)),
     ANSWERED,
     TAKEN_OUT,

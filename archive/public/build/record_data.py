@@ -36,6 +36,7 @@ from archive.models.subjects import TABLES
 from archive.public.documents import shared_source_id
 from archive.values.facts import Citation, Statement, spread_privacy
 from archive.values.subjects import SUBJECT_COLUMNS, SUBJECTS, About
+from archive.values.text_versions import current
 from archive.values.types.base import Value
 from archive.values.types.cohorts import Cohort
 from archive.values.types.names import Name
@@ -98,6 +99,7 @@ class PersonData(RecordData):
 class EventData(RecordData):
     about = About.EVENT
     title: str
+    titles: dict[str, str] = field(default_factory=dict)  # By language.
     parent_id: str | None
     leading_scope: str
     attributes_responsibility: bool
@@ -267,6 +269,7 @@ def load_events(ids: Collection[str]) -> list[EventData]:
             id=event.id,
             state=event.state,
             title=event.title,
+            titles=current(event.versions, "title", event.title),
             parent_id=event.parent_id,
             leading_scope=event.leading_scope,
             attributes_responsibility=event.attributes_responsibility,

@@ -13,6 +13,7 @@ from archive.public.documents import (
     PublicFact,
     PublicValue,
     SourceDocument,
+    TitleVersion,
     shared_source_id,
 )
 from archive.values.consistency import clash
@@ -95,6 +96,7 @@ def describe_event(event: EventData, around: Surroundings) -> Built[EventDocumen
     document = EventDocument(
         id=event.id,
         title=event.title,
+        titles=tuple(TitleVersion(*each) for each in event.titles.items()),
         parent=lineage[1] if len(lineage) > 1 else "",
         leading_scope=leading_scope(event.leading_scope, facts, event.by_id()),
         facts=tuple(

@@ -159,8 +159,9 @@ class Rebuild:
         records, cited = [], []
         for event in self.replace(PublicEvent, "event", ids, loaded, made):
             title, places = fold(event.title), " ".join(map(":".join, places_of(event).items()))
+            titles = " | ".join(dict.fromkeys(map(fold, event.every_title())))
             records.append(
-                (event.id, title[:SORT_KEY_LIMIT], self.revision, event.parent, title, places, event.encode())
+                (event.id, title[:SORT_KEY_LIMIT], self.revision, event.parent, titles, places, event.encode())
             )
             cited += [(event.id, source) for source in event.source_ids()]
         insert(PublicEvent, ("id", "sort_key", "revision", "parent_id", "search_text", "places", "document"), records)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from archive.models import ArchiveSettings, OwnField, PublicPage, PublicPerson, PublicPlace, Revision, WithheldSetting
-from archive.public.page_documents import SETTING, PageDocument, PageText, decode_page
+from archive.public.page_documents import LINES, SETTING, PageDocument, PageText, decode_page
 from archive.values.licences import LICENCES, Licence
 
 from .rows import first_row
@@ -39,6 +39,7 @@ class Site:
     # The stamp stands for them, so they need not be compared or hashed.
     pages: tuple[PageDocument, ...] = field(default=(), compare=False, repr=False)
     menu: tuple[PageDocument, ...] = field(default=(), compare=False)  # With their titles alone.
+    lines: dict[str, dict[str, str]] = field(default_factory=dict, compare=False)  # As in a `PageDocument`.
     as_files: bool = False  # The page is for a static copy, which has no server and no today.
 
 
@@ -67,11 +68,14 @@ def _site_at(stamp: str) -> Site:
         setattr(settings, key, text)
     era, closed = Revision.objects.values_list("era", "closed").first() or ("", False)
     pages = tuple(map(decode_page, PublicPage.objects.order_by("id").values_list("document", flat=True)))
+    lines = next((each.lines for each in pages if each.id == LINES), {})
+    pages = tuple(each for each in pages if each.id != LINES)
     # As written, they could give a name that is withheld from a link.
     for each in (each for each in pages if each.kind == SETTING):
         setattr(settings, each.id, next(iter(each.texts.values())).plain())
     return Site(
         pages=pages,
+        lines=lines,
         menu=tuple(map(_in_the_menu, sorted((e for e in pages if e.menu is not None), key=lambda e: e.menu or 0))),
         has_notices=any(each.starts_at for each in pages),
         stamp=stamp,

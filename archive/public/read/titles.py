@@ -33,13 +33,14 @@ class _Titles:
         least = len(wanted.main) / 2
         hopeful = (each for each in self.each if sum(not some.isdisjoint(each[2]) for some in near) >= least)
         fits = [(fit(wanted, parts_of(title)), id_) for title, id_, _ in hopeful] if len(near) >= least else []
-        return [id_ for each, id_ in sorted(fits, reverse=True) if each.likely and each.score >= _LEAST_FIT]
+        close = (id_ for each, id_ in sorted(fits, reverse=True) if each.likely and each.score >= _LEAST_FIT)
+        return list(dict.fromkeys(close))
 
 
 @until_a_change(1)
 def _titles(most: int) -> _Titles:
     rows = PublicEvent.objects.values_list("search_text", "id")[:most]
-    each = [(title, id_, frozenset(written_words(title))) for title, id_ in rows]
+    each = [(title, id_, frozenset(written_words(title))) for titles, id_ in rows for title in titles.split(" | ")]
     words = FewWords(word for _, _, some in each for word in some)
     return _Titles(each, words, "".join(f" {title}" for title, _, _ in each))
 

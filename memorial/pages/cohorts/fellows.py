@@ -8,6 +8,7 @@ from archive.public.summaries import PersonSummary
 from memorial.pages.languages import address_of
 from memorial.pages.lists.entries import Entry, entries
 from memorial.pages.sources.footnotes import Cited, Notes
+from memorial.pages.text_versions import title_of
 
 MOST_NAMED = 30
 
@@ -39,7 +40,7 @@ def fellows_of(person: PersonDocument, kind: str, notes: Notes) -> list[Fellows]
         found[who] = Fellows(
             cited,
             address_of("event" if kind == "incident" else kind, cohort.id),
-            event.title if event else "",
+            title_of(event) if event else "",
             entries([PersonSummary.of(each) for each in others[:MOST_NAMED]]),
             len(others) <= MOST_NAMED,
         )

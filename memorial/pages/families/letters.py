@@ -18,6 +18,7 @@ from archive.values.types.base import Label
 from archive.values.types.dates import Date
 from memorial.pages.people.lives import name_or_absence
 from memorial.pages.responses import PublicRequest, page
+from memorial.pages.text_versions import title_of
 from memorial.server.proxies import client_of
 
 from .private import VisitorsForm, private, saved
@@ -94,7 +95,7 @@ def _about(request: PublicRequest) -> tuple[str | None, str | None, str]:
             return person_id, None, name_or_absence(read.person(person_id)[0])
         return person_id, None, ""
     with suppress(read.NotPublic):
-        return None, event_id, read.event(event_id)[0].title
+        return None, event_id, title_of(read.event(event_id)[0])
     return None, None, ""
 
 

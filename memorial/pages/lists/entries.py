@@ -21,6 +21,7 @@ from memorial.pages.people.lives import (
     readers_name,
 )
 from memorial.pages.phrases import age_phrase
+from memorial.pages.text_versions import title_of
 
 from .namesakes import tell_apart
 
@@ -69,7 +70,7 @@ def entries(people: Sequence[PersonSummary], *, with_events: bool = False, year:
             name = person.names[place]
         else:
             name, its_language = name_or_absence(outline_from(outline)), ""
-        titles = [events[id_].title for id_ in person.events if id_ in events] if events else ()
+        titles = [str(title_of(events[id_])) for id_ in person.events if id_ in events] if events else ()
         details = _details(outline, year, code)
         made.append(
             Entry(person.id, name, its_language, details, titles, person.for_search_engines, bool(person.names), ())

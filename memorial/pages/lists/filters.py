@@ -15,6 +15,7 @@ from archive.values.types.choices import Outcome
 from archive.values.types.dates import Date
 from memorial.pages.languages import LANGUAGES, language
 from memorial.pages.phrases import day_words
+from memorial.pages.text_versions import label_words, tag_words, title_of
 
 from .parameters import ends_of, own_parameter, parameters_of
 
@@ -69,7 +70,7 @@ def _filter(menu: Menu, value: str) -> Filter:
     if key in menu.words and "," not in value:
         return Filter(menu, key, menu.words[key])
     if menu.name == "event":
-        title = next((each.title for each in read.events_by_id([value]).values()), "") if value else ""
+        title = next((title_of(each) for each in read.events_by_id([value]).values()), "") if value else ""
         return Filter(menu, value if title else "", title)
     return Filter(menu, value, (value and menu.name == "place" and read.place_title(value)) or value)
 
@@ -101,24 +102,32 @@ def _menus(asked: tuple[str, read.Site]) -> tuple[list[Menu], Menu]:
     """Those of the filters, and that of the orders."""
     _language, site = asked
     everyone = read.totals(read.People(), site)
-    events = {each.id: each.title for each in read.parts_of("", MENU_LIMIT)[1]}
+    events = {each.id: title_of(each) for each in read.parts_of("", MENU_LIMIT)[1]}
     if len(events) == 1:
-        events |= {each.id: each.title for each in read.parts_of(next(iter(events)), MENU_LIMIT)[1]}
+        events |= {each.id: title_of(each) for each in read.parts_of(next(iter(events)), MENU_LIMIT)[1]}
     ages = {key: str(words) for key, words in AGE_GROUPS.items() if everyone.ages[key]}
     outcomes = {key: str(words) for key, words in Outcome.LABELS.items() if everyone.outcomes[key]}
     orders = {"age": _("Youngest first"), "-age": _("Oldest first")} if ages else {}
     if any(everyone.years):
         orders |= {"date": _("Earliest first"), "-date": _("Latest first")}
     own = [
-        _open_menu(own_parameter(each.key), each.label, {k.partition(":")[2]: v for k, v in each.values.items()})
+        _open_menu(
+            own_parameter(each.key),
+            label_words(site, each.key, each.label),
+            {k.partition(":")[2]: v for k, v in each.values.items()},
+        )
         for each in read.own_filters(site)
     ]
+    tags = read.tags(site)
+    # One that is typed must be typed as it was first written.
+    if len(tags) <= MENU_LIMIT:
+        tags = {key: tag_words(site, tag) for key, tag in tags.items()}
     return [
         _menu("event", _("Event"), events),
         _open_menu("place", _("Place"), read.places(site)),
         _menu("outcome", _("What happened"), outcomes),
         _menu("age", _("Age"), ages),
-        _open_menu("tag", _("Group"), read.tags(site)),
+        _open_menu("tag", _("Group"), tags),
         *own,
     ], _menu("order", _("Order"), orders)
 

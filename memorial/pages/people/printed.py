@@ -18,6 +18,7 @@ from memorial.pages.lists.pagination import names_page, page_addresses
 from memorial.pages.lists.parameters import order_asked, people_asked, query_of
 from memorial.pages.phrases import date_words
 from memorial.pages.responses import PublicRequest, page, public_view
+from memorial.pages.text_versions import line_of, title_of
 
 from .person import person_context
 from .sheets import for_one_sheet
@@ -64,7 +65,7 @@ def names_context(request: PublicRequest, form: str, event_id: str, number: int)
         people, address = read.People(event=event.id), page_addresses(f"event_{form}", event.id)
         remembered = read.remembered(event, site)
         context |= {
-            "title": event.title,
+            "title": title_of(event),
             "subtitle": [where_and_when(event)],
             "home": permanent_address("event", event.id),
         }
@@ -72,7 +73,7 @@ def names_context(request: PublicRequest, form: str, event_id: str, number: int)
         people, order = people_asked(request), order_asked(request)
         address, remembered = page_addresses(form, query=query_of(people, order)), _remembered(people, site)
         narrowed = filters_context(people, site)["narrowed_to"] if query_of(people) else []
-        context |= {"title": site.name, "subtitle": narrowed, "home": permanent_address("home")}
+        context |= {"title": line_of(site, "name"), "subtitle": narrowed, "home": permanent_address("home")}
         context["kept_query"] = query_of(people, order)
     if form != "book":
         people = replace(people, named=True) if order else people

@@ -12,6 +12,7 @@ from memorial.pages.people.lives import discreet, name_or_absence
 from memorial.pages.phrases import date_words
 from memorial.pages.responses import PublicRequest, page, public_view
 from memorial.pages.sources.footnotes import Cited, Notes, label_of, text_of
+from memorial.pages.text_versions import title_of
 
 CORRECTIONS_PER_PAGE = 50
 
@@ -41,7 +42,7 @@ def corrections(request: PublicRequest, number: int = 1) -> HttpResponse:
     bundle, listed = read.bundle_for([document for document, _place in found]), []
     for document, place in found:
         if bundle.covers(document):
-            title = name_or_absence(document) if isinstance(document, PersonDocument) else document.title
+            title = name_or_absence(document) if isinstance(document, PersonDocument) else title_of(document)
             told = _told(document, document.corrections[place], bundle, Notes(bundle, document.about))
             listed.append((title, reverse(document.about.value, args=[document.id]), told))
     people = [document for document, _place in found if isinstance(document, PersonDocument)]

@@ -15,6 +15,7 @@ from memorial.pages.languages import origin, permanent_address
 from memorial.pages.people.lives import life_line, name_or_absence
 from memorial.pages.people.portraits import public_address
 from memorial.pages.people.stories import by_language
+from memorial.pages.text_versions import introduction_of, line_of, title_of
 
 _ISO_DATE = re.compile(r"[0-9]{4}(-(0[1-9]|1[0-2])(-[0-9]{2})?)?")
 _SHORT = 200
@@ -88,13 +89,13 @@ def event_card(event: EventDocument, where_and_when: str) -> Card:
         "endDate": _iso(end if slash else start),
         "location": {"@type": "Place", "name": place.words()} if place else None,
     }
-    return Card(event.title, where_and_when, about)
+    return Card(title_of(event), where_and_when, about)
 
 
 def site_card(site: read.Site) -> Card:
-    words = _short(site.introduction)
+    words = _short(introduction_of(site))
     about: dict[str, object] = {"@type": "WebSite", "url": permanent_address("home"), "name": site.name}
-    return Card(site.name, words, about | {"description": words})
+    return Card(line_of(site, "name"), words, about | {"description": words})
 
 
 def downloads_card(site: read.Site, formats: dict[str, str]) -> Card:

@@ -16,6 +16,7 @@ from archive.values.source_kinds import SOURCE_KINDS
 from archive.values.subjects import About
 from memorial.pages.languages import address_of, language
 from memorial.pages.phrases import date_words, with_commas, withheld_text
+from memorial.pages.text_versions import label_words, title_of
 
 _ROW = re.compile(
     r"row (?P<row>\d+)(?:(?P<citing> of the list that cites this)|(?:, sheet (?P<sheet>.+?))?(?: \((?P<within>.+)\))?)"
@@ -24,7 +25,7 @@ _NUMBERED = re.compile(r"(?:^|(?<=, ))(page|paragraph|file) (\d[\d–-]*)(?=$|[,
 
 
 def label_of(fact: PublicFact, about: About) -> str:
-    return fact.label or _label(about, fact.field, language())
+    return label_words(read.site(), fact.field, fact.label) if fact.label else _label(about, fact.field, language())
 
 
 @lru_cache(maxsize=512)
@@ -150,6 +151,8 @@ class Notes:
             speaker = citation.attributed_to not in ("", aside)
             if citation.quotation or speaker or citation.inferred or citation.says:
                 self._remark(note, Remark(label_of(fact, self._about), citation))
+        if fact.value.type == "event" and not text:
+            text = title_of(self._bundle.events[fact.value.text])
         return Cited(
             text or text_of(fact, self._bundle),
             [marks[number] for number in sorted(marks)],

@@ -10,7 +10,7 @@ from dataclasses import replace
 from archive.public import read
 from memorial.static_site import name_index
 from memorial.static_site.builder import Pass, every_event
-from memorial.static_site.contents import ANY_CHANGE, ANY_TAKE_DOWN, Contents, Doubted, is_general
+from memorial.static_site.contents import ANY_CHANGE, ANY_TAKE_DOWN, VERSION, Contents, Doubted, is_general
 from memorial.static_site.links import DOWNLOADS
 
 from .outbox import Outbox
@@ -22,8 +22,9 @@ def remove(outbox: Outbox, cleared: read.Mark, now: read.Mark, unsent_events: se
     """The outbox showed nothing that was down at `cleared`. Afterwards, what must reach the destination is first."""
     changed = read.changed_since(cleared.revision) | unsent_events if now.follows(cleared) else set()
     making = Pass(outbox, replace(read.site(), as_files=True))
-    words = {*changed, ANY_TAKE_DOWN, *([ANY_CHANGE] if now.stamp != cleared.stamp or unsent_events else [])}
-    doubted = Doubted(frozenset(words), frozenset(making.headings.values()), everything=not now.follows(cleared))
+    words = {*changed, ANY_TAKE_DOWN, VERSION, *([ANY_CHANGE] if now.stamp != cleared.stamp or unsent_events else [])}
+    headings = frozenset({*making.headings.values(), *making.versions.values()})
+    doubted = Doubted(frozenset(words), headings, everything=not now.follows(cleared))
     outbox.doubt(doubted)
     shared = outbox.doubted_addresses()
     if doubted.everything or ANY_CHANGE in words:
@@ -58,6 +59,6 @@ def _in_order(outbox: Outbox, shared: list[str]) -> Iterator[tuple[str, str]]:
 def _cut_from_the_index(outbox: Outbox, ids: set[str] | None) -> None:
     """Search goes on working for everyone else. With None, nobody is left in it."""
     shards = [path for path in outbox.paths_in(name_index.FOLDER) if outbox.has(path)]
-    titles = {each.title for each in every_event()}
+    titles = {title for each in every_event() for title in each.every_title()}
     for path, content in name_index.without(ids, titles, outbox.root, shards):
         outbox.put(path, content, contents=Contents(words=ANY_CHANGE))

@@ -275,3 +275,19 @@ def test_an_event_lists_the_people_of_its_parts_as_it_counts_them(as_reviewer, s
     draft(source, "Tam Reedling")
     assert as_reviewer.open("event", whole.id).context["comparison"].unseen.drafts == 1
     assert [each.name for each in as_reviewer.open("people", event=whole.id).context["people"]] == ["Maud Corrowin"]
+
+
+def test_the_settings_say_what_readers_see_of_a_language_that_the_site_does_not_speak(as_administrator):
+    form = {"name": "Averil", "offered_languages": ["en", "es"], "waiting_days": "14"}
+    assert "is not a language code" in as_administrator.submit("settings", languages="Deutsch!", **form).text
+    saved = as_administrator.submit("settings", languages="qu, es", **form).text
+    assert "not available in Quechua (qu). Readers will see them in Spanish" in saved
+
+
+def test_a_version_is_written_at_the_desk_and_held_back_once_its_original_changes(as_administrator, client):
+    as_administrator.submit("setting_versions", "name", es="Averil recuerda")
+    assert "Averil recuerda" in client.get("/es/").text
+    change_settings(operator(), {"name": "Keld"})
+    assert "Out of date" in as_administrator.text("settings_versions")
+    assert "Averil recuerda" in as_administrator.text("setting_versions", "name")
+    assert "Averil recuerda" not in client.get("/es/").text

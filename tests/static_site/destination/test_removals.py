@@ -17,12 +17,15 @@ from archive.curation.events.records import edit_event, withdraw_events
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
 from archive.curation.people.relatives import relate
+from archive.curation.people.tags import set_tag_public, tag
 from archive.curation.site.appearance import clear_copy
 from archive.curation.site.copy_status import standing
 from archive.curation.site.settings import change_settings
+from archive.curation.site.text_versions import Text, set_versions
 from archive.curation.sources.records import SourceDetails, add_source, add_text
-from archive.models import Event, PublicPerson, Revision
+from archive.models import Event, PublicPerson, Revision, Tag
 from archive.values.facts import Citation
+from archive.values.subjects import About
 from archive.values.types.relatives import Relative
 from memorial.pages.lists import pagination
 from memorial.static_site import folder
@@ -262,3 +265,23 @@ def test_a_restored_archive_is_not_copied_until_it_is_opened_and_then_nothing_is
     only_remove()
     assert where("Thornaby", after := files_in(www)) == [] and where("Valderrey", after)
     assert not standing().alarming
+
+
+def test_a_protected_name_leaves_the_versions_in_a_copy_that_has_only_the_offered_languages(source, www, seconds):
+    user, event = operator(), public_event(source)
+    change_settings(user, {"offered_languages": "en, uk"})
+    tag(user, About.PERSON, [published(source, "Anna Abel")], "Choir")
+    set_tag_public(user, Tag.objects.get().id, True)
+    published(source, event=event)
+    for text in (Text(Event.objects.get(), "title"), Text(Tag.objects.get(), "name")):
+        set_versions(user, text, {"uk": "Хор Corvin Blackwood"})
+    update()
+
+    def naming():
+        return [each for each in www.rglob("*") if each.is_file() and b"Blackwood" in each.read_bytes()]
+
+    assert naming()
+    assert [(www / code).exists() for code in ("uk", "es", "ar")] == [True, False, False]
+    protect_names(user, Event.objects.get().id, ["Corvin Blackwood"])
+    only_remove()
+    assert naming() == []

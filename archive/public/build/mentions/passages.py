@@ -65,7 +65,7 @@ def passages_of(document: FactsDocument | SourceDocument) -> list[Passage]:
     found = [Passage(tag, "", "tag") for tag in document.tags]
     found += [Passage(each.text, "", "correction") for each in document.corrections]
     if isinstance(document, EventDocument):
-        found.append(Passage(document.title, "", "title"))
+        found += [Passage(each, "", "title") for each in document.every_title()]
     cited = set()
     for fact in document.facts:
         found += _value_passages(fact.value, fact.field, fact.citations[0].source)
@@ -129,7 +129,10 @@ def rewritten(document: D, rewrite: Rewrite) -> tuple[D, list[PublicFact | None]
             if new and old.field == "toll"
         }
         title = rewrite(Passage(document.title, "", "title")) or WITHHELD_TEXT
-        result = replace(result, title=title, leading_scope=scopes.get(document.leading_scope, ""))
+        # In another script, a name that is withheld from the original might not be noticed.
+        versions = document.titles if title == document.title else ()
+        titles = tuple(replace(e, text=text) for e in versions if (text := rewrite(Passage(e.text, "", "title"))))
+        result = replace(result, title=title, titles=titles, leading_scope=scopes.get(document.leading_scope, ""))
     return result, facts
 
 

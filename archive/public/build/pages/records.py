@@ -9,15 +9,15 @@ from archive.models.mentions import SITE
 from archive.models.pages import VersionState
 from archive.public.build.mentions.reader import NameReader
 from archive.public.build.mentions.text_index import Reading, store_readings
-from archive.public.page_documents import SETTING, PageDocument, PageText
+from archive.public.page_documents import LINES, SETTING, PageDocument, PageText
 from archive.values.pages import PageKind, slug_of
+from archive.values.text_versions import IN_MARKDOWN, SETTING_TEXTS
 from archive.values.words import markdown
 from archive.values.words.text import WITHHELD_TEXT
 
 from .targets import Targets
+from .text_versions import versioned_texts
 
-IN_MARKDOWN = ("introduction", "method", "inclusion_rule", "support")
-_SETTINGS = ("name", *IN_MARKDOWN, "contact", "terms")
 PAGE = "page"  # The part of a passage of a page. Its source is the page's id.
 
 
@@ -81,11 +81,16 @@ def build_pages(versions: Sequence[PageVersion]) -> BuiltPages:
     """With the settings. For a preview, one of the versions may be one that is not saved."""
     settings, defaults = ArchiveSettings.load(), ArchiveSettings()
     languages = settings.languages.split(", ")
-    own = {k: Passage(text, k, "setting") for k in _SETTINGS if (text := getattr(settings, k)) != getattr(defaults, k)}
+    own = {
+        k: Passage(text, k, "setting") for k in SETTING_TEXTS if (text := getattr(settings, k)) != getattr(defaults, k)
+    }
     texts = [(each, words) for each in versions for words in each.content.texts.values()]
     lines = [_passage(text, each) for each, words in texts for text in (words.title, words.where)]
     lines += [_passage(each.content.address, each) for each in versions]
     prose = [*(own[key] for key in IN_MARKDOWN if key in own), *(_passage(words.body, each) for each, words in texts)]
+    versioned = versioned_texts(settings)
+    lines += [passage for each in versioned.values() for passage in (each.original, *each.versions.values())]
+    prose += [passage for key in IN_MARKDOWN if key in versioned for passage in versioned[key].versions.values()]
     built = BuiltPages(reading=(reading := _read([*own.values(), *lines], prose)))
     built.withheld = {key: text for key, each in own.items() if (text := reading.shown(each)) != each.text}
     if built.withheld.get("name") == "":
@@ -96,12 +101,14 @@ def build_pages(versions: Sequence[PageVersion]) -> BuiltPages:
         slug = slug_of(address) if reading.shown(_passage(address, each)) == address else ""
         slugs[each.page_id] = slug if slug and slug not in slugs.values() else each.page_id
     targets = Targets((each.text for each in prose), set(slugs.values()))
+    allowed = {key: found for key, each in versioned.items() if (found := each.allowed(reading))}
     for key in (each for each in IN_MARKDOWN if each in own):
         targets.discreet = False
-        text = PageText(html=_html(own[key], reading, targets))
-        built.documents.append(
-            PageDocument(key, SETTING, {languages[0]: text}, for_search_engines=not targets.discreet)
-        )
+        written = {languages[0]: own[key]} | allowed.pop(key, {})
+        html = {code: PageText(html=_html(each, reading, targets)) for code, each in written.items()}
+        built.documents.append(PageDocument(key, SETTING, html, for_search_engines=not targets.discreet))
+    if short := {key: {code: reading.shown(each) for code, each in found.items()} for key, found in allowed.items()}:
+        built.documents.append(PageDocument(LINES, SETTING, {}, lines=short))
     built.documents += (_document(each, slugs.get(each.page_id, ""), languages, reading, targets) for each in versions)
     built.depends_on = targets.ids
     return built
