@@ -12,7 +12,7 @@ from archive.values.words.text import language_tag
 
 def name_of(code: str) -> str:
     """In the moderator's language."""
-    return str(Locale.parse(base_of(get_language())).languages.get(base_of(code), code))
+    return str(Locale.parse(base_of(get_language() or "en")).languages.get(base_of(code), code))
 
 
 def site_language_choices() -> list[tuple[str, str]]:

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from archive.public import read
-from archive.public.documents import Bundle, FactsDocument, PersonDocument, PublicCorrection
+from archive.public.documents import Bundle, EventDocument, FactsDocument, PersonDocument, PublicCorrection
 from memorial.pages.lists.pagination import page_addresses, pager
 from memorial.pages.people.lives import discreet, name_or_absence
 from memorial.pages.phrases import date_words
@@ -42,7 +42,8 @@ def corrections(request: PublicRequest, number: int = 1) -> HttpResponse:
     bundle, listed = read.bundle_for([document for document, _place in found]), []
     for document, place in found:
         if bundle.covers(document):
-            title = name_or_absence(document) if isinstance(document, PersonDocument) else title_of(document)
+            title = name_or_absence(document) if isinstance(document, PersonDocument) else document.title
+            title = title_of(document) if isinstance(document, EventDocument) else title
             told = _told(document, document.corrections[place], bundle, Notes(bundle, document.about))
             listed.append((title, reverse(document.about.value, args=[document.id]), told))
     people = [document for document, _place in found if isinstance(document, PersonDocument)]

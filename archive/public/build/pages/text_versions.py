@@ -28,7 +28,8 @@ class Versioned:
 
 def versioned_texts(settings: ArchiveSettings) -> dict[str, Versioned]:
     """By the key of a setting, or as `tag_line` and `field_line` give it."""
-    tags, fields = (each.objects.filter(public=True).exclude(versions={}).order_by("id") for each in (Tag, OwnField))
+    tags = Tag.objects.filter(public=True).exclude(versions={}).order_by("id")
+    fields = OwnField.objects.filter(public=True).order_by("id")
     texts = [
         *((key, settings.versions, key, Passage(getattr(settings, key), key, "setting")) for key in SETTING_TEXTS),
         *((tag_line(each.name), each.versions, "name", Passage(each.name, "", "tag")) for each in tags),
