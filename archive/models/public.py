@@ -64,7 +64,7 @@ class PublicPerson(PublicRecord):
 
 class PublicEvent(PublicRecord):
     parent_id = KeyField(max_length=ID_LENGTH, blank=True, db_index=True)
-    search_text = models.TextField()  # The folded title.
+    search_text = models.TextField()  # Its titles and then its place, folded, with a bar between.
     places = models.TextField(db_default="")  # Its place and those around that, each as "place:source".
     document = models.TextField()
 

@@ -80,6 +80,8 @@ class NameIndex:
 
     def add_event(self, event: EventDocument) -> None:
         self.add_names(f"e{event.id}", event.every_title())
+        for word in {word for each in event.facts_of("place") for word in place_words(each.value.text)}:
+            self.add(_TERMS, f"w{word}", f"e{event.id}")
         for code in self._languages:
             with translation.override(code):
                 self.add(code, f"e{event.id}", [str(title_of(event)), "", where_and_when(event)])

@@ -17,7 +17,7 @@ from archive.models.name_index import search
 from archive.public import read
 from archive.values.types.names import Name
 from tests.admin.conftest import Moderator
-from tests.factories import add_fact, an_event, draft, published, says, them
+from tests.factories import add_fact, an_event, draft, public_event, published, says, them
 
 # What is held, and what must find it.
 SPELLINGS = {
@@ -113,6 +113,14 @@ def test_a_common_spelling_does_not_crowd_out_a_rare_one(source):
 def test_a_birth_name_is_found_with_the_given_name(source):
     add_fact(published(source, "Maud Oster"), source, "name", Name("Lindqvarn", "birth"))
     assert (found("Maud Lindqvarn"), found("Maude Lindkvarn")) == ([["Maud Oster"], []], [[], ["Maud Oster"]])
+
+
+def test_an_events_own_place_finds_its_people(source):
+    event = public_event(source, place="Saltmere")
+    there, _elsewhere = published(source, "Anna Oster", event=event), published(source, "Anna Reedling")
+    found = read.search(read.People(), "Anna Saltmere", read.site(), 10)
+    assert [each.id for each in found.matches] == [there]
+    assert [each.id for each in read.search_events("Saltmere", read.site(), 5)] == [event.id]
 
 
 def test_filters_apply_to_similar_names_and_events_are_found_too(source):

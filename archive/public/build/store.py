@@ -159,7 +159,8 @@ class Rebuild:
         records, cited = [], []
         for event in self.replace(PublicEvent, "event", ids, loaded, made):
             title, places = fold(event.title), " ".join(map(":".join, places_of(event).items()))
-            titles = " | ".join(dict.fromkeys(map(fold, event.every_title())))
+            wordings = (each.value.text for each in event.facts_of("place") if each.value.text)
+            titles = " | ".join(dict.fromkeys(map(fold, (*event.every_title(), *wordings))))
             records.append(
                 (event.id, title[:SORT_KEY_LIMIT], self.revision, event.parent, titles, places, event.encode())
             )
