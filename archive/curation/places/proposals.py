@@ -136,10 +136,8 @@ def _clusters(links: Sequence[PlaceLink]) -> Iterator[list[PlaceLink]]:
     yield from ([each] for each in links if not each.spot)
 
 
-def _propose(maker: PlaceMaker, links: Sequence[PlaceLink]) -> tuple[str | None, LinkState]:
+def _propose(maker: PlaceMaker, links: Sequence[PlaceLink]) -> tuple[str, LinkState]:
     first = links[0]
-    if bare(first.wording) in words("place", "anywhere"):
-        return None, LinkState.REFUSED
     spots = [Spot.parse(each.spot) for each in links if each.spot]
     known = [e for e in maker.known[first.name_key] if not (spots and e.spot and spots[0].metres_to(e.spot) > NEAR)]
     near = [each for each in known if spots and each.spot]
@@ -182,7 +180,10 @@ def _propose_for(write: Write, links: list[PlaceLink]) -> None:
         uses.update(dict(Claim.objects.filter(link_key__in=some).values_list("link_key").annotate(Count("id"))))
     links.sort(key=lambda each: (len(each.where.chain()), each.name_key, -uses[each.key], each.key))
     maker = PlaceMaker(write, links)
-    for _name, namesakes in groupby(links, lambda each: each.name_key):
+    for link in links:
+        if bare(link.wording) in words("place", "anywhere"):
+            link.state = LinkState.REFUSED
+    for _name, namesakes in groupby((e for e in links if e.state == LinkState.NEW), lambda each: each.name_key):
         for cluster in _clusters(list(namesakes)):
             place_id, state = _propose(maker, cluster)
             for link in cluster:
