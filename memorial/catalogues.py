@@ -46,7 +46,8 @@ DESK = ("archive/**/*.py", "memorial/**/*.py", "templates/admin/**/*.html")
 
 Id = str | tuple[str, str]  # A string, or its singular and plural.
 
-_KEYWORDS = {**DEFAULT_KEYWORDS, "gettext_lazy": None, "gettext_noop": None, "ngettext_lazy": (1, 2)}
+_KEYWORDS = {**DEFAULT_KEYWORDS, "ngettext_lazy": (1, 2)}
+_KEYWORDS |= dict.fromkeys(("gettext_lazy", "gettext_noop", "archive_gettext"))
 # Unless told otherwise, Jinja's extractor passes over a template that it cannot parse.
 _OPTIONS = {"newstyle_gettext": "true", "silent": "false"}
 _PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[-.\d]*[a-z]?|\{\w*\}|<[^<>]*>")

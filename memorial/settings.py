@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "archive.admin.accounts.languages.in_the_moderators_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -102,6 +103,7 @@ EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, DEFAULT_FROM_EMAIL = _mail.user, _mail.pas
 EMAIL_TIMEOUT = 10
 
 LANGUAGE_CODE = "en"
+FORMAT_MODULE_PATH = "memorial.formats"
 TIME_ZONE = "UTC"
 USE_TZ = True
 

@@ -22,6 +22,7 @@ from archive.curation.site.copy_status import abandoned_copies, standing
 from archive.curation.transactions import NotAllowed, require
 from archive.models import Ability, User
 from archive.public import read
+from archive.values.desk_languages import DESK_LANGUAGE_NAMES
 from archive.values.errors import Refused
 
 from .changes.confirmations import NeedsConfirmation, Saving, keep_report, take_report
@@ -128,6 +129,9 @@ def frame(request: HttpRequest) -> dict[str, Any]:
     return {
         "archive": read.site(),
         "may": may,
+        "desk_languages": DESK_LANGUAGE_NAMES,
+        # What a form has led to may have no address of its own to come back to.
+        "here": address("index") if request.method == "POST" and may["propose"] else request.get_full_path(),
         "release": read.release_mark(),
         "once": secrets.token_hex(8),
         "copy_status": standing() if may["propose"] else None,

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from django.db import connection, transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from archive.db.bulk import insert, moment
@@ -224,7 +224,9 @@ def writing(user: User, ability: Ability) -> Iterator[Write]:
         with Revision.locked() if outer is None else transaction.atomic():
             yield Write(user, pending)
             if outer is None:
-                pending.flush()
+                # What is derived is the same for everyone, whatever language this desk is in.
+                with translation.override("en"):
+                    pending.flush()
             else:
                 outer.absorb(pending)
     finally:

@@ -1,6 +1,7 @@
 """Carry on the imports and undos that were begun in the admin, one batch at a time."""
 
 from django.db import InterfaceError, OperationalError
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
@@ -31,6 +32,13 @@ def import_some() -> bool:
     if batch is None:
         _let_go()
         return False
+    # What it has to say about the list is for whoever began it.
+    with translation.override(batch.run_by.language or "en"):
+        _carry_on(batch)
+    return True
+
+
+def _carry_on(batch: Import) -> None:
     try:
         if batch.undone_by:
             undo_step(batch.run_by, batch.pk, _undo_pace)
@@ -50,7 +58,6 @@ def import_some() -> bool:
         stop(operator(), batch.pk, why)
         if not isinstance(error, Refused):
             raise
-    return True
 
 
 def _plan_of(batch: Import) -> Plan:

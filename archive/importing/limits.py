@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
+from archive.values.words.numbers import number_words
 
 MEGABYTE = 1024 * 1024
 FILE_SIZE = 250 * MEGABYTE
@@ -32,33 +33,37 @@ def check_unpacked(size: int) -> None:
 
 def check_shape(rows: int, columns: int) -> None:
     if rows > ROWS:
-        raise Refused(_("The list has more than the limit of %s rows. Split it into parts.") % f"{ROWS:,}")
+        raise Refused(_("The list has more than the limit of %s rows. Split it into parts.") % number_words(ROWS))
     if columns > COLUMNS:
-        raise Refused(_("The list has more than the limit of %s columns. Delete those not needed.") % f"{COLUMNS:,}")
+        raise Refused(
+            _("The list has more than the limit of %s columns. Delete those not needed.") % number_words(COLUMNS)
+        )
     check_cells(rows * columns)
 
 
 def check_cells(cells: int) -> None:
     if cells > CELLS:
-        raise Refused(_("The list has more than the limit of %s cells. Split it into parts.") % f"{CELLS:,}")
+        raise Refused(_("The list has more than the limit of %s cells. Split it into parts.") % number_words(CELLS))
 
 
 def check_elements(elements: int) -> None:
     if elements > ELEMENTS:
-        raise Refused(_("The document has more than the limit of %s tags. Save the list as CSV.") % f"{ELEMENTS:,}")
+        raise Refused(
+            _("The document has more than the limit of %s tags. Save the list as CSV.") % number_words(ELEMENTS)
+        )
 
 
 def row_too_long(row: int) -> Refused:
     return Refused(
         _("Row %(row)d is longer than the limit of %(limit)s characters, or has a quotation mark left open.")
-        % {"row": row, "limit": f"{ROW_LENGTH:,}"}
+        % {"row": row, "limit": number_words(ROW_LENGTH)}
     )
 
 
 def cell_too_long(row: int = 0) -> Refused:
     if not row:
-        return Refused(_("The list has a cell longer than the limit of %s characters.") % f"{CELL_LENGTH:,}")
+        return Refused(_("The list has a cell longer than the limit of %s characters.") % number_words(CELL_LENGTH))
     return Refused(
         _("Row %(row)d has a cell longer than the limit of %(limit)s characters, or a quotation mark left open.")
-        % {"row": row, "limit": f"{CELL_LENGTH:,}"}
+        % {"row": row, "limit": number_words(CELL_LENGTH)}
     )

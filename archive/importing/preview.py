@@ -23,6 +23,7 @@ from archive.models.imports import Kind, RowResult
 from archive.values.errors import BadValue, Refused
 from archive.values.subjects import About
 from archive.values.types.cohorts import COHORTS
+from archive.values.words.numbers import number_words
 from archive.values.words.text import required
 
 from .editions.changes import Known, Terms, entries_for, event_titles, urls
@@ -235,7 +236,7 @@ def make_plan(
                 "%s people have no outcome, and cannot be published until one is given.",
                 number,
             )
-            % f"{number:,}"
+            % number_words(number)
         )
     return Plan(user, file, request, source, reading, matching, seen, resuming.pk if resuming else 0)
 

@@ -54,6 +54,8 @@ class User(AbstractBaseUser):
     joined_at = models.DateTimeField(default=timezone.now, editable=False)
     # Raising it ends every session that the account has.
     session_number = models.PositiveIntegerField(default=0, editable=False)
+    # That of their desk. Empty until they first sign in.
+    language = models.CharField(max_length=10, blank=True, db_default="", default="")
 
     objects: ClassVar[UserManager] = UserManager()
     USERNAME_FIELD = "username"

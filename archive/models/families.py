@@ -117,6 +117,7 @@ class Letter(models.Model):
     signature = models.CharField(max_length=300, blank=True)  # How the sender would be credited in public.
     file = models.ForeignKey(StoredFile, models.PROTECT, null=True, related_name="letters")
     file_type = models.CharField(max_length=10, blank=True)  # An extension, from its contents.
+    language = models.CharField(max_length=10, blank=True, db_default="", default="")  # Of the form that was used.
     # These two are purged.
     sender = models.CharField(max_length=300, blank=True)
     reach = models.CharField(max_length=300, blank=True)

@@ -19,6 +19,7 @@ from archive.curation.stale_records import refresh_all
 from archive.models import Ability, User
 from archive.public import read
 from archive.values.errors import Refused
+from archive.values.words.numbers import number_words
 from memorial.server.environment import DEFAULT_URL
 from memorial.static_site.builder import build
 from memorial.static_site.folder import OWN
@@ -34,7 +35,7 @@ def _write_zip(user: User, url: str, file: IO[bytes]) -> None:
     if read.count(read.People(), site) > MOST_PEOPLE:
         raise Refused(
             _("With more than %s people, a copy takes too long for a browser. Make it with “memorial build_static”.")
-            % f"{MOST_PEOPLE:,}"
+            % number_words(MOST_PEOPLE)
         )
     with tempfile.TemporaryDirectory(prefix="memorial-copy-") as name:
         built = build(folder := Path(name), refresh_all, copy_url(url))

@@ -45,6 +45,7 @@ CASES = {
     "setup": (ANYONE, "not-the-token"),
     "link": (ANYONE, "not-the-token"),
     "login_code": (ANYONE,),
+    "language": (ANYONE,),
     "logout": (CONTRIBUTOR,),
     "two_factor": (CONTRIBUTOR,),
     "two_factor_setup": (CONTRIBUTOR,),
@@ -240,7 +241,7 @@ CASES = {
 # What an allowed GET answers, where that is not 200.
 OTHERWISE = {"page_publish": 405, "setup": 404, "understand": 404, "logout": 405, "bulk_prepare": 405}
 OTHERWISE |= {"link": 404, "login_code": 302, "account_reactivate": 405, "account_link_cancel": 405}
-OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405}
+OTHERWISE |= {"source_capture": 405, "verify": 405, "capture_all": 405, "language": 405}
 OTHERWISE |= dict.fromkeys(("contact_link", "contact_revoke", "letters_dismiss", "letters_close", "letter_hide"), 405)
 # Whatever their role, a moderator needs the permission for family contacts too.
 OF_FAMILIES = [name for name in CASES if name in ("family", "wish") or name.startswith("contact_")]

@@ -8,7 +8,7 @@ inner    Ids, flags, times, counts and fixed codes, which hold nobody's words.
 COLUMNS = {
     "archive.User": {
         "private": "password username name",
-        "inner": "id last_login role sees_confidential is_active is_operator joined_at session_number",
+        "inner": "id last_login role sees_confidential is_active is_operator joined_at session_number language",
     },
     "archive.AccountLink": {
         "private": "digest invitee",
@@ -88,7 +88,7 @@ COLUMNS = {
     },
     "archive.Wish": {"private": "name", "inner": "id contact matter show state effects made_at"},
     "archive.Letter": {
-        "private": "text signature file_type sender reach receipt_digest answer",
+        "private": "text signature file_type sender reach receipt_digest answer language",
         "inner": "id kind victim event contact file received_at folded state source decided_by decided_at purged",
     },
     "archive.Sending": {"private": "who", "inner": "id size at"},

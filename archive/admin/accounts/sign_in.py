@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth import authenticate, logout, update_session_auth_hash
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from archive.admin.site.occasion import occasion_input
@@ -10,8 +11,9 @@ from archive.admin.views import DeskRequest, address, admin_view, bound, done, f
 from archive.curation.accounts import changes, links, setup, throttles, two_factor
 from archive.curation.backups.access import backup_key
 from archive.curation.site.hidden_fields import choose_occasion
+from archive.curation.site.settings import change_settings
 from archive.db.write_lock import urgently
-from archive.models import Ability, AccountLink, User
+from archive.models import Ability, AccountLink, ArchiveSettings, User
 
 from . import sign_in_steps
 from .forms import ChangePasswordForm, CodeForm, NewAccountForm, NewPasswordForm, SignInForm
@@ -84,6 +86,7 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     def save(form: NewAccountForm) -> HttpResponse:
         data = form.cleaned_data
         user = setup.create_first_administrator(token, data["username"], data["name"], data["password"])
+        _begin_in_their_language(user)
         if data["occasion"]:
             choose_occasion(user, data["occasion"])
         return _welcome(request, user, _("Your account is ready."), "index" if backup_key() else "backup_key")
@@ -96,6 +99,13 @@ def first_administrator(request: HttpRequest, token: str) -> HttpResponse:
     form = bound(request, NewAccountForm)
     form.fields["occasion"] = occasion_input()
     return form_screen(request, form, save, context)
+
+
+def _begin_in_their_language(user: User) -> None:
+    """A new archive speaks the language that it was set up in. One that the operator has prepared is left alone."""
+    now, new = ArchiveSettings.load(), ArchiveSettings()
+    if (now.name, now.languages) == (new.name, new.languages):
+        change_settings(user, {"name": _("Memorial"), "languages": get_language()})
 
 
 @admin_view(None)

@@ -6,12 +6,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth import login, logout
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.crypto import constant_time_compare
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from archive.admin.views import address
-from archive.curation.accounts import throttles, two_factor
+from archive.curation.accounts import changes, throttles, two_factor
 from archive.models import User
 
 CODE_AWAITED_FOR = timedelta(minutes=10)
@@ -63,6 +63,8 @@ def after_code(request: HttpRequest, user: User) -> HttpResponse:
 def admit(request: HttpRequest, user: User, to: str) -> HttpResponse:
     request.session.pop(_AWAITED, None)
     login(request, user)
+    if not user.language:
+        changes.choose_language(user, translation.get_language())
     response = HttpResponseRedirect(to)
     response.set_signed_cookie(
         _BROWSER,

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from . import sign_in, two_factor, views
+from . import languages, sign_in, two_factor, views
 
 urlpatterns = [
     path("accounts/", views.accounts, name="accounts"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("accounts/<int:account_id>/deactivate/", views.deactivate, name="account_deactivate"),
     path("accounts/<int:account_id>/link/", views.make_sign_in_link, name="account_link"),
     path("accounts/<int:account_id>/reactivate/", views.reactivate, name="account_reactivate"),
+    path("language/", languages.choose, name="language"),
     path("link/<str:token>/", sign_in.follow_link, name="link"),
     path("login/", sign_in.sign_in, name="login"),
     path("login/code/", sign_in.give_code, name="login_code"),

@@ -35,6 +35,7 @@ from archive.models import Ability, Chore, HistoryEntry, Source, SourceText, Upk
 from archive.preservation.backups import encryption
 from archive.preservation.take_downs import log_copies, log_format
 from archive.values.errors import BadValue, Refused
+from archive.values.words.numbers import number_words
 
 BACKUP_DUE_AFTER = datetime.timedelta(days=7)
 
@@ -237,4 +238,4 @@ def check(request: DeskRequest) -> HttpResponse:
 @admin_view(Ability.ADMINISTER, post_only=True)
 def capture_all(request: DeskRequest) -> HttpResponse:
     count = link_checks.ask_for_copies(request.user, _uncopied(request.user))
-    return done(request, _("Pages to be fetched, one at a time: %s.") % f"{count:,}", address("keeping"))
+    return done(request, _("Pages to be fetched, one at a time: %s.") % number_words(count), address("keeping"))

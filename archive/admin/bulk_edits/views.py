@@ -20,6 +20,7 @@ from archive.curation.transactions import require, writing
 from archive.models import Ability, Import, OwnField, Selection, Victim
 from archive.values.facts import Citation
 from archive.values.subjects import About
+from archive.values.words.numbers import number_words
 
 from .forms import EditForm
 from .previews import preview_of
@@ -39,7 +40,7 @@ def prepare(request: DeskRequest) -> HttpResponse:
 def _selection(request: DeskRequest, selection_id: int) -> tuple[Selection, dict[str, Any]]:
     selection = get_object_or_404(Selection, id=selection_id, chosen_by=request.user, batch=None)
     count = selection.people.count()
-    title = ngettext("Change a field of %s person", "Change a field of %s people", count) % f"{count:,}"
+    title = ngettext("Change a field of %s person", "Change a field of %s people", count) % number_words(count)
     return selection, {"title": title, "count": count, "back": address("people")}
 
 
@@ -102,6 +103,6 @@ def edit(request: DeskRequest, selection_id: int, operation: str, key: str) -> H
     }
     if context["count"] > AT_ONCE:
         words = _("This is for the first %(first)s of %(all)s. The rest follow in the background.")
-        context["partly"] = words % {"first": f"{AT_ONCE:,}", "all": f"{context['count']:,}"}
+        context["partly"] = words % {"first": number_words(AT_ONCE), "all": number_words(context["count"])}
     form = bound(request, EditForm, user=user, operation=Operation(operation), field=field)
     return form_screen(request, form, save, context, "bulk_edits/edit")

@@ -13,6 +13,7 @@ import msgspec
 from django.core.files.uploadedfile import UploadedFile
 from django.db import OperationalError, transaction
 from django.http import HttpRequest
+from django.utils import translation
 
 from archive.curation.stale_records import refresh
 from archive.db.write_lock import urgently
@@ -73,7 +74,7 @@ class Saving:
         if request.method != "POST":
             return view()
         try:
-            with watching(self._before_commit):
+            with watching(_in_this_language(self._before_commit)):
                 return view()
         except _Outdated as outdated:
             refresh(outdated.person_ids)
@@ -96,11 +97,20 @@ class Saving:
         self.report = report
 
 
+def _in_this_language(report: Callable[[Watch], None]) -> Callable[[Watch], None]:
+    """A report is made at the end of the rebuild, which runs in English."""
+    return translation.override(translation.get_language())(report)
+
+
 def foresee(save: Callable[[], object]) -> Report | None:
     """What a save would do, which is then undone. None if it is refused, or touches no public record or a stale one."""
     reports = []
+
+    def note(watch: Watch) -> None:
+        reports.append(report_of(watch) if watch.matters and not watch.outdated else None)
+
     with suppress(Refused, OperationalError), Revision.locked():
-        with watching(lambda watch: reports.append(report_of(watch) if watch.matters and not watch.outdated else None)):
+        with watching(_in_this_language(note)):
             save()
         transaction.set_rollback(True)
         return reports[-1] if reports else None

@@ -34,7 +34,7 @@ from archive.values.types.registry import VALUE_TYPES
 from .forms import EventForm, FactsForm, OneFactForm, PersonForm, input_name
 from .reviews import claim_and_record, outcome_words
 from .sheet import lines_of
-from .value_inputs import read_value
+from .value_inputs import read_value, typed_as
 
 CitingT = TypeVar("CitingT", bound=CitingForm)
 
@@ -204,7 +204,7 @@ def correct(request: DeskRequest, claim_id: int) -> HttpResponse:
     line = next(each for each in lines_of(record, request.user) if each.statement.id == claim_id)
     if is_secret(line.statement, bool(line.source)):
         require(request.user, Ability.SEE_CONFIDENTIAL)
-    initial = {input_name("value", part): text for part, text in old.value.to_inputs().items()}
+    initial = {input_name("value", part): text for part, text in typed_as(old.field, old.value).items()}
     if line.source:
         initial["inferred"] = old.citation.inferred
     initial["source"] = request.GET.get("source")

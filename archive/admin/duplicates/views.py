@@ -169,7 +169,8 @@ def undo_together(request: DeskRequest) -> HttpResponse:
 
     def label(each: merge_batches.MergeBatch) -> str:
         words = ngettext("%(pairs)d pair, by %(by)s, %(at)s", "%(pairs)d pairs, by %(by)s, %(at)s", each.pairs)
-        return words % {"pairs": each.pairs, "by": each.by, "at": date_format(each.at, "j M Y, H:i e")}
+        at = date_format(each.at, "SHORT_DATETIME_FORMAT")
+        return words % {"pairs": each.pairs, "by": each.by, "at": f"{at} UTC"}
 
     choices = [(key, label(each)) for key, each in offered.items()]
     inputs = form_of(batch=forms.ChoiceField(label=_("Which pairs?"), choices=choices, widget=forms.RadioSelect))

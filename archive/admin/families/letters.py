@@ -19,6 +19,7 @@ from archive.admin.views import DeskRequest, address, admin_view, bound, done, f
 from archive.curation.families import letters, wishes
 from archive.curation.families.submissions import TEXT_LIMIT
 from archive.curation.people import safeguards
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import writing
 from archive.models import Ability, ArchiveSettings, Letter, LetterKind, LetterState, PublicPerson, User, Victim, Wish
 from archive.models.duplicates import head_of
@@ -133,7 +134,7 @@ def _mark(found: Letter) -> str:
 def hide_while_checking(request: DeskRequest, letter_id: int) -> HttpResponse:
     if not (person_id := letter_for(request, letter_id).victim_id):
         raise Refused(_("First say whom this letter is about."))
-    why = _("While the request in letter %d is checked.") % letter_id
+    why = archive_gettext("While the request in letter %d is checked.") % letter_id
     safeguards.place_hold(request.user, Victim.objects.filter(id=person_id), why)
     return done(request, _("The page is hidden until the hold is lifted."), address("letter", letter_id))
 

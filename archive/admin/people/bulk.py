@@ -16,6 +16,7 @@ from archive.curation.transactions import BATCH_SIZE
 from archive.models import Ability, Basis, BulkReview, Import, PersonLabel, State, Victim
 from archive.models.imports import Kind
 from archive.values.errors import Refused
+from archive.values.words.numbers import number_words
 
 from .lists import PAGE_SIZE, Choice, Listed, listed, people_chosen
 from .views import basis_input, wait_input
@@ -73,8 +74,8 @@ def _ask(request: DeskRequest, review: BulkReview) -> HttpResponse:
     }
     if review.total > BATCH_SIZE:
         context["partly"] = _("This is for the first %(first)s of %(all)s. The rest follow in the background.") % {
-            "first": f"{BATCH_SIZE:,}",
-            "all": f"{review.total:,}",
+            "first": number_words(BATCH_SIZE),
+            "all": number_words(review.total),
         }
     form = bound(request, form_of(basis=basis_input(), wait_passed=wait_input()) if review.publishing else form_of())
     return form_screen(request, form, save, context, "people/bulk_ask")

@@ -44,7 +44,7 @@ from archive.values.subjects import About
 from archive.values.types.ages import Age
 from archive.values.types.choices import Outcome
 from archive.values.types.dates import Date
-from archive.values.words.numbers import whole_number
+from archive.values.words.numbers import number_words, whole_number
 from archive.values.words.text import words_of
 
 from .filters import TESTS, Filter
@@ -73,7 +73,7 @@ VIEWS = {
 
 def label_name(label: PersonLabel) -> str:
     if label.people > 1:
-        return _("%s people with no names recorded") % f"{label.people:,}"
+        return _("%s people with no names recorded") % number_words(label.people)
     return label.name or _("A person with no name recorded")
 
 

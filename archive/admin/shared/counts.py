@@ -6,6 +6,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from archive.values.words.numbers import number_words
+
 # Counting stops here.
 COUNTED = 1000
 # A screen reads more people than this only when it is asked to.
@@ -19,7 +21,7 @@ def count_up_to(records: QuerySet[Any], limit: int) -> int:
 
 def in_figures(count: int) -> str:
     """Empty for none."""
-    return _("more than %s") % f"{COUNTED:,}" if count > COUNTED else f"{count:,}" if count else ""
+    return _("more than %s") % number_words(COUNTED) if count > COUNTED else number_words(count) if count else ""
 
 
 def about_count(records: QuerySet[Any]) -> str:

@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.utils.translation import get_language_bidi, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.lists import label_name
@@ -150,8 +150,9 @@ class Told:
     reason: str
 
     def in_short(self) -> str:
+        arrow = " ← " if get_language_bidi() else " → "
         changes = "; ".join(
-            f"{each.label}: {each.before[:80] + ' → ' if each.before else ''}{each.after[:80]}"
+            f"{each.label}: {each.before[:80] + arrow if each.before else ''}{each.after[:80]}"
             for each in self.changes[:3]
         )
         return f"{self.sentence} ({changes})." if changes else f"{self.sentence}."
@@ -250,7 +251,7 @@ def told(entries: Iterable[HistoryEntry], user: User) -> list[Told]:
             each.at,
             f"{who(each)} {_VERBS.get(Action(each.action), each.action.replace('-', ' '))}",
             names.changes(each),
-            each.reason,
+            each.reason and _(each.reason),  # An import's own reasons are stored in English.
         )
         for each in entries
     ]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from archive.admin.shared.inputs import form_of, tick
 from archive.admin.shared.records import Record, act
 from archive.admin.views import DeskRequest, admin_view, bound, done
+from archive.curation.site.languages import archive_gettext
 from archive.curation.sources import link_checks, offered_details
 from archive.curation.sources.captures import visits_are_made
 from archive.models import Ability, Source, SourceLink
@@ -79,7 +80,7 @@ def offers(request: DeskRequest, source_id: str) -> HttpResponse:
 
 def untitled(url: str) -> str:
     """The title of a source that was given by its address or its file alone. Neither is used: they can hold a name."""
-    return _("Untitled web page") if url else _("Untitled document")
+    return archive_gettext("Untitled web page") if url else archive_gettext("Untitled document")
 
 
 @admin_view(Ability.REVIEW)

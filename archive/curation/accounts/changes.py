@@ -119,3 +119,9 @@ def change_password(user: User, old: str, new: str) -> None:
 
 def _end_links(write: Write, which: Q) -> None:
     AccountLink.objects.filter(which, ended_at=None).update(ended_at=write.now)
+
+
+def choose_language(user: User, code: str) -> None:
+    """It changes nothing but their own screens, so the history does not have it."""
+    user.language = code
+    user.save(update_fields=["language"])

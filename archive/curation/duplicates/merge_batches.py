@@ -8,6 +8,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import writing
 from archive.models import Ability, Decision, Merge, Pair, User
 from archive.values.errors import Refused
@@ -52,7 +53,9 @@ def unmerge_some() -> bool:
         for link in waiting.select_related("undone_by").order_by("pk")[:_UNDONE_IN_A_STEP]:
             with suppress(Refused):
                 if user := link.undone_by:
-                    unmerge(user, link.pk, _("Undone with the other pairs confirmed together."), unsure=True)
+                    unmerge(
+                        user, link.pk, archive_gettext("Undone with the other pairs confirmed together."), unsure=True
+                    )
             # If whoever asked is no longer a reviewer, or may not undo this one, it stands and is offered again.
             Merge.objects.filter(pk=link.pk).update(undone_by=None)
     return True

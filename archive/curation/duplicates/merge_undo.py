@@ -9,6 +9,7 @@ from archive.curation.claims.corrections import remove_correction
 from archive.curation.claims.reviews import reopen
 from archive.curation.families.contacts import log
 from archive.curation.people.safeguards import place_hold
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, need_reason, writing
 from archive.models import (
     Ability,
@@ -63,7 +64,7 @@ def unmerge(user: User, person_id: str, reason: str, *, unsure: bool = False) ->
             _restore_claims(write, own, other, reason)
             _part_families(write, own, other, link)
         for own in [own for own, other in (sides, sides[::-1]) if _was_held_back_for(other, link)]:
-            why = _(
+            why = archive_gettext(
                 "While they were merged with someone else, there was an objection or a family’s wish. "
                 "Check whether it was about them."
             )

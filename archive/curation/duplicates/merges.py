@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
 from archive.curation.people.gate import Gate
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, writing
 from archive.matching.duplicates.profiles import Profile
 from archive.matching.duplicates.scores import Verdict, weigh
@@ -169,7 +170,7 @@ def merge_some() -> bool:
             user = pair.decided_by
             if len(two) == 2 and user and user.may(Ability.REVIEW) and _is_plain(two) and not obstacle_to(two, gate):
                 with writing(user, Ability.REVIEW) as write:
-                    reason = _("Confirmed together with other sure pairs.")
+                    reason = archive_gettext("Confirmed together with other sure pairs.")
                     link(write, *in_order(pair.a_id, pair.b_id), reason, pair.decided_at)
             else:
                 # Something has changed since the reviewer looked, or speaks for a closer look.

@@ -15,6 +15,7 @@ from archive.curation.accounts.setup import operator
 from archive.curation.duplicates.lookalikes import marks_of, refs_of
 from archive.curation.people.publication import withdraw
 from archive.curation.places.wordings import forget_wordings
+from archive.curation.site.languages import archive_gettext
 from archive.curation.stale_records import refresh_all
 from archive.curation.transactions import NotAllowed, Write, need_reason, writing
 from archive.db.bulk import insert
@@ -128,7 +129,7 @@ def erase_some() -> bool:
         _carry_out(pending)
     except NotAllowed:  # Whoever asked may no longer erase. The person stays withdrawn.
         with writing(operator(), Ability.ADMINISTER) as write:
-            _drop(write, pending, _("Whoever asked for it may no longer erase."))
+            _drop(write, pending, archive_gettext("Whoever asked for it may no longer erase."))
     except Refused:  # For want of room, it is tried again. If the person has changed, it has been dropped.
         return False
     return True
@@ -150,7 +151,7 @@ def _carry_out(pending: PendingErasure) -> Erasure:
             plan, asked = Plan(pending.pk), PendingErasure.objects.filter(pk=pending.pk)
             shown = Victim.objects.filter(id__in=plan.people).exclude(state=State.WITHDRAWN)
             if sorted(plan.people) != sorted(pending.people) or shown.exists() or not asked.exists():
-                _drop(write, pending, _("They were published or merged again before it could be made."))
+                _drop(write, pending, archive_gettext("They were published or merged again before it could be made."))
                 break
             if search.still_holds_for(plan.person):
                 return _erase(write, pending, plan, search)
@@ -160,7 +161,7 @@ def _carry_out(pending: PendingErasure) -> Erasure:
 def _drop(write: Write, pending: PendingErasure, why: str) -> None:
     """A family may have been told that it is done, so it is noted on the person's record."""
     if PendingErasure.objects.filter(pk=pending.pk).delete()[0]:
-        note = _("An erasure of this person was confirmed, but has not been made.") + f" {why}"
+        note = archive_gettext("An erasure of this person was confirmed, but has not been made.") + f" {why}"
         write.log(Action.NOTED, Subject.person(pending.pk), reason=note)
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.tokens import digest_of
+from archive.curation.site.languages import archive_gettext
 from archive.curation.sources.records import retract_source
 from archive.curation.transactions import Write, need_reason, require, writing
 from archive.models import (
@@ -84,7 +85,7 @@ def reject_contact(user: User, contact_id: int, why: str) -> None:
         contact.save()
         for wish in contact.wishes.exclude(effects={}):
             _undo(wish)
-        reason = _("It came from someone who was not the relative they said they were.")
+        reason = archive_gettext("It came from someone who was not the relative they said they were.")
         retract_statements(user, contact.wishes.all(), reason)
         for source in Source.objects.filter(letters__contact=contact, retracted_at=None):
             retract_source(user, source.id, reason)

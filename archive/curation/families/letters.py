@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
 from archive.curation.column_edits import apply
+from archive.curation.site.languages import archive_gettext
 from archive.curation.sources.records import SourceDetails, add_source, edit_source
 from archive.curation.transactions import chunks, writing
 from archive.models import (
@@ -99,9 +100,9 @@ def as_source(user: User, letter_id: int, *, confidential: bool = False) -> Sour
                 edit_source(user, source.id, replace(details, confidential=True, note=source.note))
             return letter.source
         title, kind = (
-            (_("Letter from the family"), SourceKind.FAMILY)
+            (archive_gettext("Letter from the family"), SourceKind.FAMILY)
             if letter.contact_id
-            else (_("Letter to the archive"), SourceKind.TESTIMONY)
+            else (archive_gettext("Letter to the archive"), SourceKind.TESTIMONY)
         )
         day = Date.parse(letter.received_at.date().isoformat())
         letter.source = add_source(user, SourceDetails(title, kind, date=day, confidential=confidential))

@@ -8,15 +8,17 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db.models import Value
 from django.db.models.functions import Least
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
+from archive.curation.site.languages import archive_language
 from archive.curation.transactions import writing
 from archive.db.disk_reserve import has_room
 from archive.db.write_lock import urgently
 from archive.models import Ability, ArchiveSettings, Letter, MailFailure, Notice
 
+from .answer_mail import answer_mail
 from .smtp import NotSent, send
 
 logger = logging.getLogger(__name__)
@@ -72,7 +74,8 @@ def send_some() -> bool:
     this = Notice.objects.filter(id=notice.id)
     try:
         if settings.MEMORIAL_SENDS_MAIL and (to := _recipient(notice)):
-            send(to, *_subject_and_body(notice))
+            with translation.override((notice.letter and notice.letter.language) or archive_language()):
+                send(to, *_subject_and_body(notice))
     except NotSent as stopped:
         logger.warning("A mail notice could not be sent (%s), on try %d.", stopped.failure.value, notice.tries)
         if not notice.letter or not (stopped.for_good or notice.tries >= MOST_TRIES):
@@ -101,9 +104,7 @@ def _recipient(notice: Notice) -> str:
 
 def _subject_and_body(notice: Notice) -> tuple[str, str]:
     if letter := notice.letter:
-        subject = _("Your letter has been answered")
-        lines = [_("A moderator has read your letter. The private link that you were given shows the outcome.")]
-        lines += [letter.answer, _("If you did not write to us, please ignore this."), settings.MEMORIAL_URL]
+        subject, lines = answer_mail(letter)
     elif notice.of_the_copy:
         subject = _("A take-down has not reached the copy of the site")
         lines = [f"{subject}.", _("The desk says why, and whether it has since."), f"{settings.MEMORIAL_URL}/admin/"]

@@ -8,6 +8,7 @@ from typing import IO
 from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
@@ -21,6 +22,7 @@ from archive.preservation.attachments import kind_of
 from archive.preservation.files import stored_files
 from archive.values.errors import BadValue, Refused
 from archive.values.names.occurrences import Phrases, squeeze
+from archive.values.words.numbers import number_words
 from archive.values.words.text import fold, tidy, tidy_lines
 
 from .mail_notices import tell_moderators
@@ -83,7 +85,7 @@ def matches(letter: Letter, words: Phrases) -> bool:
 def tidy_paragraphs(text: str) -> str:
     text = tidy_lines(text, len(text) + TEXT_LIMIT)
     if len(text) > TEXT_LIMIT:
-        raise BadValue(_("This is longer than the limit of %s characters.") % f"{TEXT_LIMIT:,}")
+        raise BadValue(_("This is longer than the limit of %s characters.") % number_words(TEXT_LIMIT))
     return text
 
 
@@ -101,6 +103,7 @@ def receive(post: Post, token: str, address: str) -> None:
         reach=tidy(post.reach, LINE_LIMIT),
         file_type=kind_of(post.file) if post.file else "",
         receipt_digest=digest_of(token),
+        language=get_language(),
     )
     if not letter.text and not post.file:
         raise BadValue(_("Please write a few words."))

@@ -9,6 +9,7 @@ from archive.curation.accounts.setup import operator
 from archive.curation.claims.proposals import Says, propose
 from archive.curation.claims.reviews import accept
 from archive.curation.claims.visibility import set_shown
+from archive.curation.site.languages import archive_gettext
 from archive.curation.sources.records import SourceDetails, add_source
 from archive.curation.transactions import Write
 from archive.db.write_lock import urgently
@@ -88,7 +89,7 @@ def decide_wish(user: User, wish_id: int, *, granted: bool) -> None:
             raise Refused(_("This wish is not waiting any more, or the relative has yet to be confirmed."))
         if granted:
             earlier = contact.wishes.filter(matter=wish.matter, state=WishState.IN_FORCE)
-            retract_statements(user, earlier, _("The family asked for another name."))
+            retract_statements(user, earlier, archive_gettext("The family asked for another name."))
             earlier.update(state=WishState.REPLACED)
             wish.effects = _carry_out(user, wish)
         wish.state = WishState.IN_FORCE if granted else WishState.DECLINED
@@ -108,7 +109,7 @@ def _carry_out(user: User, wish: Wish) -> dict[str, object]:
         return {"images": images}
     if wish.matter == Matter.NAME:
         # The relative is the source, and the reviewer is the second person to see it.
-        source = add_source(user, SourceDetails(_("Statement from the family"), SourceKind.FAMILY))
+        source = add_source(user, SourceDetails(archive_gettext("Statement from the family"), SourceKind.FAMILY))
         says = Says("name", Name(wish.name), Citation(source.id))
         named = Claim.objects.filter(id__in=propose(operator(), [(Subject.person(wish.contact.victim_id), says)]))
         accept(user, named)

@@ -9,9 +9,8 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-
 from archive.curation.claims.reviews import new_clash
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, chunks, require
 from archive.models import Ability, Action, Claim, HistoryEntry, Revision
 from archive.models.duplicates import group_of
@@ -59,7 +58,7 @@ def revert(write: Write, number: int, claims: Collection[tuple[str, int]]) -> No
     """`claims` are the import's that still stand, each with its person."""
     require(write.user, Ability.REVIEW)
     ours, people = {id_ for _person, id_ in claims}, load_people({person for person, _id in claims})
-    decisions, reason = decisions_of(people), _("Import %d was undone.") % number
+    decisions, reason = decisions_of(people), archive_gettext("Import %d was undone.") % number
     for person in people:
         every = list(person.by_id().values())
         going = [each for each in every if each.id in ours]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from archive.curation.events.records import withdraw_events
 from archive.curation.other_archives import undo as arrivals
 from archive.curation.places.wordings import forget_wordings
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, chunks, require, writing
 from archive.models import (
     Ability,
@@ -232,7 +233,7 @@ def _withdraw_unused_events(user: User, batch: Import) -> None:
         | Exists(Claim.objects.filter(linked_event=OuterRef("id"), state__in=OPEN))
         | Exists(Event.objects.filter(parent=OuterRef("id")))
     )
-    withdraw_events(user, events, _("Import %d was undone.") % batch.pk)
+    withdraw_events(user, events, archive_gettext("Import %d was undone.") % batch.pk)
 
 
 def _delete_unused(number: int) -> bool:

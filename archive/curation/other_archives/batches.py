@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import Count
-from django.utils.translation import gettext as _
 
 from archive.curation.column_edits import apply
 from archive.curation.imports.batches import Problem, begin_batch, replace_file
 from archive.curation.people.publication import withdraw
 from archive.curation.questions.discussions import ask
+from archive.curation.site.languages import archive_gettext
 from archive.curation.sources.records import SourceDetails, add_source
 from archive.curation.transactions import Write, require, writing
 from archive.db.bulk import id_list, insert
@@ -40,7 +40,7 @@ def begin(terms: Terms, details: Import) -> Import:
     with writing(terms.user, Ability.ADMINISTER) as write:
         details.kind, details.archive = Kind.ARCHIVE, terms.origin.archive
         earlier = Import.objects.filter(archive=details.archive).order_by("id").last()
-        title = _("Working export of %s") % terms.origin.name
+        title = archive_gettext("Working export of %s") % terms.origin.name
         source = earlier.source if earlier else add_source(terms.user, SourceDetails(title))
         batch = begin_batch(write, source, details)
         for each in fields_to_add(terms):
@@ -62,7 +62,7 @@ def still_here(terms: Terms, erased: Collection[str]) -> dict[str, Decided]:
 
 
 def erasure_problem(id_: str, number: int) -> Problem:
-    words = _("The other archive has erased this person. An administrator should erase them here too.")
+    words = archive_gettext("The other archive has erased this person. An administrator should erase them here too.")
     return Problem(number, "person", id_, words)
 
 
@@ -70,7 +70,7 @@ def honour_erasures(write: Write, terms: Terms, number: int, erased: Mapping[str
     """They are withdrawn at once. An erasure cannot be undone, so it is never made on a file's word."""
     found, problems = still_here(terms, erased), []
     arrived = came_by_import(found)
-    withdraw(write.user, Victim.objects.filter(id__in=arrived), terms.says(_("Erased there.")))
+    withdraw(write.user, Victim.objects.filter(id__in=arrived), terms.says(archive_gettext("Erased there.")))
     for id_, last in found.items():
         problems.append(problem := erasure_problem(id_, erased[id_]))
         ask(write.user, "person", id_, terms.says(problem.message), None if write.user.is_operator else write.user)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from archive.curation.claims.proposals import Says
 from archive.curation.imports.batches import Problem
 from archive.curation.imports.review_undo import taken_back
+from archive.curation.site.languages import archive_gettext
 from archive.db.bulk import id_list
 from archive.models import Claim, Event, OwnField, Place, Source, State, Tombstone
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
@@ -185,7 +186,9 @@ class Comparison:
                 difference.now.claims[key] = last
             elif (heir := successors.get(key)) and not heir.says.corrects and heir.row.field == old.field.key:
                 # The page keeps the old value until a reviewer accepts the new one, as with any correction.
-                heir.says = replace(heir.says, corrects=old.id, reason=self.terms.says(_("It was corrected there.")))
+                heir.says = replace(
+                    heir.says, corrects=old.id, reason=self.terms.says(archive_gettext("It was corrected there."))
+                )
             else:
                 difference.gone.append(old.id)
 

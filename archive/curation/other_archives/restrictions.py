@@ -15,6 +15,7 @@ from archive.curation.people.safeguards import record_consent
 from archive.curation.places.links import unlink_wordings
 from archive.curation.places.records import round_spot, withdraw_place
 from archive.curation.questions.discussions import ask
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write
 from archive.models import (
     Action,
@@ -65,7 +66,7 @@ class Restrictions:
                 self._refuse_pictures(each)
         self._protect(differences)
         if gone := [id_ for each in differences for id_ in each.gone]:
-            reason = self.terms.says(_("It no longer stands there, or may no longer leave that archive."))
+            reason = self.terms.says(archive_gettext("It no longer stands there, or may no longer leave that archive."))
             reject(self.write.user, Claim.objects.filter(id__in=gone), reason)
 
     def _log(self, action: Action, of: Difference, reason: str = "", **detail: object) -> None:
@@ -84,7 +85,7 @@ class Restrictions:
 
     def _withdraw(self, difference: Difference) -> None:
         about, id_, user = difference.incoming.about, difference.id, self.write.user
-        reason = self.terms.says(_("Withdrawn there."))
+        reason = self.terms.says(archive_gettext("Withdrawn there."))
         if difference.now.made and not difference.before.made:
             TABLES[about].records.objects.filter(id=id_).update(state=State.WITHDRAWN)
             self._log(Action.WITHDRAWN, difference, reason)
@@ -97,7 +98,7 @@ class Restrictions:
 
     def _end_what_was_allowed(self, difference: Difference) -> None:
         before, now, user = difference.before, difference.now, self.write.user
-        reason = self.terms.says(_("No longer so there."))
+        reason = self.terms.says(archive_gettext("No longer so there."))
         if before.consented and not now.consented and difference.is_head:
             record_consent(user, difference.id, False, reason)
         if before.exact and before.exact != now.exact:
@@ -117,7 +118,7 @@ class Restrictions:
 
     def _hold(self, difference: Difference) -> None:
         for hold in (each for each in difference.incoming.holds if str(each.id) in _marked(difference, "hold")):
-            reason = self.terms.says(_printable(hold.reason, PARAGRAPH_LIMIT) or _("On hold there."))
+            reason = self.terms.says(_printable(hold.reason, PARAGRAPH_LIMIT) or archive_gettext("On hold there."))
             Hold.objects.create(
                 victim_id=difference.id, reason=reason, placed_by=self.write.user, placed_at=self.write.now
             )
@@ -137,11 +138,13 @@ class Restrictions:
                 known = named.get(wish.contact)
                 contacts[wish.contact] = FamilyContact.objects.create(
                     victim_id=difference.id,
-                    name=_printable(known.name, 300) if known else _("A relative known to another archive"),
+                    name=_printable(known.name, 300)
+                    if known
+                    else archive_gettext("A relative known to another archive"),
                     relation=_printable(known.relation, 300) if known else self.terms.origin.name,
                     reach=_printable(known.reach, 500) if known else "",
                     standing=Standing.CONFIRMED,
-                    grounds=self.terms.says(_("Confirmed there.")),
+                    grounds=self.terms.says(archive_gettext("Confirmed there.")),
                     decided_by=self.write.user,
                     added_at=self.write.now,
                 )
@@ -153,7 +156,7 @@ class Restrictions:
     def _refuse_pictures(self, difference: Difference) -> None:
         refused = PortraitImage.objects.filter(victim=difference.id, id__in=_marked(difference, "picture"))
         if refused.update(consent=False):
-            self._log(Action.PORTRAIT_CONSENT_ENDED, difference, self.terms.says(_("Refused there.")))
+            self._log(Action.PORTRAIT_CONSENT_ENDED, difference, self.terms.says(archive_gettext("Refused there.")))
 
     def _protect(self, differences: Sequence[Difference]) -> None:
         """Even in an event of this archive's own: a name that is shown by mistake cannot be taken back."""
@@ -179,17 +182,21 @@ class Restrictions:
 
     def _ask_about(self, difference: Difference) -> None:
         incoming, kinds = difference.incoming, {mark.partition(" ")[0] for mark in difference.to_do}
-        found = [_("withdrawn it")] * ("withdrawn" in kinds)
+        found = [archive_gettext("withdrawn it")] * ("withdrawn" in kinds)
         if kinds & {"hold", "wish", "picture"}:
             (person,) = load_people([difference.id])
             wished = {each.matter for each in incoming.wishes} - {Matter.NAME} - person.refused
             pictures = (person.image_consents.get(id_, False) for id_ in _marked(difference, "picture"))
-            found += [_("placed a hold")] * ("hold" in kinds and not person.held)
-            found += [_("recorded a family’s wish to show less")] * bool(wished or set(pictures) - {False})
+            found += [archive_gettext("placed a hold")] * ("hold" in kinds and not person.held)
+            found += [archive_gettext("recorded a family’s wish to show less")] * bool(
+                wished or set(pictures) - {False}
+            )
         hidden = (ours for ours, said in difference.known if said.private and ours.shown is not False)
-        found += [_("made a fact private")] * ("private" in kinds and any(hidden))
+        found += [archive_gettext("made a fact private")] * ("private" in kinds and any(hidden))
         if found and difference.is_head:
-            words = _("This record is this archive’s own, and the other has %s. Should this one?") % ", ".join(found)
+            words = archive_gettext(
+                "This record is this archive’s own, and the other has %s. Should this one?"
+            ) % ", ".join(found)
             ask(self.write.user, incoming.about.value, difference.id, self.terms.says(words))
             difference.complain(words)
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from archive.curation.column_edits import apply
 from archive.curation.imports.batches import Problem
 from archive.curation.questions.discussions import ask
+from archive.curation.site.languages import archive_gettext
 from archive.curation.sources.records import SourceDetails, edit_source, retract_source, web_address
 from archive.curation.transactions import Write
 from archive.models import Action, FileKind, Source, SourceFile, SourceKind, SourceText, StoredFile
@@ -52,7 +53,8 @@ class Contents:
 def details_of(row: SourceRow, terms: Terms) -> SourceDetails:
     """Raises BadValue."""
     kind = row.kind if row.kind in SourceKind.values else SourceKind.OTHER
-    title = _("Confidential sources of %(archive)s: %(kind)s") % {"archive": terms.origin.name, "kind": kind}
+    # Not translated: it is compared with what an earlier import stored.
+    title = f"Confidential sources of {terms.origin.name}: {kind}"
     details = SourceDetails(
         title if row.stands_in else row.title,
         kind,
@@ -132,7 +134,7 @@ def _restrict(write: Write, terms: Terms, difference: SourceDifference, source: 
         kept = source.title, source.kind, source.author, source.publisher, date, source.url, source.derives_from_id
         edit_source(write.user, source.id, SourceDetails(*kept, confidential=True, note=source.note))
     elif difference.here:
-        retract_source(write.user, source.id, terms.says(_("Retracted there.")))
+        retract_source(write.user, source.id, terms.says(archive_gettext("Retracted there.")))
     return ""
 
 

@@ -18,6 +18,7 @@ from archive.curation.people.gate import Gate
 from archive.curation.people.publication import Held, Publication, publish
 from archive.curation.places.links import accept_links
 from archive.curation.places.records import merge_places
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, batches, writing
 from archive.db.bulk import id_list
 from archive.models import (
@@ -52,7 +53,7 @@ _RECORDS_AT_ONCE = 300
 
 
 def _reason(batch: Import) -> str:
-    return _("As decided in: %s") % batch.source.title
+    return archive_gettext("As decided in: %s") % batch.source.title
 
 
 def follow_some_records(user: User, batch: Import, *, publishing: bool) -> bool:

@@ -5,12 +5,12 @@ from functools import partial
 
 from django.db import models, transaction
 from django.db.models import Exists, OuterRef, Q
-from django.utils.translation import gettext as _
 
 from archive.curation.claims.reviews import reject
 from archive.curation.erasure.plans import files_of
 from archive.curation.mentions.protected_names import rebuild_protected
 from archive.curation.places.wordings import forget_wordings
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write
 from archive.models import (
     Ability,
@@ -67,7 +67,7 @@ def _claims(write: Write, batch: Import) -> bool:
     going_back = batch.is_edition and write.user.may(Ability.REVIEW)
     standing = ours.filter(state__in=REVIEWED, source__retracted_at=None, corrects=None)
     if going_back and (ids := list(standing.values_list("id", flat=True)[:_AT_ONCE])):
-        reject(write.user, Claim.objects.filter(id__in=ids), _("Import %d was undone.") % batch.pk)
+        reject(write.user, Claim.objects.filter(id__in=ids), archive_gettext("Import %d was undone.") % batch.pk)
         return True
     return False
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from archive.curation.claims.proposals import Says, propose
 from archive.curation.claims.review_results import Reviewed
 from archive.curation.claims.reviews import propose_and_review, reject
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import writing
 from archive.models import Ability, Claim, User
 from archive.models.duplicates import heads_of
@@ -82,4 +83,8 @@ def decline_tie(user: User, person_id: str, other_id: str) -> None:
     """It is kept as rejected, so that it is not offered again."""
     with writing(user, Ability.REVIEW):
         ids = propose(user, _claims(person_id, other_id))
-        reject(user, Claim.objects.filter(id__in=ids), _("It seemed to follow from other ties, and does not."))
+        reject(
+            user,
+            Claim.objects.filter(id__in=ids),
+            archive_gettext("It seemed to follow from other ties, and does not."),
+        )

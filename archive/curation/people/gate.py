@@ -175,7 +175,7 @@ class Gate:
                 start = min(start, datetime.date(year, month, day))
         if (end := start + datetime.timedelta(days=self.settings.waiting_days)) <= self.today:
             return None
-        words = _("The waiting period, which gives the family time to be told, ends on %s.") % date_format(end, "j F Y")
+        words = _("The waiting period, which gives the family time to be told, ends on %s.") % date_format(end)
         if self.has_no_date(person):
             return f"{words} " + _("There is no date to count from: a reviewer can record that it has passed.")
         return words if dates else _("The waiting period runs from a date that has yet to be accepted.")

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.column_edits import apply, leads_back
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, need_reason, require, writing
 from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Claim, Source, SourceKind, SourceText, User
@@ -73,7 +74,7 @@ def add_source(user: User, details: SourceDetails) -> Source:
 def personal_knowledge(user: User) -> Source:
     """The source for "I knew this person". Each moderator has one, and the public is not told whose it is."""
     with writing(user, Ability.PROPOSE):
-        title = _("Recollection of someone who knew them")
+        title = archive_gettext("Recollection of someone who knew them")
         own = Source.objects.filter(entered_by=user, kind=SourceKind.PERSONAL, title=title, retracted_at=None)
         return own.first() or add_source(user, SourceDetails(title, SourceKind.PERSONAL))
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext as _
-
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write
 from archive.models import Action
 from archive.values.subjects import Subject
@@ -51,7 +50,7 @@ class Kind:
 
 
 def reason() -> str:
-    return _("Taken down after the backup that this archive was restored from.")
+    return archive_gettext("Taken down after the backup that this archive was restored from.")
 
 
 def grouped(pairs: Pairs) -> dict[str, tuple[str, ...]]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
 
 from archive.curation.duplicates.merge_undo import unmerge
 from archive.curation.families.contacts import add_contact, confirm_contact, reject_contact, revoke_link
@@ -11,6 +10,7 @@ from archive.curation.families.wishes import state_wishes
 from archive.curation.media.portraits import record_portrait_consent
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold, record_consent
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, chunks
 from archive.models import (
     Action,
@@ -165,8 +165,15 @@ def _relative(write: Write, person_id: str, contact_id: str) -> int:
     confirmed = FamilyContact.objects.filter(victim__in=group_of(person_id), standing=Standing.CONFIRMED)
     if confirmed.filter(id=contact_id).exists():
         return int(contact_id)
-    contact = add_contact(write.user, person_id, _("A relative whose details were lost in a restore"), _("Not known"))
-    confirm_contact(write.user, contact.pk, _("Confirmed after the backup that this archive was restored from."))
+    contact = add_contact(
+        write.user,
+        person_id,
+        archive_gettext("A relative whose details were lost in a restore"),
+        archive_gettext("Not known"),
+    )
+    confirm_contact(
+        write.user, contact.pk, archive_gettext("Confirmed after the backup that this archive was restored from.")
+    )
     return contact.pk
 
 
@@ -195,7 +202,9 @@ def _only_names(ids: Sequence[str]) -> Pairs:
 def _hold_for_the_name(write: Write, down: Down) -> int:
     people = load_people(list(down))
     chosen = {each.id: {item for id_ in _records(each) for item in down.get(id_, ())} for each in people}
-    why = _("After the backup that this archive was restored from, the family chose the one name to show. Ask again.")
+    why = archive_gettext(
+        "After the backup that this archive was restored from, the family chose the one name to show. Ask again."
+    )
     return _hold(write, [each.id for each in people if chosen[each.id].isdisjoint(map(str, _only_name(each)))], why)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from django.db.models import Max, QuerySet
-from django.utils.translation import gettext as _
 
 from archive.curation.backups.access import set_backup_key
 from archive.curation.claims.visibility import set_quotation_shown
@@ -14,6 +13,7 @@ from archive.curation.media.excerpts import end_excerpt
 from archive.curation.mentions.protected_names import protect_names, set_attribution
 from archive.curation.people.tags import set_tag_public
 from archive.curation.site.appearance import clear_copy
+from archive.curation.site.languages import archive_gettext
 from archive.curation.site.settings import change_own_field, change_settings
 from archive.curation.sources import link_checks
 from archive.curation.sources.records import retract_source
@@ -61,7 +61,7 @@ def _protect(write: Write, down: Down) -> int:
     for id_, spellings in down.items():
         if fresh := [each for each in spellings if (id_, each) not in known]:
             # A name is withheld beyond its own event's pages, so it needs an event even if the backup has none.
-            stand_in = {"title": _("An event that was lost in a restore"), "entered_at": write.now}
+            stand_in = {"title": archive_gettext("An event that was lost in a restore"), "entered_at": write.now}
             Event.objects.get_or_create(id=id_, defaults={**stand_in, "entered_by": write.user})
             protect_names(write.user, id_, fresh)
             count += len(fresh)

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from archive.curation.duplicates.merge_undo import unmerge
 from archive.curation.erasure.erasures import confirm_erasure, erase
+from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import chunks, writing
 from archive.models import Ability, Action, HistoryEntry, Merge, User, Victim
 from archive.models.backups import TakeDown
@@ -117,7 +118,7 @@ def _to_erase(result: Reapplied) -> Iterator[tuple[str, str, list[str]]]:
     for id_ in result.to_erase:
         if Victim.objects.filter(id=id_).exists():
             keys = [key for each in group_of(id_) for key in result.taken_out.get(each, ())]
-            yield id_, _("Erased after the backup that this archive was restored from."), keys
+            yield id_, archive_gettext("Erased after the backup that this archive was restored from."), keys
 
 
 def _note_gaps(
@@ -184,7 +185,7 @@ def _part_from_the_erased(user: User, erased: set[str]) -> None:
         links = Merge.objects.filter(Q(victim__in=ids) | Q(into__in=ids)).values_list("victim", "into")
         for person, into in list(links):
             if (person in erased) != (into in erased):
-                unmerge(user, person, _("Parted after the backup that this archive was restored from."))
+                unmerge(user, person, archive_gettext("Parted after the backup that this archive was restored from."))
 
 
 def _unknown_here(lines: Sequence[Removal]) -> list[Removal]:

@@ -25,6 +25,7 @@ from archive.importing.limits import MEGABYTE
 from archive.importing.rows.list_reader import Progress
 from archive.preservation.files.stored_files import measure
 from archive.values.errors import Refused
+from archive.values.words.numbers import number_words
 from archive.values.working_tables import FORMAT, TABLES, ClaimRow, Origin, unguarded
 
 LARGEST_TABLE = 8000 * MEGABYTE
@@ -92,7 +93,7 @@ class WorkingExport:
             with file:
                 if size > largest:
                     words = _("%(path)s is larger than the limit of %(limit)s MB.")
-                    raise Refused(words % {"path": path, "limit": f"{largest // MEGABYTE:,}"})
+                    raise Refused(words % {"path": path, "limit": number_words(largest // MEGABYTE)})
                 yield file
         except _DAMAGE:
             raise Refused(_("The export lacks %s, or that cannot be read. Ask for another copy.") % path) from None

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from archive.importing.rows.tables import same_text
 from archive.models.columns import is_id
 from archive.values.types.cohorts import COHORTS
+from archive.values.words.numbers import number_words
 from archive.values.words.placeholders import absence, is_blank, is_ditto, is_error
 from archive.values.words.text import PARAGRAPH_LIMIT, tidy
 
@@ -31,7 +32,7 @@ class _CohortReader(ColumnReader):
             return
         if self._shared:
             words = _("Groups made from “%(column)s”: %(groups)s. The largest has %(rows)s rows.")
-            sizes = {"groups": f"{len(self._shared):,}", "rows": f"{max(rows.values()):,}"}
+            sizes = {"groups": number_words(len(self._shared)), "rows": number_words(max(rows.values()))}
             self.notices.append(words % {"column": feed.name, **sizes})
         else:
             self.notices.append(_("No two rows have the same “%s”, so it groups nobody.") % feed.name)

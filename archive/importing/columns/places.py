@@ -77,7 +77,8 @@ class PlaceColumns:
         when = self._period(slot, periods, complain)
         spot = _spot(axes, complain)
         if not (named := [said for _feed, _text, said in places if isinstance(said.value, Where)]):
-            unnamed = Paragraph(_("The list gives coordinates, and no name for the place: %s") % spot)
+            # Not translated: a later edition is compared with it.
+            unnamed = Paragraph(f"The list gives coordinates, and no name for the place: {spot}")
             return (when or [said for _feed, _text, said in places[:1]]) + [Said("note", unnamed)] * bool(spot)
         where = named[0].value
         assert isinstance(where, Where)

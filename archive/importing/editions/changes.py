@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from rapidfuzz import fuzz
 
 from archive.curation.claims.proposals import Says
@@ -181,7 +182,7 @@ def _compare(
             remarks.append(problem_in(row, terms.columns.get(new.field, ""), words, message))
         elif old:
             dropped.remove(old)
-            news.append(replace(new, corrects=old.id, reason=_("A later reading of the list says this.")))
+            news.append(replace(new, corrects=old.id, reason=gettext_noop("A later reading of the list says this.")))
         else:
             news.append(new)
     given = {each.field for each in says if not isinstance(each.value, Absent)}

@@ -36,6 +36,7 @@ from archive.values.dates.calendars import calendar_of_header
 from archive.values.errors import Refused
 from archive.values.fields import Field
 from archive.values.spool import Spool
+from archive.values.words.numbers import number_words
 from archive.values.words.placeholders import absence, is_blank
 from archive.values.words.text import required
 
@@ -278,6 +279,6 @@ def _about_rows(reader: RowReader) -> list[str]:
                 "%s dates of death or disappearance were not recorded, because they do not fit the person's outcome.",
                 number,
             )
-            % f"{number:,}"
+            % number_words(number)
         )
     return notices

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from archive.curation.imports.batches import Problem
 from archive.importing.columns.base import ColumnReader, ReadInPart, Said, joined_lines
@@ -285,10 +286,9 @@ class RowReader:
                 elsewhere = any(said[other][0].value == value for other in _ONLY_FOR if other in said)
                 self.dates_left_out += isinstance(value, Date) and not elsewhere
             elif self._outcome and not outcome:
-                kept = _("Not recorded, because what happened is not known. %(field)s: %(value)s") % {
-                    "field": self.fields[key].label,
-                    "value": said.pop(key)[0].value.words(),
-                }
+                with override("en"):  # A later edition is compared with it.
+                    lost = f"{self.fields[key].label}: {said.pop(key)[0].value.words()}"
+                kept = f"Not recorded, because what happened is not known. {lost}"
                 said.setdefault("note", []).append(Said("note", Paragraph(kept)))
         return [each for values in said.values() for each in values]
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from rapidfuzz import fuzz
 
 from archive.curation.claims.proposals import Says
@@ -37,7 +38,7 @@ class Comparison:
                 dropped = [each for each in dropped if target.many or each.state == ClaimState.DISPUTED]
             elif old := self._corrected(new, dropped):
                 dropped = [each for each in dropped if target.many and each is not old]
-                self.says.append(replace(says, corrects=old.id, reason=_("Changed in a spreadsheet.")))
+                self.says.append(replace(says, corrects=old.id, reason=gettext_noop("Changed in a spreadsheet.")))
             elif self._was_set_aside(new):
                 message = _(
                     "This source was said to give this before, and a reviewer set it aside. It was not proposed."

@@ -13,6 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from archive.preservation.encodings import encoding_of
 from archive.values.errors import BadValue
+from archive.values.words.numbers import number_words
 
 LARGEST_FILE = 50 * 1024 * 1024
 LONGEST_TEXT = 5_000_000
@@ -66,7 +67,9 @@ def is_page(text: str, name: str) -> bool:
 
 def _within_limit(text: str) -> str:
     if len(text) > LONGEST_TEXT:
-        raise BadValue(_("The text is longer than the limit of %s characters. Add it in parts.") % f"{LONGEST_TEXT:,}")
+        raise BadValue(
+            _("The text is longer than the limit of %s characters. Add it in parts.") % number_words(LONGEST_TEXT)
+        )
     return text
 
 
@@ -110,7 +113,9 @@ def pdf_text(data: bytes | Path) -> str:
     try:
         with _PDF_LOCK, closing(pypdfium2.PdfDocument(data)) as document:
             if len(document) > MOST_PAGES:
-                raise BadValue(_("The PDF has more than the limit of %s pages. Add it in parts.") % f"{MOST_PAGES:,}")
+                raise BadValue(
+                    _("The PDF has more than the limit of %s pages. Add it in parts.") % number_words(MOST_PAGES)
+                )
             for number in range(len(document)):
                 with closing(document[number]) as page, closing(page.get_textpage()) as words:
                     # A PDF knows lines and not paragraphs. A line that stops a sentence is taken to end one.

@@ -12,6 +12,7 @@ from PIL import Image, UnidentifiedImageError
 from archive.preservation.captures.texts import MOST_PAGES, is_pdf
 from archive.preservation.images.decoder import UNREADABLE, upright
 from archive.values.errors import BadValue
+from archive.values.words.numbers import number_words
 
 from .uploads import MEGAPIXEL_LIMIT, damaged
 
@@ -37,7 +38,9 @@ def count_pictures(path: Path) -> int:
         with Image.open(path, formats=_FORMATS) as image:
             count = int(getattr(image, "n_frames", 1)) if image.format == "TIFF" else 1
             if count > MOST_PAGES:
-                raise BadValue(_("The file has more than the limit of %s pages. Add it in parts.") % f"{MOST_PAGES:,}")
+                raise BadValue(
+                    _("The file has more than the limit of %s pages. Add it in parts.") % number_words(MOST_PAGES)
+                )
             if count > 1:
                 image.seek(count - 1)
             _checked(image).draft(None, (200, 200))

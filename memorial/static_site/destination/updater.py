@@ -5,9 +5,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from archive.curation.site import copy_status
+from archive.curation.site.languages import archive_language
 from archive.db.failures import describe_trouble
 from archive.public import read
 from archive.values.errors import Refused
@@ -86,7 +88,8 @@ class Updater:
             return False
         self._seen, self._tried_at, removed = now, clock, False
         try:
-            with working_round(self.chosen, 0) as this:
+            # Why it fails is stored, for every moderator to read.
+            with translation.override(archive_language()), working_round(self.chosen, 0) as this:
                 this.remove()
                 removed = True
                 if this.needs_a_pass(self._in_the_way) or self._needs_a_pass(now, clock):

@@ -39,7 +39,7 @@ def codes_in(response):
 def guarded_addresses():
     """Every address in the admin's URL map, but for the few that are open to anyone."""
     open_to_all = {route.name for route in desk_routes() if route.callback.needs is None}
-    assert open_to_all == {"login", "login_code", "setup", "link"}
+    assert open_to_all == {"login", "login_code", "setup", "link", "language"}
     return {
         each.name: reverse(f"admin:{each.name}", args=[1] * len(each.pattern.converters))
         for each in desk_routes()
