@@ -28,6 +28,7 @@ SITE = (
     # What a visitor is told when they write, or state their wishes.
     *(
         "archive/curation/families/visitors.py",
+        "archive/curation/families/answer_mail.py",
         "archive/curation/families/submissions.py",
         "archive/preservation/attachments.py",
         "archive/db/disk_reserve.py",

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, override
 
 from archive.admin.shared.inputs import form_of, tick
 from archive.admin.shared.records import Record, act
@@ -13,8 +14,11 @@ from archive.curation.site.languages import archive_gettext
 from archive.curation.sources import link_checks, offered_details
 from archive.curation.sources.captures import visits_are_made
 from archive.models import Ability, Source, SourceLink
+from archive.values.desk_languages import DESK_LANGUAGES
 from archive.values.errors import Refused
 from archive.values.types.dates import Date
+
+_UNTITLED = (gettext_noop("Untitled document"), gettext_noop("Untitled web page"))
 
 
 def _words(name: str, value: str) -> str:
@@ -27,7 +31,9 @@ def _label(name: str) -> str:
 
 
 def _is_blank(source: Source, name: str) -> bool:
-    return getattr(source, name) in ("", untitled(""), untitled("an address"))
+    # The archive's language may have changed since it was added.
+    untitled = (override(code)(_)(each) for code in DESK_LANGUAGES for each in _UNTITLED)
+    return getattr(source, name) in ("", *untitled)
 
 
 def fills_a_gap(source: Source) -> bool:
@@ -80,7 +86,7 @@ def offers(request: DeskRequest, source_id: str) -> HttpResponse:
 
 def untitled(url: str) -> str:
     """The title of a source that was given by its address or its file alone. Neither is used: they can hold a name."""
-    return archive_gettext("Untitled web page") if url else archive_gettext("Untitled document")
+    return archive_gettext(_UNTITLED[bool(url)])
 
 
 @admin_view(Ability.REVIEW)
