@@ -3,6 +3,7 @@
 import pytest
 
 from archive.curation.accounts.setup import operator
+from archive.curation.erasure.erasures import erase
 from archive.curation.events.records import edit_event
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
@@ -121,3 +122,13 @@ def test_each_language_has_its_own_order_and_a_row_only_where_that_differs(sourc
 def test_a_ukrainian_month_is_in_the_genitive_only_after_a_day(client, source):
     page = client.get(f"/uk/people/{published(source, born='March 1950', died='14 March 1977')}/").text
     assert ("березень 1950" in page, "14 березня 1977" in page) == (True, True)
+
+
+def test_an_erasure_takes_a_name_out_of_the_stored_versions_too(client, source):
+    user, event = operator(), an_event(source, "The flood")
+    published(source, event=event)
+    gone = published(source, "Wren Ashcombe", event=event)
+    set_versions(user, title(event), {"es": "La riada de Wren Ashcombe"})
+    erase(user, gone, "Asked.")
+    assert title(event).current() == {"es": "La riada de [name withheld]"}
+    assert "La riada de [nombre reservado]" in client.get(f"/es/events/{event.id}/").text
