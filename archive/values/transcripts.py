@@ -63,6 +63,12 @@ def lines_between(text: str, times: Times, start: int, end: int) -> list[Cue]:
     return cues
 
 
+def lines_outside(text: str, times: Times, start: int, end: int) -> list[Cue]:
+    """Those of which nothing is said between the two."""
+    cues = (Cue(said[0], said[1], words) for words, said in zip(text.split("\n"), times, strict=False))
+    return [each for each in cues if each.words and (each.end <= start or end <= each.start)]
+
+
 def of_cues(cues: Iterable[Cue]) -> Transcript:
     ordered = sorted((each for each in cues if each.words), key=lambda each: each.start)
     return Transcript(

@@ -8,9 +8,10 @@ from archive.curation.accounts.setup import operator
 from archive.curation.claims.visibility import set_shown
 from archive.curation.duplicates.merges import merge
 from archive.curation.erasure.erasures import erase
+from archive.curation.media.arrivals import transcript_for
 from archive.curation.media.excerpts import Clearance, clear_excerpt, end_excerpt
 from archive.curation.media.files import Arrival, set_aside
-from archive.curation.media.transcripts import Sheet, save_text
+from archive.curation.media.transcripts import Sheet, is_in_question, save_text
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
@@ -22,6 +23,7 @@ from archive.models import SourceFile, SourcePage, SourceText, StoredFile, TextS
 from archive.preservation.captures.copies import Copy
 from archive.preservation.files.stored_files import store
 from archive.preservation.media.uploads import Given, Recognised
+from archive.public.build.recordings import describe_recording
 from archive.values.errors import Refused
 from archive.values.facts import Citation
 from archive.values.transcripts import Transcript
@@ -210,3 +212,29 @@ def test_a_cleared_pdf_is_kept_back_for_a_name_on_a_scanned_page_and_when_it_is_
         assert client.get(f"/sources/{source.id}/copy").status_code == status
     set_aside(BY(), file.id, "The wrong report")
     assert client.get(f"/sources/{source.id}/copy").status_code == 404
+
+
+def test_a_translation_gives_no_words_from_outside_the_cleared_part(t):
+    save_text(
+        BY(),
+        Sheet(t.source, t.recording, translation=True),
+        "[0:00] Vivimos en el muelle.\n[1:05] Cantaba.\n[1:20] Cerró.",
+        "es",
+    )
+    assert [each.words for each in describe_recording(t.excerpt).translation.cues] == ["Cantaba."]
+
+
+def test_a_line_cannot_join_the_cleared_part_by_losing_its_time(t):
+    with pytest.raises(Refused, match="outside the cleared part"):
+        says(t, "[0:00] We lived by the quay.\n[1:05] Ines Valderrey sang.\nThe school was shut that winter.")
+    says(t, "[0:00] We lived by the quay.\n[1:05] Ines Valderrey sang.\n[1:20] The school was shut that winter.")
+    assert [each.words for each in describe_recording(t.excerpt).transcript.cues] == ["Ines Valderrey sang."]
+
+
+def test_an_erased_name_that_comes_back_with_the_recording_is_a_question(t):
+    erase(BY(), t.ines, "Asked")
+    given = Given(io.BytesIO(b"The original"), "testimony.wav", Recognised("audio", milliseconds=90_000))
+    add(t.source, Arrival(given, transcript_for(given, TRANSCRIPT)))
+    assert is_in_question(Sheet(t.source, t.recording).text())
+    with pytest.raises(Refused, match="An erasure has left a question"):
+        add(t.source, Arrival(given, transcript_for(given, TRANSCRIPT.replace("quay", "sea"))))

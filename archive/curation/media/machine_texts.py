@@ -1,13 +1,9 @@
 """Which of a file's pages a machine should read, and keeping what it has read. It never overwrites a person's words."""
 
 from archive.curation.transactions import Write
-from archive.matching.mentions.spans import Form, find_spans
-from archive.matching.mentions.verdicts import Effect
-from archive.models import Action, ErasureDoubt, SourceFile, SourceText
-from archive.models.mentions import digest_of
-from archive.public.build.mentions.erased import ErasedNames
+from archive.models import Action, SourceFile, SourceText
 
-from .transcripts import Sheet, is_in_question, pages_of
+from .transcripts import Sheet, ask_about_the_erased, is_in_question, pages_of
 
 # A scanned page may have so much text of its own: a page number, or the scanner's stamp.
 _STAMP = 50
@@ -44,23 +40,5 @@ def store_reading(write: Write, file: SourceFile, language: str) -> None:
             added_by_id=file.added_by_id,
             added_at=write.now,
         )
-        _ask_about_the_erased(text)
+        ask_about_the_erased(text)
         write.log(Action.TEXT_ADDED, source=file.source_id)
-
-
-def _ask_about_the_erased(text: SourceText) -> None:
-    """An erasure could not find a name in a scan that had yet to be read."""
-    if erased := ErasedNames([text.text]).named_in([text.text]):
-        place = {"table": SourceText._meta.label_lower, "row": str(text.pk), "digest": digest_of(text.text)}
-        ErasureDoubt.objects.bulk_create(
-            ErasureDoubt(
-                tombstone_id=id_,
-                record_id=text.source_id,
-                start=span.start,
-                end=span.end,
-                effect=Effect.MASKED,
-                **place,
-            )
-            for span in find_spans(text.text, erased)
-            for id_ in {fit.bearer.id for fit in span.fits if fit.form is Form.NAME}
-        )

@@ -6,12 +6,15 @@ from django.utils.translation import gettext as _
 
 from archive.curation.sources.records import may_add_text, source_for
 from archive.curation.transactions import Write, require, writing
+from archive.matching.mentions.spans import Form, find_spans
+from archive.matching.mentions.verdicts import Effect
 from archive.models import Ability, Action, ErasureDoubt, Source, SourceFile, SourceText, User
 from archive.models.mentions import digest_of
 from archive.preservation.captures.texts import lines_in, paragraphs_of
 from archive.preservation.media.subtitles import read_transcript
+from archive.public.build.mentions.erased import ErasedNames
 from archive.values.errors import BadValue, Refused
-from archive.values.transcripts import Transcript, as_typed
+from archive.values.transcripts import Transcript, as_typed, lines_between, lines_outside
 from archive.values.words.text import language_tag
 
 from .excerpts import standing
@@ -66,6 +69,41 @@ def is_in_question(text: SourceText) -> bool:
     return ErasureDoubt.objects.filter(table=SourceText._meta.label_lower, row=str(text.pk)).exists()
 
 
+def ask_about_the_erased(text: SourceText) -> None:
+    """No erasure has seen this text: its scan had yet to be read, or it was made elsewhere."""
+    if erased := ErasedNames([text.text]).named_in([text.text]):
+        place = {"table": SourceText._meta.label_lower, "row": str(text.pk), "digest": digest_of(text.text)}
+        ErasureDoubt.objects.bulk_create(
+            ErasureDoubt(
+                tombstone_id=id_,
+                record_id=text.source_id,
+                start=span.start,
+                end=span.end,
+                effect=Effect.MASKED,
+                **place,
+            )
+            for span in find_spans(text.text, erased)
+            for id_ in {fit.bearer.id for fit in span.fits if fit.form is Form.NAME}
+        )
+
+
+def _check_replacing(old: SourceText | None, new: Transcript) -> None:
+    if old and is_in_question(old):
+        raise Refused(_("An erasure has left a question about this text. An administrator must answer it first."))
+    if not (old and old.source_file) or old.is_translation:
+        return
+    # The speaker agreed to a part. A line that has lost its time would join that part, and nobody would be shown so.
+    for each in standing(old.source_file):
+        before, now = (
+            " ".join(line.words for line in lines_between(text, times, each.start, each.end))
+            for text, times in ((old.text, old.times), new)
+        )
+        uncleared = (line.words for line in lines_outside(old.text, old.times, each.start, each.end))
+        # A word or two may well be said twice.
+        if new.times and any(len(words) > 10 and words in now and words not in before for words in uncleared):
+            raise Refused(_("Readers would get words from outside the cleared part. Mend the times, or take it down."))
+
+
 def save_text(user: User, sheet: Sheet, typed: str, language: str, began_from: str | None = None) -> None:
     """`began_from` is a `Sheet.mark`."""
     with writing(user, Ability.PROPOSE) as write:
@@ -75,8 +113,6 @@ def save_text(user: User, sheet: Sheet, typed: str, language: str, began_from: s
             require(user, Ability.REVIEW)
         if began_from not in (None, sheet.mark(old)):
             raise Refused(_("While you had this open, the text was changed. Copy yours, and open the text again."))
-        if old and is_in_question(old):
-            raise Refused(_("An erasure has left a question about this text. An administrator must answer it first."))
         page = sheet.page_of(old)
         if file and page:
             if page > file.page_count:
@@ -90,6 +126,7 @@ def save_text(user: User, sheet: Sheet, typed: str, language: str, began_from: s
             new = Transcript(paragraphs_of(typed), [])
         if not new.text:
             raise BadValue(_("Type the text, or choose a file."))
+        _check_replacing(old, new)
         SourceText.objects.create(
             source=sheet.source,
             source_file=file,
@@ -113,7 +150,9 @@ def replace_transcript(write: Write, file: SourceFile, new: Transcript, language
         require(write.user, Ability.REVIEW)
     if not old or (old.text, old.times) != new:
         added = {"language": language, "added_by": write.user, "added_at": write.now}
-        SourceText.objects.create(source=file.source, source_file=file, text=new.text, times=new.times, **added)
+        _check_replacing(old, new)
+        text = SourceText.objects.create(source=file.source, source_file=file, text=new.text, times=new.times, **added)
+        ask_about_the_erased(text)
         _log(write, sheet)
 
 

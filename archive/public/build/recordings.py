@@ -3,6 +3,7 @@
 Nothing can be withheld from inside a recording, so, like a stored copy, it is judged afresh whenever it is asked for.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -14,7 +15,7 @@ from archive.models import Claim, ErasureDoubt, Excerpt, PublicSource, SourceTex
 from archive.models.duplicates import heads_of
 from archive.values.facts import ClaimState
 from archive.values.locators import Spot
-from archive.values.transcripts import Cue, lines_between
+from archive.values.transcripts import Cue, lines_between, lines_outside
 from archive.values.wishes import Matter
 from archive.values.words.text import WITHHELD_NAME
 
@@ -64,22 +65,29 @@ def _texts(excerpt: Excerpt) -> list[SourceText]:
     return list(SourceText.current().filter(source_file=excerpt.source_file_id).order_by("is_translation"))
 
 
-def _words(text: SourceText, excerpt: Excerpt) -> Words | None:
+def _words(text: SourceText, excerpt: Excerpt, uncleared: Sequence[Cue] = ()) -> Words | None:
+    """A translation's lines may last longer than the transcript's, and so render some that are `uncleared`."""
     start, end = excerpt.start, excerpt.end
     if not text.times and (start, end) != (0, excerpt.source_file.milliseconds):
         return None
-    said = lines_between(text.text, text.times, start, end)
+    said = [
+        each
+        for each in lines_between(text.text, text.times, start, end)
+        if not any(each.start <= (other.start + other.end) // 2 < each.end for other in uncleared)
+    ]
     cues = tuple(Cue(max(start, each.start) - start, min(end, each.end) - start, each.words) for each in said)
     return Words(text.language, cues, bool(text.times)) if cues else None
 
 
 def describe_recording(excerpt: Excerpt) -> Recording | None:
     """As readers would have it, if nothing kept it back. None if it has no transcript."""
-    words = {each.is_translation: _words(each, excerpt) for each in _texts(excerpt)}
-    if not (transcript := words.get(False)):
+    texts = {each.is_translation: each for each in _texts(excerpt)}
+    if not ((original := texts.get(False)) and (transcript := _words(original, excerpt))):
         return None
+    uncleared = lines_outside(original.text, original.times, excerpt.start, excerpt.end)
+    translation = _words(texts[True], excerpt, uncleared) if True in texts else None
     said = excerpt.title, excerpt.credit, excerpt.end - excerpt.start, excerpt.with_picture, excerpt.file_id or ""
-    return Recording(excerpt.id, *said, transcript, words.get(True))
+    return Recording(excerpt.id, *said, transcript, translation)
 
 
 def why_kept_back(excerpt: Excerpt) -> KeptBack | None:
