@@ -16,7 +16,7 @@ from archive.db.bulk import id_list
 from archive.models import Claim
 from archive.values.facts import REVIEWED, Citation, Statement, contradict
 from archive.values.fields import Field
-from archive.values.types.base import Absent, Stored, Value
+from archive.values.types.base import Absent, Stored
 from archive.values.types.registry import restore
 
 
@@ -94,7 +94,7 @@ def changes_for(
         elif edit.operation == Operation.SET:
             yield _set(head, edit, Statement(0, target, value, edit.citation), before)
         else:
-            yield _correct(head, edit, value, claims, chosen)
+            yield _correct(head, edit, Statement(0, target, value, edit.citation), claims, chosen)
 
 
 def _set(head: str, edit: Edit, new: Statement, before: Sequence[Statement]) -> Change:
@@ -107,15 +107,19 @@ def _set(head: str, edit: Edit, new: Statement, before: Sequence[Statement]) -> 
     return Change(head, effect, before, {head: Says(edit.field, new.value, edit.citation, edit.wording)})
 
 
-def _correct(head: str, edit: Edit, value: Value, claims: Claims, chosen: Sequence[Statement]) -> Change:
-    before = claims.by_field[edit.field]
+def _correct(head: str, edit: Edit, new: Statement, claims: Claims, chosen: Sequence[Statement]) -> Change:
+    before, value = claims.by_field[edit.field], new.value
     wrong = [each for each in chosen if each.value.identity() != value.identity()]
     waits = any(
         each.corrects and each.value.identity() == value.identity() and each.state not in REVIEWED for each in before
     )
     if waits or not wrong:
         return Change(head, Effect.ALREADY if chosen else Effect.NOTHING, before)
-    # Accepting the correction also replaces whatever else contradicts it.
     old = min(wrong, key=lambda each: (each.state not in REVIEWED, each.value.vagueness()))
+    # Accepting a correction also replaces whatever else contradicts it or gives the old value. What the edit was
+    # narrowed to leave alone must not go so.
+    spared = (each for each in before if each not in chosen)
+    if any(contradict(new, each) or each.value.identity() == old.value.identity() for each in spared):
+        return _set(head, edit, new, before)
     says = Says(edit.field, value, edit.citation, edit.wording, old.id, edit.reason)
     return Change(head, Effect.CORRECTED, before, {claims.owners[old.id]: says})

@@ -123,8 +123,8 @@ def _decide(write: Write, batch: Import, edit: Edit, field: Field, changes: Sequ
     elif records and user.may(Ability.REVIEW) and not needs_second_person(user):
         theirs = Claim.objects.filter(victim__in=id_list(records), state=ClaimState.PROPOSED).values_list("id", "batch")
         ours = Claim.objects.filter(id__in=id_list([id_ for id_, number in theirs if number == batch.pk]))
-        correcting = edit.operation == Operation.CORRECT
-        result = supersede(user, ours, edit.reason, in_bulk=True) if correcting else accept(user, ours)
+        result = supersede(user, ours.exclude(corrects=None), edit.reason, in_bulk=True)
+        result.left |= accept(user, ours.filter(corrects=None)).left
         _note_what_waits(batch, field, changes, result)
 
 

@@ -186,7 +186,7 @@ def supersede(user: User, winners: QuerySet[Claim], reason: str = "", *, in_bulk
                 decisions.result.add(Reviewed(own=1), subject.id)
                 continue
             losers = _displaced_by(winner, data)
-            if in_bulk and (left := _needs_a_look(winner, losers, data)):
+            if in_bulk and (left := _needs_a_look(winner, losers, data, decisions.unseen_sources)):
                 decisions.result.add(left, subject.id)
                 continue
             if any(each in picked for each in losers):
@@ -202,7 +202,11 @@ def supersede(user: User, winners: QuerySet[Claim], reason: str = "", *, in_bulk
     return review_each(user, winners, decide)
 
 
-def _needs_a_look(winner: Statement, losers: Sequence[Statement], data: RecordData) -> Reviewed | None:
+def _needs_a_look(
+    winner: Statement, losers: Sequence[Statement], data: RecordData, unseen: Collection[str]
+) -> Reviewed | None:
+    if any(each.citation.source_id in unseen and not may_show(each) for each in losers):
+        return Reviewed(own=1)
     if not winner.stands or any(each.corrects == winner.id for each in data.statements):
         return Reviewed(corrected=1)
     if any(each.corrects and each.state == ClaimState.PROPOSED and each.id != winner.corrects for each in losers):

@@ -151,3 +151,19 @@ def test_an_edit_that_cites_a_list_is_no_edition_of_it(db):
     edited([person_named("Mara Oster")], batch.source, "set", "occupation", "Weaver")
     plan = planned("name,died\nTam Reedling,1978\nMara Oster,1977")
     assert plan.results["unchanged"] == 2 and not plan.problems
+
+
+def test_a_narrowed_correction_replaces_no_other_source_s_word(three, source, other_source):
+    theirs = add_claim(three[1], other_source, "born", "1955"), add_fact(three[2], other_source, "born", "1961")
+    dispute(operator(), claims(theirs[0]))
+    batch = edited(three, source, "correct", "born", "1951", only_source=source.id)
+    assert [state_of(each) for each in theirs] == ["disputed", "accepted"]
+    assert batch.claims.count() == 2 and "1961" in shown(three[2], "born")
+
+
+def test_a_correction_replaces_nothing_that_its_reviewer_may_not_see(source, reviewer):
+    person, secret = draft(source), add_source(operator(), SourceDetails("A witness", confidential=True))
+    add_fact(person, source, "cause", "Drowned")
+    hidden = add_fact(person, secret, "cause", "Drowned")
+    batch = edited([person], source, "correct", "cause", "Fever", only="Drowned", by=reviewer)
+    assert state_of(hidden) == "accepted" and "Another moderator" in batch.problems.get().message
