@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping as Lookup
 from collections.abc import Sequence
 
+from archive.exporting.cells import ID
 from archive.importing.columns.date_shapes import ends_of_life
 from archive.importing.columns.own_export import exported_columns
 from archive.importing.columns.registry import READERS, reader_for
 from archive.importing.columns.samples import is_age, is_date, is_rising, sample_of, share
-from archive.importing.rows.tables import Column, Table
+from archive.importing.rows.tables import Column, Table, are_our_ids
 from archive.values.fields import Field
 from archive.values.names.titles import are_particles
 from archive.values.words.lexicon import words
@@ -56,6 +57,8 @@ def _guesses(table: Table, fields: Sequence[Field]) -> list[tuple[Column, str]]:
     # Of "Age at arrest" and "Age at death", the second is the one that a page shows.
     for column in sorted(samples, key=lambda each: not (key_of(each.header) == "age" and is_about_death(each.header))):
         key = exact.get(bare(column.header)) or _confirmed(column.header, samples[column], by_key)
+        if bare(column.header) == ID and are_our_ids(samples[column]):
+            key = ID  # Taken for a list's own numbers, they would have all these people added again.
         is_coded = not words("header_hint", "coded").isdisjoint(bare(column.header).split())
         if key == "age" and is_coded and all(map(str.isdecimal, samples[column])):
             continue  # Group 3 is not three years old.

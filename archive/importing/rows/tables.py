@@ -16,6 +16,8 @@ from archive.exporting.cells import ID, VERSION, is_a_version
 from archive.importing.mapping.headers import is_subheading, key_of
 from archive.importing.mapping.request import Mapping
 from archive.importing.readers.grid import Grid
+from archive.models import Tombstone, Victim
+from archive.models.columns import is_id
 from archive.values.errors import Refused
 from archive.values.spool import Spool
 from archive.values.words.lexicon import meanings, words
@@ -26,6 +28,7 @@ _SEARCHED = 60
 _JUDGED_FROM = 500
 _DATA = re.compile(r"[-+]?\d[\d\s.,:/-]*")
 
+_PUBLIC_DOWNLOAD = ["id", "url", "name", "other_names", "people"]
 Numbered = tuple[int, list[str]]
 
 
@@ -81,18 +84,13 @@ class Table:
     rows: Sequence[list[str]]  # Each at least as long as `columns`.
     notices: list[str] = field(default_factory=list)
     units_row: int = 0  # It keeps its place among the rows, with its cells emptied.
-    version_column: int = 0  # Its number, in a sheet that went out from the desk.
+    is_working_sheet: bool = False  # It went out from the desk, to come back to the same people.
+    version_column: int = 0  # Its number in such a sheet, unless it has been deleted.
 
     @property
     def is_own_export(self) -> bool:
         """Whether an archive like this one gave it as a download."""
-        headers = [column.header for column in self.columns[:5]]
-        return self.is_working_sheet or headers == ["id", "url", "name", "other_names", "people"]
-
-    @property
-    def is_working_sheet(self) -> bool:
-        """Whether it went out from the desk, to come back to the same people."""
-        return bool(self.version_column)
+        return self.is_working_sheet or [column.header for column in self.columns[:5]] == _PUBLIC_DOWNLOAD
 
     def texts(self, column: Column) -> Sequence[str]:
         return _Cells(self.rows, column.number - 1)
@@ -203,9 +201,24 @@ def table_in(grid: Grid, mapping: Mapping) -> Table:
         width = len(headers)
     chosen = (grid.rows[number - 1] if number != units_row else [] for number in numbers)
     rows = Spool(row + [""] * (width - len(row)) if len(row) < width else row for row in chosen)
-    if version_column := _version_column(headers, rows):
+    version_column = _version_column(headers, rows)
+    if working := bool(version_column) or _has_lost_its_version(headers, rows):
         headers = list(map(same_text, headers))
-    return Table(grid, header_row, _columns(headers, units, width), numbers, rows, notices, units_row, version_column)
+    columns = _columns(headers, units, width)
+    return Table(grid, header_row, columns, numbers, rows, notices, units_row, working, version_column)
+
+
+def are_our_ids(cells: Sequence[str]) -> bool:
+    """Whether they are those of people who are, or were, in this archive."""
+    ids = [each for each in islice(filter(None, cells), _JUDGED_FROM) if is_id(each)]
+    return bool(ids) and (Victim.objects.filter(id__in=ids).exists() or Tombstone.objects.filter(id__in=ids).exists())
+
+
+def _has_lost_its_version(headers: Sequence[str], rows: Sequence[list[str]]) -> bool:
+    """It is still known by its other headers, and by its ids."""
+    found = list(map(same_text, headers))
+    are_ours = "locator" in found or ("name" in headers and all(re.fullmatch(r"[a-z0-9_.]*", each) for each in headers))
+    return are_ours and ID in found and found[:5] != _PUBLIC_DOWNLOAD and are_our_ids(_Cells(rows, found.index(ID)))
 
 
 def _version_column(headers: Sequence[str], rows: Sequence[list[str]]) -> int:

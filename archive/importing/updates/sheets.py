@@ -32,7 +32,7 @@ class Sheet:
 
     def version_at(self, index: int) -> tuple[str, dict[str, str]] | None:
         """None for a row that did not come from the desk."""
-        text = self.table.rows[index][self.table.version_column - 1] if self.table.is_working_sheet else ""
+        text = self.table.rows[index][self.table.version_column - 1] if self.table.version_column else ""
         return read_version(text) if text else None
 
     def changed_at(self, index: int) -> set[str]:

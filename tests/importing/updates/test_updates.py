@@ -180,3 +180,17 @@ def test_a_spreadsheet_is_known_whatever_the_order_and_the_capitals_of_its_heade
     sheet.rows = [row[::-1] for row in sheet.rows]
     assert proposed(imported(sheet.as_csv())) == [(person, "born", "1951", None)]
     assert planned("id,version,name\n17,2,Tam Reedling", source="Another list").results["created"] == 1
+
+
+@pytest.mark.parametrize("headers", ["id,name,born,locator", "id,name,born", "ID,Full name,Date of birth"])
+def test_a_spreadsheet_without_its_version_still_adds_nobody(source, headers):
+    ines, tam = published(source), published(source, "Tam Reedling", born="1950")
+    batch = imported(f"{headers}\n{ines},Ines Valderrey,1951\n{tam},Tam Reedling,1950", source="Parish register")
+    assert proposed(batch) == [(ines, "born", "1951", None)] and Victim.objects.count() == 2
+
+
+def test_a_workbook_whose_version_was_deleted_is_read_as_the_desk_wrote_it(source):
+    person = published(source, born="about 1950")
+    (sheet := Spreadsheet(["name", "born"])).type_in(person, name="Ines Valderrey | Ines Oster")
+    sheet.book["People"].delete_cols(2)
+    assert proposed(imported(sheet.saved())) == [(person, "name", "Ines Oster", None)]
