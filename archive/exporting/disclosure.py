@@ -14,6 +14,8 @@ import msgspec
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
+from archive.curation.bulk_edits.changes import Edit
+from archive.curation.transactions import need_reason
 from archive.db.bulk import id_list, plain_rows
 from archive.models import Action, Claim, ErasureDoubt, FamilyContact, HistoryEntry, Import, PlaceLink, Source
 from archive.models.imports import Kind
@@ -61,6 +63,11 @@ class Disclosure:
         hidden = Source.objects.none() if confidential else Source.objects.filter(confidential=True)
         self.stand_ins = {id_: shared_source_id(kind) for id_, kind in hidden.values_list("id", "kind")}
         self._through = dict(Import.objects.filter(kind=Kind.ARCHIVE).values_list("id", "source__title"))
+        batches = Import.objects.filter(source__in=hidden)
+        self._hidden_batches = set(batches.values_list("id", flat=True))
+        edits = batches.filter(kind=Kind.EDIT).values_list("request", flat=True)
+        # A bulk edit's reason is also that of each rejection in it, which cites no source.
+        self._hidden_reasons = {need_reason(Edit.decode(each).reason) for each in edits}
         self._doubted = set(ErasureDoubt.objects.values_list("record_id", flat=True))
 
     def of(self, loaded: Sequence[RecordData]) -> list[Disclosed]:
@@ -148,8 +155,11 @@ class Disclosure:
             plain_rows(entries.values_list("id", column, "actor", "action", "reason", *texts))
         ):
             detail = msgspec.json.decode(stored) or {} if stored else {}
-            if self.confidential or not ("contact" in detail or "letter" in detail):
-                claims = " ".join(map(str, [*detail.get("claims", ()), *filter(None, [detail.get("by")])]))
+            if self.confidential or not (
+                "contact" in detail or "letter" in detail or detail.get("import") in self._hidden_batches
+            ):
+                named = [*detail.get("claims", ()), *detail.get("rejected", ()), *filter(None, [detail.get("by")])]
+                claims, reason = " ".join(map(str, named)), "" if reason in self._hidden_reasons else reason
                 other = detail.get("person") or detail.get("place") or ""
                 head = heads[record]
                 yield head, DecisionRow(id_, stamp(at), actor, action, about, head, claims, other, reason)

@@ -7,7 +7,7 @@ import msgspec
 from django.db.models import Q, QuerySet
 
 from archive.curation.transactions import chunks
-from archive.models import Import, Letter, Source, SourceFile, SourceKind, SourceText
+from archive.models import ErasureDoubt, Import, Letter, Source, SourceFile, SourceKind, SourceText
 from archive.models.imports import Kind
 from archive.public.documents import shared_source_id
 from archive.values.spool import Spool
@@ -60,19 +60,22 @@ def add_sources(package: Package, disclosure: Disclosure, stand_ins_used: Collec
 
 
 def _add_files(package: Package, ids: Sequence[str]) -> None:
+    # These may name someone who was erased, and no administrator has yet said.
+    doubts = ErasureDoubt.objects.filter(table=SourceText._meta.label_lower, record_id__in=ids)
+    doubted = SourceText.objects.filter(id__in={int(each) for each in doubts.values_list("row", flat=True)})
     sent = set()
-    for file in sendable_files(ids).filter(names_the_erased=False):
+    for file in sendable_files(ids).filter(names_the_erased=False).exclude(texts__in=doubted):
         path, kind = package.add_stored(file.original_id, file.file_name), file.kind
         details = file.file_name, file.language, file.page_count, file.milliseconds
         package.add("files", FileRow(file.source_id, file.number, kind, path, *details))  # type: ignore[arg-type]
         sent.add(file.pk)
-    for text in sendable_texts(ids).select_related("source_file").iterator(20):
+    for text in sendable_texts(ids).exclude(id__in=doubted).select_related("source_file").iterator(20):
         row = TextRow(text.source_id, language=text.language, is_translation=text.is_translation)
         row.number = text.source_file.number if text.source_file and text.source_file.pk in sent else None
         row.path = package.add_bytes(text.text.encode(), "text.txt") if text.text else ""
         row.times = package.add_bytes(msgspec.json.encode(text.times), "times.json") if text.times else ""
         row.machine_pages = " ".join(map(str, text.machine_pages))
-        if text.file_id and not holds_the_erased(text):
+        if text.file_id and not holds_the_erased(text) and (row.number or not text.source_file):
             row.copy, row.name, row.origin = (
                 package.add_stored(text.file_id, text.file_name),
                 text.file_name,

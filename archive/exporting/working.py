@@ -164,7 +164,7 @@ def _left_out(disclosure: Disclosure, claims: int, unsound: list[str]) -> list[s
     lines = [
         "Letters from the public, open questions, accounts, settings and the memorial's own pages. A backup has those.",
         "The files of imported lists, which may hold columns that were never read. `sources` has their hashes.",
-        "Files that name someone who was erased.",
+        "Files that name someone who was erased, and the files and texts of which that is still in question.",
     ]
     if not disclosure.confidential:
         lines += [

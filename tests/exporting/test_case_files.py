@@ -105,3 +105,10 @@ def test_an_unknown_person_or_a_file_of_another_kind_is_refused(tmp_path, source
     assert run("case_file", "bbbbbbbbb2", "--output", str(tmp_path / "case.zip"))[0] == 1
     assert run("case_file", draft(source), "--output", str(tmp_path))[0] == 1
     assert [each.name for each in tmp_path.iterdir()] == ["home"]
+
+
+def test_a_source_that_was_cited_by_mistake_gives_no_file(tmp_path, source):
+    person, namesakes = published(source), with_file("A clinic's note", "She was treated in May.")
+    reject(operator(), claims(add_claim(person, namesakes, "born", "1931")), "That is a namesake")
+    everything = all_of(case_file(tmp_path, person))
+    assert "treated in May" not in everything and "may be about someone else" in everything

@@ -11,6 +11,8 @@ from archive.curation.claims.reviews import reject, supersede
 from archive.curation.duplicates.merges import merge
 from archive.curation.duplicates.quick_check import find_plain_duplicates
 from archive.curation.erasure.erasures import erase
+from archive.curation.media.excerpts import standing
+from archive.curation.media.transcripts import Sheet, is_in_question, save_text
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import reinstate, withdraw
 from archive.curation.people.safeguards import place_hold
@@ -34,6 +36,8 @@ from archive.models import (
     Role,
     SearchedText,
     Source,
+    SourceFile,
+    SourceText,
     StoredFile,
     Victim,
 )
@@ -56,6 +60,7 @@ from tests.factories import (
 from tests.images import give_portrait
 from tests.importing.lists import imported
 from tests.preservation.test_verifying import run
+from tests.recordings import TRANSCRIPT, a_recording, cleared
 
 from .exports import a_witness, all_text, altered, exported, followed, taken_in
 
@@ -337,3 +342,28 @@ def test_at_the_desk_it_is_previewed_imported_and_published_as_it_was_there(sour
     work()
     assert public() == {person} and review.items.get().victim_id == unpublished
     assert "nothing new" in desk.send("import_archive", file=upload(plain)).text
+
+
+@pytest.fixture
+def reworded(source, export, start_afresh):
+    """Here we have published another archive's export. A later one has a word changed in its transcript."""
+    recording, person = a_recording(source), published(source)
+    published(source, "Tam Reedling")
+    first = export()
+    save_text(operator(), Sheet(source, recording), TRANSCRIPT.replace("morning", "evening"), "")
+    second = export()
+    start_afresh()
+    followed(taken_in(first))
+    return person, second
+
+
+def test_a_transcript_that_is_changed_there_does_not_change_what_readers_have_here(reworded):
+    same, changed = cleared(SourceFile.objects.get(), 0, 5000), cleared(SourceFile.objects.get())
+    taken_in(reworded[1])
+    assert list(standing(changed.source_file)) == [same]
+
+
+def test_a_name_that_was_erased_here_and_comes_back_in_a_transcript_is_a_question(reworded):
+    erase(operator(), reworded[0], "Asked")
+    taken_in(reworded[1])
+    assert is_in_question(SourceText.current().get())

@@ -27,9 +27,11 @@ from archive.values.wishes import Matter
 from archive.values.working_tables import guarded, unguarded
 from tests.admin.conftest import Moderator
 from tests.conftest import PASSWORD, make_user
+from tests.curation.bulk_edits.edits import edited
 from tests.factories import a_relative, a_wish, add_claim, add_fact, claims, draft, published, them
 from tests.importing.lists import imported, person_named
 from tests.preservation.test_verifying import elsewhere, run
+from tests.recordings import a_recording
 
 from .exports import a_witness, all_text, exported, table
 
@@ -203,3 +205,18 @@ def test_what_a_killed_export_left_in_the_data_folder_is_swept_away():
     (left / "people.csv").write_text("Ines Valderrey")
     assert not sweep_held()
     assert sweep_held(0) and not left.exists()
+
+
+@pytest.mark.parametrize("change", [("set", "cause", "Drowned"), ("reject", "born")])
+def test_the_reason_of_a_bulk_edit_is_as_confidential_as_its_source(tmp_path, source, change):
+    edited([published(source, born="1950")], a_witness(), *change)
+    assert "The register says so" not in all_text(exported(tmp_path / "plain"))
+    assert "The register says so" in all_text(exported(tmp_path / "whole", "--confidential"))
+
+
+def test_a_recording_that_may_name_the_erased_stays_until_that_is_answered(tmp_path, source, other_source):
+    a_recording(other_source)
+    a_recording(other_source, "[0:01] The tide was out.", b"Another tape")
+    erase(operator(), draft(source), "Asked")
+    everything = all_text(exported(tmp_path / "out"))
+    assert [each in everything for each in ("Valderrey", "The original", "Another tape")] == [False, False, True]

@@ -7,11 +7,14 @@ from django.utils.translation import gettext as _
 
 from archive.curation.column_edits import apply
 from archive.curation.imports.batches import Problem
+from archive.curation.media.excerpts import end_excerpts, standing
+from archive.curation.media.transcripts import ask_about_the_erased
 from archive.curation.questions.discussions import ask
 from archive.curation.site.languages import archive_gettext
 from archive.curation.sources.records import SourceDetails, edit_source, retract_source, web_address
 from archive.curation.transactions import Write
-from archive.models import Action, FileKind, Source, SourceFile, SourceKind, SourceText, StoredFile
+from archive.models import Action, Excerpt, FileKind, Source, SourceFile, SourceKind, SourceText, StoredFile
+from archive.public.build.recordings import describe_recording
 from archive.values.types.dates import Date
 from archive.values.working_tables import FileRow, SourceRow, TextRow
 
@@ -100,7 +103,7 @@ def write_sources(
             if isinstance(item, FileRow):
                 trouble = _add_file(write, source, item, contents)
             elif isinstance(item, TextRow):
-                trouble = _add_text(write, source, item, contents)
+                trouble = _add_text(write, terms, source, item, contents)
             else:
                 trouble = _restrict(write, terms, each, source, retracting=mark != "confidential")
             problems += [Problem(each.incoming.number, "source", each.id, trouble)] * bool(trouble)
@@ -164,13 +167,14 @@ def _add_file(write: Write, source: Source, row: FileRow, contents: Contents) ->
     return ""
 
 
-def _add_text(write: Write, source: Source, row: TextRow, contents: Contents) -> str:
+def _add_text(write: Write, terms: Terms, source: Source, row: TextRow, contents: Contents) -> str:
     wanted = ((row.path, contents.texts), (row.times, contents.times), (row.copy, contents.stored))
     if any(path and path not in found for path, found in wanted):
         return _("One of its texts is missing from the export, or damaged.")
     text, times = contents.texts.get(row.path, ""), contents.times.get(row.times, [])
     file = source.files.filter(number=row.number).first() if row.number else None
-    SourceText.objects.create(
+    cleared = {each: describe_recording(each) for each in standing(file)} if file else {}
+    added = SourceText.objects.create(
         source=source,
         source_file=file,
         text=text,
@@ -185,4 +189,12 @@ def _add_text(write: Write, source: Source, row: TextRow, contents: Contents) ->
         added_by=write.user,
         added_at=write.now,
     )
+    ask_about_the_erased(added)
+    # Readers get no words that a reviewer here has not cleared.
+    reworded = Excerpt.objects.filter(
+        id__in=[each.id for each, was in cleared.items() if describe_recording(each) != was]
+    )
+    end_excerpts(write, reworded, terms.says(archive_gettext("It was corrected there.")))
+    if cleared:
+        write.change_public_settings()
     return ""

@@ -73,6 +73,8 @@ def attachments_of(
 def _why_none(source: Source, ids: Collection[str], *, published: bool, confidential: bool) -> str:
     if not confidential and source.letters.exists():
         return "It is a letter, and tells who sent it."
+    if not Claim.objects.filter(source=source, victim__in=ids).exclude(state=ClaimState.REJECTED).exists():
+        return "All that was taken from it was rejected, so it may be about someone else."
     cited = Claim.objects.filter(source=source, victim__isnull=False).exclude(victim__in=ids)
     others = list(
         cited.exclude(state=ClaimState.REJECTED).values_list("victim", flat=True).distinct()[: _MOST_ASKED + 1]
