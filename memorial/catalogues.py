@@ -42,6 +42,7 @@ VALUES = (
     "fields",
     "groups",
     "source_kinds",
+    "locator_words",
 )
 DESK = ("archive/**/*.py", "memorial/**/*.py", "templates/admin/**/*.html")
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import django
 from babel import Locale
-from babel.messages.pofile import read_po
+from babel.messages.mofile import read_mo
 
+from archive.values.names.collation import SCRIPTS
 from memorial.catalogues import PUBLIC_SITE, THE_DESK
 
 _SPOKEN = ("alt", "aria-label", "label", "placeholder", "title")
@@ -25,12 +26,12 @@ def words_of(text):
 def vocabulary(language):
     catalogues = [PUBLIC_SITE.read(language), THE_DESK.read(language)]
     for folder in ("conf", "contrib/auth"):
-        with Path(django.__file__).parent.joinpath(folder, "locale", language, "LC_MESSAGES/django.po").open("rb") as f:
-            catalogues.append(read_po(f))
+        with Path(django.__file__).parent.joinpath(folder, "locale", language, "LC_MESSAGES/django.mo").open("rb") as f:
+            catalogues.append(read_mo(f))
     strings = (message.string for catalogue in catalogues for message in catalogue if message.id)
     text = " ".join(each if isinstance(each, str) else " ".join(each) for each in strings)
     names = " ".join([*Locale(language).languages.values(), *Locale(language).territories.values()])
-    return words_of(re.sub(r"%\(\w+\)\w|<[^<>]*>", " ", text) + " " + names + " UTC")
+    return words_of(" ".join([re.sub(r"%\(\w+\)\w|<[^<>]*>", " ", text), names, *SCRIPTS, "UTC CC BY NC ND SA"]))
 
 
 class _Reader(HTMLParser):

@@ -1,3 +1,4 @@
+import ast
 import re
 
 import pytest
@@ -52,3 +53,24 @@ def test_the_desks_strings_are_found_in_templates_and_in_code_and_none_is_kept_t
 def test_no_string_hides_in_an_f_string_where_babel_would_miss_it():
     files = (each for folder in ("archive", "memorial") for each in (catalogues.ROOT / folder).rglob("*.py"))
     assert [each for each in files if re.search(r"f\"[^\"]*\b(_|n?gettext)\('", each.read_text(encoding="utf-8"))] == []
+
+
+def run_on_import(node):
+    """The calls that are made once, and not for each request."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        yield node
+    if isinstance(node, ast.FunctionDef | ast.Lambda):
+        children = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
+    else:
+        children = ast.iter_child_nodes(node)
+    for child in children:
+        yield from run_on_import(child)
+
+
+def test_no_string_is_translated_on_import_which_would_fix_its_language_for_everyone():
+    fixed = []
+    for path in (each for folder in ("archive", "memorial") for each in (catalogues.ROOT / folder).rglob("*.py")):
+        if "gettext" in (text := path.read_text(encoding="utf-8")):
+            at_once = {"gettext", "ngettext", "archive_gettext", *["_"] * ("import gettext as _" in text)}
+            fixed += [f"{path}:{call.lineno}" for call in run_on_import(ast.parse(text)) if call.func.id in at_once]
+    assert fixed == []

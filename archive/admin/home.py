@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from archive.curation.families import mail_notices
+from archive.curation.site.languages import archive_gettext
 from archive.curation.site.settings import has_two_reviewers
 from archive.models import (
     Ability,
@@ -71,7 +72,7 @@ def desk(request: DeskRequest) -> HttpResponse:
     context = {
         "title": _("The desk"),
         "steps": {
-            "named": settings.name != ArchiveSettings().name,
+            "named": settings.name not in (ArchiveSettings().name, archive_gettext("Memorial")),
             "added": labels.exists(),
             "published": labels.filter(state__in=[State.PUBLISHED, State.WITHDRAWN]).exists(),
         },

@@ -68,7 +68,7 @@ class User(AbstractBaseUser):
         ]
 
     def __str__(self) -> str:
-        return self.name or self.username
+        return str(_("Operator")) if self.is_operator else self.name or self.username
 
     def may(self, ability: Ability) -> bool:
         if not self.is_active:

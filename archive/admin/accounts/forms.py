@@ -10,6 +10,7 @@ from django.utils.functional import lazy
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
 
 from archive.admin.shared.inputs import line, tick
 from archive.models import Role
@@ -70,6 +71,13 @@ class AuthenticatorForm(FormWithPassword):
 
 class MoveAuthenticatorForm(AuthenticatorForm):
     password = your_password()
+
+
+# Django's own Arabic lacks this message of its validator. Naming it here puts it in the desk's catalogue.
+ngettext_lazy(
+    "This password is too short. It must contain at least %d character.",
+    "This password is too short. It must contain at least %d characters.",
+)
 
 
 class NewPasswordForm(FormWithPassword):

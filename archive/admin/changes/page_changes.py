@@ -15,6 +15,7 @@ from archive.public.build.records import copy_value
 from archive.public.documents import EventDocument, FactsDocument, PublicCitation, PublicFact, SourceDocument
 from archive.values.facts import ClaimState, Statement
 from archive.values.fields import BUILT_IN, Privacy
+from archive.values.locator_words import locator_words
 from archive.values.source_kinds import SOURCE_KINDS
 from archive.values.subjects import About
 from archive.values.types.dates import Date
@@ -259,7 +260,7 @@ class Comparison:
     def _citation(self, cited: PublicCitation) -> str:
         parts = [
             self._title_of("source", cited.source),
-            cited.locator,
+            locator_words(cited.locator),
             cited.attributed_to and _("attributed to %s") % cited.attributed_to,
             _("inferred") * cited.inferred,
             _("which gives %s") % cited.says.typed().words() if cited.says else "",

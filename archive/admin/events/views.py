@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from archive.admin.claims.sheet import sheet
 from archive.admin.people.lists import PAGE_SIZE
@@ -31,8 +32,8 @@ EVENT_WAITS = Exists(Claim.objects.filter(event=OuterRef("id"), state=ClaimState
 
 
 class EventDetailsForm(DeskForm):
-    title = line(_("Title"), limit=300, required=True)
-    parent = EventPicker(label=_("Part of"))
+    title = line(gettext_lazy("Title"), limit=300, required=True)
+    parent = EventPicker(label=gettext_lazy("Part of"))
 
 
 def _tolls(record: Record) -> dict[str, Toll]:

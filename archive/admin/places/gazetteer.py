@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 import msgspec
+from babel import Locale
 from django import forms
 from django.core import signing
 from django.db.models import Q
 from django.http import HttpResponse
 from django.utils.functional import SimpleLazyObject
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from archive.admin.claims.entry import saved_words
@@ -16,9 +18,10 @@ from archive.admin.shared.inputs import form_of
 from archive.admin.shared.pickers import place_labels
 from archive.admin.views import DeskRequest, address, admin_view, bound, done, form_screen
 from archive.curation.places.gazetteer import offers_for, take_offers
-from archive.matching.gazetteer import Offer, country_names
+from archive.matching.gazetteer import Offer, country_codes
 from archive.models import Ability, PlaceLabel, State
 from archive.values.errors import Refused
+from archive.values.words.text import fold
 
 from .settling import distance_words
 
@@ -46,6 +49,13 @@ def _chosen(request: DeskRequest) -> list[tuple[str, Offer]]:
     return msgspec.convert(given, list[tuple[str, Offer]])
 
 
+def _countries() -> dict[str, str]:
+    """The gazetteer's name for each, and the moderator's."""
+    own = Locale(get_language()).territories
+    names = {name: own.get(code, name) for name, code in country_codes().items()}
+    return dict(sorted(names.items(), key=lambda each: fold(each[1])))
+
+
 def _choices(labels: list[PlaceLabel], country: str) -> list[tuple[str, str, list[Choice]]]:
     names = place_labels([each.pk for each in labels])
 
@@ -62,7 +72,7 @@ def _choices(labels: list[PlaceLabel], country: str) -> list[tuple[str, str, lis
 
 @admin_view(Ability.PROPOSE)
 def offers(request: DeskRequest) -> HttpResponse:
-    countries, one = country_names(), request.GET.get("place", "")[:10]
+    countries, one = _countries(), request.GET.get("place", "")[:10]
     country = wanted if (wanted := request.GET.get("country", "")) in countries else ""
     lacking = PlaceLabel.objects.filter(Q(spot="") | Q(within=""), place__merged_into=None).exclude(
         place__state=State.WITHDRAWN

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from archive.admin.claims.entry import entry_screen, saved_words
 from archive.admin.claims.forms import FactsForm, input_name
@@ -40,7 +41,7 @@ class PlaceForm(FactsForm):
 
 
 class MergeForm(DeskForm):
-    into = PlacePicker(label=_("The place to keep"))
+    into = PlacePicker(label=gettext_lazy("The place to keep"))
     reason = reason(required=False)
 
     def __init__(self, *arguments: Any, **options: Any) -> None:

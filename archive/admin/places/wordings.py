@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from archive.admin.people.lists import listed
 from archive.admin.shared.counts import about_count
@@ -66,15 +67,15 @@ def to_decide(user: User) -> dict[str, str]:
 
 class LinkForm(DeskForm):
     how = forms.ChoiceField(
-        label=_("What do these words mean, in this source?"),
+        label=gettext_lazy("What do these words mean, in this source?"),
         widget=forms.RadioSelect,
         choices=[
-            ("picked", _("A place that is already here")),
-            ("new", _("A new place, named by these words")),
-            ("none", _("No one place. Show the words, and link them to nothing")),
+            ("picked", gettext_lazy("A place that is already here")),
+            ("new", gettext_lazy("A new place, named by these words")),
+            ("none", gettext_lazy("No one place. Show the words, and link them to nothing")),
         ],
     )
-    place = PlacePicker(label=_("Which place"))
+    place = PlacePicker(label=gettext_lazy("Which place"))
     reason = reason(required=False)
 
     def clean(self) -> dict[str, Any]:

@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 
 from archive.public import read
 from archive.public.documents import Bundle, PersonDocument
+from archive.values.locator_words import locator_words
 from archive.values.locators import without_region
 from archive.values.subjects import About
 from archive.values.words.text import fold
 from memorial.pages.people.lives import name_or_absence
 from memorial.pages.phrases import isolated, with_commas
-from memorial.pages.sources.footnotes import Reference, label_of, locator_words, text_of
+from memorial.pages.sources.footnotes import Reference, label_of, text_of
 
 if TYPE_CHECKING:
     from .entries import Entry

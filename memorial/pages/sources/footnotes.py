@@ -1,6 +1,5 @@
 """Number a page's sources, so that each fact leads to its source and each source leads back."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,17 +10,13 @@ from django.utils.translation import gettext as _
 from archive.public import read
 from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceDocument
 from archive.values.fields import BUILT_IN
+from archive.values.locator_words import locator_words
 from archive.values.locators import without_region
 from archive.values.source_kinds import SOURCE_KINDS
 from archive.values.subjects import About
 from memorial.pages.languages import address_of, language
 from memorial.pages.phrases import date_words, with_commas, withheld_text
 from memorial.pages.text_versions import label_words, title_of
-
-_ROW = re.compile(
-    r"row (?P<row>\d+)(?:(?P<citing> of the list that cites this)|(?:, sheet (?P<sheet>.+?))?(?: \((?P<within>.+)\))?)"
-)
-_NUMBERED = re.compile(r"(?:^|(?<=, ))(page|paragraph|file) (\d[\d–-]*)(?=$|[,;.])")
 
 
 def label_of(fact: PublicFact, about: About) -> str:
@@ -44,18 +39,6 @@ def _address(fact: PublicFact) -> str:
     if fact.places:
         return address_of("place", fact.places[0])
     return address_of(kind, fact.value.text) if (kind := fact.value.kind.REFERS_TO) in ("event", "place") else ""
-
-
-def locator_words(locator: str) -> str:
-    """The archive stores its own locators in English, for every language's pages. Other words are left alone."""
-    if found := _ROW.fullmatch(locator):
-        parts = {"row": found["row"], "sheet": found["sheet"]}
-        if found["citing"]:
-            return _("row %(row)s of the list that cites this") % parts
-        row = (_("row %(row)s, sheet %(sheet)s") if found["sheet"] else _("row %(row)s")) % parts
-        return f"{row} ({locator_words(found['within'])})" if found["within"] else row
-    numbered = {"page": _("page %s"), "paragraph": _("paragraph %s"), "file": _("file %s")}
-    return _NUMBERED.sub(lambda found: numbered[found[1]] % found[2], locator)
 
 
 @dataclass(frozen=True, slots=True)

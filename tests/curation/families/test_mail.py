@@ -14,10 +14,11 @@ from archive import tasks
 from archive.curation.families import letters, mail_notices
 from archive.curation.site.settings import change_settings
 from archive.db import disk_reserve
-from archive.models import LetterState, MailFailure, Notice
+from archive.models import Letter, LetterState, MailFailure, Notice
 from archive.values.errors import Refused
 from memorial.server import mail
 from tests.admin.conftest import as_reviewer  # noqa: F401
+from tests.curation.families.visitors import send
 from tests.factories import a_letter
 from tests.server.neighbours import self_signed
 
@@ -224,3 +225,14 @@ def test_the_mail_server_is_read_from_the_environment(monkeypatch):
     monkeypatch.setenv("MEMORIAL_SMTP_URL", "mail.example:secret")
     with pytest.raises(Refused, match="must look like"):
         mail.from_environment()
+
+
+def test_a_sender_is_told_in_the_language_they_wrote_in_and_moderators_in_the_archives(inbox, administrator):
+    change_settings(administrator, {"name": "Averil", "languages": "es, fr"})
+    send("/fr/write/", kind="memory", text="Elle chantait.", reach="jon@family.example")
+    mail_notices.tell_sender(Letter.objects.get())
+    deliver()
+    assert {to: mail["Subject"] for [to], mail in inbox} == {
+        "ada@memorial.example": "Averil: Hay algo esperando a un moderador",
+        "jon@family.example": "Averil: Votre lettre a reçu une réponse",
+    }
