@@ -14,8 +14,8 @@ from memorial.catalogues import PUBLIC_SITE, THE_DESK
 
 _SPOKEN = ("alt", "aria-label", "label", "placeholder", "title")
 _UNREAD = ("script", "style", "code", "svg")
-# Addresses, and ids, which have digits among their letters or are ten long.
-_NOT_WORDS = re.compile(r"\S*://\S*|\w*\d\w*|\b[b-df-hj-np-tv-z]{10}\b")
+# Addresses and paths, and ids, which have digits among their letters or are ten long.
+_NOT_WORDS = re.compile(r"\S*/\S*|\w*\d\w*|\b[b-df-hj-np-tv-z]{10}\b")
 
 
 def words_of(text):
@@ -48,7 +48,7 @@ class _Reader(HTMLParser):
             # What the scripts will say.
             self.texts += [v for k, v in attrs if k.startswith("data-") and re.match(r"[A-Z][a-z]+\b", v or "")]
             foreign = tag not in ("html", "input") and given.get("lang") not in (None, "", self.language)
-            self.skipping = tag if tag in _UNREAD or foreign else None
+            self.skipping = tag if tag in _UNREAD or foreign or given.get("translate") == "no" else None
 
     def handle_endtag(self, tag):
         if tag == self.skipping:

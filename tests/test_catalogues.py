@@ -38,7 +38,7 @@ def test_every_string_is_translated_with_its_placeholders_and_compiled(part, lan
     ],
 )
 def test_the_check_finds_what_is_missing_or_broken(original, translation, fault):
-    (catalogue := Catalog("es")).add(original, translation)
+    (catalogue := Catalog("de")).add(original, translation)
     part = catalogues.Part("a test", "", ["es"], lambda: {original: "", "New": ""})
     assert part.faults(catalogue) == [*([(fault, original)] if fault else []), ("untranslated", "New")]
 

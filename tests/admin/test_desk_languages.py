@@ -21,6 +21,7 @@ from archive.preservation.backups.tables import derived_models
 from archive.values.desk_languages import DESK_LANGUAGES
 from archive.values.fields import BUILT_IN
 from archive.values.subjects import About
+from archive.values.types.ages import BANDS
 from tests.admin.conftest import Moderator
 from tests.admin.test_roles import CASES, things  # noqa: F401
 from tests.conftest import PASSWORD, make_user
@@ -28,23 +29,26 @@ from tests.desk_words import untranslated
 from tests.factories import draft
 
 # Whatever `things` has written into the archive.
-TYPED = """Ines Valderrey|Mara Oster|Tam Reedling|Rosa Valderrey|Corvin Marrowgate|Someone|Colleague|colleague|someone|Averil
+TYPED = """Ines Valderrey|Mara Oster|Tam Reedling|Rosa Valderrey|Corvin Marrowgate|Someone|Colleague|colleague|someone
 Report of the inquiry|The fire at the harbour school|Ines at the school gate|Her family|By permission|By…|An objection
 She had moved.|She taught me to swim.|sang every morning.|We lived by the quay.|The school was shut that winter.|Words
-Regiment|regiment|teachers|cutting.txt|We do not name|Her sister|We met at the funeral|rosa@family.example|list"""
+Regiment|regiment|teachers|cutting.txt|We do not name|Her sister|We met at the funeral|rosa@family.example|list
+A notice|A testimony|Averil|The harbour list|Who was her teacher?|The garden"""
 TYPED = re.split(r"[|\n]", TYPED)
 
 
-def test_every_screen_is_wholly_translated(things):  # noqa: F811
+def test_every_screen_is_wholly_translated(request, source):
+    with translation.override("ar"):
+        made = request.getfixturevalue("things")
     client = Moderator(user := make_user("someone", Role.ADMINISTRATOR, sees_confidential=True))
     choose_language(user, "ar")
     left = {}
     for name, (_role, *arguments) in CASES.items():
-        response = client.get(reverse(f"admin:{name}", args=[things.get(each, each) for each in arguments]))
+        response = client.get(reverse(f"admin:{name}", args=[made.get(each, each) for each in arguments]))
         if not response.streaming and response["Content-Type"].startswith("text/html"):
             assert "<html" not in response.text or '<html lang="ar" dir="rtl">' in response.text, name
             left |= dict.fromkeys(untranslated(response.text, "ar", TYPED), name)
-    assert left == {}
+    assert [f"{name}: {text}" for text, name in left.items()] == []
 
 
 def test_the_search_for_english_finds_it_in_text_in_labels_and_in_what_scripts_say():
@@ -80,11 +84,12 @@ def test_an_archive_and_its_first_account_begin_in_the_language_of_the_set_up(cl
 
 def test_what_is_derived_is_the_same_whatever_language_the_desk_is_in(db):
     def rows():
-        fields = {
-            each: [f.attname for f in each._meta.fields if f.get_internal_type() != "BigAutoField"]
-            for each in derived_models()
-        }
-        return {each: sorted(map(repr, each.objects.values_list(*names))) for each, names in fields.items()}
+        found = {}
+        for model in derived_models():
+            left_out = getattr(model, "bookkeeping", ())
+            kept = [f.attname for f in model._meta.fields if not f.auto_created and f.name not in left_out]
+            found[model] = sorted(map(repr, model.objects.values_list(*kept)))
+        return found
 
     ensure_example()
     rebuild_everything(operator())
@@ -117,7 +122,7 @@ def test_a_title_that_the_program_gives_is_in_the_archives_language(reviewer, ad
 @pytest.mark.parametrize("language", ["es", "ar"])
 def test_a_correction_starts_from_words_in_the_desks_language_that_give_the_same_value(language):
     dates = ("about March 1961", "before 1977", "1970s", "spring 1977", "not known")
-    for key, texts in {"born": dates, "age": ("33", "9 months", "about 25", "child"), "name": ("not known",)}.items():
+    for key, texts in {"born": dates, "age": ("33", "9 months", "about 25", *BANDS), "name": ("not known",)}.items():
         field = BUILT_IN.get(About.PERSON, key)
         for value in (read_value(field, {"": text}) for text in texts):
             with translation.override(language):

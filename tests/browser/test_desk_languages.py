@@ -91,7 +91,7 @@ def test_a_memorial_is_set_up_and_a_person_published_with_no_english(open_page, 
     page.get_by_label(_("A new event")).check()
     fill("What is the event called?", typed["event"])
     press("Save")
-    expect(page.get_by_role("alert")).to_contain_text("30")
+    expect(page.get_by_role("alert")).to_contain_text(_("“%s” is not a possible date.") % typed["impossible"])
     check("person-form")
     fill("Died", typed["died"])
     press("Save")

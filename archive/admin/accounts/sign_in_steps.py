@@ -64,7 +64,7 @@ def admit(request: HttpRequest, user: User, to: str) -> HttpResponse:
     request.session.pop(_AWAITED, None)
     login(request, user)
     if not user.language:
-        changes.choose_language(user, translation.get_language())
+        changes.choose_language(user, translation.get_language() or "")
     response = HttpResponseRedirect(to)
     response.set_signed_cookie(
         _BROWSER,

@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import override
 
 from archive.admin.shared.inputs import errors_on, line, paragraph, reason, tick
 from archive.admin.shared.pickers import EventPicker
@@ -84,7 +85,8 @@ class FactsForm(CitingForm):
 
     def _wording(self, slot: str, value: Value) -> str:
         typed = self.cleaned_data[input_name(slot)]
-        return typed if self.slots[slot].kind.IS_PARSED and typed != value.words() else ""
+        with override("en"):  # What is stored must not depend on the desk's language.
+            return typed if self.slots[slot].kind.IS_PARSED and typed != value.words() else ""
 
 
 class OneFactForm(FactsForm):

@@ -114,6 +114,7 @@ def lines_of(record: Record, user: User) -> list[Line]:
         if is_secret(statement, visible):
             text = _("Private, and from a confidential source")
         source, wording, reason = (row.source, row.wording, row.reason) if visible else (None, "", "")
+        wording = "" if wording == text else wording
         reason = reason and _(reason)  # An import's own reasons are stored in English.
         lines.append(Line(statement, text, source, wording, reason, str(row.entered_by), marks.of(statement)))
     relatives = relatives_in_words(statements)

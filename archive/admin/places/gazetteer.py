@@ -51,8 +51,8 @@ def _chosen(request: DeskRequest) -> list[tuple[str, Offer]]:
 
 def _countries() -> dict[str, str]:
     """The gazetteer's name for each, and the moderator's."""
-    own = Locale(get_language()).territories
-    names = {name: own.get(code, name) for name, code in country_codes().items()}
+    own = Locale(get_language() or "en").territories
+    names = {name: own[code] for name, code in country_codes().items() if code in own}  # Two no longer exist.
     return dict(sorted(names.items(), key=lambda each: fold(each[1])))
 
 

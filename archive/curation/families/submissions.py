@@ -103,7 +103,7 @@ def receive(post: Post, token: str, address: str) -> None:
         reach=tidy(post.reach, LINE_LIMIT),
         file_type=kind_of(post.file) if post.file else "",
         receipt_digest=digest_of(token),
-        language=get_language(),
+        language=get_language() or "",
     )
     if not letter.text and not post.file:
         raise BadValue(_("Please write a few words."))
