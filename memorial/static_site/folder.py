@@ -74,6 +74,11 @@ class Folder:
         self.written = self.removed = 0
         self.in_the_way: set[str] = set()
 
+    def compact(self) -> None:
+        """SQLite's secure_delete misses the old copies of rows that it has moved between pages."""
+        self._ledger.commit()
+        self._ledger.execute("VACUUM")
+
     def want(self, path: str) -> bool:
         """Note that the copy is to have this file. Returns whether that is news."""
         self.before_each_file()

@@ -40,7 +40,7 @@ from tests.factories import (
     them,
 )
 from tests.images import BLUE, GREEN, RED, YELLOW, photograph
-from tests.markup import input_values
+from tests.markup import input_values, texts
 
 CAPTION = {"alt": "Ines at the gate", "credit": "Her family", "rights": "By permission"}
 
@@ -230,7 +230,7 @@ def test_ready_to_publish_lists_only_those_whom_the_gate_would_pass(as_reviewer,
         "Ready to publish": {ready},
         "Reviewed, but still held": {waits, *twice},
     }
-    assert listing.text.count("Ready to publish") == 1
+    assert texts(listing.text, "main h2").count("Ready to publish") == 1
 
 
 def test_tags_ignore_case_and_can_be_renamed_merged_and_deleted(as_reviewer, source):

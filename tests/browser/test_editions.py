@@ -31,7 +31,7 @@ def test_rows_in_doubt_are_matched_by_hand_before_the_import_and_after_it(open_p
     work()
     expect(page.get_by_role("heading", name="Finished")).to_be_visible()
     look(page, "edition-result")
-    assert (Victim.objects.count(), Claim.objects.get(value="Port Sel").corrects.value) == (4, "Le Quai")
+    assert (Victim.objects.count(), Claim.objects.get(value="Port Sel", place=None).corrects.value) == (4, "Le Quai")
     page.get_by_role("button", name="Say who they are").click()
     page.get_by_text("Match a row with anyone in the archive").click()
     page.get_by_label("Row of the file").fill("3")

@@ -29,7 +29,8 @@ def test_a_story_keeps_its_breaks_from_the_form_to_the_page_the_print_and_the_ap
 def test_a_printed_sheet_takes_the_paragraphs_of_a_long_story_that_fit(client, source):
     person = published(source, story=Paragraph(f"She sang.\n\nShe rowed.\n\n{'She taught. ' * 200}"))
     sheet = client.get(f"/people/{person}/remembrance/").text
-    assert "She rowed." in sheet and "She taught." not in sheet and "The whole story is at" in sheet
+    assert "She rowed." in sheet and "She taught. […]" in sheet and "There is more than this sheet can hold" in sheet
+    assert sheet.count("She taught.") < 200
 
 
 def test_a_memory_keeps_its_breaks_from_the_letter(client, reviewer, source):

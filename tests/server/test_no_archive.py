@@ -15,7 +15,8 @@ def test_only_the_commands_that_can_begin_an_archive_create_one():
         return command.creates_archive(**vars(command.create_parser("memorial", name).parse_args(words)))
 
     others = set(command_list.names()) - {"restore"}
-    assert {name for name in others if command_list.find(name).creates_archive()} == {"serve", "let_in", "import_list"}
+    bringing_in = {"import_list", "import_archive", "import_sources", "add_source"}
+    assert {name for name in others if command_list.find(name).creates_archive()} == {"serve", "let_in", *bringing_in}
     assert creates("restore", "backup.zip")
     assert not creates("restore", "--open")
     assert not creates("restore", "backup.zip", "--files-only")

@@ -127,6 +127,8 @@ def sources_at(user: User, urls: Collection[str]) -> dict[str, str]:
 
 def ensure_sources(user: User, number: int, urls: Collection[str]) -> dict[str, str]:
     """The further sources that a list points to. Nothing is known of a new one but its address."""
+    if not urls:
+        return {}
     with writing(user, Ability.PROPOSE) as write:
         ids = sources_at(user, urls)
         made = [

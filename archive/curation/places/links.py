@@ -27,12 +27,13 @@ def links_visible_to(user: User) -> QuerySet[PlaceLink]:
 
 def accept_links_of(write: Write, person_ids: Collection[str]) -> None:
     """For people who are being published: the links of their facts, and of their events', that are not in doubt."""
+    if not PlaceLink.objects.filter(state=LinkState.PROPOSED).exists():
+        return
     theirs = Claim.objects.filter(victim__in=id_list(person_ids), state__in=REVIEWED)
     rows = list(theirs.exclude(link_key=None, linked_event=None).values_list("link_key", "linked_event").distinct())
     of_events = Claim.objects.filter(event__in={event for _key, event in rows if event}, state__in=REVIEWED)
     keys = {*(key for key, _event in rows), *of_events.values_list("link_key", flat=True)} - {None}
-    if keys and PlaceLink.objects.filter(state=LinkState.PROPOSED).exists():
-        accept_links(write.user, sorted(map(str, keys)))
+    accept_links(write.user, sorted(map(str, keys)))
 
 
 def accept_links(user: User, keys: Sequence[str]) -> int:

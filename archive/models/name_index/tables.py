@@ -105,6 +105,8 @@ class Word(models.Model):
     @classmethod
     def replace(cls, people: Collection[str], names: Mapping[str, Iterable[str]]) -> None:
         """Index these people under these names and no others. Only what differs is written."""
+        if not (people or names):
+            return
         table = cls._meta.db_table
         wanted = {(id_, word, place) for id_, each in names.items() for word, place in index_words(each).items()}
         rows = fetch(f"SELECT id, person_id, word, place FROM {table} WHERE {among('person_id')}", listed(people))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from archive.db.bulk import id_list, plain_rows
 from archive.models import Claim, Event, PublicListing, PublicPerson, State
-from archive.models.duplicates import group_of, heads_of
+from archive.models.duplicates import heads_of
 from archive.values.facts import REVIEWED, ClaimState, Fact
 from archive.values.types.cohorts import COHORTS, Cohort
 
@@ -96,11 +96,14 @@ def without_lone_cohorts(
 
 
 def fellows_to_rebuild(batches: Sequence[Sequence[str]]) -> set[str]:
-    """Where a cohort shows one other person at most, whether it is shown depends on these people."""
+    """Where a cohort shows one other person at most, whether it is shown depends on these people.
+
+    Each batch has every record of its people.
+    """
     changing, cohorts = set[str](), set[Cohort]()
     for ids in batches:
-        changing.update(theirs := group_of(*ids))
-        claims = Claim.objects.filter(victim__in=id_list(theirs), field__in=COHORTS).exclude(state=ClaimState.PROPOSED)
+        changing.update(ids)
+        claims = Claim.objects.filter(victim__in=id_list(ids), field__in=COHORTS).exclude(state=ClaimState.PROPOSED)
         cohorts.update(COHORTS[key](value) for key, value in plain_rows(claims.values_list("field", "value")))
     found = set[str]()
     for some in _in_parts(list(cohorts)):

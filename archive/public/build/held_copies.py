@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from django.db.models import Exists, OuterRef
+
 from archive.models import Excerpt, SourceText
 
 
@@ -11,6 +13,6 @@ def copies_held(source_ids: Collection[str]) -> set[str]:
     return set(copies.values_list("source", flat=True))
 
 
-def with_recordings(source_ids: Collection[str]) -> set[str]:
-    cleared = Excerpt.objects.filter(source_file__source__in=source_ids, ended_at=None)
-    return set(cleared.values_list("source_file__source", flat=True))
+def has_recordings() -> Exists:
+    """For a query of sources."""
+    return Exists(Excerpt.objects.filter(source_file__source=OuterRef("id"), ended_at=None))

@@ -36,9 +36,10 @@ def without_hidden_relatives(person_id: str, facts: list[Fact], around: Surround
 
 def with_relatives(batches: Iterable[Sequence[str]]) -> list[str]:
     """These people, and whoever must be rebuilt with them: who names one as a relative, or has no other company."""
-    batches = list(batches)
-    found = fellows_to_rebuild(batches)
+    found, groups = set[str](), []
     for ids in batches:
-        naming = Claim.objects.filter(field="relative", value__in=group_of(*ids)).values_list("victim", flat=True)
+        groups.append(records := group_of(*ids))
+        naming = Claim.objects.filter(field="relative", value__in=records).values_list("victim", flat=True)
         found.update(ids, map(str, naming))
+    found |= fellows_to_rebuild(groups)
     return sorted(found)

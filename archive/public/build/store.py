@@ -31,7 +31,7 @@ from archive.values.types.names import SORT_KEY_LIMIT
 from archive.values.words.text import fold
 
 from .differences import Difference, Grounds, current_watch
-from .held_copies import copies_held, with_recordings
+from .held_copies import copies_held, has_recordings
 from .listings import LISTED_COLUMNS, LISTING_COLUMNS, listed_columns, listed_terms, listing_rows
 from .mentions.changes import index_names
 from .mentions.redaction import withhold_in_sources
@@ -247,10 +247,8 @@ class Rebuild:
         cited = Source.objects.filter(id__in=ids, retracted_at=None, confidential=False).filter(
             Exists(PublicCitation.objects.filter(source_id=OuterRef("id")))
         )
-        held, heard = copies_held(ids), with_recordings(ids)
-        read = list(
-            withhold_in_sources([build_source(source, source.id in held, source.id in heard) for source in cited])
-        )
+        held, sources = copies_held(ids), cited.annotate(heard=has_recordings())
+        read = list(withhold_in_sources([build_source(each, each.id in held, each.heard) for each in sources]))
         store_readings("source", ids, readings := {source.id: reading for source, reading in read})
         built = {source.id: source for source, _reading in read}
         for shared in build_shared_sources():

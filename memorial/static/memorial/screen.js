@@ -86,8 +86,8 @@ function stop() {
 }
 
 begin.hidden = !slides.querySelector(".slide:not(.between)");
-begin.addEventListener("submit", (event) => {
-  event.preventDefault();
+begin.querySelector("button").addEventListener("click", () => {
+  if (!seconds.reportValidity()) return;
   root.requestFullscreen?.().catch(() => {});
   start();
 });

@@ -84,6 +84,7 @@ class Round:
                 )
             )
         now = read.mark()
+        somebody_left = self.cleared and self.cleared.gone != now.gone
         if self.cleared and self._is_taking_down(now):
             remove(self.outbox, self.cleared, now, self._unsent_events())
             self._note(now)
@@ -101,6 +102,8 @@ class Round:
         self._next_look, self._removals_are_sent = 0, True
         assert self.cleared
         copy_status.note_cleared(self.outbox.token, self.cleared)
+        if somebody_left:
+            self.outbox.compact()
 
     def needs_a_pass(self, in_the_way: int) -> bool:
         """Files were deleted to be safe, or have yet to be sent, or the desk is told of a trouble that is over.

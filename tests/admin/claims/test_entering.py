@@ -195,7 +195,7 @@ def test_a_correction_form_starts_from_inputs_that_give_the_same_value(db):
     pairs = [(each.field, each.value) for _, each in statements_of(Claim.objects.all())]
     pairs += [(BUILT_IN.get(About.PERSON, "born"), Date.parse(text)) for text in ("190X", "1977-24", "-0043", "/1977%")]
     for field, value in pairs:
-        if field.type not in ("event", "portrait", "relative"):
+        if field.type not in ("event", "portrait", "relative", "within"):  # Those are picked, not typed.
             assert (
                 read_value(field, value.to_inputs() | {"language": value.to_inputs().get("language", "")}).identity()
                 == value.identity()
