@@ -6,11 +6,13 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from archive.exporting.cells import ID, mark_of, read_version
+from archive.importing.columns.base import Said
 from archive.importing.editions.changes import field_of
 from archive.importing.mapping.layout import Layout
 from archive.importing.rows.people import Person, Row, note_of
 from archive.importing.rows.tables import Table
 from archive.values.fields import Field
+from archive.values.types.dates import Date
 
 _OF_THE_ROW = (ID, "locator", "url")
 
@@ -44,6 +46,15 @@ class Sheet:
             if mark_of(feed.texts[index]) != (version[1].get(feed.key, "") if version and feed.column else "")
         }
 
+    def _has_gained_a_day(self, said: Said, index: int) -> bool:
+        """A spreadsheet takes 1977-03 for the first of March, and saves that."""
+        month, version = said.value.store().text.removesuffix("-01"), self.version_at(index)
+        return (
+            isinstance(said.value, Date)
+            and bool(version and said.value.edtf != month and version[1].get(said.field) == mark_of(month))
+            and not any(any(map(str.isalpha, feed.texts[index])) for feed in self._feeds if feed.key == said.field)
+        )
+
     def trimmed(self, row: Row, index: int) -> Row:
         """Without the cells that are as they went out. Those are no new source's word, and need not be readable."""
         changed = self.changed_at(index)
@@ -69,6 +80,10 @@ class Sheet:
                 or (each.inferred and "died" in changed)
             )
         ]
+        for each in [one for one in said if self._has_gained_a_day(one, index)]:
+            said.remove(each)
+            message = _("A spreadsheet may have added the day to this month. If it is right, write the month in words.")
+            trimmed.complain(self.columns[each.field], each.value.words(), message)
         for key in sorted(changed & self.fields.keys() - {each.field for each in said}) if row.people else ():
             text = next((feed.texts[index] for feed in self._feeds if feed.key == key), "")
             if text and not any(each.column == self.columns[key] for each in problems):

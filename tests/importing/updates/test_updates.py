@@ -194,3 +194,12 @@ def test_a_workbook_whose_version_was_deleted_is_read_as_the_desk_wrote_it(sourc
     (sheet := Spreadsheet(["name", "born"])).type_in(person, name="Ines Valderrey | Ines Oster")
     sheet.book["People"].delete_cols(2)
     assert proposed(imported(sheet.saved())) == [(person, "name", "Ines Oster", None)]
+
+
+def test_a_month_that_a_spreadsheet_has_saved_as_its_first_day_is_no_new_fact(source):
+    ines, tam = published(source, died="1977-03"), published(source, "Tam Reedling", died="1977-03")
+    (sheet := Spreadsheet(["name", "died"])).type_in(ines, died="1977-03-01")
+    sheet.type_in(tam, died="1 March 1977")
+    batch = imported(sheet.as_csv())
+    assert proposed(batch) == [(tam, "died", "1977-03-01", None)]
+    assert "may have added the day" in batch.problems.get().message
