@@ -17,6 +17,7 @@ from archive.models import (
     Claim,
     Event,
     HistoryEntry,
+    Import,
     PersonLabel,
     PlaceLabel,
     PlaceLink,
@@ -172,6 +173,8 @@ class _Names:
         self.statements = {each.id: each for _, each in statements_of(Claim.objects.filter(id__in=ids))}
         cited = {each.citation.source_id for each in self.statements.values()}
         self.visible = set(Source.all_visible_to(user).filter(id__in=cited).values_list("id", flat=True))
+        batches = Import.objects.filter(id__in=[detail["import"] for detail in details if "import" in detail])
+        self.unseen_imports = set(batches.exclude(source__in=Source.all_visible_to(user)).values_list("id", flat=True))
         linked = {
             value
             for detail in details
@@ -201,6 +204,18 @@ class _Names:
             return _("Private, and from a confidential source")
         words = self.relatives.get(statement.id) or statement.value.words()
         return self.titles.get(words, words) if statement.field.kind.REFERS_TO else words
+
+    def reason(self, entry: HistoryEntry) -> str:
+        """One that rests on a confidential source may well say who that is, or what they told."""
+        detail = entry.detail or {}
+        successor, claims = self.statements.get(detail.get("by", 0)), map(self.statements.get, detail.get("claims", ()))
+        if (
+            (entry.action == Action.EDITED_IN_BULK and detail.get("import") in self.unseen_imports)
+            or (successor and successor.citation.source_id not in self.visible)
+            or any(each and is_secret(each, each.citation.source_id in self.visible) for each in claims)
+        ):
+            return ""
+        return entry.reason and _(entry.reason)  # An import's own reasons are stored in English.
 
     def column(self, name: str, value: object) -> str:
         if isinstance(value, bool):
@@ -251,7 +266,7 @@ def told(entries: Iterable[HistoryEntry], user: User) -> list[Told]:
             each.at,
             f"{who(each)} {_VERBS.get(Action(each.action), each.action.replace('-', ' '))}",
             names.changes(each),
-            each.reason and _(each.reason),  # An import's own reasons are stored in English.
+            names.reason(each),
         )
         for each in entries
     ]

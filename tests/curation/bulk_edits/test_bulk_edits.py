@@ -2,6 +2,7 @@
 
 import pytest
 
+from archive.admin.shared.history import told
 from archive.curation.accounts.setup import operator
 from archive.curation.bulk_edits.edits import begin_edit, choose, edit_some
 from archive.curation.claims.reviews import dispute, reopen
@@ -167,3 +168,11 @@ def test_a_correction_replaces_nothing_that_its_reviewer_may_not_see(source, rev
     hidden = add_fact(person, secret, "cause", "Drowned")
     batch = edited([person], source, "correct", "cause", "Fever", only="Drowned", by=reviewer)
     assert state_of(hidden) == "accepted" and "Another moderator" in batch.problems.get().message
+
+
+def test_the_history_keeps_the_reason_of_a_confidential_edit_from_those_without_the_right(source, contributor):
+    person, secret = draft(source, born="1950"), add_source(operator(), SourceDetails("A witness", confidential=True))
+    edited([person], secret, "correct", "born", "1951")
+    entries = HistoryEntry.objects.filter(victim=person)
+    assert "The register says so" in [each.reason for each in told(entries, operator())]
+    assert "The register says so" not in [each.reason for each in told(entries, contributor)]
