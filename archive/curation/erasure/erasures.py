@@ -32,6 +32,7 @@ from archive.models import (
     LetterState,
     MentionAnswer,
     PendingErasure,
+    PlaceLink,
     Source,
     State,
     StoredFile,
@@ -52,6 +53,7 @@ from archive.values.subjects import Subject
 from .access_copies import drop_cited_copies
 from .doubts import queue, rebuild_what_shows, spare, take_out
 from .name_traces import NameSearch, Naming, settled_names
+from .place_traces import drop_place_traces
 from .plans import Erasure, Plan, RemainingFile, files_of
 from .wipes import wipe_patiently
 
@@ -214,9 +216,10 @@ def _delete(write: Write, plan: Plan) -> set[str]:
     # A file that speaks of them must never be offered to readers again.
     Source.objects.filter(id__in=plan.shared_sources).update(cleared_file=None)
     MentionAnswer.objects.filter(record_id__in=[*plan.people, *plan.own_sources]).delete()
-    wordings = list(plan.claims.values_list("link_key", flat=True))
+    links = list(PlaceLink.objects.filter(key__in=plan.claims.values("link_key")))
     people.delete()
-    forget_wordings(wordings, erasing=True)
+    forget_wordings([each.key for each in links], erasing=True)
+    drop_place_traces(write, [each for each in links if each.source_id not in plan.own_sources])
     # Others are linked to these places. What was proposed for them from the person's own sources goes with those.
     left = Claim.objects.filter(source__in=plan.own_sources)
     write.rebuild_subjects_of(left)

@@ -65,14 +65,14 @@ class PlaceMaker:
         spots = [Spot.parse(each.spot) for each in links if each.spot]
         made = self._new(links[0].source_id, links[0].where.chain(), spots[0] if spots else None)
         if spots:
-            self.locate(made, links[0].source_id, spots)
+            self.locate(made.id, links[0].source_id, spots)
+            made.spot = spots[0]
         return made.id
 
-    def locate(self, place: _Candidate, source: str, spots: Sequence[Spot]) -> None:
+    def locate(self, place_id: str, source: str, spots: Sequence[Spot]) -> None:
         spread = max(spots[0].metres_to(each) for each in spots)
         precision = next(each for each in PRECISIONS if spread <= each) if spread else 0
-        self._say(place.id, "coordinates", Coordinates(spots[0], precision, listed=True), source)
-        place.spot = spots[0]
+        self._say(place_id, "coordinates", Coordinates(spots[0], precision, listed=True), source)
 
     def name_from(self, link: PlaceLink, place_id: str) -> None:
         """So that the place keeps a cited name if its first source is retracted, or its first people withdrawn."""
@@ -145,7 +145,8 @@ def _propose(maker: PlaceMaker, links: Sequence[PlaceLink]) -> tuple[str, LinkSt
     sure = near or own or (known if len(first.where.chain()) > 1 else [])
     if len({each.id for each in sure}) == 1:
         if spots and not sure[0].spot:
-            maker.locate(sure[0], first.source_id, spots)
+            maker.locate(sure[0].id, first.source_id, spots)
+            sure[0].spot = spots[0]
         maker.name_from(first, sure[0].id)
         return sure[0].id, LinkState.PROPOSED
     if known:

@@ -31,6 +31,9 @@ def forget_wordings(keys: Collection[str | None], *, erasing: bool = False) -> N
     for some in chunks([key for key in set(keys) if key]):
         unused = PlaceLink.objects.filter(~Exists(Claim.objects.filter(link_key=OuterRef("key"))), key__in=some)
         places.update(unused.values_list("place", flat=True))
+        # A moderator may have led the wording to another place than the one that was made from it.
+        made = Place.objects.filter(name_key__in=unused.values("name_key"), made_from__in=unused.values("source"))
+        places.update(made.values_list("id", flat=True))
         unused.delete()
     while level := [id_ for id_ in places if id_]:
         places = {larger for some in chunks(level) for larger in _delete_unused(some, erasing)}

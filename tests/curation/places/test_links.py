@@ -161,6 +161,25 @@ def test_an_erasure_takes_the_persons_own_places_and_leaves_those_of_others(sour
     assert (names_at(place_called("Averil")), PlaceLink.objects.count()) == (["Maud Oster"], 1)
 
 
+def test_an_erasure_takes_the_persons_address_from_the_town_that_it_was_linked_to(source):
+    placed(source, "Maud Oster", home="Averil")
+    person = placed(source, home="12 Quay Street")
+    link_wordings(operator(), [link_of("12 Quay Street").key], place_called("Averil"))
+    erase(operator(), person, "Asked")
+    assert not Claim.objects.filter(value__contains="Quay").exists()
+    assert public_places() == ["Averil"]
+
+
+def test_an_erasure_moves_a_place_from_the_persons_own_spot_to_that_of_the_others(db):
+    sited("Ines Valderrey,The mill,10.001,20", "Maud Oster,The mill,10.02,20")
+    names = {"10.001, 20": "Ines Valderrey", "10.02, 20": "Maud Oster"}
+    erase(operator(), person_named(names.pop(Claim.objects.get(field="coordinates").value)), "Asked")
+    assert list(Claim.objects.filter(field="coordinates").values_list("value", "state")) == [(*names, "accepted")]
+    assert names_at(place_called("The mill")) == [*names.values()]
+    # The disk cannot be wiped inside a test's transaction.
+    assert [each.kind for each in verify(operator()).problems] == ["erasure"]
+
+
 def test_undoing_an_import_takes_its_places_back(db):
     columns = {"name": "name", "street": "home", "town": "home"}
     batch = imported("name,street,town\nInes Valderrey,Quay Street,Averil", map=columns)
