@@ -4,7 +4,7 @@ Each text's versions are stored with the words that they were made from, and are
 whatever is taken out of an original cannot stay public in another language.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TypedDict
 
 from archive.values.names.collation import SCRIPTS
@@ -16,7 +16,7 @@ SETTING_TEXTS = ("name", *IN_MARKDOWN, "contact", "terms")
 
 
 class _Versions(TypedDict):
-    of: str
+    of: str | None  # None once an erasure has taken words out of it.
     texts: dict[str, str]  # By language.
 
 
@@ -36,6 +36,11 @@ def current(stored: Stored, column: str, original: str) -> dict[str, str]:
 def with_versions(stored: Stored, column: str, original: str, texts: Mapping[str, str]) -> dict[str, _Versions]:
     others = {key: each for key, each in stored.items() if key != column}
     return others | {column: _Versions(of=original, texts=dict(texts))} if texts else others
+
+
+def outdated(stored: Stored, columns: Collection[str]) -> dict[str, _Versions]:
+    """The versions of these columns are kept, and are not shown until a moderator has saved them again."""
+    return {key: _Versions(of=None, texts=each["texts"]) if key in columns else each for key, each in stored.items()}
 
 
 def as_cell(texts: Mapping[str, str]) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from archive.curation.accounts.setup import operator
+from archive.curation.erasure.doubts import settle
 from archive.curation.erasure.erasures import erase
 from archive.curation.events.records import edit_event
 from archive.curation.mentions.protected_names import protect_names
@@ -10,7 +11,7 @@ from archive.curation.people.publication import withdraw
 from archive.curation.people.tags import set_tag_public, tag
 from archive.curation.site.settings import add_own_field, change_own_field, change_settings
 from archive.curation.site.text_versions import Text, set_versions
-from archive.models import ArchiveSettings, Event, OwnField, PublicListing, Tag
+from archive.models import ArchiveSettings, ErasureDoubt, Event, OwnField, PublicListing, Tag
 from archive.public import read
 from archive.values.errors import BadValue, Refused
 from archive.values.subjects import About
@@ -132,3 +133,18 @@ def test_an_erasure_takes_a_name_out_of_the_stored_versions_too(client, source):
     erase(user, gone, "Asked.")
     assert title(event).current() == {"es": "La riada de [name withheld]"}
     assert "La riada de [nombre reservado]" in client.get(f"/es/events/{event.id}/").text
+
+
+def test_an_erasure_from_an_original_keeps_back_a_version_that_spells_the_name_its_own_way(client, source):
+    user, event = operator(), an_event(source, "The flood that took Wren Ashcombe")
+    published(source, event=event)
+    gone = published(source, "Wren Ashcombe", event=event)
+    change_settings(user, {"introduction": "For Wren Ashcombe."})
+    for text in (title(event), setting("introduction")):
+        set_versions(user, text, {"ar": "ذكرى الصغيرة رين"})
+    erase(user, gone, "Asked.")
+    settle(user, ErasureDoubt.objects.values_list("id", flat=True), theirs=True)
+    assert title(event).original == "The flood that took [name withheld]"
+    assert all("الصغيرة رين" not in client.get(f"/ar/{each}").text for each in ("", "about/", f"events/{event.id}/"))
+    set_versions(user, title(event), {"ar": "ذكرى الفيضان"})
+    assert "ذكرى الفيضان" in client.get(f"/ar/events/{event.id}/").text

@@ -18,14 +18,17 @@ from django.db.models.functions import Cast
 from archive.matching.mentions.kin import is_a_description
 from archive.matching.mentions.masks import cuts_in, masked
 from archive.models import (
+    ArchiveSettings,
     BulkItem,
     Claim,
     ErasureDoubt,
+    Event,
     HistoryEntry,
     ImportProblem,
     ImportRow,
     Letter,
     MentionAnswer,
+    OwnField,
     Pair,
     ProtectedName,
     Revision,
@@ -37,6 +40,7 @@ from archive.models import (
 )
 from archive.models.columns import KeyField
 from archive.models.mentions import digest_of
+from archive.values.text_versions import outdated
 from archive.values.words.text import WITHHELD_NAME
 
 Model = type[models.Model]
@@ -163,18 +167,27 @@ class RowSearch:
         return found
 
 
-def scrub(row: models.Model, record_id: str, places: Mapping[str, Sequence[Place]]) -> None:
-    """Take the words at these places out of these of the row's texts, for good."""
-    if isinstance(row, SourceText):
-        # Times and locators go by lines and pages, so a name that runs over two is taken from each.
-        places = {text: _line_by_line(text, some) for text, some in places.items()}
+def mask(row: models.Model, places: Mapping[str, Sequence[Place]]) -> dict[str, str]:
+    """Take the words at these places out of these of the row's texts, and save nothing. Returns the new texts."""
     changes = {text: masked(text, some) for text, some in places.items()}
+    if isinstance(row, ArchiveSettings | Event | OwnField | Tag):
+        # A version may give the name in another script, where it was not noticed.
+        row.versions = outdated(row.versions, [name for name in row.versions if getattr(row, name) in changes])
     for name in _columns_of(row):
         value = _rewritten(getattr(row, name), lambda text: changes.get(text, text))
         if name in ("url", "origin") and WITHHELD_NAME in value:
             value = ""
         limit = getattr(row._meta.get_field(name), "max_length", None)
         setattr(row, name, value[:limit] if isinstance(value, str) else value)
+    return changes
+
+
+def scrub(row: models.Model, record_id: str, places: Mapping[str, Sequence[Place]]) -> None:
+    """Mask them for good."""
+    if isinstance(row, SourceText):
+        # Times and locators go by lines and pages, so a name that runs over two is taken from each.
+        places = {text: _line_by_line(text, some) for text, some in places.items()}
+    changes = mask(row, places)
     if isinstance(row, Tag):
         _rename(row)
     if isinstance(row, Letter) and WITHHELD_NAME in row.sender:
