@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from archive.admin.people.cohort_labels import cohort_claims_in_words
 from archive.admin.people.lists import label_name
 from archive.admin.people.relative_labels import relatives_in_words
+from archive.curation.bulk_edits.edits import reasons_of
 from archive.models import (
     Ability,
     Action,
@@ -173,8 +174,7 @@ class _Names:
         self.statements = {each.id: each for _, each in statements_of(Claim.objects.filter(id__in=ids))}
         cited = {each.citation.source_id for each in self.statements.values()}
         self.visible = set(Source.all_visible_to(user).filter(id__in=cited).values_list("id", flat=True))
-        batches = Import.objects.filter(id__in=[detail["import"] for detail in details if "import" in detail])
-        self.unseen_imports = set(batches.exclude(source__in=Source.all_visible_to(user)).values_list("id", flat=True))
+        self.unseen_reasons = reasons_of(Import.objects.exclude(source__in=Source.all_visible_to(user)))
         linked = {
             value
             for detail in details
@@ -210,7 +210,7 @@ class _Names:
         detail = entry.detail or {}
         successor, claims = self.statements.get(detail.get("by", 0)), map(self.statements.get, detail.get("claims", ()))
         if (
-            (entry.action == Action.EDITED_IN_BULK and detail.get("import") in self.unseen_imports)
+            entry.reason in self.unseen_reasons
             or (successor and successor.citation.source_id not in self.visible)
             or any(each and is_secret(each, each.citation.source_id in self.visible) for each in claims)
         ):

@@ -62,6 +62,12 @@ def field_of(edit: Edit) -> Field:
     return field
 
 
+def reasons_of(edits: QuerySet[Import]) -> set[str]:
+    """A bulk edit's reason is also that of each rejection in it, which cites no source."""
+    requests = edits.filter(kind=Kind.EDIT).values_list("request", flat=True)
+    return {need_reason(Edit.decode(each).reason) for each in requests}
+
+
 def begin_edit(user: User, selection_id: int, edit: Edit) -> Import:
     """Number the edit as an import. The server's worker carries it on."""
     with writing(user, Ability.REVIEW if edit.operation == Operation.REJECT else Ability.PROPOSE) as write:

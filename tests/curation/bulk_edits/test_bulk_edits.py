@@ -170,9 +170,10 @@ def test_a_correction_replaces_nothing_that_its_reviewer_may_not_see(source, rev
     assert state_of(hidden) == "accepted" and "Another moderator" in batch.problems.get().message
 
 
-def test_the_history_keeps_the_reason_of_a_confidential_edit_from_those_without_the_right(source, contributor):
+@pytest.mark.parametrize("change", [("correct", "born", "1951"), ("reject", "born")])
+def test_the_history_keeps_the_reason_of_a_confidential_edit_from_those_without_the_right(source, contributor, change):
     person, secret = draft(source, born="1950"), add_source(operator(), SourceDetails("A witness", confidential=True))
-    edited([person], secret, "correct", "born", "1951")
+    edited([person], secret, *change)
     entries = HistoryEntry.objects.filter(victim=person)
     assert "The register says so" in [each.reason for each in told(entries, operator())]
     assert "The register says so" not in [each.reason for each in told(entries, contributor)]
