@@ -7,20 +7,20 @@ then cites no more than the public is told.
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from archive.curation.bulk_edits.changes import Edit
-from archive.curation.transactions import need_reason
+from archive.curation.bulk_edits.edits import reasons_of
+from archive.curation.erasure.doubts import Unanswered
 from archive.db.bulk import id_list, plain_rows
-from archive.models import Action, Claim, ErasureDoubt, FamilyContact, HistoryEntry, Import, PlaceLink, Source
+from archive.models import Action, Claim, FamilyContact, HistoryEntry, Import, PlaceLink, Source
 from archive.models.imports import Kind
 from archive.public.build.reasons import Built, Why
-from archive.public.build.record_data import PersonData, PlaceData, RecordData, load_surroundings
+from archive.public.build.record_data import PersonData, PlaceData, RecordData, load_surroundings, value_of
 from archive.public.build.records import describe_person
 from archive.public.build.rules import why_no_page
 from archive.public.build.subjects import BUILDERS
@@ -65,10 +65,8 @@ class Disclosure:
         self._through = dict(Import.objects.filter(kind=Kind.ARCHIVE).values_list("id", "source__title"))
         batches = Import.objects.filter(source__in=hidden)
         self._hidden_batches = set(batches.values_list("id", flat=True))
-        edits = batches.filter(kind=Kind.EDIT).values_list("request", flat=True)
-        # A bulk edit's reason is also that of each rejection in it, which cites no source.
-        self._hidden_reasons = {need_reason(Edit.decode(each).reason) for each in edits}
-        self._doubted = set(ErasureDoubt.objects.values_list("record_id", flat=True))
+        self._hidden_reasons = reasons_of(batches)
+        self.unanswered = Unanswered()
 
     def of(self, loaded: Sequence[RecordData]) -> list[Disclosed]:
         """They are all of one kind."""
@@ -96,7 +94,7 @@ class Disclosure:
         wanted = [
             data
             for data in loaded
-            if not self._doubted.isdisjoint(records_of(data))
+            if not self.unanswered.records.isdisjoint(records_of(data))
             or any(each.citation.quotation or each.citation.source_id in self.stand_ins for each in data.statements)
         ]
         if people := [each for each in wanted if isinstance(each, PersonData)]:
@@ -114,6 +112,9 @@ class Disclosure:
         to.left_out, ids = len(every) - len(going), {each.id for each in going}
         for each in going:
             record, wording, reason, successor, batch, link, entered, reviewed = rest[each.id]
+            may_be_erased = built and built.why_not(each) is Why.MAY_BE_ERASED
+            if masked := self.unanswered.masked(Claim, each.id):
+                each, wording, reason = _worded_as(each, masked), masked.wording, masked.reason
             cited, value = each.citation, each.value
             stand_in = self.stand_ins.get(cited.source_id)
             value = value.for_readers() if stand_in and not isinstance(value, Portrait) else value
@@ -127,7 +128,7 @@ class Disclosure:
                 value=to.without_contacts(text) if each.field.key == "note" else text,
                 detail=msgspec.json.encode(detail).decode() if detail else "",
                 inferred=cited.inferred,
-                shown=False if built and built.why_not(each) is Why.MAY_BE_ERASED else each.shown,
+                shown=False if may_be_erased else each.shown,
                 position=each.position,
                 came_through=self._through.get(batch, ""),
             )
@@ -162,6 +163,8 @@ class Disclosure:
                 claims, reason = " ".join(map(str, named)), "" if reason in self._hidden_reasons else reason
                 other = detail.get("person") or detail.get("place") or ""
                 head = heads[record]
+                if reason and (masked := self.unanswered.masked(HistoryEntry, id_)):
+                    reason = masked.reason
                 yield head, DecisionRow(id_, stamp(at), actor, action, about, head, claims, other, reason)
 
     def _add_decision(self, to: Disclosed, row: DecisionRow) -> None:
@@ -174,6 +177,14 @@ class Disclosure:
             row.claims, row.reason = " ".join(kept), row.reason if kept == named else ""
         row.reason = to.without_contacts(row.reason)
         to.decisions.append(row)
+
+
+def _worded_as(statement: Statement, claim: Claim) -> Statement:
+    cited = replace(
+        statement.citation, locator=claim.locator, quotation=claim.quotation, attributed_to=claim.attributed_to
+    )
+    value = value_of(statement.field.type, claim.value, claim.detail)
+    return replace(statement, value=value, citation=cited)
 
 
 def _is_public(statement: Statement, data: RecordData, built: Built[Any] | None) -> bool:

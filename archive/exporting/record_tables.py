@@ -9,7 +9,9 @@ from archive.curation.people.standing_claims import Claims, leading
 from archive.db.bulk import id_list
 from archive.models import (
     Action,
+    Correction,
     Decision,
+    Event,
     FamilyContact,
     Hold,
     Merge,
@@ -20,6 +22,7 @@ from archive.models import (
     ProtectedName,
     Standing,
     State,
+    Tag,
     Wish,
     WishState,
 )
@@ -86,17 +89,19 @@ class RecordTables:
                 package.add("decisions", decision)
             going = {row.id for _statement, row in each.claims} if each.data.notes else ()
             for note in (one for one in each.data.notes if one.settled in going):
-                package.add("corrections", CorrectionRow(note.settled, each.data.id, note.day.isoformat(), note.text))
+                text = (self.disclosure.unanswered.masked(Correction, note.id) or note).text
+                package.add("corrections", CorrectionRow(note.settled, each.data.id, note.day.isoformat(), text))
         if tagged := TABLES[about].tagged:
             links = tagged.objects.filter(content_object__in=id_list(by_record))
-            rows = links.values_list("content_object", "tag__name", "tag__public", "tag__versions")
+            rows = links.values_list("content_object", "tag", "tag__name", "tag__public", "tag__versions")
             tags = {
                 (by_record[id_].data.id, name, public, as_cell(current(versions, "name", name)))
-                for id_, name, public, versions in rows
+                for id_, tag_id, name, public, versions in rows
+                if not self.disclosure.unanswered.masked(Tag, tag_id)
             }
             for tag in sorted(tags):
                 package.add("tags", TagRow(*tag))
-        {About.PERSON: self._add_people, About.EVENT: _add_events, About.PLACE: self._add_places}[about](
+        {About.PERSON: self._add_people, About.EVENT: self._add_events, About.PLACE: self._add_places}[about](
             package, found, by_record
         )
 
@@ -117,7 +122,8 @@ class RecordTables:
             package.add("merges", MergeRow(merge.head_id, merge.victim_id, merge.into_id))
         for hold in Hold.objects.filter(victim__in=records, lifted_at=None).order_by("id"):
             whose = by_record[hold.victim_id]
-            package.add("holds", HoldRow(hold.pk, whose.data.id, whose.without_contacts(hold.reason)))
+            reason = (self.disclosure.unanswered.masked(Hold, hold.pk) or hold).reason
+            package.add("holds", HoldRow(hold.pk, whose.data.id, whose.without_contacts(reason)))
         self._add_families(package, by_record)
         _add_portraits(package, by_record)
 
@@ -132,6 +138,19 @@ class RecordTables:
         for each in contacts.order_by("id") if self.disclosure.confidential else ():
             row = ContactRow(each.pk, by_record[each.victim_id].data.id, each.name, each.relation, each.reach)
             package.add("contacts", row)
+
+    def _add_events(self, package: Package, found: Sequence[Disclosed], by_record: dict[str, Disclosed]) -> None:
+        for each in found:
+            event = each.data
+            assert isinstance(event, EventData)
+            row = EventRow(event.id, event.title, event.parent_id or "", _state(each), event.leading_scope)
+            row.attributes_responsibility, row.withdrawn_at = event.attributes_responsibility, _withdrawn_at(each)
+            row.versions = as_cell(event.titles)
+            if masked := self.disclosure.unanswered.masked(Event, event.id):
+                row.title, row.versions = masked.title, ""
+            package.add("events", row)
+        for name in ProtectedName.objects.filter(event__in=list(by_record), ended_at=None).order_by("id"):
+            package.add("protected_names", ProtectedRow(name.event_id, name.spelling, name.attributed))
 
     def _add_places(self, package: Package, found: Sequence[Disclosed], by_record: dict[str, Disclosed]) -> None:
         stored = Place.objects.in_bulk(list(by_record))
@@ -167,18 +186,6 @@ def _state(each: Disclosed) -> StateWord:
 def _withdrawn_at(each: Disclosed) -> str:
     times = (row.at for row in each.decisions if row.action == Action.WITHDRAWN)
     return max(times, default="") if each.data.state == State.WITHDRAWN else ""
-
-
-def _add_events(package: Package, found: Sequence[Disclosed], by_record: dict[str, Disclosed]) -> None:
-    for each in found:
-        event = each.data
-        assert isinstance(event, EventData)
-        row = EventRow(event.id, event.title, event.parent_id or "", _state(each), event.leading_scope)
-        row.attributes_responsibility, row.withdrawn_at = event.attributes_responsibility, _withdrawn_at(each)
-        row.versions = as_cell(event.titles)
-        package.add("events", row)
-    for name in ProtectedName.objects.filter(event__in=list(by_record), ended_at=None).order_by("id"):
-        package.add("protected_names", ProtectedRow(name.event_id, name.spelling, name.attributed))
 
 
 def _add_pairs(package: Package, ids: Sequence[str]) -> set[str]:

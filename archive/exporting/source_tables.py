@@ -45,7 +45,8 @@ def add_sources(package: Package, disclosure: Disclosure, stand_ins_used: Collec
         editions = defaultdict(list)
         for batch in Import.objects.filter(source__in=ids, kind=Kind.LIST, undone_by=None).order_by("id"):
             editions[batch.source_id].append(batch.sha256)
-        for each in Source.objects.filter(id__in=ids).order_by("id"):
+        for stored in Source.objects.filter(id__in=ids).order_by("id"):
+            each = disclosure.unanswered.masked(Source, stored.id) or stored
             row = SourceRow(each.id, each.kind, each.title, each.author, each.publisher, each.date, each.url)
             row.derives_from = "" if each.derives_from_id in hidden else each.derives_from_id or ""
             row.retracted_at = f"{each.retracted_at:%Y-%m-%dT%H:%M:%SZ}" if each.retracted_at else ""
@@ -71,11 +72,11 @@ def _add_files(package: Package, ids: Sequence[str]) -> None:
         sent.add(file.pk)
     for text in sendable_texts(ids).exclude(id__in=doubted).select_related("source_file").iterator(20):
         row = TextRow(text.source_id, language=text.language, is_translation=text.is_translation)
-        row.number = text.source_file.number if text.source_file and text.source_file.pk in sent else None
+        row.number = text.source_file.number if text.source_file else None
         row.path = package.add_bytes(text.text.encode(), "text.txt") if text.text else ""
         row.times = package.add_bytes(msgspec.json.encode(text.times), "times.json") if text.times else ""
         row.machine_pages = " ".join(map(str, text.machine_pages))
-        if text.file_id and not holds_the_erased(text) and (row.number or not text.source_file):
+        if text.file_id and not holds_the_erased(text) and (not text.source_file or text.source_file.pk in sent):
             row.copy, row.name, row.origin = (
                 package.add_stored(text.file_id, text.file_name),
                 text.file_name,

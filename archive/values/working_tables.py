@@ -251,7 +251,7 @@ class TextRow(Row):
     """The texts, transcripts and translations of sources, as they now stand, and the copies that they came from."""
 
     subject: Annotated[str, _of("sources", "The source.")]
-    number: Annotated[int | None, _is("That of its file in `files`. Empty for the source's own text.")] = None
+    number: Annotated[int | None, _is("Its file's, even if `files` lacks it. Empty for the source's own text.")] = None
     path: Annotated[str, _is("The text, in UTF-8. A form feed ends each page.", pattern=PATH)] = ""
     times: Annotated[str, _is("JSON: the start and end of each line, in milliseconds.", pattern=PATH)] = ""
     language: Annotated[str, _is("A code such as es.", max_length=40)] = ""

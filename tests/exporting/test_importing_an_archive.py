@@ -367,3 +367,14 @@ def test_a_name_that_was_erased_here_and_comes_back_in_a_transcript_is_a_questio
     erase(operator(), reworded[0], "Asked")
     taken_in(reworded[1])
     assert is_in_question(SourceText.current().get())
+
+
+def test_the_transcript_of_a_withheld_file_does_not_become_the_sources_own_text(source, export, start_afresh):
+    published(source, "Tam Reedling")
+    save_text(operator(), Sheet(source, None), "The clerk's own notes.", "")
+    SourceFile.objects.filter(id=a_recording(source).id).update(names_the_erased=True)
+    plain = export()
+    start_afresh()
+    assert "was left out" in taken_in(plain, status=3)["problems"][0]["message"]
+    assert not taken_in(plain)["problems"]
+    assert [each.text for each in SourceText.objects.all()] == ["The clerk's own notes."]

@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook
 from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import reject
 from archive.curation.duplicates.merges import merge
+from archive.curation.erasure.doubts import settle
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
@@ -18,7 +19,7 @@ from archive.curation.questions.discussions import ask
 from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.example import ensure_example
 from archive.exporting import working
-from archive.models import Action, HistoryEntry, Role, StoredFile
+from archive.models import Action, ErasureDoubt, HistoryEntry, Role, StoredFile
 from archive.preservation.files import scratch, stored_files
 from archive.preservation.files.held_files import sweep_held
 from archive.values.errors import Refused
@@ -28,7 +29,7 @@ from archive.values.working_tables import guarded, unguarded
 from tests.admin.conftest import Moderator
 from tests.conftest import PASSWORD, make_user
 from tests.curation.bulk_edits.edits import edited
-from tests.factories import a_relative, a_wish, add_claim, add_fact, claims, draft, published, them
+from tests.factories import a_relative, a_wish, add_claim, add_fact, an_event, claims, draft, published, them
 from tests.importing.lists import imported, person_named
 from tests.preservation.test_verifying import elsewhere, run
 from tests.recordings import a_recording
@@ -220,3 +221,20 @@ def test_a_recording_that_may_name_the_erased_stays_until_that_is_answered(tmp_p
     erase(operator(), draft(source), "Asked")
     everything = all_text(exported(tmp_path / "out"))
     assert [each in everything for each in ("Valderrey", "The original", "Another tape")] == [False, False, True]
+
+
+@pytest.mark.parametrize("more", [(), ("--confidential",)])
+def test_words_that_may_name_the_erased_stay_until_that_is_answered(tmp_path, source, more):
+    widow, gone = draft(source, "Tam Reedling"), draft(source, "Corvin Marrowgate")
+    draft(source, "Corvin Marrowgate")
+    add_fact(widow, source, "story", "She sailed with Corvin Marrowgate.")
+    add_fact(widow, source, "occupation", "Clerk to Corvin Marrowgate")
+    place_hold(operator(), them(widow), "Ask Corvin Marrowgate")
+    add_source(operator(), SourceDetails("The diary of Corvin Marrowgate"))
+    an_event(source, "The trial of Corvin Marrowgate")
+    erase(operator(), gone, "Asked")
+    before = all_text(exported(tmp_path / "before", *more))
+    settle(operator(), ErasureDoubt.objects.values_list("id", flat=True), theirs=False)
+    after = all_text(exported(tmp_path / "after", *more))
+    for words in ("sailed with", "Clerk to", "Ask", "diary of", "trial of"):
+        assert f"{words} Corvin" not in before and f"{words} [name withheld]" in before and f"{words} Corvin" in after

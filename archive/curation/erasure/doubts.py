@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from typing import TypeVar
 
 from django.apps import apps
 from django.db import models
@@ -31,7 +32,9 @@ from archive.values.errors import Refused
 
 from .access_copies import drop_copies
 from .name_traces import Naming, key_of, record_of
-from .text_columns import Place, scrub, texts_of
+from .text_columns import Place, mask, scrub, texts_of
+
+M = TypeVar("M", bound=models.Model)
 
 # Each takes several queries.
 CLAIMS_AT_ONCE = 200
@@ -156,3 +159,24 @@ def settle(user: User, doubt_ids: Collection[int], *, theirs: bool) -> None:
                 spare(write, stone, namings)
             write.log(Action.MENTION_DECIDED, detail={"person": stone.id, "theirs": theirs})
         rebuild_what_shows(write, {naming.row for _stone, naming in found})
+
+
+class Unanswered:
+    """The questions that are open now, for whatever leaves the archive meanwhile."""
+
+    def __init__(self) -> None:
+        self.records: set[str] = set()
+        self._places: dict[tuple[str, str], dict[str, list[Place]]] = {}
+        for each in ErasureDoubt.objects.iterator():
+            self.records.add(each.record_id)
+            self._places.setdefault((each.table, each.row), defaultdict(list))[each.digest].append(
+                (each.start, each.end)
+            )
+
+    def masked(self, model: type[M], pk: object) -> M | None:
+        """The row as it would be if each meant the erased person. None if there is no question about it."""
+        places = self._places.get((model._meta.label_lower, str(pk)))
+        if not places or not (row := model._default_manager.filter(pk=pk).first()):
+            return None
+        mask(row, {text: some for _column, text in texts_of(row) if (some := places.get(digest_of(text)))})
+        return row

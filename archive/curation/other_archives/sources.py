@@ -99,15 +99,18 @@ def write_sources(
     for each in (one for one in differences if one.changes):
         row, done = each.incoming.row, list(each.before.done)
         source = each.here or _add(write, terms, number, row)
+        sent = {None, *(file.number for file in each.incoming.files)}
         for mark, item in each.to_do.items():
-            if isinstance(item, FileRow):
+            if withheld := isinstance(item, TextRow) and item.number not in sent:
+                trouble = _("One of its texts was left out, because the file that it belongs to is not here.")
+            elif isinstance(item, FileRow):
                 trouble = _add_file(write, source, item, contents)
             elif isinstance(item, TextRow):
                 trouble = _add_text(write, terms, source, item, contents)
             else:
                 trouble = _restrict(write, terms, each, source, retracting=mark != "confidential")
             problems += [Problem(each.incoming.number, "source", each.id, trouble)] * bool(trouble)
-            done += [mark] * (not trouble or not item)
+            done += [mark] * (not trouble or not item or withheld)
         if any(each.to_do.values()):
             write.log(Action.TEXT_ADDED, source=source.id, detail={"import": number})
         decided[each.id] = Decided(done=done, made=each.before.made or not each.here)
@@ -173,6 +176,8 @@ def _add_text(write: Write, terms: Terms, source: Source, row: TextRow, contents
         return _("One of its texts is missing from the export, or damaged.")
     text, times = contents.texts.get(row.path, ""), contents.times.get(row.times, [])
     file = source.files.filter(number=row.number).first() if row.number else None
+    if row.number and not file:
+        return _("One of its texts was left out, because the file that it belongs to is not here.")
     cleared = {each: describe_recording(each) for each in standing(file)} if file else {}
     added = SourceText.objects.create(
         source=source,
