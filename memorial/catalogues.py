@@ -52,7 +52,8 @@ _KEYWORDS = {**DEFAULT_KEYWORDS, "ngettext_lazy": (1, 2)}
 _KEYWORDS |= dict.fromkeys(("gettext_lazy", "gettext_noop", "archive_gettext"))
 # Unless told otherwise, Jinja's extractor passes over a template that it cannot parse.
 _OPTIONS = {"newstyle_gettext": "true", "silent": "false"}
-_PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[-.\d]*[a-z]?|\{\w*\}|<[^<>]*>")
+# The last is a comma with no space after it, which parts the choices of Django's `yesno`.
+_PLACEHOLDER = re.compile(r"%%|%(?:\(\w+\))?[-.\d]*[a-z]?|\{\w*\}|<[^<>]*>|(?<=[^\d\s]),(?=[^\W\d])")
 
 
 def _lines_that_raise(path: Path) -> set[int]:

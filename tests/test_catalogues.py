@@ -28,6 +28,7 @@ def test_every_string_is_translated_with_its_placeholders_and_compiled(part, lan
         ("Born %(when)s", "Nació %(cuando)s", "placeholders or tags differ"),
         ("Born %(when)s", "Nació %(when)", "placeholders or tags differ"),
         ("All of %s", "El 100 % de %s", "placeholders or tags differ"),
+        ("Yes,No", "نعم، لا", "placeholders or tags differ"),
         ("See {name}", "Vea {nombre}", "placeholders or tags differ"),
         ('<a href="%(url)s">See</a>', '<a href="%(url)s">Vea', "placeholders or tags differ"),
         ('<a href="%(url)s">See</a>', "<a href=%(url)s>Vea</a>", "placeholders or tags differ"),

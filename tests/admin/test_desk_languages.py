@@ -8,25 +8,27 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import translation
 
+from archive import tasks
 from archive.admin.claims.value_inputs import read_value, typed_as
 from archive.curation.accounts.changes import choose_language
 from archive.curation.accounts.setup import first_administrator_token, operator
 from archive.curation.backups.fixity import verify
 from archive.curation.derived_tables import rebuild_everything
+from archive.curation.people import bulk_reviews
+from archive.curation.people.safeguards import place_hold
 from archive.curation.site.settings import change_settings
 from archive.curation.sources.records import personal_knowledge
 from archive.example import ensure_example
-from archive.models import ArchiveSettings, Claim, Role, User
+from archive.models import ArchiveSettings, Basis, BulkItem, Claim, Role, User
 from archive.preservation.backups.tables import derived_models
 from archive.values.desk_languages import DESK_LANGUAGES
-from archive.values.fields import BUILT_IN
-from archive.values.subjects import About
+from archive.values.fields import Field
 from archive.values.types.ages import BANDS
 from tests.admin.conftest import Moderator
 from tests.admin.test_roles import CASES, things  # noqa: F401
 from tests.conftest import PASSWORD, make_user
 from tests.desk_words import untranslated
-from tests.factories import draft
+from tests.factories import draft, them
 
 # Whatever `things` has written into the archive.
 TYPED = """Ines Valderrey|Mara Oster|Tam Reedling|Rosa Valderrey|Corvin Marrowgate|Someone|Colleague|colleague|someone
@@ -122,9 +124,10 @@ def test_a_title_that_the_program_gives_is_in_the_archives_language(reviewer, ad
 @pytest.mark.parametrize("language", ["es", "ar"])
 def test_a_correction_starts_from_words_in_the_desks_language_that_give_the_same_value(language):
     dates = ("about March 1961", "before 1977", "1970s", "spring 1977", "not known")
-    for key, texts in {"born": dates, "age": ("33", "9 months", "about 25", *BANDS), "name": ("not known",)}.items():
-        field = BUILT_IN.get(About.PERSON, key)
-        for value in (read_value(field, {"": text}) for text in texts):
+    ages, tolls = ("33", "9 months", "about 25", *BANDS), ("1,200 to 1,500", "at least 26")
+    for kind, texts in {"date": dates, "age": ages, "toll": tolls}.items():
+        field = Field(kind, "A field", kind)
+        for value in (read_value(field, {"": text, "scope": "all", "as_of": ""}) for text in texts):
             with translation.override(language):
                 typed = typed_as(field, value)
                 assert read_value(field, typed).store() == value.store()
@@ -139,3 +142,13 @@ def test_dates_and_numbers_are_the_languages_own_except_in_an_input(language, wo
     with translation.override(language):
         day = datetime.date(2024, 3, 5)
         assert template.render(Context({"day": day, "typed": DateInput().format_value(day)})) == words
+
+
+def test_why_someone_was_held_is_told_in_the_language_of_whoever_began_the_review(reviewer, source):
+    choose_language(reviewer, "es")
+    place_hold(reviewer, people := them(draft(source)), "An objection")
+    review = bulk_reviews.prepare(reviewer, people, publishing=True)
+    bulk_reviews.confirm(reviewer, review.id, Basis.FAMILY_REQUEST)
+    while tasks.run_due():
+        pass
+    assert "Hay una suspensión vigente." in BulkItem.objects.get().held_because

@@ -23,6 +23,7 @@ from archive.models.subjects import TABLES
 from archive.public.build.rules import may_show
 from archive.values.facts import REVIEWED, ClaimState, Statement, acceptance, confirms, corrected_by
 from archive.values.fields import Field, Privacy
+from archive.values.types.names import NAME_KINDS
 
 from .marks import Mark
 
@@ -67,11 +68,9 @@ class Line:
         detail = self.statement.value.store().detail
         if self.statement.field.kind.REFERS_TO in ("event", "person"):
             return [_("not counted in its leading toll")] if "outside_toll" in detail else []
-        return [
-            detail[key]
-            for key in ("kind", "language", "sort_form", "pronunciation")
-            if detail.get(key, "full") != "full"
-        ]
+        kind = detail.get("kind", "full")
+        kinds = [] if kind == "full" else [str(NAME_KINDS.get(kind, kind))]
+        return kinds + [detail[key] for key in ("language", "sort_form", "pronunciation") if key in detail]
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ Those two decide, and say who is held and why. This only feeds them a batch at a
 """
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
 from archive.curation.accounts.setup import operator
@@ -96,7 +97,8 @@ def continue_some() -> bool:
 
 
 def _step(review: BulkReview) -> None:
-    with writing(operator(), Ability.REVIEW) as write:
+    # Why people were held is told to whoever began it, also when the work goes on in the background.
+    with override(review.reviewer.language or get_language()), writing(operator(), Ability.REVIEW) as write:
         to_do, ids = review.items.filter(held_because=""), _next(review)
         if review.reviewer.may(Ability.REVIEW):
             if (batch := followed(review)) and follow_some_records(

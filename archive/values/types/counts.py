@@ -17,8 +17,10 @@ from .dates import Date
 
 LARGEST_COUNT = 1_000_000_000
 
-_NUMBER = r"(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,10})"
-_COUNT = re.compile(rf"(at least )?{_NUMBER}(?: ?(?:to|[-–]) ?{_NUMBER}|( ?\+| or more))?")
+_NUMBER = r"(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,10})"
+# In each language of the desk.
+_AT_LEAST, _TO, _OR_MORE = "at least|al menos|ما لا يقل عن", "to|a|إلى|[-–]", "or more|o más|على الأقل"
+_COUNT = re.compile(rf"((?:{_AT_LEAST}) )?{_NUMBER}(?: ?(?:{_TO}) ?{_NUMBER}|( ?\+| (?:{_OR_MORE})))?")
 
 
 def _scope(text: str) -> str:
@@ -31,7 +33,7 @@ def read_count(text: str) -> tuple[int, int | None]:
     """The lowest and highest of "26", "1,200 to 1,500" or "at least 40"."""
     if not (match := _COUNT.fullmatch(tidy(text).lower())):
         raise BadValue(_("“%s” could not be read as a count. Write it like 26, 26 to 28 or at least 26.") % text)
-    low, high = (int(re.sub("[, ]", "", number)) for number in (match[2], match[3] or match[2]))
+    low, high = (int(re.sub("[,. ]", "", number)) for number in (match[2], match[3] or match[2]))
     return low, None if (match[1] or match[4]) and not match[3] else high
 
 
