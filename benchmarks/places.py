@@ -46,7 +46,8 @@ def _first_visits(origin: str, addresses: list[str]) -> float:
     times = []
     for address in addresses:
         began = time.perf_counter()
-        with urlopen(f"{origin}{address}?visit={began}") as answer:
+        # A download would refuse it, and is asked for only once.
+        with urlopen(origin + address + f"?visit={began}" * address.endswith("/")) as answer:
             answer.read()
         times.append(1000 * (time.perf_counter() - began))
     return statistics.median(times)
