@@ -4,7 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from django.db import models
 
-from archive.models import Ability, Gone, LabelWord, PublicSource, PublicWord, Revision, Source, TextWord, User, Victim
+from archive.models import (
+    Ability,
+    Gone,
+    LabelWord,
+    Place,
+    PublicSource,
+    PublicWord,
+    Revision,
+    Source,
+    TextWord,
+    User,
+    Victim,
+)
 from archive.models.mentions import SITE
 from archive.models.subjects import TABLES
 from archive.preservation.backups.tables import derived_models, empty
@@ -114,3 +126,8 @@ def _recount(user: User) -> None:
         with writing(user, Ability.REVIEW) as write:
             error.save()
             write.change_public_settings()
+        # Whether a place is shown is read from those counts.
+        for ids in _steps(Place):
+            with writing(user, Ability.REVIEW) as write:
+                write.rebuild(map(Subject.place, ids))
+        refresh_all()

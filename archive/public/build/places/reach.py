@@ -66,7 +66,9 @@ def people_at(ids: Collection[str]) -> set[tuple[str, str]]:
 def reaches_of(ids: Collection[str]) -> dict[str, Reach]:
     found: dict[str, Reach] = defaultdict(Reach)
     for place, label in sorted(people_at(ids)):
-        source, wording, marks = label.split(" ")
+        if len(parts := label.split(" ")) != 3:
+            continue  # A damaged row must not stop the rebuild that mends it.
+        source, wording, marks = parts
         found[place].wordings.add(wording)
         found[place].add(source, on_maps=PublicListing.ON_MAPS in marks, in_downloads=_IN_DOWNLOADS in marks)
     for listed in PublicEvent.objects.exclude(places="").values_list("places", flat=True):
