@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from archive.curation.events.records import with_parts
 from archive.curation.families import letters
+from archive.db.bulk import id_list
 from archive.matching.mentions.bearers import Bearer, NameState
 from archive.matching.mentions.masks import masked
 from archive.matching.mentions.spans import Form, find_spans
@@ -29,7 +30,6 @@ from archive.models import (
     Mention,
     MentionAnswer,
     PageVersion,
-    PersonLabel,
     PlaceLink,
     ProtectedName,
     Question,
@@ -184,9 +184,11 @@ class NameSearch:
         """Those whose own name is, or holds, one of theirs."""
         found, is_in = set[str](), cache(self.is_in)
         for words in map(written_words, self.names):
-            having = PersonLabel.objects.filter(LabelWord.having([*words[:1], *words[-1:]], whole=True))
-            others = having.exclude(victim=self.id).values("victim")
-            spellings = KnownName.objects.filter(victim__in=others).values_list("victim", "spelling")
+            # Not joined: until it has counted a new list's rows, PostgreSQL would loop over each table for each row.
+            ends = {*words[:1], *words[-1:]}
+            having = [set(LabelWord.objects.filter(word=each).values_list("person", flat=True)) for each in ends]
+            others = set.intersection(*having) - {self.id} if having else set()
+            spellings = KnownName.objects.filter(victim__in=id_list(others)).values_list("victim", "spelling")
             found.update(id_ for id_, spelling in spellings if is_in(spelling))
         return sorted(found)
 
