@@ -12,7 +12,7 @@ from archive.curation.claims.visibility import set_shown
 from archive.curation.media.transcripts import Sheet, save_text
 from archive.curation.places.proposals import propose_some
 from archive.curation.sources.records import SourceDetails, add_source, add_text
-from archive.models import Claim, Excerpt, Source, SourceFile, SourceText, StoredFile
+from archive.models import Claim, Excerpt, HistoryEntry, Source, SourceFile, SourceText, StoredFile
 from archive.preservation.files.stored_files import read_stored
 from archive.preservation.media.uploads import LARGEST_FILE
 from tests.factories import add_fact, claims, draft, published
@@ -156,7 +156,7 @@ def test_a_suggestion_is_turned_down_and_its_file_set_aside_and_brought_back_at_
         ("file_set_aside", recording.id, {"reason": "The wrong tape"}, False),
         ("file_bring_back", recording.id, {"reason": "It was right"}, True),
     ):
-        as_reviewer.submit(route, argument, seen="999", **data)
+        as_reviewer.submit(route, argument, seen=HistoryEntry.latest_id(), **data)
         assert ("every morning" in as_reviewer.text("person", person)) == suggested, route
 
 
