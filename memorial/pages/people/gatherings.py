@@ -6,10 +6,8 @@ from typing import Any
 from django.http import HttpResponse
 
 from archive.public import read
-from archive.public.documents import PersonDocument
 from archive.values.addresses import is_local
 from archive.values.subjects import About
-from archive.values.types.choices import Outcome
 from memorial.pages.languages import permanent_address
 from memorial.pages.lists.entries import FullEntry
 from memorial.pages.responses import CONTENT_POLICY, PublicRequest, page, public_view
@@ -69,11 +67,6 @@ def screen(request: PublicRequest, event_id: str = "", number: int = 1) -> HttpR
     return response
 
 
-def _is_living(person: PersonDocument) -> bool:
-    """If any source says so."""
-    return any(isinstance(each := fact.value.typed(), Outcome) and each.living for fact in person.facts_of("outcome"))
-
-
 @public_view
 def plaques(request: PublicRequest, event_id: str = "", number: int = 1) -> HttpResponse:
     context = names_context(request, "plaques", event_id, number)
@@ -82,7 +75,7 @@ def plaques(request: PublicRequest, event_id: str = "", number: int = 1) -> Http
     made = [
         (entry, life_line(entry.person), address, code_of(address))
         for entry, address in addressed
-        if not local and not _is_living(entry.person)
+        if not local and not entry.person.may_be_living()
     ]
     left_out = len(context["entries"]) - len(made)
     return page(request.site, "plaques", {**context, "plaques": made, "local": local, "living": left_out})
