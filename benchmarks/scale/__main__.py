@@ -4,6 +4,10 @@
 
 Everything goes under FOLDER, with the two other programs, which it installs. Results are added to FOLDER/results.json
 as they come, and an archive that is there already is not built again. All three sizes take hours, and about 20 GB.
+
+    .venv/bin/python -m benchmarks.scale FOLDER --list FILE.csv --map COLUMN=FIELD...
+
+This imports, publishes and searches a list of your own instead. It must be CSV in UTF-8, with whole names.
 """
 
 import argparse
@@ -16,7 +20,7 @@ from typing import Any
 
 import psycopg
 
-from . import bulk, crowd, desk, pages, report
+from . import bulk, crowd, desk, pages, real_list, report
 from .archives import Archive
 from .peers import Peers
 
@@ -35,7 +39,16 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--crowd-seconds", type=float, default=60, metavar="SECONDS", help="(default: 60)")
     parser.add_argument("--crowd-size", type=int, default=100_000, metavar="PEOPLE", help="(default: 100000)")
     parser.add_argument("--postgres", metavar="URL", help="an empty database, for the crowd to be tried there too")
+    parser.add_argument("--list", type=Path, metavar="FILE.csv", help="a real list, in place of the invented ones")
+    parser.add_argument("--map", action="append", default=[], metavar="COLUMN=FIELD", help="as for import_list")
     options = parser.parse_args()
+    options.fields = dict(each.rpartition("=")[::2] for each in options.map)
+    if bool(options.list) != ("name" in options.fields.values()):
+        parser.error("--list and --map COLUMN=name go together.")
+    if options.list and not options.list.is_file():
+        parser.error(f"There is no file {options.list}.")
+    if options.list and options.list.resolve().is_relative_to(options.folder.resolve() / "real"):
+        parser.error("The list must not be in FOLDER/real, which is emptied.")
     if min(options.sizes) <= report.SMALL:
         parser.error(f"Sizes must be above {report.SMALL}.")
     if options.postgres:
@@ -110,7 +123,10 @@ class Run:
 
 
 if __name__ == "__main__":
-    run = Run(_options())
+    run = Run(asked := _options())
+    if asked.list:
+        print(report.tables(real_list.measure(asked.list, asked.fields, run.folder / "real", run.peers, asked.seconds)))
+        sys.exit()
     run.measure()
     print(report.tables(results := run.results()))
     crowds = [found for each in results.values() for key, found in each.items() if key.startswith("crowd")]

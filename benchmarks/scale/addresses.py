@@ -34,6 +34,11 @@ def _tilde_encoded(text: str) -> str:
     return "".join(chr(byte) if bytes([byte]).isalnum() else f"~{byte:02X}" for byte in text.encode())
 
 
+def first_visits(addresses: Iterator[str], numbers: Iterator[int]) -> Iterator[str]:
+    """A parameter that no page reads makes each a first visit, however small the archive."""
+    return (f"{each}{'&' if '?' in each else '?'}visit={next(numbers)}" for each in addresses)
+
+
 class Questions:
     """Each method is an endless, seeded run of addresses."""
 
@@ -61,8 +66,7 @@ class Questions:
         return ("event", row["event"]), ("year", row["died"][:4]), ("place", row["died_place"])
 
     def unseen(self, addresses: Iterator[str]) -> Iterator[str]:
-        """A parameter that no page reads makes each a first visit, however small the archive."""
-        return (f"{each}{'&' if '?' in each else '?'}visit={next(self._visits)}" for each in addresses)
+        return first_visits(addresses, self._visits)
 
     def seen_people(self) -> Iterator[str]:
         return (f"/people/{id_}/" for id_ in itertools.cycle(self.people[:SEEN]))

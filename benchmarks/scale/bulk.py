@@ -1,6 +1,7 @@
 """Work on everyone at once, by the real commands."""
 
 import shutil
+from collections.abc import Sequence
 
 from benchmarks import invented
 
@@ -11,8 +12,8 @@ from .processes import Cost
 SECONDS_OF_A_STATIC_COPY = 120
 
 
-def import_list(archive: Archive) -> Cost:
-    return archive.command("import_list", archive.list, "--source", "An invented list", *invented.MAPPING)
+def import_list(archive: Archive, mapping: Sequence[str] = invented.MAPPING) -> Cost:
+    return archive.command("import_list", archive.list, "--source", "The list", *mapping)
 
 
 def publish(archive: Archive) -> Cost:

@@ -51,6 +51,16 @@ def waits(server: Server, addresses: Iterable[str], cookie: str = "") -> list[fl
     return asyncio.run(read())
 
 
+def rates(
+    ours: Server, our_addresses: Iterator[str], theirs: Server, their_addresses: Iterator[str], seconds: float
+) -> dict[str, float]:
+    waits(ours, itertools.islice(our_addresses, SEEN))
+    waits(theirs, itertools.islice(their_addresses, 20))
+    rounds = [(*rate(ours, our_addresses, seconds), *rate(theirs, their_addresses, seconds)) for _ in range(ROUNDS)]
+    medians = map(statistics.median, zip(*rounds, strict=True))
+    return dict(zip(("ours", "our processor", "theirs", "their processor"), medians, strict=True))
+
+
 def _first_lists(server: Server, asked: Questions) -> dict[str, float]:
     (whole,) = waits(server, ["/people/"])
     narrowed = waits(server, itertools.islice(asked.names(), len(asked.narrowings)))
@@ -78,18 +88,12 @@ def measure(archive: Archive, peers: Peers, seconds: float) -> dict[str, Any]:
             asked.their_searches(in_vain=True),
         ),
     }
-    rates = {}
+    found = {}
     with archive.serving() as ours, peers.serving(archive) as theirs:
         waits(ours, itertools.islice(asked.seen_people(), 8))
         first = {"the server starts": _first_lists(ours, asked)}
         archive.edit(asked.people[-1])
         first["a change"] = _first_lists(ours, asked)
         for kind, (our_addresses, their_addresses) in kinds.items():
-            waits(ours, itertools.islice(our_addresses, SEEN))
-            waits(theirs, itertools.islice(their_addresses, 20))
-            rounds = [
-                (*rate(ours, our_addresses, seconds), *rate(theirs, their_addresses, seconds)) for _ in range(ROUNDS)
-            ]
-            medians = map(statistics.median, zip(*rounds, strict=True))
-            rates[kind] = dict(zip(("ours", "our processor", "theirs", "their processor"), medians, strict=True))
-        return {"rates": rates, "first": first, "megabytes": ours.megabytes()}
+            found[kind] = rates(ours, our_addresses, theirs, their_addresses, seconds)
+        return {"rates": found, "first": first, "megabytes": ours.megabytes()}

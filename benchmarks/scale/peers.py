@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,12 +26,20 @@ class Peers:
             subprocess.run([self.folder / "bin/pip", "install", "--quiet", *PACKAGES], check=True, stdout=sys.stderr)
         return program
 
-    def load(self, archive: Archive) -> Cost:
+    def load(
+        self,
+        archive: Archive,
+        key: str | None = "ref",
+        names: Sequence[str] = ("name", "other_name"),
+        indexes: Sequence[Sequence[str]] = _INDEXES,
+    ) -> Cost:
         tool, database = self._program("sqlite-utils"), archive.folder / "peer.db"
         database.unlink(missing_ok=True)
-        cost = run([tool, "insert", database, "people", archive.list, "--csv", "--pk", "ref", "--silent"])
-        cost += run([tool, "enable-fts", database, "people", "name", "other_name"])
-        for columns in _INDEXES:
+        cost = run(
+            [tool, "insert", database, "people", archive.list, "--csv", "--silent", *(["--pk", key] if key else [])]
+        )
+        cost += run([tool, "enable-fts", database, "people", *names])
+        for columns in indexes:
             cost += run([tool, "create-index", database, "people", *columns])
         return cost
 
