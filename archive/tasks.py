@@ -6,6 +6,8 @@ therefore be killed at any moment, and several can run at once.
 
 from collections.abc import Callable
 
+from django.db import connection
+
 from archive.curation.duplicates.merge_batches import unmerge_some
 from archive.curation.duplicates.merges import merge_some
 from archive.curation.duplicates.pairs import compare_some
@@ -20,7 +22,7 @@ from archive.curation.places.proposals import propose_some
 from archive.curation.site.copy_status import warn_by_mail
 from archive.curation.stale_records import refresh_some
 from archive.curation.take_downs.log import follow_some
-from archive.db.checkpoints import give_back_room
+from archive.db.checkpoints import give_back_room, move_log_if_long
 from archive.db.disk_reserve import has_room, refill
 from archive.importing.background import import_some
 from archive.preservation.files.held_files import sweep_held
@@ -36,6 +38,7 @@ def run_due() -> bool:
     if not has_room():
         steps = (give_back_room, refill, follow_some, warn_by_mail, send_some, sweep_held)
     if worked := any(step() for step in steps):
-        # Even with no writer waiting: the server's readers share this process.
-        pause(always=True)
+        pause()
+    elif connection.vendor == "sqlite":
+        move_log_if_long(connection)  # What a job has left, which the next save would otherwise wait for.
     return worked

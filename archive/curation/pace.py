@@ -4,17 +4,21 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-SECONDS_A_BATCH = 0.35
+from .pauses import has_company
+
+# A save can be several transactions, and each may wait for a batch. Alone, a job is quicker with fewer commits.
+SECONDS_A_BATCH, SECONDS_IN_COMPANY = 1.0, 0.3
 
 
 class Pace:
-    def __init__(self, most: int, seconds: float = SECONDS_A_BATCH) -> None:
-        self._most, self._seconds = most, seconds
+    def __init__(self, most: int) -> None:
+        self._most = most
         self.size = max(1, most // 4)
 
     def learn(self, seconds: float) -> None:
         """It slows at once, and speeds up by degrees."""
-        wanted = self.size * min(1.3, self._seconds / max(seconds, 0.001))
+        aim = SECONDS_IN_COMPANY if has_company() else SECONDS_A_BATCH
+        wanted = self.size * min(1.3, aim / max(seconds, 0.001))
         self.size = max(1, self._most // 25, min(self._most, round(wanted)))
 
     @contextmanager

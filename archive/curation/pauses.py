@@ -1,8 +1,6 @@
-"""Let other writers in, between two transactions of one long job. PostgreSQL queues them, and needs none of this."""
+"""Let other writers in, between two transactions of one long job. PostgreSQL queues them, and needs no pause."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 from django.db import connection
@@ -10,26 +8,25 @@ from django.db import connection
 from archive.db import checkpoints
 from archive.db.write_lock import SQLITE_PAUSE, someone_waits
 
-# Another program, such as SQLite's shell, waits without saying so. And the log must not grow for long.
-SECONDS_BETWEEN_PAUSES = 2.0
+# So that a stream of other writes slows a job, and never stops it.
+LONGEST_PAUSE = 0.6
+# A moderator who has saved once is likely to save again.
+_SECONDS_OF_COMPANY = 60
 
-_last_pause: ContextVar[float] = ContextVar("last_pause", default=float("-inf"))
+_last_wait: ContextVar[float] = ContextVar("last_wait", default=float("-inf"))
 
 
-@contextmanager
-def pausing(*, always: bool = False) -> Iterator[None]:
-    """Leave the lock free if someone waits, and now and then anyway. Work that needs no lock can fill the time."""
-    start = time.monotonic()
-    due = always or start - _last_pause.get() >= SECONDS_BETWEEN_PAUSES
-    if connection.vendor != "sqlite" or connection.in_atomic_block or not (due or someone_waits()):
-        yield
+def pause() -> None:
+    """Leave the lock free until whoever waits has had it. With nobody waiting, it takes no time."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
         return
-    checkpoints.move_log_between_batches()  # It is such work.
-    yield
-    time.sleep(max(0, start + SQLITE_PAUSE - time.monotonic()))
-    _last_pause.set(time.monotonic())
+    until = time.monotonic() + LONGEST_PAUSE
+    while someone_waits() and time.monotonic() < until:
+        _last_wait.set(time.monotonic())
+        time.sleep(SQLITE_PAUSE / 10)
+    checkpoints.move_log_between_batches()
 
 
-def pause(*, always: bool = False) -> None:
-    with pausing(always=always):
-        pass
+def has_company() -> bool:
+    """Whether another writer waits, or did lately. PostgreSQL does not say, and commits cost it little."""
+    return connection.vendor != "sqlite" or time.monotonic() < _last_wait.get() + _SECONDS_OF_COMPANY or someone_waits()

@@ -42,7 +42,6 @@ T = TypeVar("T")
 
 # People in one transaction: enough to be quick, and few enough that nobody else's save waits long.
 BATCH_SIZE = 1000
-_SECONDS_A_BATCH = 1.5
 
 
 class NotAllowed(Refused):
@@ -243,7 +242,7 @@ def batches(items: Sequence[T], size: int = 0) -> Iterator[Sequence[T]]:
     if connection.in_atomic_block:
         yield from chunks(items, size)
         return
-    pace, start = Pace(size or BATCH_SIZE, _SECONDS_A_BATCH), 0
+    pace, start = Pace(size or BATCH_SIZE), 0
     while part := items[start : start + pace.size]:
         if start:
             pause()

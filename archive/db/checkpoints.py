@@ -12,19 +12,17 @@ does not, because SQLite makes it only under an exclusive lock, when no other co
 import sqlite3
 import time
 from contextlib import closing, suppress
-from contextvars import ContextVar
 from pathlib import Path
 
 from django.db import DatabaseError, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 _USUAL_LOG = 4 * 1024 * 1024  # As SQLite itself would keep it.
-_LOG_OF_A_LONG_JOB = 200 * 1024 * 1024
+# A long job moves its own log, and others leave that to it unless it falls far behind: moving so much takes seconds.
+_LOG_OF_A_LONG_JOB, _LONGEST_LOG = 64 * 1024 * 1024, 256 * 1024 * 1024
 _WAIT_FOR_READERS_MS = 100  # Writers are kept out meanwhile.
-# A job that has been silent for longer is over. Its thread may live on, and serve letters and sign-ins.
+# A job that has been silent for longer is over.
 _SECONDS_A_JOB_RESTS = 10
-
-_in_a_job_until = ContextVar("in_a_job_until", default=float("-inf"))
 
 
 def take_over(database: BaseDatabaseWrapper) -> None:
@@ -37,7 +35,7 @@ def take_over(database: BaseDatabaseWrapper) -> None:
 def move_log_if_long(database: BaseDatabaseWrapper) -> None:
     """In place of SQLite's automatic checkpoint. Like that, it never makes a write fail."""
     with suppress(OSError, DatabaseError):
-        if _log_size(database) > (_LOG_OF_A_LONG_JOB if time.monotonic() < _in_a_job_until.get() else _USUAL_LOG):
+        if (size := _log_size(database)) > _USUAL_LOG and (size > _LONGEST_LOG or not _job_runs(database)):
             _checkpoint(database, "PASSIVE")
 
 
@@ -55,8 +53,21 @@ def _log_size(database: BaseDatabaseWrapper) -> int:
 
 def move_log_between_batches() -> None:
     """A long job does it here, and not for each transaction. A page that several have changed is then moved once."""
-    _checkpoint(connection, "PASSIVE")
-    _in_a_job_until.set(time.monotonic() + _SECONDS_A_JOB_RESTS)
+    with suppress(OSError):
+        _last_batch(connection).touch(0o600)
+        if _log_size(connection) > _LOG_OF_A_LONG_JOB:
+            _checkpoint(connection, "PASSIVE")
+
+
+def _last_batch(database: BaseDatabaseWrapper) -> Path:
+    """An empty file, whose date tells every process when that was."""
+    return Path(database.settings_dict["NAME"]).with_name("last-batch")
+
+
+def _job_runs(database: BaseDatabaseWrapper) -> bool:
+    with suppress(FileNotFoundError):
+        return abs(time.time() - _last_batch(database).stat().st_mtime) < _SECONDS_A_JOB_RESTS
+    return False
 
 
 def empty_log() -> bool:

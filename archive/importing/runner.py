@@ -7,7 +7,7 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from archive.curation.imports import batches
-from archive.curation.pauses import pausing
+from archive.curation.pauses import pause
 from archive.curation.transactions import require, writing
 from archive.models import Ability, Import, User
 from archive.models.columns import share_of_ids
@@ -141,6 +141,6 @@ def run(number: int, plan: Plan, progress: Progress | None = None) -> Import:
             progress(batch.done, batch.total)
         if batch.stage is not Stage.RUNNING:
             return batch
-        with pausing():
-            part = _next_batch(plan, batch)
+        part = _next_batch(plan, batch)
+        pause()
         batch = _write(batch, plan, part)

@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import contextmanager
+from contextvars import ContextVar
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +12,7 @@ from django.db import connection, transaction
 
 from archive.curation import pauses
 from archive.curation.accounts.setup import operator
+from archive.curation.pace import Pace
 from archive.curation.transactions import writing
 from archive.db.snapshots import snapshot
 from archive.db.statements import fetch_many
@@ -25,12 +27,11 @@ pytestmark = [
 
 @pytest.fixture
 def clock(monkeypatch):
-    """It stands still, just after a pause, and notes each sleep."""
-    sleeps = []
-    clock = SimpleNamespace(now=0.0, sleeps=sleeps, sleep=sleeps.append, monotonic=lambda: clock.now)
+    """It moves only by sleeping, and nobody has waited yet."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds)
     monkeypatch.setattr(pauses, "time", clock)
-    pauses.pause(always=True)
-    sleeps.clear()
+    monkeypatch.setattr(pauses, "_last_wait", ContextVar("last_wait", default=float("-inf")))
     return clock
 
 
@@ -82,19 +83,25 @@ def test_a_reader_is_never_taken_for_a_writer_who_waits(monkeypatch):
     assert (fetch_many(1, "SELECT 7"), locks) == ([(7,)], [])
 
 
-def test_a_job_pauses_only_for_someone_who_waits(clock, monkeypatch):
+def test_a_job_pauses_only_for_as_long_as_someone_waits(clock, monkeypatch):
     pauses.pause()
-    assert clock.sleeps == []
-    monkeypatch.setattr(pauses, "someone_waits", lambda: True)
+    assert clock.now == 0
+    monkeypatch.setattr(pauses, "someone_waits", lambda: clock.now < 0.2)
     pauses.pause()
-    assert clock.sleeps == [pauses.SQLITE_PAUSE]
+    assert 0.2 <= clock.now < 0.25
 
 
-def test_a_job_pauses_now_and_then_for_programs_that_do_not_say_that_they_wait(clock):
-    clock.now += pauses.SECONDS_BETWEEN_PAUSES
+def test_batches_are_short_for_a_while_after_someone_has_waited(clock, monkeypatch):
+    def size_after_half_a_second():
+        (pace := Pace(most=4000)).learn(0.5)
+        return pace.size
+
+    assert size_after_half_a_second() == 1300
+    monkeypatch.setattr(pauses, "someone_waits", lambda: clock.now == 0)
     pauses.pause()
-    pauses.pause()
-    assert clock.sleeps == [pytest.approx(pauses.SQLITE_PAUSE)]
+    assert size_after_half_a_second() == 600
+    clock.now += 100
+    assert size_after_half_a_second() == 1300
 
 
 def test_where_the_folder_cannot_be_locked_writes_go_on_and_a_job_always_pauses(clock, monkeypatch):
@@ -104,4 +111,4 @@ def test_where_the_folder_cannot_be_locked_writes_go_on_and_a_job_always_pauses(
     monkeypatch.setattr("archive.db.write_lock.fcntl.flock", refuse)
     a_moderators_save()
     pauses.pause()
-    assert clock.sleeps == [pauses.SQLITE_PAUSE]
+    assert clock.now == pytest.approx(pauses.LONGEST_PAUSE, abs=0.02)

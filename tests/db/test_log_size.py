@@ -1,8 +1,8 @@
 """SQLite's log does not stay long, though its own checkpoints are off."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from contextvars import copy_context
 from pathlib import Path
 
 import pytest
@@ -30,15 +30,22 @@ def write(megabytes):
         ArchiveSettings.objects.update(method=f"{number:x}" * MEGABYTE)
 
 
-def test_a_thread_that_once_did_a_long_job_keeps_the_log_short_again(monkeypatch):
+def test_other_writers_leave_the_log_to_a_long_job_until_it_is_over(monkeypatch):
+    pause()
+    with ThreadPoolExecutor(1) as another:
+        another.submit(lambda: (write(10), connection.close())).result()
+    assert log_size() > 10 * MEGABYTE
     monkeypatch.setattr(checkpoints, "_SECONDS_A_JOB_RESTS", 0)
-
-    def in_one_thread():
-        pause(always=True)
-        write(10)
-
-    copy_context().run(in_one_thread)
+    write(10)
     assert log_size() < 7 * MEGABYTE
+
+
+def test_a_long_job_moves_its_own_log(monkeypatch):
+    monkeypatch.setattr(checkpoints, "_LOG_OF_A_LONG_JOB", 5 * MEGABYTE)
+    for _batch in range(6):
+        pause()
+        write(2)
+    assert log_size() < 9 * MEGABYTE
 
 
 def test_a_log_that_a_long_reader_let_fill_the_disk_is_given_back_when_the_reader_ends(tmp_path, settings, monkeypatch):

@@ -66,7 +66,8 @@ def test_a_batch_that_fails_leaves_none_of_its_rows(monkeypatch):
     assert (Victim.objects.count(), Import.objects.get().done) == (2, 2)
 
 
-def test_batches_shrink_at_once_when_one_is_slow_and_grow_back_within_bounds():
+def test_batches_shrink_at_once_when_one_is_slow_and_grow_back_within_bounds(monkeypatch):
+    monkeypatch.setattr("archive.curation.pace.has_company", lambda: False)
     pace = Pace(most=8000)
     pace.learn(4 * SECONDS_A_BATCH)
     assert pace.size == 500

@@ -67,8 +67,10 @@ def unguarded():
 
 def between_batches():
     from archive.curation.pauses import pause
+    from archive.db import checkpoints
 
-    pause(always=True)
+    checkpoints._LOG_OF_A_LONG_JOB = -1
+    pause()
 
 
 def after_an_erasure():
