@@ -9,7 +9,7 @@ from .customs import PARTICLES, names_in_full
 from .gibberish import is_odd
 from .parts import Pairing, Parts, main_places, pair_words, parts_of, split_compounds, written_words
 from .phonetics import faint_likeness, sound_key
-from .scripts import Writing
+from .scripts import Writing, script_of
 
 # Where a word stands in a person's names. A word may be both.
 FIRST, LAST = 1, 2
@@ -100,6 +100,8 @@ def _least(
 
 def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
     """How well a name answers a search, from 0 to 1. Words that were not asked for count little against it."""
+    if wanted.words and wanted.words == name.words:
+        return Fit(1, True, True)
     if not (pairings := pair_words(wanted, name)):
         return Fit(0, False, False)
     credits = {place: credit(each.likeness) for each in pairings for place in range(each.first.start, each.first.end)}
@@ -133,14 +135,15 @@ def fit(wanted: Parts, name: Parts, *, wary: bool = False) -> Fit:
 
 def best_fit(wanted: Parts, names: Sequence[str]) -> Fit:
     """The fit of a person's best name, or of two together: a birth name is often recorded as a family name alone."""
-    parts = [parts_of(name) for name in names]
+    scripts = [script_of("".join(written_words(name))) for name in names]
+    fits = [fit(wanted, parts_of(name)) for name, script in zip(names, scripts, strict=True) if script is wanted.script]
     # Almost any word sounds like something in another script. That says little if we can see it spelled in its own.
-    wary = any(each.script is wanted.script for each in parts)
-    fits = [fit(wanted, each) for each in parts if each.script is wanted.script]
+    wary = bool(fits)
     if not any(each.likely and each.score >= _ENOUGH_IN_OWN_SCRIPT for each in fits):
-        fits += [fit(wanted, each, wary=wary) for each in parts if each.script is not wanted.script]
-    for name in names[1:]:
-        if parts_of(name).script is parts_of(names[0]).script and len(wanted.main) > 1:
+        others = (name for name, script in zip(names, scripts, strict=True) if script is not wanted.script)
+        fits += [fit(wanted, parts_of(name), wary=wary) for name in others]
+    for name, script in zip(names[1:], scripts[1:], strict=True):
+        if script is scripts[0] and len(wanted.main) > 1:
             together = fit(wanted, parts_of(" ".join(dict.fromkeys(written_words(f"{names[0]} {name}")))))
             fits.append(together._replace(score=0.97 * together.score))
     score = max((each.score for each in fits if each.likely), default=0)

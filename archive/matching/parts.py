@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from rapidfuzz.distance import Indel
+
 from archive.values.words.text import WORD_LIMIT
 
 from .customs import PARTICLES, plain_name
-from .phonetics import sound_key, word_likeness
-from .scripts import HAN, HANGUL, Script, script_of
+from .phonetics import spoken, word_likeness
+from .scripts import HAN, HANGUL, Script, Writing, script_of
 
 MOST_WORDS = 12
 INITIAL = 0.7
 # Words run together must be more alike than others, for length alone hides a difference.
 _LEAST_JOINED = 0.78
+# Hearing a run of words is dear, and one whose sketch is less alike than this is not heard.
+_LEAST_SKETCH = 0.55
 
 # Arabic names are written with and without a space after "father of" and "servant of", and before "of God".
 _COMPOUND = re.compile(r"(ابو|عبد)(..+)|(...+)(الله|الدين)|(abd)[aeou](lla)h?|(abd[aeou]{1,2}l|ab[ou]u?)([a-z]{3,})")
@@ -32,6 +36,7 @@ class Span(NamedTuple):
     mask: int  # One bit for each word.
     consonants: int
     letters: str  # The text without spaces.
+    sketch: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,20 +93,19 @@ def parts_of(text: str) -> Parts:
     words = tuple(split_compounds(written_words(text))[:MOST_WORDS])
     count, script = len(words), script_of("".join(words))
     gap = "" if script in (HAN, HANGUL) else " "
-    heard = [len(sound_key(word)) for word in words]
-
-    def span(start: int, end: int) -> Span:
-        some = words[start:end]
-        return Span(gap.join(some), start, end, (1 << end) - (1 << start), sum(heard[start:end]), "".join(some))
-
-    runs = {(start, start + size) for size in (2, 3, count) if size > 1 for start in range(count - size + 1)}
-    return Parts(
-        words,
-        main_places(words),
-        tuple(span(place, place + 1) for place in range(count)),
-        tuple(each for run in sorted(runs) if len((each := span(*run)).text) <= WORD_LIMIT),
-        script,
-    )
+    singles, joined = [], []
+    for place, word in enumerate(words):
+        heard = spoken(word)
+        singles.append(Span(word, place, place + 1, 1 << place, len(heard.key), word, heard.sketch))
+    for first in singles[:-1]:
+        text, start, _, mask, consonants, letters, sketch = first
+        for each in singles[start + 1 : start + 3 if start else count]:
+            text, letters, sketch = text + gap + each.text, letters + each.text, sketch + each.sketch
+            mask, consonants = mask | each.mask, consonants + each.consonants
+            # Two words, three, or the whole name.
+            if (each.end - start <= 3 or each.end == count) and len(text) <= WORD_LIMIT:
+                joined.append(Span(text, start, each.end, mask, consonants, letters, sketch))
+    return Parts(words, main_places(words), tuple(singles), tuple(joined), script)
 
 
 def likeness_or_initial(first: str, second: str) -> float:
@@ -124,6 +128,7 @@ def pair_words(first: Parts, second: Parts) -> list[Pairing]:
         if each.likeness >= 0.9:
             settled[0] |= each.first.mask
             settled[1] |= each.second.mask
+    in_syllables = Writing.SYLLABLES in (first.script.writing, second.script.writing)
     for side, (whole, split) in enumerate(((first, second), (second, first))):
         # Syllables that were written as one word, and that we cut, are owed no such doubt.
         least = 0.6 if split.script in (HAN, HANGUL) else _LEAST_JOINED
@@ -133,6 +138,8 @@ def pair_words(first: Parts, second: Parts) -> list[Pairing]:
             for run in split.joined:
                 # Most runs of words have far too many consonants to be this word.
                 if run.mask & settled[1 - side] or not -2 <= run.consonants - one.consonants <= run.end - run.start:
+                    continue
+                if not in_syllables and Indel.normalized_similarity(one.sketch, run.sketch) < _LEAST_SKETCH:
                     continue
                 if (alike := word_likeness(one.text, run.text)) >= least:
                     options.append(Pairing(alike, run, one) if side else Pairing(alike, one, run))

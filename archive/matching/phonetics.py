@@ -1,10 +1,11 @@
 """How alike two words are, by their spelling or their sound, and the keys under which such words meet."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import groupby
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
+from itertools import accumulate, groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 from anyascii import anyascii
 from rapidfuzz.distance import OSA, Indel
@@ -41,7 +42,6 @@ _UNSPEAKABLE = re.compile(r"^[b-df-hj-np-qstv-xz]{3,}$|([a-z])\1\1|[bdfgjkpqvx]{
 _REPEATS = re.compile(r"(.)\1+")
 
 
-@cache
 def _swap(first: str, second: str) -> float:
     """The cost of reading one sound as another, where 1 is a wholly different consonant."""
 
@@ -64,21 +64,27 @@ def _swap(first: str, second: str) -> float:
     )
 
 
-class _Swaps(dict[str, float]):
-    """The costs of one sound against each other, filled as they are asked for."""
+class _Costs(dict[str, float]):
+    """A cost for each sound, filled as they are asked for. It is much quicker to read than a cached function."""
 
-    def __init__(self, sound: str) -> None:
-        self.sound = sound
+    def __init__(self, cost_of: Callable[[str], float]) -> None:
+        self._cost_of = cost_of
 
-    def __missing__(self, other: str) -> float:
-        self[other] = cost = _swap(self.sound, other)
+    def __missing__(self, sound: str) -> float:
+        self[sound] = cost = self._cost_of(sound)
         return cost
 
 
-_swaps = cache(_Swaps)
+@cache
+def _swaps(sound: str) -> _Costs:
+    return _Costs(partial(_swap, sound))
 
 
 @cache
+def _drops(own: Writing, other: Writing) -> _Costs:
+    return _Costs(partial(_drop, own=own, other=other))
+
+
 def _drop(sound: str, own: Writing, other: Writing) -> float:
     """The cost of the other word's lacking this sound."""
     if sound[0] not in _VOWELS:
@@ -96,8 +102,7 @@ def _drop(sound: str, own: Writing, other: Writing) -> float:
     )
 
 
-@dataclass(frozen=True, slots=True)
-class Spoken:
+class Spoken(NamedTuple):
     script: Script
     # The first is the usual one. Others are without an article, or by a customary spelling.
     readings: tuple[tuple[str, ...], ...]
@@ -112,33 +117,33 @@ class Spoken:
 
 def _single(text: str) -> str:
     """Without repeats."""
-    return "".join([each for each, _ in groupby(text)])
+    return "".join([each for each, _ in groupby(text)]) if _REPEATS.search(text) else text
 
 
-def _key(sounds: tuple[str, ...]) -> str:
-    return _single("".join([_CLASS_OF.get(each[0], "") for each in sounds if each[-1] not in ".?"]))
-
-
-def _read(word: str) -> tuple[str, ...]:
+def _read(word: str, script: Script) -> tuple[str, ...]:
     """The word's sounds. Of two like consonants in a row, another spelling may well have one."""
     sounds = sounds_of(word)
     for place in range(1, len(sounds)):
-        before, sound = sounds[place - 1], sounds[place]
-        if sound[0] in _CLASS_OF and set(sound[:2]) & set(before[:2]) and before[-1].isalpha() and sound[-1].isalpha():
-            sounds[place] += "~" if script_of(word).writing is Writing.CONSONANTS else "?"
+        if _are_doubled(sounds[place - 1], sounds[place]):
+            sounds[place] += "~" if script.writing is Writing.CONSONANTS else "?"
     return tuple(sounds)
+
+
+@cache
+def _are_doubled(before: str, sound: str) -> bool:
+    return sound[0] in _CLASS_OF and (before + sound).isalpha() and not set(sound[:2]).isdisjoint(before[:2])
 
 
 # Searches that find nobody soon fill this module's caches, so a web process must have room for them all: about 40 MB.
 @lru_cache(maxsize=30_000)
 def spoken(word: str) -> Spoken:
-    script, readings = script_of(word), [_read(word)]
+    readings = [_read(word, script := script_of(word))]
     if _ARTICLE.match(word):
-        readings.insert(0 if script is ARABIC else 1, _read(word[2:]))
+        readings.insert(0 if script is ARABIC else 1, _read(word[2:], script))
     if script in (HAN, HANGUL):
         readings += [tuple(LATIN.sounds(each)) for each in CUSTOMARY_SPELLINGS.get(word, ())]
     outline = "".join([each[0] for each in readings[0] if each[-1] != "."])
-    key = _key(readings[0])
+    key = _single("".join([_CLASS_OF.get(each[0], "") for each in readings[0] if each[-1] not in ".?"]))
     blurred = _single(key.replace("K", "S").replace("L", ""))
     sketched = _single(outline.translate(_SKETCHED))
     return Spoken(script, tuple(readings), key, outline, blurred, sketched, not _UNSPEAKABLE.search(word))
@@ -159,6 +164,19 @@ def run_together(words: Iterable[str]) -> str:
     return _single("".join([spoken(word).key for word in words]))
 
 
+@cache
+def _classes_of(sound: str, continental: bool, at_the_start: bool) -> tuple[str, ...]:
+    """What the sound may add to a key, the likeliest first."""
+    options = [_CLASS_OF.get(each, "") for each in sound.rstrip(".?~^")]
+    if sound[-1] in ".?~^":
+        options.insert(0 if sound[-1] in ".?" else len(options), "")
+    if continental and ("K" in sound or (at_the_start and "y" in sound)):
+        options.append("S")
+    if continental and sound in ("bv", "sCz"):
+        options.append("" if sound == "bv" else "K")
+    return tuple(dict.fromkeys(options))
+
+
 @lru_cache(maxsize=8000)
 def possible_keys(word: str) -> tuple[str, ...]:
     """The keys that another spelling of the word may have, the likeliest first."""
@@ -169,19 +187,14 @@ def possible_keys(word: str) -> tuple[str, ...]:
     for sounds in spoken(word).readings:
         keys = {"": 0}
         for place, sound in enumerate(sounds):
-            options = [_CLASS_OF.get(each, "") for each in sound.rstrip(".?~^")]
-            if sound[-1] in ".?~^":
-                options.insert(0 if sound[-1] in ".?" else len(options), "")
-            if continental and ("K" in sound or (place == 0 and "y" in sound)):
-                options.append("S")
-            if continental and sound in ("bv", "sCz"):
-                options.append("" if sound == "bv" else "K")
+            if (options := _classes_of(sound, continental, place == 0)) == ("",):
+                continue
             longer: dict[str, int] = {}
             for key, doubts in keys.items():
                 for option in options:
                     each = key if key.endswith(option) else key + option
                     longer[each] = min(longer.get(each, 99), doubts + (option != options[0]))
-            keys = dict(sorted(longer.items(), key=lambda item: item[1])[:_MOST_KEYS])
+            keys = dict(sorted(longer.items(), key=itemgetter(1))[:_MOST_KEYS]) if len(longer) > 1 else longer
         found = keys | found
     return tuple(sorted(found, key=found.__getitem__))
 
@@ -209,24 +222,22 @@ def keys_one_step_from(key: str) -> set[str]:
 
 def _heard_alike(first: tuple[str, ...], own: Writing, second: tuple[str, ...], other: Writing) -> float:
     """One less the weighted edit distance, as a share of how much there is to hear."""
-    drops = [_drop(each, other, own) for each in second]
-    row = [0.0]
-    for cost in drops:
-        row.append(row[-1] + cost)
-    weight = row[-1]
+    own_drops, drops = _drops(own, other), list(map(_drops(other, own).__getitem__, second))
+    row = [0.0, *accumulate(drops)]
+    weight, steps = row[-1], list(zip(range(1, len(row)), second, drops, strict=True))
     for sound in first:
-        swaps, drop = _swaps(sound), _drop(sound, own, other)
+        swaps, drop = _swaps(sound), own_drops[sound]
         weight += drop
         corner = row[0]
         left = row[0] = corner + drop
-        for place, each in enumerate(second):
-            above = row[place + 1]
-            left += drops[place]
+        for place, each, dropped in steps:
+            left += dropped
             if (cost := corner + swaps[each]) < left:
                 left = cost
-            if (cost := above + drop) < left:
+            corner = row[place]
+            if (cost := corner + drop) < left:
                 left = cost
-            row[place + 1], corner = left, above
+            row[place] = left
     return 1 - row[-1] / (0.4 + weight / 2)
 
 
@@ -235,11 +246,10 @@ def is_a_slip(first: str, second: str) -> bool:
     return max(len(first), len(second)) >= 4 and OSA.distance(first, second, score_cutoff=1) == 1
 
 
-def _is_two_slips(first: str, second: str) -> bool:
+def _survives_two_slips(first: str, second: str) -> bool:
     """A long word survives a second slip, if it keeps nearly all its letters. Without vowels, no word is that long."""
     return (
         min(len(first), len(second)) >= 6
-        and OSA.distance(first, second, score_cutoff=2) == 2
         and Indel.distance(sorted(first), sorted(second)) <= 2
         and spoken(first).script.writing is Writing.ALPHABET
         and " " not in first + second
@@ -300,8 +310,9 @@ def word_likeness(first: str, second: str) -> float:
     if first.replace(" ", "") == second.replace(" ", ""):
         return 1.0
     best = max(sound_likeness(first, second), NICKNAME * are_forms_of_one_name(first, second))
-    if is_a_slip(first, second):
+    slips = OSA.distance(first, second, score_cutoff=2)
+    if slips == 1 and is_a_slip(first, second):
         best = max(best, min(0.9, 0.76 + 0.02 * max(len(first), len(second))))
-    elif best < _TWO_SLIPS and _is_two_slips(first, second):
+    elif slips == 2 and best < _TWO_SLIPS and _survives_two_slips(first, second):
         best = _TWO_SLIPS
     return best if best >= LEAST_LIKENESS else 0.0

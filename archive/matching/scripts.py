@@ -8,12 +8,13 @@ scripts that are written in syllables. The first rule that fits is taken. Words 
 
 import re
 import unicodedata
-from enum import Enum
+from bisect import bisect_left
+from enum import IntEnum
 
 from anyascii import anyascii
 
 
-class Writing(Enum):
+class Writing(IntEnum):
     ALPHABET = 0
     CONSONANTS = 1  # Arabic and Hebrew, which leave most vowels out.
     SYLLABLES = 2  # Korean, Chinese and Japanese, which add vowels to foreign names and drop some consonants.
@@ -23,7 +24,9 @@ class Script:
     def __init__(self, writing: Writing, rules: str) -> None:
         pairs = [rule.split("=>") for rule in re.split(r"[;\n]", rules) if rule.strip()]
         self.writing = writing
-        self._pattern = re.compile("|".join(f"({pattern.strip()})" for pattern, _ in pairs))
+        # With its group at the end and a letter at the start, a rule that does not fit is passed over at a glance.
+        patterns = (re.sub(r"^(\w)\+", r"\1\1*", pattern.strip()) for pattern, _ in pairs)
+        self._pattern = re.compile("|".join(f"(?:{pattern})()" for pattern in patterns))
         self._sounds = [[], *(sounds.split() for _, sounds in pairs)]
 
     def sounds(self, word: str) -> list[str]:
@@ -138,13 +141,13 @@ _BLOCKS = (
     ("\U0001ffff", OTHER),
     ("\U0010ffff", HAN),
 )
+_LAST_LETTERS = [last for last, _ in _BLOCKS]
 
 
 def script_of(word: str) -> Script:
     if word.isascii():
         return LATIN
-    highest = max(word)
-    return next(script for last, script in _BLOCKS if highest <= last)
+    return _BLOCKS[bisect_left(_LAST_LETTERS, max(word))][1]
 
 
 def sounds_of(word: str) -> list[str]:
