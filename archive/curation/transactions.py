@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from archive.db.bulk import insert, moment
+from archive.db.bulk import insert, moment, update
 from archive.db.disk_reserve import require_room
 from archive.db.write_lock import is_urgent
 from archive.models import Ability, Action, Claim, HistoryEntry, PublicPerson, Revision, User, Victim
@@ -24,7 +24,7 @@ from archive.public.build.differences import current_watch
 from archive.public.build.groups import left_behind
 from archive.public.build.mentions.text_index import Holder
 from archive.public.build.pages.records import rebuild_pages
-from archive.public.build.record_data import load_people
+from archive.public.build.record_data import PersonData, load_people, note_protection
 from archive.public.build.relatives import with_relatives
 from archive.public.build.store import Rebuild
 from archive.public.build.subjects import BUILDERS
@@ -57,6 +57,8 @@ class _Pending:
     sources: set[str] = field(default_factory=set)
     holders: set[Holder] = field(default_factory=set)
     public_changed: bool = False
+    # People as they now stand in the database. Nested writes share it, and any further change empties it.
+    loaded: dict[str, PersonData] = field(default_factory=dict)
 
     def absorb(self, other: "_Pending") -> None:
         self.history += other.history
@@ -103,10 +105,17 @@ class _Pending:
     def _rebuild_people(self, rebuild: Rebuild, every: Sequence[str]) -> None:
         """People also have relatives, merged records and labels, and can be stale."""
         for ids in chunks(with_relatives(chunks(every))):
-            loaded = load_people(ids)
+            loaded = self._load(ids)
             store_labels(loaded)
             rebuild.people(loaded := [*loaded, *left_behind(loaded)])
-            Victim.objects.filter(id__in=[each.id for each in loaded], stale=True).update(stale=False)
+            update(Victim, {"stale": False}, id=[each.id for each in loaded], stale=True)
+
+    def _load(self, ids: Sequence[str]) -> list[PersonData]:
+        at_hand = {id_: self.loaded.pop(id_) for id_ in ids if id_ in self.loaded}
+        if at_hand:
+            note_protection(at_hand, {id_: [id_] for id_ in at_hand})
+        others = [id_ for id_ in ids if id_ not in at_hand]
+        return [*at_hand.values(), *(load_people(others) if others else ())]
 
     def _add_holders(self, holders: set[Holder]) -> None:
         found = {kind: [id_ for each, id_ in holders if each == kind] for kind in (*TABLES, "source")}
@@ -150,6 +159,7 @@ class Write:
         columns = subject.columns if subject else (None,) * len(SUBJECT_COLUMNS)
         encoded = msgspec.json.encode(detail).decode() if detail else None
         reason = reason and tidy(reason, PARAGRAPH_LIMIT)
+        self._pending.loaded.clear()
         self._pending.history.append((self.stored_now, self.user.pk, action.value, source, reason, encoded, *columns))
         if subject and rebuilding:
             self._pending.subjects.add(subject)
@@ -158,7 +168,12 @@ class Write:
 
     def rebuild(self, subjects: Iterable[Subject]) -> None:
         """Rebuild records that the change affects at one remove."""
+        self._pending.loaded.clear()
         self._pending.subjects.update(subjects)
+
+    def spare_loading(self, people: Iterable[PersonData]) -> None:
+        """Call it last, with people who are just as `load_people` would now give them. They are rebuilt from these."""
+        self._pending.loaded.update((each.id, each) for each in people if not each.merged)
 
     def rebuild_subjects_of(self, claims: QuerySet[Claim]) -> None:
         """Whomever and whatever these claims are about."""
@@ -180,10 +195,12 @@ class Write:
         if len(few) <= BATCH_SIZE:
             self.rebuild(map(Subject.person, few))
         else:
+            self._pending.loaded.clear()
             self._pending.mark_stale(people)
 
     def rebuild_holders(self, holders: Iterable[Holder]) -> None:
         """Rebuild public records whose texts may hold a name. Many people are only marked stale."""
+        self._pending.loaded.clear()
         self._pending.holders.update(holders)
 
 
@@ -217,7 +234,8 @@ def writing(user: User, ability: Ability) -> Iterator[Write]:
     require(user, ability)
     if not (connection.in_atomic_block or is_urgent()):
         require_room()
-    outer, pending = _outer.get(), _Pending()
+    outer = _outer.get()
+    pending = _Pending(loaded=outer.loaded) if outer else _Pending()
     token = _outer.set(pending)
     try:
         with Revision.locked() if outer is None else transaction.atomic():
@@ -228,6 +246,9 @@ def writing(user: User, ability: Ability) -> Iterator[Write]:
                     pending.flush()
             else:
                 outer.absorb(pending)
+    except BaseException:
+        pending.loaded.clear()
+        raise
     finally:
         _outer.reset(token)
 

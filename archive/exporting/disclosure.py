@@ -16,7 +16,7 @@ from django.db.models.functions import Cast
 
 from archive.curation.bulk_edits.edits import reasons_of
 from archive.curation.erasure.doubts import Unanswered
-from archive.db.bulk import id_list, plain_rows
+from archive.db.bulk import id_list, select
 from archive.models import Action, Claim, FamilyContact, HistoryEntry, Import, PlaceLink, Source
 from archive.models.imports import Kind
 from archive.public.build.reasons import Built, Why
@@ -76,10 +76,8 @@ class Disclosure:
         heads = {id_: data.id for data in loaded for id_ in records_of(data)}
         if not self.confidential:
             _note_contacts(found, heads)
-        times = (Cast(name, TextField()) for name in ("entered_at", "reviewed_at"))
-        columns = ("id", column, "wording", "reason", "superseded_by", "batch", "link_key")
-        stored = Claim.objects.filter(**{f"{column}__in": id_list(heads)}).values_list(*columns, *times)
-        rest = {row[0]: row[1:] for row in plain_rows(stored)}
+        columns = (column, "wording", "reason", "superseded_by", "batch", "link_key", "entered_at", "reviewed_at")
+        rest = {row[0]: row[1:] for row in select(Claim, "id", *columns, **{column: heads})}
         keys = PlaceLink.objects.filter(key__in=id_list({row[5] for row in rest.values() if row[5]}))
         links = {key: (place or "", state) for key, place, state in keys.values_list("key", "place", "state")}
         built = self._described(loaded)
@@ -153,7 +151,7 @@ class Disclosure:
         entries = HistoryEntry.objects.filter(**{f"{column}__in": id_list(heads)}).exclude(action__in=_AMONG_MODERATORS)
         texts = (Cast(name, TextField()) for name in ("at", "detail"))
         for id_, record, actor, action, reason, at, stored in sorted(
-            plain_rows(entries.values_list("id", column, "actor", "action", "reason", *texts))
+            entries.values_list("id", column, "actor", "action", "reason", *texts)
         ):
             detail = msgspec.json.decode(stored) or {} if stored else {}
             if self.confidential or not (

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from django.db import models
 from django.db.models import F, Q
 
+from archive.db.bulk import select
 from archive.db.statements import among, fetch, listed
 
 from .accounts import User
@@ -40,7 +41,7 @@ class Merge(models.Model):
 
 def heads_of(ids: Collection[str]) -> dict[str, str]:
     """For each id, that of the record which stands for its group: most often itself."""
-    return {id_: id_ for id_ in ids} | dict(Merge.objects.filter(victim__in=ids).values_list("victim", "head"))
+    return {id_: id_ for id_ in ids} | dict(select(Merge, "victim", "head", victim=ids))
 
 
 def head_of(person_id: str) -> str:

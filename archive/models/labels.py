@@ -35,6 +35,7 @@ class PersonLabel(models.Model):
     # Every name, and the facts by which duplicates are told: a `matching.profiles.Profile`, as JSON.
     profile = models.TextField(blank=True)
     compared = models.BooleanField(default=True)  # With everyone else, since the profile last changed.
+    indexed = models.BigIntegerField(default=0)  # A digest of what the profile, words and terms were made from.
 
     class Meta:
         indexes = [

@@ -89,7 +89,8 @@ class IndexedText(models.Model):
 
 
 class TextAnchor(models.Model):
-    anchors = KeyField(max_length=DIGEST_LENGTH, db_index=True)  # The set that it belongs to.
+    pk = models.CompositePrimaryKey("anchors", "anchor")
+    anchors = KeyField(max_length=DIGEST_LENGTH)  # The set that it belongs to.
     anchor = KeyField(max_length=ANCHOR_LIMIT, db_index=True)
     only_in_places = models.BooleanField()
 

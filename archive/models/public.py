@@ -96,7 +96,10 @@ class PublicPart(models.Model):
 
     is_derived = True
 
-    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="parts", db_constraint=False)
+    pk = models.CompositePrimaryKey("person", "event_id")
+    person = models.ForeignKey(
+        PublicPerson, models.DO_NOTHING, related_name="parts", db_constraint=False, db_index=False
+    )
     event_id = KeyField(max_length=ID_LENGTH)
 
     class Meta:
@@ -173,7 +176,8 @@ class PublicListing(models.Model):
     AT, ROLE = "at", "role"
     ON_MAPS = "+"  # Ends the label of an AT row, unless the person may be living.
 
-    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False)
+    pk = models.CompositePrimaryKey("person", "kind", "key")
+    person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
     kind = KeyField(max_length=10)
     key = KeyField(max_length=SORT_KEY_LIMIT)
     label = KeyField(max_length=SORT_KEY_LIMIT, blank=True)  # A place or a tag, as written.

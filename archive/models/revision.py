@@ -4,8 +4,9 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import models
+from django.db import connection, models
 
+from archive.db.bulk import select, update
 from archive.db.write_lock import in_turn
 
 _STAMPS_KEPT = 200
@@ -40,17 +41,20 @@ class Revision(models.Model):
     @classmethod
     def lock(cls) -> None:
         """Wait for every earlier writer. The lock is held until the transaction ends."""
-        if not cls.objects.update(written=models.F("written") + 1):
+        with connection.cursor() as cursor:
+            cursor.execute(f"UPDATE {cls._meta.db_table} SET written = written + 1")
+            missing = not cursor.rowcount
+        if missing:
             cls.objects.get_or_create(id=1)
             cls.lock()
 
     @classmethod
     def advance_public(cls) -> int:
         """Call it while the lock is held."""
-        now = cls.objects.get()
-        earlier = " ".join([now.stamp, *now.earlier.split()][:_STAMPS_KEPT])
-        cls.objects.update(public=now.public + 1, stamp=secrets.token_hex(8), earlier=earlier)
-        return now.public + 1
+        ((public, stamp, earlier),) = select(cls, "public", "stamp", "earlier")
+        earlier = " ".join([stamp, *earlier.split()][:_STAMPS_KEPT])
+        update(cls, {"public": public + 1, "stamp": secrets.token_hex(8), "earlier": earlier})
+        return int(public) + 1
 
     def public_at(self, stamp: str) -> int | None:
         """The public revision that had this stamp, if it is among the last few that led to this one."""
@@ -59,6 +63,7 @@ class Revision(models.Model):
 
     @classmethod
     def take_claim_ids(cls, count: int) -> range:
-        cls.objects.update(last_claim=models.F("last_claim") + count)
-        last = cls.objects.get().last_claim
-        return range(last - count + 1, last + 1)
+        """Call it while the lock is held."""
+        ((last,),) = select(cls, "last_claim")
+        update(cls, {"last_claim": last + count})
+        return range(last + 1, last + count + 1)

@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from archive.db.bulk import select
 from archive.values.fields import Field, Privacy, Registry
 
 from .columns import KeyField, one_of, versions_column
@@ -72,7 +73,8 @@ class OwnField(models.Model):
     @classmethod
     def registry(cls) -> Registry:
         """Every field of this archive."""
+        rows = sorted(select(cls, "id", "key", "label", "type", "many", "public"))
         return Registry(
-            Field(own.key, own.label, own.type, own.many, Privacy.PUBLIC if own.public else Privacy.PRIVATE, own=True)
-            for own in cls.objects.order_by("id")
+            Field(key, label, kind, bool(many), Privacy.PUBLIC if public else Privacy.PRIVATE, own=True)
+            for _id, key, label, kind, many, public in rows
         )

@@ -110,6 +110,23 @@ class PersonDocument(FactsDocument, frozen=True):
     in_downloads: bool = True  # And in the API.
     for_search_engines: bool = True
 
+    def encode(self) -> str:
+        """As a `_StoredPerson`, which is a third of the size."""
+        citations: list[tuple[PublicCitation, ...]] = []
+        facts = []
+        for fact in self.facts:
+            if fact.citations not in citations:
+                citations.append(fact.citations)
+            value, cited = fact.value, citations.index(fact.citations)
+            stored = fact.field, value.type, value.text, cited, value.detail, fact.places, fact.status, fact.label
+            facts.append(
+                stored[
+                    : 8 if fact.label or fact.status != "accepted" else 6 if fact.places else 5 if value.detail else 4
+                ]
+            )
+        rest = self.tags, self.corrections, self.reviewed, self.listed_under, self.in_downloads, self.for_search_engines
+        return msgspec.json.encode((self.id, facts, citations, *rest)).decode()
+
     def names(self) -> list[Name]:
         """The leading name comes first. Someone unnamed has none."""
         return [name for fact in self.facts if fact.field == "name" and isinstance(name := fact.value.typed(), Name)]
@@ -124,6 +141,45 @@ class PersonDocument(FactsDocument, frozen=True):
         """How many people this stands for: one, unless it is of several whose names are not known."""
         counts = [count.people for fact in self.facts_of("count") if isinstance(count := fact.value.typed(), Headcount)]
         return min(counts) if counts and not self.names() else 1
+
+
+class _StoredFact(Document, frozen=True, array_like=True):
+    field: str
+    type: str
+    text: str
+    cited: int  # The place of its citations among the person's.
+    detail: dict[str, str] = {}
+    places: tuple[str, ...] = ()
+    status: Status = "accepted"
+    label: str = ""
+
+
+class _StoredPerson(Document, frozen=True, array_like=True):
+    """Most of a person's facts are cited alike, so each run of citations stands once."""
+
+    id: str
+    facts: list[_StoredFact]
+    citations: list[tuple[PublicCitation, ...]]
+    tags: tuple[str, ...]
+    corrections: tuple[PublicCorrection, ...]
+    reviewed: str
+    listed_under: tuple[str, ...]
+    in_downloads: bool
+    for_search_engines: bool
+
+    def __post_init__(self) -> None:
+        if not all(0 <= each.cited < len(self.citations) for each in self.facts):
+            raise ValueError("A fact has no citations.")
+
+    def document(self) -> PersonDocument:
+        id_, stored, citations, *rest = msgspec.structs.astuple(self)
+        facts = [
+            PublicFact(
+                e.field, PublicValue(e.type, e.text, e.detail), citations[e.cited], e.status, e.label, places=e.places
+            )
+            for e in stored
+        ]
+        return PersonDocument(id_, tuple(facts), *rest)
 
 
 class TitleVersion(Document, frozen=True):
@@ -204,11 +260,20 @@ class Bundle(msgspec.Struct, frozen=True):
         )
 
 
-decode_person = msgspec.json.Decoder(PersonDocument).decode
+_people = msgspec.json.Decoder(_StoredPerson)
+
+
+def decode_person(text: str) -> PersonDocument:
+    return _people.decode(text).document()
+
+
+def decode_people(lines: str) -> list[PersonDocument]:
+    return [each.document() for each in _people.decode_lines(lines)]
+
+
 decode_event = msgspec.json.Decoder(EventDocument).decode
 decode_place = msgspec.json.Decoder(PlaceDocument).decode
 decode_source = msgspec.json.Decoder(SourceDocument).decode
-decode_people = msgspec.json.Decoder(PersonDocument).decode_lines
 DECODERS: dict[str, Callable[[str], Any]] = {
     "person": decode_person,
     "event": decode_event,

@@ -4,7 +4,8 @@ import datetime
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import cast
+from itertools import islice
+from typing import NamedTuple
 
 import msgspec
 from django.db.models import Model
@@ -13,13 +14,14 @@ from django.utils.translation import gettext as _
 from archive.curation.places.wordings import note_wordings
 from archive.curation.site.hidden_fields import show_fields
 from archive.curation.transactions import Write, chunks, need_reason, require, writing
-from archive.db.bulk import id_list, insert
+from archive.db.bulk import id_list, insert, select, select_flat, update
 from archive.models import Ability, Action, Claim, Event, OwnField, Place, Revision, Source, State, User, Victim
 from archive.models.claims import LOCATOR_LIMIT, QUOTATION_LIMIT
 from archive.models.columns import EVERY_ID, new_id
 from archive.models.subjects import TABLES
+from archive.public.build.record_data import PersonData
 from archive.values.errors import Refused
-from archive.values.facts import OPEN, Citation, ClaimState
+from archive.values.facts import OPEN, Citation, ClaimState, Statement
 from archive.values.fields import Field
 from archive.values.subjects import SUBJECT_COLUMNS, About, Subject
 from archive.values.types.base import Value
@@ -29,9 +31,9 @@ from archive.values.types.wordings import Where
 from archive.values.words.text import PARAGRAPH_LIMIT, required, tidy
 
 _CLAIM_COLUMNS = (
-    *("id", *SUBJECT_COLUMNS, "field", "value", "detail", "lowest", "highest", "linked_event", "wording"),
-    *("source", "locator", "quotation", "attributed_to", "inferred"),
-    *("state", "position", "shown", "corrects", "reason", "batch", "entered_by", "entered_at", "link_key"),
+    *("id", "wording", "state", "position", "shown", "corrects", "reason", "batch", "entered_by", "entered_at"),
+    *("link_key", "source", "locator", "quotation", "attributed_to", "inferred"),
+    *(*SUBJECT_COLUMNS, "field", "value", "detail", "lowest", "highest", "linked_event"),
 )
 
 
@@ -65,7 +67,19 @@ def add_people(
         )
         subjects = map(Subject.person, ids)
         claims = [(subject, says) for subject, person in zip(subjects, people, strict=True) for says in person]
-        _insert_claims(write, claims, Action.ADDED, batch)
+        made, today = iter(_insert_claims(write, claims, Action.ADDED, batch)), write.now.date()
+        write.spare_loading(
+            PersonData(
+                id=id_,
+                state=State.DRAFT.value,
+                statements=list(islice(made, len(person))),
+                basis="",
+                consented=False,
+                wait_passed=False,
+                entered_on=today,
+            )
+            for id_, person in zip(ids, people, strict=True)
+        )
     return ids
 
 
@@ -74,7 +88,7 @@ def propose(user: User, claims: Sequence[tuple[Subject, Says]], *, batch: int | 
     with writing(user, Ability.PROPOSE) as write:
         for about, tables in TABLES.items():
             _check_exist(tables.records, {subject.id for subject, _says in claims if subject.about is about})
-        return _insert_claims(write, claims, Action.PROPOSED, batch)
+        return [each.id for each in _insert_claims(write, claims, Action.PROPOSED, batch)]
 
 
 def leave_note(user: User, subject: Subject, text: str) -> None:
@@ -86,15 +100,14 @@ def leave_note(user: User, subject: Subject, text: str) -> None:
 def _unused_ids(count: int, among: range) -> list[str]:
     ids: set[str] = set()
     while missing := count - len(ids):
-        for fresh in chunks([new_id(among) for _each in range(missing)]):
-            ids |= set(fresh) - set(Victim.objects.filter(id__in=fresh).values_list("id", flat=True))
+        fresh = {new_id(among) for _each in range(missing)}
+        ids |= fresh - select_flat(Victim, "id", id=fresh)
     return list(ids)
 
 
 def _check_exist(model: type[Model], ids: Collection[str]) -> None:
-    for part in chunks(list(ids)):
-        if model._default_manager.filter(pk__in=part).count() < len(part):
-            raise Refused(_("That person, event or place is no longer in the archive."))
+    if len(select(model, "id", id=ids)) < len(ids):
+        raise Refused(_("That person, event or place is no longer in the archive."))
 
 
 def _check_sources(user: User, ids: Collection[str]) -> None:
@@ -111,9 +124,10 @@ def _check_sources(user: User, ids: Collection[str]) -> None:
 
 def _corrected(claims: Sequence[tuple[Subject, Says]]) -> dict[int, Claim]:
     """Those that these correct, and that are still open."""
-    ids = [says.corrects for _subject, says in claims if says.corrects]
+    if not (ids := [says.corrects for _subject, says in claims if says.corrects]):
+        return {}
     found = Claim.objects.filter(id__in=id_list(ids)).only("field", "state", "position", "shown", *SUBJECT_COLUMNS)
-    return {each.pk: each for each in found if each.state in OPEN} if ids else {}
+    return {each.pk: each for each in found if each.state in OPEN}
 
 
 def _in_place_of(old: Claim | None, subject: Subject, says: Says) -> tuple[Subject, int, bool | None]:
@@ -138,71 +152,76 @@ def _tidied(cited: Citation) -> Citation:
     )
 
 
-def _stored(field: Field, value: Value, today: datetime.date) -> tuple[object, ...]:
-    """A checked value's columns, from `field` to `linked_event`."""
+class _Checked(NamedTuple):
+    field: Field
+    value: Value
+    columns: tuple[object, ...]  # From `field` to `linked_event`.
+
+
+def _checked(field: Field, value: Value, today: datetime.date) -> _Checked:
     value = field.check(value, today)
     text, detail = value.store()
     link = value.event_id if isinstance(value, EventLink) else None
     encoded = msgspec.json.encode(detail).decode() if detail else ""
-    return field.key, text, encoded, *value.bounds(), link
+    return _Checked(field, value, (field.key, text, encoded, *value.bounds(), link))
 
 
-def _keep_hidden_passages(quoted: Sequence[tuple[int, Citation]]) -> None:
+def _keep_hidden_passages(quoted: Sequence[Statement]) -> None:
     """A passage that a reviewer has hidden stays so when it is cited again."""
     for part in chunks(quoted):
         hidden = Claim.objects.filter(
-            source__in={cited.source_id for _id, cited in part},
-            quotation__in={cited.quotation for _id, cited in part},
+            source__in={each.citation.source_id for each in part},
+            quotation__in={each.citation.quotation for each in part},
             quotation_private=True,
         )
         passages = set(hidden.values_list("source", "quotation"))
-        again = [id_ for id_, cited in part if (cited.source_id, cited.quotation) in passages]
-        Claim.objects.filter(id__in=again).update(quotation_private=True)
+        for each in part:
+            each.quotation_private = (each.citation.source_id, each.citation.quotation) in passages
+        update(Claim, {"quotation_private": True}, id=[each.id for each in part if each.quotation_private])
 
 
 def _insert_claims(
     write: Write, claims: Sequence[tuple[Subject, Says]], action: Action, batch: int | None
-) -> list[int]:
+) -> list[Statement]:
     registry, today = OwnField.registry(), write.now.date()
     # Many claims of a list share one value or citation. It is known by its `id`, since hashing is what takes the time.
     given = {id(says.citation): says.citation for _subject, says in claims}
     citations = {key: _tidied(cited) for key, cited in given.items()}
-    values: dict[tuple[About, str, int], tuple[object, ...]] = {}
+    said = {(subject.about, says.field, id(says.value)): says.value for subject, says in claims}
     _check_sources(write.user, {cited.source_id for cited in citations.values()})
-    _check_exist(Event, {says.value.event_id for _subject, says in claims if isinstance(says.value, EventLink)})
-    _check_exist(Place, {says.value.place_id for _subject, says in claims if isinstance(says.value, Within)})
+    _check_exist(Event, {value.event_id for value in said.values() if isinstance(value, EventLink)})
+    _check_exist(Place, {value.place_id for value in said.values() if isinstance(value, Within)})
+    values = {key: _checked(registry.get(*key[:2]), value, today) for key, value in said.items()}
     wordings: dict[str, tuple[str, Where]] = {}
-    ids, rows, quoted = list(Revision.take_claim_ids(len(claims))), [], []
-    entered: dict[Subject, list[int]] = defaultdict(list)
+    statements, rows, entered = [], [], defaultdict[Subject, list[int]](list)
     state, user_id, corrected = ClaimState.PROPOSED.value, write.user.pk, _corrected(claims)
-    for id_, (subject, says) in zip(ids, claims, strict=True):
-        if (key := (subject.about, says.field, id(says.value))) not in values:
-            values[key] = _stored(registry.get(subject.about, says.field), says.value, today)
-        columns, cited = values[key], citations[id(says.citation)]
-        if columns[-1] == subject.id:
-            raise Refused(_("An event cannot be related to itself."))
-        if columns[:2] == ("within", subject.id):
-            raise Refused(_("A place cannot be part of itself."))
-        if link := says.value.link_key(cited.source_id) if isinstance(says.value, Where) else None:
-            wordings.setdefault(link, (cited.source_id, cast(Where, says.value)))
-        position, shown, reason = id_, None, ""
+    for id_, (subject, says) in zip(Revision.take_claim_ids(len(claims)), claims, strict=True):
+        (field, value, columns), cited = values[subject.about, says.field, id(says.value)], citations[id(says.citation)]
+        if columns[1] == subject.id and (columns[-1] or field.key == "within"):
+            raise Refused(
+                _("An event cannot be related to itself.") if columns[-1] else _("A place cannot be part of itself.")
+            )
+        link, position, shown, reason = None, id_, None, ""
+        if isinstance(says.value, Where) and (link := says.value.link_key(cited.source_id)):
+            wordings.setdefault(link, (cited.source_id, says.value))
         if says.corrects:
             subject, position, shown = _in_place_of(corrected.get(says.corrects), subject, says)
             reason = need_reason(says.reason)
+        wording = says.wording and tidy(says.wording, PARAGRAPH_LIMIT)
         rows.append(
             (
-                *(id_, *subject.columns, *columns, says.wording and tidy(says.wording, PARAGRAPH_LIMIT)),
+                *(id_, wording, state, position, shown, says.corrects, reason, batch, user_id, write.stored_now, link),
                 *(cited.source_id, cited.locator, cited.quotation, cited.attributed_to, cited.inferred),
-                *(state, position, shown, says.corrects, reason, batch, user_id, write.stored_now, link),
+                *subject.columns,
+                *columns,
             )
         )
-        if cited.quotation:
-            quoted.append((id_, cited))
+        statements.append(Statement(id_, field, value, cited, state, position, shown, says.corrects, user_id))
         entered[subject].append(id_)
     insert(Claim, _CLAIM_COLUMNS, rows)
     note_wordings(wordings)
     show_fields({key for about, key, _value in values if about is About.PERSON})
-    _keep_hidden_passages(quoted)
+    _keep_hidden_passages([each for each in statements if each.citation.quotation])
     for subject, claim_ids in entered.items():
         write.log(action, subject, detail={"claims": claim_ids} | ({"import": batch} if batch else {}))
-    return ids
+    return statements

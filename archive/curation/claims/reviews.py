@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from archive.curation.mentions.protected_names import rebuild_protected
-from archive.curation.transactions import Write, batches, chunks, need_reason, require, writing
-from archive.db.bulk import id_list
+from archive.curation.transactions import Write, batches, need_reason, require, writing
+from archive.db.bulk import id_list, select_flat, update
 from archive.models import Ability, Action, ArchiveSettings, Claim, Source, State, User
 from archive.public.build.record_data import PersonData, RecordData, statements_of
 from archive.public.build.rules import may_show
@@ -24,9 +24,6 @@ from archive.values.subjects import About, Subject
 
 from .proposals import Says, propose
 from .review_results import Reviewed
-
-# Within the number of values that either database takes in one statement.
-_CLAIMS_AT_ONCE = 30_000
 
 
 @dataclass(slots=True)
@@ -60,10 +57,8 @@ class Decisions:
         for (state, by), moved in self._moves.items():
             # Only open claims move, and they have no successor. Naming that column doubles SQLite's work.
             successor = {"superseded_by": by} if by else {}
-            for part in chunks([each.id for each in moved], _CLAIMS_AT_ONCE):
-                Claim.objects.filter(id__in=id_list(part)).update(
-                    state=state.value, reviewed_by=self.write.user, reviewed_at=self.write.now, **successor
-                )
+            changes = {"state": state.value, "reviewed_by": reviewer, "reviewed_at": self.write.stored_now, **successor}
+            update(Claim, changes, id=[each.id for each in moved])
             for statement in moved:
                 statement.reviewed_by, statement.reviewed_on = reviewer, today
         if any(each.field.key == "related" for moved in self._moves.values() for each in moved):
@@ -104,9 +99,8 @@ def review_each(user: User, claims: QuerySet[Claim], decide: Decide) -> Reviewed
 
 def _decisions_on(write: Write, loaded: Sequence[RecordData], result: Reviewed) -> Decisions:
     cited = {each.citation.source_id for data in loaded for each in (*data.statements, *data.set_aside)}
-    confidential = (
-        each for ids in chunks(list(cited)) for each in Source.objects.filter(id__in=ids, confidential=True)
-    )
+    secret = select_flat(Source, "id", id=cited, confidential=True)
+    confidential = Source.objects.filter(id__in=id_list(secret)) if secret else ()
     unseen = {source.id for source in confidential if not source.visible_to(write.user)}
     return Decisions(write, result, needs_second_person(write.user), unseen)
 

@@ -7,7 +7,7 @@ import msgspec
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
-from archive.db.bulk import id_list, insert, plain_rows
+from archive.db.bulk import id_list, insert
 from archive.models import Arrival, Import
 
 GONE = "gone"  # In place of a claim's state: it stood there once, and no longer does.
@@ -40,7 +40,7 @@ def last_decided(archive: str, ids: Collection[str], *, up_to: int | None = None
     arrivals = Arrival.objects.filter(record_id__in=id_list(ids))
     batches = Import.objects.filter(Q(id__lte=up_to) if up_to else Q(), archive=archive).values_list("id", flat=True)
     ours, rows = set(batches), arrivals.values_list("id", "batch", "record_id", Cast("decided", TextField()))
-    latest = {id_: text for _order, batch, id_, text in sorted(plain_rows(rows)) if batch in ours}
+    latest = {id_: text for _order, batch, id_, text in sorted(rows) if batch in ours}
     return {id_: msgspec.json.decode(text, type=Decided) for id_, text in latest.items()}
 
 

@@ -8,6 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from archive.curation.duplicates.lookalikes import like_someone_erased, like_someone_out_of_view
+from archive.db.bulk import select_flat
 from archive.models import ArchiveSettings, Basis, Claim, Import, State, User
 from archive.public.build.record_data import PersonData, RecordData, linked_event_ids, load_events
 from archive.public.build.rules import Obstacle, may_be_living, may_show, obstacles
@@ -50,13 +51,12 @@ class Gate:
     def __init__(self, people: Sequence[PersonData], today: datetime.date) -> None:
         self.settings = ArchiveSettings.load()
         self.today = today
-        self.operators = set(User.objects.filter(is_operator=True).values_list("id", flat=True))
+        self.operators = select_flat(User, "id", is_operator=True)
         event_ids = linked_event_ids(each for person in people for each in person.statements)
         self.events = {event.id: event for event in load_events(event_ids)}
-        unfinished = list(Import.objects.filter(finished_at=None).values_list("id", flat=True))
+        unfinished = select_flat(Import, "id", finished_at=None)
         heads = {id_: person.id for person in people for id_ in (person.id, *person.merged)}
-        touched = Claim.objects.filter(victim__in=list(heads), batch__in=unfinished)
-        self.half_imported = {heads[id_] for id_ in touched.values_list("victim", flat=True)}
+        self.half_imported = {heads[id_] for id_ in select_flat(Claim, "victim", victim=heads, batch=unfinished)}
         unchecked = [each for each in people if each.state != State.PUBLISHED and not each.lookalike_cleared]
         self.like_out_of_view = like_someone_out_of_view(unchecked)
         self.like_erased = like_someone_erased(unchecked)

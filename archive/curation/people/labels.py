@@ -1,10 +1,13 @@
 """Derive the private labels by which moderators' lists show and find people."""
 
+import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from archive.db.bulk import id_list, insert, plain_rows
+import msgspec
+
+from archive.db.bulk import delete, insert, select, select_flat, update
 from archive.matching.duplicates.profiles import profile_of
 from archive.matching.search.terms import terms_of
 from archive.models import LabelTerm, LabelWord, PersonLabel, Source, State
@@ -17,7 +20,6 @@ from archive.values.types.counts import Headcount
 from archive.values.types.names import Name
 from archive.values.types.wordings import Where
 
-_FEW_NAMES = 4
 _SUMMARY = ("born", "died", "age", "outcome")
 _COLUMNS = (
     "victim",
@@ -33,10 +35,11 @@ _COLUMNS = (
     "unseen",
     "profile",
     "compared",
+    "indexed",
 )
 _PROFILE = _COLUMNS.index("profile")
 _NEEDS = slice(_COLUMNS.index("state"), _PROFILE)
-_WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True} | dict.fromkeys(
+_WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True, "indexed": 0} | dict.fromkeys(
     ("waiting", "conflict", "ready", "unseen"), False
 )
 
@@ -46,8 +49,7 @@ def _secret_claims(people: Sequence[PersonData]) -> set[int]:
     private = [each for person in people for each in (*person.statements, *person.set_aside) if each.shown is False]
     if not private:
         return set()
-    sources = Source.objects.filter(id__in={each.citation.source_id for each in private}, confidential=True)
-    confidential = set(sources.values_list("id", flat=True))
+    confidential = select_flat(Source, "id", id={each.citation.source_id for each in private}, confidential=True)
     return {each.id for each in private if each.citation.source_id in confidential}
 
 
@@ -59,11 +61,16 @@ def _ties(statements: Iterable[Statement]) -> Iterator[str]:
             yield f"l{key}"
 
 
+def _digest(statements: Iterable[Statement]) -> int:
+    said = msgspec.msgpack.encode(
+        [(each.field.key, each.value.store(), each.citation.source_id) for each in statements]
+    )
+    return int.from_bytes(hashlib.blake2b(said, digest_size=8).digest(), signed=True)
+
+
 def store_labels(people: Sequence[PersonData]) -> None:
-    ids = [id_ for person in people for id_ in (person.id, *person.merged)]
-    before = {
-        row[0]: row for row in plain_rows(PersonLabel.objects.filter(victim__in=id_list(ids)).values_list(*_COLUMNS))
-    }
+    merged = [id_ for person in people for id_ in person.merged]
+    before = {row[0]: row for row in select(PersonLabel, *_COLUMNS, victim=[*(each.id for each in people), *merged])}
     labels, words = list[tuple[object, ...]](), {}
     proposed, terms = ClaimState.PROPOSED, dict[str, dict[str, bool]]()
     secret = _secret_claims(people)
@@ -81,11 +88,15 @@ def store_labels(people: Sequence[PersonData]) -> None:
         first = {each.field.key: each.value for each in reversed(statements)}
         waiting = any(each.state == proposed for each in person.statements)
         conflict, why_private = bool(conflicts(person.statements)), bool(obstacles(person))
-        facts = [(each.field.key, each.value) for each in statements]
-        terms[person.id] = dict.fromkeys([*terms_of(facts), *_ties(statements)], False)
-        profile = profile_of(facts, [each.citation.source_id for each in statements]).encode()
-        old = before.get(person.id)
-        as_before = old is not None and old[_PROFILE] == profile
+        old, digest = before.get(person.id), _digest(known)
+        # Reviewing and publishing change nothing that someone is found by.
+        if old and old[-1] == digest:
+            profile = old[_PROFILE]
+        else:
+            facts = [(each.field.key, each.value) for each in statements]
+            terms[person.id] = dict.fromkeys([*terms_of(facts), *_ties(statements)], False)
+            words[person.id] = [each.text for _, each in names]
+            profile = profile_of(facts, [each.citation.source_id for each in statements]).encode()
         labels.append(
             (
                 person.id,
@@ -99,18 +110,16 @@ def store_labels(people: Sequence[PersonData]) -> None:
                 person.state == State.DRAFT and not (waiting or conflict or why_private),
                 person.state == State.PUBLISHED and why_private,
                 profile,
-                bool(old and as_before and old[-1]),
+                bool(old and old[_PROFILE] == profile and old[_PROFILE + 1]),
+                digest,
             )
         )
         # A merged record is in no list and counts for nobody, but whatever points to it can still name the person.
         shared = dict(zip(_COLUMNS, labels[-1], strict=True)) | _WHEN_MERGED if person.merged else {}
         labels += [tuple((shared | {"victim": id_}).values()) for id_ in person.merged]
-        # The same profile means the same words, unless there are more names than a profile takes.
-        if not as_before or len(names) > _FEW_NAMES:
-            words[person.id] = [each.text for _, each in names]
     _replace(before, labels)
-    LabelTerm.replace(ids, terms)
-    LabelWord.replace([*words, *(id_ for person in people for id_ in person.merged)], words)
+    LabelTerm.replace([*terms, *merged], terms)
+    LabelWord.replace([*words, *merged], words)
 
 
 def _replace(before: Mapping[str, tuple[object, ...]], labels: Sequence[tuple[Any, ...]]) -> None:
@@ -122,7 +131,7 @@ def _replace(before: Mapping[str, tuple[object, ...]], labels: Sequence[tuple[An
             fresh.append(label)
         elif old[_NEEDS] != label[_NEEDS]:
             by_needs[label[_NEEDS]].append(label[0])
-    PersonLabel.objects.filter(victim__in=[label[0] for label in fresh if label[0] in before]).delete()
+    delete(PersonLabel, victim=[label[0] for label in fresh if label[0] in before])
     insert(PersonLabel, _COLUMNS, fresh)
     for needs, ids in by_needs.items():
-        PersonLabel.objects.filter(victim__in=id_list(ids)).update(**dict(zip(_COLUMNS[_NEEDS], needs, strict=True)))
+        update(PersonLabel, dict(zip(_COLUMNS[_NEEDS], needs, strict=True)), victim=ids)

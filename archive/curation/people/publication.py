@@ -13,6 +13,7 @@ from archive.curation.duplicates.merges import SURE
 from archive.curation.events.records import publish_events
 from archive.curation.places.links import accept_links_of
 from archive.curation.transactions import Write, batches, ids_of, need_reason, require, writing
+from archive.db.bulk import id_list, select, update
 from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Basis, Decision, Event, Pair, PendingErasure, State, User, Victim
 from archive.models.duplicates import group_of, groups_of
@@ -72,7 +73,9 @@ def publish(
             result.already_published += sum(state == State.PUBLISHED for state in states.values())
             drafts = [id_ for id_, state in states.items() if state == State.DRAFT]
             if basis:
-                record_basis(user, Victim.objects.filter(id__in=drafts), basis)
+                _record_basis(
+                    write, [id_ for id_, was in select(Victim, "id", "basis", id=drafts) if was != basis], basis
+                )
             loaded = []
             if accept_proposed:
                 loaded = load_people([id_ for id_, state in states.items() if state != State.WITHDRAWN])
@@ -87,6 +90,7 @@ def publish(
                     id_ for id_, state in states.items() if state == State.WITHDRAWN
                 }
                 accept_links_of(write, [id_ for head in states.keys() - kept_back for id_ in groups[head]])
+            write.spare_loading(loaded)
             result.published += len(drafts) - len(held)
             result.held += held
         done += len(ids)
@@ -102,9 +106,7 @@ def _is_as_loaded(person: PersonData) -> bool:
 
 def _states(groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
     """By the head of each merged group. If any of its records is withdrawn, the person is."""
-    own = dict(
-        Victim.objects.filter(id__in=[id_ for each in groups.values() for id_ in each]).values_list("id", "state")
-    )
+    own = dict(select(Victim, "id", "state", id=[id_ for each in groups.values() for id_ in each]))
     return {
         head: State.WITHDRAWN if any(own[id_] == State.WITHDRAWN for id_ in group) else own[head]
         for head, group in groups.items()
@@ -114,7 +116,7 @@ def _states(groups: Mapping[str, Sequence[str]]) -> dict[str, str]:
 
 def very_likely_twice(ids: Sequence[str]) -> dict[str, str]:
     """Those of a very likely pair that nobody has settled, each with the words that say so."""
-    theirs = Pair.objects.filter(Q(a__in=ids) | Q(b__in=ids), a__merge=None, b__merge=None)
+    theirs = Pair.objects.filter(Q(a__in=id_list(ids)) | Q(b__in=id_list(ids)), a__merge=None, b__merge=None)
     # Asked for the decision too, SQLite would walk every pair that waits.
     rows = theirs.values_list("a", "b", "decision", "score")
     settled = (Decision.SAME, Decision.DIFFERENT)
@@ -134,11 +136,12 @@ def _pass_gate(write: Write, people: Sequence[PersonData], reason: str = "", *, 
             held.append(Held(person.id, reasons))
         else:
             passed.append(person.id)
+            person.state = State.PUBLISHED.value
             events.update(gate.events_of(person))
             write.log(Action.PUBLISHED, Subject.person(person.id), reason=reason)
     if drafts := [id_ for id_ in events if gate.events[id_].state == State.DRAFT]:
         publish_events(write.user, Event.objects.filter(id__in=drafts))
-    Victim.objects.filter(id__in=passed).update(
+    Victim.objects.filter(id__in=id_list(passed)).update(
         state=State.PUBLISHED, first_published_at=Coalesce("first_published_at", write.now)
     )
     return held
@@ -148,9 +151,13 @@ def record_basis(user: User, people: QuerySet[Victim], basis: Basis, note: str =
     require(user, Ability.REVIEW)
     for ids in batches(ids_of(people if note else people.exclude(basis=basis))):
         with writing(user, Ability.REVIEW) as write:
-            Victim.objects.filter(id__in=ids).update(basis=basis)
-            for id_ in ids:
-                write.log(Action.BASIS_RECORDED, Subject.person(id_), reason=note, detail={"basis": basis.value})
+            _record_basis(write, ids, basis, note)
+
+
+def _record_basis(write: Write, ids: Sequence[str], basis: Basis, note: str = "") -> None:
+    update(Victim, {"basis": basis.value}, id=ids)
+    for id_ in sorted(ids):
+        write.log(Action.BASIS_RECORDED, Subject.person(id_), reason=note, detail={"basis": basis.value})
 
 
 @urgently()

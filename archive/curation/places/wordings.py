@@ -5,21 +5,20 @@ from collections.abc import Collection, Mapping
 from django.db.models import Exists, OuterRef, Q
 
 from archive.curation.transactions import chunks
-from archive.db.bulk import id_list, insert
+from archive.db.bulk import insert, select_flat
 from archive.models import Claim, LinkState, Place, PlaceLink, PublicPlace, Question, State
 from archive.values.types.wordings import Where, name_key
 
 
 def note_wordings(wordings: Mapping[str, tuple[str, Where]]) -> None:
     """By the key of each link: its source's id, and the value."""
-    for keys in chunks(list(wordings), 10_000):
-        known = set(PlaceLink.objects.filter(key__in=id_list(keys)).values_list("key", flat=True))
-        new = ((key, *wordings[key]) for key in keys if key not in known)
-        insert(
-            PlaceLink,
-            ("key", "source", "wording", "levels", "spot", "name_key", "state"),
-            [(key, id_, e.text, e.levels, e.spot, name_key(e.text), LinkState.NEW.value) for key, id_, e in new],
-        )
+    known = select_flat(PlaceLink, "key", key=wordings)
+    new = ((key, *wording) for key, wording in wordings.items() if key not in known)
+    insert(
+        PlaceLink,
+        ("key", "source", "wording", "levels", "spot", "name_key", "state"),
+        [(key, id_, e.text, e.levels, e.spot, name_key(e.text), LinkState.NEW.value) for key, id_, e in new],
+    )
 
 
 def forget_wordings(keys: Collection[str | None], *, erasing: bool = False) -> None:

@@ -86,7 +86,8 @@ def urls(listed: Sequence[Listed]) -> set[str]:
 
 
 def _records(ids: Sequence[str]) -> dict[str, _Record]:
-    records = {id_: _Record() for id_ in ids}
+    if not (records := {id_: _Record() for id_ in ids}):
+        return {}
     claims, undone = Claim.objects.filter(victim__in=ids), taken_back(ids)
     imported = {id_ for id_, kind in claims.values_list("id", "batch__kind") if kind == Kind.LIST}
     for id_, statement in statements_of(claims.order_by("id")):

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from archive.db.bulk import id_list, plain_rows
+from archive.db.bulk import id_list, select
 from archive.models import Claim, Event, PublicListing, PublicPerson, State
 from archive.models.duplicates import heads_of
 from archive.values.facts import REVIEWED, ClaimState, Fact
@@ -64,7 +64,7 @@ def _claimed_in(cohorts: Collection[Cohort]) -> dict[Cohort, list[str]]:
     for key, kind in COHORTS.items():
         if ids := [each.cohort_id for each in cohorts if key == each.TYPE]:
             claims = Claim.objects.filter(field=key, value__in=id_list(ids), state=ClaimState.ACCEPTED)
-            rows = plain_rows(claims.values_list("value", "victim", "victim__state"))
+            rows = claims.values_list("value", "victim", "victim__state")
             for cohort_id, person_id, _state in sorted(rows, key=lambda row: row[2] != State.PUBLISHED):
                 found[kind(cohort_id)].append(person_id)
     return found
@@ -103,13 +103,13 @@ def fellows_to_rebuild(batches: Sequence[Sequence[str]]) -> set[str]:
     changing, cohorts = set[str](), set[Cohort]()
     for ids in batches:
         changing.update(ids)
-        claims = Claim.objects.filter(victim__in=id_list(ids), field__in=COHORTS).exclude(state=ClaimState.PROPOSED)
-        cohorts.update(COHORTS[key](value) for key, value in plain_rows(claims.values_list("field", "value")))
+        claims = select(Claim, "field", "value", "state", victim=ids, field=COHORTS)
+        cohorts.update(COHORTS[key](value) for key, value, state in claims if state != ClaimState.PROPOSED)
     found = set[str]()
     for some in _in_parts(list(cohorts)):
         keys = id_list([each.cohort_id for each in some])
         rows = PublicListing.objects.filter(kind__in=COHORTS, key__in=keys, person__stale=False)
-        others = Counter(key for key, id_ in plain_rows(rows.values_list("key", "person")) if id_ not in changing)
+        others = Counter(key for key, id_ in rows.values_list("key", "person") if id_ not in changing)
         claimed = _claimed_in([each for each in some if others[each.cohort_id] < 2])
         for ids in _in_parts([id_ for each in claimed.values() for id_ in each if id_ not in changing]):
             public = PublicPerson.objects.filter(id__in=id_list(set(heads_of(ids).values())), stale=False)

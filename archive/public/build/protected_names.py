@@ -1,15 +1,13 @@
 """The protected names as they stand, and the records that each applies to."""
 
-import datetime
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from archive.db.bulk import plain_rows
+from archive.db.bulk import id_list, select, time_of
 from archive.matching.mentions.bearers import Bearer, NameState, protected_id
 from archive.models import Claim, Event, Merge, ProtectedName, PublicCitation, State, Victim
 from archive.values.facts import OPEN, REVIEWED
@@ -34,7 +32,7 @@ def _read(
     """Every batch asks several times, and the rows seldom change. What this gives must not be changed."""
     own, attributed = defaultdict(set), defaultdict(set)
     for id_, event, spelling, added_at, waiting, may_stand in rows:
-        added = datetime.datetime.fromisoformat(added_at).replace(tzinfo=datetime.UTC)
+        added = time_of(added_at)
         own[event].add(
             Bearer(protected_id(id_), spelling, NameState.PROTECTED, frozenset(), microseconds(added), not waiting)
         )
@@ -45,9 +43,9 @@ def _read(
 
 class ProtectedNames:
     def __init__(self) -> None:
-        # The time is read as text, which is far quicker. Connections use UTC.
-        columns = ("id", "event", "spelling", Cast("added_at", TextField()), "waiting", "attributed")
-        rows = plain_rows(ProtectedName.objects.filter(ended_at=None).values_list(*columns))
+        rows = sorted(
+            select(ProtectedName, "id", "event", "spelling", "added_at", "waiting", "attributed", ended_at=None)
+        )
         self._own, attributed, self.every = _read(tuple(rows))
         self.attributed = defaultdict(set, attributed)  # Ids, by event.
 
@@ -98,14 +96,14 @@ class ProtectedNames:
         found: dict[str, frozenset[Bearer]] = defaultdict(frozenset)
         if self.every:
             events = defaultdict(set)
-            for person, event in _ties().filter(victim__in=ids).values_list("victim", "value"):
+            for person, event in _ties().filter(victim__in=id_list(ids)).values_list("victim", "value"):
                 events[person].add(event)
             # An incident that has been given a title is an event too.
-            for person, incident in _ties("incident").filter(victim__in=ids).values_list("victim", "value"):
+            for person, incident in _ties("incident").filter(victim__in=id_list(ids)).values_list("victim", "value"):
                 events[person].update([incident] if incident in self.by_event else [])
             names_of = cache(lambda some: frozenset[Bearer]().union(*(self.by_event[each] for each in some)))
             found.update((person, names_of(frozenset(some))) for person, some in events.items())
-            untied = Victim.objects.filter(_has_no_event("id"), id__in=ids).values_list("id", flat=True)
+            untied = Victim.objects.filter(_has_no_event("id"), id__in=id_list(ids)).values_list("id", flat=True)
             found.update(dict.fromkeys(untied, self.every))
         return found
 

@@ -7,26 +7,28 @@ import datetime
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, reduce
-from operator import or_
-from typing import ClassVar, NamedTuple
+from operator import attrgetter, or_
+from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from archive.db.bulk import id_list, plain_rows
+from archive.db.bulk import select, select_flat
 from archive.matching.mentions.bearers import Bearer
 from archive.matching.protected_names import Protection
 from archive.models import (
     Claim,
     Correction,
     Event,
+    FamilyContact,
     Hold,
     OwnField,
     PortraitImage,
     Source,
     Standing,
     State,
+    Tag,
     Victim,
     Wish,
     WishState,
@@ -35,6 +37,7 @@ from archive.models.duplicates import groups_of
 from archive.models.subjects import TABLES
 from archive.public.documents import shared_source_id
 from archive.values.facts import Citation, Statement, spread_privacy
+from archive.values.fields import Field
 from archive.values.subjects import SUBJECT_COLUMNS, SUBJECTS, About
 from archive.values.text_versions import current
 from archive.values.types.base import Value
@@ -150,56 +153,61 @@ def _citation(columns: tuple[str, str, str, str, int]) -> Citation:
     return Citation(*columns[:4], bool(columns[4]))
 
 
+_POSITION = attrgetter("position", "id")
+_CLAIM_COLUMNS = (
+    *("id", "field", "value", "detail"),
+    *("source", "locator", "quotation", "attributed_to", "inferred"),
+    *("state", "position", "shown", "corrects", "entered_by", "reviewed_by", "quotation_private"),
+)
+
+
+def _statement(row: Sequence[Any], fields: Mapping[str, Field], retracted: bool) -> Statement:
+    """The row has `_CLAIM_COLUMNS`, and then when it was reviewed."""
+    claim_field = fields[row[1]]
+    return Statement(
+        row[0],
+        claim_field,
+        value_of(claim_field.type, row[2], row[3]),
+        _citation(row[4:9]),
+        row[9],
+        row[10],
+        None if row[11] is None else bool(row[11]),
+        row[12],
+        row[13],
+        row[14],
+        _day(row[16]) if row[16] else None,
+        bool(row[15]),
+        retracted,
+    )
+
+
 def statements_of(claims: QuerySet[Claim]) -> Iterable[tuple[str, Statement]]:
     """Each claim as a statement, with the id of whom or what it is about."""
     registry = OwnField.registry()
     # Read as text, because making a datetime for every claim takes longer than all the rest. Connections use UTC.
-    query = claims.annotate(reviewed=Cast("reviewed_at", TextField())).values_list(
-        *("id", "field", "value", "detail"),
-        *("source_id", "locator", "quotation", "attributed_to", "inferred"),
-        *("state", "position", "shown", "corrects_id", "entered_by_id", "reviewed_by_id", "reviewed"),
-        *("quotation_private", "source__retracted_at", *SUBJECT_COLUMNS),
-    )
-    fields = [registry.of(about) for about in SUBJECTS]
-    for row in plain_rows(query):
-        subject_id = row[18] or next(filter(None, row[19:]))
-        claim_field = fields[row.index(subject_id, 18) - 18][row[1]]
-        yield (
-            subject_id,
-            Statement(
-                row[0],
-                claim_field,
-                value_of(claim_field.type, row[2], row[3]),
-                _citation(row[4:9]),
-                row[9],
-                row[10],
-                None if row[11] is None else bool(row[11]),
-                row[12],
-                row[13],
-                row[14],
-                _day(row[15]) if row[15] else None,
-                bool(row[16]),
-                row[17] is not None,
-            ),
-        )
+    reviewed = Cast("reviewed_at", TextField())
+    for row in claims.values_list(*_CLAIM_COLUMNS, reviewed, "source__retracted_at", *SUBJECT_COLUMNS):
+        about, subject_id = next(each for each in zip(SUBJECTS, row[18:], strict=True) if each[1])
+        yield subject_id, _statement(row, registry.of(about), row[17] is not None)
 
 
 def fill(loaded: Mapping[str, RecordData], about: About) -> None:
     column, tagged = about.column, TABLES[about].tagged
-    for subject_id, statement in (
-        statements_of(Claim.objects.filter(**{f"{column}__in": id_list(loaded)})) if loaded else ()
-    ):
-        data = loaded[subject_id]
+    rows = select(Claim, *_CLAIM_COLUMNS, "reviewed_at", column, **{column: loaded})
+    fields = OwnField.registry().of(about) if rows else {}
+    standing = select_flat(Source, "id", id={row[4] for row in rows}, retracted_at=None)
+    for row in sorted(rows):
+        data, statement = loaded[row[17]], _statement(row, fields, row[4] not in standing)
         (data.statements if statement.stands else data.set_aside).append(statement)
-    if tagged:
-        tags = tagged.objects.filter(content_object__in=id_list(loaded), tag__public=True)
-        for subject_id, name in sorted(tags.values_list("content_object", "tag__name")):
-            loaded[subject_id].public_tags.append(name)
-    notes = Correction.objects.filter(**{f"{column}__in": id_list(loaded)}, removed_at=None).order_by("id")
-    for subject_id, id_, settled, written_at, text in notes.values_list(column, "id", "settled", "written_at", "text"):
-        loaded[subject_id].notes.append(Note(id_, settled, written_at.date(), text))
+    tags = select(tagged, "content_object", "tag", content_object=loaded) if tagged else []
+    public = dict(select(Tag, "id", "name", id={tag for _id, tag in tags}, public=True))
+    for subject_id, name in sorted((id_, public[tag]) for id_, tag in tags if tag in public):
+        loaded[subject_id].public_tags.append(name)
+    notes = select(Correction, "id", "settled", "written_at", "text", column, removed_at=None, **{column: loaded})
+    for id_, settled, written_at, text, subject_id in sorted(notes):
+        loaded[subject_id].notes.append(Note(id_, settled, _day(written_at), text))
     for data in loaded.values():
-        data.statements.sort(key=lambda each: (each.position, each.id))
+        data.statements.sort(key=_POSITION)
         spread_privacy([*data.statements, *data.set_aside])
 
 
@@ -207,9 +215,7 @@ def load_people(ids: Collection[str]) -> list[PersonData]:
     """One `PersonData` for each person, however many records they have. A merged id gives that of its group's head."""
     groups = groups_of(ids)
     ids = [member for group in groups.values() for member in group]
-    rows = Victim.objects.filter(id__in=id_list(ids)).values_list(
-        "id", "state", "basis", "consented", "wait_passed", Cast("entered_at", TextField()), "lookalike_cleared"
-    )
+    rows = select(Victim, "id", "state", "basis", "consented", "wait_passed", "entered_at", "lookalike_cleared", id=ids)
     loaded = {
         id_: PersonData(
             id=id_,
@@ -220,23 +226,21 @@ def load_people(ids: Collection[str]) -> list[PersonData]:
             entered_on=_day(entered),
             lookalike_cleared=bool(cleared),
         )
-        for id_, state, basis, consented, passed, entered, cleared in plain_rows(rows.order_by("id"))
+        for id_, state, basis, consented, passed, entered, cleared in rows
     }
     fill(loaded, About.PERSON)
-    for victim_id in Hold.objects.filter(victim__in=id_list(ids), lifted_at=None).values_list("victim", flat=True):
+    for victim_id in select_flat(Hold, "victim", victim=ids, lifted_at=None):
         loaded[victim_id].held = True
-    images = PortraitImage.objects.filter(victim__in=id_list(ids))
-    for victim_id, image_id, consent in images.values_list("victim", "id", "consent"):
-        loaded[victim_id].image_consents[image_id] = consent
-    wishes = Wish.objects.filter(
-        contact__victim__in=id_list(ids), contact__standing=Standing.CONFIRMED, state=WishState.IN_FORCE
-    )
-    for victim_id, matter, show, name in wishes.values_list("contact__victim", "matter", "show", "name"):
+    for victim_id, image_id, consent in select(PortraitImage, "victim", "id", "consent", victim=ids):
+        loaded[victim_id].image_consents[image_id] = None if consent is None else bool(consent)
+    contacts = dict(select(FamilyContact, "id", "victim", victim=ids, standing=Standing.CONFIRMED.value))
+    wishes = select(Wish, "contact", "matter", "show", "name", contact=contacts, state=WishState.IN_FORCE.value)
+    for contact, matter, show, name in wishes:
         if name:
-            loaded[victim_id].preferred_names.add(name.casefold())
+            loaded[contacts[contact]].preferred_names.add(name.casefold())
         elif not show:
-            loaded[victim_id].refused.add(Matter(matter))
-    _note_protection(loaded, groups)
+            loaded[contacts[contact]].refused.add(Matter(matter))
+    note_protection(loaded, groups)
     return join_groups(loaded, groups)
 
 
@@ -246,11 +250,14 @@ def _protection(names: frozenset[Bearer], of_a_draft: bool) -> Protection:
     return Protection.of(each.spelling for each in names if each.vouched or of_a_draft)
 
 
-def _note_protection(loaded: dict[str, PersonData], groups: dict[str, list[str]]) -> None:
+def note_protection(loaded: Mapping[str, PersonData], groups: Mapping[str, Sequence[str]]) -> None:
+    """Before the records of a group are joined. It depends on their states, so ask again when those have changed."""
     applying = ProtectedNames().of_people(list(loaded))
     # Asked again with the very same set, this need not compare it name by name.
     protection_of = cache(_protection)
-    for head, group in groups.items():
+    for person in loaded.values():
+        person.protected, person.protected_names = (), ()
+    for head, group in groups.items() if applying else ():
         protected = reduce(or_, (applying[member] for member in group))
         for id_ in group if protected else ():
             person, protection = loaded[id_], protection_of(protected, loaded[head].state == State.DRAFT)
@@ -302,7 +309,7 @@ def load_surroundings(loaded: Sequence[RecordData], *, as_if_published: Collecti
             sources.update(each.citation.source_id for each in data.set_aside)
     parents: dict[str, str | None] = {}
     while wanted:
-        rows = Event.objects.filter(id__in=wanted).values_list("id", "parent_id", "state")
+        rows = select(Event, "id", "parent", "state", id=wanted)
         found = {
             id_: parent
             for id_, parent, state in rows
@@ -314,7 +321,7 @@ def load_surroundings(loaded: Sequence[RecordData], *, as_if_published: Collecti
     def lineage(event_id: str | None) -> tuple[str, ...]:
         return (event_id, *lineage(parents[event_id])) if event_id in parents else ()
 
-    confidential = Source.objects.filter(id__in=sources, confidential=True).values_list("id", "kind")
+    confidential = select(Source, "id", "kind", id=sources, confidential=True)
     relatives = {s.value.store().text for each in loaded for s in each.statements if s.field.type == "relative"}
     events = [each.id for each in loaded if isinstance(each, EventData)]
     return Surroundings(

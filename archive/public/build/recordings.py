@@ -146,7 +146,7 @@ def _names_spoken(excerpt: Excerpt, transcripts: list[SourceText], cited: list[P
     anchors = frozenset[str]().union(*map(anchors_in, texts))
     hidden = [*lookup.protected_in(anchors), *lookup.people_in(anchors, hidden=True)]
     hidden = [each for each in hidden if each.vouched] + ErasedNames(texts).named_in(texts)
-    shown: list[Bearer] = [row.bearer() for row in name_rows(victim__in=[each.id for each in cited])]
+    shown: list[Bearer] = [row.bearer() for row in name_rows(victim=[each.id for each in cited])]
     shown += [rival for each in hidden if each.protected for rival in lookup.sharing_a_surname(each)]
     shown = [each for each in dict.fromkeys([*shown, *lookup.people_in(anchors, hidden=False)]) if not each.hidden]
     passages = [Passage(text, source=excerpt.source_id) for text in texts]

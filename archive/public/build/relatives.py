@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from archive.db.bulk import select_flat
 from archive.models import Claim, State
 from archive.models.duplicates import group_of
 from archive.values.facts import Fact
@@ -39,7 +40,6 @@ def with_relatives(batches: Iterable[Sequence[str]]) -> list[str]:
     found, groups = set[str](), []
     for ids in batches:
         groups.append(records := group_of(*ids))
-        naming = Claim.objects.filter(field="relative", value__in=records).values_list("victim", flat=True)
-        found.update(ids, map(str, naming))
+        found.update(ids, select_flat(Claim, "victim", field="relative", value=records))
     found |= fellows_to_rebuild(groups)
     return sorted(found)

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from django.db.models import Exists, OuterRef
 
-from archive.db.bulk import id_list, insert
+from archive.db.bulk import delete, insert, select, select_flat
 from archive.models import (
     Gone,
     PageDependency,
@@ -82,8 +82,7 @@ class Rebuild:
         return self._revision
 
     def people(self, loaded: Sequence[PersonData]) -> None:
-        stored = PublicPerson.objects.filter(id__in=id_list([each.id for each in loaded]))
-        rows = list(stored.values_list("id", "document", "stale"))
+        rows = select(PublicPerson, "id", "document", "stale", id=[each.id for each in loaded])
         # A stale record is replaced even if it comes out the same.
         before = {id_: "" if stale else document for id_, document, stale in rows}
         if self._watch:
@@ -105,12 +104,9 @@ class Rebuild:
         recount.leaving(_differing(before, encoded))
         changed, outdated = self._compare(PublicPerson, "person", before, encoded)
         _index("person", [built[id_] for id_ in changed])
-        if outdated:
-            citations = PublicCitation.objects.filter(person__in=outdated)
-            self._sources.update(citations.values_list("source_id", flat=True).distinct())
-            citations.delete()
-            PublicPart.objects.filter(person__in=outdated).delete()
-            PublicListing.objects.filter(person__in=outdated).delete()
+        self._sources |= select_flat(PublicCitation, "source_id", person=outdated)
+        for model in (PublicCitation, PublicPart, PublicListing):
+            delete(model, person=[*outdated, *changed])
         PublicWord.replace([*outdated, *changed], {id_: [each.text for each in built[id_].names()] for id_ in changed})
         PublicTerm.replace([*outdated, *changed], {id_: listed_terms(built[id_]) for id_ in changed})
         self._insert_people([built[id_] for id_ in changed], encoded)
@@ -180,7 +176,7 @@ class Rebuild:
     ) -> list[D]:
         """Clear away what is outdated of these events or places. Returns the documents that must be inserted."""
         built = {id_: each.document for id_, each in made.items()}
-        before = dict(model._default_manager.filter(id__in=id_list(ids)).values_list("id", "document"))
+        before = dict(select(model, "id", "document", id=ids))
         encoded = {id_: document.encode() for id_, document in built.items()}
         self._met.update(before, built)
         self._tell(kind, before, encoded, loaded, made)
@@ -188,9 +184,8 @@ class Rebuild:
         self._note_sources(built.values())
         changed, outdated = self._compare(model, kind, before, encoded)
         _index(kind, [built[id_] for id_ in changed])
-        citations = PublicCitation.objects.filter(**{f"{kind}__in": outdated})
-        self._sources.update(citations.values_list("source_id", flat=True))
-        citations.delete()
+        self._sources |= select_flat(PublicCitation, "source_id", **{kind: outdated})
+        delete(PublicCitation, **{kind: outdated})
         return [built[id_] for id_ in changed]
 
     def _note_sources(self, documents: Iterable[FactsDocument]) -> None:
@@ -227,7 +222,7 @@ class Rebuild:
 
     def bears_on_pages(self) -> bool:
         """Whether one of the memorial's own pages leads to any of what was rebuilt, or pictures them."""
-        return bool(self._met) and not self._met.isdisjoint(PageDependency.objects.values_list("id", flat=True))
+        return bool(self._met) and not self._met.isdisjoint(select_flat(PageDependency, "id"))
 
     def finish(self, edited_sources: Collection[str] = ()) -> None:
         self._rebuild_sources(self._sources | set(edited_sources))
@@ -254,7 +249,7 @@ class Rebuild:
         for shared in build_shared_sources():
             if shared.id in ids and PublicCitation.objects.filter(source_id=shared.id).exists():
                 built[shared.id] = shared
-        before = dict(PublicSource.objects.filter(id__in=ids).values_list("id", "document"))
+        before = dict(select(PublicSource, "id", "document", id=ids))
         encoded = {id_: document.encode() for id_, document in built.items()}
         self._tell("source", before, encoded, readings=readings)
         changed, _ = self._compare(PublicSource, "source", before, encoded)
@@ -267,10 +262,8 @@ class Rebuild:
     ) -> tuple[list[str], list[str]]:
         """Delete the outdated records and keep `Gone` in step. Returns the ids to insert, and those deleted."""
         changed, outdated = _differing(after, before), _differing(before, after)
-        if outdated:
-            model._default_manager.filter(id__in=outdated).delete()
-            PublicCorrection.objects.filter(kind=kind, record_id__in=outdated).delete()
-        if changed:
-            Gone.objects.filter(id__in=id_list(changed)).delete()
+        delete(model, id=outdated)
+        delete(PublicCorrection, kind=kind, record_id=outdated)
+        delete(Gone, id=changed)
         insert(Gone, ("id", "kind", "revision"), [(id_, kind, self.revision) for id_ in before if id_ not in after])
         return changed, outdated

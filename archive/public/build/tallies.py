@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import msgspec
 from django.db import connection, models
 
-from archive.db.bulk import id_list, plain_rows
+from archive.db.bulk import select
 from archive.db.snapshots import snapshot
 from archive.models import PublicCitation, PublicGroup, PublicListing, PublicPart, PublicPerson, PublicTally
 
@@ -49,8 +50,8 @@ class Recount:
     def _count(self, ids: Collection[str], sign: int) -> None:
         if not ids:
             return
-        rows = PublicPerson.objects.filter(id__in=id_list(ids)).values_list("id", "people", *PublicPerson.COUNTED_BY)
-        cells = {id_: (msgspec.json.encode(cell).decode(), people) for id_, people, *cell in rows}
+        rows = select(PublicPerson, "id", "people", *PublicPerson.COUNTED_BY, id=ids)
+        cells = {row[0]: (_cell(row[2:]), row[1]) for row in rows}
         for person, kind, key, label in _memberships(list(cells)):
             self._groups[kind, key, label][0] += sign
             # There may be as many sources or places as people, and their totals are seldom asked for.
@@ -72,16 +73,20 @@ def miscounted() -> Recount:
     return error
 
 
+@lru_cache(maxsize=4096)
+def _cell(values: tuple[Any, ...]) -> str:
+    """From the values of `PublicPerson.COUNTED_BY`, of which the last three are truths."""
+    return msgspec.json.encode([*values[:-3], *map(bool, values[-3:])]).decode()
+
+
 def _memberships(ids: Sequence[str]) -> Iterator[tuple[str, str, str, str]]:
     """Each of these people with the kind, key and label of each group that they are in."""
     yield from ((id_, PublicGroup.EVERYONE, "", "") for id_ in ids)
-    events = PublicPart.objects.filter(person__in=id_list(ids)).values_list("person", "event_id")
-    yield from ((id_, PublicGroup.EVENT, key, "") for id_, key in plain_rows(events))
-    sources = PublicCitation.objects.filter(person__in=id_list(ids)).values_list("person", "source_id")
-    yield from ((id_, PublicGroup.SOURCE, key, "") for id_, key in plain_rows(sources))
-    # Only what is counted has a label. Asked by kind, SQLite would read the listings of everyone.
-    listed = PublicListing.objects.filter(person__in=id_list(ids)).exclude(label="")
-    yield from plain_rows(listed.values_list("person", "kind", "key", "label"))
+    yield from ((id_, PublicGroup.EVENT, key, "") for id_, key in select(PublicPart, "person", "event_id", person=ids))
+    sources = select(PublicCitation, "person", "source_id", person=ids)
+    yield from ((id_, PublicGroup.SOURCE, key, "") for id_, key in sources)
+    # Only what is counted has a label.
+    yield from (row for row in select(PublicListing, "person", "kind", "key", "label", person=ids) if row[3])
 
 
 def _add(model: type[models.Model], third: str, counts: Sequence[str], steps: _Steps) -> None:

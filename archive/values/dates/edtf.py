@@ -6,7 +6,7 @@ Days are compared as numbers of the form YYYYMMDD, which also order years that `
 import calendar
 import datetime
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
@@ -57,19 +57,15 @@ class Point:
     season: int | None = None
     approximate: bool = False
     uncertain: bool = False
+    earliest: int = field(init=False, compare=False)
+    latest: int = field(init=False, compare=False)
 
-    @property
-    def earliest(self) -> int:
-        return day_number(self.year, self.month or 1, self.day or 1)
-
-    @property
-    def latest(self) -> int:
+    def __post_init__(self) -> None:
         # EDTF's seasons name no hemisphere, so a season may be anywhere in its year, and
         # a summer or a winter may run on into the next.
-        if self.season in (22, 24):
-            return day_number(self.year + 1, 3, 31)
-        year, month = self.year + self.years - 1, self.month or 12
-        return day_number(year, month, self.day or days_in(year, month))
+        year, month = (self.year + 1, 3) if self.season in (22, 24) else (self.year + self.years - 1, self.month or 12)
+        object.__setattr__(self, "earliest", day_number(self.year, self.month or 1, self.day or 1))
+        object.__setattr__(self, "latest", day_number(year, month, self.day or days_in(year, month)))
 
 
 @lru_cache(maxsize=65_536)

@@ -51,7 +51,7 @@ def index_names(people: Sequence[PersonData]) -> set[Holder]:
 
 def holders_of_person(ids: Collection[str]) -> set[Holder]:
     """For someone who is about to be deleted."""
-    rows = set(name_rows(victim__in=ids))
+    rows = set(name_rows(victim=ids))
     return _naming(rows) | _tied_to(rows)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.db.models import Max, Q
 
+from archive.db.bulk import id_list, select
 from archive.matching.mentions.bearers import Bearer, protected_id
 from archive.matching.mentions.verdicts import Answer, Effect, Ground, Passage, Verdict
 from archive.models import Action, Claim, ErasureDoubt, HistoryEntry, MentionAnswer, PageVersion, State
@@ -29,7 +30,7 @@ class Answers:
 
     @cached_property
     def _answers(self) -> dict[tuple[str, str], list[Answer]]:
-        rows = list(MentionAnswer.objects.filter(record_id__in=self._records).order_by("-id"))
+        rows = list(MentionAnswer.objects.filter(record_id__in=id_list(self._records)).order_by("-id"))
         heads = heads_of({id_ for each in rows for id_ in (each.person_id, *each.ruled_out.split()) if id_})
         found = defaultdict(list)
         for each in rows:
@@ -46,20 +47,19 @@ class Answers:
         return [each for id_ in (*record_ids, "") for each in self._answers.get((id_, digest), ())]
 
     @cached_property
-    def _doubts(self) -> dict[str, list[ErasureDoubt]]:
+    def _doubts(self) -> dict[str, list[tuple[str, Verdict]]]:
+        """By the digest of the text, each with whose text it is."""
         found = defaultdict(list)
-        for each in ErasureDoubt.objects.filter(record_id__in=self._records).order_by("id"):
-            found[each.digest].append(each)
+        rows = select(ErasureDoubt, "id", "digest", "record_id", "start", "end", "effect", record_id=self._records)
+        for _id, digest, record_id, start, end, effect in sorted(rows):
+            found[digest].append((record_id, Verdict(start, end, (), "", Ground.ERASURE, Effect(effect))))
         return found
 
     def doubts(self, record_ids: Sequence[str], text: str) -> list[Verdict]:
         """What an erasure has left open in the text."""
-        found = self._doubts.get(digest_of(text), ()) if self._doubts else ()
-        return [
-            Verdict(each.start, each.end, (), "", Ground.ERASURE, Effect(each.effect))
-            for each in found
-            if each.record_id in ("", *record_ids)
-        ]
+        if not self._doubts:
+            return []
+        return [each for whose, each in self._doubts.get(digest_of(text), ()) if whose in ("", *record_ids)]
 
 
 class PublicSince:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from archive.db.bulk import id_list, insert, plain_rows
+from archive.db.bulk import delete, insert, select, time_of
 from archive.matching.mentions.bearers import Bearer, NameState, passage_key
 from archive.matching.mentions.kin import is_a_description
 from archive.matching.mentions.shapes import shape_of
@@ -44,7 +44,8 @@ class NameRow(NamedTuple):
 
 
 def name_rows(**conditions: object) -> Iterator[NameRow]:
-    return map(NameRow._make, plain_rows(KnownName.objects.filter(**conditions).values_list(*NameRow._fields)))
+    """The conditions are as for `select`."""
+    return map(NameRow._make, select(KnownName, *NameRow._fields, **conditions))
 
 
 def microseconds(time: datetime.datetime) -> int:
@@ -113,8 +114,9 @@ def rows_of(people: Sequence[tuple["PersonData", dict[str, NameState]]]) -> set[
         for text, claim in names[person.id].items()
         if states.get(text) == NameState.DRAFT or (text in states and claim.state == ClaimState.PROPOSED)
     ]
-    entered = dict(Claim.objects.filter(id__in=id_list(asked)).values_list("id", "entered_at")) if asked else {}
-    trusted = _reviewers_among(waiting) if waiting else set()
+    entered = dict(select(Claim, "id", "entered_at", id=asked))
+    since_when = {time: microseconds(time_of(time)) for time in set(entered.values())}
+    trusted = {id_ for id_, role in select(User, "id", "role", id=waiting) if role != Role.CONTRIBUTOR}
     rows = set()
     for person, states in people:
         own = trusted if person.state != State.PUBLISHED else ()
@@ -123,7 +125,7 @@ def rows_of(people: Sequence[tuple["PersonData", dict[str, NameState]]]) -> set[
         refusals = not person.refused.isdisjoint(TOLD_BY_QUOTATIONS), Matter.CIRCUMSTANCES in person.refused
         for text, state in states.items():
             claim = names[person.id][text]
-            since = microseconds(entered[claim.id]) if claim.id in entered else 0
+            since = since_when[entered[claim.id]] if claim.id in entered else 0
             vouched = claim.state != ClaimState.PROPOSED or claim.entered_by in own
             ties = " ".join(sorted(tied if vouched else tied | ties_of([claim])))
             for anchor, others in _keys(text, state):
@@ -135,20 +137,15 @@ def rows_of(people: Sequence[tuple["PersonData", dict[str, NameState]]]) -> set[
     return rows
 
 
-def _reviewers_among(ids: Collection[int]) -> set[int]:
-    return set(User.objects.filter(id__in=ids).exclude(role=Role.CONTRIBUTOR).values_list("id", flat=True))
-
-
 def replace_rows(ids: Collection[str], rows: set[NameRow]) -> tuple[set[NameRow], set[NameRow]]:
     """Returns the rows that have gone, and those that have come."""
-    before = set(name_rows(victim__in=id_list(ids)))
+    before = set(name_rows(victim=ids))
     gone, come = before - rows, rows - before
     by_person = defaultdict(list)
     for row in rows:
         by_person[row.victim].append(row)
     changed = {row.victim for row in gone | come}
-    if outdated := changed & {row.victim for row in before}:
-        KnownName.objects.filter(victim__in=outdated).delete()
+    delete(KnownName, victim=changed & {row.victim for row in before})
     insert(KnownName, NameRow._fields, [row for id_ in sorted(changed) for row in sorted(by_person[id_])])
     was_down, down = (
         {(row.victim, row.spelling) for row in some if row.state == NameState.TAKEN_DOWN and row.victim in changed}

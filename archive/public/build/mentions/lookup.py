@@ -64,7 +64,7 @@ class NameLookup:
             wanted = (anchors | self._expected) - self._read[hidden]
             self._read[hidden] |= wanted
             states = [state for state in NameState if (state in HIDDEN) == hidden]
-            for row in name_rows(anchor__in=list(wanted), state__in=states):
+            for row in name_rows(anchor=wanted, state=states):
                 by_other = self._rows[hidden].setdefault(row.anchor, {})
                 for other in row.other_anchors.split() or [""]:
                     by_other.setdefault(other, []).append(row)
@@ -89,8 +89,8 @@ class NameLookup:
             words = [word for word in written_words(name.spelling) if not anchors.isdisjoint(anchors_in(word))]
             # A woman's form of a Russian or Greek surname has another ending.
             inflected = (Q(word__gte=stem_of(w), word__lt=stem_of(w) + LAST_LETTER) for w in words if is_inflected(w))
-            having = LabelWord.objects.filter(Q(Q(word__in=words), *inflected, _connector=Q.OR)).values("person")
-            rows = sorted(name_rows(victim__in=having, state=NameState.SHOWN))
+            having = LabelWord.objects.filter(Q(Q(word__in=words), *inflected, _connector=Q.OR))
+            rows = sorted(name_rows(victim=set(having.values_list("person", flat=True)), state=NameState.SHOWN.value))
             applying = self.protected.of_people({row.victim for row in rows})
             self._sharing[name] = [row.bearer() for row in rows if name in applying[row.victim]]
         return self._sharing[name]

@@ -138,7 +138,7 @@ class NameReader:
         others = self.lookup.people_in(anchors, hidden=False, close=context.ties)
         others += [rival for each in hidden if each.protected for rival in self.lookup.sharing_a_surname(each)]
         if context.ties and any(each.protected for each in hidden):
-            others += (row.bearer() for row in sorted(name_rows(victim__in=list(context.ties), state=NameState.SHOWN)))
+            others += (row.bearer() for row in sorted(name_rows(victim=context.ties, state=NameState.SHOWN.value)))
         return judge(passages, [*hidden, *own, *dict.fromkeys(e for e in others if e.id not in ours)], context)
 
     def _with_other_doubts(

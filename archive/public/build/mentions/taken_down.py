@@ -4,8 +4,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
-from archive.db.bulk import insert
-from archive.db.statements import among, fetch, listed
+from archive.db.bulk import delete, insert, select
 from archive.matching.respellings import headings_of
 from archive.models import TakenDownName
 from archive.models.erasure import word_forms
@@ -28,7 +27,7 @@ def _numbers(headings: Iterable[str]) -> set[int]:
 
 def file_names(outdated: Collection[str], names: Iterable[tuple[str, str]]) -> None:
     """Forget these people's names, and file each of these (person, spelling)."""
-    TakenDownName.objects.filter(victim__in=outdated).delete()
+    delete(TakenDownName, victim=outdated)
     rows = [(id_, name, each) for id_, name in names for each in _numbers(same_words(name) | headings_of(name, 4))]
     insert(TakenDownName, ("victim", "spelling", "heading"), sorted(rows))
 
@@ -39,8 +38,8 @@ def filed_near(names: Iterable[str]) -> dict[str, Mapping[str, set[str]]]:
         return {}
     asked = {name: _numbers(probes_of(name) | headings_of(name, 2)) for name in names}
     spellings, bearers = defaultdict(set), defaultdict(set)
-    query = f"SELECT heading, spelling, victim_id FROM {TakenDownName._meta.db_table} WHERE {among('heading')}"
-    for heading, spelling, id_ in fetch(query, listed(set[int]().union(*asked.values()))):
+    wanted = set[int]().union(*asked.values())
+    for heading, spelling, id_ in select(TakenDownName, "heading", "spelling", "victim", heading=wanted):
         spellings[heading].add(spelling)
         bearers[spelling].add(id_)
     return {

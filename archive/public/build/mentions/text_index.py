@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
-from archive.db.bulk import id_list, insert, plain_rows
+from archive.db.bulk import delete, id_list, insert, select, select_flat
 from archive.matching.mentions.masks import as_shown, masked
 from archive.matching.mentions.verdicts import Effect, Passage, Verdict
 from archive.models import IndexedText, Mention, TextAnchor
@@ -70,22 +70,18 @@ def store_readings(kind: str, ids: Collection[str], readings: Mapping[str, Readi
         anchors = each.anchors | each.in_places if each.verdicts else each.anchors
         if anchors or each.in_places or each.verdicts:
             wanted[id_], sets[wanted[id_]] = _anchor_set(anchors, each.in_places)
-    before = dict(
-        plain_rows(IndexedText.objects.filter(record_id__in=id_list(ids)).values_list("record_id", "anchors"))
-    )
-    if outdated := [id_ for id_, digest in before.items() if wanted.get(id_) != digest]:
-        IndexedText.objects.filter(record_id__in=outdated).delete()
+    before = dict(select(IndexedText, "record_id", "anchors", record_id=ids))
+    delete(IndexedText, record_id=(outdated := [id_ for id_, digest in before.items() if wanted.get(id_) != digest]))
     if fresh := [(id_, kind, digest) for id_, digest in wanted.items() if before.get(id_) != digest]:
         insert(IndexedText, ("record_id", "kind", "anchors"), fresh)
-        known = set(TextAnchor.objects.filter(anchors__in=list(sets)).values_list("anchors", flat=True).distinct())
+        known = select_flat(TextAnchor, "anchors", anchors=sets)
         rows = [(digest, *member) for digest in sorted(sets.keys() - known) for member in sets[digest]]
         insert(TextAnchor, ("anchors", "anchor", "only_in_places"), rows)
     if outdated:
         used = Exists(IndexedText.objects.filter(anchors=OuterRef("anchors")))
-        TextAnchor.objects.filter(~used, anchors__in=list({before[id_] for id_ in outdated})).delete()
+        TextAnchor.objects.filter(~used, anchors__in=id_list({before[id_] for id_ in outdated})).delete()
     # A record with mentions is in the index, unless that is damaged and this is its repair.
-    if mentioning := [*before, *(id_ for id_, each in readings.items() if each.verdicts)]:
-        Mention.objects.filter(record_id__in=mentioning).delete()
+    delete(Mention, record_id=[*before, *(id_ for id_, each in readings.items() if each.verdicts)])
     mentions = {row[0]: row for id_, each in readings.items() for row in _mention_rows(kind, id_, each)}
     insert(Mention, _MENTION_COLUMNS, list(mentions.values()))
 
@@ -109,8 +105,7 @@ def holders_of(keys: Collection[NameKey], *, in_question: bool = False) -> set[H
 
     def having(anchors: set[str]) -> dict[tuple[str, bool], set[str]]:
         found = defaultdict(set)
-        rows = TextAnchor.objects.filter(anchor__in=list(anchors)).values_list("anchor", "anchors", "only_in_places")
-        for anchor, digest, only_in_places in plain_rows(rows) if anchors else ():
+        for anchor, digest, only_in_places in select(TextAnchor, "anchor", "anchors", "only_in_places", anchor=anchors):
             found[anchor, True].add(digest)
             if not only_in_places:
                 found[anchor, False].add(digest)
@@ -125,7 +120,7 @@ def holders_of(keys: Collection[NameKey], *, in_question: bool = False) -> set[H
         digests.update(*((first & sets[other, in_places] for other in others) if others else [first]))
     if not digests:
         return set()
-    found = IndexedText.objects.filter(anchors__in=list(digests))
+    found = IndexedText.objects.filter(anchors__in=id_list(digests))
     if in_question:
         found = found.filter(Exists(Mention.objects.filter(record_id=OuterRef("record_id"))))
     return set(found.values_list("kind", "record_id"))
@@ -133,5 +128,5 @@ def holders_of(keys: Collection[NameKey], *, in_question: bool = False) -> set[H
 
 def holders_asking_about(ids: set[str]) -> set[Holder]:
     """The records with a mention for which one of these people or protected names is a candidate."""
-    rows = plain_rows(Mention.objects.values_list("kind", "record_id", "candidates")) if ids else ()
+    rows = select(Mention, "kind", "record_id", "candidates") if ids else ()
     return {(kind, id_) for kind, id_, candidates in rows if not ids.isdisjoint(candidates.split())}

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from archive.db.bulk import id_list, plain_rows
-from archive.models import Claim, LinkState, PlaceLink, PublicEvent, PublicPerson
+from archive.db.bulk import select
+from archive.models import Claim, LinkState, PlaceLabel, PlaceLink, PublicEvent, PublicPerson
 from archive.models.duplicates import with_heads
 from archive.public.build.mentions.text_index import Holder
 from archive.values.facts import REVIEWED, Fact, Statement
@@ -13,22 +13,16 @@ from archive.values.types.wordings import Where
 # By the key of a link: its place, and the public places around that.
 Lineages = Mapping[str, tuple[str, ...]]
 
-_KEYS_AT_ONCE = 10_000
-
 
 def link_key_of(statement: Statement) -> str | None:
     return statement.value.link_key(statement.citation.source_id) if isinstance(statement.value, Where) else None
 
 
 def load_lineages(statements: Iterable[Statement]) -> Lineages:
-    keys = list({key for each in statements if each.field.type == "where" and (key := link_key_of(each))})
-    found = {}
-    for start in range(0, len(keys), _KEYS_AT_ONCE):
-        links = PlaceLink.objects.filter(key__in=id_list(keys[start : start + _KEYS_AT_ONCE]))
-        for key, state, lineage in plain_rows(links.values_list("key", "state", "place__label__lineage")):
-            if state == LinkState.ACCEPTED and lineage:
-                found[key] = tuple(lineage.split())
-    return found
+    keys = {key for each in statements if each.field.type == "where" and (key := link_key_of(each))}
+    links = [row for row in select(PlaceLink, "key", "state", "place", key=keys) if row[1] == LinkState.ACCEPTED]
+    lineages = dict(select(PlaceLabel, "place", "lineage", place={place for _key, _state, place in links if place}))
+    return {key: tuple(lineages[place].split()) for key, _state, place in links if lineages.get(place)}
 
 
 def places_meant(fact: Fact, lineages: Lineages) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from archive.db.bulk import id_list, plain_rows
+from archive.db.bulk import select
 from archive.models import PlaceLabel, PublicEvent, PublicGroup, PublicListing
 from archive.public.documents import FactsDocument, PersonDocument
 from archive.values.fields import PLACE_ROLES
@@ -59,8 +59,7 @@ def listings_at(person: PersonDocument) -> Iterator[tuple[tuple[str, str], str]]
 
 def people_at(ids: Collection[str]) -> set[tuple[str, str]]:
     """Each place, with the labels that its people are listed under."""
-    counts = PublicGroup.objects.filter(kind=PublicListing.AT, key__in=id_list(ids))
-    return set(plain_rows(counts.values_list("key", "label"))) if ids else set()
+    return set(select(PublicGroup, "key", "label", kind=PublicListing.AT, key=ids))
 
 
 def reaches_of(ids: Collection[str]) -> dict[str, Reach]:
