@@ -106,7 +106,7 @@ class Rebuild:
         _index("person", [built[id_] for id_ in changed])
         self._sources |= select_flat(PublicCitation, "source_id", person=outdated)
         for model in (PublicCitation, PublicPart, PublicListing):
-            delete(model, person=[*outdated, *changed])
+            delete(model, person=outdated)
         PublicWord.replace([*outdated, *changed], {id_: [each.text for each in built[id_].names()] for id_ in changed})
         PublicTerm.replace([*outdated, *changed], {id_: listed_terms(built[id_]) for id_ in changed})
         self._insert_people([built[id_] for id_ in changed], encoded)
