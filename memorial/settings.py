@@ -46,6 +46,7 @@ MIDDLEWARE = [
     "memorial.pages.page_cache.cache_public_answers",
     "memorial.pages.languages.in_the_readers_language",
     "memorial.server.closed_site.closed_after_a_restore",
+    "memorial.pages.responses.straight_to_public_views",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -6,6 +6,7 @@ depend on the reader's language.
 
 import builtins
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, ClassVar, Literal
 
 import msgspec
@@ -41,7 +42,13 @@ class PublicValue(Document, frozen=True):
         return VALUE_TYPES[self.type]
 
     def typed(self) -> Value:
-        return restore(self.type, self.text, self.detail)
+        return _restored(self.type, self.text, *self.detail.items())
+
+
+@lru_cache(maxsize=128)
+def _restored(type_name: str, text: str, *detail: tuple[str, str]) -> Value:
+    """Whatever is made from a record asks for the same few values again and again."""
+    return restore(type_name, text, dict(detail))
 
 
 class PublicCitation(Document, frozen=True):

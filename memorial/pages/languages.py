@@ -6,7 +6,6 @@ The part is taken off before the address is resolved and put back by `reverse`, 
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
@@ -16,6 +15,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.urls import get_script_prefix, reverse, set_script_prefix
 from django.utils import translation
+from msgspec import Struct
 
 from archive.public import read
 from archive.values.addresses import is_local
@@ -30,6 +30,7 @@ _ONE_ADDRESS = ("/admin/", "/api/", "/static/", "/healthz", "/robots.txt", "/sit
 _ANY_ID = "0" * 12
 
 _path: ContextVar[str] = ContextVar("path_without_language", default="/")
+_site: ContextVar[read.Site | None] = ContextVar("site", default=None)
 # Set while a static copy is made for another host.
 other_origin: ContextVar[str] = ContextVar("other_origin", default="")
 
@@ -38,6 +39,11 @@ def language() -> str:
     """The reader's."""
     code = (translation.get_language() or "").partition("-")[0]
     return code if code in LANGUAGES else LANGUAGES[0]
+
+
+def site_in_hand() -> read.Site:
+    """That which was read for this request, if it is a reader's."""
+    return _site.get() or read.site()
 
 
 def own_language(site: read.Site | None) -> str:
@@ -56,14 +62,18 @@ def language_name(code: str, *, in_language: str = "") -> str:
 
 def address_of(name: str, *arguments: object) -> str:
     """Django's `reverse`, in the reader's language. Most of a page's addresses are on every page."""
-    prefix = get_script_prefix()
+    return address_under(get_script_prefix(), name, *arguments)
+
+
+def address_under(prefix: str, name: str, *arguments: object) -> str:
+    """For a caller that has the request's prefix in hand."""
     if len(arguments) == 1 and isinstance(id_ := arguments[0], str) and id_.isascii() and id_.isalnum():
-        return _address_under(prefix, name, (_ANY_ID,)).replace(_ANY_ID, id_)
-    return _address_under(prefix, name, arguments)
+        return _reversed(prefix, name, (_ANY_ID,)).replace(_ANY_ID, id_)
+    return _reversed(prefix, name, arguments)
 
 
 @lru_cache(maxsize=4096)
-def _address_under(_prefix: str, name: str, arguments: tuple[object, ...]) -> str:
+def _reversed(_prefix: str, name: str, arguments: tuple[object, ...]) -> str:
     return reverse(name, args=arguments)
 
 
@@ -82,8 +92,7 @@ def permanent_address(name: str, *arguments: object) -> str:
     return (copy.url if copy and is_local(origin()) else origin()) + plain_address(name, *arguments)
 
 
-@dataclass(frozen=True, slots=True)
-class Version:
+class Version(Struct, frozen=True):
     """This page, in one language."""
 
     code: str
@@ -118,7 +127,7 @@ def in_the_readers_language(
             with suppress(DatabaseFailure):
                 site = getattr(request, "site", None) or read.site()
                 code = own_language(site)
-        token = _path.set(request.path_info)
+        token, site_token = _path.set(request.path_info), _site.set(getattr(request, "site", None))
         set_script_prefix(prefix)
         try:
             with translation.override(code):
@@ -126,5 +135,6 @@ def in_the_readers_language(
         finally:
             set_script_prefix(root)
             _path.reset(token)
+            _site.reset(site_token)
 
     return middleware

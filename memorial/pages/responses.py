@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed, HttpResponseNotModified
 from django.http.response import HttpResponseBase
-from django.urls import get_script_prefix
+from django.urls import Resolver404, get_script_prefix, resolve
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 
@@ -87,7 +87,29 @@ def public_view(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResp
         response.setdefault("Content-Security-Policy", CONTENT_POLICY)
         return response
 
+    wrapped.is_public = True  # type: ignore[attr-defined]
     return wrapped
+
+
+def straight_to_public_views(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    """A reader has no session, account or messages, so the middleware that follows is passed over."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        try:
+            match = request.resolver_match = resolve(request.path_info, settings.ROOT_URLCONF)
+        except Resolver404:
+            return get_response(request)
+        if not hasattr(match.func, "is_public"):
+            return get_response(request)
+        response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
+        response["X-Frame-Options"] = "DENY"
+        if isinstance(response, HttpResponse):
+            response["Content-Length"] = len(response.content)
+        return response
+
+    return middleware
 
 
 def redirection(request: HttpRequest, moved: read.Moved) -> HttpResponse:
@@ -95,15 +117,19 @@ def redirection(request: HttpRequest, moved: read.Moved) -> HttpResponse:
     return HttpResponse(status=301, headers={"Location": request.get_full_path().replace(moved.old_id, moved.new_id)})
 
 
-def etag_for(request: HttpRequest, site: read.Site) -> str:
-    """It stands for all that an answer depends on."""
+def address_asked(request: HttpRequest) -> tuple[str, str]:
     query = request.META.get("QUERY_STRING", "")
     # The API repeats its query in its links.
     if query and not request.path.startswith("/api/"):
         query = _TRACKING.sub("", query).lstrip("&")
+    return request.path, query
+
+
+def etag_for(address: tuple[str, str], site: read.Site) -> str:
+    """It stands for all that an answer depends on."""
     # The day is part of it for the home page's anniversaries, and the date on whatever is printed or downloaded.
     day = timezone.now().toordinal()
-    key = (site.stamp, site.writes, read.release_mark(), settings.MEMORIAL_URL, day, request.path, query)
+    key = (site.stamp, site.writes, read.release_mark(), settings.MEMORIAL_URL, day, *address)
     return _weak_etag(ascii(key).encode())
 
 
@@ -122,7 +148,7 @@ def _answer(
     view: Callable[..., HttpResponseBase], request: PublicRequest, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> HttpResponseBase:
     request.site = site = getattr(request, "site", None) or read.site()
-    etag = etag_for(request, site)
+    etag = getattr(request, "etag", "") or etag_for(address_asked(request), site)
     if same := unchanged(request, etag):
         return same
     try:

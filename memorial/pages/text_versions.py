@@ -16,6 +16,7 @@ from .own_words import setting_words
 
 # The archive's first, while a page is rendered. A template's macros cannot see the page's context.
 language_of_originals: ContextVar[str] = ContextVar("language_of_originals", default="")
+_NOTHING = Markup()
 
 
 class Worded(str):
@@ -56,7 +57,8 @@ def introduction_of(site: read.Site) -> str:
 
 def language_attribute(text: object) -> Markup:
     """Nothing is needed for a version, nor for an original that is in the page's language."""
-    code = language_of_originals.get()
-    if not (code and text and isinstance(text, Worded)) or text.is_version or base_of(code) == language():
-        return Markup()
+    if not (text and isinstance(text, Worded)) or text.is_version:
+        return _NOTHING
+    if not (code := language_of_originals.get()) or base_of(code) == language():
+        return _NOTHING
     return Markup(' lang="{}"').format(code)

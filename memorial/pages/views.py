@@ -9,6 +9,7 @@ from .lists.filters import filters_context
 from .lists.pagination import names_page, page_addresses
 from .lists.parameters import order_asked, people_asked, query_of
 from .lists.totals import name_totals
+from .page_cache import made_from_the_same
 from .people.person import person_context
 from .responses import PublicRequest, page, public_view
 
@@ -31,7 +32,11 @@ def people(request: PublicRequest, number: int = 1) -> HttpResponse:
 
 @public_view
 def person(request: PublicRequest, person_id: str) -> HttpResponse:
-    return page(request.site, "person", person_context(*read.person(person_id, request.site), site=request.site))
+    document, bundle = read.person(person_id, request.site)
+    # The others of a household or an incident are read as the page is made.
+    if not document.cohort_facts() and (as_before := made_from_the_same(request, document, bundle)):
+        return as_before
+    return page(request.site, "person", person_context(document, bundle))
 
 
 @public_view

@@ -56,7 +56,6 @@ def answer(address: str, site: read.Site) -> HttpResponseBase:
         return HttpResponse(Path(found).read_bytes(), "application/octet-stream") if found else HttpResponseNotFound()
 
     def view(_request: HttpRequest) -> HttpResponseBase:
-        request.site = site
         if request.path_info in _IN_PLACE:
             return _IN_PLACE[request.path_info](request)
         try:
@@ -67,5 +66,6 @@ def answer(address: str, site: read.Site) -> HttpResponseBase:
         return response
 
     request = PublicRequest()
+    request.site = site
     request.method, request.path, request.path_info = "GET", address, address
     return in_the_readers_language(view)(request)

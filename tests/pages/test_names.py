@@ -88,7 +88,7 @@ def test_a_late_page_asks_the_database_no_more_than_the_first(client, source, sh
     for address in ("/people/", "/people/page/3/"):
         with CaptureQueriesContext(connection) as queries:
             assert len(names(client.get(address))) == 4
-        asked.append([re.sub("'[a-z0-9]{10}'", "ID", each["sql"]) for each in queries])
+        asked.append([re.sub(r"\b[a-z0-9]{10}\b", "ID", each["sql"]) for each in queries])
     assert asked[0] == asked[1]
 
 

@@ -2,22 +2,29 @@ import gzip
 import io
 import sys
 import threading
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
+from django.db import connection
 from django.test import Client
 
 from archive.curation import transactions
 from archive.curation.accounts.setup import operator
 from archive.curation.mentions.protected_names import protect_names
 from archive.curation.people.publication import withdraw
+from archive.curation.people.relatives import relate
 from archive.curation.site.appearance import clear_copy
 from archive.curation.site.settings import add_own_field, change_own_field
 from archive.curation.sources.records import SourceDetails, add_text, edit_source
+from archive.example import ensure_example
 from archive.public import read
+from archive.values.facts import Citation
 from archive.values.groups import group_key
+from archive.values.types.relatives import Relative
 from memorial.api import downloads
-from tests.factories import add_fact, an_event, draft, them
+from memorial.pages import responses, views
+from tests.factories import add_event_fact, add_fact, an_event, draft, public_event, them
 from tests.pages.factories import crowd, published
 from tests.pages.test_sources import CUTTING, HASH, ines
 
@@ -193,3 +200,67 @@ def test_people_of_one_source_share_one_reading_of_it_until_it_changes(client, s
         assert source.title in client.get(f"/people/{second}/").text
     edit_source(operator(), source.id, SourceDetails("The second parish book"))
     assert "The second parish book" in client.get(f"/people/{second}/").text
+
+
+@pytest.fixture
+def pages_made(monkeypatch):
+    made, render = [], responses.render
+    monkeypatch.setattr(responses, "render", lambda name, context: made.append(name) or render(name, context))
+    return made
+
+
+def test_a_change_to_one_person_does_not_have_the_pages_of_others_made_again(client, source, pages_made):
+    ines, tam = published(source, "Ines Valderrey"), published(source, "Tam Reedling")
+    first = client.get(f"/people/{ines}/", headers=GZIP)
+    add_fact(tam, source, "occupation", "ferry pilot")
+    again = client.get(f"/people/{ines}/", headers={**GZIP, "If-None-Match": first["ETag"]})
+    assert (again.status_code, again.content, pages_made) == (200, first.content, ["person"])
+    assert dict(again.items()) == dict(first.items()) | {"ETag": again["ETag"]} != dict(first.items())
+    assert client.get(f"/people/{ines}/").content == gzip.decompress(first.content)
+
+
+def test_a_take_down_has_every_page_made_again(client, source, pages_made):
+    ines, tam = published(source, "Ines Valderrey"), published(source, "Tam Reedling")
+    client.get(f"/people/{ines}/")
+    withdraw(operator(), them(tam), "The family asked.")
+    client.get(f"/people/{ines}/")
+    assert pages_made == ["person", "person"]
+
+
+def test_a_cached_page_follows_all_that_it_shows_even_if_no_take_down_empties_the_cache(source, monkeypatch):
+    """Each process compares what it reads with what its page was made from."""
+    site = read.site
+    monkeypatch.setattr(read, "site", lambda: replace(site(), frame="never changes"))
+    event, tam = public_event(source), published(source, "Tam Reedling")
+    ines = published(source, "Ines Valderrey", event=event, story="She rowed with Pell Oster.")
+    pell = published(source, "Pell Oster", event=event)
+    relate(operator(), ines, Relative(tam, "child"), Citation(source.id))
+    address, processes = f"/people/{ines}/", [Client(), Client()]
+    for change, words, there in [
+        (lambda: withdraw(operator(), them(tam), "The family asked."), tam, False),
+        (lambda: withdraw(operator(), them(pell), "The family asked."), "Pell Oster", False),
+        (lambda: edit_source(operator(), source.id, SourceDetails("The second book")), "The second book", True),
+        (lambda: add_event_fact(event, source, "place", "Keld Quay"), "Keld Quay", True),
+    ]:
+        assert [words in each.get(address).text for each in processes] == [not there] * 2
+        change()
+        assert [words in each.get(address).text for each in processes] == [there] * 2
+        assert processes[0].get(address).text == Client().get(address).text
+
+
+def test_a_page_that_may_outlast_a_change_is_made_from_nothing_but_its_records(db, client, monkeypatch):
+    ensure_example()
+    site, compared, asked = read.site(), [], []
+
+    def compare(_request, person, _bundle):
+        compared.append(person.id)
+        monkeypatch.setattr(read.RevisionCache, "get", lambda *question: asked.append(question))
+        stack.enter_context(connection.execute_wrapper(lambda _run, sql, *_more: asked.append(sql)))
+
+    everyone, cached = read.name_list(read.People(), "en", site), read.RevisionCache.get
+    monkeypatch.setattr(views, "made_from_the_same", compare)
+    for id_ in everyone.ids_between(0, len(everyone)):
+        with ExitStack() as stack:
+            assert client.get(f"/people/{id_}/").status_code == 200
+        monkeypatch.setattr(read.RevisionCache, "get", cached)
+    assert len(compared) > 5 and asked == []

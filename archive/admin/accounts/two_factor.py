@@ -5,7 +5,6 @@ import textwrap
 from typing import Any
 from urllib.parse import quote, urlencode
 
-import segno
 from django.contrib.auth import update_session_auth_hash
 from django.db.models import Max
 from django.http import HttpResponse, HttpResponseRedirect
@@ -15,6 +14,7 @@ from archive.admin.views import DeskRequest, address, admin_view, bound, done, f
 from archive.curation.accounts import two_factor
 from archive.models import Ability, ArchiveSettings
 from archive.values.errors import Refused
+from archive.values.qr_codes import qr_code
 
 from .forms import AuthenticatorForm, MoveAuthenticatorForm, PasswordForm
 
@@ -54,7 +54,7 @@ def set_up(request: DeskRequest) -> HttpResponse:
         "moving": moving,
         "key": " ".join(textwrap.wrap(secret, 4)),
         "app_address": app_address,
-        "picture": segno.make_qr(app_address).svg_data_uri(scale=5, light="#fff"),
+        "picture": f"data:image/svg+xml,{quote(qr_code(app_address))}",
         "button": _("Use this phone") if moving else _("Turn it on"),
         "back": address("two_factor"),
     }

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from functools import wraps
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 from cachetools import LRUCache
@@ -20,26 +21,28 @@ def lru_by_weight(most: int, weight_of: Callable[[T], int]) -> LRUCache[Any, T]:
 
 
 class RevisionCache(Generic[A, T]):
-    """Answers that hold for one public revision.
+    """Answers that hold for one public revision, or for as long as `held_for` says the same of the site.
 
     Unlike a cache keyed by the stamp, it lets go of everything older at once: an answer can be megabytes, and can name
     someone who has been withdrawn.
     """
 
-    def __init__(self, most: int, weight_of: Callable[[T], int]) -> None:
-        self._answers = lru_by_weight(most, weight_of)
+    def __init__(
+        self, most: int, weight_of: Callable[[T], int], held_for: Callable[[Site], str] = attrgetter("stamp")
+    ) -> None:
+        self._answers, self._held_for = lru_by_weight(most, weight_of), held_for
         self._stamp, self._lock = "", threading.Lock()
 
     def get(self, question: A, site: Site) -> T | None:
         with self._lock:
-            if self._stamp != site.stamp:
-                self._stamp = site.stamp
+            if self._stamp != (stamp := self._held_for(site)):
+                self._stamp = stamp
                 self._answers.clear()
             return self._answers.get(question)
 
     def put(self, question: A, site: Site, answer: T) -> None:
         with self._lock:
-            if self._stamp == site.stamp:
+            if self._stamp == self._held_for(site):
                 self._answers[question] = answer
 
 

@@ -7,7 +7,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
 
-from archive.db.statements import fetch, fetch_many
+from archive.db.statements import among, fetch, fetch_many, listed
 
 from .noting import note
 
@@ -28,8 +28,8 @@ def documents(model: type[Model], ids: Collection[str], column: str = "document"
         return ""
     note(ids)
     document = f"CASE WHEN NOT stale THEN {column} END" if may_be_stale else column
-    places, lines = ", ".join(["%s"] * len(ids)), _joined(document, "\n")
-    row = first_row(f"SELECT {lines} FROM {model._meta.db_table} WHERE id IN ({places})", list(ids))
+    lines = _joined(document, "\n")
+    row = first_row(f"SELECT {lines} FROM {model._meta.db_table} WHERE {among('id')}", [listed(ids)])
     return str(row[0]) if row else ""
 
 

@@ -1,9 +1,22 @@
 """The settings that readers may see, with the public revision that they belong to."""
 
+import hashlib
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from archive.models import ArchiveSettings, OwnField, PublicPage, PublicPerson, PublicPlace, Revision, WithheldSetting
+from django.db.models import Max
+
+from archive.models import (
+    ArchiveSettings,
+    Gone,
+    OwnField,
+    PublicPage,
+    PublicPerson,
+    PublicPlace,
+    Revision,
+    TakeDown,
+    WithheldSetting,
+)
 from archive.public.page_documents import LINES, SETTING, PageDocument, PageText, decode_page
 from archive.values.licences import LICENCES, Licence
 
@@ -36,6 +49,8 @@ class Site:
     writes: int = 0
     has_places: bool = False
     has_notices: bool = False
+    # Changes with anything here but the stamp, and with every take-down. It outlasts an ordinary change to a record.
+    frame: str = field(default="", compare=False, repr=False)
     # The stamp stands for them, so they need not be compared or hashed.
     pages: tuple[PageDocument, ...] = field(default=(), compare=False, repr=False)
     menu: tuple[PageDocument, ...] = field(default=(), compare=False)  # With their titles alone.
@@ -73,7 +88,7 @@ def _site_at(stamp: str) -> Site:
     # As written, they could give a name that is withheld from a link.
     for each in (each for each in pages if each.kind == SETTING):
         setattr(settings, each.id, next(iter(each.texts.values())).plain())
-    return Site(
+    found = Site(
         pages=pages,
         lines=lines,
         menu=tuple(map(_in_the_menu, sorted((e for e in pages if e.menu is not None), key=lambda e: e.menu or 0))),
@@ -99,3 +114,5 @@ def _site_at(stamp: str) -> Site:
         updating=PublicPerson.any_stale(),
         has_places=PublicPlace.objects.exists(),
     )
+    removals = TakeDown.objects.aggregate(Max("id")), Gone.objects.aggregate(Max("revision"))
+    return replace(found, frame=hashlib.sha256(repr((replace(found, stamp=""), pages, removals)).encode()).hexdigest())

@@ -2,11 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from msgspec import Struct
 
 from archive.public import read
 from memorial.pages.languages import address_of, language
@@ -48,8 +48,7 @@ def pager(number: int, count: int, size: int, address: PageAddress) -> dict[str,
     }
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     heading: str
     anchor: str
     entries: list[Entry]
@@ -57,14 +56,11 @@ class Section:
 
 def _starts(name_list: read.NameList) -> dict[int, str]:
     """Where each part of the index begins."""
-    characters = [place for place, letter in name_list.letters.items() if _is_character(letter)]
-    left_out = set(characters) - set(characters[:: len(characters) // MOST_CHARACTERS + 1])
-    starts = {place: letter for place, letter in name_list.letters.items() if place not in left_out}
+    starts = name_list.letters
+    characters = [at for at, letter in starts.items() if "\u3400" <= letter < "\ua000" or letter >= "\U00020000"]
+    if left_out := set(characters) - set(characters[:: len(characters) // MOST_CHARACTERS + 1]):
+        starts = {place: letter for place, letter in starts.items() if place not in left_out}
     return starts | ({name_list.named: _("Not named")} if name_list.named < len(name_list) else {})
-
-
-def _is_character(letter: str) -> bool:
-    return "\u3400" <= letter < "\ua000" or letter >= "\U00020000"
 
 
 def letter_links(name_list: read.NameList, size: int, address: PageAddress) -> list[tuple[str, str]]:

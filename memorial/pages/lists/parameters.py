@@ -74,9 +74,9 @@ def _shown(kind: str, cohort_id: str, *, for_downloads: bool) -> bool:
 
 def people_asked(request: PublicRequest, *, for_downloads: bool = False) -> read.People:
     """Everyone, narrowed by FILTERS and the archive's own fields. A senseless value narrows nothing."""
-    asked, site = {name: given(request, name) for name in FILTERS}, request.site
     if not request.GET:
         return read.People(for_downloads=for_downloads)
+    asked, site = {name: given(request, name) if name in request.GET else "" for name in FILTERS}, request.site
     # An incident with no title is listed among the events, so it can be asked for as one.
     if (
         asked["event"]

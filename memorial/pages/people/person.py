@@ -1,12 +1,10 @@
 """A person's page: the life first, then what happened, then the sources."""
 
-from dataclasses import replace
 from typing import Any
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
-from archive.public import read
 from archive.public.documents import Bundle, PersonDocument, PublicFact
 from archive.values.groups import group_key
 from archive.values.subjects import About
@@ -15,6 +13,7 @@ from archive.values.types.cohorts import COHORTS
 from archive.values.types.names import NAME_KINDS, Name
 from memorial.pages.cohorts.fellows import fellows_of
 from memorial.pages.events.event import where_and_when
+from memorial.pages.languages import address_of, site_in_hand
 from memorial.pages.phrases import age_phrase, date_words, with_commas
 from memorial.pages.site.corrections import corrections_of
 from memorial.pages.site.link_previews import person_card
@@ -32,11 +31,9 @@ _ELSEWHERE = frozenset({"name", "outcome", "event", "portrait", "story", "tribut
 PERSONAL = frozenset({"portrait", "story", "tribute"})
 
 
-def person_context(
-    person: PersonDocument, bundle: Bundle, image_address: Address = public_address, site: read.Site | None = None
-) -> dict[str, Any]:
+def person_context(person: PersonDocument, bundle: Bundle, image_address: Address = public_address) -> dict[str, Any]:
     """The order of the keys is the order of the page, and so of the sources' numbers."""
-    notes, site = Notes(bundle, About.PERSON), site or read.site()
+    notes, site = Notes(bundle, About.PERSON), site_in_hand()
     in_heading = _heading_names(person)
     tributes = [fact for fact in person.facts_of("tribute") if fact.value.text]
     from_family = [fact for fact in tributes if bundle.sources[fact.citations[0].source].kind == "family"]
@@ -45,7 +42,7 @@ def person_context(
         "person": person,
         "name": _cite_name(in_heading[0], notes, name_or_absence(person)),
         "other_scripts": [_cite_name(fact, notes) for fact in in_heading[1:]],
-        "life_line": life_line(person),
+        "life_line": (life := life_line(person)),
         "portraits": figures(person, notes, image_address, first=True),
         "story": tellings(person.facts_of("story"), notes, site),
         "family_words": [notes.cite(fact, aside=_speaker(fact)) for fact in from_family],
@@ -67,7 +64,7 @@ def person_context(
         "support_in_words": _single_sources(person, bundle),
         "tags": [(tag, group_key(tag)) for tag in person.tags],
         "reviewed": date_words(person.reviewed),
-        "card": person_card(person, site),
+        "card": person_card(person, life, site),
         "noindex": discreet([person, *(bundle.relatives[fact.value.text] for fact in relatives)])
         or discreet(other for each in (*households, *incidents) for other in each.others),
     }
@@ -98,8 +95,8 @@ def _name_rows(person: PersonDocument, in_heading: list[PublicFact], notes: Note
         if not isinstance(name := fact.value.typed(), Name):
             continue
         if fact in in_heading:
-            if (cited := _cite_name(fact, notes)).inferred or cited.disputed:
-                labelled.setdefault(_("Name"), []).append([replace(cited, aside="")])
+            if fact.inferred or fact.status == "disputed":
+                labelled.setdefault(_("Name"), []).append([replace(_cite_name(fact, notes), aside="")])
             continue
         if name.kind in ("full", "as-printed") and name.rank(person.names())[0]:
             label = _("Also called")
@@ -149,7 +146,7 @@ def _relative_rows(facts: list[PublicFact], bundle: Bundle, notes: Notes) -> lis
         relative = bundle.relatives[fact.value.text]
         cited = replace(
             notes.cite(fact, name_or_absence(relative)),
-            address=reverse("person", args=[relative.id]),
+            address=address_of("person", relative.id),
             language=language_of(name) if (name := readers_name(relative)) else "",
         )
         rows.append(Row(fact.value.typed().words(), [[cited]]))

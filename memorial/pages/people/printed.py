@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-import segno
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.safestring import mark_safe
 
 from archive.public import read
 from archive.public.documents import PersonDocument
+from archive.values.qr_codes import qr_code
 from memorial.pages.events.event import where_and_when
 from memorial.pages.languages import permanent_address
 from memorial.pages.lists.filters import filters_context
@@ -87,15 +87,15 @@ def names_context(request: PublicRequest, form: str, event_id: str, number: int)
     return {**context, "remembered": remembered, "first": address(1), "today": _today(), "noindex": True}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1)
 def code_of(address: str) -> str:
-    """Drawing it is slow, and a static copy asks for it in each language in turn."""
-    return mark_safe(segno.make(address, micro=False).svg_inline(omitsize=True, light="#fff"))
+    """A static copy asks for it in each language in turn."""
+    return mark_safe(qr_code(address))
 
 
 @public_view
 def remembrance(request: PublicRequest, person_id: str) -> HttpResponse:
-    whole, bundle = read.person(person_id)
+    whole, bundle = read.person(person_id, request.site)
     person, shortened, inferred = for_one_sheet(whole, request.site)
     address = permanent_address("person", person.id)
     context = {

@@ -1,12 +1,13 @@
 """The list of places, and a place's page: who lived, was held, died or is remembered there, each under that heading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from msgspec.structs import replace
 
 from archive.public import read
 from archive.public.documents import Bundle, PlaceDocument

@@ -2,17 +2,17 @@
 
 import json
 import re
-from dataclasses import dataclass
 from textwrap import shorten
 
 from django.utils.safestring import SafeString, mark_safe
+from msgspec import Struct
 
 from archive.public import read
 from archive.public.documents import EventDocument, FactsDocument, PersonDocument
 from archive.values.types.dates import Date
 from archive.values.types.portraits import Portrait
 from memorial.pages.languages import origin, permanent_address
-from memorial.pages.people.lives import life_line, name_or_absence
+from memorial.pages.people.lives import name_or_absence
 from memorial.pages.people.portraits import public_address
 from memorial.pages.people.stories import by_language
 from memorial.pages.text_versions import introduction_of, line_of, title_of
@@ -22,8 +22,7 @@ _SHORT = 200
 _MARKUP = {ord(each): f"\\u{ord(each):04x}" for each in "<>&"}
 
 
-@dataclass(frozen=True, slots=True)
-class Card:
+class Card(Struct, frozen=True):
     title: str
     description: str
     about: dict[str, object]
@@ -57,14 +56,14 @@ def _opening(document: FactsDocument, field: str, site: read.Site) -> str:
     return next((_short(facts[0].value.text) for facts in by_language(settled, site).values()), "")
 
 
-def person_card(person: PersonDocument, site: read.Site) -> Card | None:
+def person_card(person: PersonDocument, life_line: list[str], site: read.Site) -> Card | None:
     if not person.for_search_engines or not person.names():
         return None
     name, image, alt = name_or_absence(person), "", ""
     if isinstance(portrait := person.settled("portrait"), Portrait):
         image = origin() + public_address(person.id, portrait.image_id, portrait.sizes[-1].width)
         alt = portrait.caption.alt
-    description = " · ".join(filter(None, [*life_line(person), _opening(person, "story", site)]))
+    description = " · ".join(filter(None, [*life_line, _opening(person, "story", site)]))
     about: dict[str, object] = {
         "@type": "Person",
         "url": permanent_address("person", person.id),

@@ -1,11 +1,11 @@
 """Number a page's sources, so that each fact leads to its source and each source leads back."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
 from django.utils.translation import gettext as _
+from msgspec import Struct
 
 from archive.public import read
 from archive.public.documents import Bundle, PublicCitation, PublicFact, SourceDocument
@@ -14,13 +14,13 @@ from archive.values.locator_words import locator_words
 from archive.values.locators import without_region
 from archive.values.source_kinds import SOURCE_KINDS
 from archive.values.subjects import About
-from memorial.pages.languages import address_of, language
+from memorial.pages.languages import address_of, language, site_in_hand
 from memorial.pages.phrases import date_words, with_commas, withheld_text
 from memorial.pages.text_versions import label_words, title_of
 
 
 def label_of(fact: PublicFact, about: About) -> str:
-    return label_words(read.site(), fact.field, fact.label) if fact.label else _label(about, fact.field, language())
+    return label_words(site_in_hand(), fact.field, fact.label) if fact.label else _label(about, fact.field, language())
 
 
 @lru_cache(maxsize=512)
@@ -41,8 +41,7 @@ def _address(fact: PublicFact) -> str:
     return address_of(kind, fact.value.text) if (kind := fact.value.kind.REFERS_TO) in ("event", "place") else ""
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(Struct, frozen=True):
     """A source as it is cited."""
 
     source: SourceDocument
@@ -60,8 +59,7 @@ class Reference:
         return date_words(self.source.date)
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """What a source says of one fact, beyond the fact itself."""
 
     label: str
@@ -72,24 +70,21 @@ class Remark:
         return self.citation.says.typed().words() if self.citation.says else ""
 
 
-@dataclass(slots=True)
-class Note:
+class Note(Struct):
     """One place in one source."""
 
     number: int
     reference: Reference
     locator: str
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: list[Remark] = []
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(Struct, frozen=True):
     number: int
     first: bool  # The source's note links back to this one.
 
 
-@dataclass(slots=True)
-class Cited:
+class Cited(Struct):
     """A fact as it stands on a page."""
 
     text: str
@@ -102,8 +97,7 @@ class Cited:
     runs_on: bool = False  # In the paragraph before it.
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     """A label and its facts. Each group is one fact, or the values between which sources differ."""
 
     label: str
