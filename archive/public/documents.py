@@ -124,13 +124,10 @@ class PersonDocument(FactsDocument, frozen=True):
         for fact in self.facts:
             if fact.citations not in citations:
                 citations.append(fact.citations)
-            value, cited = fact.value, citations.index(fact.citations)
-            stored = fact.field, value.type, value.text, cited, value.detail, fact.places, fact.status, fact.label
-            facts.append(
-                stored[
-                    : 8 if fact.label or fact.status != "accepted" else 6 if fact.places else 5 if value.detail else 4
-                ]
-            )
+            value, more = fact.value, (fact.value.detail, fact.places, fact.status, fact.label)
+            # The defaults at the end are left out.
+            needed = 4 if fact.label or fact.status != "accepted" else 2 if fact.places else bool(value.detail)
+            facts.append((fact.field, value.type, value.text, citations.index(fact.citations), *more[:needed]))
         rest = self.tags, self.corrections, self.reviewed, self.listed_under, self.in_downloads, self.for_search_engines
         return msgspec.json.encode((self.id, facts, citations, *rest)).decode()
 

@@ -1,6 +1,7 @@
 """Facts about one person that cannot all be true."""
 
 from collections.abc import Iterable
+from itertools import product
 
 from django.utils.translation import gettext as _
 
@@ -26,9 +27,10 @@ def clash(facts: Iterable[tuple[str, Value]]) -> tuple[str, ...]:
         elif key == "age" and isinstance(value, Age):
             ages.append(value)
     for keys in _IN_ORDER if len(dates) > 1 else ():
-        pairs = [(first, then) for first in dates.get(keys[0], ()) for then in dates.get(keys[1], ())]
-        if pairs and not any(_may_follow(*pair, in_one_life=keys in _IN_ONE_LIFE) for pair in pairs):
-            return keys
+        if keys[0] in dates and keys[1] in dates:
+            pairs = product(dates[keys[0]], dates[keys[1]])
+            if not any(_may_follow(*pair, in_one_life=keys in _IN_ONE_LIFE) for pair in pairs):
+                return keys
     births, ends = dates.get("born", ()), [date for key in _ENDS for date in dates.get(key, ())]
     if ages and births and ends and not any(_fits(age, born, end) for age in ages for born in births for end in ends):
         return ("age",)

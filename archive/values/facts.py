@@ -1,9 +1,11 @@
 """Settling: fold what the sources say of one field into facts, and find where they conflict."""
 
+import dataclasses
 import datetime
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 
 from .fields import Field
 from .types.base import Absent, Value
@@ -66,10 +68,10 @@ class Fact:
     value: Value
     disputed: bool
     statements: tuple[Statement, ...]
+    field: Field = dataclasses.field(init=False)
 
-    @property
-    def field(self) -> Field:
-        return self.statements[0].field
+    def __post_init__(self) -> None:
+        self.field = self.statements[0].field
 
 
 def contradict(first: Statement, second: Statement) -> bool:
@@ -158,7 +160,7 @@ class Acceptance:
 
 def acceptance(picked: Sequence[Statement], every: Sequence[Statement], known: Mapping[int, Statement]) -> Acceptance:
     """`every` are the record's statements that stand. What was corrected before its review gives way unasked."""
-    chains = {each.id: corrected_by(each, known) for each in every if _is_waiting_correction(each)}
+    chains = {each.id: corrected_by(each, known) for each in every if each.corrects and _is_waiting_correction(each)}
     corrected = [old for chain in chains.values() for old in chain if old.state == ClaimState.PROPOSED]
     outdated = {each.id for each in corrected}
     contested = {each.id for each in conflicts([each for each in every if each.id not in outdated])}
@@ -184,7 +186,7 @@ def acceptance(picked: Sequence[Statement], every: Sequence[Statement], known: M
 
 def settle(statements: Iterable[Statement]) -> list[Fact]:
     """The facts that the reviewed statements amount to, in the order in which they were entered."""
-    reviewed = sorted((each for each in statements if each.state in REVIEWED), key=lambda each: each.position)
+    reviewed = sorted([each for each in statements if each.state in REVIEWED], key=attrgetter("position"))
     facts = [fact for group in _by_topic(reviewed) for fact in _settle_topic(group)]
     known = {fact.field.key for fact in facts if not isinstance(fact.value, Absent)}
     return [fact for fact in facts if not isinstance(fact.value, Absent) or fact.field.key not in known]

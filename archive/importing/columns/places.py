@@ -52,12 +52,10 @@ class PlaceColumns:
     def key_of(self, feed: Feed, said: Said) -> PlaceKey | None:
         """A column of dates may hold places too."""
         if key := self.keys.get(feed):
-            return key if key.axis else key._replace(field=said.field)
+            return key if key.axis or key.field == said.field else key._replace(field=said.field)
         return place_key(said.field) if feed.with_place else None
 
     def joined(self, cells: Sequence[tuple[PlaceKey, Cell]], complain: Callable[[str, str, str], None]) -> list[Said]:
-        if len(cells) == 1 and not cells[0][0].axis and not self._period_feeds:
-            return [cells[0][1][2]]
         slots: dict[str, list[tuple[PlaceKey, Cell]]] = {}
         for key, cell in cells:
             slots.setdefault(key.slot, []).append((key, cell))
@@ -69,6 +67,8 @@ class PlaceColumns:
     def _of_one(
         self, slot: str, cells: Sequence[tuple[PlaceKey, Cell]], complain: Callable[[str, str, str], None]
     ) -> list[Said]:
+        if len(cells) == 1 and not cells[0][0].axis and not self._period_feeds:
+            return [cells[0][1][2]]
         if any(feed.exported for _key, (feed, _text, _said) in cells):
             return [said for key, (_feed, _text, said) in cells if not key.axis]
         periods = [cell for key, cell in cells if key.field == "held"]

@@ -112,10 +112,9 @@ def entries_for(listed: Sequence[Listed], matching: Matching, known: Known, term
     entries = []
     for each in listed:
         victim = matching.found.get(each.place)
-        entry = Entry(each.row.number, each.part, each.person.ref, each.digest, victim, [], [])
-        if not victim:
-            entry = replace(entry, says=_says(each, known), tags=list(each.person.tags))
-        elif record := records.get(victim):
+        whole = ([], []) if victim else (_says(each, known), list(each.person.tags))
+        entry = Entry(each.row.number, each.part, each.person.ref, each.digest, victim, *whole)
+        if victim and (record := records.get(victim)):
             # A running count says where a row stands, and nothing of its person.
             says = [said for said in _says(each, known) if said.field != "ref" or not matching.renumbered]
             news, remarks = _compare(each.row.number, says, record, known.source, terms)

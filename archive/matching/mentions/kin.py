@@ -1,6 +1,7 @@
 """Words for family, which tell that a name beside them is someone else's. The lists are model-made."""
 
 import re
+from functools import lru_cache
 
 from archive.values.words.text import fold
 
@@ -14,6 +15,7 @@ KIN = re.compile(f"{_LATIN}|{_OTHERS}")
 _DESCRIPTION = re.compile(rf"(?:^| )(?:(?:{_LATIN}) (?:of|de|del|da|do|du|von)|{_OTHERS}) \S+ \S")
 
 
+@lru_cache(maxsize=4096)
 def is_a_description(name: str) -> bool:
     """Whether it holds another person's name, as "Unborn child of Ines Valderrey" does."""
     return name.count(" ") > 1 and bool(_DESCRIPTION.search(fold(name)))

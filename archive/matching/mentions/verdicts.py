@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from .bearers import Bearer, NameState, passage_key
 from .spans import Fit, Form, Span, find_spans
@@ -11,8 +12,7 @@ from .text import SEX_OF_TITLE
 _ALONE = (Form.SURNAME, Form.GIVEN)
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     """One piece of people's words, and where it stands."""
 
     text: str

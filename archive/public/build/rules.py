@@ -13,6 +13,7 @@ from .record_data import PersonData, PlaceData, RecordData
 from .unreviewed import Moments, came_later
 
 _PUBLIC = Privacy.PUBLIC  # Looking a member up in its enumeration is slow.
+_NEEDED = ("name", "outcome")
 
 
 class Obstacle(Enum):
@@ -57,13 +58,13 @@ def private_quotations(data: RecordData, shown: list[Fact], moments: Moments) ->
 
 def may_be_living(person: PersonData) -> bool:
     """Any reviewed source that says so is enough, even in a dispute."""
-    return any(
-        isinstance(each.value, Outcome) and each.value.living and each.state in REVIEWED for each in person.statements
-    )
+    outcomes = [each.value for each in person.statements if each.field.type == "outcome" and each.state in REVIEWED]
+    return any(isinstance(each, Outcome) and each.living for each in outcomes)
 
 
 def obstacles(person: PersonData) -> list[Obstacle]:
-    shown = [each for each in person.statements if each.state in REVIEWED and may_show(each)]
+    asked = person.statements if person.protected_names else [e for e in person.statements if e.field.key in _NEEDED]
+    shown = [each for each in asked if each.state in REVIEWED and may_show(each)]
     fields, found = {each.field.key for each in shown}, []
     if "name" not in fields:
         found.append(Obstacle.NO_NAME)

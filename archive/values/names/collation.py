@@ -4,8 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from archive.values.types.names import SORT_KEY_LIMIT, Name
-from archive.values.words.text import fold
+from archive.values.types.names import SORT_KEY_LIMIT, Name, in_sort_form
 
 # The languages that the site speaks, each with the script whose names its readers see first.
 SCRIPTS = {
@@ -53,7 +52,10 @@ def script_of(text: str) -> str:
     """That of the first letter, as Unicode names it: LATIN, ARABIC, CJK."""
     if "A" <= text[:1] <= "Z":
         return "LATIN"
-    return next((_script(each) for each in text if each.isalpha() and _script(each) != "MODIFIER"), "")
+    for each in text:
+        if each.isalpha() and (script := _script(each)) != "MODIFIER":
+            return script
+    return ""
 
 
 def name_for(names: Sequence[Name], language: str) -> Name:
@@ -69,14 +71,9 @@ def language_mark(name: Name, readers: str) -> str:
     return name.language or ("" if script_of(name.text) == SCRIPTS[readers] else "und")
 
 
-@lru_cache(maxsize=8)
-def _folded(text: str) -> str:
-    return " ".join(f"{fold(part)} " for part in text.split(",")).strip()
-
-
 def _key(text: str, language: str, first_script: str) -> str:
     text = text.lower()
-    key = _folded(text if text.isascii() else text.translate(_TABLES[language]))
+    key = in_sort_form(text if text.isascii() else text.translate(_TABLES[language]))
     return f"{1 if script_of(key) == first_script else 2}{key}"[:SORT_KEY_LIMIT]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 from django.utils.translation import gettext as _
@@ -24,6 +25,8 @@ NAME_KINDS = {
     "nickname": gettext_lazy("Nickname"),
 }
 _PLACES = {kind: place for place, kind in enumerate(NAME_KINDS)}
+# A write folds each of its names many times.
+folded_name = lru_cache(maxsize=4096)(fold)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +105,16 @@ class Name(Value):
         """The lowest leads. A given name alone never leads a name that it is part of."""
         fragment = (
             len(others) > 1
-            and " " not in (word := fold(self.text))
+            and " " not in (word := folded_name(self.text))
             and any(word in words for each in others if len(words := words_of(each.text)) > 1)
         )
         return fragment, _PLACES[self.kind]
 
     def sort_key(self) -> str:
         """Orders names byte by byte, and so alike on every database."""
-        return " ".join(f"{fold(part)} " for part in (self.sort_form or self.text).split(",")).strip()[:SORT_KEY_LIMIT]
+        return in_sort_form(self.sort_form or self.text)[:SORT_KEY_LIMIT]
+
+
+def in_sort_form(text: str) -> str:
+    """Folded, so that a surname before a comma comes before any longer one."""
+    return " ".join([f"{folded_name(part)} " for part in text.split(",")]).strip()

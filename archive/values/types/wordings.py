@@ -66,6 +66,8 @@ class Where(Line):
         return cls(text, detail.get("language", ""), date, detail.get("spot", ""), detail.get("levels", ""))
 
     def store(self) -> Stored:
+        if not (self.language or self.date or self.spot or self.levels):
+            return Stored(self.text)
         date = self.date.edtf if self.date else ""
         return stored(self.text, language=self.language, date=date, spot=self.spot, levels=self.levels)
 

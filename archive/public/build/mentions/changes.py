@@ -16,31 +16,32 @@ from archive.values.facts import REVIEWED, settle
 from archive.values.subjects import About
 
 from .discretion import holders_quoting
-from .known_names import NameRow, name_rows, names_of, replace_rows, rows_of, states_when_shown
+from .known_names import NameRow, Names, name_rows, names_of, replace_rows, rows_of, states_when_shown
 from .lookup import protected_by_anchor
 from .text_index import Holder, NameKey, holders_asking_about, holders_of
 
 _TAKEN_DOWN = {Obstacle.HELD, Obstacle.OBJECTION, Obstacle.NO_CONSENT}
 
 
-def _states(person: PersonData) -> dict[str, NameState]:
+def _states(person: PersonData, names: Names) -> dict[str, NameState]:
     found = obstacles(person) if person.state != State.DRAFT or person.held or person.refused else []
     if person.state == State.PUBLISHED and not found:
         claims = [each for each in person.statements if each.field.key == "name"]
         shown = [each for each in claims if each.state in REVIEWED and may_show(each)]
         if person.refused:
             shown = [fact.statements[0] for fact in as_wished(person, in_order(settle(shown), About.PERSON), Reasons())]
-        return states_when_shown(person, {each.value.store().text for each in shown})
+        return states_when_shown(names, {each.value.store().text for each in shown})
     reasons = _TAKEN_DOWN - ({Obstacle.NO_CONSENT} if person.state == State.DRAFT else set())
     if person.state == State.WITHDRAWN or not reasons.isdisjoint(found):
-        return dict.fromkeys(names_of(person), NameState.TAKEN_DOWN)
+        return dict.fromkeys(names, NameState.TAKEN_DOWN)
     # Someone whose page has lost its name or its source is as little to be named as a draft.
-    return dict.fromkeys(names_of(person), NameState.DRAFT)
+    return dict.fromkeys(names, NameState.DRAFT)
 
 
 def index_names(people: Sequence[PersonData]) -> set[Holder]:
     """Do this before their pages are built. Returns the records on whose texts the change may bear."""
-    gone, come = replace_rows([each.id for each in people], rows_of([(each, _states(each)) for each in people]))
+    named = [(each, names := names_of(each), _states(each, names)) for each in people]
+    gone, come = replace_rows([each.id for each in people], rows_of(named))
     # A name that is not hidden, or was there before, matters only where some name is in question already.
     staying = {(row.victim, row.spelling) for row in come}
     quiet = {row for row in come if row.state not in HIDDEN}

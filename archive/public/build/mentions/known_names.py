@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
+# Each spelling, with the claim that vouches for it best.
+Names = dict[str, Statement]
+
 
 class NameRow(NamedTuple):
     victim: str
@@ -67,8 +70,8 @@ def _is_common(name: str) -> bool:
     return shape_of(name).is_one_word and not is_unspaced(name)
 
 
-def names_of(person: "PersonData") -> dict[str, Statement]:
-    """Each spelling with the claim that vouches for it best. A name that was rejected is not theirs."""
+def names_of(person: "PersonData") -> Names:
+    """A name that was rejected is not theirs."""
     names: dict[str, Statement] = {}
     claims = [each for each in (*person.statements, *person.set_aside) if each.field.key == "name"]
     for each in sorted(
@@ -80,10 +83,10 @@ def names_of(person: "PersonData") -> dict[str, Statement]:
     return {text: each for text, each in names.items() if " " in text or not _is_common(text)} or names
 
 
-def states_when_shown(person: "PersonData", shown: Collection[str]) -> dict[str, NameState]:
+def states_when_shown(names: Names, shown: Collection[str]) -> dict[str, NameState]:
     """What each of their names is, given those that their page shows."""
     states = {}
-    for text, claim in names_of(person).items():
+    for text, claim in names.items():
         if text in shown or squeeze(text) in map(squeeze, shown):
             states[text] = NameState.SHOWN
         elif claim.state != ClaimState.PROPOSED:
@@ -99,32 +102,31 @@ def _keys(name: str, state: NameState) -> list[tuple[str, frozenset[str]]]:
     return [*keys, (anchor_of(shape.parts[-1]), frozenset())] if state == NameState.PRIVATE else keys
 
 
-def rows_of(people: Sequence[tuple["PersonData", dict[str, NameState]]]) -> set[NameRow]:
-    """`people` has each with the state of each of their names."""
-    names = {person.id: names_of(person) for person, _states in people}
+def rows_of(people: Sequence[tuple["PersonData", Names, dict[str, NameState]]]) -> set[NameRow]:
+    """`people` has each with their names, and the state of each of those."""
     waiting = {
         each.entered_by or 0
-        for person, _states in people
+        for person, _names, _states in people
         for each in person.statements
         if each.state == ClaimState.PROPOSED and person.state != State.PUBLISHED
     }
     asked = [
         claim.id
-        for person, states in people
-        for text, claim in names[person.id].items()
+        for person, names, states in people
+        for text, claim in names.items()
         if states.get(text) == NameState.DRAFT or (text in states and claim.state == ClaimState.PROPOSED)
     ]
     entered = dict(select(Claim, "id", "entered_at", id=asked))
     since_when = {time: microseconds(time_of(time)) for time in set(entered.values())}
     trusted = {id_ for id_, role in select(User, "id", "role", id=waiting) if role != Role.CONTRIBUTOR}
     rows = set()
-    for person, states in people:
+    for person, names, states in people:
         own = trusted if person.state != State.PUBLISHED else ()
         counted = [each for each in person.statements if each.state in REVIEWED or each.entered_by in own]
         tied = ties_of(counted)
         refusals = not person.refused.isdisjoint(TOLD_BY_QUOTATIONS), Matter.CIRCUMSTANCES in person.refused
         for text, state in states.items():
-            claim = names[person.id][text]
+            claim = names[text]
             since = since_when[entered[claim.id]] if claim.id in entered else 0
             vouched = claim.state != ClaimState.PROPOSED or claim.entered_by in own
             ties = " ".join(sorted(tied if vouched else tied | ties_of([claim])))

@@ -17,7 +17,7 @@ from archive.values.facts import REVIEWED
 from .contexts import Answers, PublicSince
 from .discretion import Refusals
 from .erased import ErasedNames
-from .known_names import name_rows, states_when_shown, ties_of
+from .known_names import name_rows, names_of, states_when_shown, ties_of
 from .lookup import NameLookup
 from .passages import passages_of, texts_in
 from .text_index import Reading
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 def bearers_of(person: "PersonData", document: PersonDocument) -> list[Bearer]:
     """Their own names as this document has them. For a preview, the index still takes them for a draft's."""
     ties = frozenset(ties_of(each for each in person.statements if each.state in REVIEWED))
-    states = states_when_shown(person, [name.text for name in document.names()])
+    states = states_when_shown(names_of(person), [name.text for name in document.names()])
     return [Bearer(person.id, text, state, ties) for text, state in states.items()]
 
 
