@@ -44,9 +44,9 @@ class Person(NamedTuple):
     event: str
 
 
-_FIELDS = {"other_name": "name", "died_place": "died.place"}
+FIELDS = {column: column for column in Person._fields} | {"other_name": "name", "died_place": "died.place"}
 # The options with which `import_list` reads the list.
-MAPPING = [f"--map={column}={_FIELDS.get(column, column)}" for column in Person._fields]
+MAPPING = [f"--map={column}={field}" for column, field in FIELDS.items()]
 
 
 def written_in(script: str, name: str) -> str:

@@ -24,7 +24,7 @@ from . import bulk, crowd, desk, pages, real_list, report
 from .archives import Archive
 from .peers import Peers
 
-PARTS = ("admin", "duplicates", "pages", "copies", "crowd")
+PARTS = ("admin", "duplicates", "pages", "copies", "queued", "crowd")
 
 
 def _options() -> argparse.Namespace:
@@ -88,6 +88,7 @@ class Run:
                 costs["duplicates"] = archive.command("duplicates")
             self.time_the_desk(archive, "drafts")
             self.note(size, "bulk", costs | {"publish": bulk.publish(archive)})
+            self.note(size, "database", {"bytes": (archive.folder / "data/archive.sqlite3").stat().st_size / size})
         self.time_the_desk(archive, "published")
         return archive
 
@@ -101,6 +102,8 @@ class Run:
                 self.note(size, "pages", pages.measure(archive, self.peers, options.seconds))
             if "copies" in options.only:
                 self.note(size, "bulk", bulk.copies(archive))
+            if "queued" in options.only:
+                self.note(size, "bulk", bulk.at_the_desk(archive))
             if "crowd" in options.only and size == options.crowd_size:
                 self.meet_the_crowd(archive)
 

@@ -56,5 +56,8 @@ class Archive:
     def edit(self, person: str) -> None:
         self._inside("moderate", "0", person)
 
+    def queue(self, path: Path) -> dict[str, float]:
+        return dict(json.loads(self._inside("queue", str(path))))
+
     def _inside(self, *words: str) -> bytes:
         return subprocess.check_output([sys.executable, "-m", "benchmarks.scale.inside", *words], env=self.environment)

@@ -20,6 +20,17 @@ def publish(archive: Archive) -> Cost:
     return archive.command("publish", "--import", 1, "--basis", "public-record")
 
 
+def at_the_desk(built: Archive) -> dict[str, Cost]:
+    """The same list in a new archive, where the server does the work, and looks for all duplicates as well."""
+    archive = Archive(built.folder / "desk", built.size)
+    shutil.rmtree(archive.folder, ignore_errors=True)
+    archive.folder.mkdir()
+    with archive.serving() as server:
+        seconds, megabytes = archive.queue(built.list), server.megabytes()
+    shutil.rmtree(archive.folder)
+    return {f"{step}, at the desk": Cost(took, 0, megabytes) for step, took in seconds.items()}
+
+
 def copies(archive: Archive) -> dict[str, Cost]:
     shutil.rmtree(out := archive.folder / "copies", ignore_errors=True)
     out.mkdir()

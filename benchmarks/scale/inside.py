@@ -5,8 +5,11 @@ import os
 import random
 import sys
 import time
+from pathlib import Path
 
 import django
+
+from benchmarks import invented
 
 SAMPLE = 20_000
 
@@ -62,7 +65,33 @@ def moderate(seconds: str, *people: str) -> None:
         time.sleep(0.5)
 
 
+def queue(path: str) -> None:
+    """Do what the desk's two buttons do, to import a list and to publish it, and wait for the server to finish each."""
+    from archive.curation.accounts.setup import operator
+    from archive.curation.people import bulk_reviews
+    from archive.importing import people_of, runner
+    from archive.importing.mapping.request import Mapping, Request
+    from archive.importing.preview import ListFile, make_plan
+    from archive.models import Basis, BulkReview, Import
+
+    def wait_for(work: type[Import | BulkReview]) -> float:
+        while work.objects.filter(finished_at=None).exists():
+            if Import.objects.exclude(stopped_because="").exists():
+                sys.exit("The import was stopped.")
+            time.sleep(0.2)
+        return time.monotonic()
+
+    user, start = operator(), time.monotonic()
+    request = Request("The list", mapping=Mapping(dict(invented.FIELDS)))
+    number = runner.begin(
+        make_plan(user, ListFile("people.csv", Path(path).read_bytes()), request), in_background=True
+    ).pk
+    imported = wait_for(Import)
+    bulk_reviews.confirm(user, bulk_reviews.prepare(user, people_of(number), publishing=True).id, Basis.PUBLIC_RECORD)
+    print(json.dumps({"import": imported - start, "publish": wait_for(BulkReview) - imported}))
+
+
 if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "memorial.settings"
     django.setup()
-    {"describe": describe, "moderate": moderate}[sys.argv[1]](*sys.argv[2:])  # type: ignore[operator]
+    {"describe": describe, "moderate": moderate, "queue": queue}[sys.argv[1]](*sys.argv[2:])  # type: ignore[operator]

@@ -52,13 +52,21 @@ def _bulk(results: Results) -> Iterator[str]:
             else ""
         )
 
-    def ratio(costs: dict[str, Any]) -> str:
-        ours = costs["import_list"]["seconds"] + costs["publish"]["seconds"]
-        return f"**{ours / costs['sqlite-utils']['seconds']:.1f}**"
+    def ratio(costs: dict[str, Any], *steps: str) -> str:
+        if steps[0] not in costs:
+            return ""
+        return f"**{sum(costs[each]['seconds'] for each in steps) / costs['sqlite-utils']['seconds']:.1f}**"
 
     names = dict.fromkeys(name for costs in sizes.values() for name in costs)
     rows = [[f"`{name}`", *(cell(costs.get(name)) for costs in sizes.values())] for name in names]
-    yield _table(["Bulk work", *sizes], [*rows, ["Import and publish / sqlite-utils", *map(ratio, sizes.values())]])
+    for words, steps in (
+        ("Import and publish / sqlite-utils", ("import_list", "publish")),
+        ("The same at the desk", ("import, at the desk", "publish, at the desk")),
+    ):
+        rows.append([words, *(ratio(costs, *steps) for costs in sizes.values())])
+    if len(stored := _of(results, "database")) == len(sizes):
+        rows.append(["The database, for each person", *(f"{each['bytes'] / 1000:.1f} KB" for each in stored.values())])
+    yield _table(["Bulk work", *sizes], rows)
 
 
 def _desk(results: Results) -> Iterator[str]:
