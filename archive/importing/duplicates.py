@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any
 
 from archive.curation.duplicates.pairs import likely_for, profiles_in
-from archive.matching.duplicates.blocking import sweep
 from archive.matching.duplicates.profiles import Profile, profile_of
 from archive.matching.duplicates.scores import Verdict, in_words
+from archive.matching.duplicates.sweeps import sweep
 from archive.models import PersonLabel
 
 from .editions.matches import Listed
@@ -83,5 +83,5 @@ def doubles_in(plan: Plan) -> Doubles:
     found = [Double(rows[first], people[second], verdict) for (first, second), verdict in pairs.items()]
     if present and not archive:
         rows = _spread(plan, new, LOOKED_UP)
-        found += [Double(row, *each) for row in rows for each in likely_for(_profile(row, source)).items()]
+        found += [Double(row, *each) for row in rows for each in likely_for(_profile(row, source), present).items()]
     return Doubles(sorted(found, key=lambda each: (-each.verdict.bits, each.row.place)), new, len(rows))

@@ -116,6 +116,8 @@ def likeness_or_initial(first: str, second: str) -> float:
 
 def pair_words(first: Parts, second: Parts) -> list[Pairing]:
     """Each word is in one pairing at most. They come in the order of the first name."""
+    if first.words == second.words:
+        return [Pairing(1.0, each, each) for each in first.singles]
     options = [
         Pairing(alike, one, other)
         for one in first.singles

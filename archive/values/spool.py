@@ -1,13 +1,14 @@
 """Lists that are kept in a temporary file, so that memory does not grow with them."""
 
+import heapq
 import os
 import tempfile
 import weakref
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
-from typing import IO, TypeVar, overload
+from itertools import chain, islice
+from typing import IO, Generic, TypeVar, overload
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -15,8 +16,10 @@ from django.utils.translation import gettext as _
 from .errors import Refused
 
 T = TypeVar("T")
+Sortable = TypeVar("Sortable", int, bytes)
 
 BLOCK = 500  # Items that are written together.
+RUN = 150_000  # Items that are sorted together.
 
 
 def _discard(file: IO[bytes]) -> None:
@@ -62,10 +65,12 @@ class Spool(Sequence[T]):
 
     def __init__(self, items: Iterable[T] = ()) -> None:
         self._blocks = _Pieces()
-        self._filling: list[T] = []
         self._read: dict[int, list[T]] = {}  # The last two, so that an item's neighbours are at hand.
-        for item in items:
-            self.append(item)
+        rest = iter(items)
+        self._filling: list[T] = list(islice(rest, BLOCK))
+        while following := list(islice(rest, BLOCK)):
+            self._blocks.add([msgspec.msgpack.encode(self._filling)])
+            self._filling = following
 
     def append(self, item: T) -> None:
         if len(self._filling) == BLOCK:
@@ -125,3 +130,20 @@ class Shelf(Sequence[T]):
             return [self[each] for each in range(len(self))[index]]
         at, packed = index if index >= 0 else range(len(self))[index], len(self._packed)
         return self._unpack(self._packed[at]) if at < packed else self._filling[at - packed]
+
+
+class Sorter(Generic[Sortable]):
+    """Gives back what it was given, in order. Each run is sorted in memory and spooled, and the runs are merged."""
+
+    def __init__(self) -> None:
+        self._runs: list[Spool[Sortable]] = []
+        self._filling: list[Sortable] = []
+
+    def extend(self, items: Iterable[Sortable]) -> None:
+        self._filling += items
+        if len(self._filling) >= RUN:
+            self._runs.append(Spool(sorted(self._filling)))
+            self._filling = []
+
+    def __iter__(self) -> Iterator[Sortable]:
+        return iter(heapq.merge(*self._runs, sorted(self._filling)))

@@ -17,7 +17,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from .pairing import duplicates, one_list, scale
+from .pairing import added, duplicates, one_list, scale
 from .places import towns
 from .remembering import chile, remembered
 from .searching import arabic, both_scripts, earlier_edition, nonsense, speed, transliterated
@@ -41,9 +41,8 @@ TASKS: dict[str, Callable[[Path], None]] = {
     "nonsense-arabic": partial(nonsense, ("name_ar",)),
     "duplicates": duplicates,
     "one-list": one_list,
-    "5000": partial(scale, 5000),
-    "25000": partial(scale, 25_000),
-    "100000": partial(scale, 100_000),
+    **{f"pairs-{size}": partial(scale, size) for size in (5000, 25_000, 100_000, 1_000_000)},
+    **{f"added-{size}": partial(added, size) for size in (10_000, 100_000)},
 }
 
 

@@ -1,18 +1,27 @@
 """How well duplicates are found, and how the time and memory for that grow."""
 
 import random
-import resource
 import statistics
-import time
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from pathlib import Path
+from string import ascii_lowercase
 
+from django.db import transaction
+from django.db.models import Model
+from django.utils import timezone
 from rapidfuzz import fuzz, process
 
-from archive.matching.duplicates.blocking import sweep
 from archive.matching.duplicates.profiles import Profile
+from archive.matching.duplicates.sweeps import strides, sweep
+from archive.matching.names import index_words
+from benchmarks.scale.archives import ROOT
+from benchmarks.scale.processes import Cost, run
 
 from .samples import ROWS, SEED, Row, print_row, respelled, rows_of, sample
+from .searching import start_archive
 
 
 def profile(row: Row, source: str, *names: str) -> Profile:
@@ -85,15 +94,68 @@ def one_list(data: Path) -> None:
     print(f"of {len(truth)} true pairs.")
 
 
-def scale(size: int, data: Path) -> None:
-    """Made-up people in two scripts: one row's given name, age and sex, with another's father and family."""
-    rows, chance, people = rows_of(data / "gaza_2025.csv"), random.Random(SEED), []
+def _made_up(rows: list[Row], size: int, source: str) -> Iterator[Profile]:
+    """People in two scripts: one row's given name, birth, age and sex, with another's father and family."""
+    chance = random.Random(f"{SEED} {source}")
     for _ in range(size):
         own, family = chance.choices(rows, k=2)
         names = (" ".join([own[each].split()[0], *family[each].split()[1:]]) for each in ("name_ar", "name_en"))
-        people.append(profile(own, "list", *names))
-    del rows
-    start = time.process_time()
-    sweep(people)
-    seconds, memory = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(f"\nAll pairs among {size:,} people: {seconds:.0f} s, {seconds / size * 1000:.2f} ms each, {memory} MB.")
+        yield profile(own, source, *names)
+
+
+def _enter(people: Iterable[Profile], *, indexed: bool) -> None:
+    """Write only what the look for duplicates reads. A sweep needs no index, but only the counts of its words."""
+    from archive.curation.accounts.setup import operator
+    from archive.db.bulk import insert, moment
+    from archive.models import LabelSound, LabelWord, PersonLabel, Victim
+
+    def write(model: type[Model], own: list[dict[str, object]], **shared: object) -> None:
+        row = {each.name: each.get_default() for each in model._meta.concrete_fields if not each.has_db_default()}
+        row |= shared | own[0]
+        insert(model, list(row), [tuple((row | each).values()) for each in own])
+
+    counts, chance = Counter[tuple[str, int]](), random.Random(Victim.objects.count())
+    with transaction.atomic():
+        for some in strides(people, 20_000):
+            ids = dict(zip(sorted("".join(chance.choices(ascii_lowercase, k=10)) for _ in some), some, strict=True))
+            write(Victim, [{"id": id_} for id_ in ids], entered_by=operator().pk, entered_at=moment(timezone.now()))
+            labels = [{"victim": id_, "name": one.names[0], "profile": one.encode()} for id_, one in ids.items()]
+            write(PersonLabel, labels, waiting=False, conflict=False, ready=False, compared=False)
+            if indexed:
+                LabelWord.replace(list(ids), {id_: one.names for id_, one in ids.items()})
+            else:
+                counts.update(word for one in some for word in index_words(one.names).items())
+        LabelSound.recount(counts)
+
+
+def _duplicates() -> Cost:
+    return run([sys.executable, ROOT / "manage.py", "duplicates", "--json"])
+
+
+def scale(size: int, data: Path) -> None:
+    """`memorial duplicates`, with everyone waiting. Its start is timed on the empty archive."""
+    start_archive()
+    from archive.models import Pair
+
+    _duplicates()
+    start = _duplicates().processor
+    _enter(_made_up(rows_of(data / "gaza_2025.csv"), size, "list"), indexed=False)
+    cost = _duplicates()
+    each = (f"{seconds / size * 1000:.2f} ms" for seconds in (cost.processor, cost.processor - start))
+    print("\n| People | Time | For each | Without the start | Pairs | Memory |")
+    print_row(f"{size:,}", f"{cost.processor:.1f} s", *each, f"{Pair.objects.count():,}", f"{cost.megabytes} MB")
+
+
+def added(size: int, data: Path) -> None:
+    """The same command, after a few people are added to an archive in which everyone has been compared."""
+    start_archive()
+    from archive.models import PersonLabel
+
+    _enter(_made_up(rows := rows_of(data / "gaza_2025.csv"), size, "list"), indexed=True)
+    PersonLabel.objects.update(compared=True)
+    _duplicates()
+    start = _duplicates().processor
+    print("\n| People | Added | Time, without the start |")
+    for more in (10, 100, 1000):
+        _enter(_made_up(rows, more, f"list of {more}"), indexed=True)
+        print_row(f"{size:,}", f"{more:,}", f"{_duplicates().processor - start:.1f} s")

@@ -9,7 +9,7 @@ from django.test import Client
 from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import reject, supersede
 from archive.curation.duplicates.merges import merge
-from archive.curation.duplicates.quick_check import find_plain_duplicates
+from archive.curation.duplicates.pairs import find_plain_duplicates
 from archive.curation.erasure.erasures import erase
 from archive.curation.media.excerpts import standing
 from archive.curation.media.transcripts import Sheet, is_in_question, save_text

@@ -8,11 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from archive.matching import name_keys, name_likeness
-from archive.matching.duplicates.blocking import sweep
-from archive.matching.duplicates.prefilters import could_be_likely, listings_of
+from archive.matching.duplicates import blocking, sweeps
+from archive.matching.duplicates.prefilters import LEAST_BITS, estimate, listings_of
 from archive.matching.duplicates.profiles import Profile
 from archive.matching.duplicates.scores import LEAST_SCORE, Commonness, in_words, weigh
+from archive.matching.duplicates.sweeps import sweep
 from archive.matching.names import index_words
+from archive.values import spool
 
 
 def person(name, source="a", **facts):
@@ -180,15 +182,54 @@ def test_screening_spares_only_pairs_that_would_not_be_listed():
     likely = [pair for pair in itertools.combinations(people, 2) if weigh(*pair, counts).score >= LEAST_SCORE]
     assert likely
     for first, second in likely:
-        assert could_be_likely(*listings_of(0, first), *listings_of(1, second), first, second, counts)
+        assert estimate(listings_of(0, first), listings_of(1, second), first, second, counts) >= LEAST_BITS
     crowd = Commonness(50_000)
     for word in ("samir", "nabil", "oster"):
         crowd.add(word, 3, 5000)
     one, other = person("Samir Nabil Oster"), person("Samir Oster Walid", "b")
-    assert not could_be_likely(*listings_of(0, one), *listings_of(1, other), one, other, crowd)
+    assert estimate(listings_of(0, one), listings_of(1, other), one, other, crowd) < LEAST_BITS
 
 
 def test_a_sweep_for_some_people_finds_the_pairs_that_a_whole_one_does():
     names = ["Oriel Fenhallow", "Tam Reedling", "Oriel Fenhalow", "Tam Reedling", "Maud Oster"]
     people = [person(name, str(number), age=30) for number, name in enumerate(names)]
     assert (set(sweep(people)), set(sweep(people, {2, 4}))) == ({(0, 2), (1, 3)}, {(0, 2)})
+
+
+@pytest.mark.parametrize(
+    ("shared", "only_one"),
+    [({"born": "1961-07-09"}, {"age": 33}), ({"lost": "1994-11-11"}, {"age": 33}), ({"homes": "Saltmere"}, {})],
+)
+def test_among_many_namesakes_a_date_or_a_home_brings_the_right_two_together(shared, only_one):
+    def namesake(number):
+        facts = {"born": f"{1900 + number}-03-{number % 28 + 1:02}", "lost": f"{1900 + number}-02-02"}
+        return person("Oriel Maud Fenhallow", **{key: facts.get(key, f"Quay{number}") for key in shared})
+
+    people = [person("Oriel Maud Fenhallow", "b", **shared), *map(namesake, range(0, 120, 2))]
+    people.append(person("Oriel Maud Fenhallow", **shared, **only_one))
+    assert max((pairs := sweep(people)), key=lambda pair: pairs[pair].bits) == (0, 61)
+
+
+def test_a_person_is_weighed_only_against_their_most_promising_partners(monkeypatch):
+    weighed = []
+    monkeypatch.setattr(sweeps, "weigh", lambda *both: weighed.append(both) or weigh(*both))
+    monkeypatch.setattr(sweeps, "MOST_PARTNERS", 2)
+    people = [person("Oriel Maud Fenhallow", str(number), age=33) for number in range(17)]
+    people[15:] = [person("Oriel Maud Fenhallow", each, age=33, lost="1994-11-11", homes="Saltmere") for each in "ab"]
+    pairs = sweep(people)
+    assert len(weighed) <= 2 * len(people)
+    assert (15, 16) in pairs
+    assert {place for pair in pairs for place in pair} == set(range(17))
+
+
+def test_a_sweep_through_temporary_files_finds_what_one_in_memory_does(monkeypatch):
+    givens, families = ("Oriel", "Oryel", "Tamsin", "Maud"), ("Fenhallow", "Fenhalow", "Oster")
+    everyone = itertools.product(givens, families, (30, 31, 50, 70, 90))
+    people = [person(f"{given} {family}", given + family, age=age) for given, family, age in everyone]
+    people += [person("Oriel Reedling", str(age), age=age) for age in range(30)]
+    in_memory = sweep(people)
+    monkeypatch.setattr(spool, "BLOCK", 4)
+    monkeypatch.setattr(spool, "RUN", 16)
+    monkeypatch.setattr(blocking, "STRIDE", 13)
+    assert len(in_memory) > 20
+    assert sweep(people) == in_memory

@@ -11,7 +11,8 @@ from archive.curation.people.gate import Gate
 from archive.curation.site.languages import archive_gettext
 from archive.curation.transactions import Write, writing
 from archive.matching.duplicates.profiles import Profile
-from archive.matching.duplicates.scores import Verdict, weigh
+from archive.matching.duplicates.scores import SURE, Verdict, weigh
+from archive.matching.duplicates.sweeps import words_of
 from archive.models import Ability, Action, Decision, HistoryEntry, Merge, Pair, PersonLabel, State, User, Victim
 from archive.models.duplicates import group_of, head_of
 from archive.public.build.record_data import PersonData, load_people
@@ -21,7 +22,6 @@ from archive.values.subjects import Subject
 
 from .pairs import commonness_of, narrowed, profiles_in
 
-SURE = 0.99
 _DOUBTS = (
     *("given-", "name-part-differs", "name-shorter", "name-script", "rival"),
     *("born-near", "born-apart", "born-differs", "lost-near", "lost-differs"),
@@ -33,7 +33,7 @@ _MERGES_IN_A_STEP = 100
 def weigh_two(first: str, second: str) -> Verdict:
     profiles = profiles_in(PersonLabel.objects.filter(victim__in=(first, second)))
     one, other = (profiles.get(id_, Profile()) for id_ in (first, second))
-    return weigh(one, other, commonness_of([one, other]))
+    return weigh(one, other, commonness_of(PersonLabel.objects.count(), words_of([one, other])))
 
 
 def _two(first: str, second: str) -> tuple[str, str]:

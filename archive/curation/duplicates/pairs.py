@@ -1,39 +1,41 @@
 """Look for records that may be of one person, and keep the list of likely pairs up to date. Nothing here merges.
 
 A person's label says whether they have been compared since their names or facts last changed. A few such people are
-looked up in the name index. After a large import it is quicker to sweep the whole archive, which is done in memory and
-without the lock.
+looked up in the name index. After a large import it is quicker to sweep the whole archive, which is done in temporary
+files and without the lock.
 """
 
 import datetime
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
-from msgspec.structs import astuple
 
 from archive.curation.accounts.setup import operator
+from archive.curation.pauses import pause
 from archive.curation.transactions import batches, chunks, writing
-from archive.db.bulk import insert
-from archive.matching.duplicates.blocking import share_among_rivals, sweeping
+from archive.db.bulk import id_list, insert
 from archive.matching.duplicates.profiles import Profile, decode_profile
-from archive.matching.duplicates.scores import LEAST_SCORE, Commonness, Verdict, weigh
-from archive.matching.names import FIRST, LAST, index_words
+from archive.matching.duplicates.rivals import Pairs, share_among_rivals
+from archive.matching.duplicates.scores import LEAST_SCORE, SURE, Commonness, Verdict, weigh
+from archive.matching.duplicates.sweeps import MOST_PARTNERS, Sweep, shelf_of, strides, words_of
+from archive.matching.names import FIRST, LAST
 from archive.matching.search.finder import find_alike
 from archive.models import Ability, Import, ImportRow, LabelSound, LabelWord, Merge, Pair, PersonLabel
-from archive.models.duplicates import groups_of, heads_of
+from archive.models.duplicates import group_of, heads_of
 from archive.models.name_index.statements import Circle, WordIndex
 
-# Looking one person up costs about as much as sweeping this many.
-_SWEPT_FOR_ONE_LOOKUP = 80
-# A sweep holds everyone, at about 4 kB each. In a larger archive, the server looks people up one at a time.
-MOST_SWEPT_BY_THE_SERVER = 120_000
+# Looking one person up costs about as much as sweeping this many, in full and for the plainest duplicates alone.
+_SWEPT_FOR_ONE_LOOKUP, _GLANCED_AT_FOR_ONE_LOOKUP = 80, 250
 # In an archive of up to so many, a sweep is quick enough to wait for.
 _SWEPT_AT_ONCE = 5000
 _LOOKUPS_IN_A_STEP = 10
-_MOST_FOR_ONE = 12
+_READ_AT_ONCE, _PAIRS_STORED_AT_ONCE = 5000, 1000
 _SECONDS_IN_A_STEP = 1.0
 # After its latest batch. One that is silent for longer has been cut short.
 _WAIT_FOR_AN_IMPORT = datetime.timedelta(seconds=20)
@@ -54,46 +56,40 @@ def index_of(labels: QuerySet[PersonLabel]) -> WordIndex:
 
 
 def profiles_in(labels: QuerySet[PersonLabel]) -> dict[str, Profile]:
-    rows = labels.exclude(profile="").values_list("victim", "profile")
-    # Most of a profile, such as its source, sex and event, is the same as in many others, and is held once.
-    held: dict[tuple[str, ...], tuple[str, ...]] = {}
-
-    def read(text: str) -> Profile:
-        names, *others = astuple(decode_profile(text))
-        return Profile(names, *(held.setdefault(each, each) for each in others))
-
-    return {id_: read(each) for id_, each in rows.iterator()}
+    return {id_: decode_profile(each) for id_, each in labels.exclude(profile="").values_list("victim", "profile")}
 
 
-def commonness_of(people: Collection[Profile]) -> Commonness:
-    """How common the words of these people's names are in the archive."""
-    common = Commonness(PersonLabel.objects.count())
-    words = {word for each in people for word in index_words(each.every_name)}
-    rows = LabelSound.objects.filter(word__in=words).values_list("word", "people", "firsts", "lasts")
+def commonness_of(people: int, words: Collection[str]) -> Commonness:
+    """How common these words are in the archive, which has so many people."""
+    common = Commonness(people)
+    rows = LabelSound.objects.filter(word__in=id_list(words)).values_list("word", "people", "firsts", "lasts")
     for word, anywhere, firsts, lasts in rows:
-        common.counts.update({(word, 0): anywhere, (word, FIRST): firsts, (word, LAST): lasts})
+        common.counts[word, 0], common.counts[word, FIRST], common.counts[word, LAST] = anywhere, firsts, lasts
     return common
 
 
-def candidates_for(person: Profile, own_id: str = "") -> list[Candidate]:
-    """Those in the archive whose names are like this person's, the likeliest to be the same first."""
+def _weighed(person: Profile, own_id: str, people: int) -> tuple[list[Candidate], Commonness]:
     index = index_of(PersonLabel.objects.exclude(victim=own_id))
     hits = sorted((hit.score, hit.person) for name in person.names for hit in find_alike(index, name))
     fits = {id_: score for score, id_ in hits}
     others = {id_: decode_profile(index.read[id_][1]) for id_ in fits}
-    common = commonness_of([person, *others.values()])
+    common = commonness_of(people, words_of([person, *others.values()]))
     found = [Candidate(id_, other, weigh(person, other, common), fits[id_]) for id_, other in others.items()]
-    return sorted(found, key=lambda each: (-each.verdict.bits, -each.name_fit, each.id))
+    return sorted(found, key=lambda each: (-each.verdict.bits, -each.name_fit, each.id)), common
 
 
-def likely_for(person: Profile, own_id: str = "") -> dict[str, Verdict]:
-    likely = [each for each in candidates_for(person, own_id) if each.verdict.score >= LEAST_SCORE][:_MOST_FOR_ONE]
-    people = [person, *(each.profile for each in likely)]
+def candidates_for(person: Profile) -> list[Candidate]:
+    """Those in the archive whose names are like this person's, the likeliest to be the same first."""
+    return _weighed(person, "", PersonLabel.objects.count())[0]
+
+
+def likely_for(person: Profile, among: int, own_id: str = "") -> dict[str, Verdict]:
+    """Who may be this person. The caller says `among` how many, for counting them reads the whole table."""
+    candidates, common = _weighed(person, own_id, among)
+    likely = [each for each in candidates if each.verdict.score >= LEAST_SCORE][:MOST_PARTNERS]
+    people = dict(enumerate([person, *(each.profile for each in likely)]))
     pairs = {(0, place): each.verdict for place, each in enumerate(likely, 1)}
-    if len(likely) > 1:
-        common = commonness_of(people)
-        places = range(1, len(people))
-        pairs |= {(i, j): weigh(people[i], people[j], common) for i in places for j in places if i < j}
+    pairs |= {(i, j): weigh(people[i], people[j], common) for i in people for j in people if 0 < i < j}
     return {likely[j - 1].id: verdict for (i, j), verdict in share_among_rivals(pairs, people).items() if not i}
 
 
@@ -101,33 +97,61 @@ def _waiting() -> QuerySet[PersonLabel]:
     return PersonLabel.objects.filter(compared=False)
 
 
-def _look_up() -> None:
-    people = profiles_in(
-        PersonLabel.objects.filter(victim__in=list(_waiting().values_list("pk", flat=True)[:_LOOKUPS_IN_A_STEP]))
-    )
-    found = {(id_, other): verdict for id_, each in people.items() for other, verdict in likely_for(each, id_).items()}
-    store_pairs(people, found)
-
-
-def _sweep() -> Iterator[None]:
-    waiting = set(_waiting().values_list("pk", flat=True).iterator())
-    everyone = profiles_in(PersonLabel.objects.order_by("victim"))
-    ids = list(everyone)
-    wanted = {place for place, id_ in enumerate(ids) if id_ in waiting}
-    pairs = yield from sweeping(list(everyone.values()), wanted)
-    partners: dict[str, dict[tuple[str, str], Verdict]] = {}
-    for (first, second), verdict in pairs.items():
-        for place in wanted & {first, second}:
-            partners.setdefault(ids[place], {})[ids[first], ids[second]] = verdict
-    for part in batches([ids[place] for place in sorted(wanted)], 5000):
-        found = {pair: verdict for id_ in part for pair, verdict in partners.get(id_, {}).items()}
-        store_pairs({id_: everyone[id_] for id_ in part}, found)
+def _look_up(waiting: int, among: int) -> Iterator[None]:
+    for _ in range(0, waiting, _LOOKUPS_IN_A_STEP):
+        ids = list(_waiting().values_list("pk", flat=True)[:_LOOKUPS_IN_A_STEP])
+        people = profiles_in(PersonLabel.objects.filter(victim__in=ids))
+        store_pairs(people, {(a, b): verdict for a in people for b, verdict in likely_for(people[a], among, a).items()})
         yield
+
+
+def _joined(groups: Iterable[Pairs]) -> Iterator[Pairs]:
+    """Enough pairs for a transaction, with empty steps while they gather."""
+    gathered = Pairs()
+    for group in groups:
+        gathered |= group
+        if len(gathered) >= _PAIRS_STORED_AT_ONCE:
+            yield gathered
+            gathered = {}
+        yield {}
+    yield gathered
+
+
+def _sweep(among: int, *, plain: bool = False) -> Iterator[None]:
+    """A `plain` sweep stores only the very likely pairs of the plainest kinds, and leaves everyone waiting."""
+    sweep, ids = Sweep(partial(commonness_of, among)), shelf_of(str)
+    labels = PersonLabel.objects.exclude(profile="").order_by("pk").values_list("pk", "compared", "profile")
+    while rows := list(labels.filter(pk__gt=ids[-1] if ids else "")[:_READ_AT_ONCE]):
+        for id_, compared, profile in rows:
+            ids.append(id_)
+            sweep.add(decode_profile(profile), wanted=not compared)
+        yield
+    left = sweep.wanted.copy()
+
+    def store(places: list[int], pairs: Pairs) -> Iterator[None]:
+        own = defaultdict(list)
+        for first, second in pairs:
+            own[first].append((first, second))
+            own[second].append((first, second))
+        for part in batches(places, _READ_AT_ONCE):
+            found = {(ids[a], ids[b]): pairs[a, b] for place in part for a, b in own.get(place, ())}
+            pause()
+            store_pairs({ids[place]: sweep.people[place] for place in part}, found, whole=not plain)
+            yield
+        for place in places:
+            left[place] = False
+
+    for group in _joined(sweep.pairs(plain=plain)):
+        pairs = {pair: verdict for pair, verdict in group.items() if not plain or verdict.score >= SURE}
+        yield from store(sorted({place for pair in pairs for place in pair if left[place]}), pairs)
+        yield
+    for places in () if plain else strides(compress(range(len(left)), left), _READ_AT_ONCE):
+        yield from store(places, {})
 
 
 def decided_between(people: Collection[str]) -> dict[tuple[str, ...], str]:
     """What was decided between these people's groups and others, by the groups' heads. It outlives later merges."""
-    members = [member for group in groups_of(people).values() for member in group]
+    members = id_list(group_of(*people))
     rows = list(
         Pair.objects.filter(Q(a__in=members) | Q(b__in=members)).exclude(decision="").values_list("a", "b", "decision")
     )
@@ -141,7 +165,7 @@ def store_pairs(compared: Mapping[str, Profile], found: Found, *, whole: bool = 
     After a look that was not `whole`, pairs are only added, and the people go on waiting.
     """
     with writing(operator(), Ability.REVIEW):
-        now = profiles_in(PersonLabel.objects.filter(victim__in=list(compared)))
+        now = profiles_in(PersonLabel.objects.filter(victim__in=id_list(compared)))
         done = {id_ for id_, each in now.items() if each == compared[id_]}
         mentioned = list({id_ for pair in found for id_ in pair})
         unmerged = PersonLabel.objects.exclude(profile="").values_list("pk", flat=True)
@@ -152,7 +176,7 @@ def store_pairs(compared: Mapping[str, Profile], found: Found, *, whole: bool = 
             for pair, verdict in found.items()
             if present.issuperset(pair) and not done.isdisjoint(pair) and tuple(sorted(pair)) not in decided
         }
-        rows = Pair.objects.filter(Q(a__in=done) | Q(b__in=done), decision="")
+        rows = Pair.objects.filter(Q(a__in=id_list(done)) | Q(b__in=id_list(done)), decision="")
         before = {row[1:]: row[0] for row in rows.values_list("id", "a", "b", "score", "reasons")}
         # A pair that is weighed anew gets a new id, so that a reviewer never confirms one that they were not shown.
         kept = {row[:2] for row in before if row in wanted or not whole}
@@ -163,11 +187,23 @@ def store_pairs(compared: Mapping[str, Profile], found: Found, *, whole: bool = 
             Pair, ("a", "b", "score", "reasons", "decision"), [row for pair, row in fresh.items() if pair not in kept]
         )
         if whole:
-            PersonLabel.objects.filter(victim__in=done).update(compared=True)
+            PersonLabel.objects.filter(victim__in=id_list(done)).update(compared=True)
 
 
-def _is_many(waiting: int) -> bool:
-    return waiting > _LOOKUPS_IN_A_STEP and waiting * _SWEPT_FOR_ONE_LOOKUP > PersonLabel.objects.count()
+def _is_many(waiting: int, among: int) -> bool:
+    return waiting > _LOOKUPS_IN_A_STEP and waiting * _SWEPT_FOR_ONE_LOOKUP > among
+
+
+def _comparing() -> Iterator[None]:
+    """Compare whoever is waiting now, step by step, in whichever way is quicker."""
+    if waiting := _waiting().count():
+        among = PersonLabel.objects.count()
+        yield from _sweep(among) if _is_many(waiting, among) else _look_up(waiting, among)
+
+
+def compare_all() -> None:
+    for _ in _comparing():
+        pass
 
 
 def compare_if_quick() -> bool:
@@ -177,17 +213,16 @@ def compare_if_quick() -> bool:
     return quick
 
 
-def compare_all() -> None:
-    """Compare whoever is waiting now."""
-    if (waiting := _waiting().count()) and _is_many(waiting):
-        for _ in _sweep():
-            pass
-    else:
-        for _ in range(0, waiting, _LOOKUPS_IN_A_STEP):
-            _look_up()
+def find_plain_duplicates() -> None:
+    """For publishing in bulk before the whole look has reached everyone. Where that is as quick, it is made instead."""
+    if compare_if_quick():
+        return
+    waiting, among = _waiting().count(), PersonLabel.objects.count()
+    for _ in _sweep(among, plain=True) if waiting * _GLANCED_AT_FOR_ONE_LOOKUP > among else _look_up(waiting, among):
+        pass
 
 
-# The worker's sweep, between its steps. If the process ends, the people are still marked, and it begins again.
+# The worker's look, between its steps. If the process ends, the people are still marked, and it begins again.
 _under_way: list[Iterator[None]] = []
 
 
@@ -199,10 +234,7 @@ def compare_some() -> bool:
         )
         if not _waiting().exists() or arriving.exists():
             return False
-        if PersonLabel.objects.count() > MOST_SWEPT_BY_THE_SERVER or not _is_many(_waiting().count()):
-            _look_up()
-            return True
-        _under_way.append(_sweep())
+        _under_way.append(_comparing())
     steps, until = _under_way.pop(), time.monotonic() + _SECONDS_IN_A_STEP
     for _ in steps:
         if time.monotonic() > until:

@@ -9,12 +9,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from archive.curation.claims.reviews import accept_proposed_of
-from archive.curation.duplicates.merges import SURE
 from archive.curation.events.records import publish_events
 from archive.curation.places.links import accept_links_of
 from archive.curation.transactions import Write, batches, ids_of, need_reason, require, writing
 from archive.db.bulk import id_list, select, update
 from archive.db.write_lock import urgently
+from archive.matching.duplicates.scores import SURE
 from archive.models import Ability, Action, Basis, Decision, Event, Pair, PendingErasure, State, User, Victim
 from archive.models.duplicates import group_of, groups_of
 from archive.public.build.record_data import PersonData, load_people

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from archive.curation.accounts.setup import operator
-from archive.curation.duplicates.quick_check import find_plain_duplicates
+from archive.curation.duplicates.pairs import find_plain_duplicates
 from archive.curation.other_archives.their_review import follow_all
 from archive.curation.people.publication import Publication, publish
 from archive.curation.places.proposals import propose_all

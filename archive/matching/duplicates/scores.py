@@ -19,9 +19,14 @@ from .profiles import Profile
 
 # Pairs less likely than this are not worth a moderator's time.
 LEAST_SCORE = 0.2
+SURE = 0.99
 # A small archive says little of how rare a name is, so it is counted as if it had this many more people.
 _UNSEEN = 400
 _LEAST_PAIRING = 0.66
+# Middle names run in families and in regions, and say only this share of what their rarity suggests.
+MIDDLE_NAME = 0.85
+# The bits that it costs for each name to have a word that is like none of the other's.
+CONTRADICTION = 7
 _FATHER_OF = frozenset({"abu", "abo", "abou", "ابو"})
 _PATRONYMIC = re.compile("(ич|вна|ична|vich|vych|vna)$")
 
@@ -79,18 +84,17 @@ def given_first(main: Sequence[str], script: Script) -> Sequence[str]:
     return (main[1], main[0], *main[2:]) if _given_comes_second(main, script) else main
 
 
-def _trust(pairing: Pairing, one: Parts, other: Parts, common: Commonness) -> float:
-    """The pairing's likeness, lowered where the two words are more likely two names than two spellings."""
-    first, second, alike = pairing.first.text, pairing.second.text, pairing.likeness
-    if alike == 1 or one.script is not other.script:
+def trust_in(first: str, second: str, alike: float, script: Script, common: Commonness) -> float:
+    """The likeness of two words of one script, lowered where they are more likely two names than two spellings."""
+    if alike == 1:
         return alike
     if alike == INITIAL or are_forms_of_one_name(first, second):
         return max(alike, 0.84)
-    if one.script in (HAN, HANGUL):
+    if script in (HAN, HANGUL):
         # A homophone is another name, unless it is the same character in its other form, which we cannot tell.
-        return min(alike, 0.83 if one.script is HAN and alike > 0.95 else _LEAST_PAIRING)
+        return min(alike, 0.83 if script is HAN and alike > 0.95 else _LEAST_PAIRING)
     feminine = first.rstrip("h").endswith("a") != second.rstrip("h").endswith("a")
-    if one.script.writing is Writing.ALPHABET and not feminine and sound_likeness(first, second) >= 0.86:
+    if script.writing is Writing.ALPHABET and not feminine and sound_likeness(first, second) >= 0.86:
         return alike
     # A slip of the pen is rare beside the word that was meant. Two words that are both in use are two names.
     fewer, more = sorted((common.count(first), common.count(second)))
@@ -98,6 +102,11 @@ def _trust(pairing: Pairing, one: Parts, other: Parts, common: Commonness) -> fl
         return min(alike, 0.75)
     # In a small archive that test is blind, and one letter is often all that tells twins apart.
     return min(alike, 0.88 if max(len(first), len(second)) > 5 or more >= 20 else 0.79)
+
+
+def given_bits(trust: float) -> float:
+    """What the given names say against the two being brothers or sisters."""
+    return 9 if trust == 1 else max(-6, min(7, 65 * (trust - 0.82)))
 
 
 def _worth(pairing: Pairing, trust: float, end: int, common: Commonness) -> float:
@@ -118,15 +127,16 @@ def _from_names(one: Parts, other: Parts, common: Commonness) -> Iterator[Eviden
         for each in pair_words(one, other)
         if each.likeness >= _LEAST_PAIRING and any(_holds(each.first, place) for place in one.main)
     ]
-    trust = {each: _trust(each, one, other, common) for each in pairings}
+    trust = {each: each.likeness for each in pairings}
+    if one.script is other.script:
+        trust = {each: trust_in(each.first.text, each.second.text, each.likeness, one.script, common) for each in trust}
 
     def pairing_of(first: int, second: int) -> Pairing | None:
         return next((each for each in pairings if _holds(each.first, first) and _holds(each.second, second)), None)
 
     ends = {pairing_of(one.main[-1], other.main[-1]): LAST, pairing_of(one.main[0], other.main[0]): FIRST}
-    # Middle names run in families and in regions, and say less than their rarity suggests.
     shared = sum(
-        _worth(each, trust[each], ends.get(each, 0), common) * (1 if each in ends else 0.85) for each in pairings
+        _worth(each, trust[each], ends.get(each, 0), common) * (1 if each in ends else MIDDLE_NAME) for each in pairings
     )
     same = all(each.likeness == 1 for each in pairings)
     how = "name-script" if one.script is not other.script else "name-same" if same else "name-spelled"
@@ -146,7 +156,7 @@ def _from_names(one: Parts, other: Parts, common: Commonness) -> Iterator[Eviden
     )
     lost_given = [given_place(name) in places for name, places in zip((one, other), spare, strict=True)]
     if given:
-        bits = 9 if trust[given] == 1 else max(-6, min(7, 65 * (trust[given] - 0.82)))
+        bits = given_bits(trust[given])
         yield Evidence("given-near" if bits < 2.5 else "", 0, bits)
     elif any(lost_given) and all(spare):
         yield Evidence("given-differs", -6, -8)
@@ -169,7 +179,7 @@ def _from_spare_words(one: Parts, other: Parts, spare: tuple[list[int], list[int
         beside = all(
             len(name.main) > 2 and name.main[1] in places for name, places in zip((one, other), rest, strict=True)
         )
-        yield Evidence("name-part-differs", -7 * fewer, -8 * fewer - 7.5 * beside)
+        yield Evidence("name-part-differs", -CONTRADICTION * fewer, -8 * fewer - 7.5 * beside)
     if more > fewer:
         family = not fewer and (one.main[-1] in rest[0] or other.main[-1] in rest[1])
         yield Evidence("name-shorter", -2.5 if family else -0.5)

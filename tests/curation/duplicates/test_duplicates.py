@@ -42,7 +42,7 @@ def lists(db):
 
 @pytest.mark.parametrize("many", [True, False], ids=["swept", "looked up"])
 def test_the_command_lists_pairs_best_first_and_merges_nothing(lists, monkeypatch, many):
-    monkeypatch.setattr(duplicate_pairs, "_is_many", lambda waiting: many)
+    monkeypatch.setattr(duplicate_pairs, "_is_many", lambda waiting, among: many)
     pairs = command("--import", lists[1].id)
     assert [{each["a_ref"], each["b_ref"]} for each in pairs] == [{"b2", "a3"}, {"b1", "a1"}, {"b3", "b4"}]
     assert [each["a_ref"] for each in pairs[:2]] == ["b2", "b1"]
@@ -78,13 +78,29 @@ def test_the_worker_compares_people_when_their_facts_change_and_only_then(source
     assert not Pair.objects.exists()
 
 
-def test_in_a_large_archive_the_worker_finds_the_pairs_without_holding_everyone(source, monkeypatch):
-    monkeypatch.setattr(duplicate_pairs, "MOST_SWEPT_BY_THE_SERVER", 11)
-    monkeypatch.setattr(duplicate_pairs, "_sweep", lambda: pytest.fail("Everyone was read."))
+@pytest.mark.parametrize("many", [True, False], ids=["swept in steps", "looked up"])
+def test_in_a_large_archive_the_worker_finds_the_pairs_without_holding_everyone(source, monkeypatch, many):
+    monkeypatch.setattr(duplicate_pairs, "_SECONDS_IN_A_STEP", 0)
+    monkeypatch.setattr(duplicate_pairs, "_READ_AT_ONCE", 5)
+    if not many:
+        monkeypatch.setattr(duplicate_pairs, "_SWEPT_FOR_ONE_LOOKUP", 1)
+        monkeypatch.setattr(duplicate_pairs, "_sweep", lambda among: pytest.fail("Everyone was read."))
     twice = {draft(source, name, born="1950") for name in ("Oriel Fenhallow", "Oriel Fenhalow")}
     for name in ("Ada", "Bruno", "Cyril", "Dorrit", "Emeka", "Farida", "Gwen", "Hamid", "Ilse", "Jonas"):
         draft(source, name)
     catch_up()
+    assert [set(pair) for pair in Pair.objects.values_list("a", "b")] == [twice]
+    assert not PersonLabel.objects.filter(compared=False).exists()
+
+
+def test_before_publishing_a_few_among_many_are_looked_up_and_nobody_else_is_read(source, other_source, monkeypatch):
+    twice = {draft(source, "Oriel Fenhallow", born="1950-03-04")}
+    duplicate_pairs.compare_all()
+    twice.add(draft(other_source, "Oriel Fenhalow", born="1950-03-04"))
+    monkeypatch.setattr(duplicate_pairs, "_SWEPT_AT_ONCE", 0)
+    monkeypatch.setattr(duplicate_pairs, "_GLANCED_AT_FOR_ONE_LOOKUP", 2)
+    monkeypatch.setattr(duplicate_pairs, "Sweep", lambda counting: pytest.fail("Everyone was read."))
+    duplicate_pairs.find_plain_duplicates()
     assert [set(pair) for pair in Pair.objects.values_list("a", "b")] == [twice]
 
 
