@@ -4,8 +4,10 @@ Evidence is in bits: each doubles the odds. It is counted twice, against a stran
 because a family shares its name, its home and often its day of death. The weights are set by judgment, not learned.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import product, starmap
 from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
@@ -67,6 +69,8 @@ _BORN = {"same": (12, 4), "agrees": (4.5, 2.5), "near": (3, 0), "apart": (0, -0.
 _LOST = {"same": (4, 0), "agrees": (1, 0), "near": (1, 0), "differs": (-5, -3)}
 _AGE = {"same": (5, 2.5), "agrees": (1, 0.5), "near": (3, 0.5), "apart": (-2.5, -2.5), "differs": (-5.5, -5)}
 
+_PLAIN_DAY = re.compile(r"[1-9]\d{3}-\d\d-\d\d")
+
 _date = lru_cache(maxsize=50_000)(Date.parse)
 
 
@@ -98,8 +102,19 @@ def _dates(first: str, second: str) -> str:
     return "near" if slip or vague else "differs"
 
 
+def _are_plainly_apart(first: str, second: str) -> bool:
+    """Most pairs of days are: by several years, and in more digits than could be slips. It spares reading them."""
+    return (
+        bool(_PLAIN_DAY.fullmatch(first) and _PLAIN_DAY.fullmatch(second))
+        and abs(int(first[:4]) - int(second[:4])) > 2
+        and OSA.distance(first.replace("-", ""), second.replace("-", "")) > 2
+    )
+
+
 def compare_births(first: str, second: str) -> str:
     """Two sources that are a year apart on a birth would be so on the age, and that is no reason to part two people."""
+    if _are_plainly_apart(first, second):
+        return "differs"
     if (verdict := _dates(first, second)) != "differs":
         return verdict
     days = [*_day(first), *_day(second)]
@@ -147,14 +162,6 @@ def _same_place(first: str, second: str) -> bool:
     return fit(one, other).score >= 0.65
 
 
-def _shared(
-    name: str, first: Sequence[str], second: Sequence[str], same: Callable[[str, str], bool], bits: tuple[float, float]
-) -> Iterator[Evidence]:
-    if first and second:
-        agree = any(same(one, other) for one in first for other in second)
-        yield Evidence(f"{name}-same", bits[0]) if agree else Evidence(f"{name}-differs", bits[1], bits[1] / 2)
-
-
 def from_facts(first: Profile, second: Profile) -> Iterator[Evidence]:
     births = [compare_births(one, other) for one in first.born for other in second.born]
     yield from _best("born", _BORN, births)
@@ -162,11 +169,17 @@ def from_facts(first: Profile, second: Profile) -> Iterator[Evidence]:
         # With dates of birth to compare, ages would only say the same thing again.
         ages = [_ages(one, other) for one in _ages_of(first, second) for other in _ages_of(second, first)]
         yield from _best("age", _AGE, ages)
-    yield from _best("lost", _LOST, [_dates(one, other) for one in first.lost for other in second.lost])
-    yield from _shared("sex", first.sex, second.sex, str.__eq__, (0.3, -5))
-    yield from _shared("home", first.homes, second.homes, _same_place, (2.5, -1.5))
-    yield from _shared("place", first.places, second.places, _same_place, (1.5, -1))
-    # Two lists often give one event two titles, so a difference says little.
-    yield from _shared("event", first.events, second.events, str.__eq__, (0.5, -1))
+    if first.lost and second.lost:
+        yield from _best("lost", _LOST, [_dates(one, other) for one in first.lost for other in second.lost])
+    for name, ones, others, same, agreeing, differing in (
+        ("sex", first.sex, second.sex, str.__eq__, 0.3, -5),
+        ("home", first.homes, second.homes, _same_place, 2.5, -1.5),
+        ("place", first.places, second.places, _same_place, 1.5, -1),
+        # Two lists often give one event two titles, so a difference says little.
+        ("event", first.events, second.events, str.__eq__, 0.5, -1),
+    ):
+        if ones and others:
+            agree = any(starmap(same, product(ones, others)))
+            yield Evidence(f"{name}-same", agreeing) if agree else Evidence(f"{name}-differs", differing, differing / 2)
     if not set(first.sources).isdisjoint(second.sources):
         yield Evidence("same-source", -2.5, -1)

@@ -128,7 +128,9 @@ def worth_weighing(one: Listing, other: Listing) -> bool:
             return False
         if words[0] != others[0]:
             return len(words) > 2 and one.mask == other.mask and _are_close(words[0], others[0])
-        return len(words) > 1 and len(set(words).difference(others)) <= (len(words) > 3)
+        if len(words) < 2 or len(set(words).difference(others)) > (len(words) > 3):
+            return False
+        return len(words) < len(others) or _differ_little(one, other, same_birth=False)
     if "".join(words) == "".join(others):
         return True
     allowed = same_birth + (len(words) > 2) + (len(words) > 4)
@@ -176,13 +178,16 @@ def estimate(
     names: Sequence[Listing], others: Sequence[Listing], first: Profile, second: Profile, common: Commonness
 ) -> float:
     """About the most bits that weighing two people could give, for a fifth of the work."""
-    pairs, facts = list(product(names, others)), list(from_facts(first, second))
-    within = [
-        (one, other) for one, other in pairs if one.script == other.script and min(len(one.words), len(other.words)) > 1
+    pairs = [
+        (one, other)
+        for one in names
+        for other in others
+        if one.script == other.script and len(one.words) > 1 and len(other.words) > 1
     ]
-    stranger = sum([each.against_stranger for each in facts]) - common.stranger_bits()
-    relative = sum([each.against_relative for each in facts])
-    return max(
-        min(stranger + _name_bits(one.words, other.words, common), relative + _given_bits(one, other, common))
-        for one, other in within or pairs
-    )
+    best, stranger, relative = -math.inf, -common.stranger_bits(), 0.0
+    for each in from_facts(first, second):
+        stranger, relative = stranger + each.against_stranger, relative + each.against_relative
+    for one, other in pairs or product(names, others):
+        if (most := relative + _given_bits(one, other, common)) >= LEAST_BITS:
+            best = max(best, min(most, stranger + _name_bits(one.words, other.words, common)))
+    return best

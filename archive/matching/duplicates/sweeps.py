@@ -100,11 +100,11 @@ class Sweep:
 
     def _ranked(self, pairs: Sequence[tuple[int, int]]) -> Iterator[bytes]:
         """Those that could be likely, in a form that sorts the most promising first."""
-        names = {place: self._listings[place] for place in {place for pair in pairs for place in pair}}
+        places = {place for pair in pairs for place in pair}
+        names, people = {at: self._listings[at] for at in places}, {at: self.people[at] for at in places}
         common = self._counting({word for some in names.values() for each in some for word in each.words})
         for first, second in pairs:
-            people = self.people[first], self.people[second]
-            if (bits := estimate(names[first], names[second], *people, common)) >= LEAST_BITS:
+            if (bits := estimate(names[first], names[second], people[first], people[second], common)) >= LEAST_BITS:
                 yield _RANKED.pack(_PLACES // 2 - round(100 * bits), first, second)
 
     def _best(self, ranked: Iterable[bytes]) -> Iterator[tuple[int, int]]:
