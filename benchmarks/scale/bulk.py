@@ -1,15 +1,24 @@
 """Work on everyone at once, by the real commands."""
 
+import os
 import shutil
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from benchmarks import invented
 
 from .archives import Archive
 from .processes import Cost
 
-# A static copy of a large archive takes hours, and so its memory is read over its first minutes.
-SECONDS_OF_A_STATIC_COPY = 120
+# A static copy of a million people takes hours, so a large one is judged by its first minutes.
+SECONDS_OF_A_STATIC_COPY = 180
+
+
+@dataclass(frozen=True)
+class CopyCost(Cost):
+    people: int = 0  # Whose pages were written.
+    files: int = 0
 
 
 def import_list(archive: Archive, mapping: Sequence[str] = invented.MAPPING) -> Cost:
@@ -31,6 +40,14 @@ def at_the_desk(built: Archive) -> dict[str, Cost]:
     return {f"{step}, at the desk": Cost(took, 0, megabytes) for step, took in seconds.items()}
 
 
+def static_copy(archive: Archive, site: Path) -> CopyCost:
+    """People's pages come first, so one that is stopped has none of the lists, the index or the downloads."""
+    cost = archive.command("build_static", site, stop_after=SECONDS_OF_A_STATIC_COPY)
+    people = sum(1 for _page in site.glob("people/*/index.html"))
+    files = sum(len(names) for folder, _folders, names in os.walk(site) if ".memorial-copy" not in folder)
+    return CopyCost(**asdict(cost), people=people, files=files)
+
+
 def copies(archive: Archive) -> dict[str, Cost]:
     shutil.rmtree(out := archive.folder / "copies", ignore_errors=True)
     out.mkdir()
@@ -39,6 +56,6 @@ def copies(archive: Archive) -> dict[str, Cost]:
         for kind in ("jsonl", "csv", "xlsx")
     }
     costs["backup"] = archive.command("backup", out / "backup.zip")
-    costs["build_static"] = archive.command("build_static", out / "site", stop_after=SECONDS_OF_A_STATIC_COPY)
+    costs["build_static"] = static_copy(archive, out / "site")
     shutil.rmtree(out)
     return costs

@@ -57,6 +57,12 @@ def _bulk(results: Results) -> Iterator[str]:
             return ""
         return f"**{sum(costs[each]['seconds'] for each in steps) / costs['sqlite-utils']['seconds']:.1f}**"
 
+    def for_each_person(copy: dict[str, Any]) -> str:
+        if not (people := copy.get("people")):
+            return ""
+        part = "" if copy["finished"] else f", for the own pages of the first {people:,}"
+        return f"{1000 * copy['seconds'] / people:.1f} ms, {copy['files'] / people:.1f} files{part}"
+
     names = dict.fromkeys(name for costs in sizes.values() for name in costs)
     rows = [[f"`{name}`", *(cell(costs.get(name)) for costs in sizes.values())] for name in names]
     for words, steps in (
@@ -64,6 +70,9 @@ def _bulk(results: Results) -> Iterator[str]:
         ("The same at the desk", ("import, at the desk", "publish, at the desk")),
     ):
         rows.append([words, *(ratio(costs, *steps) for costs in sizes.values())])
+    if "build_static" in names:
+        copies = (for_each_person(costs.get("build_static", {})) for costs in sizes.values())
+        rows.append(["The static copy, for each person", *copies])
     if len(stored := _of(results, "database")) == len(sizes):
         rows.append(["The database, for each person", *(f"{each['bytes'] / 1000:.1f} KB" for each in stored.values())])
     yield _table(["Bulk work", *sizes], rows)

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import lru_cache
+from typing import TypeVar
 
 from babel import Locale, UnknownLocaleError
 from django.conf import settings
 from django.db import Error as DatabaseFailure
 from django.http import HttpRequest
-from django.http.response import HttpResponseBase
 from django.urls import get_script_prefix, reverse, set_script_prefix
 from django.utils import translation
 from msgspec import Struct
@@ -21,6 +21,9 @@ from archive.public import read
 from archive.values.addresses import is_local
 from archive.values.names.collation import SCRIPTS
 from archive.values.site_languages import opening_language
+
+R = TypeVar("R", bound=HttpRequest)
+T = TypeVar("T")
 
 LANGUAGES = tuple(SCRIPTS)
 # What is for moderators or for machines has one address, and is in English.
@@ -67,8 +70,8 @@ def address_of(name: str, *arguments: object) -> str:
 
 def address_under(prefix: str, name: str, *arguments: object) -> str:
     """For a caller that has the request's prefix in hand."""
-    if len(arguments) == 1 and isinstance(id_ := arguments[0], str) and id_.isascii() and id_.isalnum():
-        return _reversed(prefix, name, (_ANY_ID,)).replace(_ANY_ID, id_)
+    if arguments and isinstance(id_ := arguments[0], str) and id_.isascii() and id_.isalnum():
+        return _reversed(prefix, name, (_ANY_ID, *arguments[1:])).replace(_ANY_ID, id_, 1)
     return _reversed(prefix, name, arguments)
 
 
@@ -110,10 +113,8 @@ def versions(site: read.Site | None, path: str = "") -> list[Version]:
     return [version_in(code, site, path) for code in (site.offered_languages if site else [language()])]
 
 
-def in_the_readers_language(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
-    def middleware(request: HttpRequest) -> HttpResponseBase:
+def in_the_readers_language(get_response: Callable[[R], T]) -> Callable[[R], T]:
+    def middleware(request: R) -> T:
         if request.path_info.startswith(_ONE_ADDRESS):
             return get_response(request)
         code, slash, rest = request.path_info[1:].partition("/")

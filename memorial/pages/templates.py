@@ -14,7 +14,7 @@ from django.template import Engine, defaultfilters
 from django.templatetags.static import static
 from django.urls import get_script_prefix
 from django.utils import translation
-from jinja2 import ChainableUndefined, ChoiceLoader, FileSystemLoader, PrefixLoader
+from jinja2 import ChainableUndefined, ChoiceLoader, DictLoader, FileSystemLoader, PrefixLoader
 from markupsafe import Markup, escape
 
 from archive.values.words.numbers import number_words
@@ -27,11 +27,15 @@ from .own_words import menu_of, setting_words
 from .phrases import withheld_name, withheld_text
 from .text_versions import language_attribute, language_of_originals, line_of, tag_words, title_of
 
+# In place of the frame, for a page that is to stand within another.
+_PART = '<div class="part {% block kind %}{% endblock %}">{% block content %}{% endblock %}</div>'
 
-def render(template: str, context: Mapping[str, Any]) -> str:
+
+def render(template: str, context: Mapping[str, Any], *, as_part: bool = False) -> str:
+    environment = _environment(language(), get_script_prefix(), as_part)
     token = language_of_originals.set(site.languages[0] if (site := context.get("site")) else "")
     try:
-        html = _environment(language(), get_script_prefix()).get_template(f"memorial/{template}.html").render(context)
+        html = environment.get_template(f"memorial/{template}.html").render(context)
     finally:
         language_of_originals.reset(token)
     # A public record is the same in every language, and the mark can stand in any of its texts.
@@ -66,10 +70,11 @@ class _Unindented(FileSystemLoader):
 
 
 @lru_cache(maxsize=64)
-def _environment(code: str, prefix: str) -> Environment:
+def _environment(code: str, prefix: str, as_part: bool) -> Environment:
     """One for each language and each beginning of an address, so that fixed words and links are worked out once."""
     *theirs, ours = Engine.get_default().dirs  # The operator's, and then ours.
     originals = PrefixLoader({"original": _Unindented(Path(ours, "memorial"))})
+    frame = DictLoader({"memorial/base.html": _PART} if as_part else {})
     functions: dict[str, Callable[..., Any]] = {
         "_": lru_cache(maxsize=2000, typed=True)(_words),
         "url": partial(address_under, prefix),
@@ -82,7 +87,7 @@ def _environment(code: str, prefix: str) -> Environment:
     }
     environment = Environment(
         functions,
-        loader=ChoiceLoader([FileSystemLoader(theirs), _Unindented(ours), originals]),
+        loader=ChoiceLoader([frame, FileSystemLoader(theirs), _Unindented(ours), originals]),
         autoescape=True,
         auto_reload=False,
         cache_size=-1,

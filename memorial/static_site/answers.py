@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from django.contrib.staticfiles import finders
-from django.http import HttpRequest, HttpResponse, HttpResponseNotFound
+from django.http import HttpResponse, HttpResponseNotFound
 from django.http.response import HttpResponseBase
 from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
@@ -15,6 +16,8 @@ from memorial.pages.responses import PublicRequest, page
 from memorial.pages.site import service
 
 from .links import UNLISTED
+
+T = TypeVar("T")
 
 NOT_FOUND = "/404.html"
 
@@ -55,7 +58,7 @@ def answer(address: str, site: read.Site) -> HttpResponseBase:
         found = finders.find(address.removeprefix("/static/"))
         return HttpResponse(Path(found).read_bytes(), "application/octet-stream") if found else HttpResponseNotFound()
 
-    def view(_request: HttpRequest) -> HttpResponseBase:
+    def view(request: PublicRequest) -> HttpResponseBase:
         if request.path_info in _IN_PLACE:
             return _IN_PLACE[request.path_info](request)
         try:
@@ -65,7 +68,11 @@ def answer(address: str, site: read.Site) -> HttpResponseBase:
         response: HttpResponseBase = match.func(request, *match.args, **match.kwargs)
         return response
 
+    return as_if_at(address, site, view)
+
+
+def as_if_at(address: str, site: read.Site, make: Callable[[PublicRequest], T]) -> T:
+    """In the language of that address, and with links that lead on in it."""
     request = PublicRequest()
-    request.site = site
-    request.method, request.path, request.path_info = "GET", address, address
-    return in_the_readers_language(view)(request)
+    request.method, request.path, request.path_info, request.site = "GET", address, address, site
+    return in_the_readers_language(make)(request)

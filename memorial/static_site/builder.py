@@ -1,37 +1,38 @@
 """Write every public page to a folder, following links from the home page and from each public record."""
 
-import re
-import tempfile
-import zipfile
+import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import msgspec
-from django.http import FileResponse
 from django.urls import reverse
-from django.utils import timezone, translation
 
 from archive.public import read
 from archive.public.documents import Bundle, EventDocument, PersonDocument
 from archive.values.errors import Refused
-from memorial.api.files import CHUNK, MEDIA_TYPES
+from memorial.api.files import MEDIA_TYPES
+from memorial.pages.cohorts.fellows import others_in
 from memorial.pages.events.tolls import figures_of
-from memorial.pages.languages import LANGUAGES, origin, other_origin, own_language
-from memorial.pages.phrases import date_words
-from memorial.pages.templates import render
+from memorial.pages.languages import origin, other_origin, own_language
 
-from .answers import NOT_FOUND, answer
-from .contents import ANY_CHANGE, Contents, contents_of, headings_of, versions_of
+from . import helpers
+from .answers import NOT_FOUND
+from .contents import ANY_CHANGE, Contents
 from .digests import digest_of
 from .folder import Folder, opened
-from .links import DOWNLOADS, file_of, owner_of, relinked, way_from
+from .helpers import Spread
+from .links import DOWNLOADS, file_of
+from .maker import Made, Maker
 from .name_index import NameIndex
+from .people import own_bundle
 
 MOST_PASSES = 5
+# For no more than these, it is not worth starting helpers.
+MOST_PEOPLE_ALONE = 1000
 _AT_ONCE = 500
 
 
@@ -60,7 +61,7 @@ def build(root: Path, catch_up: Callable[[], None], url: str = "") -> Built:
             for _ in range(MOST_PASSES):
                 catch_up()
                 site, revision = replace(read.site(), as_files=True), read.latest_revision()
-                (last := Pass(folder, site)).run()
+                (last := Pass(folder, site)).run_on_every_core()
                 if settled := last.is_current():
                     break
             counts = last.people, folder.count(), folder.written, folder.removed
@@ -79,156 +80,134 @@ def refuse_if_closed(site: read.Site) -> None:
 
 class Pass:
     def __init__(self, folder: Folder, site: read.Site) -> None:
-        self.folder, self.site = folder, site
+        self.folder, self.site, self.maker = folder, site, Maker(site, every_event())
         self.people, self.failed = 0, list[str]()
         self._frame = repr((replace(site, stamp=""), read.release_mark(), origin()))
-        self._roots = ["" if code == own_language(site) else f"/{code}" for code in site.offered_languages]
-        self._datelines = [_dateline(code) for code in site.offered_languages]
-        self.headings, self.versions = headings_of(every_event()), versions_of(site)
+        self._spread: Spread = lambda method, items: map(getattr(self.maker, method), items)
 
     def is_current(self) -> bool:
         return read.site().stamp == self.site.stamp
 
+    def run_on_every_core(self) -> None:
+        cores = min(os.cpu_count() or 1, helpers.MOST)
+        if cores == 1 or read.count(read.People(), self.site) <= MOST_PEOPLE_ALONE:
+            return self.run()
+        with helpers.helpers_of(self.maker, cores) as self._spread:
+            return self.run()
+
     def run(self) -> None:
-        for people in self._everyone():
-            self._people(people)
-            self._follow(self._cohorts_of(people))
+        with NameIndex(self.site.offered_languages) as index:
+            everyone = read.name_list(read.People(), own_language(self.site), self.site)
+            for start in range(0, len(everyone), _AT_ONCE):
+                self._people([person for _place, person in everyone.between(start, start + _AT_ONCE)], index)
+            self._finish(index)
+        starts = ["/", NOT_FOUND, reverse("robots"), reverse("sitemap")]
         for event in every_event():
-            figures = [reverse("figure", args=[event.id, each.key]) for each in figures_of(event)]
-            self._follow([reverse("event", args=[event.id]), *figures])
-        for source in _all(read.source_page):
-            self._follow([reverse("source", args=[source.id])])
+            starts += [reverse("figure", args=[event.id, each.key]) for each in figures_of(event)]
+            starts.append(reverse("event", args=[event.id]))
+        starts += [f"{root}/places/{id_}/" for id_ in read.merged_places() for root in self.maker.roots]
+        self._follow([*starts, *(reverse("source", args=[each.id]) for each in _all(read.source_page))])
         after = ""
         while merged := read.merged_away(after, _AT_ONCE):
             for after in merged:
                 self._lead_on_from(after)
-        self._follow(f"{root}/places/{id_}/" for id_ in read.merged_places() for root in self._roots)
-        self._follow(["/", NOT_FOUND, reverse("robots"), reverse("sitemap")])
-        self._index()
         if not self.folder.keep(DOWNLOADS, made_from := digest_of(f"{self._frame}{self.site.stamp}".encode())):
             files = [reverse("download", args=[each]) for each in MEDIA_TYPES]
-            self._make(DOWNLOADS, made_from, files + [reverse("download_places")] * self.site.has_places)
+            with self._making(DOWNLOADS, made_from, self.site.stamp):
+                self._follow(files + [reverse("download_places")] * self.site.has_places, DOWNLOADS)
         self.folder.sweep()
 
-    def _everyone(self) -> Iterator[list[PersonDocument]]:
-        everyone = read.name_list(read.People(), own_language(self.site), self.site)
-        for start in range(0, len(everyone), _AT_ONCE):
-            yield [person for _place, person in everyone.between(start, start + _AT_ONCE)]
+    def _finish(self, index: NameIndex) -> None:
+        for event in every_event():
+            index.add_event(event)
+        for place_id, names in read.place_names():
+            index.add_place(place_id, names)
+        for path, content in index.files():
+            self.folder.put(path, content, contents=Contents(words=ANY_CHANGE))
 
-    def _cohorts_of(self, people: list[PersonDocument]) -> Iterator[str]:
-        """Only their people's pages lead to them, and those are not read again unless they have changed."""
-        for kind, id_ in {(fact.value.type, fact.value.text) for each in people for fact in each.cohort_facts()}:
-            yield reverse("event" if kind == "incident" else kind, args=[id_])
-
-    def _index(self) -> None:
-        with NameIndex(self.site.offered_languages) as index:
-            for people in self._everyone():
-                index.add_people(people)
-            for event in every_event():
-                index.add_event(event)
-            for place_id, names in read.place_names():
-                index.add_place(place_id, names)
-            for path, content in index.files():
-                self.folder.put(path, content, contents=Contents(words=ANY_CHANGE))
-
-    def _people(self, people: list[PersonDocument]) -> None:
+    def _people(self, people: list[PersonDocument], index: NameIndex) -> None:
         """Nearly all the files are theirs, so they are made only if something that they are made from has changed."""
-        bundle = read.bundle_for(people)
+        stamp, bundle, wanted = read.site().stamp, read.bundle_for(people), {}
         for person in people:
             self.people += person.headcount()
-            if not self.folder.keep(person.id, self._made_from(person, bundle)):
+            if not bundle.covers(person):
                 self.copy_person(person.id)
+                continue
+            made_from = self._made_from(person, own := own_bundle(person, bundle))
+            if not self.folder.keep(person.id, made_from):
+                wanted[made_from] = person, own
+        made = self._spread("pages_of", list(wanted.values()))
+        index.add_people(people)  # While any helpers work.
+        for (made_from, (person, _own)), pages in zip(wanted.items(), made, strict=True):
+            self._put_person(person, made_from, stamp, pages)
+        # Only their people's pages lead to these, and those are not read again unless they have changed.
+        cohorts = {(fact.value.type, fact.value.text) for each in people for fact in each.cohort_facts()}
+        self._follow(reverse("event" if kind == "incident" else kind, args=[id_]) for kind, id_ in cohorts)
 
     def copy_person(self, person_id: str) -> None:
-        stamp = read.site().stamp
         try:
-            now, around = read.person(person_id)
+            person, bundle = read.person(person_id)
         except read.Moved:
             self._lead_on_from(person_id)
         except read.NotPublic:
             return
         else:
-            address, discreet = reverse("person", args=[now.id]), not now.for_search_engines
-            self._make(now.id, self._made_from(now, around), [address], stamp, discreet=discreet)
+            records, stamp = (person, own_bundle(person, bundle)), read.site().stamp
+            self._put_person(person, self._made_from(*records), stamp, self.maker.pages_of(records))
+
+    def _put_person(self, person: PersonDocument, made_from: str, stamp: str, pages: list[Made]) -> None:
+        with self._making(person.id, made_from, stamp if person.cohort_facts() else None):
+            for each in pages:
+                self._follow(self._put(each, person.id), person.id, discreet=not person.for_search_engines)
 
     def _lead_on_from(self, merged_id: str) -> None:
-        self._follow([f"{root}/people/{merged_id}/" for root in self._roots], merged_id)
+        self._follow([f"{root}/people/{merged_id}/" for root in self.maker.roots], merged_id)
 
     def copy_alone(self, address: str) -> None:
         """A file that has no owner, and nothing that it leads to."""
-        if self.folder.want(path := file_of(address)):
-            self._copy(address, path, "", discreet=False)
+        if self.folder.want(file_of(address)):
+            self._put(self.maker.file_at(address), "")
 
     def _made_from(self, person: PersonDocument, bundle: Bundle) -> str:
-        events = [bundle.events.get(id_) for id_ in sorted(person.event_ids())]
-        sources = [bundle.sources.get(id_) for id_ in sorted(person.source_ids())]
-        relatives = [bundle.relatives.get(fact.value.text) for fact in person.facts_of("relative")]
         cohorts = [read.cohort_as_it_is(fact.value.type, fact.value.text) for fact in person.cohort_facts()]
         titled = list(read.events_by_id([each.id for each in cohorts]).values())
-        return digest_of(msgspec.json.encode([self._frame, person, events, sources, relatives, cohorts, titled]))
+        # What tells namesakes apart can be another record's: a relative's name, or a source's title.
+        apart = [[one.apart for one in others_in(each, person)] for each in cohorts]
+        return digest_of(msgspec.json.encode([self._frame, person, bundle, cohorts, titled, apart]))
 
-    def _make(self, owner: str, made_from: str, starts: list[str], stamp: str = "", *, discreet: bool = False) -> None:
+    @contextmanager
+    def _making(self, owner: str, made_from: str, stamp: str | None) -> Iterator[None]:
+        """With a `stamp`, more is read than `made_from` was worked out from, so nothing may have changed since."""
         troubles = len(self.failed), len(self.folder.in_the_way)
-        self._follow(starts, owner, discreet=discreet)
+        yield
         whole = troubles == (len(self.failed), len(self.folder.in_the_way))
-        if whole and read.site().stamp == (stamp or self.site.stamp):
+        if whole and (stamp is None or stamp == read.site().stamp):
             self.folder.made(owner, made_from)
 
     def _follow(self, starts: Iterable[str], owner: str = "", *, discreet: bool = False) -> None:
         """Copy these addresses, and whatever they lead to that has the same owner."""
         waiting = dict.fromkeys(starts)
         while waiting:
-            address, _ = waiting.popitem()
-            if address not in self.failed and self.folder.want(path := file_of(address, discreet=discreet)):
-                links = self._copy(address, path, owner, discreet=discreet)
-                waiting |= dict.fromkeys(each for each in links if owner_of(each) == owner)
+            some = [waiting.popitem()[0] for _ in range(min(len(waiting), _AT_ONCE))]
+            some = [e for e in some if e not in self.failed and self.folder.want(file_of(e, discreet=discreet))]
+            # Anything but a page may be too large to hand from one process to another.
+            pages = self._spread("file_at", [each for each in some if each.endswith("/")])
+            for made in chain((self.maker.file_at(each) for each in some if not each.endswith("/")), pages):
+                waiting |= dict.fromkeys(self._put(made, owner, discreet=discreet))
 
-    def _copy(self, address: str, path: str, owner: str, *, discreet: bool) -> list[str]:
-        with read.noting() as noted:
-            response: Any = answer(address, self.site)
-        text = response.get("Location") or ("" if response.streaming else response.content.decode(errors="ignore"))
-        contents = contents_of(address, noted, text, self.headings, self.versions)
-        # The host shows its page for what is not found at any depth, where a relative link would lead astray.
-        way_to = (lambda file: f"{urlsplit(origin()).path}/{file}") if address == NOT_FOUND else way_from(path)
-        if response.status_code == 301:
-            self.folder.put(path, self._leading_on(response["Location"], way_to), owner, contents=contents)
-        elif response.status_code != 200 and address != NOT_FOUND:
+    def _put(self, made: Made, owner: str, *, discreet: bool = False) -> Iterable[str]:
+        """Returns the addresses that it leads to."""
+        path = file_of(made.contents.address, discreet=discreet)
+        if made.body is None:
             self.folder.forgo(path)
             # After a change, it may simply have left the site, and there will be another pass.
             if self.is_current():
-                self.failed.append(address)
-        elif isinstance(response, FileResponse):
-            self.folder.put_large(path, _zipped(response), owner, contents)
-        elif response.streaming:
-            self.folder.put_large(path, response.streaming_content, owner, contents)
-        elif response["Content-Type"].startswith("text/html"):
-            html, links = relinked(response.text, way_to, discreet=discreet)
-            digest = digest_of(self._undated(html).encode())
-            self.folder.put(path, html.encode(), owner, digest=digest, contents=contents)
-            return links
+                self.failed.append(made.contents.address)
+        elif isinstance(made.body, bytes):
+            self.folder.put(path, made.body, owner, digest=made.digest, contents=made.contents)
         else:
-            self.folder.put(path, response.content, owner, contents=contents)
-            if address == reverse("sitemap"):
-                return re.findall(r"(/sitemap-[\w-]+\.xml)</loc>", response.text)
-        return []
-
-    def _leading_on(self, address: str, way_to: Callable[[str], str]) -> bytes:
-        code = address.split("/")[1]
-        with translation.override(code if code in LANGUAGES else own_language(self.site)):
-            return render("as_files/moved", {"to": way_to(file_of(address))}).encode()
-
-    def _undated(self, html: str) -> str:
-        """A printed page that differs only in its day is as true as it was."""
-        for line in self._datelines:
-            html = html.replace(line, "")
-        return html
-
-
-def _dateline(language: str) -> str:
-    with translation.override(language):
-        return translation.gettext("As it stood on %(today)s.") % {
-            "today": date_words(timezone.now().date().isoformat())
-        }
+            self.folder.put_large(path, made.body, owner, made.contents)
+        return made.links
 
 
 def every_event() -> Iterator[EventDocument]:
@@ -241,13 +220,3 @@ def _all(listing: Callable[[int, str], tuple[int, read.Listing[Any]]]) -> Iterat
         page = listing(_AT_ONCE, after)[1]
         yield from page.items
         after = page.next
-
-
-def _zipped(response: FileResponse) -> Iterator[bytes]:
-    """A file host may serve a stored web page as a page, in the site's origin. It cannot serve one that is in a zip."""
-    assert response.file_to_stream
-    with tempfile.TemporaryFile() as file, response.file_to_stream as stored:
-        with zipfile.ZipFile(file, "w") as packed, packed.open(zipfile.ZipInfo(response.filename), "w") as inside:
-            inside.writelines(iter(partial(stored.read, CHUNK), b""))
-        file.seek(0)
-        yield from iter(partial(file.read, CHUNK), b"")

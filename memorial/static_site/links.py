@@ -4,7 +4,7 @@ Links are relative and name `index.html`, so a copy works at any depth of any ho
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -15,7 +15,7 @@ from memorial.pages.languages import LANGUAGES
 # Closed to search engines by robots.txt, since a file host sends no X-Robots-Tag.
 UNLISTED = "unlisted"
 DOWNLOADS = "downloads"
-# What the live site says in headers. Only the search page and the screen have a script.
+# What the live site says in headers. Only the search page, the screen and 404.html have a script.
 _HEAD = (
     '<meta charset="utf-8">\n<meta name="referrer" content="same-origin">\n<meta http-equiv="Content-Security-Policy" '
     "content=\"default-src 'none'; style-src 'self' file:; img-src 'self' file:; script-src 'self' file:; "
@@ -24,6 +24,7 @@ _HEAD = (
 LANGUAGE = rf"(?:/(?:{'|'.join(LANGUAGES)})(?=/))?"
 _OWNED = re.compile(rf"{LANGUAGE}/(?:people/(?!page/)([^/]+)/|({DOWNLOADS})/(?:people|places)\.)")
 _ATTACHMENT = re.compile(rf"{LANGUAGE}(/.*/(?:reference\.\w+|copy|recordings/.+))")
+_PART = re.compile(rf"({LANGUAGE}/people/\w+/)(cite|remembrance)/")
 # Elements that have an address on this site in an attribute.
 _LINKING = {name: f'[{name}^="/"]:not([{name}^="//"])' for name in ("href", "src", "action", "srcset")}
 
@@ -45,46 +46,58 @@ def file_of(address: str, *, discreet: bool = False) -> str:
     return f"{UNLISTED}/{path}" if _ATTACHMENT.fullmatch(address) or (discreet and "/portraits/" in path) else path
 
 
-@lru_cache(maxsize=1024)
-def _copied_as(link: str) -> str:
-    """The address that stands for a link in the copy, or nothing if only a server could answer it."""
-    path, query = urlsplit(link)[2:4]
+@lru_cache(maxsize=4096)
+def _copied_as(link: str, discreet: bool) -> tuple[str, str, str]:
+    """The address that stands for a link in the copy, its file, and what follows that. Empty if it needs a server."""
+    path, query, fragment = urlsplit(link)[2:]
     if path.startswith(("/api/", "/admin/")) or (query and not path.endswith(("/write/", ".css", ".js"))):
-        return ""
-    # A reference manager's file, or a source's copy, is kept once, not in each language.
-    return match[1] if (match := _ATTACHMENT.fullmatch(path)) else path
+        return "", "", ""
+    if part := _PART.fullmatch(path):
+        path, fragment = part[1], part[2]
+    elif match := _ATTACHMENT.fullmatch(path):
+        path = match[1]  # A reference manager's file, or a source's copy, is kept once, not in each language.
+    release = f"?{query}" if query and path.startswith("/static/") else ""
+    return path, file_of(path, discreet=discreet), release + (fragment and f"#{fragment}")
 
 
 def way_from(page: str) -> Callable[[str], str]:
-    folders = page.split("/")[:-1]
+    """It finds the innermost folder that the two share."""
+    names = page.split("/")[:-1]
+    folders = [("".join(f"{each}/" for each in names[: len(names) - up]), "../" * up) for up in range(len(names) + 1)]
 
     def way_to(file: str) -> str:
-        parts, shared = file.split("/"), 0
-        while shared < min(len(folders), len(parts) - 1) and folders[shared] == parts[shared]:
-            shared += 1
-        return "../" * (len(folders) - shared) + "/".join(parts[shared:])
+        for folder, up in folders:
+            if file.startswith(folder):
+                return up + file[len(folder) :]
+        raise AssertionError("Every file is in the outermost folder.")
 
     return way_to
 
 
-def relinked(html: str, way_to: Callable[[str], str], *, discreet: bool = False) -> tuple[str, list[str]]:
-    """The page as a file, and the addresses that it leads to. A link that needs the server is left as its words."""
-    found: list[str] = []
+def relinked(
+    html: str, way_to: Callable[[str], str], *, discreet: bool = False, held: Mapping[str, tuple[str, str]] = {}
+) -> tuple[str, set[str]]:
+    """The page as a file, and the addresses that it leads to. A link that needs the server is left as its words.
+
+    `held` has the links to files that the page is to hold itself, each with its name and its `data:` address.
+    """
+    found: set[str] = set()
 
     def moved(link: str) -> str:
-        found.append(address := _copied_as(link))
-        query, fragment = urlsplit(link)[3:]
-        release = f"?{query}" if query and address.startswith("/static/") else ""
-        return way_to(file_of(address, discreet=discreet)) + release + (fragment and f"#{fragment}")
+        address, file, after = _copied_as(link, discreet)
+        found.add(address)
+        return address and way_to(file) + after
 
     page = LexborHTMLParser(html)
     for name, selector in _LINKING.items():
-        for node in page.css(selector):
-            link = node.attrs[name] or ""
-            if node.tag == "a" and not _copied_as(link):
-                node.unwrap(delete_empty=True)
-            elif name == "srcset":
-                node.attrs[name] = re.sub(r"/[^\s,]+", lambda each: moved(each[0]), link)
+        for node in page.css(selector) if name in html else ():
+            link = (attributes := node.attrs)[name] or ""
+            if name == "srcset":
+                attributes[name] = re.sub(r"/[^\s,]+", lambda each: moved(each[0]), link)
+            elif link in held:
+                attributes["download"], attributes[name] = held[link]
+            elif (there := moved(link)) or node.tag != "a":
+                attributes[name] = there
             else:
-                node.attrs[name] = moved(link)
-    return (page.html or "").replace('<meta charset="utf-8">', _HEAD, 1), [each for each in found if each]
+                node.unwrap(delete_empty=True)
+    return (page.html or "").replace('<meta charset="utf-8">', _HEAD, 1), found - {""}

@@ -4,12 +4,18 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import quote
+
+import pypdfium2
+import zxingcpp
+from playwright.sync_api import expect
 
 from archive.curation.duplicates.merges import merge
 from memorial.static_site import name_index
 from tests.browser.conftest import look
 from tests.factories import public_event, published
+from tests.images import give_portrait, photograph
 from tests.matching.test_remembered import REMEMBERED, plain, remembered_people
 from tests.promises import public_outputs
 from tests.promises.test_nothing_private_gets_out import (
@@ -35,9 +41,18 @@ SIMILAR = {
 }
 
 
+class FileHost(SimpleHTTPRequestHandler):
+    """Like most, it shows 404.html for what it does not have."""
+
+    def send_error(self, code, *_words):
+        self.send_response(code)
+        self.end_headers()
+        self.wfile.writelines(each.read_bytes() for each in Path(self.directory).glob("404.html"))
+
+
 @contextmanager
 def file_host(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(FileHost, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
@@ -119,3 +134,36 @@ def test_names_are_found_in_a_copy_that_is_opened_from_a_disk(open_page, source,
     look(page, "static-search")
     page.goto(f"{root}/people/{old}/index.html")
     page.wait_for_url(f"{root}/people/{kept}/index.html")
+
+
+def test_a_reader_with_no_script_prints_a_sheet_and_cites_a_page_and_old_addresses_lead_on(open_page, source, tmp_path):
+    facts = {"born": "1961", "died": "1994", "home": "Quay Street", "story": "She grew sweet peas. " * 150}
+    person = published(source, event=public_event(source), **facts)
+    give_portrait(person, source, photograph((600, 800)))
+    with file_host(tmp_path) as root:
+        build(tmp_path, "--url", root)
+        page = open_page(java_script_enabled=False)
+        for start in (f"{root}/ar", tmp_path.as_uri()):
+            page.goto(f"{start}/people/{person}/index.html")
+            expect(page.get_by_role("heading", level=1)).to_have_text(["Ines Valderrey"])
+            page.locator("article [href$='#remembrance']").click()
+            page.locator("#remembrance .marks a").first.click()
+            (sheet,) = pypdfium2.PdfDocument(page.pdf(format="Letter"))
+            assert "sweet peas" in sheet.get_textpage().get_text_range()
+            codes = zxingcpp.read_barcodes(sheet.render(scale=3).to_pil())
+            assert [each.text for each in codes] == [f"{root}/people/{person}/"]
+            page.goto(f"{start}/people/{person}/index.html")
+            page.locator("article [href$='#cite']").click()
+            with page.expect_download() as download:
+                page.get_by_role("link", name="RIS").click()
+            assert download.value.suggested_filename == f"{person}.ris"
+            assert "TI  - Ines Valderrey" in download.value.path().read_text()
+
+        page = open_page()
+        for old, new in {
+            "es/people/{}/remembrance/index.html": "es/people/{}/index.html#remembrance",
+            "unlisted/people/{}/reference.bib": "people/{}/index.html#cite",
+        }.items():
+            page.goto(f"{root}/{old.format(person)}", wait_until="commit")
+            page.wait_for_url(f"{root}/{new.format(person)}")
+            look(page, f"copy-{new.partition('#')[2]}")

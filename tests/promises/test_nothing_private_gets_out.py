@@ -51,7 +51,7 @@ from archive.values.subjects import About, Subject
 from archive.values.types.cohorts import Household, Incident
 from archive.values.types.places import Within
 from archive.values.types.wordings import Where
-from memorial.static_site import builder
+from memorial.static_site import maker
 from tests.factories import add_claim, add_event_fact, add_fact, an_event, claims, draft, published, says, them
 from tests.images import encoded, give_portrait, quarters
 from tests.own_pages import a_page
@@ -267,13 +267,13 @@ def test_no_marker_reaches_the_public(db, source, tmp_path):
 def test_the_markers_find_a_leak_that_only_the_static_copy_has(db, source, tmp_path, monkeypatch):
     for name in ("Ines Control", "Maud Control"):
         published(Citation(source.id, quotation=CONTROL), name)
-    relinked = builder.relinked
+    relinked = maker.relinked
     draft(source, f"{MARK}draft")
 
     def with_every_name(html, *more, **options):
         return relinked(html + " ".join(PersonLabel.objects.values_list("name", flat=True)), *more, **options)
 
-    monkeypatch.setattr(builder, "relinked", with_every_name)
+    monkeypatch.setattr(maker, "relinked", with_every_name)
     found = leaks(tmp_path)
     assert "about/index.html" in found
     assert all(each.endswith(".html") for each in found)

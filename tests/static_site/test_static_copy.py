@@ -2,24 +2,31 @@ import datetime
 import hashlib
 import io
 import zipfile
+from urllib.request import urlopen
 
 import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
+from selectolax.lexbor import LexborHTMLParser
 
 from archive.curation.accounts.setup import operator
 from archive.curation.claims.reviews import reject
 from archive.curation.duplicates.merges import merge
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.publication import withdraw
+from archive.curation.people.relatives import relate
 from archive.curation.people.tags import tag
 from archive.curation.site.appearance import clear_copy
 from archive.curation.site.static_copies import last_copy, note_copy
 from archive.curation.sources.records import add_text
 from archive.models import ArchiveSettings, Revision, Tag
 from archive.public import read
+from archive.values.facts import Citation
 from archive.values.subjects import About
+from archive.values.types.cohorts import Household
+from archive.values.types.relatives import Relative
 from memorial.pages.lists import pagination
+from memorial.pages.sources.references import FORMATS
 from memorial.static_site import builder
 from memorial.static_site.folder import Folder, opened
 from tests.factories import a_relative, a_wish, add_fact, claims, draft, public_event, published, them
@@ -70,7 +77,7 @@ def test_every_link_leads_to_a_file_and_wishes_are_kept(source, tmp_path, monkey
 
     for name in ("downloads/people.csv", "downloads/people.jsonl", "sitemap-people-1.xml"):
         assert (ines in files[name], quiet in files[name]) == (True, False)
-    assert [name for name in files if "/reference." in name and quiet in name] == []
+    assert [" download=" in files[f"people/{each}/index.html"] for each in (ines, quiet)] == [True, False]
     assert {name.split("/")[0] for name in files if f"{quiet}/portraits" in name} == {"unlisted"}
     assert "Disallow: /unlisted/" in files["robots.txt"]
     naming = [name for name in where("Thornaby", files) if not name.startswith("search/")]
@@ -79,6 +86,46 @@ def test_every_link_leads_to_a_file_and_wishes_are_kept(source, tmp_path, monkey
     # The check can fail.
     (tmp_path / "about/index.html").unlink()
     assert ("index.html", "about/index.html") in broken_links(tmp_path, URL)
+
+
+def test_a_person_has_one_file_in_each_language_which_holds_all_that_the_live_site_has_of_theirs(
+    source, client, tmp_path
+):
+    ines = published(source, 'Ines "Nena" Valderrey #1', died="1977", story='She wrote id="this" and 100%.')
+    build(tmp_path)
+    assert sorted(str(each.relative_to(tmp_path)) for each in times(tmp_path) if ines in str(each)) == [
+        f"{root}people/{ines}/index.html" for root in ("ar/", "es/", "")
+    ]
+    page = LexborHTMLParser((tmp_path / f"es/people/{ines}/index.html").read_bytes())
+    for part in ("remembrance", "cite"):
+        live = LexborHTMLParser(client.get(f"/es/people/{ines}/{part}/").text).css_first("main")
+        assert page.css_first(f"main > #{part}").text().split() == live.text().split()
+        assert page.css(f'article a[href="index.html#{part}"]')
+    assert len(ids := [each.id for each in page.css("[id]")]) == len(set(ids))
+    files = {each.attrs["download"]: urlopen(each.attrs["href"]).read() for each in page.css("a[download]")}
+    assert files == {f"{ines}.{each}": client.get(f"/people/{ines}/reference.{each}").content for each in FORMATS}
+
+
+def test_the_further_files_that_a_person_had_in_an_older_copy_are_removed(source, tmp_path):
+    ines = published(source)
+    old = [f"es/people/{ines}/cite/index.html", f"unlisted/people/{ines}/reference.ris"]
+    with opened(tmp_path) as folder:
+        for path in old:
+            folder.put(path, b"Ines Valderrey", ines)
+        folder.made(ines, "by an older release")
+        folder.sweep()
+    assert build(tmp_path)["removed"] == 2
+    assert [(tmp_path / each).parent.exists() for each in old] == [False, False]
+
+
+def test_a_relative_who_told_namesakes_apart_leaves_the_pages_of_their_household(source, tmp_path):
+    names = ("Ines Valderrey", "Pell Oster", "Pell Oster")
+    household = [published(source, name, household=Household("bbbbbbbbb3")) for name in names]
+    liesl = published(source, "Liesl Thornaby")
+    relate(operator(), household[1], Relative(liesl, "child"), Citation(source.id))
+    assert f"people/{household[0]}/index.html" in where("Thornaby", copied(tmp_path))
+    withdraw(operator(), them(liesl), "Her parents asked.")
+    assert where("Thornaby", copied(tmp_path)) == []
 
 
 def test_built_again_it_writes_what_changed_and_removes_only_its_own(source, tmp_path, monkeypatch):
@@ -94,7 +141,7 @@ def test_built_again_it_writes_what_changed_and_removes_only_its_own(source, tmp
 
     withdraw(operator(), them(liesl), "Her parents asked.")
     erase(operator(), maud, "Her son asked.")
-    (lost := tmp_path / f"es/people/{ines}/cite/index.html").unlink()
+    (lost := tmp_path / f"es/people/{ines}/index.html").unlink()
     after = copied(tmp_path)
     assert [where(trace, after) for trace in ("Thornaby", liesl, "Arden")] == [[], [], []]
     assert where(maud, after) == [f"people/{maud}", f"people/{maud}/our-note.txt"]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
@@ -37,7 +38,7 @@ from .cache import until_a_change
 from .lookups import Listing, NotShown, as_id, bundle_for, one, page_by_id, places_by_id
 from .noting import note
 from .people import People
-from .rows import all_rows
+from .rows import all_rows, first_row
 from .site import Site
 
 
@@ -132,8 +133,11 @@ def place_page(size: int, after: str = "", query: str = "") -> tuple[int, Listin
 
 def roles_at(place_id: str) -> list[str]:
     """The keys of the headings under which anyone is listed there."""
-    rows = PublicListing.objects.filter(kind=PublicListing.ROLE)
-    return [role for role in PLACE_ROLES.values() if rows.filter(key=f"{as_id(place_id)} {role}").exists()]
+    roles = list(dict.fromkeys(PLACE_ROLES.values()))
+    rows = f"{PublicListing._meta.db_table} WHERE kind = '{PublicListing.ROLE}'"
+    anyone = f'EXISTS (SELECT 1 FROM {rows} AND "key" = %s)'
+    found = first_row(f"SELECT {', '.join([anyone] * len(roles))}", [f"{as_id(place_id)} {each}" for each in roles])
+    return list(compress(roles, found or ()))
 
 
 def people_at_each(ids: Collection[str]) -> dict[str, int]:

@@ -41,10 +41,15 @@ def fellows_of(person: PersonDocument, kind: str, notes: Notes) -> list[Fellows]
             cited,
             address_of("event" if kind == "incident" else kind, cohort.id),
             title_of(event) if event else "",
-            entries([PersonSummary.of(each) for each in others[:MOST_NAMED]]),
+            others_in(cohort, person),
             len(others) <= MOST_NAMED,
         )
     return list(found.values())
+
+
+def others_in(cohort: read.PublicCohort, person: PersonDocument) -> list[Entry]:
+    others = [each for each in cohort.people if each.id != person.id]
+    return entries([PersonSummary.of(each) for each in others[:MOST_NAMED]])
 
 
 def _numbers(cited: Cited) -> set[int]:

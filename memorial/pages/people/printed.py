@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.safestring import mark_safe
 
 from archive.public import read
-from archive.public.documents import PersonDocument
+from archive.public.documents import Bundle, PersonDocument
 from archive.values.qr_codes import qr_code
 from memorial.pages.events.event import where_and_when
 from memorial.pages.languages import permanent_address
@@ -95,15 +95,19 @@ def code_of(address: str) -> str:
 
 @public_view
 def remembrance(request: PublicRequest, person_id: str) -> HttpResponse:
-    whole, bundle = read.person(person_id, request.site)
-    person, shortened, inferred = for_one_sheet(whole, request.site)
+    return page(request.site, "remembrance", sheet_context(*read.person(person_id, request.site), request.site))
+
+
+def sheet_context(whole: PersonDocument, bundle: Bundle, site: read.Site) -> dict[str, Any]:
+    person, shortened, inferred = for_one_sheet(whole, site)
     address = permanent_address("person", person.id)
-    context = {
+    return {
+        **person_context(person, bundle),
         "full": _lines(person) > ROOMY_SHEET,
         "shortened": shortened,
         "inferred": inferred,
         "address": address,
         "code": code_of(address),
         "today": _today(),
+        "noindex": True,
     }
-    return page(request.site, "remembrance", {**person_context(person, bundle), **context, "noindex": True})

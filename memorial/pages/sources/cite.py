@@ -3,13 +3,12 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from archive.public import read
-from archive.public.documents import EventDocument, PublicFact, SourceDocument
+from archive.public.documents import EventDocument, PersonDocument, PublicFact, SourceDocument
 from memorial.pages.events.tolls import Figure, figure_at
-from memorial.pages.languages import permanent_address
+from memorial.pages.languages import address_of, permanent_address
 from memorial.pages.people.lives import name_or_absence
 from memorial.pages.phrases import with_commas
 from memorial.pages.responses import PublicRequest, page, public_view
@@ -37,7 +36,7 @@ def figure_work(event: EventDocument, figure: Figure, site: read.Site) -> Work:
 
 def reference_context(work: Work, route: str, *arguments: str) -> dict[str, Any]:
     """What parts/reference.html needs. With no route, there are no files."""
-    files = [(name, reverse(route, args=[*arguments, key])) for key, (name, _kind, _write) in FORMATS.items() if route]
+    files = [(name, address_of(route, *arguments, key)) for key, (name, _kind, _write) in FORMATS.items() if route]
     return {"work": work, "work_text": as_text(work), "work_files": files}
 
 
@@ -49,17 +48,25 @@ def _file(work: Work, extension: str) -> HttpResponse:
     return HttpResponse(write(work), content_type=f"{kind}; charset=utf-8", headers=headers)
 
 
-def _page(site: read.Site, work: Work, route: str, *, files: bool = True) -> HttpResponse:
+def _citing(work: Work, route: str, *, files: bool = True) -> dict[str, Any]:
     context = reference_context(work, f"{route}_reference" if files else "", work.id)
-    return page(site, "cite", {**context, "back": reverse(route, args=[work.id]), "noindex": True})
+    return {**context, "back": address_of(route, work.id), "noindex": True}
+
+
+def person_work(person: PersonDocument, site: read.Site) -> Work:
+    url = permanent_address("person", person.id)
+    return Work(person.id, name_or_absence(person), url, publisher=site.name, date=person.reviewed)
+
+
+def cite_context(person: PersonDocument, site: read.Site) -> dict[str, Any]:
+    return _citing(person_work(person, site), "person", files=person.in_downloads)
 
 
 @public_view
 def person(request: PublicRequest, person_id: str, extension: str = "") -> HttpResponse:
-    found, _bundle = (read.person_for_downloads if extension else read.person)(person_id)
-    url = permanent_address("person", found.id)
-    work = Work(found.id, name_or_absence(found), url, publisher=request.site.name, date=found.reviewed)
-    return _file(work, extension) if extension else _page(request.site, work, "person", files=found.in_downloads)
+    if extension:
+        return _file(person_work(read.person_for_downloads(person_id)[0], request.site), extension)
+    return page(request.site, "cite", cite_context(read.person(person_id)[0], request.site))
 
 
 @public_view
@@ -67,7 +74,7 @@ def event(request: PublicRequest, event_id: str, extension: str = "") -> HttpRes
     found, _bundle = read.event(event_id)
     url = permanent_address("event", found.id)
     work = Work(found.id, found.title, url, publisher=request.site.name, date=found.reviewed)
-    return _file(work, extension) if extension else _page(request.site, work, "event")
+    return _file(work, extension) if extension else page(request.site, "cite", _citing(work, "event"))
 
 
 @public_view

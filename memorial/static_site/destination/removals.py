@@ -23,7 +23,7 @@ def remove(outbox: Outbox, cleared: read.Mark, now: read.Mark, unsent_events: se
     changed = read.changed_since(cleared.revision) | unsent_events if now.follows(cleared) else set()
     making = Pass(outbox, replace(read.site(), as_files=True))
     words = {*changed, ANY_TAKE_DOWN, VERSION, *([ANY_CHANGE] if now.stamp != cleared.stamp or unsent_events else [])}
-    headings = frozenset({*making.headings.values(), *making.versions.values()})
+    headings = frozenset({*making.maker.headings.values(), *making.maker.versions.values()})
     doubted = Doubted(frozenset(words), headings, everything=not now.follows(cleared))
     outbox.doubt(doubted)
     shared = outbox.doubted_addresses()

@@ -29,9 +29,9 @@ from archive.values.subjects import About
 from archive.values.types.relatives import Relative
 from memorial.pages.lists import pagination
 from memorial.static_site import folder
-from memorial.static_site.builder import Pass
 from memorial.static_site.destination import outbox, removals, rounds
 from memorial.static_site.destination.folders import FolderDestination
+from memorial.static_site.maker import Maker
 from tests.factories import (
     a_relative,
     a_wish,
@@ -178,16 +178,16 @@ def test_a_take_down_interrupts_a_pass_which_then_goes_on_where_it_was(source, w
     newcomers = [published(source, f"{name} Abel") for name in ("Anna", "Berit", "Cato")]
     monkeypatch.setattr(rounds, "SECONDS_BETWEEN_LOOKS", 0)
     monkeypatch.setattr(folder, "_FILES_AT_ONCE", 1)
-    copy_person, seen = Pass.copy_person, []
+    pages_of, seen = Maker.pages_of, []
 
-    def watched(self, person):
-        seen.append((person, (www / "people" / liesl).exists()))
+    def watched(self, records):
+        seen.append((records[0].id, (www / "people" / liesl).exists()))
         if len(seen) == 3:
             withdraw(operator(), them(liesl), "Asked.")
-        copy_person(self, person)
-        monkeypatch.setattr(rounds, "SECONDS_BETWEEN_LOOKS", 0 if len(seen) < 3 else 1)
+        monkeypatch.setattr(rounds, "SECONDS_BETWEEN_LOOKS", 0 if len(seen) <= 3 else 1)
+        return pages_of(self, records)
 
-    monkeypatch.setattr(Pass, "copy_person", watched)
+    monkeypatch.setattr(Maker, "pages_of", watched)
     assert update()["current"]
     anna, _berit, cato = newcomers
     assert [there for person, there in seen if person == cato] == [True, False]
