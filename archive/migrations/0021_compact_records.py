@@ -6,7 +6,7 @@ import archive.models.columns
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("archive", "0020_desk_languages"),
+        ("archive", "0004_stored_data"),
     ]
 
     operations = [

@@ -19,7 +19,7 @@ def create_tables(loader: MigrationLoader) -> None:
                 editor.create_model(model)
         # No model can say that reviewed claims are fixed.
         import_module("archive.migrations.0002_reviewed_claims_are_fixed").create(apps, editor)
-        import_module("archive.migrations.0015_place_links").fix_reviewed_claims(apps, editor)
+        import_module("archive.migrations.0004_stored_data").fix_reviewed_claims(apps, editor)
         for key, migration in sorted(loader.graph.nodes.items()):
             for app, name in (*(migration.replaces if migration else ()), key):
                 recorder.record_applied(app, name)

@@ -109,7 +109,7 @@ def test_a_pdf_that_an_earlier_release_stored_gets_its_pages_and_keeps_its_citat
     for each in (source, other_source):
         add_text(operator(), each.id, "One.\fTwo.\f", io.BytesIO(pdf("One.", "Two.")), "Report.PDF")
     add_text(operator(), other_source.id, "A later text.")
-    import_module("archive.migrations.0012_stored_pdfs").show_stored_pdfs(apps, None)
+    import_module("archive.migrations.0004_stored_data").show_stored_pdfs(apps, None)
     work()
     response = as_contributor.open("source", source.id, at="page 2")
     assert (shown(response), response.context["pane"].viewer.page.number) == (

@@ -1,4 +1,7 @@
-"""Give each stored wording of a place its link, and fix reviewed claims again, now with their place."""
+"""Bring what release 0.1.0 stored into the new tables.
+
+It is apart from them because PostgreSQL will not alter a table in the transaction that has changed its rows.
+"""
 
 from importlib import import_module
 
@@ -12,7 +15,41 @@ OF_PLACES = ("born.place", "detained.place", "disappeared.place", "died.place", 
 AT_ONCE = 10_000
 
 
+def one_notice_each(apps: Apps, _editor: BaseDatabaseSchemaEditor) -> None:
+    notices = apps.get_model("archive", "Notice").objects
+    everyone = " ".join(apps.get_model("archive", "ArchiveSettings").objects.values_list("notices_to", flat=True))
+    for urgent, due_at in dict(notices.filter(letter=None).values_list("urgent", "due_at")).items():
+        for address in everyone.replace(",", " ").split():
+            notices.create(moderator=address, urgent=urgent, due_at=due_at)
+    notices.filter(letter=None, moderator="").delete()
+
+
+def show_stored_pdfs(apps: Apps, _editor: BaseDatabaseSchemaEditor) -> None:
+    """A PDF that was stored before becomes its source's first file, so that its pages are shown and read."""
+    texts, files = (apps.get_model("archive", name).objects for name in ("SourceText", "SourceFile"))
+    for text in (
+        texts.filter(file__isnull=False, captured=False, text__contains="\f", file_name__iendswith=".pdf")
+        .order_by("id")
+        .iterator(20)
+    ):
+        # A later text took its place.
+        if not texts.filter(source=text.source_id, captured=False, id__gt=text.id).exclude(text="").exists():
+            made = files.create(
+                source_id=text.source_id,
+                number=1,
+                kind="pages",
+                original_id=text.file_id,
+                file_name=text.file_name,
+                page_count=text.text.count("\f"),
+                due_at=text.added_at,
+                added_by_id=text.added_by_id,
+                added_at=text.added_at,
+            )
+            texts.filter(source=text.source_id, captured=False).update(source_file=made)
+
+
 def link_wordings(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    """Give each stored wording of a place its link."""
     claims, links = (apps.get_model("archive", each) for each in ("Claim", "PlaceLink"))
     worded = claims.objects.filter(field__in=OF_PLACES) | claims.objects.filter(field="place", event__isnull=False)
     last = 0
@@ -32,6 +69,7 @@ def link_wordings(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 def fix_reviewed_claims(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    """Make the trigger again, now with the claim's place."""
     first = import_module("archive.migrations.0002_reviewed_claims_are_fixed")
     postgres = editor.connection.vendor == "postgresql"
     differs = "IS DISTINCT FROM" if postgres else "IS NOT"
@@ -45,5 +83,7 @@ def fix_reviewed_claims(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("archive", "0014_places")]
-    operations = [migrations.RunPython(fix_reviewed_claims), migrations.RunPython(link_wordings)]
+    dependencies = [("archive", "0003_tables")]
+    operations = [
+        migrations.RunPython(each) for each in (one_notice_each, show_stored_pdfs, fix_reviewed_claims, link_wordings)
+    ]
