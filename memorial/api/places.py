@@ -40,7 +40,7 @@ def _every_place(site: read.Site) -> Iterator[Place]:
 
 def feature_collection(people: read.People, site: read.Site) -> dict[str, Any]:
     """A point for each place that has coordinates. Where the people are narrowed, only for their places."""
-    counts = read.mapped_counts(replace(people, for_downloads=True))
+    counts = read.mapped_counts(people)
     narrowed = replace(people, for_downloads=False) != read.People()
     features = [
         {

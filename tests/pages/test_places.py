@@ -9,7 +9,8 @@ from archive.curation.people.publication import publish
 from archive.curation.people.safeguards import record_consent
 from archive.curation.places.records import publish_place, round_spot, show_exact_spot
 from archive.curation.site.settings import add_own_field
-from archive.models import Basis, Claim, OwnField
+from archive.models import Basis, Claim, OwnField, PublicPerson, Revision
+from archive.public import read
 from archive.values.facts import Citation
 from archive.values.types.coordinates import Spot
 from archive.values.types.dates import Period
@@ -168,3 +169,29 @@ def test_islands_on_both_sides_of_the_date_line_stay_together_on_their_land():
 @pytest.mark.parametrize("spot", [(89.9, 0.1), (-89.9, 10), (0.1, 180)])
 def test_a_map_can_be_drawn_anywhere(spot):
     assert len(map_of(pins(spot)).dots) == 1
+
+
+def test_counts_at_places_leave_out_the_stale_and_count_each_of_several_unnamed(client, source):
+    mill = Where("The mill", spot="10, 20")
+    _ines, stale, quiet = (placed(source, name, died_place=mill, home="Keld") for name in ("Ines", "Maud", "Tove"))
+    for where, count in ((mill, 5), ("Keld", 7)):
+        several = placed(source, "Several", died_place=where)
+        PublicPerson.objects.filter(id=several).update(people=count, named=False)
+    a_wish(a_relative(quiet), Matter.DOWNLOADS, False)
+    PublicPerson.objects.filter(id=stale).update(stale=True)
+    Revision.advance_public()
+    site, mill, keld = read.site(), place_called("The mill"), place_called("Keld")
+    assert read.people_at_each(site) == {mill: 7, keld: 9}
+    assert [read.people_off_the_map(each, site) for each in ("", mill, keld)] == [7, 0, 9]
+    everyone = {mill: {"died": 6}, keld: {"died": 7, "home": 1}}
+    assert read.mapped_counts(read.People()) == read.mapped_counts(read.People(outcome="died")) == everyone
+    assert read.mapped_counts(read.People(named=True)) == {mill: {"died": 1}, keld: {"home": 1}}
+
+
+def test_a_place_whose_page_is_kept_from_search_engines_is_not_in_the_sitemap(client, source):
+    placed(source, home="Averil")
+    a_wish(a_relative(placed(source, "Maud Oster", home="Keld")), Matter.SEARCH_ENGINES, False)
+    sitemap = client.get("/sitemap-places-1.xml").text
+    for name, listed in (("Averil", True), ("Keld", False)):
+        address = f"/places/{place_called(name)}/"
+        assert (address in sitemap, "X-Robots-Tag" not in client.get(address)) == (listed, listed)

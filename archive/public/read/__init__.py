@@ -19,15 +19,13 @@ from .name_lists import ORDERS, NameList, name_list
 from .noting import noting
 from .own_pages import notices, own_page, page_picture
 from .people import People, every_person, person, person_for_downloads
+from .place_counts import mapped_counts, people_at_each, people_off_the_map
 from .place_records import (
     PlaceLine,
     atlas,
     events_at,
     find_places,
-    mapped_counts,
     merged_places,
-    people_at_each,
-    people_off_the_map,
     place,
     place_for_downloads,
     place_page,

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet, Value
 
-from archive.models import Gone, Merge, PublicEvent, PublicPerson, PublicPlace, PublicSource, Revision
+from archive.models import Gone, Merge, PublicEvent, PublicListing, PublicPerson, PublicPlace, PublicSource, Revision
 
 from .cache import until_a_change
 from .site import Site
@@ -55,15 +55,18 @@ def merged_away(after: str, size: int) -> list[str]:
 
 def _indexable(kind: str) -> QuerySet[Any]:
     people = PublicPerson.objects.filter(stale=False, for_search_engines=True)
+    discreet = PublicPerson.objects.filter(for_search_engines=False).values("id")
+    at = PublicListing.objects.filter(person__in=discreet, kind__iexact=PublicListing.AT)
     records: dict[str, QuerySet[Any]] = {
         "people": people,
         "events": PublicEvent.objects.all(),
-        "places": PublicPlace.objects.all(),
+        # A place's page is kept from search engines if it names such a person, which depends on the language.
+        "places": PublicPlace.objects.exclude(id__in=at.values("key")),
     }
     return records[kind].order_by("id").values_list("id", flat=True)
 
 
-@until_a_change(2)
+@until_a_change(3)
 def sitemap_starts(kind: str) -> list[str]:
     """The first id of each sitemap of "people", "events" or "places"."""
     return [id_ for place, id_ in enumerate(_indexable(kind).iterator(chunk_size=10_000)) if not place % SITEMAP_SIZE]

@@ -1,12 +1,11 @@
 """Read places, and who and what is at them."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from archive.models import (
@@ -15,7 +14,6 @@ from archive.models import (
     PublicCitation,
     PublicEvent,
     PublicListing,
-    PublicPerson,
     PublicPlace,
     PublicSource,
 )
@@ -37,8 +35,7 @@ from archive.values.words.text import words_of
 from .cache import until_a_change
 from .lookups import Listing, NotShown, as_id, bundle_for, one, page_by_id, places_by_id
 from .noting import note
-from .people import People
-from .rows import all_rows, first_row
+from .rows import first_row
 from .site import Site
 
 
@@ -138,37 +135,6 @@ def roles_at(place_id: str) -> list[str]:
     anyone = f'EXISTS (SELECT 1 FROM {rows} AND "key" = %s)'
     found = first_row(f"SELECT {', '.join([anyone] * len(roles))}", [f"{as_id(place_id)} {each}" for each in roles])
     return list(compress(roles, found or ()))
-
-
-def people_at_each(ids: Collection[str]) -> dict[str, int]:
-    rows = PublicListing.objects.filter(kind=PublicListing.AT, key__in=ids, person__stale=False)
-    return {key: int(people) for key, people in all_rows(rows.values_list("key").annotate(Sum("person__people")))}
-
-
-def _on_maps() -> QuerySet[PublicListing]:
-    return PublicListing.objects.filter(kind=PublicListing.AT, label__endswith=PublicListing.ON_MAPS)
-
-
-def people_off_the_map(place_id: str = "") -> int:
-    """Of everyone, or of those at a place: how many no dot for it or its parts stands for."""
-    located = PublicPlace.objects.filter(lat__isnull=False)
-    if place_id:
-        located = located.filter(Q(id=place_id) | Q(around__contains=place_id))
-    mapped = _on_maps().filter(key__in=located.values("id")).values("person")
-    others = People(at=place_id).whole().filter(stale=False).exclude(id__in=mapped)
-    return int(others.aggregate(people=Sum("people"))["people"] or 0)
-
-
-def mapped_counts(people: People) -> dict[str, dict[str, int]]:
-    """By place: how many of these people are under each heading there. The living are on no map."""
-    on_maps = _on_maps().values("person")
-    chosen: QuerySet[PublicPerson] = people.whole().filter(stale=False, id__in=on_maps)
-    rows = PublicListing.objects.filter(kind=PublicListing.ROLE, person__in=chosen.values("id"))
-    found: dict[str, dict[str, int]] = defaultdict(dict)
-    for key, count in sorted(all_rows(rows.values_list("key").annotate(Sum("person__people")))):
-        place_id, role = key.split()
-        found[place_id][role] = int(count)
-    return dict(found)
 
 
 def sources_of_places() -> list[SourceDocument]:

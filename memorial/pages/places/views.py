@@ -14,7 +14,7 @@ from archive.public.documents import Bundle, PlaceDocument
 from archive.values.subjects import About
 from archive.values.types.places import PlaceName
 from memorial.pages.events.event import event_list
-from memorial.pages.languages import language
+from memorial.pages.languages import language, site_in_hand
 from memorial.pages.lists.pagination import PageAddress, names_page, page_addresses, pager
 from memorial.pages.people.stories import tellings
 from memorial.pages.phrases import date_words
@@ -66,7 +66,7 @@ def name_for_reader(place: PlaceDocument) -> PlaceName:
 def listed_places(places: Sequence[PlaceDocument], apart_from: str = "") -> list[ListedPlace]:
     """Each is told from its namesakes by the place around it, unless that is `apart_from`."""
     larger = read.places_by_id({each.parent for each in places} - {"", apart_from})
-    people = read.people_at_each([each.id for each in places])
+    people = read.people_at_each(site_in_hand()) if places else {}
     return [
         ListedPlace(
             each.id,
@@ -89,7 +89,7 @@ def _map_and_list(
     documents, has_parts = read.places_by_id(ids), read.atlas(site).parts
     pins = [Pin(each.spot, each.name, each.id in has_parts) for each in lines if each.spot and number == 1]
     credited = [Reference(each) for each in read.sources_of_places()] if pins else []
-    off_the_map = read.people_off_the_map(whole.id if whole else "") if pins else 0
+    off_the_map = read.people_off_the_map(whole.id if whole else "", site) if pins else 0
     if whole and whole.spot and number == 1:
         pins.insert(0, Pin(whole.spot, name_for_reader(whole).text, True))
     starts = {
