@@ -32,6 +32,8 @@ from .transactions import BATCH_SIZE, batches, require, writing
 
 # The kept tables that a rebuild writes to as well. A trial rebuild works on copies of them.
 ALSO_WRITTEN = (Revision, Gone, Victim)
+# Django asks for composite keys with a chain of ORs, and SQLite takes fewer than 1,000.
+_KEYS_AT_ONCE = 500
 
 
 def keys_in_batches(model: type[models.Model]) -> Iterator[list[str]]:
@@ -81,7 +83,7 @@ def rebuild_everything(user: User) -> None:
     require(user, Ability.ADMINISTER)
     with watching(None):
         for orphans in repairs.orphans():
-            for keys in batches(list(orphans.values_list("pk", flat=True))):
+            for keys in batches(list(orphans.values_list("pk", flat=True)), _KEYS_AT_ONCE):
                 with writing(user, Ability.REVIEW):
                     orphans.filter(pk__in=keys).delete()
         # Everyone's names come before any page, which withholds only those that are in the index.
@@ -118,7 +120,7 @@ def _recount(user: User) -> None:
     for digest in repairs.damaged_anchor_sets():
         with writing(user, Ability.REVIEW) as write:
             write.rebuild_holders(repairs.forget_anchor_set(digest))
-    for keys in batches(list(repairs.unused_anchors().values_list("pk", flat=True))):
+    for keys in batches(list(repairs.unused_anchors().values_list("pk", flat=True)), _KEYS_AT_ONCE):
         with writing(user, Ability.REVIEW):
             repairs.unused_anchors().filter(pk__in=keys).delete()
     # Other writes move the counts and what is counted alike, so the error stays what it was.

@@ -4,6 +4,7 @@ It otherwise numbers the rows and keeps the key in an index beside them, so that
 cannot ask for WITHOUT ROWID, and drops it from any table that a migration remakes.
 """
 
+import re
 from typing import Any
 
 from django.db import connections, transaction
@@ -13,6 +14,16 @@ _UNCLUSTERED = """
     WHERE type = 'table' AND name LIKE 'archive%' AND sql NOT LIKE '%WITHOUT ROWID'
     AND EXISTS (SELECT 1 FROM pragma_table_info(sqlite_master.name) WHERE pk = 2)
 """
+
+
+def _clustered(definition: str) -> tuple[str, str]:
+    """With the names of its columns. The key's come first, or else SQLite 3.40 takes the table for damaged."""
+    start, _, rest = definition.partition(" (")
+    columns, before_key, rest = rest.partition(", PRIMARY KEY (")
+    key = rest.partition(")")[0].split(", ")
+    ordered = sorted(re.split(r', (?=")', columns), key=lambda each: each.split()[0] not in key)
+    names = ", ".join(each.split()[0] for each in ordered)
+    return f"{start} ({', '.join(ordered)}{before_key}{rest} WITHOUT ROWID", names
 
 
 def cluster_tables(using: str, **_others: Any) -> None:
@@ -26,7 +37,8 @@ def cluster_tables(using: str, **_others: Any) -> None:
             indexes = cursor.execute(beside, [table]).fetchall()
             cursor.execute(f'CREATE TEMPORARY TABLE unclustered AS SELECT * FROM "{table}"')
             cursor.execute(f'DROP TABLE "{table}"')
-            for (statement,) in [(f"{definition} WITHOUT ROWID",), *indexes]:
+            clustered, columns = _clustered(definition)
+            for (statement,) in [(clustered,), *indexes]:
                 cursor.execute(statement)
-            cursor.execute(f'INSERT INTO "{table}" SELECT * FROM unclustered')
+            cursor.execute(f'INSERT INTO "{table}" SELECT {columns} FROM unclustered')
             cursor.execute("DROP TABLE unclustered")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .customs import PARTICLES, names_in_full
 from .gibberish import is_odd
-from .parts import Pairing, Parts, main_places, pair_words, parts_of, split_compounds, written_words
+from .parts import MOST_WORDS, Pairing, Parts, main_places, pair_words, parts_of, split_compounds, written_words
 from .phonetics import faint_likeness, sound_key
 from .scripts import Writing, script_of
 
@@ -19,7 +19,7 @@ _EPITHETS = frozenset({"of", "the"})
 _LEAST_WHEN_WARY, _LEAST_WHEN_ODD = 0.88, 0.76
 _LEAST_WHEN_ALL_ODD, _LEAST_WITHOUT_VOWELS = 0.68, 0.76
 # Beside a word that earns this much, one this alike is not held against a name, which then needs only so much in all.
-_FIRM, _FAINT, _LEAST_WHEN_FAINT = 0.7, 0.3, 0.42
+_FIRM, FAINT, _LEAST_WHEN_FAINT = 0.7, 0.3, 0.42
 # A comparison across scripts could add little to this.
 _ENOUGH_IN_OWN_SCRIPT = 0.86
 
@@ -35,6 +35,10 @@ class Fit(NamedTuple):
 def credit(likeness: float) -> float:
     """What a pairing is worth. Half alike is what unrelated words often are."""
     return (likeness - 0.45) / 0.55
+
+
+def faint_credit(likeness: float) -> float:
+    return 0.3 * min(likeness, 0.55)
 
 
 @lru_cache(maxsize=20_000)
@@ -61,7 +65,7 @@ def _faint_pair(
     alike, other = max(
         ((faint_likeness(wanted.words[place], name.words[each]), each) for each in others), default=(0, 0)
     )
-    return (place, other, 0.3 * min(alike, 0.55)) if alike >= _FAINT else None
+    return (place, other, faint_credit(alike)) if alike >= FAINT else None
 
 
 def _is_firm(wanted: Parts, credits: dict[int, float]) -> bool:
@@ -176,21 +180,32 @@ def name_keys(name: str) -> frozenset[str]:
     return frozenset(keys)
 
 
-def index_words(names: Iterable[str]) -> dict[str, int]:
-    """The words by which a person with these names is found, each with where it stands."""
-    found: dict[str, int] = {}
+def standings(names: Iterable[str]) -> dict[str, tuple[int, int]]:
+    """The words by which a person with these names is found.
+
+    Each comes with where it stands, and with the number of main words in the shortest name that has it.
+    """
+    found: dict[str, tuple[int, int]] = {}
     for name in names:
         written = written_words(name)
         words = split_compounds(written)
         if "'" in name or "’" in name:
             # "D'Arcy" is found as "darcy" and as "d arcy".
             written += written_words(name.replace("'", " ").replace("’", " "))
-        for word in (*written, *words, *names_in_full(name, written)):
-            found.setdefault(word, 0)
+        places = dict.fromkeys((*written, *words, *names_in_full(name, written)), 0)
         if main := main_places(words):
-            found[words[main[0]]] |= FIRST
-            found[words[main[-1]]] |= LAST
+            places[words[main[0]]] |= FIRST
+            places[words[main[-1]]] |= LAST
+        size = min(len(main), MOST_WORDS)
+        for word, place in places.items():
+            before = found.get(word)
+            found[word] = (place | before[0], min(size, before[1])) if before else (place, size)
     return found
+
+
+def index_words(names: Iterable[str]) -> dict[str, int]:
+    """The same words, each with where it stands."""
+    return {word: place for word, (place, _size) in standings(names).items()}
 
 
 def spelling_that_fits(query: str, shown: str, names: Sequence[str]) -> str:
@@ -198,9 +213,12 @@ def spelling_that_fits(query: str, shown: str, names: Sequence[str]) -> str:
     if len(names) < 2 or not (wanted := parts_of(query)).words:
         return shown
 
-    def merit(name: str) -> tuple[int, float]:
-        own = index_words([name])
-        begun = sum(any(each.startswith(word) for each in own) for word in wanted.words)
-        return begun, 1 if begun == len(wanted.words) else fit(wanted, parts_of(name)).score
+    def begun(name: str) -> int:
+        own = standings([name])
+        return sum(any(each.startswith(word) for each in own) for word in wanted.words)
 
-    return max([shown, *names], key=merit)
+    counts = {name: begun(name) for name in dict.fromkeys((shown, *names))}
+    best = [name for name, count in counts.items() if count == max(counts.values())]
+    if len(best) == 1 or counts[best[0]] == len(wanted.words):
+        return best[0]
+    return max(best, key=lambda name: fit(wanted, parts_of(name)).score)

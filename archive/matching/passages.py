@@ -95,9 +95,9 @@ class Query:
     def _look_up(self, index: Sounds) -> None:
         for lead in leads_for(index, self._wanted, WIDE):
             least = _LEAST_JOINED if lead.is_joined else _LEAST_WORD if len(self._wanted.main) > 1 else _LEAST_ALONE
-            for word in lead.words:
+            for word in lead.near.alike:
                 if (alike := likeness_or_initial(lead.span.text, word)) >= least:
-                    for place, _share, _end in lead.places:
+                    for place, _end in lead.places:
                         self._near[word][place] = max(alike, self._near[word].get(place, 0))
         for place in self._wanted.main:
             for word in (self._wanted.words[place], stem_of(self._wanted.words[place])):

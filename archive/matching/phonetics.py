@@ -16,7 +16,7 @@ from .scripts import ARABIC, CYRILLIC, GREEK, HAN, HANGUL, HEBREW, LATIN, Script
 # Below this, two words have nothing to do with each other.
 LEAST_LIKENESS = 0.55
 NICKNAME = 0.8
-_SAME_SOUND = 0.97
+SAME_SOUND = 0.97
 _TWO_SLIPS = 0.76
 
 _VOWELS = "aeiouyw"
@@ -35,11 +35,16 @@ _NEAR = {
 }
 _LONG_VOWELS = ("uo", "ie")
 _MOST_KEYS, _MOST_KEYS_IN_SYLLABLES = 16, 64
-_SKETCHED = str.maketrans("owvyqKGZSCTD", "uuuikkgJsJtd", "ae")
+SKETCHED = str.maketrans("owvyqKGZSCTD", "uuuikkgJsJtd", "ae")
 _ARTICLE = re.compile(r"ال(?=..)|[ae]l(?=...)")
 # Latin letters that nobody could say. Without this, they would pass for a word of a script that has no vowels.
 _UNSPEAKABLE = re.compile(r"^[b-df-hj-np-qstv-xz]{3,}$|([a-z])\1\1|[bdfgjkpqvx]{3}")
 _REPEATS = re.compile(r"(.)\1+")
+
+
+def class_of(sound: str) -> str:
+    """Empty for a vowel, and for h."""
+    return _CLASS_OF.get(sound[0], "")
 
 
 def _swap(first: str, second: str) -> float:
@@ -76,12 +81,12 @@ class _Costs(dict[str, float]):
 
 
 @cache
-def _swaps(sound: str) -> _Costs:
+def swaps(sound: str) -> _Costs:
     return _Costs(partial(_swap, sound))
 
 
 @cache
-def _drops(own: Writing, other: Writing) -> _Costs:
+def drops(own: Writing, other: Writing) -> _Costs:
     return _Costs(partial(_drop, own=own, other=other))
 
 
@@ -145,7 +150,7 @@ def spoken(word: str) -> Spoken:
     outline = "".join([each[0] for each in readings[0] if each[-1] != "."])
     key = _single("".join([_CLASS_OF.get(each[0], "") for each in readings[0] if each[-1] not in ".?"]))
     blurred = _single(key.replace("K", "S").replace("L", ""))
-    sketched = _single(outline.translate(_SKETCHED))
+    sketched = _single(outline.translate(SKETCHED))
     return Spoken(script, tuple(readings), key, outline, blurred, sketched, not _UNSPEAKABLE.search(word))
 
 
@@ -222,17 +227,17 @@ def keys_one_step_from(key: str) -> set[str]:
 
 def _heard_alike(first: tuple[str, ...], own: Writing, second: tuple[str, ...], other: Writing) -> float:
     """One less the weighted edit distance, as a share of how much there is to hear."""
-    own_drops, drops = _drops(own, other), list(map(_drops(other, own).__getitem__, second))
-    row = [0.0, *accumulate(drops)]
-    weight, steps = row[-1], list(zip(range(1, len(row)), second, drops, strict=True))
+    own_drops, other_drops = drops(own, other), list(map(drops(other, own).__getitem__, second))
+    row = [0.0, *accumulate(other_drops)]
+    weight, steps = row[-1], list(zip(range(1, len(row)), second, other_drops, strict=True))
     for sound in first:
-        swaps, drop = _swaps(sound), own_drops[sound]
+        costs, drop = swaps(sound), own_drops[sound]
         weight += drop
         corner = row[0]
         left = row[0] = corner + drop
         for place, each, dropped in steps:
             left += dropped
-            if (cost := corner + swaps[each]) < left:
+            if (cost := corner + costs[each]) < left:
                 left = cost
             corner = row[place]
             if (cost := corner + drop) < left:
@@ -244,6 +249,10 @@ def _heard_alike(first: tuple[str, ...], own: Writing, second: tuple[str, ...], 
 def is_a_slip(first: str, second: str) -> bool:
     """Whether one letter is wrong, missing, or swapped with its neighbour, in a word long enough to survive that."""
     return max(len(first), len(second)) >= 4 and OSA.distance(first, second, score_cutoff=1) == 1
+
+
+def slip_likeness(first: str, second: str) -> float:
+    return min(0.9, 0.76 + 0.02 * max(len(first), len(second))) if is_a_slip(first, second) else 0
 
 
 def _survives_two_slips(first: str, second: str) -> bool:
@@ -292,7 +301,7 @@ def faint_likeness(first: str, second: str) -> float:
     if not (one.speakable and other.speakable):
         return 0
     if (one.script, other.script) in ((HAN, LATIN), (LATIN, HAN)) and _pinyin(first) == _pinyin(second):
-        return _SAME_SOUND
+        return SAME_SOUND
     best = 0.0
     for i, sounds in enumerate(one.readings):
         for j, others in enumerate(other.readings):
@@ -300,7 +309,7 @@ def faint_likeness(first: str, second: str) -> float:
                 heard = _heard_alike(sounds, one.script.writing, others, other.script.writing)
                 if one.script is other.script:
                     heard -= 0.2 * (1 - heard)  # No change of script excuses the difference.
-                best = max(best, _SAME_SOUND * heard - 0.02 * bool(i or j))
+                best = max(best, SAME_SOUND * heard - 0.02 * bool(i or j))
     return best
 
 
@@ -311,8 +320,8 @@ def word_likeness(first: str, second: str) -> float:
         return 1.0
     best = max(sound_likeness(first, second), NICKNAME * are_forms_of_one_name(first, second))
     slips = OSA.distance(first, second, score_cutoff=2)
-    if slips == 1 and is_a_slip(first, second):
-        best = max(best, min(0.9, 0.76 + 0.02 * max(len(first), len(second))))
+    if slips == 1:
+        best = max(best, slip_likeness(first, second))
     elif slips == 2 and best < _TWO_SLIPS and _survives_two_slips(first, second):
         best = _TWO_SLIPS
     return best if best >= LEAST_LIKENESS else 0.0

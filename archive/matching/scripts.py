@@ -28,6 +28,7 @@ class Script:
         patterns = (re.sub(r"^(\w)\+", r"\1\1*", pattern.strip()) for pattern, _ in pairs)
         self._pattern = re.compile("|".join(f"(?:{pattern})()" for pattern in patterns))
         self._sounds = [[], *(sounds.split() for _, sounds in pairs)]
+        self.every_sound = {sound for sounds in self._sounds for sound in sounds}
 
     def sounds(self, word: str) -> list[str]:
         return [sound for match in self._pattern.finditer(word) for sound in self._sounds[match.lastindex or 0]]
@@ -125,6 +126,7 @@ HANGUL = Script(
 )
 # Any other script is read through its usual Latin letters. Those of India and Ethiopia leave a vowel unwritten.
 OTHER = Script(Writing.CONSONANTS, _LATIN)
+SCRIPTS = (LATIN, KANA, HAN, CYRILLIC, GREEK, ARABIC, HEBREW, HANGUL, OTHER)
 
 _BLOCKS = (
     ("\u036f", LATIN),

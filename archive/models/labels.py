@@ -8,7 +8,7 @@ from archive.values.types.names import SORT_KEY_LIMIT
 from .columns import KeyField
 from .events import Event
 from .name_index.clues import Term
-from .name_index.tables import Sound, Word
+from .name_index.tables import NameWord, Sound
 from .people import Victim
 
 
@@ -53,19 +53,15 @@ class PersonLabel(models.Model):
 
 
 class LabelSound(Sound):
-    class Meta:
-        indexes = [models.Index(fields=["key", "word", "sketch", "people"], name="label_sound")]
+    pass
 
 
-class LabelWord(Word):
+class LabelWord(NameWord):
     person = models.ForeignKey(PersonLabel, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
     sounds = LabelSound
 
     class Meta:
-        indexes = [
-            models.Index(fields=["word", "place", "person"], name="label_word"),
-            models.Index(fields=["person", "word", "place"], name="label_word_person"),
-        ]
+        indexes = [models.Index(fields=["person", "word", "place", "size"], name="label_word_person")]
 
 
 class LabelTerm(Term):
@@ -74,7 +70,4 @@ class LabelTerm(Term):
     person = models.ForeignKey(PersonLabel, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
 
     class Meta:
-        indexes = [
-            models.Index(fields=["term", "person"], name="label_term"),
-            models.Index(fields=["person", "term"], name="label_term_person"),
-        ]
+        indexes = [models.Index(fields=["person", "term"], name="label_term_person")]

@@ -9,7 +9,7 @@ from archive.values.types.names import SORT_KEY_LIMIT
 
 from .columns import ID_LENGTH, KeyField, where_set
 from .name_index.clues import Term
-from .name_index.tables import Sound, Word
+from .name_index.tables import NameWord, Sound
 
 
 class PublicRecord(models.Model):
@@ -133,29 +133,22 @@ class PublicCitation(models.Model):
 
 
 class PublicSound(Sound):
-    class Meta:
-        indexes = [models.Index(fields=["key", "word", "sketch", "people"], name="public_sound")]
+    pass
 
 
-class PublicWord(Word):
+class PublicWord(NameWord):
     person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
     sounds = PublicSound
 
     class Meta:
-        indexes = [
-            models.Index(fields=["word", "place", "person"], name="public_word"),
-            models.Index(fields=["person", "word", "place"], name="public_word_person"),
-        ]
+        indexes = [models.Index(fields=["person", "word", "place", "size"], name="public_word_person")]
 
 
 class PublicTerm(Term):
     person = models.ForeignKey(PublicPerson, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False)
 
     class Meta:
-        indexes = [
-            models.Index(fields=["term", "person", "narrows"], name="public_term"),
-            models.Index(fields=["person", "term", "narrows"], name="public_term_person"),
-        ]
+        indexes = [models.Index(fields=["person", "term", "narrows"], name="public_term_person")]
 
 
 class Gone(models.Model):

@@ -24,19 +24,14 @@ class SearchedText(models.Model):
 class TextSound(Sound):
     """Its `people` are texts."""
 
-    class Meta:
-        indexes = [models.Index(fields=["key", "word", "sketch", "people"], name="text_sound")]
-
 
 class TextWord(Word):
     """Its `place` is 0 if it has no capital anywhere in the text, and so is no part of a name."""
 
+    pk = models.CompositePrimaryKey("word", "text")
     text = models.ForeignKey(SearchedText, models.DO_NOTHING, related_name="+", db_constraint=False)
     blocks = models.TextField()  # Where it stands: see `matching.passages.words_by_block`.
     sounds = TextSound
-
-    class Meta:
-        indexes = [models.Index(fields=["word", "text"], name="text_word")]
 
 
 class DismissedSource(models.Model):

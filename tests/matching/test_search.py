@@ -11,9 +11,10 @@ from archive.curation.accounts.setup import operator
 from archive.curation.claims.proposals import add_people
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.publication import publish, withdraw
-from archive.matching.search import shortlist, vocabulary
+from archive.matching.names import best_fit
+from archive.matching.search import finder, shortlist, vocabulary
 from archive.models import Basis, BulkReview, LabelSound, PublicPerson, PublicSound, Revision, Victim
-from archive.models.name_index import search
+from archive.models.name_index import search, statements
 from archive.public import read
 from archive.values.types.names import Name
 from tests.admin.conftest import Moderator
@@ -271,7 +272,7 @@ def test_words_that_were_asked_for_before_are_not_looked_up_again(source):
     def lookups(query):
         with CaptureQueriesContext(connection) as queries:
             assert found(query)[1] == ["Ines Valderrey"]
-        return sum("sketch" in each["sql"] for each in queries)
+        return sum("code" in each["sql"] for each in queries)
 
     assert lookups("Inez Valderey") > lookups("Inez Valderey")
 
@@ -290,7 +291,27 @@ def test_searches_find_the_same_however_little_is_remembered(source, monkeypatch
 
 @pytest.mark.parametrize("others", ["Tamsin {}", "Tamsin {} Tamsin"])
 def test_a_slip_of_a_very_common_word_leads_with_whoever_has_no_other_name(source, monkeypatch, others):
-    monkeypatch.setattr(shortlist, "_GLANCED", 2)
     monkeypatch.setattr(shortlist, "COMPARED", 2)
     publish_all(source, [*(others.format(f"Oster{a}{b}") for a, b in product("abcdefgh", repeat=2)), "Tamsin"])
     assert found("Tamzin")[1][0] == "Tamsin"
+
+
+def test_a_further_name_lets_the_words_of_the_first_meet_it(source):
+    maud = published(source, "Maud Oster")
+    assert found("Maude Lindkvarn") == [[], []]
+    add_fact(maud, source, "name", Name("Lindqvarn", "birth"))
+    published(source, "Tam Lindqvarn"), published(source, "Bea Lindqvarn")
+    assert found("Maude Lindkvarn")[1] == ["Maud Oster"]
+
+
+def test_however_many_share_the_words_few_names_are_compared_and_every_match_is_found(source, monkeypatch):
+    middles = ["".join(each).title() + "ulf" for each in product("dgklm", "aeiou", "dgkl")]
+    publish_all(source, [f"Ana {each} Oster" for each in middles])
+    compared = []
+    monkeypatch.setattr(finder, "best_fit", lambda *names: compared.append(names) or best_fit(*names))
+    monkeypatch.setattr(statements, "_MOST_READ", 30)
+    assert len(found("Ana Oster", size=200)[0]) == len(middles)
+    assert len(compared) == 30
+    compared.clear()
+    assert found("Ana Vimbrecht Quillonby Oster Tam") == [[], []]
+    assert len(compared) <= 16

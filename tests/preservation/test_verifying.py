@@ -53,8 +53,8 @@ def test_a_row_lost_from_any_derived_table_is_found_and_rebuilt():
     filled = [model for model in derived_models() if model._base_manager.exists()]
     for model in filled:
         with connection.cursor() as cursor:
-            key, table = model._meta.pk.column, table_of(model)
-            cursor.execute(f"DELETE FROM {table} WHERE {key} = (SELECT MIN({key}) FROM {table})")
+            key, table = ", ".join(f'"{each.column}"' for each in model._meta.pk_fields), table_of(model)
+            cursor.execute(f"DELETE FROM {table} WHERE ({key}) = (SELECT {key} FROM {table} ORDER BY {key} LIMIT 1)")
     status, report = run("verify")
     messages = " ".join(each["message"] for each in report["problems"])
     assert (status, [each for each in filled if f"{each._meta.db_table} " not in messages]) == (3, [])
@@ -79,6 +79,12 @@ def test_a_row_too_many_or_a_wrong_one_in_any_derived_table_is_rebuilt():
             if model._meta.constraints or any(each.unique for each in model._meta.concrete_fields[1:]):
                 setattr(extra, "word" if hasattr(extra, "word") else wrong.name, "extra")
             extra.save()
+        elif model._meta.is_composite_pk:
+            extra = rows.last()
+            setattr(
+                extra, next(each.name for each in model._meta.concrete_fields if isinstance(each, CharField)), "extra"
+            )
+            extra.save(force_insert=True)
         rows.filter(pk=rows[0].pk).update(**{wrong.name: "wrong"})
     assert run("verify")[0] == 3
     assert run("verify", "--rebuild")[1]["problems"] == []

@@ -125,8 +125,8 @@ COLUMNS = {
         "inner": "source_file cleared_by cleared_at ended_at due_at tries trouble",
     },
     "archive.SearchedText": {"inner": "text_id source_id digest"},
-    "archive.TextWord": {"private": "word", "inner": "id place text blocks"},
-    "archive.TextSound": {"private": "word key sketch", "inner": "id people firsts lasts"},
+    "archive.TextWord": {"private": "word", "inner": "place text blocks"},
+    "archive.TextSound": {"private": "word key code", "inner": "people firsts lasts"},
     "archive.DismissedSource": {"inner": "id victim source dismissed_by"},
     "archive.ImportedReference": {"inner": "id source digest part"},
     "archive.SourceLink": {
@@ -151,9 +151,9 @@ COLUMNS = {
         "private": "name sort_key born died age outcome profile",
         "inner": "people victim event state waiting conflict ready unseen compared",
     },
-    "archive.LabelTerm": {"private": "term", "inner": "id person narrows"},
-    "archive.LabelWord": {"private": "word", "inner": "id person place"},
-    "archive.LabelSound": {"private": "word key sketch", "inner": "id people firsts lasts"},
+    "archive.LabelTerm": {"private": "term", "inner": "person narrows"},
+    "archive.LabelWord": {"private": "word", "inner": "person place size bits"},
+    "archive.LabelSound": {"private": "word key code", "inner": "people firsts lasts"},
     "archive.Merge": {"public": "victim head", "inner": "into merged_by merged_at last_entry confirmed_at undone_by"},
     "archive.Pair": {"inner": "id a b score reasons decision decided_by decided_at"},
     "archive.BulkReview": {
@@ -194,9 +194,9 @@ COLUMNS = {
     "archive.PublicListing": {"public": "person kind key label", "inner": "id"},
     "archive.PublicGroup": {"public": "kind key label records", "inner": "id"},
     "archive.PublicTally": {"public": "kind key cell records people", "inner": "id"},
-    "archive.PublicTerm": {"public": "term person", "inner": "id narrows"},
-    "archive.PublicWord": {"public": "word person place", "inner": "id"},
-    "archive.PublicSound": {"public": "word key sketch", "inner": "id people firsts lasts"},
+    "archive.PublicTerm": {"public": "term person", "inner": "narrows"},
+    "archive.PublicWord": {"public": "word person place size bits"},
+    "archive.PublicSound": {"public": "word key code", "inner": "people firsts lasts"},
     "archive.Gone": {"public": "id kind revision"},
 }
 

@@ -2,9 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import NamedTuple, Protocol
@@ -12,25 +10,26 @@ from typing import NamedTuple, Protocol
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from archive.matching.chorus import code_of, likenesses, sketches
 from archive.matching.customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
 from archive.matching.names import FIRST, LAST, weight
-from archive.matching.parts import Parts, Span
+from archive.matching.parts import Parts, Span, likeness_or_initial
 from archive.matching.phonetics import (
     keys_in_syllables,
     keys_one_step_from,
     possible_keys,
     run_together,
-    sketch,
+    slip_likeness,
     spoken,
-    word_likeness,
 )
 from archive.matching.scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
 from archive.matching.word_splits import fewest_words, halves_of, pieces_of, syllables_of
 
-from .vocabulary import Entry, Near, Ranked, Vocabulary
+from .vocabulary import Heard, Near, Vocabulary, Words
 
-_SKETCH = itemgetter(2)
-_COMMON, _FOR_A_READING = 50, 5
+# How many words are followed up for each one asked for.
+_FOLLOWED = 60
+_FOR_A_READING, _FOR_A_SYLLABLE = 8, 200
 _CLOSE_SYLLABLE = 0.8
 _SYLLABLE = re.compile("[^aeiou]{0,2}[aeiouwy]+(ng?|[hklmpt])?")
 
@@ -48,25 +47,36 @@ for _word, _spellings in CUSTOMARY_SPELLINGS.items():
         _CUSTOMARY[_spelling].add(_word)
 
 
+class Holding(NamedTuple):
+    """People who have the same of the words that bear on a search."""
+
+    words: dict[str, int]  # Each with where it stands in their names.
+    size: int  # How many main words the shortest of those names has.
+    people: str  # Their ids, with spaces between.
+
+
 class Sounds(Protocol):
     vocabulary: Vocabulary
 
-    def words(self, keys: Collection[str], spellings: Collection[str]) -> Iterable[Entry]:
-        """The words that have one of these sound keys or spellings. One may come twice."""
+    def words(self, keys: Collection[str], spellings: Collection[str]) -> tuple[Mapping[str, Words], Words]:
+        """The words under those of the keys that have any, and those that have one of the spellings."""
 
 
 class Index(Sounds, Protocol):
-    def holders(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int]]:
-        """For each person who has one of the seeds, a row for each of the words that they have, with its place."""
+    def holdings(self, seeds: Sequence[str], others: Collection[str], most: int, longest: int = 99) -> list[Holding]:
+        """Of at most so many who have a seed: those of the first seeds, and of each those with the shortest names.
 
-    def some_holders(self, word: str, most: int) -> Iterable[tuple[str, str, int]]:
-        """Rows for this word alone. Those whose names both begin and end with it come first, and then either."""
+        Someone may be in several.
+        """
 
-    def meetings(self, seeds: Collection[str], words: Collection[str]) -> Iterable[tuple[str, str, int, str, int]]:
-        """A row for each seed and each of the words that one person has both of, with their places."""
+    def meetings(self, seeds: Sequence[str], others: Collection[str], bits: Sequence[int], least: int) -> list[Holding]:
+        """Of those who have a seed and one of the others.
 
-    def middles(self, people: Collection[str]) -> Mapping[str, int]:
-        """How many words each has that neither begin nor end a name. Those who have none are left out."""
+        They must also have a word's bit in the `least` of these sets of bits, or in as many as their name has room for.
+        """
+
+    def companions(self, seeds: Collection[str]) -> Words:
+        """The other words of those who have one of these rare ones."""
 
     def load(self, people: Collection[str]) -> None:
         """Fetch these people's names."""
@@ -81,23 +91,20 @@ class Reach(NamedTuple):
     keys: int  # How many readings of the word are tried.
     keys_when_joined: int
     step_from: int  # A sound key of this length may have one consonant wrong.
+    holders: int  # How many people who have such words are read, unless the closest have more.
     broad: bool = True  # Whether middle words are sought as widely as the ends, and every word with an article.
     in_syllables: bool = False  # Whether to try what Chinese would make of the word.
 
 
-@dataclass(slots=True)
 class Lead:
-    """The index's words that may be one span of the search, and how many people have each."""
+    """The index's words that may be one span of the search."""
 
-    span: Span
-    words: dict[str, int]
-    # The places in the search that it answers, what each is worth, and at which end of the name it stands.
-    places: list[tuple[int, float, int]]
-    cuts: list[list[dict[str, int]]]  # As in `Near`.
+    LEAST, LEAST_JOINED = 0.66, 0.78
 
-    @property
-    def is_joined(self) -> bool:
-        return len(self.places) > 1
+    def __init__(self, span: Span, places: list[tuple[int, int]], near: Near) -> None:
+        # The places in the search that it answers, and at which end of the name each stands.
+        self.span, self.places, self.near = span, places, near
+        self.is_joined, self.holders = len(places) > 1, sum(near.people.values())
 
 
 def slips(word: str) -> set[str]:
@@ -116,13 +123,13 @@ def slips(word: str) -> set[str]:
     return set(found)
 
 
-@lru_cache(maxsize=1024)
-def _keys(word: str, reach: Reach) -> frozenset[str]:
+def _keys(word: str, reach: Reach) -> Collection[str]:
+    """The likeliest first."""
     key = spoken(word).key
     steps = keys_one_step_from(key) if len(key) >= reach.step_from else ()
     article = ["L" + key] if reach.broad else []
     chinese = keys_in_syllables(word) if reach.in_syllables else ()
-    return frozenset((*possible_keys(word)[: reach.keys], *chinese, *article, *steps))
+    return dict.fromkeys((*possible_keys(word)[: reach.keys], *article, *sorted(chinese), *sorted(steps)))
 
 
 def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], set[str]]:
@@ -143,41 +150,44 @@ def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], s
     return [run_together(words)] if often else [], {word.replace(" ", "")}
 
 
-def _closest(word: str, entries: list[Ranked], most: int) -> list[Ranked]:
-    """A guess, far quicker than `word_likeness`. The commonest words are taken too, for they are likeliest meant."""
-    if len(entries) <= most:
-        return entries
-    best = process.extract(sketch(word), list(map(_SKETCH, entries)), scorer=Indel.normalized_similarity, limit=most)
-    return [entries[place] for _, _, place in best] + [each for each in entries[:2] if -each[0] >= _COMMON]
+def heard_among(word: str, among: Words, least: float) -> list[Heard]:
+    if not among.people:
+        return []
+    heard = zip(likenesses(word, among.codes.split(" ")), among.each(), strict=True)
+    return [(alike, *each) for alike, each in heard if alike >= least]
+
+
+def _closest(sketch: bytes, among: Words, most: int) -> Words:
+    """A guess, far quicker than hearing them. The commonest words are taken too, for they are likeliest meant."""
+    if len(among.people) <= most + 2:
+        return among
+    best = process.extract(sketch, sketches(among.codes), scorer=Indel.normalized_similarity, limit=most)
+    return among.at({0, 1, *map(itemgetter(2), best)})
 
 
 def _sounding_like(
-    word: str, keys: Collection[str], by_key: Mapping[str, list[Ranked]], reach: Reach, *, single: bool
-) -> dict[str, int]:
-    if not keys:
-        return {}
+    word: str, keys: Collection[str], by_key: Mapping[str, Words], reach: Reach, *, single: bool
+) -> list[Heard]:
+    if not (keys := [key for key in keys if by_key[key].people]):
+        return []
     # A word's own key is the likeliest, and must not be crowded out by the others.
-    own = spoken(word).key
-    close = [
-        *_closest(word, sorted(chain.from_iterable(by_key[key] for key in keys if key != own)), reach.words),
-        *_closest(word, by_key.get(own, []), reach.words),
-    ]
-    if reach.broad and single:
-        # Nor must any one reading, whose sounds the guess does not know.
-        for key in possible_keys(word)[1:]:
-            close += _closest(word, by_key.get(key, []), _FOR_A_READING)
-    return {other: -people for people, other, _ in close}
+    own, (sketch,) = spoken(word).key, sketches(code_of(word))
+    # Nor must any one reading, whose sounds the guess does not know.
+    apart = [key for key in keys if key == own or (reach.broad and single and key in possible_keys(word))]
+    close = [_closest(sketch, by_key[key], reach.words if key == own else _FOR_A_READING) for key in apart]
+    close.append(_closest(sketch, Words.joined(by_key[key] for key in keys if key != own), reach.words))
+    return heard_among(word, Words.joined(close), Lead.LEAST if single else Lead.LEAST_JOINED)
 
 
-def _cuts(word: str, counts: Mapping[str, int], by_key: Mapping[str, list[Ranked]]) -> list[list[dict[str, int]]]:
-    ways: list[Sequence[str]] = [each for each in halves_of(word) if each[0] in counts and each[1] in counts]
-    if len(pieces := fewest_words(word, pieces_of(word) & counts.keys())) > 2:
+def _cuts(word: str, spelled: Mapping[str, Heard], by_key: Mapping[str, Words]) -> list[list[list[Heard]]]:
+    ways: list[Sequence[str]] = [each for each in halves_of(word) if each[0] in spelled and each[1] in spelled]
+    if (known := pieces_of(word) & spelled.keys()) and len(pieces := fewest_words(word, known)) > 2:
         ways.append(pieces)
-    cuts = [[{each: counts[each]} for each in way] for way in ways if all(each in counts for each in way)]
+    cuts = [[[spelled[each]] for each in way] for way in ways if all(each in spelled for each in way)]
     heard = []
-    for syllable in syllables_of(word):
-        near = [each for key in possible_keys(syllable) for each in by_key[key] if len(each[1]) <= 6]
-        heard.append({other: -people for people, other, _ in near if word_likeness(syllable, other) >= _CLOSE_SYLLABLE})
+    for each in syllables_of(word):
+        near = Words.joined(by_key[key] for key in possible_keys(each))
+        heard.append(heard_among(each, _closest(sketches(code_of(each))[0], near, _FOR_A_SYLLABLE), _CLOSE_SYLLABLE))
     return [*cuts, heard] if heard and all(heard) else cuts
 
 
@@ -192,18 +202,20 @@ def _learn(index: Sounds, wanted: Parts, spans: Sequence[Span], reach: Reach) ->
     sought = {span: _sought(wanted, span, reach) for span in spans}
     every = [*sought.values(), *(_sought_apart(span.text) for span in spans if span.end - span.start == 1)]
     every_key, every_spelling = zip(*every, strict=True)
-    by_key, counts = index.vocabulary.read(index.words, set(chain(*every_key)), list(chain(*every_spelling)))
-    found = {}
+    by_key, words = index.vocabulary.read(index.words, set(chain(*every_key)), list(chain(*every_spelling)))
+    found, spelled = {}, {each[1]: (1.0, *each) for each in words.each()}
     for span, (keys, spellings) in sought.items():
         single = span.end - span.start == 1
-        words = _sounding_like(span.text, keys, by_key, reach, single=single)
-        words |= {each: counts[each] for each in spellings & counts.keys()}
-        found[span] = Near(words, _cuts(span.text, counts, by_key) if single else [])
+        near = _sounding_like(span.text, keys, by_key, reach, single=single)
+        for each in spellings & spelled.keys():
+            if alike := slip_likeness(span.text, each) or likeness_or_initial(span.text, each):
+                near.append((alike, *spelled[each][1:]))
+        found[span] = Near.of(near, _cuts(span.text, spelled, by_key) if single else [], _FOLLOWED)
     return found
 
 
 def leads_for(index: Sounds, wanted: Parts, reach: Reach) -> list[Lead]:
-    """One for each main word but initials, and for each run of words, whether or not it leads anywhere."""
+    """One for each main word but initials, and one for each run of words that leads anywhere."""
     spans = [each for each in wanted.singles if each.start in wanted.main and weight(each.text) != 0.4]
     # All that `_sought` goes by.
     asked = {
@@ -215,8 +227,12 @@ def leads_for(index: Sounds, wanted: Parts, reach: Reach) -> list[Lead]:
         for span, learned in _learn(index, wanted, unknown, reach).items():
             index.vocabulary.keep(asked[span], learned)
             near[span] = learned
-    places = [(place, weight(word), _end(wanted, place)) for place, word in enumerate(wanted.words)]
-    return [Lead(span, near[span].words, places[span.start : span.end], near[span].cuts) for span in asked]
+    places = [(place, _end(wanted, place)) for place in range(len(wanted.words))]
+    return [
+        Lead(span, places[span.start : span.end], near[span])
+        for span in asked
+        if near[span].people or span.end - span.start == 1
+    ]
 
 
 def _end(wanted: Parts, place: int) -> int:

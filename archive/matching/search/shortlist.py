@@ -1,222 +1,178 @@
-"""The second step of a search: the people who have most of the words that were found, in queues of the best first."""
+"""The second step of a search: the people who have most of the words that were found, in queues of the best first.
+
+Whatever is asked, only so many of the words' holders are read: first those of the rarest and closest words.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from heapq import nlargest
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import islice
+from operator import or_
 
-from archive.matching.names import FIRST, LAST, credit
-from archive.matching.parts import Parts, likeness_or_initial
-from archive.matching.phonetics import sound_key, word_likeness
+from archive.matching.names import FAINT, FIRST, LAST, credit, faint_credit, weight
+from archive.matching.parts import Parts
+from archive.matching.phonetics import LEAST_LIKENESS
 
-from .leads import Index, Lead, Reach, leads_for
+from .leads import Holding, Index, Lead, Reach, heard_among, leads_for
+from .vocabulary import Near
 
-NARROW = Reach(words=12, keys=6, keys_when_joined=0, step_from=99, broad=False)
-WIDE = Reach(words=40, keys=99, keys_when_joined=6, step_from=5)
-THOROUGH = Reach(words=120, keys=99, keys_when_joined=6, step_from=3, in_syllables=True)
+NARROW = Reach(words=16, keys=6, keys_when_joined=0, step_from=99, holders=400, broad=False)
+WIDE = Reach(words=40, keys=99, keys_when_joined=6, step_from=5, holders=1500)
+THOROUGH = Reach(words=80, keys=99, keys_when_joined=6, step_from=3, holders=1500, in_syllables=True)
 # The length of a queue.
 COMPARED = 60
-# How many words are followed up for each one asked for.
-_FOLLOWED = 40
-# How many people are weighed by their words in a glance and in a look, unless even the rarest word has more.
-_GLANCED, _WEIGHED = 250, 2500
-# Hearing a word out costs as much as looking at this many of its holders.
-_WORTH_HEARING = 12
-_LEAST_WORD, _LEAST_JOINED, _CLOSE_WORD = 0.66, 0.82, 0.86
-# Someone whose words are worth less than this share of the best's is unlikely to come near them.
-_BEHIND_IN_WORDS = 0.72
-
-# Each person's words that bear on the search, with where each stands in their names.
-Held = dict[str, dict[str, int]]
-_Worth = tuple[float, str, bool]
+_HOLDERS_OF_PIECES = 2500
+# So many holders of close words are read for their own sake, though they may have no other word that was asked for.
+_ALONE = 80
+_COMMON_FOLLOWED = 6
+_FIRM_WORD, _CLOSE_WORD = 0.8, 0.86
+# Someone whose words are worth less than this, or than this share of the best's, is unlikely to be shown.
+_LEAST_WORTH, _BEHIND_IN_WORDS = 0.36, 0.72
 
 
-def _likeness(lead: Lead, word: str) -> float:
-    alike = likeness_or_initial(lead.span.text, word)
-    return alike if alike >= (_LEAST_JOINED if lead.is_joined else _LEAST_WORD) else 0
+class _Scales:
+    """They weigh the words that somebody has much as `names.fit` would weigh the whole name."""
 
+    def __init__(self, wanted: Parts, leads: Sequence[Lead], words: set[str]) -> None:
+        # For each word: the places that it answers, what it earns there, and at which end of the name they stand.
+        self._answers = defaultdict[str, list[tuple[int, float, int]]](list)
+        for lead in leads:
+            for word in words.intersection(lead.near.alike):
+                alike = lead.near.alike[word]
+                value = credit(alike) if alike >= LEAST_LIKENESS else faint_credit(alike)
+                self._answers[word] += [(place, value, end) for place, end in lead.places]
+        self._cuts = [(lead.span.start, cut) for lead in leads for cut in lead.near.cuts]
+        # Each place's share, and its share if the name is shorter than the search and does not contradict it.
+        self._shares = [
+            (place, (share := weight(wanted.words[place])), share * (0.4 if end else 0.2))
+            for lead in leads
+            if not lead.is_joined
+            for place, end in lead.places
+        ]
 
-def _best(index: Index, people: list[_Worth]) -> list[_Worth]:
-    """A queue's worth. Where it must be cut among equals, those with the fewest other words in their names stay."""
-    best = nlargest(COMPARED, people)
-    equals = [each for each in people if each[2] and each[0] == best[-1][0]]
-    if set(equals).issubset(best):
-        return best
-    ahead, middles = [each for each in best if each[0] > best[-1][0]], index.middles([each[1] for each in equals])
-    equals += [each for each in best if not each[2] and each[0] == best[-1][0]]
-    return ahead + nlargest(COMPARED - len(ahead), equals, key=lambda each: (each[2], -middles.get(each[1], 0), each))
-
-
-def _ranked(
-    index: Index, wanted: Parts, leads: Sequence[Lead], held: Held, halves: Iterable[tuple[Lead, str]] = ()
-) -> list[list[_Worth]]:
-    """What each person's words are worth, and whether both ends of their name are among them; the best first.
-
-    However many have the very words, those who spell them otherwise get their turn, in a list of their own.
-    """
-    answers = defaultdict[str, list[tuple[int, float, int]]](list)
-    present = {word for words in held.values() for word in words}
-    heard = [(lead, word, _likeness(lead, word)) for lead in leads for word in present.intersection(lead.words)]
-    for lead, word, alike in (*heard, *((lead, word, _LEAST_WORD) for lead, word in halves)):
-        if alike:
-            value = credit(alike) * (1 + 0.4 / (1 + lead.words[word]) ** 0.3)
-            answers[word] += [(place, share * value, end) for place, share, end in lead.places]
-    asked = {each.span.text for each in leads if not each.is_joined}
-    same, otherwise = list[_Worth](), list[_Worth]()
-    for person, words in held.items():
-        earned, ends = [0.0] * len(wanted.words), 0
+    def worth(self, holding: Holding) -> float:
+        credits, ends, words = dict[int, float](), 0, holding.words
         for word, stands in words.items():
-            for place, value, end in answers.get(word, ()):
-                ends |= stands
+            ends |= stands
+            for place, value, end in self._answers.get(word, ()):
                 if not (stands & end or stands == end):
-                    value *= 0.85
-                if value > earned[place]:
-                    earned[place] = value
-        if total := sum(earned):
-            (same if asked <= words.keys() else otherwise).append((total, person, ends == FIRST | LAST))
-    return [_best(index, same), _best(index, otherwise)]
+                    value *= 0.9
+                if value > credits.get(place, 0):
+                    credits[place] = value
+        for place, cut in self._cuts:
+            if not any(map(words.keys().isdisjoint, cut)):
+                credits[place] = 0.9
+        spare = max(0, holding.size - len(words))
+        earned = possible = 0.0
+        for place, share, when_shorter in self._shares:
+            earned += share * credits.get(place, 0)
+            possible += share if spare or place in credits else when_shorter
+        return earned / (possible or 1) * (1 - 0.01 * spare - 0.04 * (ends != FIRST | LAST))
 
 
-def _holdings(rows: Iterable[tuple[str, str, int]]) -> Held:
-    held: Held = defaultdict(dict)
-    for person, word, stands in rows:
-        held[person][word] = stands
-    return held
+def _queues(wanted: Parts, leads: Sequence[Lead], holdings: Sequence[Holding], behind: float) -> list[list[str]]:
+    """However many have the very words, those who spell them otherwise get their turn, in a queue of their own."""
+    scales = _Scales(wanted, leads, {word for each in holdings for word in each.words})
+    asked = {each.span.text for each in leads if not each.is_joined}
+    weighed = sorted([(scales.worth(each), asked <= each.words.keys(), each.people) for each in holdings], reverse=True)
+    least = max(_LEAST_WORTH, behind * weighed[0][0]) if weighed else 0
+    queues = (
+        (some for _, has_all, some in weighed if has_all),
+        (some for worth, has_all, some in weighed if not has_all and worth >= least),
+    )
+    people = ((person for some in queue for person in sorted(some.split())) for queue in queues)
+    return [list(dict.fromkeys(islice(each, 3 * COMPARED)))[:COMPARED] for each in people]
 
 
-def _affordable(lead: Lead) -> list[str]:
-    """The lead's words or, if they have many holders, the closest of them."""
-    if sum(lead.words.values()) <= _GLANCED:
-        return list(lead.words)
-    alike = {word: _likeness(lead, word) for word, count in lead.words.items() if count > _WORTH_HEARING}
-    chosen, room = [word for word in lead.words if word not in alike], 2 * _GLANCED
-    for word in sorted(alike, key=lambda each: (-alike[each], each)):
-        room -= lead.words[word]
-        if room >= 0 or alike[word] >= min(_CLOSE_WORD, max(alike.values()) - 0.05):
+def _cheapest(words: Iterable[tuple[str, float, int]], room: int) -> list[str]:
+    """As many as there is room for the holders of. The rarest and closest come first, for they say most."""
+    chosen = []
+    for _cost, word, people in sorted([((n + 3) / credit(alike) ** 6, word, n) for word, alike, n in words]):
+        if people <= room and word not in chosen:
             chosen.append(word)
+            room -= people
     return chosen
 
 
-def _is_telling(lead: Lead, word: str, count: int) -> bool:
-    return count <= _WORTH_HEARING and _likeness(lead, word) >= _CLOSE_WORD
+def _rarest_pieces(near: Near) -> list[str]:
+    """Of each way to spell a word apart."""
+    rarest = (min(cut, key=lambda piece: sum(piece.values())) for cut in near.cuts)
+    return _cheapest(((word, 1, people) for piece in rarest for word, people in piece.items()), _HOLDERS_OF_PIECES)
 
 
-def _spaced_otherwise(index: Index, leads: Sequence[Lead]) -> list[str]:
-    """Those who have one of the words as several, and another of the words too if more were asked for."""
-    cuts = [(lead, cut, min(cut, key=lambda piece: sum(piece.values()))) for lead in leads for cut in lead.cuts]
-    seeds, room = set[str](), _WEIGHED
-    for rarest in sorted((rarest for _, _, rarest in cuts), key=lambda piece: sum(piece.values())):
-        if (room := room - sum(rarest.values())) >= 0:
-            seeds.update(rarest)
-    if not seeds:
-        return []
-    singles = [each for each in leads if not each.is_joined]
-    words = {word for _, cut, _ in cuts for piece in cut for word in piece}.union(*(each.words for each in singles))
-    held = defaultdict[str, set[str]](set)
-    for person, seed, _, word, _ in index.meetings(seeds, words):
-        held[person].update((seed, word))
-    best = []
-    for person, own in held.items():
-        if apart := [lead for lead, cut, _ in cuts if not any(map(own.isdisjoint, cut))]:
-            met = sum(each in apart or not own.isdisjoint(each.words) for each in singles)
-            if met >= min(2, len(singles)):
-                best.append((met, sum(each.span.text in own for each in singles), person))
-    return [person for _, _, person in nlargest(COMPARED, best)]
+def _seeds(near: Near, room: int) -> list[str]:
+    """The words that there is room for, and the closest however common they are."""
+    chosen = _cheapest(near.as_close_as(Lead.LEAST), room)
+    least = min(_CLOSE_WORD, max(near.alike.values(), default=0) - 0.08)
+    return [*dict.fromkeys((*chosen, *(word for word, _, _ in near.as_close_as(least)), *_rarest_pieces(near)))]
 
 
-def glance(index: Index, wanted: Parts, reach: Reach, *, alone: bool = False) -> list[list[str]]:
-    """Those who have words like two of those asked for, one of them among the rarest.
+def _every_word(leads: Iterable[Lead]) -> set[str]:
+    return set[str]().union(*(each.near.alike for each in leads))
 
-    With `alone`, a word that very few have is enough by itself.
-    """
+
+def _every_piece(leads: Iterable[Lead]) -> set[str]:
+    return {word for lead in leads for cut in lead.near.cuts for piece in cut for word in piece}
+
+
+def _bits_at(place: int, leads: Iterable[Lead]) -> int:
+    return reduce(or_, (each.near.bits for each in leads if each.span.start <= place < each.span.end))
+
+
+def _meeting(index: Index, leads: Sequence[Lead], reach: Reach) -> Iterator[Holding]:
+    """Those who have words like two of those asked for, one of them among the rarest."""
+    singles = sorted((each for each in leads if not each.is_joined), key=lambda each: each.holders)
+    # How many of the other words they must have.
+    least = max(1, (len(singles) - 1) // 2 if reach.broad else len(singles) - 2)
+    followed, an_end = 0, False
+    for lead in singles[:-1]:
+        # The other name may lack any word but its ends, so the rarer end is always followed.
+        is_end = bool(lead.places[0][1])
+        if (followed < 1 + reach.broad or (is_end and not an_end)) and (seeds := _seeds(lead.near, reach.holders)):
+            others = [each for each in leads if each is not lead]
+            bits = [_bits_at(each.span.start, leads) for each in singles if each is not lead]
+            yield from index.meetings(seeds, _every_word(others) | _every_piece(singles), bits, least)
+            followed, an_end = followed + 1, an_end or is_end
+
+
+def _alone(index: Index, leads: Sequence[Lead], reach: Reach) -> Iterator[Holding]:
+    """Those who have several of the words as one and, in a broad look, those who have one close word."""
+    close = [each for lead in leads if reach.broad or lead.is_joined for each in lead.near.as_close_as(_FIRM_WORD)]
+    seeds, singles = _cheapest(close, _ALONE), [each for each in leads if not each.is_joined]
+    if reach.broad and seeds and len(singles) == 2:
+        # Another script can leave so little of a word that no key leads to it.
+        companions = index.companions(seeds)
+        for lead in singles:
+            lead.near = lead.near.besides(heard_among(lead.span.text, companions, FAINT))
+    if seeds:
+        yield from index.holdings(seeds, _every_word(leads), _ALONE)
+    if common := [word for word, _, _ in close if word not in seeds]:
+        yield from index.holdings(common, (), COMPARED, longest=1)
+
+
+def _of_one_word(index: Index, leads: Sequence[Lead]) -> Iterator[Holding]:
+    """With nothing else asked for to tell its holders apart, a common word needs only enough of them for a queue."""
+    words = sorted((each for lead in leads for each in lead.near.as_close_as(Lead.LEAST)), key=lambda each: -each[1])
+    others = _every_word(each for each in leads if each.is_joined)
+    if rare := [word for word, _, people in words if people <= 2 * COMPARED]:
+        yield from index.holdings(rare, others, 5 * COMPARED)
+    common = [word for word, alike, people in words if people > 2 * COMPARED and alike >= words[0][1] - 0.2]
+    for word in common[:_COMMON_FOLLOWED]:
+        yield from index.holdings([word], others, COMPARED)
+    if seeds := [word for lead in leads for word in _rarest_pieces(lead.near)]:
+        yield from index.meetings(seeds, _every_piece(leads), [], 0)
+
+
+def has_several_words(wanted: Parts) -> bool:
+    """Besides particles and initials."""
+    return len({wanted.words[place] for place in wanted.main if weight(wanted.words[place]) != 0.4}) > 1
+
+
+def look(index: Index, wanted: Parts, reach: Reach, *, every: bool = False) -> list[list[str]]:
+    """With `every`, those who are far behind the best are kept too."""
     leads = leads_for(index, wanted, reach)
-    for lead in leads:
-        few = 0 if lead.is_joined else _WORTH_HEARING
-        lead.words = {word: count for word, count in lead.words.items() if count <= few or _likeness(lead, word)}
-    singles = sorted((each for each in leads if not each.is_joined), key=lambda each: sum(each.words.values()))
-    joined = {word: count for each in leads if each.is_joined for word, count in each.words.items()}
-    rare = [word for word, count in joined.items() if count <= COMPARED]
-    rare += [word for each in singles for word, count in each.words.items() if alone and _is_telling(each, word, count)]
-    held = _holdings(index.holders(rare, {word for each in leads for word in each.words}) if rare else ())
-    # The other name may lack any word but its ends, so the rarer end is followed unless it is very common.
-    room, an_end = _GLANCED, False
-    for number, lead in enumerate(singles[:-1]):
-        is_end, count = bool(lead.places[0][2]), sum(lead.words.values())
-        if count and (count <= room or room == _GLANCED or (is_end and not an_end and count <= _WEIGHED)):
-            later = {word for each in singles[number + 1 :] for word in each.words}.union(joined)
-            for person, seed, seed_stands, word, stands in index.meetings(_affordable(lead), later):
-                words = held[person]
-                words[seed], words[word] = seed_stands, stands
-            room, an_end = room - count, an_end or is_end
-    same, otherwise = _ranked(index, wanted, leads, held)
-    least = 0 if alone else _BEHIND_IN_WORDS * max((total for total, _, _ in (*same, *otherwise)), default=0)
-    return [
-        [person for _, person, _ in same],
-        [person for total, person, _ in otherwise[: COMPARED // 2 if alone else None] if total >= least],
-        [person for total, person, ends in otherwise if ends and 0.4 * least <= total < least],
-        _spaced_otherwise(index, leads),
-    ]
-
-
-def _seeds(leads: Sequence[Lead], alike: Sequence[dict[str, float]]) -> set[str]:
-    """The words whose holders are weighed: the rarest and closest first, for they say most."""
-    counts = {word: count for each in leads for word, count in each.words.items()}
-    close = [{word for word in each if each[word] >= max(each.values()) - 0.08} for each in alike]
-    singles = [words for words, each in zip(close, leads, strict=True) if words and not each.is_joined]
-    seeds = set(min(singles or filter(None, close), key=lambda words: sum(counts[word] for word in words)))
-    room = _WEIGHED
-    costs = {word: (counts[word] + 3) / credit(each[word]) ** 6 for each in alike for word in each}
-    for word in sorted(costs.keys() - seeds, key=lambda each: (costs[each], each)):
-        if counts[word] <= room:
-            seeds.add(word)
-            room -= counts[word]
-    return seeds
-
-
-def _halves(index: Index, lead: Lead) -> dict[str, int]:
-    """Another script may write a long word as two."""
-    word = lead.span.text
-    if lead.is_joined or not (halves := [x for cut in range(4, len(word) - 3) for x in (word[:cut], word[cut:])]):
-        return {}
-    found = list(index.words({sound_key(each) for each in halves}, ()))
-    return {
-        other: count
-        for half, own in zip(halves, map(sound_key, halves), strict=True)
-        for other, key, _, count in found
-        if key == own and other not in lead.words and word_likeness(half, other) >= 0.88
-    }
-
-
-def _samples(index: Index, lead: Lead, seeds: set[str]) -> dict[str, list[tuple[str, str, int]]]:
-    """With nothing else asked for to tell its holders apart, a common word needs only enough of them for the queues.
-
-    A sample will not do if it may lack someone who has no other name.
-    """
-    found = {word: list(index.some_holders(word, 2 * COMPARED)) for word in seeds if lead.words[word] > _GLANCED}
-    return {word: rows for word, rows in found.items() if not rows or rows[-1][2] != FIRST | LAST}
-
-
-def look(index: Index, wanted: Parts, reach: Reach) -> list[list[str]]:
-    """Those who have a word like any of those asked for."""
-    if reach is WIDE and len(wanted.main) > 3:
-        # A long name has other words to be found by, so each needs less of a hearing.
-        reach = reach._replace(words=NARROW.words)
-    leads, alike, halves = leads_for(index, wanted, reach), [], []
-    for lead in leads:
-        heard = nlargest(_FOLLOWED, ((_likeness(lead, word), word) for word in lead.words))
-        lead.words = {word: lead.words[word] for likeness, word in heard if likeness}
-        more = _halves(index, lead) if reach is THOROUGH else {}
-        lead.words |= more
-        halves += [(lead, word) for word in more]
-        alike.append({word: likeness for likeness, word in heard if likeness} | dict.fromkeys(more, _LEAST_WORD))
-    chosen = [_spaced_otherwise(index, leads)]
-    if not any(alike):
-        return chosen
-    seeds = _seeds(leads, alike)
-    samples = _samples(index, leads[0], seeds) if len(wanted.words) == 1 else {}
-    rows = index.holders(seeds - samples.keys(), {word for each in alike for word in each})
-    held = _holdings(chain(rows, *samples.values()))
-    for best in _ranked(index, wanted, leads, held, halves):
-        least = 0 if reach is THOROUGH or not best else _BEHIND_IN_WORDS * best[0][0]
-        chosen.append([person for place, (total, person, _) in enumerate(best) if place < 20 or total >= least])
-    return chosen
+    if has_several_words(wanted):
+        holdings = [*_meeting(index, leads, reach), *_alone(index, leads, reach)]
+    else:
+        holdings = list(_of_one_word(index, leads))
+    return _queues(wanted, leads, holdings, 0 if every else _BEHIND_IN_WORDS)

@@ -1,50 +1,86 @@
 """What searches have learned of an index's words, so that the next need not ask the database again."""
 
 from array import array
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from typing import Generic, NamedTuple, TypeVar
+
+from archive.matching.chorus import bit_of
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
-# A word of the index, its sound key, its `sketch`, and how many people have it.
-Entry = tuple[str, str, str, int]
-# The same without its key, and with the number first and negative, so that in order the commonest come first.
-Ranked = tuple[int, str, str]
-# Gives the words that have one of these sound keys or spellings. One may come twice.
-Lookup = Callable[[Collection[str], Collection[str]], Iterable[Entry]]
-
 # Under their keys, at about 35 bytes each, which is room for the words of a million people's names.
-MOST_WORDS = 500_000
-# As answers, at about 100 bytes each.
+MOST_WORDS = 600_000
+# As answers, at about 130 bytes each.
 MOST_NEAR = 100_000
 # What an entry weighs, in words, however few it has.
 _BESIDES = 8
 
 
-class Near(NamedTuple):
-    """The index's words that may be one word that was asked for, and how many people have each. Never changed."""
+class Words(NamedTuple):
+    """Some of an index's words, the commonest first. Texts take a sixth of the room of lists, and are soon split."""
 
-    words: dict[str, int]
-    # The ways in which the index's words spell it apart. Each piece has its spellings, and how many have them.
-    cuts: list[list[dict[str, int]]]
-
-
-class _Packed(NamedTuple):
-    """The columns of some `Ranked` words, in a sixth of the room."""
-
-    people: "array[int]"
     words: str
-    sketches: str
+    codes: str  # See `chorus`.
+    people: "array[int]"  # How many have each.
 
     @classmethod
-    def of(cls, ranked: list[Ranked]) -> "_Packed":
-        people, words, sketches = zip(*ranked, strict=True) if ranked else ((), (), ())
-        return cls(array("i", people), "\n".join(words), "\n".join(sketches))
+    def of(cls, text: str | None) -> "Words":
+        """From each word, its code and its number in turn, with spaces between."""
+        fields = text.split(" ") if text else []
+        return cls(" ".join(fields[::3]), " ".join(fields[1::3]), array("i", map(int, fields[2::3])))
 
-    def ranked(self) -> list[Ranked]:
+    @classmethod
+    def joined(cls, some: Iterable["Words"]) -> "Words":
+        some, people = [each for each in some if each.people], array("i")
+        for each in some:
+            people += each.people
+        return cls(" ".join([each.words for each in some]), " ".join([each.codes for each in some]), people)
+
+    def each(self) -> Iterator[tuple[int, str, str]]:
         # An empty text splits into one piece.
-        return list(zip(self.people, self.words.split("\n"), self.sketches.split("\n"), strict=False))
+        return zip(self.people, self.words.split(" "), self.codes.split(" "), strict=False)
+
+    def at(self, places: Collection[int]) -> "Words":
+        words, codes = self.words.split(" "), self.codes.split(" ")
+        people = array("i", [self.people[at] for at in places])
+        return Words(" ".join([words[at] for at in places]), " ".join([codes[at] for at in places]), people)
+
+
+# Gives the words under those of some sound keys that have any, and those that have one of some spellings.
+Lookup = Callable[[Collection[str], Collection[str]], tuple[Mapping[str, Words], Words]]
+# A word's likeness to one that was asked for, how many people have it, the word, and its code.
+Heard = tuple[float, int, str, str]
+_NO_WORDS = Words.of("")
+
+
+class Near(NamedTuple):
+    """The index's words that may be one word that was asked for. Never changed."""
+
+    alike: dict[str, float]
+    people: dict[str, int]  # How many have each.
+    # The ways in which the index's words spell it apart. Each piece has its spellings, and how many have them.
+    cuts: list[list[dict[str, int]]]
+    bits: int  # Of all these words: see `chorus.bit_of`.
+
+    @classmethod
+    def of(cls, heard: Iterable[Heard], cuts: list[list[list[Heard]]], most: int) -> "Near":
+        """A word that comes twice keeps its greater likeness."""
+        alike, people, bits = dict[str, float](), dict[str, int](), 0
+        for likeness, count, word, code in sorted(heard, reverse=True):
+            if word not in alike and len(alike) < most:
+                alike[word], people[word] = likeness, count
+                bits |= bit_of(code)
+        for _, _, _, code in (each for cut in cuts for piece in cut for each in piece):
+            bits |= bit_of(code)
+        return cls(alike, people, [[{each[2]: each[1] for each in piece} for piece in cut] for cut in cuts], bits)
+
+    def as_close_as(self, least: float) -> list[tuple[str, float, int]]:
+        return [(word, alike, self.people[word]) for word, alike in self.alike.items() if alike >= least]
+
+    def besides(self, heard: Collection[Heard]) -> "Near":
+        alike, people = {each[2]: each[0] for each in heard}, {each[2]: each[1] for each in heard}
+        return self._replace(alike=alike | self.alike, people=people | self.people)
 
 
 class _Bounded(Generic[K, T]):
@@ -66,7 +102,7 @@ class Vocabulary:
     """It holds only for as long as the index does not change. Threads may share it."""
 
     def __init__(self) -> None:
-        self._by_key = _Bounded[str, _Packed](MOST_WORDS)
+        self._by_key = _Bounded[str, Words](MOST_WORDS)
         self._near = _Bounded[Hashable, Near](MOST_NEAR)
 
     def near(self, question: Hashable) -> Near | None:
@@ -74,22 +110,14 @@ class Vocabulary:
 
     def keep(self, question: Hashable, near: Near) -> None:
         pieces = sum(2 + len(piece) for cut in near.cuts for piece in cut)
-        self._near.put(question, near, _BESIDES + len(near.words) + pieces)
+        self._near.put(question, near, _BESIDES + len(near.people) + pieces)
 
-    def read(
-        self, lookup: Lookup, keys: Collection[str], spellings: Collection[str]
-    ) -> tuple[dict[str, list[Ranked]], dict[str, int]]:
-        """The words under each key, in order, and how many people have each spelling that anyone has."""
+    def read(self, lookup: Lookup, keys: Collection[str], spellings: Collection[str]) -> tuple[dict[str, Words], Words]:
+        """The words under each key, and those of the spellings that anyone has."""
         known = self._by_key.held
-        by_key = {key: known[key].ranked() for key in keys if key in known}
-        fresh = {key: set[Ranked]() for key in keys if key not in by_key}
-        counts = {}
-        for word, key, sketch, people in lookup(fresh, spellings):
-            counts[word] = people
-            if key in fresh:
-                fresh[key].add((-people, word, sketch))
-        for key, words in fresh.items():
-            # In order, so that ties fall alike in every database.
-            by_key[key] = sorted(words)
-            self._by_key.put(key, _Packed.of(by_key[key]), _BESIDES + len(words))
-        return by_key, counts
+        by_key = {key: known[key] for key in keys if key in known}
+        fresh, spelled = lookup(unknown := [key for key in keys if key not in by_key], spellings)
+        for key in unknown:
+            by_key[key] = words = fresh.get(key, _NO_WORDS)
+            self._by_key.put(key, words, _BESIDES + len(words.people) if words.people else 3)
+        return by_key, spelled

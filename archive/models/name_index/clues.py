@@ -18,6 +18,7 @@ class Term(models.Model):
 
     is_derived = True
 
+    pk = models.CompositePrimaryKey("term", "person")
     term = KeyField(max_length=TERM_LIMIT)
     # Whether a filter goes by it, and not only a search. A disputed place, or a place of birth, narrows nothing.
     narrows = models.BooleanField(default=False)
@@ -29,13 +30,12 @@ class Term(models.Model):
     def replace(cls, people: Collection[str], terms: Mapping[str, Mapping[str, bool]]) -> None:
         """Index these people under these terms and no others. Only what differs is written."""
         table = cls._meta.db_table
-        wanted = {(id_, term, narrows) for id_, each in terms.items() for term, narrows in each.items()}
-        rows = fetch(f"SELECT id, person_id, term, narrows FROM {table} WHERE {among('person_id')}", listed(people))
-        present = {row[1:]: row[0] for row in rows}
-        if dropped := present.keys() - wanted:
+        wanted = {(term, id_, narrows) for id_, each in terms.items() for term, narrows in each.items()}
+        present = set(fetch(f"SELECT term, person_id, narrows FROM {table} WHERE {among('person_id')}", listed(people)))
+        if dropped := sorted(row[:2] for row in present - wanted):
             with connection.cursor() as cursor:
-                cursor.execute(f"DELETE FROM {table} WHERE {among('id')}", [listed(present[row] for row in dropped)])
-        insert(cls, ("person", "term", "narrows"), sorted(wanted - present.keys()))
+                cursor.executemany(f"DELETE FROM {table} WHERE term = %s AND person_id = %s", dropped)
+        insert(cls, ("term", "person", "narrows"), sorted(wanted - present))
 
     @classmethod
     def known(cls, terms: Collection[str]) -> set[str]:

@@ -41,6 +41,10 @@ def _words_of(name: str) -> list[str]:
     return list(dict.fromkeys(split_compounds(written_words(name))))[:MOST_SEARCH_WORDS]
 
 
+def _rarest(reading: Reading) -> Clue:
+    return min(reading.clues, key=lambda each: _RAREST_FIRST.index(each.kind))
+
+
 class Inquiry:
     """It serves one search. Composing a query takes longer than running it, so each part is composed once."""
 
@@ -60,7 +64,7 @@ class Inquiry:
         """Those of the search's words that are in anybody's name."""
         texts = {token.text for each in self._questions for token in each.tokens}
         words = {word for text in texts for word in (*written_words(text), *_words_of(text))}
-        return {entry[0] for entry in self.corpus.index(None).words((), words)}
+        return set(self.corpus.index(None).words((), words)[1].words.split())
 
     def leave_out(self, found: Q) -> None:
         """From every later answer."""
@@ -75,7 +79,7 @@ class Inquiry:
             self._tests[clue] = in_any(self._ways(clue, of_each=True))
         if reading.name:
             return Q(*(self._tests[each] for each in reading.clues))
-        rarest = min(reading.clues, key=lambda each: _RAREST_FIRST.index(each.kind))
+        rarest = _rarest(reading)
         tested = (each for each in reading.clues if each != rarest or len(each.terms) > 1)
         return Q(drawn_from(self._ways(rarest, of_each=False)), *(self._tests[each] for each in tested))
 
@@ -86,7 +90,9 @@ class Inquiry:
     def _index(self, reading: Reading) -> WordIndex:
         if reading.clues not in self._indexes:
             everyone = not reading.clues and self._left_out is None
-            self._indexes[reading.clues] = self.corpus.index(None if everyone else self._people(reading))
+            self._indexes[reading.clues] = index = self.corpus.index(None if everyone else self._people(reading))
+            if reading.clues and (ways := [way[0] for way in self._ways(_rarest(reading), of_each=True) if way]):
+                index.circle = index.circle.sifted_by(ways)
         return self._indexes[reading.clues]
 
     def _with_the_name(self, reading: Reading, most: int) -> set[str] | None:

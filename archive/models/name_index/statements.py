@@ -3,16 +3,42 @@
 They are written out, because composing one through the ORM takes several times as long as running it.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from django.core.exceptions import EmptyResultSet
 from django.db.models import F, QuerySet
 
 from archive.db.statements import among, fetch, fetch_many, listed, on_postgresql
-from archive.matching.search.vocabulary import Entry, Vocabulary
+from archive.matching.chorus import bits_for
+from archive.matching.search.leads import Holding
+from archive.matching.search.vocabulary import Vocabulary, Words
 
-from .tables import LAST_LETTER, Word
+from .tables import LAST_LETTER, NameWord, Word
+
+# One statement reads at most so many holders of words, and looks at the other words of at most so many of them.
+_MOST_READ, _MOST_MET = 20_000, 2000
+# Of more words than this that share a sound key, the rarest are found only by their spelling.
+_MOST_WORDS = 20_000
+_STANDING = "{0}.word || ' ' || ({0}.size * 4 + {0}.place)"
+# It saves half the work where people have a name in Latin letters and one in others.
+_IN_THE_SAME_NAME = "(o.word < '\u0370') = (s.word < '\u0370') AND o.word != s.word"
+_ENTRY = "word || ' ' || code || ' ' || people"
+
+
+def _each_of(name: str) -> str:
+    """A table of the texts that `listed` gives, in their order, in the column `value`."""
+    return f"unnest(%s::text[]) AS {name} (value)" if on_postgresql() else f"json_each(%s) AS {name}"
+
+
+def _joined(expression: str) -> str:
+    """Many rows as one text, with spaces between, so that Python has no work to do for each."""
+    return f"{'string_agg' if on_postgresql() else 'group_concat'}({expression}, ' ')"
+
+
+def _among_few(column: str) -> str:
+    """For testing each of a person's few rows. Either database would otherwise look up every word for each person."""
+    return f"{column} || '' IN (SELECT unnest(%s::text[]))" if on_postgresql() else among(f"+{column}")
 
 
 class Circle(NamedTuple):
@@ -21,15 +47,32 @@ class Circle(NamedTuple):
     people: QuerySet[Any]
     sql: str
     parameters: tuple[Any, ...]
+    # Whether it leaves out so many that each holder of a word must be tested, and not only those who are compared.
+    is_narrow: bool = True
+    # Everyone in it has a row in one of these. They are far quicker to look in than the table of people.
+    sieves: Sequence[tuple[str, tuple[Any, ...]]] = ()
 
     @classmethod
-    def of(cls, people: QuerySet[Any], column: str) -> "Circle":
+    def of(cls, people: QuerySet[Any], column: str, *, is_narrow: bool = True) -> "Circle":
         """`people` are rows that have a `sort_key`, and their names somewhere in `column`."""
         rows = people.order_by().values(who=F("pk"), ordered=F("sort_key"), named_in=F(column))
         try:
-            return cls(people, *rows.query.sql_with_params())
+            return cls(people, *rows.query.sql_with_params(), is_narrow)
         except EmptyResultSet:
             return cls(people, "SELECT '' AS who, '' AS ordered, '' AS named_in WHERE 1 = 0", ())
+
+    def sifted_by(self, rows: Iterable[QuerySet[Any]]) -> "Circle":
+        return self._replace(sieves=[each.values(who=F("person")).query.sql_with_params() for each in rows])
+
+    def test(self, column: str) -> tuple[str, list[Any]]:
+        """SQL for whether the person with this id is in it, and its parameters."""
+        # OFFSET keeps PostgreSQL from starting with the whole circle.
+        *sieves, whole = (
+            f"EXISTS (SELECT 1 FROM ({sql}) c WHERE c.who = {column} LIMIT 1 OFFSET 0)"
+            for sql in (*(sql for sql, _ in self.sieves), self.sql)
+        )
+        parameters = [each for _, some in self.sieves for each in some] + list(self.parameters)
+        return f"CASE WHEN {' OR '.join(sieves)} THEN {whole} END" if sieves else whole, parameters
 
 
 class SoundIndex:
@@ -38,14 +81,18 @@ class SoundIndex:
     def __init__(self, words: type[Word], vocabulary: Vocabulary | None = None) -> None:
         self.vocabulary, self._sounds = vocabulary or Vocabulary(), words.sounds._meta.db_table
 
-    def words(self, keys: Collection[str], spellings: Collection[str]) -> list[Entry]:
-        select = f"SELECT word, s.key, sketch, people FROM {self._sounds} s"
-        if on_postgresql():
-            spelled = f"{select} WHERE {among('word')}"
-        else:
-            # Nearly all the spellings are nobody's, and "IN" would sort them first.
-            spelled = select.replace("FROM", "FROM json_each(%s) j CROSS JOIN") + " ON word = j.value"
-        return fetch_many(4, f"{select} WHERE {among('s.key')} UNION ALL {spelled}", listed(keys), listed(spellings))
+    def _as_words(self, rows: str) -> str:
+        """A text for `Words.of`. It is in order, so that ties fall alike in every database."""
+        return f"SELECT {_joined(_ENTRY)} FROM (SELECT s.* {rows} ORDER BY people DESC, word LIMIT {_MOST_WORDS}) r"
+
+    def words(self, keys: Collection[str], spellings: Collection[str]) -> tuple[dict[str, Words], Words]:
+        # Nearly all the spellings are nobody's, and "IN" would sort them first.
+        spelled = self._as_words(f"FROM {_each_of('j')} CROSS JOIN {self._sounds} s WHERE word = j.value")
+        keyed = self._as_words(f"FROM {self._sounds} s WHERE s.key = k.value")
+        sql = f"SELECT '?', ({spelled}) UNION ALL SELECT k.value, ({keyed}) FROM {_each_of('k')}"
+        texts = dict(fetch_many(2, sql, listed(spellings), listed(keys)))
+        found = Words.of(texts.pop("?"))
+        return {key: Words.of(text) for key, text in texts.items() if text}, found
 
 
 class WordIndex(SoundIndex):
@@ -53,7 +100,7 @@ class WordIndex(SoundIndex):
 
     def __init__(
         self,
-        words: type[Word],
+        words: type[NameWord],
         circle: Circle,
         names_of: Callable[[str], Sequence[str]],
         vocabulary: Vocabulary | None = None,
@@ -64,45 +111,48 @@ class WordIndex(SoundIndex):
         # The sort key and the circle's column of each person who has been read.
         self.read: dict[str, tuple[str, str]] = {}
 
-    def _in_circle(self, column: str) -> str:
-        # OFFSET keeps PostgreSQL from starting with the whole circle.
-        return f"EXISTS (SELECT 1 FROM ({self.circle.sql}) c WHERE c.who = {column} LIMIT 1 OFFSET 0)"
+    def holdings(self, seeds: Sequence[str], others: Collection[str], most: int, longest: int = 99) -> list[Holding]:
+        holders = self._holders(_MOST_READ if self.circle.is_narrow else most, longest)
+        return self._holdings(f"coalesce({self._others()}, '')", holders, most, listed(others), listed(seeds))
+
+    def meetings(self, seeds: Sequence[str], others: Collection[str], bits: Sequence[int], least: int) -> list[Holding]:
+        met = " + ".join(["CASE WHEN bits & %s != 0 THEN 1 ELSE 0 END"] * len(bits)) or "1"
+        needed = f"CASE WHEN size > {least} THEN {least} WHEN size > 2 THEN size - 1 ELSE 1 END"
+        holders = f"SELECT * FROM ({self._holders(_MOST_READ)}) s WHERE {met} >= {needed}"
+        return self._holdings(self._others(), holders, _MOST_MET, listed(others), listed(seeds), *bits)
+
+    def _holders(self, most: int, longest: int = 99) -> str:
+        """Rows of the seeds, in their order and then in that of the key."""
+        own = f"s.word = j.value AND s.size <= {longest}"
+        if on_postgresql():
+            rows = f"SELECT * FROM {self._rows} s WHERE {own} ORDER BY size, person_id LIMIT {most}"
+            return f"SELECT s.* FROM {_each_of('j')}, LATERAL ({rows}) s LIMIT {most}"
+        return f"SELECT s.* FROM {_each_of('j')} CROSS JOIN {self._rows} s WHERE {own} LIMIT {most}"
 
     def _others(self) -> str:
-        """Joins to each row `s` the same person's rows `o` that have one of some words."""
-        if on_postgresql():
-            own = f"SELECT person_id, word, place FROM {self._rows} WHERE person_id = s.person_id OFFSET 0"
-            return f"JOIN LATERAL ({own}) o ON o.word IN (SELECT unnest(%s::text[]))"
-        # The plus keeps SQLite from looking up every pair of a person and a word.
-        return f"CROSS JOIN {self._rows} o ON o.person_id = s.person_id AND {among('+o.word')}"
+        """Those of some words that the holder of the row `s` has too, or NULL."""
+        own = f"o.person_id = s.person_id AND {_IN_THE_SAME_NAME} AND {_among_few('o.word')}"
+        return f"' ' || (SELECT {_joined(_STANDING.format('o'))} FROM {self._rows} o WHERE {own})"
 
-    def holders(self, seeds: Collection[str], words: Collection[str]) -> list[tuple[str, str, int]]:
-        seeded = f"SELECT DISTINCT person_id FROM {self._rows} WHERE {among('word')}"
-        return fetch_many(
-            3,
-            f"SELECT s.person_id, o.word, o.place FROM ({seeded}) s {self._others()} "
-            f"WHERE {self._in_circle('s.person_id')}",
-            *(listed(seeds), listed(words), *self.circle.parameters),
-        )
+    def _holdings(self, others: str, holders: str, most: int, *parameters: Any) -> list[Holding]:
+        if self.circle.is_narrow:
+            test, more = self.circle.test("s.person_id")
+            holders, parameters = f"SELECT * FROM ({holders}) s WHERE {test}", (*parameters, *more)
+        # The offset keeps each row's words from being gathered twice.
+        rows = f"SELECT person_id, {_STANDING.format('s')} || {others} AS held FROM ({holders}) s LIMIT {most} OFFSET 0"
+        sql = f"SELECT held, {_joined('person_id')} FROM ({rows}) r WHERE held IS NOT NULL GROUP BY held"
+        found = []
+        for held, people in fetch_many(2, sql, *parameters):
+            fields = held.split(" ")
+            numbers = list(map(int, fields[1::2]))
+            words = {word: number & 3 for word, number in zip(fields[::2], numbers, strict=True)}
+            found.append(Holding(words, min(numbers) >> 2, people))
+        return found
 
-    def some_holders(self, word: str, most: int) -> list[tuple[str, str, int]]:
-        return fetch(
-            f"SELECT person_id, word, place FROM {self._rows} s WHERE word = %s AND {self._in_circle('s.person_id')} "
-            f"ORDER BY place DESC, person_id DESC LIMIT {most}",
-            *(word, *self.circle.parameters),
-        )
-
-    def meetings(self, seeds: Collection[str], words: Collection[str]) -> list[tuple[str, str, int, str, int]]:
-        return fetch_many(
-            5,
-            f"SELECT s.person_id, s.word, s.place, o.word, o.place FROM {self._rows} s {self._others()} "
-            f"WHERE {among('s.word')} AND {self._in_circle('o.person_id')}",
-            *(listed(words), listed(seeds), *self.circle.parameters),
-        )
-
-    def middles(self, people: Collection[str]) -> dict[str, int]:
-        sql = f"SELECT person_id, COUNT(*) FROM {self._rows} WHERE {among('person_id')} AND place = 0 GROUP BY 1"
-        return dict(fetch(sql, listed(people)))
+    def companions(self, seeds: Collection[str]) -> Words:
+        holders = f"SELECT person_id FROM {self._rows} WHERE {among('word')}"
+        own = f"SELECT word FROM {self._rows} WHERE person_id IN ({holders})"
+        return Words.of(fetch(self._as_words(f"FROM {self._sounds} s WHERE s.word IN ({own})"), listed(seeds))[0][0])
 
     def load(self, people: Collection[str]) -> None:
         if unread := [each for each in people if each not in self.read]:
@@ -116,16 +166,24 @@ class WordIndex(SoundIndex):
         """Those in the circle whom `Word.having` matches, or None if there may be more than `most`."""
         if not words:
             return set()
+        mine = f"FROM {self._rows} o WHERE o.person_id = s.person_id"
         if whole:
-            sql = f"SELECT word, people FROM {self._sounds} WHERE {among('word')}"
-            if len(counts := dict(fetch(sql, listed(words)))) < len(words):
-                return set()
-            test, bounds = "{0}.word = %s", sorted(words, key=counts.__getitem__)
+            # If one of the words is nobody's, nobody is read.
+            bits = bits_for(words)
+            known = f"FROM {self._sounds} WHERE {among('word')}"
+            rarest = f"SELECT word {known} AND (SELECT count(*) {known}) = {len(words)} ORDER BY people LIMIT 1"
+            rows, bounds = (
+                f"(SELECT * FROM {self._rows} WHERE word = ({rarest}) AND bits & %s = %s)",
+                [listed(words), listed(words), bits, bits],
+            )
+            tests = [f"(s.word = %s OR EXISTS (SELECT 1 {mine} AND o.word = %s LIMIT 1 OFFSET 0))"] * len(words)
+            bounds += [each for word in words for each in (word, word)]
         else:
             test = "{0}.word >= %s AND {0}.word < %s"
             bounds = [each for word in sorted(words, key=len, reverse=True) for each in (word, word + LAST_LETTER)]
-        also = f"SELECT 1 FROM {self._rows} o WHERE o.person_id = s.person_id AND {test.format('o')} LIMIT 1 OFFSET 0"
-        tests = [test.format("s"), *[f"EXISTS ({also})"] * (len(words) - 1), self._in_circle("s.person_id")]
-        sql = f"SELECT s.person_id FROM {self._rows} s WHERE {' AND '.join(tests)} LIMIT {most + 1}"
-        rows = fetch(sql, *bounds, *self.circle.parameters)
-        return {person for (person,) in rows} if len(rows) <= most else None
+            rows = f"(SELECT * FROM {self._rows} s WHERE {test.format('s')})"
+            tests = [f"EXISTS (SELECT 1 {mine} AND {test.format('o')} LIMIT 1 OFFSET 0)"] * (len(words) - 1)
+        in_circle, parameters = self.circle.test("s.person_id")
+        sql = f"SELECT s.person_id FROM {rows} s WHERE {' AND '.join([*tests, in_circle])} LIMIT {most + 1}"
+        found = fetch_many(1, sql, *bounds, *parameters)
+        return {person for (person,) in found} if len(found) <= most else None

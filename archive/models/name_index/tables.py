@@ -9,8 +9,9 @@ from django.db.models import Count, Q
 
 from archive.db.bulk import insert
 from archive.db.statements import among, fetch, listed
-from archive.matching.names import FIRST, LAST, index_words
-from archive.matching.phonetics import sketch, sound_key
+from archive.matching.chorus import bits_for, code_of
+from archive.matching.names import FIRST, LAST, standings
+from archive.matching.phonetics import sound_key
 from archive.models.columns import KeyField
 from archive.values.words.text import WORD_LIMIT
 
@@ -30,11 +31,12 @@ class Sound(models.Model):
     """A word that somebody has, under its sound key. It goes when the last of them does."""
 
     is_derived = True
-    COLUMNS = ("word", "key", "sketch", "people", "firsts", "lasts")
+    COLUMNS = ("word", "key", "code", "people", "firsts", "lasts")
 
+    pk = models.CompositePrimaryKey("key", "word")
     word = KeyField(unique=True, max_length=WORD_LIMIT)
     key = KeyField(max_length=WORD_LIMIT, blank=True)
-    sketch = KeyField(max_length=WORD_LIMIT, blank=True)
+    code = KeyField(max_length=WORD_LIMIT)  # Its sounds: see `matching.chorus`.
     # How many have it: anywhere in a name, as its first word, and as its last.
     people = models.IntegerField()
     firsts = models.IntegerField()
@@ -64,7 +66,7 @@ class Sound(models.Model):
     @staticmethod
     def rows_for(counts: Mapping[tuple[str, int], int]) -> list[tuple[str, str, str, int, int, int]]:
         return [
-            (word, sound_key(word)[:WORD_LIMIT], sketch(word)[:WORD_LIMIT], *step)
+            (word, sound_key(word)[:WORD_LIMIT], code_of(word), *step)
             for word, step in sorted(_by_word(counts).items())
             if step[0] > 0
         ]
@@ -73,7 +75,7 @@ class Sound(models.Model):
 class Words(models.QuerySet[Any]):
     def delete(self) -> tuple[int, dict[str, int]]:
         """However rows are deleted, a word that nobody else has leaves no trace."""
-        rows = self.values_list("word", "place").annotate(Count("id"))
+        rows = self.values_list("word", "place").annotate(people=Count("*"))
         changes = {(word, place): -people for word, place, people in rows}
         deleted = super().delete()
         self.model.sounds.recount(changes)
@@ -84,10 +86,22 @@ class Word(models.Model):
     is_derived = True
 
     word = KeyField(max_length=WORD_LIMIT)
-    place = models.PositiveSmallIntegerField(default=0)  # Whether it is first or last in a name: see `index_words`.
+    place = models.PositiveSmallIntegerField(default=0)  # Whether it is first or last in a name: see `standings`.
 
     objects = Words.as_manager()
     sounds: ClassVar[type[Sound]]
+
+    class Meta:
+        abstract = True
+
+
+class NameWord(Word):
+    """A common word's holders are read in the order of the key, which begins with those who have the shortest names."""
+
+    pk = models.CompositePrimaryKey("word", "size", "person")
+    size = models.PositiveSmallIntegerField()
+    # The bits of all the person's words (`chorus.bit_of`), by which most holders are ruled out without a second look.
+    bits = models.BigIntegerField()
 
     class Meta:
         abstract = True
@@ -108,14 +122,18 @@ class Word(models.Model):
         if not (people or names):
             return
         table = cls._meta.db_table
-        wanted = {(id_, word, place) for id_, each in names.items() for word, place in index_words(each).items()}
-        rows = fetch(f"SELECT id, person_id, word, place FROM {table} WHERE {among('person_id')}", listed(people))
-        present = {row[1:]: row[0] for row in rows}
-        added, dropped = sorted(wanted - present.keys()), present.keys() - wanted
-        insert(cls, ("person", "word", "place"), added)
+        wanted = set[tuple[str, int, int, str, int]]()
+        for id_, each in names.items():
+            bits = bits_for(words := standings(each))
+            wanted.update([(word, *stands, id_, bits) for word, stands in words.items()])
+        select = f"SELECT word, place, size, person_id, bits FROM {table} WHERE {among('person_id')}"
+        present = set(fetch(select, listed(people)))
+        added, dropped = sorted(wanted - present), present - wanted
         if dropped:
             with connection.cursor() as cursor:
-                cursor.execute(f"DELETE FROM {table} WHERE {among('id')}", [listed(present[row] for row in dropped)])
-        changes = Counter(row[1:] for row in added)
-        changes.subtract(row[1:] for row in dropped)
+                delete = f"DELETE FROM {table} WHERE word = %s AND place = %s AND size = %s AND person_id = %s"
+                cursor.executemany(delete, sorted(row[:4] for row in dropped))
+        insert(cls, ("word", "place", "size", "person", "bits"), added)
+        changes = Counter(row[:2] for row in added)
+        changes.subtract(row[:2] for row in dropped)
         cls.sounds.recount(changes)

@@ -108,7 +108,7 @@ def unused_anchors() -> QuerySet[TextAnchor]:
 
 
 def _counted(rows: QuerySet[Any]) -> Counter[tuple[str, int]]:
-    found = rows.values_list("word", "place").annotate(Count("id"))
+    found = rows.values_list("word", "place").annotate(people=Count("*"))
     return Counter({(word, place): people for word, place, people in found.iterator()})
 
 

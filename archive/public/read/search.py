@@ -1,7 +1,7 @@
 """Search the public people by whatever is remembered of them, and read a place's name as a filter."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -71,7 +71,7 @@ def _names(summary: str) -> Sequence[str]:
 
 @lru_cache(maxsize=64)
 def _circle(people: People) -> Circle:
-    return Circle.of(people.records(), "summary")
+    return Circle.of(people.records(), "summary", is_narrow=replace(people, for_downloads=False) != People())
 
 
 @until_a_change(1)

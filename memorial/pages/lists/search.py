@@ -95,6 +95,7 @@ def search(request: PublicRequest) -> HttpResponse:
     readings = [each for each in found.readings if each.closeness == "match"]
     # Each reading is reached from the top, though its people may begin on a later page.
     starts = [sum(each.count for each in readings[:at]) // RESULTS_PER_PAGE + 1 for at in range(len(readings))]
+    places = _places(query, readings, request.site) if number == 1 else []
     context = {
         "query": query,
         "noindex": True,
@@ -109,7 +110,7 @@ def search(request: PublicRequest) -> HttpResponse:
         "results": {key: [each for closeness, each in results if closeness == key] for key in _CLOSENESSES},
         "matches": [entry for closeness, each in results if closeness == "match" for entry in each.entries],
         "similar": [entry for closeness, each in results if closeness != "match" for entry in each.entries],
-        "places": listed_places(_places(query, readings, request.site)) if number == 1 else [],
+        "places": listed_places(places) if places else [],
         "events": event_list(events),
         "earlier": number > 1 and f"{asked}&page={number - 1}",
         "later": number * RESULTS_PER_PAGE < found.count and f"{asked}&page={number + 1}",
