@@ -13,12 +13,13 @@ SECONDS_A_BATCH, SECONDS_IN_COMPANY = 1.0, 0.3
 class Pace:
     def __init__(self, most: int) -> None:
         self._most = most
-        self.size = max(1, most // 4)
+        # Nothing is known yet of the machine's load, and the first batch is the slowest for its size.
+        self.size = max(1, most // 16)
 
     def learn(self, seconds: float) -> None:
         """It slows at once, and speeds up by degrees."""
         aim = SECONDS_IN_COMPANY if has_company() else SECONDS_A_BATCH
-        wanted = self.size * min(1.3, aim / max(seconds, 0.001))
+        wanted = self.size * min(2, aim / max(seconds, 0.001))
         self.size = max(1, self._most // 25, min(self._most, round(wanted)))
 
     @contextmanager

@@ -93,15 +93,15 @@ def test_a_job_pauses_only_for_as_long_as_someone_waits(clock, monkeypatch):
 
 def test_batches_are_short_for_a_while_after_someone_has_waited(clock, monkeypatch):
     def size_after_half_a_second():
-        (pace := Pace(most=4000)).learn(0.5)
+        (pace := Pace(most=16_000)).learn(0.5)
         return pace.size
 
-    assert size_after_half_a_second() == 1300
+    assert size_after_half_a_second() == 2000
     monkeypatch.setattr(pauses, "someone_waits", lambda: clock.now == 0)
     pauses.pause()
-    assert size_after_half_a_second() == 600
+    assert size_after_half_a_second() == 640
     clock.now += 100
-    assert size_after_half_a_second() == 1300
+    assert size_after_half_a_second() == 2000
 
 
 def test_where_the_folder_cannot_be_locked_writes_go_on_and_a_job_always_pauses(clock, monkeypatch):

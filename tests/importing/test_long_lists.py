@@ -78,6 +78,7 @@ def test_a_batch_takes_as_many_queries_however_many_rows_it_has(db):
         text = "ref,name,died,home\n" + "".join(f"{n},Pell Oster,{1700 + n},Quay {n}\n" for n in range(rows))
         plan = planned(text, source=f"A list of {rows}", event="The harbour fire")
         number = runner.begin(plan).pk
+        plan.pace.size = 3000
         with CaptureQueriesContext(connection) as importing:
             assert runner.step(number, plan).done == rows
         people = people_of(number)

@@ -69,7 +69,9 @@ def test_a_batch_that_fails_leaves_none_of_its_rows(monkeypatch):
 def test_batches_shrink_at_once_when_one_is_slow_and_grow_back_within_bounds(monkeypatch):
     monkeypatch.setattr("archive.curation.pace.has_company", lambda: False)
     pace = Pace(most=8000)
-    pace.learn(4 * SECONDS_A_BATCH)
+    assert pace.size == 500
+    for seconds in (0, 0, 4 * SECONDS_A_BATCH):
+        pace.learn(seconds)
     assert pace.size == 500
     for _batch in range(20):
         pace.learn(0)
