@@ -136,7 +136,7 @@ class Surroundings:
     lineages: Lineages
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def value_of(type_name: str, text: str, detail: str) -> Value:
     """The typed value of a claim's `value` and `detail` columns."""
     return restore(type_name, text, msgspec.json.decode(detail) if detail else {})
