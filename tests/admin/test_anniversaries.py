@@ -8,12 +8,14 @@ from django.utils import timezone
 from archive.admin.families import anniversaries
 from archive.admin.shared import counts
 from archive.curation.accounts.setup import operator
+from archive.curation.claims.reviews import dispute
 from archive.curation.families.contacts import make_link, renew_link, revoke_link
 from archive.curation.families.wishes import state_wishes
+from archive.curation.people.safeguards import record_consent
 from archive.models import FamilyContact
 from archive.values.errors import Refused
 from archive.values.wishes import Matter
-from tests.factories import a_relative, published
+from tests.factories import a_relative, add_claim, claims, published, shown
 from tests.markup import texts
 
 
@@ -41,6 +43,14 @@ def test_a_birthday_that_the_family_keeps_private_is_not_listed(source, client, 
     assert "Birthday" in listed(client)
     state_wishes(operator(), contact.id, {Matter.BORN: False})
     assert listed(client) == ""
+
+
+def test_someone_who_may_be_living_is_not_listed(source, client, reviewer):
+    person = published(source, born=in_days(20, 1984))
+    record_consent(operator(), person, True, "She agreed")
+    dispute(operator(), claims(add_claim(person, source, "outcome", "survived")))
+    client.force_login(reviewer)
+    assert sorted(shown(person, "outcome")) == ["died", "survived"] and listed(client) == ""
 
 
 def test_relatives_are_named_only_to_those_who_may_see_them(source, client, reviewer):

@@ -17,7 +17,6 @@ from archive.admin.views import DeskRequest, admin_view, screen
 from archive.models import Ability, FamilyContact, PublicPerson, Standing
 from archive.models.duplicates import groups_of, with_heads
 from archive.public.documents import PersonDocument, decode_person
-from archive.values.types.choices import Outcome
 from archive.values.types.dates import Date
 
 DAYS_AHEAD = 60
@@ -40,8 +39,7 @@ def next_day(month: int, day: int, today: date) -> date:
 
 
 def _coming(person: PersonDocument, today: date) -> Iterator[Anniversary]:
-    names, outcome = person.names(), person.settled("outcome")
-    if not names or (isinstance(outcome, Outcome) and outcome.living):
+    if not (names := person.names()) or person.may_be_living():
         return
     for field in ("born", "disappeared", "died"):
         if isinstance(when := person.settled(field), Date) and (month_and_day := when.anniversary()):
