@@ -10,6 +10,13 @@ class Migration(migrations.Migration):
     dependencies = [("archive", "0002_reviewed_claims_are_fixed")]
 
     operations = [
+        # These are derived. They come back below in another shape, and the upgrade then fills them.
+        migrations.DeleteModel(name="PublicPart"),
+        migrations.DeleteModel(name="PublicListing"),
+        migrations.DeleteModel(name="LabelSound"),
+        migrations.DeleteModel(name="LabelWord"),
+        migrations.DeleteModel(name="PublicSound"),
+        migrations.DeleteModel(name="PublicWord"),
         migrations.CreateModel(
             name="Arrival",
             fields=[
@@ -196,30 +203,6 @@ class Migration(migrations.Migration):
                     models.Index(
                         condition=models.Q(("state", "taken-down")), fields=["victim"], name="known_name_taken_down"
                     ),
-                ]
-            },
-        ),
-        migrations.CreateModel(
-            name="LabelTerm",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("term", KeyField(max_length=82)),
-                ("narrows", models.BooleanField(default=False)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=models.DO_NOTHING,
-                        related_name="+",
-                        to="archive.personlabel",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["term", "person"], name="label_term"),
-                    models.Index(fields=["person", "term"], name="label_term_person"),
                 ]
             },
         ),
@@ -413,30 +396,6 @@ class Migration(migrations.Migration):
             options={"indexes": [models.Index(fields=["sort_key", "id"], name="public_place_order")]},
         ),
         migrations.CreateModel(
-            name="PublicTerm",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("term", KeyField(max_length=82)),
-                ("narrows", models.BooleanField(default=False)),
-                (
-                    "person",
-                    models.ForeignKey(
-                        db_constraint=False,
-                        db_index=False,
-                        on_delete=models.DO_NOTHING,
-                        related_name="+",
-                        to="archive.publicperson",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(fields=["term", "person", "narrows"], name="public_term"),
-                    models.Index(fields=["person", "term", "narrows"], name="public_term_person"),
-                ]
-            },
-        ),
-        migrations.CreateModel(
             name="SavedView",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -488,28 +447,6 @@ class Migration(migrations.Migration):
                 ("heading", models.BigIntegerField(db_index=True)),
                 ("victim", models.ForeignKey(on_delete=models.CASCADE, related_name="+", to="archive.victim")),
             ],
-        ),
-        migrations.CreateModel(
-            name="TextAnchor",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("anchors", KeyField(db_index=True, max_length=24)),
-                ("anchor", KeyField(db_index=True, max_length=6)),
-                ("only_in_places", models.BooleanField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="TextSound",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("word", KeyField(max_length=40, unique=True)),
-                ("key", KeyField(blank=True, max_length=40)),
-                ("sketch", KeyField(blank=True, max_length=40)),
-                ("people", models.IntegerField()),
-                ("firsts", models.IntegerField()),
-                ("lasts", models.IntegerField()),
-            ],
-            options={"indexes": [models.Index(fields=["key", "word", "sketch", "people"], name="text_sound")]},
         ),
         migrations.CreateModel(
             name="WithheldSetting",
@@ -833,22 +770,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="TextWord",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("word", KeyField(max_length=40)),
-                ("place", models.PositiveSmallIntegerField(default=0)),
-                ("blocks", models.TextField()),
-                (
-                    "text",
-                    models.ForeignKey(
-                        db_constraint=False, on_delete=models.DO_NOTHING, related_name="+", to="archive.searchedtext"
-                    ),
-                ),
-            ],
-            options={"indexes": [models.Index(fields=["word", "text"], name="text_word")]},
-        ),
-        migrations.CreateModel(
             name="Selected",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -1146,4 +1067,257 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField("tombstone", "taken_out", models.JSONField(default=list)),
         migrations.AddField("user", "language", models.CharField(blank=True, db_default="", default="", max_length=10)),
+        migrations.CreateModel(
+            name="TextAnchor",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "anchors", "anchor", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("anchors", KeyField(max_length=24)),
+                ("anchor", KeyField(db_index=True, max_length=6)),
+                ("only_in_places", models.BooleanField()),
+            ],
+        ),
+        migrations.AddField(
+            model_name="personlabel",
+            name="indexed",
+            field=models.BigIntegerField(default=0),
+        ),
+        migrations.CreateModel(
+            name="PublicListing",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "person", "kind", "key", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("kind", KeyField(max_length=10)),
+                ("key", KeyField(max_length=120)),
+                ("label", KeyField(blank=True, max_length=120)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=models.DO_NOTHING,
+                        related_name="+",
+                        to="archive.publicperson",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["kind", "key", "label", "person"], name="public_listing")],
+            },
+        ),
+        migrations.CreateModel(
+            name="PublicPart",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "person", "event_id", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("event_id", KeyField(max_length=10)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=models.DO_NOTHING,
+                        related_name="parts",
+                        to="archive.publicperson",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["event_id", "person"], name="public_part")],
+            },
+        ),
+        migrations.CreateModel(
+            name="LabelSound",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "key", "word", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("key", KeyField(blank=True, max_length=40)),
+                ("word", KeyField(max_length=40, unique=True)),
+                ("code", KeyField(max_length=40)),
+                ("people", models.IntegerField()),
+                ("firsts", models.IntegerField()),
+                ("lasts", models.IntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LabelTerm",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "term", "person", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("term", KeyField(max_length=82)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=models.DO_NOTHING,
+                        related_name="+",
+                        to="archive.personlabel",
+                    ),
+                ),
+                ("narrows", models.BooleanField(default=False)),
+            ],
+            options={
+                "indexes": [models.Index(fields=["person", "term"], name="label_term_person")],
+            },
+        ),
+        migrations.CreateModel(
+            name="LabelWord",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "word", "size", "person", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("word", KeyField(max_length=40)),
+                ("size", models.PositiveSmallIntegerField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=models.DO_NOTHING,
+                        related_name="+",
+                        to="archive.personlabel",
+                    ),
+                ),
+                ("place", models.PositiveSmallIntegerField(default=0)),
+                ("bits", models.BigIntegerField()),
+            ],
+            options={
+                "indexes": [models.Index(fields=["person", "word", "place", "size"], name="label_word_person")],
+            },
+        ),
+        migrations.CreateModel(
+            name="PublicSound",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "key", "word", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("key", KeyField(blank=True, max_length=40)),
+                ("word", KeyField(max_length=40, unique=True)),
+                ("code", KeyField(max_length=40)),
+                ("people", models.IntegerField()),
+                ("firsts", models.IntegerField()),
+                ("lasts", models.IntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PublicTerm",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "term", "person", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("term", KeyField(max_length=82)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=models.DO_NOTHING,
+                        related_name="+",
+                        to="archive.publicperson",
+                    ),
+                ),
+                ("narrows", models.BooleanField(default=False)),
+            ],
+            options={
+                "indexes": [models.Index(fields=["person", "term", "narrows"], name="public_term_person")],
+            },
+        ),
+        migrations.CreateModel(
+            name="PublicWord",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "word", "size", "person", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("word", KeyField(max_length=40)),
+                ("size", models.PositiveSmallIntegerField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=models.DO_NOTHING,
+                        related_name="+",
+                        to="archive.publicperson",
+                    ),
+                ),
+                ("place", models.PositiveSmallIntegerField(default=0)),
+                ("bits", models.BigIntegerField()),
+            ],
+            options={
+                "indexes": [models.Index(fields=["person", "word", "place", "size"], name="public_word_person")],
+            },
+        ),
+        migrations.CreateModel(
+            name="TextSound",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "key", "word", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("key", KeyField(blank=True, max_length=40)),
+                ("word", KeyField(max_length=40, unique=True)),
+                ("code", KeyField(max_length=40)),
+                ("people", models.IntegerField()),
+                ("firsts", models.IntegerField()),
+                ("lasts", models.IntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TextWord",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "word", "text", blank=True, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("word", KeyField(max_length=40)),
+                (
+                    "text",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=models.DO_NOTHING,
+                        related_name="+",
+                        to="archive.searchedtext",
+                    ),
+                ),
+                ("place", models.PositiveSmallIntegerField(default=0)),
+                ("blocks", models.TextField()),
+            ],
+        ),
     ]
