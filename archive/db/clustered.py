@@ -20,10 +20,9 @@ def _clustered(definition: str) -> tuple[str, str]:
     """With the names of its columns. The key's come first, or else SQLite 3.40 takes the table for damaged."""
     start, _, rest = definition.partition(" (")
     columns, before_key, rest = rest.partition(", PRIMARY KEY (")
-    key = rest.partition(")")[0].split(", ")
-    ordered = sorted(re.split(r', (?=")', columns), key=lambda each: each.split()[0] not in key)
-    names = ", ".join(each.split()[0] for each in ordered)
-    return f"{start} ({', '.join(ordered)}{before_key}{rest} WITHOUT ROWID", names
+    named = {each.split()[0]: each for each in re.split(r', (?=")', columns)}
+    ordered = {name: named[name] for name in rest.partition(")")[0].split(", ")} | named
+    return f"{start} ({', '.join(ordered.values())}{before_key}{rest} WITHOUT ROWID", ", ".join(ordered)
 
 
 def cluster_tables(using: str, **_others: Any) -> None:

@@ -50,7 +50,7 @@ def test_someone_who_may_be_living_is_not_listed(source, client, reviewer):
     record_consent(operator(), person, True, "She agreed")
     dispute(operator(), claims(add_claim(person, source, "outcome", "survived")))
     client.force_login(reviewer)
-    assert sorted(shown(person, "outcome")) == ["died", "survived"] and listed(client) == ""
+    assert sorted(shown(person, "outcome")) == ["Died", "Survived"] and listed(client) == ""
 
 
 def test_relatives_are_named_only_to_those_who_may_see_them(source, client, reviewer):

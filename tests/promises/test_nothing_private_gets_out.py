@@ -231,8 +231,15 @@ def plant_in_columns():
             if model._meta.get_field(column).unique:
                 for number, pk in enumerate(rows.order_by("pk").values_list("pk", flat=True)):
                     rows.filter(pk=pk).update(**{column: f"{MARK}{column}{number}"})
+                continue
+            marker = f"{MARK}{column}"[: model._meta.get_field(column).max_length]
+            if len(key := [each.name for each in model._meta.pk_fields]) > 1 and column in key:
+                # Of the rows that only this column tells apart, one can have the marker.
+                at, every = key.index(column), list(rows.values_list(*key))
+                one_each = {(*pk[:at], *pk[at + 1 :]): pk for pk in sorted(every, key=lambda pk: pk[at] == marker)}
+                assert sum(rows.filter(pk=pk).update(**{column: marker}) for pk in one_each.values())
             else:
-                assert rows.update(**{column: f"{MARK}{column}"[: model._meta.get_field(column).max_length]})
+                assert rows.update(**{column: marker})
 
 
 def rebuild_everything():
