@@ -36,6 +36,8 @@ _SWEPT_FOR_ONE_LOOKUP, _GLANCED_AT_FOR_ONE_LOOKUP = 80, 250
 _SWEPT_AT_ONCE = 5000
 _LOOKUPS_IN_A_STEP = 10
 _READ_AT_ONCE, _PAIRS_STORED_AT_ONCE = 5000, 1000
+# A sweep takes the sound keys of so many words, the commonest, from the name index.
+_KEYS_HELD = 100_000
 _SECONDS_IN_A_STEP = 1.0
 # After its latest batch. One that is silent for longer has been cut short.
 _WAIT_FOR_AN_IMPORT = datetime.timedelta(seconds=20)
@@ -119,7 +121,8 @@ def _joined(groups: Iterable[Pairs]) -> Iterator[Pairs]:
 
 def _sweep(among: int, *, plain: bool = False) -> Iterator[None]:
     """A `plain` sweep stores only the very likely pairs of the plainest kinds, and leaves everyone waiting."""
-    sweep, ids = Sweep(partial(commonness_of, among)), shelf_of(str)
+    keys = dict(LabelSound.objects.order_by("-people").values_list("word", "key")[:_KEYS_HELD])
+    sweep, ids = Sweep(partial(commonness_of, among), keys), shelf_of(str)
     labels = PersonLabel.objects.exclude(profile="").order_by("pk").values_list("pk", "compared", "profile")
     while rows := list(labels.filter(pk__gt=ids[-1] if ids else "")[:_READ_AT_ONCE]):
         for id_, compared, profile in rows:

@@ -1,7 +1,7 @@
 """Quick tests that spare nearly all pairs of names the full weighing, the cheapest first."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from zlib import crc32
@@ -47,13 +47,14 @@ class KeyedListing(Listing, array_like=True, gc=False):
     by_facts: str  # Its place among names that are otherwise alike.
 
 
-@lru_cache(maxsize=60_000)
-def _heard(word: str) -> tuple[str, int]:
-    key = sound_key(word)
-    return key, 1 << crc32(key.encode()) % _MASK_SIZE
+@lru_cache(maxsize=20_000)
+def _mark(key: str) -> int:
+    return 1 << crc32(key.encode()) % _MASK_SIZE
 
 
-def listings_of(number: int, person: Profile) -> list[KeyedListing]:
+def listings_of(number: int, person: Profile, known_keys: Mapping[str, str] | None = None) -> list[KeyedListing]:
+    """`known_keys` spares working out the sound keys of some words."""
+    known = known_keys or {}
     age, born = years_of(person.age[0])[0] if person.age else -1, person.born[0] if person.born else ""
     lost = person.lost[0] if person.lost and len(person.lost[0]) == _DAY else ""
     # Where nothing else tells namesakes apart, those from one place are side by side.
@@ -62,11 +63,11 @@ def listings_of(number: int, person: Profile) -> list[KeyedListing]:
     for main, script in map(main_words, person.names):
         if main:
             words, bit = tuple(given_first(main, script)), _BITS.setdefault(script, 1 << len(_BITS))
-            keys, marks = zip(*map(_heard, words), strict=True)
+            keys = tuple([known.get(word) or sound_key(word) for word in words])
             by_facts = f"{age:03}{born}{''.join(keys[1:])} {where}"
             second = main[1] if len(main) > 2 else ""
             listings.append(
-                KeyedListing(number, words, second, sum(set(marks)), born, age, bit, 0, keys, lost, by_facts)
+                KeyedListing(number, words, second, sum(set(map(_mark, keys))), born, age, bit, 0, keys, lost, by_facts)
             )
             scripts |= bit * (len(words) > 1)
     for each in listings:

@@ -6,7 +6,7 @@ full against the best few. Between the stages all is in temporary files, which h
 
 import struct
 from array import array
-from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import TypeVar
 
@@ -55,15 +55,15 @@ def words_of(people: Iterable[Profile]) -> set[str]:
 class Sweep:
     """People are added one by one, and are known by their places in that order."""
 
-    def __init__(self, counting: Counting) -> None:
+    def __init__(self, counting: Counting, known_keys: Mapping[str, str] | None = None) -> None:
         self.people, self.wanted = shelf_of(Profile), bytearray()
-        self._counting = counting
+        self._counting, self._known_keys = counting, known_keys
         self._listings, self._names, self._wanted_names = shelf_of(list[Listing]), Spool[bytes](), Spool[bytes]()
         self._scripts = 0
 
     def add(self, person: Profile, *, wanted: bool) -> None:
         """Only pairs with someone who is `wanted` are looked for."""
-        listings = listings_of(len(self.wanted), person)
+        listings = listings_of(len(self.wanted), person, self._known_keys)
         self.people.append(person)
         self.wanted.append(wanted)
         self._listings.append(list(listings))

@@ -99,7 +99,7 @@ def test_before_publishing_a_few_among_many_are_looked_up_and_nobody_else_is_rea
     twice.add(draft(other_source, "Oriel Fenhalow", born="1950-03-04"))
     monkeypatch.setattr(duplicate_pairs, "_SWEPT_AT_ONCE", 0)
     monkeypatch.setattr(duplicate_pairs, "_GLANCED_AT_FOR_ONE_LOOKUP", 2)
-    monkeypatch.setattr(duplicate_pairs, "Sweep", lambda counting: pytest.fail("Everyone was read."))
+    monkeypatch.setattr(duplicate_pairs, "Sweep", lambda *given: pytest.fail("Everyone was read."))
     duplicate_pairs.find_plain_duplicates()
     assert [set(pair) for pair in Pair.objects.values_list("a", "b")] == [twice]
 
