@@ -17,11 +17,12 @@ os.environ["MEMORIAL_CAPTURE"] = "off"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 
 from memorial.settings import *  # noqa: E402, F403
-from memorial.settings import DATABASES  # noqa: E402
+from memorial.settings import DATABASES, INSTALLED_APPS  # noqa: E402
 
 # A program that a test starts is not to find the database by accident.
 del os.environ["DATABASE_URL"]
 
+INSTALLED_APPS = [*INSTALLED_APPS, "tests.quick_flush"]
 # Otherwise each test's client lists every static file before its first request.
 WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,1 @@
+"""An application for the tests alone, whose `flush` takes the place of Django's."""
