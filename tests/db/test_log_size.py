@@ -31,6 +31,7 @@ def write(megabytes):
 
 
 def test_other_writers_leave_the_log_to_a_long_job_until_it_is_over(monkeypatch):
+    ArchiveSettings.objects.exists()  # A job has the database open. The last connection to close removes the log.
     pause()
     with ThreadPoolExecutor(1) as another:
         another.submit(lambda: (write(10), connection.close())).result()
