@@ -1,5 +1,7 @@
 """Promise 1. Markers planted in everything private appear in no public response or file."""
 
+import itertools
+
 import pytest
 from django.apps import apps
 from django.core.management import get_commands
@@ -60,6 +62,7 @@ from tests.promises import public_outputs, site_outputs
 from tests.promises.columns import COLUMNS, PUBLIC_FIELDS
 
 MARK = "zqprivate"
+_NUMBERS = itertools.count()
 CONTROL = "zqcontrol"
 
 
@@ -229,8 +232,8 @@ def plant_in_columns():
                 else model.objects.all()
             )
             if model._meta.get_field(column).unique:
-                for number, pk in enumerate(rows.order_by("pk").values_list("pk", flat=True)):
-                    rows.filter(pk=pk).update(**{column: f"{MARK}{column}{number}"})
+                for pk in list(rows.values_list("pk", flat=True)):
+                    rows.filter(pk=pk).update(**{column: f"{MARK}{column}{next(_NUMBERS)}"})
                 continue
             marker = f"{MARK}{column}"[: model._meta.get_field(column).max_length]
             if len(key := [each.name for each in model._meta.pk_fields]) > 1 and column in key:
