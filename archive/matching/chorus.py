@@ -29,11 +29,11 @@ def _table(values: Sequence[int]) -> bytes:
     return (bytes(_FIRST_CODE) + bytes(values)).ljust(256, b"\0")
 
 
-def _sketched(sound: str) -> str:
+def _sketch_of(sound: str) -> str:
     return "" if sound[-1] == "." or (sound[-1] == "?" and class_of(sound)) else sound[0].translate(SKETCHED)
 
 
-_SKETCHES = _table([ord(_sketched(each) or "\0") for each in _SOUNDS])
+_SKETCHES = _table([ord(_sketch_of(each) or "\0") for each in _SOUNDS])
 _UNSKETCHED = bytes(code for code in range(ord("!"), 256) if not _SKETCHES[code])
 
 
@@ -67,9 +67,9 @@ def bits_for(words: Iterable[str]) -> int:
     return sum(set(map(_bit_for, words)))
 
 
-def sketches(codes: str) -> list[bytes]:
-    """Of codes with spaces between: their likeliest sounds, as a script that leaves out short vowels has them."""
-    return codes.encode("latin-1").translate(_SKETCHES, _UNSKETCHED).split(b"\0")
+def sketched(codes: str) -> bytes:
+    """The likeliest sounds, as a script that leaves out short vowels has them. A space between codes becomes NUL."""
+    return codes.encode("latin-1").translate(_SKETCHES, _UNSKETCHED)
 
 
 @cache

@@ -315,3 +315,9 @@ def test_however_many_share_the_words_few_names_are_compared_and_every_match_is_
     compared.clear()
     assert found("Ana Vimbrecht Quillonby Oster Tam") == [[], []]
     assert len(compared) <= 16
+
+
+def test_several_words_are_not_taken_as_beginnings_if_even_the_longest_begins_very_many(source, monkeypatch):
+    publish_all(source, ["Anatol Ostrowicz", "Anneke Ostermann", "Annabel Ostler"])
+    monkeypatch.setattr(statements, "_MOST_READ", 2)
+    assert [len(found(each)[0]) for each in ("An Ost", "An Ostr", "Ost")] == [0, 1, 3]

@@ -34,7 +34,7 @@ def _unjoined(index: Index, wanted: Parts) -> list[str]:
     """The search with a word that the index lacks cut into the fewest words that it has, where that can be done."""
     if not (pieces := {piece for word in wanted.words for piece in pieces_of(word)}):
         return list(wanted.words)
-    known = index.words((), {*pieces, *wanted.words})[1].words.split()
+    known = index.words((), {*pieces, *wanted.words})[1].spellings()
     return [piece for word in wanted.words for piece in fewest_words(word, known)]
 
 

@@ -1,16 +1,17 @@
 """The first step of a search: the words of an index that may be spellings of those asked for."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import accumulate, chain
 from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from archive.matching.chorus import code_of, likenesses, sketches
+from archive.matching.chorus import code_of, likenesses, sketched
 from archive.matching.customs import CUSTOMARY_SPELLINGS, PARTICLES, other_forms
 from archive.matching.names import FIRST, LAST, weight
 from archive.matching.parts import Parts, Span, likeness_or_initial
@@ -25,12 +26,12 @@ from archive.matching.phonetics import (
 from archive.matching.scripts import ARABIC, CYRILLIC, GREEK, HEBREW, LATIN
 from archive.matching.word_splits import fewest_words, halves_of, pieces_of, syllables_of
 
-from .vocabulary import Heard, Near, Vocabulary, Words
+from .vocabulary import Entry, Heard, Near, Vocabulary, Words
 
 # How many words are followed up for each one asked for.
 _FOLLOWED = 60
 _FOR_A_READING, _FOR_A_SYLLABLE = 8, 200
-_CLOSE_SYLLABLE = 0.8
+_LEAST_JOINED, _CLOSE_SYLLABLE = 0.78, 0.8
 _SYLLABLE = re.compile("[^aeiou]{0,2}[aeiouwy]+(ng?|[hklmpt])?")
 
 _LETTERS = {
@@ -92,14 +93,13 @@ class Reach(NamedTuple):
     keys_when_joined: int
     step_from: int  # A sound key of this length may have one consonant wrong.
     holders: int  # How many people who have such words are read, unless the closest have more.
+    least: float = 0.66  # How alike a word must be.
     broad: bool = True  # Whether middle words are sought as widely as the ends, and every word with an article.
     in_syllables: bool = False  # Whether to try what Chinese would make of the word.
 
 
 class Lead:
     """The index's words that may be one span of the search."""
-
-    LEAST, LEAST_JOINED = 0.66, 0.78
 
     def __init__(self, span: Span, places: list[tuple[int, int]], near: Near) -> None:
         # The places in the search that it answers, and at which end of the name each stands.
@@ -150,33 +150,36 @@ def _sought(wanted: Parts, span: Span, reach: Reach) -> tuple[Collection[str], s
     return [run_together(words)] if often else [], {word.replace(" ", "")}
 
 
-def heard_among(word: str, among: Words, least: float) -> list[Heard]:
-    if not among.people:
-        return []
-    heard = zip(likenesses(word, among.codes.split(" ")), among.each(), strict=True)
+def heard_among(word: str, among: Collection[Entry], least: float) -> list[Heard]:
+    heard = zip(likenesses(word, [code for _, _, code in among]), among, strict=True)
     return [(alike, *each) for alike, each in heard if alike >= least]
 
 
-def _closest(sketch: bytes, among: Words, most: int) -> Words:
+def _closest(word: str, among: Iterable[Words], most: int) -> list[Entry]:
     """A guess, far quicker than hearing them. The commonest words are taken too, for they are likeliest meant."""
-    if len(among.people) <= most + 2:
-        return among
-    best = process.extract(sketch, sketches(among.codes), scorer=Indel.normalized_similarity, limit=most)
-    return among.at({0, 1, *map(itemgetter(2), best)})
+    among = [each for each in among if each.size]
+    starts = list(accumulate((each.size for each in among), initial=0))
+    if starts[-1] <= most + 2:
+        return [entry for each in among for entry in each.entries()]
+    sketches = b"\0".join([each.sketches for each in among]).split(b"\0")
+    best = process.extract(sketched(code_of(word)), sketches, scorer=Indel.normalized_similarity, limit=most)
+    places = ((place, bisect_right(starts, place) - 1) for place in {0, 1, *map(itemgetter(2), best)})
+    return [among[which].at(place - starts[which]) for place, which in places]
 
 
 def _sounding_like(
     word: str, keys: Collection[str], by_key: Mapping[str, Words], reach: Reach, *, single: bool
 ) -> list[Heard]:
-    if not (keys := [key for key in keys if by_key[key].people]):
+    if not (keys := [key for key in keys if by_key[key].size]):
         return []
     # A word's own key is the likeliest, and must not be crowded out by the others.
-    own, (sketch,) = spoken(word).key, sketches(code_of(word))
-    # Nor must any one reading, whose sounds the guess does not know.
-    apart = [key for key in keys if key == own or (reach.broad and single and key in possible_keys(word))]
-    close = [_closest(sketch, by_key[key], reach.words if key == own else _FOR_A_READING) for key in apart]
-    close.append(_closest(sketch, Words.joined(by_key[key] for key in keys if key != own), reach.words))
-    return heard_among(word, Words.joined(close), Lead.LEAST if single else Lead.LEAST_JOINED)
+    own = spoken(word).key
+    close = set(_closest(word, (by_key[key] for key in keys if key != own), reach.words))
+    for key in keys:
+        # Nor must any one reading, whose sounds the guess does not know.
+        if key == own or (reach.broad and single and key in possible_keys(word)):
+            close.update(_closest(word, [by_key[key]], reach.words if key == own else _FOR_A_READING))
+    return heard_among(word, close, reach.least if single else _LEAST_JOINED)
 
 
 def _cuts(word: str, spelled: Mapping[str, Heard], by_key: Mapping[str, Words]) -> list[list[list[Heard]]]:
@@ -186,8 +189,8 @@ def _cuts(word: str, spelled: Mapping[str, Heard], by_key: Mapping[str, Words]) 
     cuts = [[[spelled[each]] for each in way] for way in ways if all(each in spelled for each in way)]
     heard = []
     for each in syllables_of(word):
-        near = Words.joined(by_key[key] for key in possible_keys(each))
-        heard.append(heard_among(each, _closest(sketches(code_of(each))[0], near, _FOR_A_SYLLABLE), _CLOSE_SYLLABLE))
+        near = _closest(each, (by_key[key] for key in possible_keys(each)), _FOR_A_SYLLABLE)
+        heard.append(heard_among(each, near, _CLOSE_SYLLABLE))
     return [*cuts, heard] if heard and all(heard) else cuts
 
 
@@ -203,7 +206,7 @@ def _learn(index: Sounds, wanted: Parts, spans: Sequence[Span], reach: Reach) ->
     every = [*sought.values(), *(_sought_apart(span.text) for span in spans if span.end - span.start == 1)]
     every_key, every_spelling = zip(*every, strict=True)
     by_key, words = index.vocabulary.read(index.words, set(chain(*every_key)), list(chain(*every_spelling)))
-    found, spelled = {}, {each[1]: (1.0, *each) for each in words.each()}
+    found, spelled = {}, {each[1]: (1.0, *each) for each in words.entries()}
     for span, (keys, spellings) in sought.items():
         single = span.end - span.start == 1
         near = _sounding_like(span.text, keys, by_key, reach, single=single)

@@ -16,7 +16,7 @@ from archive.matching.phonetics import LEAST_LIKENESS
 from .leads import Holding, Index, Lead, Reach, heard_among, leads_for
 from .vocabulary import Near
 
-NARROW = Reach(words=16, keys=6, keys_when_joined=0, step_from=99, holders=400, broad=False)
+NARROW = Reach(words=16, keys=6, keys_when_joined=0, step_from=99, holders=250, least=0.74, broad=False)
 WIDE = Reach(words=40, keys=99, keys_when_joined=6, step_from=5, holders=1500)
 THOROUGH = Reach(words=80, keys=99, keys_when_joined=6, step_from=3, holders=1500, in_syllables=True)
 # The length of a queue.
@@ -25,7 +25,7 @@ _HOLDERS_OF_PIECES = 2500
 # So many holders of close words are read for their own sake, though they may have no other word that was asked for.
 _ALONE = 80
 _COMMON_FOLLOWED = 6
-_FIRM_WORD, _CLOSE_WORD = 0.8, 0.86
+_LEAST_WORD, _FIRM_WORD, _CLOSE_WORD = 0.66, 0.8, 0.86
 # Someone whose words are worth less than this, or than this share of the best's, is unlikely to be shown.
 _LEAST_WORTH, _BEHIND_IN_WORDS = 0.36, 0.72
 
@@ -102,7 +102,7 @@ def _rarest_pieces(near: Near) -> list[str]:
 
 def _seeds(near: Near, room: int) -> list[str]:
     """The words that there is room for, and the closest however common they are."""
-    chosen = _cheapest(near.as_close_as(Lead.LEAST), room)
+    chosen = _cheapest(near.as_close_as(_LEAST_WORD), room)
     least = min(_CLOSE_WORD, max(near.alike.values(), default=0) - 0.08)
     return [*dict.fromkeys((*chosen, *(word for word, _, _ in near.as_close_as(least)), *_rarest_pieces(near)))]
 
@@ -141,7 +141,7 @@ def _alone(index: Index, leads: Sequence[Lead], reach: Reach) -> Iterator[Holdin
     seeds, singles = _cheapest(close, _ALONE), [each for each in leads if not each.is_joined]
     if reach.broad and seeds and len(singles) == 2:
         # Another script can leave so little of a word that no key leads to it.
-        companions = index.companions(seeds)
+        companions = index.companions(seeds).entries()
         for lead in singles:
             lead.near = lead.near.besides(heard_among(lead.span.text, companions, FAINT))
     if seeds:
@@ -152,7 +152,7 @@ def _alone(index: Index, leads: Sequence[Lead], reach: Reach) -> Iterator[Holdin
 
 def _of_one_word(index: Index, leads: Sequence[Lead]) -> Iterator[Holding]:
     """With nothing else asked for to tell its holders apart, a common word needs only enough of them for a queue."""
-    words = sorted((each for lead in leads for each in lead.near.as_close_as(Lead.LEAST)), key=lambda each: -each[1])
+    words = sorted((each for lead in leads for each in lead.near.as_close_as(_LEAST_WORD)), key=lambda each: -each[1])
     others = _every_word(each for each in leads if each.is_joined)
     if rare := [word for word, _, people in words if people <= 2 * COMPARED]:
         yield from index.holdings(rare, others, 5 * COMPARED)
@@ -170,9 +170,11 @@ def has_several_words(wanted: Parts) -> bool:
 
 def look(index: Index, wanted: Parts, reach: Reach, *, every: bool = False) -> list[list[str]]:
     """With `every`, those who are far behind the best are kept too."""
-    leads = leads_for(index, wanted, reach)
     if has_several_words(wanted):
+        leads = leads_for(index, wanted, reach)
         holdings = [*_meeting(index, leads, reach), *_alone(index, leads, reach)]
     else:
+        # It has no other word to be found by.
+        leads = leads_for(index, wanted, reach._replace(words=3 * reach.words) if reach.broad else reach)
         holdings = list(_of_one_word(index, leads))
     return _queues(wanted, leads, holdings, 0 if every else _BEHIND_IN_WORDS)

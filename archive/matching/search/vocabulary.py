@@ -1,55 +1,61 @@
 """What searches have learned of an index's words, so that the next need not ask the database again."""
 
+import threading
 from array import array
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from contextlib import suppress
+from itertools import accumulate, count
+from operator import add
+from typing import NamedTuple
 
-from archive.matching.chorus import bit_of
+from cachetools import LRUCache
 
-K = TypeVar("K", bound=Hashable)
-T = TypeVar("T")
+from archive.matching.chorus import bit_of, sketched
 
-# Under their keys, at about 35 bytes each, which is room for the words of a million people's names.
-MOST_WORDS = 600_000
+# Under their keys, at about 45 bytes each, which is room for the words of a million people's names.
+MOST_WORDS = 700_000
 # As answers, at about 130 bytes each.
 MOST_NEAR = 100_000
 # What an entry weighs, in words, however few it has.
 _BESIDES = 8
 
 
-class Words(NamedTuple):
-    """Some of an index's words, the commonest first. Texts take a sixth of the room of lists, and are soon split."""
+# How many people have a word, the word, and its code (see `chorus`).
+Entry = tuple[int, str, str]
 
-    words: str
-    codes: str  # See `chorus`.
-    people: "array[int]"  # How many have each.
+
+class Words(NamedTuple):
+    """Some of an index's words, the commonest first. As one text they take a fifth of the room of a list."""
+
+    text: str  # Each word, its code and its number in turn, with spaces between.
+    starts: "array[int]"  # Where each word is in the text, and where another would be.
+    sketches: bytes
 
     @classmethod
     def of(cls, text: str | None) -> "Words":
-        """From each word, its code and its number in turn, with spaces between."""
         fields = text.split(" ") if text else []
-        return cls(" ".join(fields[::3]), " ".join(fields[1::3]), array("i", map(int, fields[2::3])))
+        ends = list(accumulate(map(len, fields), initial=0))[::3]
+        return cls(text or "", array("i", map(add, ends, count(0, 3))), sketched(" ".join(fields[1::3])))
 
-    @classmethod
-    def joined(cls, some: Iterable["Words"]) -> "Words":
-        some, people = [each for each in some if each.people], array("i")
-        for each in some:
-            people += each.people
-        return cls(" ".join([each.words for each in some]), " ".join([each.codes for each in some]), people)
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
 
-    def each(self) -> Iterator[tuple[int, str, str]]:
-        # An empty text splits into one piece.
-        return zip(self.people, self.words.split(" "), self.codes.split(" "), strict=False)
+    def at(self, place: int) -> Entry:
+        word, code, people = self.text[self.starts[place] : self.starts[place + 1] - 1].split(" ")
+        return int(people), word, code
 
-    def at(self, places: Collection[int]) -> "Words":
-        words, codes = self.words.split(" "), self.codes.split(" ")
-        people = array("i", [self.people[at] for at in places])
-        return Words(" ".join([words[at] for at in places]), " ".join([codes[at] for at in places]), people)
+    def entries(self) -> list[Entry]:
+        fields = self.text.split(" ")
+        return list(zip(map(int, fields[2::3]), fields[::3], fields[1::3], strict=False))
+
+    def spellings(self) -> set[str]:
+        return {word for _, word, _ in self.entries()}
 
 
 # Gives the words under those of some sound keys that have any, and those that have one of some spellings.
 Lookup = Callable[[Collection[str], Collection[str]], tuple[Mapping[str, Words], Words]]
-# A word's likeness to one that was asked for, how many people have it, the word, and its code.
+# A word's likeness to one that was asked for, and then its `Entry`.
 Heard = tuple[float, int, str, str]
 _NO_WORDS = Words.of("")
 
@@ -67,9 +73,9 @@ class Near(NamedTuple):
     def of(cls, heard: Iterable[Heard], cuts: list[list[list[Heard]]], most: int) -> "Near":
         """A word that comes twice keeps its greater likeness."""
         alike, people, bits = dict[str, float](), dict[str, int](), 0
-        for likeness, count, word, code in sorted(heard, reverse=True):
+        for likeness, holders, word, code in sorted(heard, reverse=True):
             if word not in alike and len(alike) < most:
-                alike[word], people[word] = likeness, count
+                alike[word], people[word] = likeness, holders
                 bits |= bit_of(code)
         for _, _, _, code in (each for cut in cuts for piece in cut for each in piece):
             bits |= bit_of(code)
@@ -83,41 +89,33 @@ class Near(NamedTuple):
         return self._replace(alike=alike | self.alike, people=people | self.people)
 
 
-class _Bounded(Generic[K, T]):
-    """It starts afresh when it is full."""
-
-    def __init__(self, most: int) -> None:
-        self.held: dict[K, T] = {}
-        self._most = self._room = most
-
-    def put(self, key: K, value: T, size: int) -> None:
-        if size > self._room:
-            self.held, self._room = {}, self._most
-        if size <= self._room:
-            self.held[key] = value
-            self._room -= size
+def _weight_of(near: Near) -> int:
+    return _BESIDES + len(near.people) + sum(2 + len(piece) for cut in near.cuts for piece in cut)
 
 
 class Vocabulary:
     """It holds only for as long as the index does not change. Threads may share it."""
 
     def __init__(self) -> None:
-        self._by_key = _Bounded[str, Words](MOST_WORDS)
-        self._near = _Bounded[Hashable, Near](MOST_NEAR)
+        self._by_key: LRUCache[str, Words] = LRUCache(MOST_WORDS, lambda words: _BESIDES + words.size)
+        self._near: LRUCache[Hashable, Near] = LRUCache(MOST_NEAR, _weight_of)
+        self._lock = threading.Lock()
 
     def near(self, question: Hashable) -> Near | None:
-        return self._near.held.get(question)
+        with self._lock:
+            return self._near.get(question)
 
     def keep(self, question: Hashable, near: Near) -> None:
-        pieces = sum(2 + len(piece) for cut in near.cuts for piece in cut)
-        self._near.put(question, near, _BESIDES + len(near.people) + pieces)
+        # One that is too heavy by itself is refused.
+        with self._lock, suppress(ValueError):
+            self._near[question] = near
 
     def read(self, lookup: Lookup, keys: Collection[str], spellings: Collection[str]) -> tuple[dict[str, Words], Words]:
         """The words under each key, and those of the spellings that anyone has."""
-        known = self._by_key.held
-        by_key = {key: known[key] for key in keys if key in known}
+        with self._lock:
+            by_key = {key: self._by_key[key] for key in keys if key in self._by_key}
         fresh, spelled = lookup(unknown := [key for key in keys if key not in by_key], spellings)
-        for key in unknown:
-            by_key[key] = words = fresh.get(key, _NO_WORDS)
-            self._by_key.put(key, words, _BESIDES + len(words.people) if words.people else 3)
+        by_key |= {key: fresh.get(key, _NO_WORDS) for key in unknown}
+        with self._lock, suppress(ValueError):
+            self._by_key.update((key, by_key[key]) for key in unknown)
         return by_key, spelled

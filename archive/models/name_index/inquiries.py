@@ -64,7 +64,7 @@ class Inquiry:
         """Those of the search's words that are in anybody's name."""
         texts = {token.text for each in self._questions for token in each.tokens}
         words = {word for text in texts for word in (*written_words(text), *_words_of(text))}
-        return set(self.corpus.index(None).words((), words)[1].words.split())
+        return self.corpus.index(None).words((), words)[1].spellings()
 
     def leave_out(self, found: Q) -> None:
         """From every later answer."""

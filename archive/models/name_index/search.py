@@ -55,8 +55,9 @@ def search_words(index: WordIndex, query: str, *, briefly: bool = False) -> Sear
         closest, by_beginnings = [each.person for each in hits if each.score == 1], True
     else:
         # Beginnings of several words match widely, and must not bury a near spelling of the whole name.
-        closest, by_beginnings = exact, not exact and all(each.score < 0.7 for each in hits)
-        if not exact and not by_beginnings:
+        may_be_begun = not exact and bool(words) and not index.begins_very_many(max(words, key=len))
+        closest, by_beginnings = exact, may_be_begun and all(each.score < 0.7 for each in hits)
+        if may_be_begun and not by_beginnings:
             similar[MOST_SIMILAR - _MOST_BEGINNINGS :] = _begun(index, words, similar)
     if not by_beginnings:
         # Whoever has "Abdulkarim" is indexed under its parts too, so the parts find both ways of writing it.

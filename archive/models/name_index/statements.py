@@ -162,6 +162,10 @@ class WordIndex(SoundIndex):
     def names(self, person: str) -> Sequence[str]:
         return self._names_of(self.read[person][1]) if person in self.read else ()
 
+    def begins_very_many(self, letters: str) -> bool:
+        sql = f"SELECT 1 FROM {self._rows} WHERE word >= %s AND word < %s LIMIT 1 OFFSET {_MOST_READ}"
+        return bool(fetch(sql, letters, letters + LAST_LETTER))
+
     def having(self, words: Sequence[str], most: int, *, whole: bool) -> set[str] | None:
         """Those in the circle whom `Word.having` matches, or None if there may be more than `most`."""
         if not words:

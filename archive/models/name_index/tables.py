@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from django.db import connection, models
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from archive.db.bulk import insert
 from archive.db.statements import among, fetch, listed
@@ -111,9 +111,11 @@ class NameWord(Word):
         """Matches people who have a word that begins with (or, if `whole`, is) each of these."""
         rows: models.QuerySet[Any] = cls._default_manager.all()
         condition = Q() if words else Q(pk__in=[])
-        for word in list(dict.fromkeys(words))[:MOST_SEARCH_WORDS]:
+        for word in sorted(list(dict.fromkeys(words))[:MOST_SEARCH_WORDS], key=len, reverse=True):
             found = rows.filter(word=word) if whole else rows.filter(word__gte=word, word__lt=word + LAST_LETTER)
-            condition &= Q(pk__in=found.values("person"))
+            # Most people have a word that begins with a given letter or two, so the database starts from the longest.
+            tested = condition and not whole
+            condition &= Q(Exists(found.filter(person=OuterRef("pk")))) if tested else Q(pk__in=found.values("person"))
         return condition
 
     @classmethod
