@@ -31,7 +31,7 @@ from archive.models.duplicates import group_of, heads_of
 from archive.models.name_index.statements import Circle, WordIndex
 
 # Looking one person up costs about as much as sweeping this many, in full and for the plainest duplicates alone.
-_SWEPT_FOR_ONE_LOOKUP, _GLANCED_AT_FOR_ONE_LOOKUP = 80, 250
+_SWEPT_FOR_ONE_LOOKUP, _GLANCED_AT_FOR_ONE_LOOKUP = 80, 1000
 # In an archive of up to so many, a sweep is quick enough to wait for.
 _SWEPT_AT_ONCE = 5000
 _LOOKUPS_IN_A_STEP = 10
