@@ -850,7 +850,7 @@ class Migration(migrations.Migration):
             "archivesettings", "versions", models.JSONField(blank=True, db_default={}, default=dict, editable=False)
         ),
         migrations.RemoveConstraint("claim", "claim_has_one_subject"),
-        migrations.AddField("claim", "link_key", KeyField(max_length=16, null=True)),
+        migrations.AddField("claim", "link_key", KeyField(max_length=16, null=True)),  # type: ignore[misc]
         migrations.AddField(
             "claim",
             "place",
