@@ -24,6 +24,10 @@ from .digests import digest_of
 
 OWN = ".memorial-copy"
 _FILES_AT_ONCE = 500
+_PRIVATE = (
+    *("archive.sqlite3", "removals*.jsonl", "manage.py"),
+    *("memorial-*.zip.age", "memorial-[0-9]*.zip", "before-upgrade-*"),
+)
 _TABLES = """
     PRAGMA secure_delete = ON;
     CREATE TABLE IF NOT EXISTS file (path TEXT PRIMARY KEY, owner TEXT, digest TEXT, size INTEGER) WITHOUT ROWID;
@@ -39,6 +43,11 @@ _NOTE_CONTENTS = """
     ON CONFLICT DO UPDATE SET address = excluded.address, words = excluded.words WHERE words != excluded.words
 """
 _NOTHING = Contents()
+
+
+def holds_private_files(root: Path) -> bool:
+    """An archive, its backups or its program, which would be published along with the copy."""
+    return any(any(root.glob(pattern)) for pattern in _PRIVATE)
 
 
 def is_inside(root: Path, path: str) -> bool:

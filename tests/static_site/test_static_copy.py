@@ -209,6 +209,16 @@ def test_a_folder_or_an_address_that_will_not_do_is_refused(db, tmp_path, settin
         build(tmp_path / "new")
 
 
+@pytest.mark.parametrize(
+    "name", ["memorial-20260503-020000.zip", "removals-0a1b.jsonl", "before-upgrade-20260503.dump", "archive.sqlite3"]
+)
+def test_a_folder_whose_upload_would_publish_a_backup_is_refused(db, tmp_path, name):
+    (tmp_path / name).write_text("Private")
+    with pytest.raises(CommandError, match="its backups"):
+        build(tmp_path)
+    assert [each.name for each in tmp_path.iterdir()] == [name]
+
+
 def test_an_administrator_downloads_it_and_the_desk_says_when_to_replace_it(source, administrator, client):
     liesl = published(source, "Liesl Thornaby")
     client.force_login(administrator)

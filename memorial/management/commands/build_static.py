@@ -15,6 +15,7 @@ from archive.management.base import ArchiveCommand, DoneInPart
 from archive.public import read
 from archive.values.errors import Refused
 from memorial.static_site.builder import build
+from memorial.static_site.folder import holds_private_files
 
 _MOST_LISTED = 20
 
@@ -40,6 +41,11 @@ class Command(ArchiveCommand):
             raise Refused(f"{folder} is a file. Give the name of a folder.")
         if Path(settings.MEMORIAL_HOME).resolve().is_relative_to(folder.resolve()):
             raise Refused(f"{folder} holds the archive’s private data, which must not be uploaded. Choose another.")
+        if holds_private_files(folder):
+            raise Refused(
+                f"{folder} holds an archive, its backups or its program, which must not be uploaded. "
+                "Move them, or choose another."
+            )
 
     def handle(self, *args: Any, folder: Path, url: str, **options: Any) -> None:
         warnings = []

@@ -10,13 +10,12 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from archive.values.errors import Refused
-from memorial.static_site.folder import delete_file, is_inside
+from memorial.static_site.folder import delete_file, holds_private_files, is_inside
 
 from .base import MARKER, Check, VisibleDestination
 
 # Each file is written under this one name first, so that a kill leaves none that we would not find again.
 _DRAFT = ".memorial-copy-draft"
-_PRIVATE = ("archive.sqlite3", "removals*.jsonl", "memorial-*.zip.age", "memorial-[0-9]*.zip", "manage.py")
 
 
 @contextmanager
@@ -58,7 +57,7 @@ class FolderDestination(VisibleDestination):
 
     def write_marker(self, marker: str) -> None:
         with _plainly():
-            if any(any(self.root.glob(pattern)) for pattern in _PRIVATE):
+            if holds_private_files(self.root):
                 raise Refused(_("The copy’s folder holds an archive, its backups or its program. Choose another."))
             (self.root / _DRAFT).write_text(marker)
             _flush(self.root / _DRAFT)
