@@ -209,6 +209,17 @@ def test_the_sitemap_index_leads_to_every_person_and_event_once(client, source, 
     assert {client.get(page).status_code for page in pages} == {200}
 
 
+def test_the_events_that_name_someone_kept_from_search_engines_leave_the_sitemap(client, source):
+    whole, other = an_event(title="The rising"), an_event(title="The flood")
+    part = an_event(title="The bridge", parent=whole)
+    liesl, _piet = published(source, "Liesl Thornaby", event=part), published(source, "Piet", event=other)
+    state_wishes(operator(), a_relative(liesl).id, {Matter.SEARCH_ENGINES: False})
+    sitemap = client.get("/sitemap-events-1.xml").text
+    for event, listed in ((whole, False), (part, False), (other, True)):
+        address = f"/events/{event.id}/"
+        assert (address in sitemap, "X-Robots-Tag" not in client.get(address)) == (listed, listed)
+
+
 def test_no_formula_starts_after_a_semicolon_where_excel_splits_on_those(client, source):
     published(source, 'Pell;=1+1;"@A1; and so on')
     assert csv_rows(client.get("/downloads/people.csv").content)[0]["name"] == "Pell;'=1+1;'\"@A1; and so on"

@@ -5,7 +5,17 @@ from typing import Any
 
 from django.db.models import F, Q, QuerySet, Value
 
-from archive.models import Gone, Merge, PublicEvent, PublicListing, PublicPerson, PublicPlace, PublicSource, Revision
+from archive.models import (
+    Gone,
+    Merge,
+    PublicEvent,
+    PublicListing,
+    PublicPart,
+    PublicPerson,
+    PublicPlace,
+    PublicSource,
+    Revision,
+)
 
 from .cache import until_a_change
 from .site import Site
@@ -59,8 +69,8 @@ def _indexable(kind: str) -> QuerySet[Any]:
     at = PublicListing.objects.filter(person__in=discreet, kind__iexact=PublicListing.AT)
     records: dict[str, QuerySet[Any]] = {
         "people": people,
-        "events": PublicEvent.objects.all(),
-        # A place's page is kept from search engines if it names such a person, which depends on the language.
+        # A page that names such a person is kept from search engines. Whom these name varies by language and day.
+        "events": PublicEvent.objects.exclude(id__in=PublicPart.objects.filter(person__in=discreet).values("event_id")),
         "places": PublicPlace.objects.exclude(id__in=at.values("key")),
     }
     return records[kind].order_by("id").values_list("id", flat=True)
