@@ -16,7 +16,7 @@ from archive.curation.pace import Pace
 from archive.curation.transactions import writing
 from archive.db.snapshots import snapshot
 from archive.db.statements import fetch_many
-from archive.db.write_lock import someone_waits
+from archive.db.write_lock import someone_waits, urgently
 from archive.models import Ability, Revision
 
 pytestmark = [
@@ -112,3 +112,12 @@ def test_where_the_folder_cannot_be_locked_writes_go_on_and_a_job_always_pauses(
     a_moderators_save()
     pauses.pause()
     assert clock.now == pytest.approx(pauses.LONGEST_PAUSE, abs=0.02)
+
+
+def test_a_take_down_begins_with_a_large_batch_and_keeps_it_when_others_wait(clock, monkeypatch):
+    monkeypatch.setattr(pauses, "someone_waits", lambda: True)
+    with urgently():
+        pace = Pace(most=1000)
+        assert pace.size == 250
+        pace.learn(0.5)
+    assert pace.size == 500
