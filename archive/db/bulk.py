@@ -3,7 +3,8 @@
 Django needs ten times as long to build such a query as the database does to run it, and longer again to prepare each
 value or make each instance. Here values go to the driver as they are: pass times through `moment`.
 
-A condition is a field's name with a value, None, or a collection of values that it must be among.
+A condition is a field's name with a value, None, or a collection of values that it must be among. Those are
+numbers, or texts without control characters: see `listed`.
 """
 
 import datetime

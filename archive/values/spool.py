@@ -22,6 +22,10 @@ BLOCK = 500  # Items that are written together.
 RUN = 150_000  # Items that are sorted together.
 
 
+class NoTemporaryRoom(Refused):
+    """The temporary folder is often on another disk than the archive, and a small one."""
+
+
 def _discard(file: IO[bytes]) -> None:
     with suppress(OSError):  # Closing tries a failed write again.
         file.close()
@@ -42,8 +46,7 @@ class _Pieces:
             self._file.write(b"".join(pieces))
             self._file.flush()
         except OSError as error:
-            # It is often another disk than the archive's, and a small one.
-            raise Refused(
+            raise NoTemporaryRoom(
                 _("The server's temporary folder is full or cannot be written to. Free some space, or set TMPDIR.")
             ) from error
         for piece in pieces:

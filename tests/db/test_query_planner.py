@@ -1,7 +1,11 @@
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from archive.models import Claim
+from archive.curation.duplicates.pairs import profiles_in, store_pairs
+from archive.db.statements import fetch
+from archive.models import Claim, PersonLabel
+from tests.factories import draft
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")
@@ -20,3 +24,12 @@ def test_sqlite_finds_what_waits_without_walking_what_was_reviewed(db):
     waiting = Claim.objects.filter(state="proposed")
     assert "claim_waiting" in waiting.filter(source="s").explain()
     assert "claim_waiting" in waiting.order_by("source").values("source").distinct().explain()
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans from its own statistics.")
+def test_sqlite_replaces_peoples_pairs_without_walking_every_pair_that_waits(source):
+    people = profiles_in(PersonLabel.objects.filter(victim=draft(source)))
+    with CaptureQueriesContext(connection) as queries:
+        store_pairs(people, {})
+    plans = [str(fetch(f"EXPLAIN QUERY PLAN {each['sql']}")) for each in queries if '"archive_pair"' in each["sql"]]
+    assert plans and all("(a_id=?)" in each and "(b_id=?)" in each for each in plans)

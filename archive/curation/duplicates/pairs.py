@@ -29,6 +29,7 @@ from archive.matching.search.finder import find_alike
 from archive.models import Ability, Import, ImportRow, LabelSound, LabelWord, Merge, Pair, PersonLabel
 from archive.models.duplicates import group_of, heads_of
 from archive.models.name_index.statements import Circle, WordIndex
+from archive.values.spool import NoTemporaryRoom
 
 # Looking one person up costs about as much as sweeping this many, in full and for the plainest duplicates alone.
 _SWEPT_FOR_ONE_LOOKUP, _GLANCED_AT_FOR_ONE_LOOKUP = 80, 1000
@@ -101,7 +102,8 @@ def _waiting() -> QuerySet[PersonLabel]:
 
 def _look_up(waiting: int, among: int) -> Iterator[None]:
     for _ in range(0, waiting, _LOOKUPS_IN_A_STEP):
-        ids = list(_waiting().values_list("pk", flat=True)[:_LOOKUPS_IN_A_STEP])
+        if not (ids := list(_waiting().values_list("pk", flat=True)[:_LOOKUPS_IN_A_STEP])):
+            return
         people = profiles_in(PersonLabel.objects.filter(victim__in=ids))
         store_pairs(people, {(a, b): verdict for a in people for b, verdict in likely_for(people[a], among, a).items()})
         yield
@@ -179,8 +181,10 @@ def store_pairs(compared: Mapping[str, Profile], found: Found, *, whole: bool = 
             for pair, verdict in found.items()
             if present.issuperset(pair) and not done.isdisjoint(pair) and tuple(sorted(pair)) not in decided
         }
-        rows = Pair.objects.filter(Q(a__in=id_list(done)) | Q(b__in=id_list(done)), decision="")
-        before = {row[1:]: row[0] for row in rows.values_list("id", "a", "b", "score", "reasons")}
+        # Asked for the decision too, SQLite would walk every pair that waits.
+        theirs = Pair.objects.filter(Q(a__in=id_list(done)) | Q(b__in=id_list(done)))
+        rows = theirs.values_list("id", "decision", "a", "b", "score", "reasons")
+        before = {row[2:]: row[0] for row in rows if not row[1]}
         # A pair that is weighed anew gets a new id, so that a reviewer never confirms one that they were not shown.
         kept = {row[:2] for row in before if row in wanted or not whole}
         for part in chunks([id_ for row, id_ in before.items() if row[:2] not in kept]):
@@ -239,10 +243,15 @@ def compare_some() -> bool:
             return False
         _under_way.append(_comparing())
     steps, until = _under_way.pop(), time.monotonic() + _SECONDS_IN_A_STEP
-    for _ in steps:
-        if time.monotonic() > until:
-            _under_way.append(steps)
-            break
+    try:
+        for _ in steps:
+            if time.monotonic() > until:
+                _under_way.append(steps)
+                break
+    except NoTemporaryRoom:
+        # Another sweep would only fill the folder again, which uploads and imports need too.
+        _under_way.append(_look_up(_waiting().count(), PersonLabel.objects.count()))
+        raise
     return True
 
 

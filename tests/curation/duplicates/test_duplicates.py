@@ -16,6 +16,7 @@ from archive.curation.people.safeguards import place_hold
 from archive.importing import duplicates as previewing
 from archive.models import Basis, Claim, Merge, Pair, PersonLabel, Victim
 from archive.tasks import run_due
+from archive.values.errors import Refused
 from tests.admin.conftest import Moderator
 from tests.factories import add_claim, draft, published, them
 from tests.importing.lists import imported, person_named, planned
@@ -205,3 +206,13 @@ def test_namesakes_in_one_list_are_confirmed_together_only_if_born_on_one_day(so
     duplicate_pairs.compare_all()
     assert [each.score >= merges.SURE for each in Pair.objects.all()] == [True, True]
     assert [born in (each.a_id, each.b_id) for each in merges.sure_pairs()] == [True]
+
+
+def test_a_server_with_no_room_to_sweep_says_so_once_and_looks_people_up_instead(lists, monkeypatch):
+    monkeypatch.setattr(duplicate_pairs, "_is_many", lambda waiting, among: True)
+    monkeypatch.setattr("archive.values.spool.BLOCK", 1)
+    monkeypatch.setattr("tempfile.tempdir", "/no/such/folder")
+    with pytest.raises(Refused, match="TMPDIR"):
+        catch_up()
+    catch_up()
+    assert Pair.objects.count() == 3
