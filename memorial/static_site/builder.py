@@ -81,7 +81,7 @@ def refuse_if_closed(site: read.Site) -> None:
 class Pass:
     def __init__(self, folder: Folder, site: read.Site) -> None:
         self.folder, self.site, self.maker = folder, site, Maker(site, every_event())
-        self.people, self.failed = 0, list[str]()
+        self.people, self.failed, self._forgone = 0, list[str](), 0
         self._frame = repr((replace(site, stamp=""), read.release_mark(), origin()))
         self._spread: Spread = lambda method, items: map(getattr(self.maker, method), items)
 
@@ -178,9 +178,9 @@ class Pass:
     @contextmanager
     def _making(self, owner: str, made_from: str, stamp: str | None) -> Iterator[None]:
         """With a `stamp`, more is read than `made_from` was worked out from, so nothing may have changed since."""
-        troubles = len(self.failed), len(self.folder.in_the_way)
+        troubles = self._forgone, len(self.folder.in_the_way)
         yield
-        whole = troubles == (len(self.failed), len(self.folder.in_the_way))
+        whole = troubles == (self._forgone, len(self.folder.in_the_way))
         if whole and (stamp is None or stamp == read.site().stamp):
             self.folder.made(owner, made_from)
 
@@ -200,6 +200,7 @@ class Pass:
         path = file_of(made.contents.address, discreet=discreet)
         if made.body is None:
             self.folder.forgo(path)
+            self._forgone += 1
             # After a change, it may simply have left the site, and there will be another pass.
             if self.is_current():
                 self.failed.append(made.contents.address)

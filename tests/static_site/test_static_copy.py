@@ -21,6 +21,7 @@ from archive.curation.site.static_copies import last_copy, note_copy
 from archive.curation.sources.records import add_text
 from archive.models import ArchiveSettings, Revision, Tag
 from archive.public import read
+from archive.values.errors import Refused
 from archive.values.facts import Citation
 from archive.values.subjects import About
 from archive.values.types.cohorts import Household
@@ -258,3 +259,18 @@ def test_a_cleared_copy_is_in_a_zip_for_as_long_as_it_is_offered(source, reviewe
         assert packed.read(f"{source.id}.html") == page
     draft(source, "Tove")
     assert (build(tmp_path)["removed"], path.exists()) == (1, False)
+
+
+def test_a_portrait_that_could_not_be_read_while_the_archive_changed_is_tried_again(source, tmp_path, monkeypatch):
+    give_portrait(published(source), source)
+
+    def unreadable_for_this_pass(*_asked):
+        Revision.advance_public()
+        raise Refused("The bucket does not answer.")
+
+    def catch_up():
+        monkeypatch.setattr(read, "portrait_image", readers.pop(0))
+
+    readers = [unreadable_for_this_pass, read.portrait_image]
+    assert builder.build(tmp_path, catch_up, URL).settled
+    assert broken_links(tmp_path, URL) == []
