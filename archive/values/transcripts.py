@@ -1,6 +1,7 @@
 """A stored text as lines, each at its spot, and a transcript as it is typed: a time, and then what is said."""
 
 import html
+import math
 import re
 import textwrap
 from collections import defaultdict, deque
@@ -14,6 +15,9 @@ from .errors import BadValue
 from .locators import Spot, clock, read_clock
 
 Times = Sequence[Sequence[int]]  # Each line's start and end, in milliseconds. Empty if the text has none.
+
+# A transcript's times are seldom exact, so what it has this near an excerpt may be heard in it. In milliseconds.
+MARGIN = 1000
 
 _TIME = r"\d{1,3}(?::[0-5]\d){1,2}(?:[.,]\d{1,3})?"
 _CAPTION = 110  # Characters.
@@ -63,10 +67,34 @@ def lines_between(text: str, times: Times, start: int, end: int) -> list[Cue]:
     return cues
 
 
+def _is_within(line: Cue, start: int, end: int) -> bool:
+    return start - MARGIN <= line.start and line.end <= end + MARGIN
+
+
+def _is_heard(line: Cue, start: int, end: int) -> bool:
+    shared = min(end, line.end) - max(start, line.start)
+    return shared > (0 if _is_within(line, start, end) else MARGIN)
+
+
+def lines_heard(text: str, times: Times, start: int, end: int) -> list[Cue]:
+    """Those of an excerpt. A line that lies outside it, but for the margin, is not among them."""
+    return [each for each in lines_between(text, times, start, end) if _is_heard(each, start, end)]
+
+
 def lines_outside(text: str, times: Times, start: int, end: int) -> list[Cue]:
-    """Those of which nothing is said between the two."""
+    """Those that are not an excerpt's."""
     cues = (Cue(said[0], said[1], words) for words, said in zip(text.split("\n"), times, strict=False))
-    return [each for each in cues if each.words and (each.end <= start or end <= each.start)]
+    return [each for each in cues if each.words and not _is_heard(each, start, end)]
+
+
+def in_whole_lines(text: str, times: Times, start: int, end: int, length: int) -> tuple[int, int]:
+    """The same times if they cut no line in two. If they do, the nearest whole seconds around them that cut none."""
+    while True:
+        heard = (each._replace(end=min(each.end, length)) for each in lines_heard(text, times, start, end))
+        if not (cut := [each for each in heard if not _is_within(each, start, end)]):
+            return start, end
+        start = min(start, *(each.start for each in cut)) // 1000 * 1000
+        end = min(length, math.ceil(max(end, *(each.end for each in cut)) / 1000) * 1000)
 
 
 def of_cues(cues: Iterable[Cue]) -> Transcript:

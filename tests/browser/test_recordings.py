@@ -124,7 +124,7 @@ def test_a_moderator_cites_a_scan_and_a_recording_and_a_reader_hears_an_excerpt_
     page.get_by_role("link", name="Let readers hear it").click()
     seek(page, 65)
     page.get_by_role("button", name="Use the player’s time").first.click()
-    page.get_by_label("To", exact=True).fill("1:15")
+    page.get_by_label("To", exact=True).fill("1:20")
     page.get_by_label("What is it?").fill("Her sister remembers")
     page.get_by_label("Credit").fill("Recorded by the Averil history group")
     page.get_by_label("The speaker’s consent").fill("She signed our form on 2 May.")
@@ -147,7 +147,7 @@ def test_a_moderator_cites_a_scan_and_a_recording_and_a_reader_hears_an_excerpt_
         player.evaluate("player => player.play()")
     player.evaluate("player => new Promise(heard => player.ontimeupdate = () => player.currentTime > 0.3 && heard())")
     seek(reader, 6)
-    assert (fetched.value.status, round(player.evaluate("player => player.duration"))) == (206, 10)
+    assert (fetched.value.status, round(player.evaluate("player => player.duration"))) == (206, 15)
     assert player.evaluate("player => player.webkitAudioDecodedByteCount") > 0
     assert player.evaluate("player => player.textTracks[0].activeCues[0].text") == "Ines Valderrey taught us to sing."
     player.evaluate("player => player.pause()")

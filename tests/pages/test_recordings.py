@@ -117,10 +117,11 @@ KEEPING_BACK = {
         BY(), claims(add_fact(t.ines, Citation(t.source.id, "00:01:05"), "home", "Averil")), False
     ),
     "protected": lambda t: protected(t, "[1:05] It was Corvin Marrowgate."),
-    "protected, over two lines": lambda t: protected(t, "[0:50] It was Corvin\n[1:00] Marrowgate.\n[1:20] So."),
-    "protected, by first name": lambda t: protected(t, "[0:01] Corvin Marrowgate came.\n[1:00] Then Corvin left."),
+    "protected, over two lines": lambda t: protected(t, "[0:50] It was Corvin\n[1:00] Marrowgate.\n[1:10] So."),
+    "protected, by first name": lambda t: protected(t, "[0:01] Corvin Marrowgate.\n[1:00] Corvin left.\n[1:10] So."),
     "protected, in the credit": lambda t: protect_names(BY(), an_event().id, ["Her Sister"]),
     "no transcript": lambda t: says(t, "[1:20] Only later."),
+    "a line now runs on": lambda t: says(t, "[1:04] She sang, and then told me a secret.\n[1:20] So."),
     "taken down": lambda t: end_excerpt(BY(), t.excerpt.id, "She no longer agrees"),
     "set aside": lambda t: set_aside(BY(), t.recording.id, "The wrong tape"),
     "retracted": lambda t: retract_source(BY(), t.source.id, "A forgery"),
@@ -140,7 +141,7 @@ def test_it_is_gone_at_once_with_its_words(t, client, change):
 
 
 def test_what_concerns_another_part_or_only_search_engines_does_not_keep_it_back(t, client):
-    protected(t, "[0:01] Corvin Marrowgate came.\n[0:30] Later.\n[1:00] Ines Valderrey sang.")
+    protected(t, "[0:01] Corvin Marrowgate came.\n[0:30] Later.\n[1:00] Ines Valderrey sang.\n[1:10] So.")
     draft(Citation(t.source.id, "00:00:10"), "Maud Reedling")
     a_wish(a_relative(t.ines), Matter.SEARCH_ENGINES, False)
     assert (client.get(t.sound).status_code, client.get(t.sound)["X-Robots-Tag"]) == (200, "noindex")
@@ -163,6 +164,16 @@ def test_clearing_needs_a_reviewer_consent_a_credit_a_transcript_and_a_source_th
     ):
         with pytest.raises(Refused, match=cause):
             clear_excerpt(BY(), file.id, asked)
+
+
+def test_a_part_that_cuts_a_line_in_two_is_refused_with_the_times_to_use(source):
+    recording = a_recording(source, "[0:00] One.\n[0:10.4] Two.\n[0:20.6] Three.\n[0:30] Four.")
+    for start, end, advice in ((13, 21, "00:00:10 to 00:00:21"), (10, 25, "00:00:10 to 00:00:30")):
+        with pytest.raises(Refused, match=f"Clear from {advice}"):
+            cleared(recording, start * 1000, end * 1000)
+    for start, end in ((10, 21), (11, 20)):
+        words = describe_recording(cleared(recording, start * 1000, end * 1000)).transcript
+        assert [each.words for each in words.cues] == ["Two."]
 
 
 def test_the_static_copy_plays_it_until_it_is_kept_back(t, tmp_path):

@@ -131,7 +131,7 @@ def test_an_excerpt_holds_nothing_from_before_or_after_it(copied):
 
 def test_a_recording_is_kept_unaltered_and_its_copy_and_excerpt_are_made_in_the_background(source):
     file = upload(source, wav(4))
-    save_text(operator(), Sheet(source, file), "[0:01] We sang.", "en")
+    save_text(operator(), Sheet(source, file), "[0:01] We sang.\n[0:02] Then we left.", "en")
     clear_excerpt(operator(), file.id, Clearance("A song", "The archive", "By letter", 1000, 2000))
     assert "is being made" in notice_of(file)
     work()

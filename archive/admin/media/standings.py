@@ -8,6 +8,7 @@ from archive.public.build.recordings import KeptBack, why_kept_back
 
 WHY_KEPT_BACK = {
     KeptBack.NO_TRANSCRIPT: gettext_lazy("this part has no transcript"),
+    KeptBack.PART_OF_A_LINE: gettext_lazy("it begins or ends in the middle of a line of the transcript"),
     KeptBack.NAME: gettext_lazy(
         "its words, title or credit hold a name that is withheld: a protected one, or that of someone who is not public"
     ),

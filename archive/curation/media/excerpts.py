@@ -10,7 +10,7 @@ from archive.db.write_lock import urgently
 from archive.models import Ability, Action, Excerpt, FileKind, SourceFile, SourceText, User
 from archive.values.errors import BadValue, Refused
 from archive.values.locators import clock
-from archive.values.transcripts import lines_between
+from archive.values.transcripts import in_whole_lines, lines_heard
 from archive.values.words.text import PARAGRAPH_LIMIT, required, tidy
 
 LINE_LIMIT = 300
@@ -44,7 +44,9 @@ def draft_excerpt(recording: SourceFile, asked: Clearance) -> Excerpt:
     transcript = SourceText.current().filter(source_file=recording, is_translation=False).first()
     if transcript and not transcript.times and (asked.start, end) != (0, length):
         raise Refused(_("The transcript has no times. Add them to clear a part, or clear the whole recording."))
-    if not (transcript and lines_between(transcript.text, transcript.times, asked.start, end)):
+    if transcript:
+        _check_whole_lines(transcript, asked.start, end, length)
+    if not (transcript and lines_heard(transcript.text, transcript.times, asked.start, end)):
         raise Refused(_("This has no transcript, so nobody can tell whom it names. Type or import one first."))
     return Excerpt(
         source_file=recording,
@@ -55,6 +57,15 @@ def draft_excerpt(recording: SourceFile, asked: Clearance) -> Excerpt:
         credit=required(asked.credit, LINE_LIMIT),
         consent=consent,
     )
+
+
+def _check_whole_lines(transcript: SourceText, start: int, end: int, length: int) -> None:
+    if (whole := in_whole_lines(transcript.text, transcript.times, start, end, length)) != (start, end):
+        words = _(
+            "This cuts a line of the transcript in two, and readers would get all of its words. Clear from %(start)s "
+            "to %(end)s, if the speaker agreed to all of that. Otherwise split the line in the transcript."
+        )
+        raise Refused(words % {"start": clock(whole[0]), "end": clock(whole[1])})
 
 
 def clear_excerpt(user: User, file_id: int, asked: Clearance) -> Excerpt:

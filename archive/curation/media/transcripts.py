@@ -14,7 +14,7 @@ from archive.preservation.captures.texts import lines_in, paragraphs_of
 from archive.preservation.media.subtitles import read_transcript
 from archive.public.build.mentions.erased import ErasedNames
 from archive.values.errors import BadValue, Refused
-from archive.values.transcripts import Transcript, as_typed, lines_between, lines_outside
+from archive.values.transcripts import Transcript, as_typed, lines_heard, lines_outside
 from archive.values.words.text import language_tag
 
 from .excerpts import standing
@@ -95,7 +95,7 @@ def _check_replacing(old: SourceText | None, new: Transcript) -> None:
     # The speaker agreed to a part. A line that has lost its time would join that part, and nobody would be shown so.
     for each in standing(old.source_file):
         before, now = (
-            " ".join(line.words for line in lines_between(text, times, each.start, each.end))
+            " ".join(line.words for line in lines_heard(text, times, each.start, each.end))
             for text, times in ((old.text, old.times), new)
         )
         uncleared = (line.words for line in lines_outside(old.text, old.times, each.start, each.end))

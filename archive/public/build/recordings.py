@@ -15,7 +15,7 @@ from archive.models import Claim, ErasureDoubt, Excerpt, PublicSource, SourceTex
 from archive.models.duplicates import heads_of
 from archive.values.facts import ClaimState
 from archive.values.locators import Spot
-from archive.values.transcripts import Cue, lines_between, lines_outside
+from archive.values.transcripts import MARGIN, Cue, in_whole_lines, lines_between, lines_heard, lines_outside
 from archive.values.wishes import Matter
 from archive.values.words.text import WITHHELD_NAME
 
@@ -27,12 +27,11 @@ from .rules import why_no_page
 
 # A recording is in no download, and is closed to search engines, so these wishes are met already.
 _WISHES_MET = {Matter.DOWNLOADS, Matter.SEARCH_ENGINES}
-# A transcript's times are seldom exact, so what it has this near an excerpt may be heard in it. In milliseconds.
-_MARGIN = 1000
 
 
 class KeptBack(Enum):
     NO_TRANSCRIPT = auto()
+    PART_OF_A_LINE = auto()  # Readers would get the line's other words, which nobody cleared.
     NAME = auto()  # It speaks a name that is withheld, or may do.
     PERSON = auto()  # It is cited for someone who is not public.
     WISHES = auto()
@@ -72,7 +71,7 @@ def _words(text: SourceText, excerpt: Excerpt, uncleared: Sequence[Cue] = ()) ->
         return None
     said = [
         each
-        for each in lines_between(text.text, text.times, start, end)
+        for each in lines_heard(text.text, text.times, start, end)
         if not any(each.start <= (other.start + other.end) // 2 < each.end for other in uncleared)
     ]
     cues = tuple(Cue(max(start, each.start) - start, min(end, each.end) - start, each.words) for each in said)
@@ -97,6 +96,9 @@ def why_kept_back(excerpt: Excerpt) -> KeptBack | None:
     people, why = _people_cited(excerpt, lines_between(texts[0].text, texts[0].times, excerpt.start, excerpt.end)[0])
     if why := why or _names_spoken(excerpt, texts, people):
         return why
+    times = excerpt.start, excerpt.end
+    if in_whole_lines(texts[0].text, texts[0].times, *times, excerpt.source_file.milliseconds) != times:
+        return KeptBack.PART_OF_A_LINE
     if not PublicSource.objects.filter(id=excerpt.source_id).exists():
         return KeptBack.SOURCE
     return None if excerpt.file_id else KeptBack.NOT_CUT
@@ -108,7 +110,7 @@ def _may_be_in(excerpt: Excerpt, first: Cue, locator: str) -> bool:
     if spot.time is None:
         return spot.file in (0, excerpt.source_file.number) and not (spot.page or spot.picture)
     start = min(excerpt.start, first.start)
-    return (spot.file or 1) == excerpt.source_file.number and start - _MARGIN < spot.time < excerpt.end
+    return (spot.file or 1) == excerpt.source_file.number and start - MARGIN < spot.time < excerpt.end
 
 
 def _people_cited(excerpt: Excerpt, first: Cue) -> tuple[list[PersonData], KeptBack | None]:
@@ -133,7 +135,7 @@ def _names_spoken(excerpt: Excerpt, transcripts: list[SourceText], cited: list[P
     """All of the transcript is read, since a name that was given in full elsewhere is known here by one word."""
     parts = [(each, 0, len(each)) for each in (excerpt.title, excerpt.credit)]
     for text in transcripts:
-        if near := lines_between(text.text, text.times, excerpt.start - _MARGIN, excerpt.end + _MARGIN):
+        if near := lines_between(text.text, text.times, excerpt.start - MARGIN, excerpt.end + MARGIN):
             # A name may run from one line into the next.
             start, end = near[0].offset, near[-1].offset + len(near[-1].words)
             parts.append((text.text.replace("\n", " "), start, end))
