@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -53,14 +53,17 @@ def names_referred_to(statements: Iterable[Statement], *, people: bool = True) -
     return names | dict(labels.values_list("victim", "name"))
 
 
-def cells_of(people: Mapping[str, Claims], keys: Sequence[str]) -> dict[str, dict[str, str]]:
-    """Each person's cells by key. They are the same in whatever language the desk is."""
+def cells_of(
+    people: Mapping[str, Claims], keys: Sequence[str], told: Callable[[str], str] = str
+) -> dict[str, dict[str, str]]:
+    """Each person's cells by key, the same in whatever language the desk is. `told` rewords tags and events' titles."""
     every = (each for claims in people.values() for said in claims.by_field.values() for each in said)
     titles, tags = names_referred_to(every, people=False), tags_of(people) if TAGS in keys else {}
+    titles = {id_: told(title) for id_, title in titles.items()}
 
     def cell(id_: str, key: str) -> str:
         if key == TAGS:
-            return BETWEEN_VALUES.join(tags.get(id_, ()))
+            return BETWEEN_VALUES.join(map(told, tags.get(id_, ())))
         values = (each.value for each in leading(people[id_].by_field.get(key, ())))
         return BETWEEN_VALUES.join((each.REFERS_TO and titles.get(each.store().text)) or each.cell() for each in values)
 

@@ -17,7 +17,7 @@ from django.db.models.functions import Cast
 from archive.curation.bulk_edits.edits import reasons_of
 from archive.curation.erasure.doubts import Unanswered
 from archive.db.bulk import id_list, select
-from archive.models import Action, Claim, FamilyContact, HistoryEntry, Import, PlaceLink, Source
+from archive.models import Action, Claim, FamilyContact, HistoryEntry, Import, OwnField, PlaceLink, Source
 from archive.models.imports import Kind
 from archive.public.build.reasons import Built, Why
 from archive.public.build.record_data import PersonData, PlaceData, RecordData, load_surroundings, value_of
@@ -67,6 +67,12 @@ class Disclosure:
         self._hidden_batches = set(batches.values_list("id", flat=True))
         self._hidden_reasons = reasons_of(batches)
         self.unanswered = Unanswered()
+        own = OwnField.objects.values_list("id", "key")
+        self._keys = {key: f"withheld_{id_}" for id_, key in own if self.unanswered.masked_text(key) != key}
+
+    def key_of(self, field_key: str) -> str:
+        """The key of an archive's own field is made from its label, so it can name someone who was erased."""
+        return self._keys.get(field_key, field_key)
 
     def of(self, loaded: Sequence[RecordData]) -> list[Disclosed]:
         """They are all of one kind."""
@@ -120,7 +126,7 @@ class Disclosure:
             row = ClaimRow(
                 each.id,
                 record,
-                each.field.key,
+                self.key_of(each.field.key),
                 stand_in or cited.source_id,
                 each.state,  # type: ignore[arg-type]
                 value=to.without_contacts(text) if each.field.key == "note" else text,
@@ -128,7 +134,7 @@ class Disclosure:
                 inferred=cited.inferred,
                 shown=False if may_be_erased else each.shown,
                 position=each.position,
-                came_through=self._through.get(batch, ""),
+                came_through=self.unanswered.masked_text(self._through.get(batch, "")),
             )
             setattr(row, data.about.value, data.id)
             row.words, (row.lowest, row.highest) = (

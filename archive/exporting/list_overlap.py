@@ -1,6 +1,6 @@
 """Which lists name each person: the input of multiple-systems estimation. The estimate is a statistician's work."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from django.db.models import Q
 
@@ -19,10 +19,11 @@ from .packages import Column
 class Lists:
     """A list is a source of that kind, or one that was imported as a list. One that repeats another is that one."""
 
-    def __init__(self, hidden: Collection[str]) -> None:
+    def __init__(self, hidden: Collection[str], told: Callable[[str], str]) -> None:
+        """`told` rewords their titles."""
         imported = Import.objects.filter(kind=Kind.LIST).values("source")
         lists = Source.objects.filter(Q(kind=SourceKind.LIST) | Q(id__in=imported), retracted_at=None)
-        titles = dict(lists.order_by("entered_at", "id").values_list("id", "title"))
+        titles = {id_: told(title) for id_, title in lists.order_by("entered_at", "id").values_list("id", "title")}
         parents = dict(Source.objects.exclude(derives_from=None).values_list("id", "derives_from"))
         self._originals: dict[str, str] = {}
         for id_ in (*titles, *parents):

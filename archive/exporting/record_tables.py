@@ -61,11 +61,13 @@ _LONGEST_CELL = 30_000
 
 class RecordTables:
     def __init__(self, disclosure: Disclosure) -> None:
-        self.disclosure, self.lists = disclosure, Lists(disclosure.stand_ins)
+        self.disclosure, self._told = disclosure, disclosure.unanswered.masked_text
+        self.lists = Lists(disclosure.stand_ins, self._told)
         self.sources_used: set[str] = set()  # Of those that stand in for confidential ones.
         self.claims_left_out = 0
-        fields = OwnField.registry().of(About.PERSON)
+        fields = {disclosure.key_of(key): each for key, each in OwnField.registry().of(About.PERSON).items()}
         labels = column_labels({key: each for key, each in fields.items() if each.kind is not Paragraph})
+        labels = {key: self._told(str(label)) for key, label in labels.items()}
         self._keys = list(labels)
         self.columns: dict[str, Sequence[Column]] = {
             "people": [
@@ -107,7 +109,7 @@ class RecordTables:
 
     def _add_people(self, package: Package, found: Sequence[Disclosed], by_record: dict[str, Disclosed]) -> None:
         people = {each.data.id: _standing(each) for each in found}
-        cells, doubtful = cells_of(people, self._keys), _add_pairs(package, list(people))
+        cells, doubtful = cells_of(people, self._keys, self._told), _add_pairs(package, list(people))
         for each in found:
             person = each.data
             assert isinstance(person, PersonData)
@@ -136,14 +138,14 @@ class RecordTables:
             person_id = by_record[wish.contact.victim_id].data.id
             package.add("wishes", WishRow(wish.pk, person_id, wish.contact_id, wish.matter, wish.name))
         for each in contacts.order_by("id") if self.disclosure.confidential else ():
-            row = ContactRow(each.pk, by_record[each.victim_id].data.id, each.name, each.relation, each.reach)
-            package.add("contacts", row)
+            name, relation = self._told(each.name), self._told(each.relation)
+            package.add("contacts", ContactRow(each.pk, by_record[each.victim_id].data.id, name, relation, each.reach))
 
     def _add_events(self, package: Package, found: Sequence[Disclosed], by_record: dict[str, Disclosed]) -> None:
         for each in found:
             event = each.data
             assert isinstance(event, EventData)
-            row = EventRow(event.id, event.title, event.parent_id or "", _state(each), event.leading_scope)
+            row = EventRow(event.id, event.title, event.parent_id or "", _state(each), self._told(event.leading_scope))
             row.attributes_responsibility, row.withdrawn_at = event.attributes_responsibility, _withdrawn_at(each)
             row.versions = as_cell(event.titles)
             if masked := self.disclosure.unanswered.masked(Event, event.id):

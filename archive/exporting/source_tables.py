@@ -1,7 +1,7 @@
 """The working export's tables of sources, with their files and texts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import msgspec
 from django.db.models import Q, QuerySet
@@ -57,17 +57,17 @@ def add_sources(package: Package, disclosure: Disclosure, stand_ins_used: Collec
             package.add("decisions", decision)
         # A letter tells who sent it.
         letters = set() if disclosure.confidential else set(Letter.objects.filter(source__in=ids).values_list("source"))
-        _add_files(package, [id_ for id_ in ids if (id_,) not in letters])
+        _add_files(package, [id_ for id_ in ids if (id_,) not in letters], disclosure.unanswered.masked_text)
 
 
-def _add_files(package: Package, ids: Sequence[str]) -> None:
+def _add_files(package: Package, ids: Sequence[str], told: Callable[[str], str]) -> None:
     # These may name someone who was erased, and no administrator has yet said.
     doubts = ErasureDoubt.objects.filter(table=SourceText._meta.label_lower, record_id__in=ids)
     doubted = SourceText.objects.filter(id__in={int(each) for each in doubts.values_list("row", flat=True)})
     sent = set()
     for file in sendable_files(ids).filter(names_the_erased=False).exclude(texts__in=doubted):
         path, kind = package.add_stored(file.original_id, file.file_name), file.kind
-        details = file.file_name, file.language, file.page_count, file.milliseconds
+        details = told(file.file_name), file.language, file.page_count, file.milliseconds
         package.add("files", FileRow(file.source_id, file.number, kind, path, *details))  # type: ignore[arg-type]
         sent.add(file.pk)
     for text in sendable_texts(ids).exclude(id__in=doubted).select_related("source_file").iterator(20):

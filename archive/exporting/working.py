@@ -92,14 +92,14 @@ def _export(user: User, folder: Path, confidential: bool, progress: Callable[[in
     with translation.override("en"), unless_erased_meanwhile(), ExitStack() as stack:
         with snapshot():
             made_at = f"{timezone.now():%Y-%m-%dT%H:%M:%SZ}"
-            name, last_entry = ArchiveSettings.load().name, HistoryEntry.latest_id()
-            origin = Origin(FORMAT, archive_id(), name, last_entry, made_at, confidential)
             tables = RecordTables(disclosure := Disclosure(confidential=confidential))
+            name, last_entry = disclosure.unanswered.masked_text(ArchiveSettings.load().name), HistoryEntry.latest_id()
+            origin = Origin(FORMAT, archive_id(), name, last_entry, made_at, confidential)
             names = [each for each in TABLES if confidential or each not in CONFIDENTIAL_TABLES]
             package = Package(folder, names, tables.columns, stack)
             _add_records(package, tables, progress)
             add_sources(package, disclosure, tables.sources_used)
-            _add_the_rest(package, confidential)
+            _add_the_rest(package, disclosure)
         unsound = sorted({sha256 for path, sha256 in package.stored.items() if not _copy(sha256, folder / path)})
         left_out = _left_out(disclosure, tables.claims_left_out, unsound)
         package.finish(origin, left_out)
@@ -125,17 +125,19 @@ def _add_records(package: Package, tables: RecordTables, progress: Callable[[int
                 progress(done, total)
 
 
-def _add_the_rest(package: Package, confidential: bool) -> None:
+def _add_the_rest(package: Package, disclosure: Disclosure) -> None:
     registry = OwnField.registry()
-    labels = {each.key: as_cell(current(each.versions, "label", each.label)) for each in OwnField.objects.all()}
+    own = {each.key: disclosure.unanswered.masked(OwnField, each.pk) or each for each in OwnField.objects.all()}
     for about in About:
         for each in registry.of(about).values():
             row = FieldRow(about.value, each.key, str(each.label), each.type, each.many, each.privacy.value, each.own)
-            row.versions = labels[each.key] if each.own else ""
+            if each.own:
+                row.key, row.label = disclosure.key_of(each.key), own[each.key].label
+                row.versions = as_cell(current(own[each.key].versions, "label", row.label))
             package.add("fields", row)
     for id_, at in Tombstone.objects.order_by("id").values_list("id", "erased_at"):
         package.add("erased", ErasedRow(id_, at.date().isoformat()))
-    for account in User.objects.order_by("id") if confidential else ():
+    for account in User.objects.order_by("id") if disclosure.confidential else ():
         package.add("moderators", ModeratorRow(account.pk, str(account)))
 
 

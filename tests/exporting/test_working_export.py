@@ -15,15 +15,18 @@ from archive.curation.erasure.doubts import settle
 from archive.curation.erasure.erasures import erase
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import place_hold
+from archive.curation.people.tags import tag
 from archive.curation.questions.discussions import ask
+from archive.curation.site.settings import add_own_field
 from archive.curation.sources.records import SourceDetails, add_source, add_text
 from archive.example import ensure_example
 from archive.exporting import working
-from archive.models import Action, ErasureDoubt, HistoryEntry, Role, StoredFile
+from archive.models import Action, ErasureDoubt, FamilyContact, HistoryEntry, Role, SourceFile, StoredFile
 from archive.preservation.files import scratch, stored_files
 from archive.preservation.files.held_files import sweep_held
 from archive.values.errors import Refused
 from archive.values.facts import Citation
+from archive.values.subjects import About
 from archive.values.wishes import Matter
 from archive.values.working_tables import guarded, unguarded
 from tests.admin.conftest import Moderator
@@ -238,3 +241,21 @@ def test_words_that_may_name_the_erased_stay_until_that_is_answered(tmp_path, so
     after = all_text(exported(tmp_path / "after", *more))
     for words in ("sailed with", "Clerk to", "Ask", "diary of", "trial of"):
         assert f"{words} Corvin" not in before and f"{words} [name withheld]" in before and f"{words} Corvin" in after
+
+
+def test_labels_lists_files_and_contacts_that_may_name_the_erased_are_masked_too(tmp_path, source):
+    name, gone = "Corvin Marrowgate", draft(source, "Corvin Marrowgate")
+    draft(source, name)
+    widow = draft(source, "Tam Reedling", event=an_event(source, f"The trial of {name}"))
+    add_fact(widow, source, add_own_field(operator(), f"Sailed with {name}").key, "Twice")
+    tag(operator(), About.PERSON, [widow], f"Crew of {name}")
+    crew = add_source(operator(), SourceDetails(f"The list of {name}", kind="list"))
+    add_text(operator(), crew.id, "Eleven sailed.", io.BytesIO(b"Eleven sailed."), f"Notes of {name}.txt")
+    SourceFile.objects.filter(id=a_recording(crew, "[0:01] The tide.").id).update(file_name=f"Tape of {name}.wav")
+    FamilyContact.objects.filter(id=a_relative(widow).id).update(relation=f"Wife of {name}")
+    erase(operator(), gone, "Asked")
+    everything = all_text(exported(tmp_path / "out", "--confidential"))
+    for words in ("trial of", "Sailed with", "Crew of", "list of", "Tape of", "Wife of"):
+        assert f"{words} Corvin" not in everything and f"{words} [name withheld]" in everything, words
+    assert "Notes of Corvin" not in everything and "corvin_marrowgate" not in everything
+    assert faults(tmp_path / "out") == []

@@ -12,6 +12,7 @@ from archive.curation.accounts.setup import operator
 from archive.curation.people.tags import rebuild_tagged
 from archive.curation.transactions import Write, batches, writing
 from archive.db.bulk import insert
+from archive.matching.mentions.masks import masked
 from archive.models import (
     Ability,
     Action,
@@ -167,11 +168,18 @@ class Unanswered:
     def __init__(self) -> None:
         self.records: set[str] = set()
         self._places: dict[tuple[str, str], dict[str, list[Place]]] = {}
+        self._in_texts: dict[str, set[Place]] = defaultdict(set)
         for each in ErasureDoubt.objects.iterator():
+            self._in_texts[each.digest].add((each.start, each.end))
             self.records.add(each.record_id)
             self._places.setdefault((each.table, each.row), defaultdict(list))[each.digest].append(
                 (each.start, each.end)
             )
+
+    def masked_text(self, text: str) -> str:
+        """For a label, a title or a name that is given apart from its row."""
+        places = self._in_texts.get(digest_of(text)) if self._in_texts else None
+        return masked(text, sorted(places)) if places else text
 
     def masked(self, model: type[M], pk: object) -> M | None:
         """The row as it would be if each meant the erased person. None if there is no question about it."""

@@ -77,7 +77,8 @@ class Account:
 
     def __init__(self, person: PersonData, *, confidential: bool) -> None:
         self.person, self.confidential, self._ids = person, confidential, records_of(person)
-        (self._told,) = Disclosure(confidential=confidential).of([person])
+        disclosure = Disclosure(confidential=confidential)
+        (self._told,), self._unanswered = disclosure.of([person]), disclosure.unanswered
         self._others, self._sources = OtherPeople(person), dict[str, Cited]()
         self.has_page = not why_no_page(person)
         self._public = describe_person_now(person).places() if self.has_page else {}
@@ -94,7 +95,8 @@ class Account:
         self.tags = [self._private(each) for each in tags_of([person.id]).get(person.id, ())]
         told = {row.id for _statement, row in self._told.claims}
         self.notes = [(each.day, self._private(each.text)) for each in person.notes if each.settled in told]
-        self.contacts = list(FamilyContact.objects.filter(victim__in=self._ids).order_by("id")) if confidential else []
+        contacts = FamilyContact.objects.filter(victim__in=self._ids).order_by("id") if confidential else ()
+        self.contacts = [self._unanswered.masked(FamilyContact, each.pk) or each for each in contacts]
         self.decisions = [
             (row.at, self._who(row.by), row.action.replace("-", " "), row.claims.split(), self._private(row.reason))
             for row in self._told.decisions
@@ -113,11 +115,12 @@ class Account:
 
     def _sections(self) -> Iterable[Section]:
         for key, each in OwnField.registry().of(About.PERSON).items():
-            claims = [pair for pair in self._told.claims if pair[1].field == key]
+            claims = [pair for pair in self._told.claims if pair[0].field.key == key]
             claims.sort(key=lambda pair: (not pair[0].stands, pair[0].position, pair[0].id))
             if claims:
                 standing = [statement for statement, _row in claims if statement.stands]
-                yield Section(str(each.label), _summary(standing), [self._line(*pair) for pair in claims])
+                label = self._unanswered.masked_text(str(each.label))
+                yield Section(label, _summary(standing), [self._line(*pair) for pair in claims])
 
     def _line(self, statement: Statement, row: ClaimRow) -> Line:
         public, kind = statement.id in self._public, statement.field.kind
