@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from archive.curation.places.lent_names import take_back_names
 from archive.curation.transactions import require, writing
 from archive.models import Ability, Action, Claim, User
 from archive.public.build.order import in_order, moved_up
@@ -48,6 +49,8 @@ def set_shown(user: User, claims: QuerySet[Claim], shown: bool) -> Reviewed:
             Claim.objects.filter(id__in=ids).update(shown=shown)
             decisions.write.log(Action.SHOWN if shown else Action.HIDDEN, subject, detail={"claims": ids})
             decisions.result.changed += len(ids)
+            if not shown:
+                take_back_names(decisions.write, ids)
 
     return review_each(user, claims, decide)
 

@@ -12,6 +12,7 @@ from archive.curation.events.records import withdraw_events
 from archive.curation.mentions.protected_names import read_spellings, rebuild_protected
 from archive.curation.people.publication import withdraw
 from archive.curation.people.safeguards import record_consent
+from archive.curation.places.lent_names import take_back_names
 from archive.curation.places.links import unlink_wordings
 from archive.curation.places.records import round_spot, withdraw_place
 from archive.curation.questions.discussions import ask
@@ -82,6 +83,7 @@ class Restrictions:
             if ids := [each.claim for each in marked if each and each.claim and each.claim not in ours]:
                 Claim.objects.filter(id__in=ids).update(**change)
                 self._log(action, difference, claims=ids)
+                take_back_names(self.write, ids)
 
     def _withdraw(self, difference: Difference) -> None:
         about, id_, user = difference.incoming.about, difference.id, self.write.user

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from archive.curation.claims.corrections import remove_correction
 from archive.curation.claims.reviews import reject
 from archive.curation.families.letters import set_closed
+from archive.curation.places.lent_names import take_back_names
 from archive.curation.transactions import Write, chunks
 from archive.models import Action, Claim, Correction
 from archive.models.subjects import TABLES
@@ -42,6 +43,7 @@ def kinds_for(about: About) -> tuple[Kind, ...]:
         ids = set(named(down, rows))
         for some in chunks(sorted(ids)):
             Claim.objects.filter(id__in=some).update(shown=False)
+        take_back_names(write, ids)
         for subject, claim in rows:
             if claim in ids:
                 write.log(Action.HIDDEN, Subject(about, subject), reason=reason(), detail={"claims": [claim]})

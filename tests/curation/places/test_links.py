@@ -271,6 +271,18 @@ def test_a_withdrawn_persons_address_never_becomes_the_name_of_the_town_it_was_l
     assert (public_places(), verify(operator()).problems) == (["Port Averil"], [])
 
 
+def test_a_wording_that_is_made_private_later_takes_back_the_name_that_it_lent(source):
+    first = placed(source, home="Averil")
+    witness = add_source(operator(), SourceDetails("A witness", confidential=True))
+    people = [placed(witness, name, home="The cellar") for name in ("Tam Reed", "Maud Oster")]
+    link_wordings(operator(), [link_of("The cellar").key], town := place_called("Averil"))
+    names = Claim.objects.filter(place=town).order_by("id").values_list("value", flat=True)
+    for person, left in zip((first, *people), (["Averil", "The cellar"],) * 2 + (["Averil"],), strict=True):
+        set_shown(operator(), Claim.objects.filter(victim=person, field="home"), False)
+        assert list(names.all()) == left
+    assert (PlaceLabel.objects.get().search_text, verify(operator()).problems) == ("averil", [])
+
+
 def test_a_private_confidential_wording_lends_no_name_to_the_place_it_is_linked_to(source):
     placed(source, home="Averil")
     witness = add_source(operator(), SourceDetails("A witness", confidential=True))
