@@ -132,6 +132,8 @@ def a_town(source):
     t.excerpt = cleared(t.recording)
     change_settings(by, {"introduction": "Kept by the Oster family."})
     set_versions(by, Text(ArchiveSettings.load(), "introduction"), {"es": "Recordamos."})
+    for text in titles_and_labels(t):
+        set_versions(by, text, {"es": "El puerto", "fr": "Le port"})
     t.living = draft(source, "Mara Oster", "survived")
     record_consent(by, t.living, True, "She signed")
     t.twin = draft(source, "Ines Valderrey", occupation="Baker")
@@ -148,6 +150,11 @@ def a_town(source):
     return t
 
 
+def titles_and_labels(t):
+    event = Event.objects.get(id=t.event.id)
+    return Text(event, "title"), Text(Tag.objects.get(), "name"), Text(OwnField.objects.get(), "label")
+
+
 def what_shows():
     return {
         "documents": [
@@ -161,6 +168,7 @@ def what_shows():
         "letters": [set(each.objects.filter(letters_closed=True).values_list("id")) for each in (Victim, Event)],
         "settings": list(ArchiveSettings.objects.values()),
         "fields": list(OwnField.objects.values()),
+        "versions": [dict(each.objects.exclude(versions={}).values_list("id", "versions")) for each in (Event, Tag)],
     }
 
 
@@ -218,6 +226,9 @@ TAKE_DOWNS = {
     "a field made private": lambda by, t: change_own_field(by, "ship", label="Ship", public=False),
     "a text of the settings removed": lambda by, t: change_settings(by, {"introduction": ""}),
     "a version removed": lambda by, t: set_versions(by, Text(ArchiveSettings.load(), "introduction"), {}),
+    "versions of a title, a tag and a label removed": lambda by, t: [
+        set_versions(by, text, {"fr": "Le port"}) for text in titles_and_labels(t)
+    ],
     "letters closed": lambda by, t: [
         letters.set_closed(by, each, True) for each in (None, Subject.person(t.ines), Subject.event(t.event.id))
     ],

@@ -41,7 +41,7 @@ KINDS: tuple[Kind, ...] = (
     *OF_RECORDS,
     *OF_PLACES,
     OF_PAGES,
-    OF_VERSIONS,
+    *OF_VERSIONS,
     *(kind for about in About for kind in kinds_for(about)),
     ANSWERED,
     TAKEN_OUT,

@@ -183,7 +183,7 @@ def _hide_tags(write: Write, down: Down) -> int:
     return for_each(public, lambda id_: set_tag_public(write.user, id_, False))
 
 
-def _field_changed(entry: Entry) -> object:
+def field_changed(entry: Entry) -> object:
     return OwnField.objects.filter(key=entry.detail["field"]).values_list("id", flat=True).first()
 
 
@@ -307,7 +307,7 @@ OF_RECORDS = (
         _hide_fields,
         [Action.FIELD_CHANGED],
         [Action.FIELD_CHANGED],
-        _field_changed,
+        field_changed,
     ),
     Kind(
         "details-removed",
