@@ -1,7 +1,6 @@
 """The field registry. Forms, the importer, public records, the API and the docs' table all read it."""
 
 import builtins
-import dataclasses
 import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -30,10 +29,10 @@ class Field:
     many: bool = False
     privacy: Privacy = Privacy.PUBLIC
     own: bool = False  # Added by the archive's administrator.
-    kind: builtins.type[Value] = dataclasses.field(init=False, compare=False)
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "kind", VALUE_TYPES[self.type])
+    @property
+    def kind(self) -> builtins.type[Value]:
+        return VALUE_TYPES[self.type]
 
     def check(self, value: Value, today: datetime.date) -> Value:
         """The value as it is fit to be kept in this field, or BadValue."""

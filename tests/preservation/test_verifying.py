@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection, connections, transaction
 from django.db.models import AutoField, CharField, TextField
+from msgspec.structs import replace
 
 from archive.curation import derived_tables
 from archive.curation.accounts.setup import operator
@@ -17,6 +18,7 @@ from archive.example import ensure_example
 from archive.models import IndexedText, PublicPerson, PublicSource, Revision, StoredFile, TextAnchor, Victim
 from archive.preservation.backups.tables import derived_models, table_of
 from archive.preservation.files import stored_files
+from archive.public.documents import decode_person
 from archive.tasks import run_due
 from tests.factories import published, them
 from tests.images import give_portrait
@@ -101,9 +103,9 @@ def test_a_page_that_should_not_be_public_is_named_and_gone_after_a_rebuild(sour
 
 def test_a_fact_without_a_citation_is_named(source, other_source):
     bare, garbled, orphan = published(source), published(source, "Mara Oster"), published(other_source, "Pell")
-    document = json.loads(PublicPerson.objects.get(id=bare).document)
-    document["facts"][0]["citations"] = []
-    PublicPerson.objects.filter(id=bare).update(document=json.dumps(document))
+    document = decode_person(PublicPerson.objects.get(id=bare).document)
+    facts = (replace(document.facts[0], citations=()), *document.facts[1:])
+    PublicPerson.objects.filter(id=bare).update(document=replace(document, facts=facts).encode())
     PublicPerson.objects.filter(id=garbled).update(document="{")
     PublicSource.objects.filter(id=other_source.id).delete()
     assert named("citation") == {bare, garbled, orphan}
@@ -134,6 +136,15 @@ def test_a_sweep_deletes_only_old_files_that_have_no_record(home):
     assert run("verify")[1]["strays"] == 1
     assert run("verify", "--sweep")[1]["strays"] == 0
     assert {each.name for each in home.glob("files/*/*")} == {kept, new}
+
+
+def test_an_empty_archive_sweeps_nothing_since_the_files_may_be_anothers(home):
+    theirs = home / "files" / stored_files.name_of(stored_files.store(io.BytesIO(b"one"), operator()).pk)
+    StoredFile.objects.all().delete()
+    os.utime(theirs, (0, 0))
+    with pytest.raises(CommandError, match="DATABASE_URL"):
+        call_command("verify", "--sweep")
+    assert theirs.exists()
 
 
 def test_a_discarded_file_loses_its_bytes_only_if_the_transaction_commits(home, django_capture_on_commit_callbacks):

@@ -9,7 +9,9 @@ from archive.curation.accounts.setup import operator
 from archive.curation.backups.fixity import Verification, verify
 from archive.curation.derived_tables import rebuild_everything
 from archive.management.base import ArchiveCommand, DoneInPart
+from archive.models import StoredFile, Victim
 from archive.preservation.files.stored_files import sweep
+from archive.values.errors import Refused
 
 
 class Command(ArchiveCommand):
@@ -29,6 +31,8 @@ class Command(ArchiveCommand):
         parser.add_argument("--sweep", action="store_true", help="first delete the files that no record refers to")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["sweep"] and not (StoredFile.objects.exists() or Victim.objects.exists()):
+            raise Refused("This archive is empty, so any files may be another's. Check MEMORIAL_HOME and DATABASE_URL.")
         user = operator()
         if options["rebuild"]:
             rebuild_everything(user)

@@ -7,12 +7,14 @@ import json
 import re
 from collections import Counter
 
+import msgspec
 import pytest
 from django.test import Client
 from django.urls import reverse
 
 from archive.admin.claims.sheet import lines_of
 from archive.models import HistoryEntry, PublicEvent, PublicPerson, PublicSource
+from archive.public.documents import DECODERS
 from archive.values.types.registry import restore
 from tests.admin.changes.random_runs import MARKED, QUOTATIONS, Run
 from tests.admin.conftest import Moderator, asks_to_confirm
@@ -23,7 +25,7 @@ TABLES = {"person": PublicPerson, "event": PublicEvent, "source": PublicSource}
 
 def public():
     return {
-        (kind, id_): json.loads(document)
+        (kind, id_): json.loads(msgspec.json.encode(DECODERS[kind](document)))
         for kind, table in TABLES.items()
         for id_, document in table.objects.values_list("id", "document")
     }
