@@ -69,8 +69,9 @@ class _Rewriting:
             yield self._rewritten(node)
 
     def _rewritten(self, node: Any) -> Any:
-        # Where escaping is turned off, a part or a macro still does its own.
-        if not isinstance(node, nodes.Node) or isinstance(node, nodes.ScopedEvalContextModifier):
+        # Where escaping is turned off, a part or a macro still does its own. And `~`, worked out beforehand, forgets
+        # which of its pieces were markup.
+        if not isinstance(node, nodes.Node) or isinstance(node, nodes.ScopedEvalContextModifier | nodes.Concat):
             return node
         for field, value in node.iter_fields(exclude=("call",)):
             if field in ("body", "else_"):
