@@ -188,7 +188,7 @@ def test_a_withdrawal_during_a_verification_neither_waits_nor_looks_like_a_fault
 def test_a_rebuild_lets_go_of_the_lock_between_its_steps_and_leaves_the_archive_whole_at_each(source, monkeypatch):
     people, seen = [published(source, name) for name in ("Ines Valderrey", "Mara Oster", "Tobit Quell")], []
 
-    def between_steps(items):
+    def between_steps(items, _size=0):
         for each in items:
             yield [each]
             if each == min(people):
