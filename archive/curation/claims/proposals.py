@@ -197,10 +197,10 @@ def _insert_claims(
     state, user_id, corrected = ClaimState.PROPOSED.value, write.user.pk, _corrected(claims)
     for id_, (subject, says) in zip(Revision.take_claim_ids(len(claims)), claims, strict=True):
         (field, value, columns), cited = values[subject.about, says.field, id(says.value)], citations[id(says.citation)]
-        if columns[1] == subject.id and (columns[-1] or field.key == "within"):
-            raise Refused(
-                _("An event cannot be related to itself.") if columns[-1] else _("A place cannot be part of itself.")
-            )
+        if isinstance(value, EventLink) and value.event_id == subject.id:
+            raise Refused(_("An event cannot be related to itself."))
+        if isinstance(value, Within) and value.place_id == subject.id:
+            raise Refused(_("A place cannot be part of itself."))
         link, position, shown, reason = None, id_, None, ""
         if isinstance(says.value, Where) and (link := says.value.link_key(cited.source_id)):
             wordings.setdefault(link, (cited.source_id, says.value))

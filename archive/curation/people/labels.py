@@ -37,7 +37,7 @@ _COLUMNS = (
     "compared",
     "indexed",
 )
-_PROFILE = _COLUMNS.index("profile")
+_PROFILE, _COMPARED, _INDEXED = map(_COLUMNS.index, ("profile", "compared", "indexed"))
 _NEEDS = slice(_COLUMNS.index("state"), _PROFILE)
 _WHEN_MERGED = {"people": 0, "state": MERGED, "profile": "", "compared": True, "indexed": 0} | dict.fromkeys(
     ("waiting", "conflict", "ready", "unseen"), False
@@ -90,7 +90,7 @@ def store_labels(people: Sequence[PersonData]) -> None:
         conflict, why_private = bool(conflicts(person.statements)), bool(obstacles(person))
         old, digest = before.get(person.id), _digest(known)
         # Reviewing and publishing change nothing that someone is found by.
-        if old and old[-1] == digest:
+        if old and old[_INDEXED] == digest:
             profile = old[_PROFILE]
         else:
             facts = [(each.field.key, each.value) for each in statements]
@@ -110,7 +110,7 @@ def store_labels(people: Sequence[PersonData]) -> None:
                 person.state == State.DRAFT and not (waiting or conflict or why_private),
                 person.state == State.PUBLISHED and why_private,
                 profile,
-                bool(old and old[_PROFILE] == profile and old[_PROFILE + 1]),
+                bool(old and old[_PROFILE] == profile and old[_COMPARED]),
                 digest,
             )
         )

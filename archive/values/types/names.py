@@ -26,7 +26,7 @@ NAME_KINDS = {
 }
 _PLACES = {kind: place for place, kind in enumerate(NAME_KINDS)}
 # A write folds each of its names many times.
-folded_name = lru_cache(maxsize=4096)(fold)
+_folded = lru_cache(maxsize=4096)(fold)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +105,7 @@ class Name(Value):
         """The lowest leads. A given name alone never leads a name that it is part of."""
         fragment = (
             len(others) > 1
-            and " " not in (word := folded_name(self.text))
+            and " " not in (word := _folded(self.text))
             and any(word in words for each in others if len(words := words_of(each.text)) > 1)
         )
         return fragment, _PLACES[self.kind]
@@ -117,4 +117,4 @@ class Name(Value):
 
 def in_sort_form(text: str) -> str:
     """Folded, so that a surname before a comma comes before any longer one."""
-    return " ".join([f"{folded_name(part)} " for part in text.split(",")]).strip()
+    return " ".join([f"{_folded(part)} " for part in text.split(",")]).strip()
